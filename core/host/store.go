@@ -1,0 +1,104 @@
+package host
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"holdfast/core/safefile"
+)
+
+const (
+	transcriptExt = ".jsonl"
+	maxFolderName = 200 // the host replaces the rest with a hash
+)
+
+// FolderName is how the name starts of the folder that holds the sessions launched in dir or below it.
+// Other folders can share it, so only a transcript's own cwd tells where it belongs.
+func FolderName(dir string) string {
+	units := utf16.Encode([]rune(dir))
+	name := make([]byte, min(len(units), maxFolderName))
+	for i := range name {
+		name[i] = '-'
+		if u := units[i]; u >= '0' && u <= '9' || u >= 'A' && u <= 'Z' || u >= 'a' && u <= 'z' {
+			name[i] = byte(u)
+		}
+	}
+	return string(name)
+}
+
+// Transcripts lists the sessions' files in the folders whose names start with one of prefixes.
+func (e Env) Transcripts(prefixes ...string) (paths []string) {
+	for _, folder := range e.folders(prefixes...) {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasSuffix(name, transcriptExt) && !strings.HasPrefix(name, "agent-") && !entry.IsDir() {
+				paths = append(paths, filepath.Join(folder, name))
+			}
+		}
+	}
+	return paths
+}
+
+// Transcript is the file of the session with exactly this id, or "".
+func (e Env) Transcript(id string) string {
+	for _, folder := range e.folders("") {
+		if path := filepath.Join(folder, id+transcriptExt); filepath.Base(id) == id && safefile.Exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// TranscriptPath is where the host writes a session that is launched in dir.
+func (e Env) TranscriptPath(dir, id string) string {
+	return e.InConfig("projects", FolderName(dir), id+transcriptExt)
+}
+
+func (e Env) folders(prefixes ...string) (folders []string) {
+	entries, _ := os.ReadDir(e.InConfig("projects"))
+	for _, entry := range entries {
+		for _, prefix := range prefixes {
+			if strings.HasPrefix(entry.Name(), prefix) {
+				folders = append(folders, e.InConfig("projects", entry.Name()))
+				break
+			}
+		}
+	}
+	return folders
+}
+
+// SessionID is the id of the session whose transcript is at path.
+func SessionID(path string) string { return strings.TrimSuffix(filepath.Base(path), transcriptExt) }
+
+// SubagentTranscript is the file of one of a session's subagents, or "".
+func SubagentTranscript(session, agentID string) string {
+	name := "agent-" + agentID + transcriptExt
+	for _, folder := range []string{filepath.Join(strings.TrimSuffix(session, transcriptExt), "subagents"), filepath.Dir(session)} {
+		if path := filepath.Join(folder, name); filepath.Base(name) == name && safefile.Exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Live returns the ids of the sessions whose process is running.
+func (e Env) Live() map[string]bool {
+	live := map[string]bool{}
+	entries, _ := os.ReadDir(e.InConfig("sessions"))
+	for _, entry := range entries {
+		var session struct {
+			PID       int    `json:"pid"`
+			ID        string `json:"sessionId"`
+			ProcStart string `json:"procStart"`
+		}
+		data, _ := safefile.Read(e.InConfig("sessions", entry.Name()))
+		// A killed host leaves its file behind.
+		if json.Unmarshal(data, &session) == nil && session.PID > 0 && running(session.PID, session.ProcStart) {
+			live[session.ID] = true
+		}
+	}
+	return live
+}

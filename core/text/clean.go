@@ -1,0 +1,70 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// BOM is the byte order mark that some editors put before UTF-8.
+const BOM = "\uFEFF"
+
+// Pattern compiles a regular expression on first use, which keeps it out of every run's start-up.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	escapeSequence = Pattern("\x1b(?:\\[[0-?]*[ -/]*[@-~]|[\\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\\\))")
+	wrapperTag     = Pattern(`(?i)<(\s*/\s*[a-z]+[-_:][\w:-]*\s*>|\s*/?\s*(?:system|user|human|assistant|invoke|` +
+		`(?:system|persisted|task|teammate|local|command|bash|user)-|(?:function|tool)_|antml:)(?:\b[>\s]|\b[a-z]|\B[a-z_]*(?:calls|results?|use|error)))`)
+)
+
+// Clean removes what could drive a terminal or hide text: escape sequences, controls other than
+// newline and tab, direction overrides and invalid UTF-8.
+func Clean(s string) string {
+	if strings.IndexByte(s, '\x1b') >= 0 {
+		s = escapeSequence().ReplaceAllString(s, "")
+	}
+	return strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+func visible(r rune) rune {
+	switch {
+	case r >= ' ' && r <= '~', r == '\n', r == '\t':
+		return r
+	case r == '\r', r == '\u0085', r == '\u2028', r == '\u2029':
+		return '\n'
+	case unicode.IsControl(r), r == '\uFEFF', r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069', r >= 0xE0000 && r <= 0xE007F:
+		return -1
+	}
+	return r
+}
+
+// Safe is s as it may be shown or stored: cleaned, and with its secrets masked.
+func Safe(s string) string { return Mask(Clean(s)) }
+
+// Defang disarms the tags with which the host wraps text. Others, such as Vec<String>, stay.
+func Defang(s string) string {
+	if !strings.Contains(s, "<") {
+		return s
+	}
+	return wrapperTag().ReplaceAllString(s, "‹$1")
+}
+
+// OneLine folds each run of white space into one space.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Quote is s as it may stand in a brief. On one line it cannot forge a heading or another item.
+func Quote(s string) string { return Defang(OneLine(Safe(s))) }
+
+// Excerpt quotes the start of s in at most limit units. It masks before it cuts.
+func Excerpt(s string, limit int) string {
+	const longestSecret = 1024
+	return Clip(Quote(Head(s, limit*utf8.UTFMax+longestSecret)), limit)
+}
+
+// Contains reports whether s holds the lower-case phrase, ignoring case.
+func Contains(s, phrase string) bool { return strings.Contains(strings.ToLower(s), phrase) }

@@ -1,0 +1,118 @@
+// Package text makes quoted text safe and fits it to a budget.
+// Start with Safe for a terminal, and with Quote or Excerpt for a brief.
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Ellipsis stands where text was cut.
+const Ellipsis = "…"
+
+// Units is the length of s as the host counts it: in UTF-16 code units.
+func Units(s string) int {
+	n := 0
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// Tokens estimates what s costs a model: four ASCII characters, or one other, to a token.
+func Tokens(s string) int {
+	quarters := 0
+	for _, r := range s {
+		if r < utf8.RuneSelf {
+			quarters++
+		} else {
+			quarters += 4
+		}
+	}
+	return (quarters + 3) / 4
+}
+
+// Clip cuts s to at most limit units, at a space if one is near, and marks the cut.
+func Clip(s string, limit int) string {
+	const wordBytes = 20
+	used, cut := 0, 0
+	for i, r := range s {
+		if used < limit {
+			cut = i
+		}
+		if used += utf16.RuneLen(r); used <= limit {
+			continue
+		}
+		if limit < 1 {
+			return ""
+		}
+		if space := strings.LastIndexByte(s[:cut], ' '); space > cut/2 && cut-space < wordBytes {
+			cut = space
+		}
+		return s[:cut] + Ellipsis
+	}
+	return s
+}
+
+// Head returns at most limit bytes of s. It ends between two words, so that no secret is left half there.
+func Head(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	cut := limit
+	for cut > 0 && (!utf8.RuneStart(s[cut]) || s[cut] > ' ' && s[cut] < utf8.RuneSelf) {
+		cut--
+	}
+	if cut == 0 {
+		cut = limit
+	}
+	return strings.ToValidUTF8(s[:cut], "") + Ellipsis
+}
+
+// Budget is the room left for lines of text, in units.
+type Budget int
+
+// Cost is what the lines take, each with its newline.
+func Cost(lines ...string) Budget {
+	var cost Budget
+	for _, line := range lines {
+		cost += Budget(Units(line) + 1)
+	}
+	return cost
+}
+
+// Take spends the cost of the lines if they all fit, and reports whether they did.
+func (b *Budget) Take(lines ...string) bool {
+	cost := Cost(lines...)
+	if cost > *b {
+		return false
+	}
+	*b -= cost
+	return true
+}
+
+// Number writes n with thousands separators.
+func Number(n int) string { return humanize.Comma(int64(n)) }
+
+// Round writes n as 950, 1.9k or 164k.
+func Round(n int) string {
+	switch {
+	case n < 1000:
+		return fmt.Sprint(n)
+	case n < 9950:
+		return fmt.Sprintf("%.1fk", float64(n)/1000)
+	}
+	return Number((n+500)/1000) + "k"
+}
+
+// Count writes n with its noun, in the plural where needed.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}

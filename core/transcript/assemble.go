@@ -1,0 +1,127 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+)
+
+// An assembler settles what one line cannot tell. It reads in file order, since parent chains name missing records.
+type assembler struct {
+	events     []Event
+	seen       map[identity]struct{}
+	calls      map[string]int // a call's id to its event
+	children   map[string]int // a record's uuid to the prompt that follows it
+	queued     []int          // messages in the queue that have not come back as a record
+	compaction int
+}
+
+// An identity is shared by a record and the copy that a host appends again.
+type identity struct {
+	id, text, link string
+	kind           Kind
+}
+
+func assemble(entries []Event) []Event {
+	a := assembler{
+		events:     make([]Event, 0, len(entries)*3/4),
+		seen:       make(map[identity]struct{}, len(entries)/2),
+		calls:      map[string]int{},
+		children:   map[string]int{},
+		compaction: -1,
+	}
+	for i := range entries {
+		if e := &entries[i]; !a.replayed(e) {
+			a.add(e)
+		}
+	}
+	return slices.DeleteFunc(a.events, func(e Event) bool { return e.Kind == 0 })
+}
+
+func (a *assembler) replayed(e *Event) bool {
+	if e.Kind == toolResult || e.ID == "" && e.Time.IsZero() { // a result that comes again finds no call waiting
+		return false
+	}
+	key, before := identity{e.ID, e.Text, e.link + e.About, e.Kind}, len(a.seen)
+	if e.ID == "" {
+		key.id = e.Time.String()
+	}
+	a.seen[key] = struct{}{}
+	return len(a.seen) == before
+}
+
+func (a *assembler) add(e *Event) {
+	switch e.Kind {
+	case toolResult:
+		if at, waiting := a.calls[e.link]; waiting {
+			a.events[at].Result = e.Result
+			delete(a.calls, e.link)
+		}
+		return
+	case unqueued:
+		a.leaveQueue(e.Text)
+		return
+	case summary:
+		if a.compaction >= 0 {
+			a.events[a.compaction].Text, a.compaction = e.Text, -1
+			return
+		}
+	}
+	at := len(a.events)
+	a.events = append(a.events, *e)
+	switch e = &a.events[at]; e.Kind {
+	case summary: // old hosts write no boundary
+		e.Kind, e.Boundary = Compaction, new(Boundary)
+	case Compaction:
+		a.compaction = at
+	case ToolCall:
+		a.calls[e.link] = at
+	case enqueued:
+		e.Kind = Prompt
+		a.queued = append(a.queued, at)
+	case Prompt:
+		a.prompt(e, at)
+	}
+}
+
+func (a *assembler) prompt(e *Event, at int) {
+	switch {
+	case e.Sidechain:
+	case e.Via == Rejection:
+		if call, ok := a.calls[e.link]; ok {
+			e.About = strings.TrimSpace(a.events[call].Call.Tool + " " + a.events[call].Call.Target)
+		}
+	case e.Via == Typed || e.Via == MidTurn:
+		a.leaveQueue(e.Text)
+		a.rewind(e.link, at)
+	}
+}
+
+// leaveQueue removes the queued messages that said holds: they came back as a record, perhaps
+// several joined, or the user took them back. With nothing said, that is the last one.
+func (a *assembler) leaveQueue(said string) {
+	const recent = 32 // messages answered from the queue never come back, so do not look at them for ever
+	a.queued = a.queued[max(0, len(a.queued)-recent):]
+	if said == "" && len(a.queued) > 0 {
+		said = a.events[a.queued[len(a.queued)-1]].Text
+	}
+	a.queued = slices.DeleteFunc(a.queued, func(at int) bool {
+		queued := &a.events[at]
+		if queued.Text == said || strings.HasPrefix(said, queued.Text+"\n") || strings.Contains(said, "\n"+queued.Text+"\n") || strings.HasSuffix(said, "\n"+queued.Text) {
+			queued.Kind = 0
+		}
+		return queued.Kind == 0
+	})
+}
+
+// rewind abandons a branch only on evidence: a second prompt with the same parent.
+func (a *assembler) rewind(parent string, at int) {
+	if parent == "" {
+		return
+	}
+	if first, ok := a.children[parent]; ok {
+		for i := first; i < at; i++ {
+			a.events[i].Abandoned = true
+		}
+	}
+	a.children[parent] = at
+}

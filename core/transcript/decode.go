@@ -1,0 +1,230 @@
+package transcript
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"holdfast/core/text"
+)
+
+// maxValues bounds the memory of one line's parse. Real records hold a few thousand values at most.
+const maxValues = 2 << 20
+
+var (
+	newline  = []byte("\n")
+	decoders = sync.Pool{New: func() any { return new(Decoder) }}
+)
+
+type value = fastjson.Value
+
+// A Decoder turns lines into entries. It reuses its memory, so each goroutine needs its own.
+type Decoder struct {
+	scanner fastjson.Scanner
+	buffer  []byte
+	out     batch
+	offset  int64
+	record  *value
+	full    bool              // keep each tool's input and output, as the entry's Text
+	actions map[string]Action // of this chunk's calls, to spare reading output that says nothing
+}
+
+func (d *Decoder) chunk(chunk Chunk) batch {
+	d.out, d.offset = batch{entries: d.out.entries[:0]}, chunk.Offset
+	if d.actions == nil {
+		d.actions = map[string]Action{}
+	}
+	clear(d.actions)
+	for line := range bytes.Lines(chunk.Data) {
+		d.out.lines++
+		if !d.line(line) {
+			d.out.damaged = append(d.out.damaged, d.out.lines)
+		}
+		d.offset += int64(len(line))
+	}
+	decoded := d.out
+	decoded.entries = slices.Clone(decoded.entries)
+	return decoded
+}
+
+// line decodes every whole record on a line, and reports whether that was all there is.
+func (d *Decoder) line(line []byte) (whole bool) {
+	if len(line) > 2*maxValues && bytes.Count(line, []byte(",")) > maxValues {
+		return false
+	}
+	before := len(d.out.entries)
+	if d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
+		return true
+	}
+	d.out.entries, whole = d.out.entries[:before], true
+	for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return r == 0 || r == '\uFEFF' }) {
+		for len(part) > 0 {
+			next := nextRecord(part)
+			whole = d.records(part[:next]) && whole
+			part = part[next:]
+		}
+	}
+	return whole
+}
+
+// recordStarts begin a record and no value inside one. In a string their quotes would be escaped.
+var recordStarts = []string{`parentUuid"`, `type":"queue-operation"`, `type":"custom-title"`, `type":"ai-title"`, `type":"summary"`}
+
+func nextRecord(part []byte) int {
+	for at := 1; ; at++ {
+		next := bytes.Index(part[at:], []byte(`{"`))
+		if next < 0 {
+			return len(part)
+		}
+		at += next
+		if slices.ContainsFunc(recordStarts, func(start string) bool { return bytes.HasPrefix(part[at+2:], []byte(start)) }) {
+			return at
+		}
+	}
+}
+
+func (d *Decoder) records(data []byte) bool {
+	for d.scanner.InitBytes(data); d.scanner.Next(); {
+		if d.record = d.scanner.Value(); d.record.Type() != fastjson.TypeObject {
+			return false
+		}
+		d.out.records++
+		d.decode(d.record)
+	}
+	return d.scanner.Error() == nil
+}
+
+func (d *Decoder) decode(record *value) {
+	meta := &d.out.meta
+	switch string(record.GetStringBytes("type")) {
+	case "user":
+		d.user(record)
+		d.place(record)
+	case "assistant":
+		d.assistant(record)
+	case "attachment":
+		d.attachment(record.Get("attachment"))
+	case "system":
+		d.system(record)
+	case "queue-operation":
+		d.queue(record)
+	case "custom-title":
+		meta.offerTitle(str(record, "customTitle"), titleFromUser)
+	case "ai-title":
+		meta.offerTitle(str(record, "aiTitle"), titleFromHost)
+	case "summary":
+		meta.offerTitle(str(record, "summary"), titleFromSummary)
+	}
+	if meta.LaunchDir == "" {
+		meta.LaunchDir = str(record, "cwd")
+		d.place(record)
+	}
+}
+
+func (d *Decoder) place(record *value) {
+	update(&d.out.meta.Branch, record.GetStringBytes("gitBranch"))
+	update(&d.out.meta.Version, record.GetStringBytes("version"))
+	update(&d.out.meta.ForkedFrom, record.GetStringBytes("forkedFrom", "sessionId"))
+}
+
+func update(field *string, to []byte) {
+	if len(to) > 0 && *field != string(to) {
+		*field = string(to)
+	}
+}
+
+// emit adds an entry, with what it takes from the current record.
+func (d *Decoder) emit(e Event) {
+	e.Line, e.Offset = d.out.lines, d.offset
+	e.ID, e.Sidechain = str(d.record, "uuid"), d.record.GetBool("isSidechain")
+	if e.Kind != toolResult && e.Kind != ToolCall {
+		var at time.Time
+		_ = at.UnmarshalText(d.record.GetStringBytes("timestamp"))
+		e.Time = at
+	}
+	if e.Kind == Prompt && !e.Sidechain {
+		d.out.meta.offerTitle(e.Text, titleFromPrompt)
+	}
+	d.out.entries = append(d.out.entries, e)
+}
+
+func (d *Decoder) assistant(record *value) {
+	message := record.Get("message")
+	if is(message, "model", "<synthetic>") || record.GetBool("isApiErrorMessage") {
+		return
+	}
+	for _, block := range blocks(message.Get("content")) {
+		if is(block, "type", "tool_use") {
+			d.call(block)
+		} else if said := strings.TrimSpace(string(blockText(block))); said != "" && said != "(no content)" {
+			d.emit(Event{Kind: Reply, Text: said})
+		}
+	}
+	usage := message.Get("usage")
+	tokens := usage.GetInt("input_tokens") + usage.GetInt("cache_creation_input_tokens") + usage.GetInt("cache_read_input_tokens")
+	if tokens > 0 && !record.GetBool("isSidechain") {
+		d.out.meta.Tokens = tokens
+	}
+}
+
+func (d *Decoder) system(record *value) {
+	if !is(record, "subtype", "compact_boundary") {
+		return
+	}
+	about := record.Get("compactMetadata")
+	boundary := &Boundary{str(about, "trigger"), about.GetInt("preTokens"), about.GetInt("postTokens")}
+	d.emit(Event{Kind: Compaction, Boundary: boundary})
+}
+
+func (d *Decoder) attachment(attachment *value) {
+	switch string(attachment.GetStringBytes("type")) {
+	case "queued_command":
+		if mode := str(attachment, "commandMode"); mode != "bash" && !attachment.GetBool("isMeta") {
+			d.speech(attachment.Get("prompt"), MidTurn, (mode == "" || mode == "prompt") && byHuman(attachment))
+		}
+	case "hook_success", "hook_additional_context":
+		for _, block := range blocks(attachment.Get("content")) {
+			output := blockText(block)
+			cut := bytes.HasPrefix(output, []byte("<persisted-output>"))
+			if cut || len(output) > 0 && is(attachment, "hookEvent", "SessionStart") {
+				d.emit(Event{Kind: HookOutput, About: str(attachment, "hookName"), Text: string(output), Cut: cut})
+			}
+		}
+	}
+}
+
+func str(v *value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
+
+func is(v *value, key, want string) bool { return string(v.GetStringBytes(key)) == want }
+
+// blocks evens out content that is a string or a list.
+func blocks(content *value) []*value {
+	if list := content.GetArray(); list != nil || content == nil {
+		return list
+	}
+	return []*value{content}
+}
+
+// blockText is valid until the next record is read.
+func blockText(block *value) []byte {
+	if is(block, "type", "text") {
+		return block.GetStringBytes("text")
+	}
+	return block.GetStringBytes()
+}
+
+func joinText(content *value) []byte {
+	list := blocks(content)
+	if len(list) == 1 {
+		return blockText(list[0])
+	}
+	var texts [][]byte
+	for _, block := range list {
+		texts = append(texts, blockText(block))
+	}
+	return bytes.Join(texts, newline)
+}

@@ -1,0 +1,123 @@
+package transcript
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"holdfast/core/safefile"
+)
+
+// A Passage is a stretch of text on a line, and who it is from.
+type Passage struct {
+	Kind Kind // Prompt, Reply, Plan, or ToolCall for a tool's input or output
+	Text string
+}
+
+// Passages returns what one line says, with all of its tools' input and output.
+func (d *Decoder) Passages(line []byte, tools bool) (passages []Passage) {
+	d.full = tools
+	for _, e := range d.chunk(Chunk{Data: line}).entries {
+		switch {
+		case e.Sidechain && !tools:
+		case e.Kind == Prompt && e.Via == Answer:
+			passages = append(passages, Passage{Prompt, e.About + " → " + e.Text})
+		case e.Kind == Prompt, e.Kind == enqueued:
+			passages = append(passages, Passage{Prompt, e.Text})
+		case e.Kind == Reply, e.Kind == Plan:
+			passages = append(passages, Passage{e.Kind, e.Text})
+		case tools && (e.Kind == ToolCall || e.Kind == toolResult):
+			passages = append(passages, Passage{ToolCall, e.Text})
+		}
+	}
+	return passages
+}
+
+// A Detail is the whole of a tool call.
+type Detail struct {
+	Input  string
+	IsDiff bool // Input is a unified diff
+	Output string
+}
+
+// A File gives the lines behind events.
+type File struct {
+	chunks Chunks
+	close  func() error
+	buffer []byte
+}
+
+// Open opens a transcript for Line and Detail.
+func Open(path string) (*File, error) {
+	file, _, err := safefile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &File{chunks: Chunks{File: file}, close: file.Close}, nil
+}
+
+// Close closes the file.
+func (f *File) Close() error { return f.close() }
+
+// line is valid until the next call.
+func (f *File) line(offset int64) ([]byte, error) {
+	if f.chunks.Offset = offset; f.buffer == nil {
+		f.buffer = make([]byte, peekStep)
+	}
+	chunk, err := f.chunks.Next(&f.buffer)
+	if err != nil {
+		return nil, fmt.Errorf("the transcript has changed: %w", err)
+	}
+	line, _, _ := bytes.Cut(chunk.Data, newline)
+	return line, nil
+}
+
+// Detail reads a tool call's input and output.
+func (f *File) Detail(call *Event) (detail Detail, err error) {
+	d := Decoder{full: true}
+	find := func(offset int64, kind Kind) string {
+		var line []byte
+		if line, err = f.line(offset); err == nil {
+			for _, e := range d.chunk(Chunk{Data: line}).entries {
+				if e.Kind == kind && e.link == call.link {
+					return e.Text
+				}
+			}
+		}
+		return ""
+	}
+	detail.Input = find(call.Offset, ToolCall)
+	for _, block := range d.record.GetArray("message", "content") {
+		if is(block, "id", call.link) && call.Call.Action == EditFile {
+			detail.Input, detail.IsDiff = diff(block.Get("input")), true
+		} else if is(block, "id", call.link) && call.Call.Action == Shell {
+			detail.Input = str(block, "input", "command")
+		}
+	}
+	if err == nil && call.Result != nil {
+		detail.Output = find(call.Result.Offset, toolResult)
+	}
+	return detail, err
+}
+
+func diff(input *value) string {
+	var out strings.Builder
+	for _, edit := range append(input.GetArray("edits"), input) {
+		before, after := str(edit, "old_string"), str(edit, "new_string")+str(edit, "content")+str(edit, "new_source")
+		for line := range strings.Lines(udiff.Unified("a", "b", terminated(before), terminated(after))) {
+			if line != "--- a\n" && line != "+++ b\n" && !strings.HasPrefix(line, "@@ -") {
+				out.WriteString(line)
+			}
+		}
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func terminated(s string) string {
+	if s == "" || strings.HasSuffix(s, "\n") {
+		return s
+	}
+	return s + "\n"
+}

@@ -1,0 +1,175 @@
+package transcript
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"holdfast/core/text"
+)
+
+// This file tells the human's words from the rest of what the host writes under the user's name.
+
+const planHandOver = "Implement the following plan:"
+
+var (
+	// contextTags wrap text that the host adds beside a prompt.
+	contextTags = []string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook", "session-start-hook"}
+	// machineStarts begin a message that no person wrote.
+	machineStarts = []string{
+		"<local-command-", "<bash-stdout>", "<bash-stderr>", "<teammate-message", "<tick>", "<channel ", "<cross-session-message",
+		"Caveat: The messages below were generated", "Stop hook feedback:", "Unknown skill:", "Unknown slash command:",
+	}
+	// hostCommands set up the client. Their arguments are not about the work.
+	hostCommands = strings.Fields("/add-dir /autocompact /branch /clear /color /config /context /copy /cost /effort /exit /export /fast " +
+		"/ide /login /logout /mcp /model /output-style /permissions /plugin /rename /resume /rewind /status /theme /usage")
+	slashCommand = text.Pattern(`^(/[\w:-]+)(?:\s+|$)`)
+)
+
+func (d *Decoder) user(record *value) {
+	content := record.Get("message", "content")
+	hasResult := false
+	for _, block := range content.GetArray() {
+		if is(block, "type", "tool_result") {
+			d.result(block, record)
+			hasResult = true
+		}
+	}
+	switch {
+	case record.GetBool("isCompactSummary"):
+		d.emit(Event{Kind: summary, Text: string(joinText(content))})
+	case record.GetBool("isMeta"):
+	case !hasResult || len(content.GetArray()) > 1:
+		d.speech(content, Typed, byHuman(record))
+	}
+}
+
+func byHuman(record *value) bool {
+	origin := str(record, "origin", "kind")
+	return origin == "" || origin == "human"
+}
+
+func (d *Decoder) queue(record *value) {
+	switch str(record, "operation") {
+	case "enqueue":
+		e := classify(ownWords(record.Get("content")))
+		if e.Kind == Prompt && e.Via == Typed && !slashCommand().MatchString(e.Text) { // a command comes back as a record
+			e.Kind, e.Via = enqueued, MidTurn
+		}
+		if e.Kind == enqueued || e.Kind == JobEnd {
+			d.emit(e)
+		}
+	case "popAll":
+		d.emit(Event{Kind: unqueued, Text: ownWords(record.Get("content"))})
+	}
+}
+
+func (d *Decoder) speech(content *value, via Via, human bool) {
+	e := classify(ownWords(content))
+	if e.Kind == Prompt && e.Via == Typed {
+		if e.Via = via; via == Typed {
+			e.link = str(d.record, "parentUuid")
+		}
+	}
+	if e.Kind != 0 && (human || e.Kind != Prompt) {
+		d.emit(e)
+	}
+}
+
+// ownWords joins the blocks of a message, without the host's additions.
+func ownWords(content *value) string {
+	var words []string
+	for _, block := range blocks(content) {
+		if said := withoutContext(string(blockText(block))); said != "" && said != "Tool loaded." {
+			words = append(words, said)
+		}
+	}
+	return strings.Join(words, "\n\n")
+}
+
+// withoutContext removes the wrappers before and after a prompt. One in mid-sentence is the user's own text.
+func withoutContext(said string) string {
+	for again := true; again; {
+		said, again = strings.TrimSpace(said), false
+		if !strings.HasPrefix(said, "<") && !strings.HasSuffix(said, ">") {
+			break
+		}
+		for _, tag := range contextTags {
+			opening, closing := "<"+tag+">", "</"+tag+">"
+			if strings.HasPrefix(said, opening) {
+				_, said, again = strings.Cut(said, closing)
+			} else if strings.HasSuffix(said, closing) {
+				if at := strings.LastIndex(said, "\n"+opening); at >= 0 {
+					said, again = said[:at], true
+				}
+			}
+		}
+	}
+	return said
+}
+
+func classify(said string) Event {
+	starts := func(prefix string) bool { return strings.HasPrefix(said, prefix) }
+	switch {
+	case said == "", slices.ContainsFunc(machineStarts, starts):
+		return Event{}
+	case starts("<task-notification>"):
+		return Event{Kind: JobEnd, About: inTag(said, "task-id"), Text: inTag(said, "summary")}
+	case starts("<bash-input>"):
+		return Event{Kind: Aside, Text: "! " + inTag(said, "bash-input")}
+	case starts("[Request interrupted by user"):
+		if _, more, _ := strings.Cut(said, "]"); strings.TrimSpace(more) != "" {
+			return classify(strings.TrimSpace(strings.ReplaceAll(more, "[Request interrupted by user", "[")))
+		}
+		return Event{Kind: Aside, Text: "interrupted"}
+	case starts("<command-name>"), starts("<command-message>"):
+		return command("/"+strings.TrimPrefix(inTag(said, "command-name"), "/"), inTag(said, "command-args"))
+	case starts(planHandOver + "\n"):
+		return Event{Kind: Plan, Text: strings.TrimSpace(said[len(planHandOver):])}
+	}
+	return Event{Kind: Prompt, Text: said}
+}
+
+func command(name, arguments string) Event {
+	switch {
+	case arguments == "" || slices.Contains(hostCommands, name):
+		return Event{Kind: Aside, Text: strings.TrimSpace(name + " " + arguments)}
+	case name == "/compact":
+		return Event{Kind: Prompt, Via: CompactText, Text: arguments}
+	}
+	return Event{Kind: Prompt, Via: Command, Text: name + " " + arguments}
+}
+
+func inTag(s, tag string) string {
+	_, inner, _ := strings.Cut(s, "<"+tag+">")
+	inner, _, _ = strings.Cut(inner, "</"+tag+">")
+	return strings.TrimSpace(inner)
+}
+
+// rejection emits the reason that the user typed on refusing a call.
+func (d *Decoder) rejection(record *value, output, callID string) {
+	_, reason, _ := strings.Cut(output, "the user said:")
+	reason = withoutContext(cmp.Or(str(record, "userFeedback"), reason))
+	if strings.HasPrefix(reason, "The user wants to clarify") { // the host's words, around the answers given so far
+		for _, asked := range answeredQuestion().FindAllStringSubmatch(reason, -1) {
+			d.emit(Event{Kind: Prompt, Via: Answer, About: asked[1], Text: asked[2]})
+		}
+	} else if reason != "" {
+		d.emit(Event{Kind: Prompt, Via: Rejection, Text: reason, link: callID})
+	}
+}
+
+var answeredQuestion = text.Pattern(`(?m)^- "(.+)"\n\s+Answer: (.+)$`)
+
+// answers emits what the user picked or typed for each question of AskUserQuestion.
+func (d *Decoder) answers(outcome *value) {
+	outcome.GetObject("answers").Visit(func(key []byte, answer *value) {
+		question, said := string(key), string(joinText(answer))
+		if notes := str(outcome, "annotations", question, "notes"); notes != "" && notes != said {
+			said += " (" + notes + ")"
+		}
+		if said != "" {
+			d.emit(Event{Kind: Prompt, Via: Answer, About: question, Text: said})
+		}
+	})
+}

@@ -1,0 +1,58 @@
+package transcript
+
+import (
+	"bytes"
+	"io"
+	"time"
+
+	"holdfast/core/safefile"
+)
+
+// How much of a file's two ends Peek reads.
+const (
+	peekStep = 16 << 10
+	peekHead = 4 << 20
+	peekTail = 32 << 10
+)
+
+// A Glance is what the two ends of a transcript tell.
+type Glance struct {
+	Meta
+	Size     int64
+	Modified time.Time
+}
+
+// Peek reads a transcript up to its first request, and its last lines, where the host repeats the title.
+func Peek(path string) (Glance, error) {
+	file, info, err := safefile.Open(path)
+	if err != nil {
+		return Glance{}, err
+	}
+	defer file.Close()
+	glance := Glance{Size: info.Size(), Modified: info.ModTime()}
+	d := decoders.Get().(*Decoder)
+	defer decoders.Put(d)
+	if cap(d.buffer) == 0 {
+		d.buffer = make([]byte, chunkSize)
+	}
+	chunks := Chunks{File: file}
+	for (glance.title == "" || glance.LaunchDir == "") && chunks.Offset < peekHead {
+		step := d.buffer[:peekStep:peekStep]
+		chunk, err := chunks.Next(&step)
+		if err != nil {
+			return glance, ignoreEOF(err)
+		}
+		glance.add(d.chunk(chunk).meta)
+	}
+	n, err := file.ReadAt(d.buffer[:peekTail], max(chunks.Offset-1, info.Size()-peekTail))
+	_, tail, _ := bytes.Cut(d.buffer[:n], newline)
+	glance.add(d.chunk(Chunk{Data: tail}).meta)
+	return glance, ignoreEOF(err)
+}
+
+func ignoreEOF(err error) error {
+	if err == io.EOF { //nolint:errorlint // readers return it unwrapped
+		return nil
+	}
+	return err
+}

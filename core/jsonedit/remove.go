@@ -70,14 +70,20 @@ func (d document) cut(container *hujson.Value, key string) string {
 		comma := siblings[i-1].comma()
 		before = before[:comma] + before[comma+1:]
 	}
+	if gone.first != gone.last {
+		if between := string(gone.first.AfterExtra) + string(gone.last.BeforeExtra); strings.Trim(between, whitespace) != "" {
+			after = between + after // comments around the colon
+		}
+	}
 
 	next := strings.TrimLeft(after, " \t\r")
 	startsLine, endsLine, closes := strings.Contains(lead, "\n"), next[0] == '\n', next[0] == ']' || next[0] == '}'
 	afterLineComment := !hujson.Extra(comments).IsValid()
+	emptied := comments == "" && i == 0 && strings.ContainsAny(strings.TrimLeft(after, whitespace)[:1], "]}")
 	switch {
 	case !endsLine && (afterLineComment || !closes && (startsLine || i == 0)):
 		return before + lead + next // what follows takes its place
-	case len(siblings) == 1 && startsLine && comments == "" && strings.ContainsAny(strings.TrimLeft(after, whitespace)[:1], "]}"):
+	case emptied && startsLine:
 		return before + strings.TrimPrefix(after, d.newline()+d.indentAt(container.StartOffset))
 	}
 	return before + after

@@ -12,7 +12,6 @@ import (
 
 	"holdfast/core/jsonedit"
 	"holdfast/core/safefile"
-	"holdfast/core/text"
 )
 
 const emptiesVersion = 1
@@ -36,7 +35,8 @@ func (s Site) emptiesPath() string {
 // noteEmpties must run before a first install writes anything.
 func (s Site) noteEmpties(settings []byte) error {
 	found := empties{Version: emptiesVersion, Folders: emptyFoldersAbove(s.Skill)}
-	if settings != nil && (isBare(settings) || !strings.Contains(string(settings), `"`)) {
+	var members map[string]json.RawMessage
+	if settings != nil && jsonedit.Decode(settings, &members) == nil && len(members) == 0 {
 		found.File = new(string(settings))
 	}
 	keys := [][]string{{hooksKey}}
@@ -80,10 +80,10 @@ func (e empties) lacksKey(key []string) bool {
 // restoreFile turns settings that hold nothing any more into what install found: often no file.
 func (e empties) restoreFile(settings []byte) []byte {
 	switch {
-	case e.File != nil && jsonedit.IsEmpty(settings, nil):
-		return []byte(*e.File)
-	case isBare(settings):
+	case e.File == nil && squash(string(settings)) == "{}":
 		return nil
+	case e.File != nil && squash(string(settings)) == squash(*e.File)+"{}":
+		return []byte(*e.File)
 	}
 	return settings
 }
@@ -97,10 +97,7 @@ func (e empties) pruneFolders(file, top string) {
 	}
 }
 
-// isBare reports an empty object without a comment.
-func isBare(settings []byte) bool {
-	return strings.Join(strings.Fields(strings.TrimPrefix(string(settings), text.BOM)), "") == "{}"
-}
+func squash(s string) string { return strings.Join(strings.Fields(s), "") }
 
 // emptyFoldersAbove returns the nearest existing folder above path, if it is empty.
 func emptyFoldersAbove(path string) []string {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -37,6 +38,15 @@ func (b Binary) Word() string {
 		return ""
 	}
 	return shellescape.Quote(path)
+}
+
+// RecordedPath is the file that a word made by Word names, or "" for any other word.
+func RecordedPath(word string) string {
+	path := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(word, "'"), "'"), `'"'"'`, "'")
+	if !filepath.IsAbs(path) || shellescape.Quote(path) != word {
+		return ""
+	}
+	return path
 }
 
 // program is how a scope's hooks start holdfast. A project's settings are shared, so they hold no path.

@@ -90,7 +90,7 @@ func withHooks(settings []byte, wanted []Hook) ([]byte, error) {
 // skillIsShared reports whether another scope that is installed uses the same skill file.
 func (s Site) skillIsShared() bool {
 	return slices.ContainsFunc(Scopes, func(scope Scope) bool {
-		other, err := Locate(s.env, s.root, scope)
+		other, err := Locate(s.env, s.Root, scope)
 		if err != nil || other.Skill != s.Skill || other.Settings == s.Settings {
 			return false
 		}

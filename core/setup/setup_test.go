@@ -242,6 +242,9 @@ func TestCommandsSurviveOddPathsAndNeverExit2(t *testing.T) {
 		site, before := m.site(setup.Local), m.tree()
 		binary := setup.Binary{Running: filepath.Join(t.TempDir(), folder, "holdfast")}
 		m.install(site, binary)
+		if got := setup.RecordedPath(m.hooks(site)[0].Program()); got != binary.Running {
+			t.Errorf("recorded %q", got)
+		}
 		run := func() (string, error) {
 			shell := exec.Command("/bin/sh", "-c", m.hooks(site)[0].Command)
 			shell.Env = []string{}

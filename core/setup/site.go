@@ -32,9 +32,9 @@ type Site struct {
 	Scope    Scope
 	Settings string
 	Skill    string // the project and local scopes share one
+	Root     string // the project's
 
-	env  host.Env
-	root string // the project's
+	env host.Env
 }
 
 // Locate finds a scope's files. It refuses a project whose links lead them elsewhere.
@@ -52,7 +52,7 @@ func Locate(env host.Env, projectRoot string, scope Scope) (Site, error) {
 	case scope == Local:
 		name = "settings.local.json"
 	}
-	site := Site{scope, filepath.Join(folder, name), filepath.Join(folder, filepath.FromSlash(skillPath)), env, projectRoot}
+	site := Site{scope, filepath.Join(folder, name), filepath.Join(folder, filepath.FromSlash(skillPath)), projectRoot, env}
 	for _, path := range []string{site.Settings, site.Skill} {
 		if scope != User && safefile.Confine(projectRoot, path) != nil {
 			return Site{}, hint.Errorf("replace the link with a real file or folder, or use --scope user", "%s: leads outside the project", path)

@@ -32,9 +32,12 @@ func (s Site) emptiesPath() string {
 	return filepath.Join(s.env.StateDir, "installs", fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(safefile.Resolve(s.Settings)))))
 }
 
+// top is the folder above the scope's own, where pruning stops.
+func (s Site) top() string { return filepath.Dir(filepath.Dir(s.Settings)) }
+
 // noteEmpties must run before a first install writes anything.
 func (s Site) noteEmpties(settings []byte) error {
-	found := empties{Version: emptiesVersion, Folders: emptyFoldersAbove(s.Skill)}
+	found := empties{Version: emptiesVersion, Folders: emptyFoldersAbove(s.Skill, s.top())}
 	var members map[string]json.RawMessage
 	if settings != nil && jsonedit.Decode(settings, &members) == nil && len(members) == 0 {
 		found.File = new(string(settings))
@@ -52,7 +55,7 @@ func (s Site) noteEmpties(settings []byte) error {
 		if found.File == nil && len(found.Keys)+len(found.Folders) == 0 {
 			return nil, nil
 		}
-		found.Folders = append(found.Folders, emptyFoldersAbove(filepath.Dir(path))...)
+		found.Folders = append(found.Folders, emptyFoldersAbove(filepath.Dir(path), s.env.Home)...)
 		return json.Marshal(found)
 	})
 	return err
@@ -99,14 +102,14 @@ func (e empties) pruneFolders(file, top string) {
 
 func squash(s string) string { return strings.Join(strings.Fields(s), "") }
 
-// emptyFoldersAbove returns the nearest existing folder above path, if it is empty.
-func emptyFoldersAbove(path string) []string {
-	folder := filepath.Dir(path)
-	if !safefile.Exists(folder) && folder != path {
-		return emptyFoldersAbove(folder)
-	}
-	if entries, err := os.ReadDir(folder); err == nil && len(entries) == 0 {
-		return []string{folder}
+// emptyFoldersAbove returns the nearest existing folder between path and top, if it is empty.
+func emptyFoldersAbove(path, top string) []string {
+	for folder := filepath.Dir(path); folder != top && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if entries, err := os.ReadDir(folder); err == nil && len(entries) == 0 {
+			return []string{folder}
+		} else if err == nil {
+			break
+		}
 	}
 	return nil
 }

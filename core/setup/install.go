@@ -3,7 +3,6 @@ package setup
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"holdfast/core/hint"
@@ -66,7 +65,7 @@ func (s Site) Uninstall(dryRun bool) (result Result, err error) {
 		return result, err
 	}
 	for _, change := range result.Changes {
-		noted.pruneFolders(change.Path, filepath.Dir(filepath.Dir(s.Settings)))
+		noted.pruneFolders(change.Path, s.top())
 	}
 	s.forgetEmpties(noted)
 	return result, nil

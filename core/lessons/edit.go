@@ -81,6 +81,7 @@ func (f *File) reread(raw []byte, i, count int) (*File, []Lesson, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	now.ends = f.ends
 	following := f.Lessons[i+count:]
 	end := len(now.Lessons) - len(following)
 	if end < i || now.Unclosed > 0 && f.Unclosed == 0 ||
@@ -204,6 +205,7 @@ func (f *File) rewrite(i int, lines string) (*File, error) {
 			return nil, err
 		}
 	}
+	s.ends = f.ends
 	raw := s.splice(own[0], lines+"\n")
 	// Striking a lesson through retires those in it, so they are compared by their text alone.
 	nested := f.nested(i)

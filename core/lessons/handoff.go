@@ -153,16 +153,3 @@ func (f *File) cutOlder(today time.Time, ascending bool) (updated []byte, older 
 	}
 	return f.raw, older, nil
 }
-
-// Append returns src with passages after it, each set off by a blank line, in the file's own line ends.
-func Append(src []byte, passages ...string) ([]byte, error) {
-	s, err := readSource(src)
-	if err != nil {
-		return nil, err
-	}
-	lines := strings.TrimSuffix(strings.Join(passages, "\n\n"), "\n") + "\n"
-	if !s.blank(s.lineCount()) {
-		lines = "\n" + lines
-	}
-	return s.splice(after(s.lineCount()), lines), nil
-}

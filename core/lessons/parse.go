@@ -9,10 +9,12 @@ import (
 
 // A shape is what edits need to know of a lesson.
 type shape struct {
-	parent int   // the lesson that holds it
-	block  int   // its first block
-	markAt int   // where its text starts, and so where a mark goes
-	marks  []int // where its marks are
+	parent  int   // the lesson that holds it
+	block   int   // its first block
+	markAt  int   // where its text starts, and so where a mark goes
+	marks   []int // where its marks are
+	struck  bool  // it is retired in its own right
+	noCheck bool
 }
 
 // Parse reads a lessons file. One without headings is no error: it has lessons, but no sections.
@@ -39,9 +41,8 @@ func Parse(src []byte) (*File, error) {
 	for i := range f.Lessons {
 		lesson := &f.Lessons[i]
 		lesson.Text, lesson.Own = f.slice(lesson.Range), f.join(f.own(i))
-		if parent := f.shapes[i].parent; parent != none && f.Lessons[parent].Retired {
-			lesson.Retired = true
-		}
+		parent := f.shapes[i].parent
+		lesson.Retired = f.shapes[i].struck || parent != none && f.Lessons[parent].Retired
 	}
 	f.index()
 	return f, nil
@@ -69,8 +70,9 @@ func (f *File) take(i, current int) int {
 		lesson, shape := &f.Lessons[current], &f.shapes[current]
 		marks, struck := readMarks(prose)
 		if shape.markAt == none {
-			shape.markAt, lesson.Retired = start, struck
+			shape.markAt, shape.struck = start, struck
 		}
+		shape.noCheck = shape.noCheck || strings.Contains(prose, NoCheck)
 		for _, mark := range marks {
 			shape.marks, lesson.Red = append(shape.marks, start+mark), true
 		}
@@ -141,9 +143,8 @@ var (
 
 // prose returns a block's words, without the syntax before them, and their offset.
 func (f *File) prose(b block) (int, string) {
-	end := f.starts[b.End]
-	prose := strings.TrimSuffix(f.text[b.at:end], "\n")
-	end = b.at + len(prose)
+	prose := strings.TrimSuffix(f.text[b.at:f.starts[b.End]], "\n")
+	end := b.at + len(prose)
 	switch b.kind {
 	case headingBlock:
 		prose, _, _ = strings.Cut(prose, "\n")

@@ -21,6 +21,13 @@ type source struct {
 	raw    []byte
 	text   string // raw without the BOM, and with LF for CRLF
 	starts []int  // where each line starts in text, and then its length
+	ends   lineEnds
+}
+
+// lineEnds is how a file ends its lines. An edit in steps hands it on, since a step may leave no line to tell by.
+type lineEnds struct {
+	crlf       bool // most of them
+	unfinished bool // the last has no newline
 }
 
 func readSource(raw []byte) (source, error) {
@@ -35,6 +42,7 @@ func readSource(raw []byte) (source, error) {
 	if breaks > MaxLines {
 		return source{}, hint.Errorf("move old lessons to the archive", "more than the limit of %s lines", text.Number(MaxLines))
 	}
+	s.ends = lineEnds{2*bytes.Count(raw, []byte("\r\n")) > breaks, s.text != "" && !strings.HasSuffix(s.text, "\n")}
 	s.starts = make([]int, 1, breaks+2)
 	for line := range strings.Lines(s.text) {
 		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
@@ -115,17 +123,16 @@ func (s source) rawOffset(offset int) int {
 // end as most of the old ones do, and a missing final newline stays missing.
 func (s source) splice(r Range, lines string) []byte {
 	newline := "\n"
-	if 2*bytes.Count(s.raw, []byte("\r\n")) > bytes.Count(s.raw, []byte("\n")) {
+	if s.ends.crlf {
 		newline = "\r\n"
 	}
 	head, tail := s.raw[:s.rawStart(r.Start)], s.raw[s.rawStart(r.End+1):]
-	unfinished := len(tail) == 0 && s.text != "" && !strings.HasSuffix(s.text, "\n")
-	if unfinished && r.Start > s.lineCount() {
+	if r.Start > s.lineCount() && s.text != "" && !strings.HasSuffix(s.text, "\n") {
 		lines = "\n" + lines
 	}
 	// Never nil, which would stand for no file at all.
 	out := append([]byte{}, slices.Concat(head, []byte(strings.ReplaceAll(lines, "\n", newline)), tail)...)
-	if unfinished {
+	if len(tail) == 0 && s.ends.unfinished {
 		out = bytes.TrimSuffix(bytes.TrimSuffix(out, []byte("\n")), []byte("\r"))
 	}
 	return out

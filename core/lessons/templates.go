@@ -20,12 +20,9 @@ const (
 		"credentials are kept (never the credentials themselves).\n"
 )
 
-// RulesHeading starts the reading rules, and shows that a CLAUDE.md has them.
-const RulesHeading = "## Session notes"
-
 // ReadingRules tells a model without holdfast how to read the notes. The paths start at the project's root.
 func ReadingRules(lessons, handoff, environment, archive string) string {
-	return RulesHeading + "\n\n" +
+	return "## Session notes\n\n" +
 		"At the start of a session, unless a holdfast brief has already said so:\n\n" +
 		"- Read `" + handoff + "` whole. If its newest summary is 30 days old or more, check what has changed upstream.\n" +
 		"- Do not read `" + lessons + "` whole. List its headings and marks with `grep -nE '^##|🔴'`, read each `🔴` lesson in full, and read a section when the work touches its subject.\n" +

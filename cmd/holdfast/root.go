@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"holdfast/core"
+	"holdfast/core/hint"
+	"holdfast/core/host"
+)
+
+// app is what every command is made with.
+type app struct{ env host.Env }
+
+func newRoot(env host.Env) *cobra.Command {
+	a := app{env}
+	_ = a
+	root := &cobra.Command{
+		Use:   "holdfast [SESSION]",
+		Short: "Keep your own words across Claude Code's compactions",
+		Long: "See what will be carried across /compact and into new sessions, and change it.\n\n" +
+			"SESSION is an id, the start of one, or a transcript's path. Left out, it is this project's live session, else its newest.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return hint.Errorf("see "+cmd.CommandPath()+" --help", "%w", err)
+	})
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Look")
+	group("Curate", a.lessons())
+	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
+	return root
+}
+
+// project is the one that the working directory belongs to.
+func (a app) project() (*core.Project, error) { return core.OpenProject(a.env, a.env.WorkDir) }

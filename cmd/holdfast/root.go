@@ -13,7 +13,6 @@ type app struct{ env host.Env }
 
 func newRoot(env host.Env) *cobra.Command {
 	a := app{env}
-	_ = a
 	root := &cobra.Command{
 		Use:   "holdfast [SESSION]",
 		Short: "Keep your own words across Claude Code's compactions",
@@ -31,9 +30,10 @@ func newRoot(env host.Env) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Look")
-	group("Curate", a.lessons())
+	group("Look", a.sessions(), a.show(), a.search(), a.snapshot(), a.brief(), a.audit())
+	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
+	group("Run by Claude Code", a.hook(), a.prep())
 	return root
 }
 

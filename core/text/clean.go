@@ -62,9 +62,15 @@ func Quote(s string) string { return Defang(OneLine(Safe(s))) }
 
 // Excerpt quotes the start of s in at most limit units. It masks before it cuts.
 func Excerpt(s string, limit int) string {
-	const longestSecret = 1024
 	return Clip(Quote(Head(s, limit*utf8.UTFMax+longestSecret)), limit)
 }
 
-// Contains reports whether s holds the lower-case phrase, ignoring case.
-func Contains(s, phrase string) bool { return strings.Contains(strings.ToLower(s), phrase) }
+// Gist is the same for two texts that differ only in case, spacing and marks.
+func Gist(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune("`*.,!。、！…", r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, s)
+}

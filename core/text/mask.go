@@ -4,10 +4,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Masked stands where a secret was.
 const Masked = "[masked]"
+
+const longestSecret = 1000 // in bytes, but for private keys and tokens, which are known by their start
 
 // tokenPrefixes begin the keys that well-known services issue.
 var tokenPrefixes = []string{
@@ -26,7 +29,7 @@ type rule struct {
 }
 
 const (
-	secretName = `(?i)^(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|[a-z]*[_ -]?key)(?:[_-]?(?:key|base|id|\d))*`
+	secretName = `(?i)^(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|[a-z]*[_ -]?key)(?:[_-]?(?:key|base|id|\d)){0,3}`
 	quotedText = `"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'`
 	bareValue  = "([!#-&(-_a-~]+)" // printable ASCII but quotes
 )
@@ -36,7 +39,7 @@ var (
 	secretCues   = slices.Concat(passwordCues, []string{"secret", "token", "credential", "auth=", "_key", "-key", "apikey", "api key", "accesskey", "accountkey", "privatekey"})
 	keyCues      = secretCues[len(passwordCues):]
 
-	rules = []rule{
+	rules = [...]rule{
 		{[]string{"-----begin"}, Pattern(`^(-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END[A-Z0-9 ]*-----|$))`), always},
 		{[]string{"://"}, Pattern(`^://[^\s:/@]{0,200}:([^\s/]{1,200})@`), isLiteral},
 		{[]string{"hooks.slack.com/", "/api/webhooks/"}, Pattern(`^(?:hooks.slack.com/\w+|/api/webhooks)/([\w/-]{20,})`), always},
@@ -58,12 +61,13 @@ type span struct{ start, end int }
 // Mask replaces the secrets in s. Commit hashes and UUIDs stay unless they are named as a secret.
 func Mask(s string) string {
 	spans := tokenSpans(s)
-	lower := lowerASCII(s)
-	for _, r := range rules {
-		for _, cue := range r.cues {
-			spans = r.find(spans, s, lower, cue)
+	phrases, owners := cues()
+	var tried [len(rules)]int // how far each rule has matched
+	phrases.Find(LowerASCII(s), func(cue, at int) {
+		if r := owners[cue]; at >= tried[r] {
+			spans, tried[r] = rules[r].try(spans, s, at)
 		}
-	}
+	})
 	if len(spans) == 0 {
 		return s
 	}
@@ -80,22 +84,30 @@ func Mask(s string) string {
 	return out.String() + s[done:]
 }
 
-func (r rule) find(spans []span, s, lower, cue string) []span {
-	for at := 0; ; {
-		next := strings.Index(lower[at:], cue)
-		if next < 0 {
-			return spans
-		}
-		at += next
-		match, step := r.pattern().FindStringSubmatchIndex(s[at:]), len(cue)
-		for i := 2; i < len(match); i += 2 {
-			if match[i] >= 0 && r.accept(s[at+match[i]:at+match[i+1]]) {
-				spans = append(spans, span{at + match[i], at + match[i+1]})
-			}
-			step = max(step, match[i+1])
-		}
-		at += step
+// cues gives every rule's cues, and the rule that each belongs to.
+var cues = sync.OnceValues(func() (*Phrases, []int) {
+	var all []string
+	var owners []int
+	for i, r := range rules {
+		all, owners = append(all, r.cues...), append(owners, slices.Repeat([]int{i}, len(r.cues))...)
 	}
+	return NewPhrases(all), owners
+})
+
+// try adds the secret that follows the cue at that place, and returns how far it looked.
+func (r rule) try(spans []span, s string, at int) ([]span, int) {
+	match := r.pattern().FindStringSubmatchIndex(s[at:])
+	for i := 2; i < len(match); i += 2 {
+		if match[i] < 0 {
+			continue
+		}
+		secret := span{at + match[i], at + match[i+1]}
+		if r.accept(s[secret.start:secret.end]) {
+			return append(spans, secret), secret.end
+		}
+		return spans, max(secret.start, secret.end-longestSecret)
+	}
+	return spans, at
 }
 
 // tokenSpans finds the words that start with a known prefix and go on at random.
@@ -103,12 +115,12 @@ func tokenSpans(s string) (spans []span) {
 	const shortest = 20
 	for start := 0; start < len(s); start++ {
 		end := start
-		for end < len(s) && (isAlphanumeric(s[end]) || s[end] == '_' || s[end] == '-' || s[end] == '.') {
+		for end < len(s) && (IsWordByte(s[end]) || s[end] == '_' || s[end] == '-' || s[end] == '.') {
 			end++
 		}
 		word := strings.TrimRight(s[start:end], ".")
 		for at := 0; len(word)-at >= shortest; at++ {
-			if at > 0 && isAlphanumeric(word[at-1]) && !endsInEscape(s[:start+at]) {
+			if at > 0 && IsWordByte(word[at-1]) && !endsInEscape(s[:start+at]) {
 				continue
 			}
 			if slices.ContainsFunc(tokenPrefixes, func(p string) bool { return strings.HasPrefix(word[at:], p) && hasRandomRun(word[at+len(p):]) }) {
@@ -131,7 +143,7 @@ func endsInEscape(s string) bool {
 func hasRandomRun(s string) bool {
 	run, digit := 0, false
 	for i := range min(len(s), 100) {
-		if !isAlphanumeric(s[i]) {
+		if !IsWordByte(s[i]) {
 			run, digit = 0, false
 			continue
 		}
@@ -169,16 +181,3 @@ func isRandom(value string) bool {
 }
 
 var fileName = Pattern(`^[\w./-]+\.[a-z]{1,4}(?::\d+)?[.,)]?$|://`)
-
-func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
-
-// lowerASCII keeps every byte's position, which strings.ToLower does not.
-func lowerASCII(s string) string {
-	lower := []byte(s)
-	for i, c := range lower {
-		if c >= 'A' && c <= 'Z' {
-			lower[i] = c | 0x20
-		}
-	}
-	return string(lower)
-}

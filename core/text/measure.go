@@ -4,6 +4,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -115,4 +116,16 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return Number(n) + " " + noun
+}
+
+// FairLimit is the greatest length to which texts of these lengths can be cut and all fit in room.
+func FairLimit(lengths []int, room Budget) int {
+	left := int(room)
+	for i, length := range slices.Sorted(slices.Values(lengths)) {
+		if each := left / (len(lengths) - i); length > each {
+			return each
+		}
+		left -= length
+	}
+	return int(room)
 }

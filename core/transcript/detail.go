@@ -12,8 +12,9 @@ import (
 
 // A Passage is a stretch of text on a line, and who it is from.
 type Passage struct {
-	Kind Kind // Prompt, Reply, Plan, or ToolCall for a tool's input or output
-	Text string
+	Kind   Kind // Prompt, Reply, Plan, or ToolCall for a tool's input or output
+	Text   string
+	Queued bool // typed mid-turn, so a later line may repeat it
 }
 
 // Passages returns what one line says, with all of its tools' input and output.
@@ -23,13 +24,13 @@ func (d *Decoder) Passages(line []byte, tools bool) (passages []Passage) {
 		switch {
 		case e.Sidechain && !tools:
 		case e.Kind == Prompt && e.Via == Answer:
-			passages = append(passages, Passage{Prompt, e.About + " → " + e.Text})
+			passages = append(passages, Passage{Kind: Prompt, Text: e.About + " → " + e.Text})
 		case e.Kind == Prompt, e.Kind == enqueued:
-			passages = append(passages, Passage{Prompt, e.Text})
+			passages = append(passages, Passage{Prompt, e.Text, e.Kind == enqueued})
 		case e.Kind == Reply, e.Kind == Plan:
-			passages = append(passages, Passage{e.Kind, e.Text})
+			passages = append(passages, Passage{Kind: e.Kind, Text: e.Text})
 		case tools && (e.Kind == ToolCall || e.Kind == toolResult):
-			passages = append(passages, Passage{ToolCall, e.Text})
+			passages = append(passages, Passage{Kind: ToolCall, Text: e.Text})
 		}
 	}
 	return passages

@@ -185,3 +185,11 @@ func (m *Meta) add(later Meta) {
 	m.Tokens = cmp.Or(later.Tokens, m.Tokens)
 	m.offerTitle(later.title, later.titleRank)
 }
+
+// Subject is what was said, or what a call was about.
+func (e *Event) Subject() string {
+	if e.Kind == ToolCall {
+		return e.Call.Target
+	}
+	return e.Text
+}

@@ -56,3 +56,33 @@ func ignoreEOF(err error) error {
 	}
 	return err
 }
+
+// CountCompactions reads a whole transcript, but decodes only the lines that may be a compaction.
+func CountCompactions(path string) (count int) {
+	file, _, err := safefile.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	d := decoders.Get().(*Decoder)
+	defer decoders.Put(d)
+	for chunks := (Chunks{File: file}); ; {
+		chunk, err := chunks.Next(&d.buffer)
+		if err != nil {
+			return count
+		}
+		for data := chunk.Data; ; {
+			before, after, found := bytes.Cut(data, []byte(`_boundary"`))
+			if !found {
+				break
+			}
+			_, rest, _ := bytes.Cut(after, newline)
+			for _, e := range d.chunk(Chunk{Data: data[bytes.LastIndexByte(before, '\n')+1 : len(data)-len(rest)]}).entries {
+				if e.Kind == Compaction && !e.Sidechain {
+					count++
+				}
+			}
+			data = rest
+		}
+	}
+}

@@ -139,6 +139,9 @@ func failureLine(output string) string {
 				break
 			}
 		}
+		if at := strings.Index(line, " failed"); found == "" && at > 1 && line[at-1]-'0' <= 9 && !strings.HasSuffix(line[:at], " 0") {
+			found = line // a runner's count, as in "Tests: 2 failed"
+		}
 	}
 	return found
 }

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core"
+	"holdfast/core/host"
+	"holdfast/core/text"
+)
+
+func (a app) brief() *cobra.Command {
+	type part struct {
+		Part  int    `json:"part"`
+		Units int    `json:"units"`
+		Text  string `json:"text"`
+	}
+	type output struct {
+		Parts    []part   `json:"parts"`
+		Warnings []string `json:"warnings,omitempty"`
+	}
+	var source, name string
+	cmd := withJSON(&cobra.Command{
+		Use:   "brief",
+		Short: "Print what SessionStart would inject",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			source := host.Source(source)
+			if !slices.Contains(host.Sources, source) {
+				return fmt.Errorf("--source %q is none of %v", source, host.Sources)
+			}
+			var s *core.Session
+			project, err := a.project()
+			if name != "" || source == host.Compact || source == host.Clear {
+				if s, err = a.read(cmd, name); err == nil {
+					project = s.Project
+				}
+			}
+			if err != nil {
+				return err
+			}
+			built := project.Brief(cmd.Context(), source, s)
+			out, texts := output{[]part{}, built.Warnings}, []string{}
+			for i, content := range built.Parts {
+				if content != "" {
+					out.Parts, texts = append(out.Parts, part{i + 1, text.Units(content), content}), append(texts, content)
+				}
+			}
+			return show(cmd, out, func() string { return strings.Join(texts, "\n\n") })
+		},
+	})
+	cmd.Flags().StringVar(&source, "source", string(host.Startup), "why the session starts: startup, compact, resume, clear or fork")
+	return a.withSessionFlag(cmd, &name)
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// lineCommand makes a command that takes [SESSION] L12.
+func (a app) lineCommand(name, short string, do func(*core.Session, *transcript.Event) (receipt string, err error)) *cobra.Command {
+	return &cobra.Command{
+		Use:               name + " [SESSION] L12",
+		Short:             short,
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: a.completeSession,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			session, line, err := sessionAndLine(args)
+			if err != nil {
+				return err
+			}
+			s, err := a.edit(session)
+			if err != nil {
+				return err
+			}
+			e, err := s.EventAt(line)
+			if err != nil && name == "reset" { // a queued message can have moved since it was marked
+				e, err = &transcript.Event{Line: line}, nil
+			} else if err != nil {
+				return err
+			}
+			receipt, err := do(s, e)
+			if err != nil {
+				return err
+			}
+			return say(cmd, "L%d %s", e.Line, receipt)
+		},
+	}
+}
+
+func (a app) pin() *cobra.Command {
+	var words string
+	cmd := a.lineCommand("pin", "Always carry a line", func(s *core.Session, e *transcript.Event) (_ string, err error) {
+		var sentence string
+		if words != "" {
+			if sentence, err = core.SentenceWith(e, words); err != nil {
+				return "", err
+			}
+		}
+		pinned, _, err := s.Pin(e, sentence)
+		return "pinned: " + text.Excerpt(pinned, 200), err
+	})
+	cmd.Flags().StringVar(&words, "sentence", "", "pin only the sentence that holds these words")
+	return cmd
+}
+
+func (a app) drop() *cobra.Command {
+	return a.lineCommand("drop", "Never carry a line", func(s *core.Session, e *transcript.Event) (string, error) {
+		_, err := s.Drop(e)
+		return "dropped: " + text.Excerpt(e.Subject(), 200), err
+	})
+}
+
+func (a app) reset() *cobra.Command {
+	return a.lineCommand("reset", "Take back a pin or a drop", func(s *core.Session, e *transcript.Event) (string, error) {
+		if !s.Marked(e.Line) {
+			return "was neither pinned nor dropped", nil
+		}
+		_, err := s.Reset(e.Line)
+		return "is left to the ranking again", err
+	})
+}
+
+func (a app) note() *cobra.Command {
+	var name string
+	var remove bool
+	cmd := &cobra.Command{
+		Use:   "note TEXT",
+		Short: "Add a line of your own to what is carried",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := a.edit(name)
+			if err != nil {
+				return err
+			}
+			said, did := strings.Join(args, " "), "Noted for"
+			if remove {
+				mark, err := s.MarkWith(said)
+				if err != nil {
+					return err
+				}
+				if _, err = s.Forget(mark); err != nil {
+					return err
+				}
+				said, did = mark.Text, "Removed from"
+			} else if _, err = s.Note(said); err != nil {
+				return err
+			}
+			return say(cmd, "%s %s: %s", did, core.ShortID(s.ID), text.Excerpt(said, 200))
+		},
+	}
+	cmd.Flags().BoolVar(&remove, "remove", false, "remove the note, or the pin from before /clear, that holds TEXT")
+	return a.withSessionFlag(cmd, &name)
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core"
+	"holdfast/core/hint"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+)
+
+const maxPrep = 1 << 20
+
+func (a app) prep() *cobra.Command {
+	var name string
+	var showStored bool
+	cmd := &cobra.Command{
+		Use:   "prep",
+		Short: "Store the model's own account of its state, from standard input (/compact-prep runs this)",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if name == "" && a.env.SessionID == "" {
+				return hint.Errorf("pass --session with this session's id", "no session id was given, and prep never guesses")
+			}
+			s, err := a.edit(name)
+			if s == nil { // a broken config must not cost a prep
+				return err
+			}
+			if showStored && s.Prep() == "" {
+				return errors.New("this session has no prep")
+			} else if showStored {
+				return say(cmd, "%s", s.Prep())
+			}
+			prep, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxPrep+1))
+			if err != nil {
+				return err
+			} else if len(prep) > maxPrep {
+				return errors.New("nothing was saved, since the prep is over the limit of 1 MiB")
+			}
+			bodies, err := s.SavePrep(string(prep))
+			if err != nil {
+				return err
+			}
+			return say(cmd, "%s", prepReceipt(s, bodies))
+		},
+	}
+	cmd.Flags().BoolVar(&showStored, "show", false, "print the session's latest prep instead")
+	return a.withSessionFlag(cmd, &name)
+}
+
+func prepReceipt(s *core.Session, bodies []string) string {
+	var saved, empty, unconfirmed []string
+	for i, body := range bodies {
+		heading, gist := snapshot.PrepHeadings[i], strings.Trim(text.Gist(body), "-()")
+		if slices.Contains([]string{"", "none", "n/a", "なし", "无"}, gist) {
+			empty = append(empty, heading)
+			continue
+		}
+		saved = append(saved, heading)
+		if slices.ContainsFunc([]string{"unconfirmed", "unverified", "未確認", "未确认"}, func(word string) bool { return strings.Contains(gist, word) }) {
+			unconfirmed = append(unconfirmed, heading)
+		}
+	}
+	list := func(headings []string) string { return cmp.Or(strings.Join(headings, ", "), "none") }
+	receipt := fmt.Sprintf("Stored and read back: %s\nSaved: %s\nEmpty: %s\nUnconfirmed: %s\n", s.MarksPath(), list(saved), list(empty), list(unconfirmed))
+	if room := snapshot.PrepRoom(s.Project.Config.Budget); text.Units(strings.Join(bodies, "")) > room {
+		receipt += fmt.Sprintf("It is over %s characters, so the brief will shorten its longest sections and say where the rest is.\n", text.Number(room))
+	}
+	return receipt + "Now run /compact."
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core"
+	"holdfast/core/text"
+)
+
+// This file is how every command finds its SESSION.
+
+// read loads a session for a command that only looks. Between live sessions it says which it took.
+func (a app) read(cmd *cobra.Command, name string) (*core.Session, error) {
+	path, err := a.find(name)
+	if live, ok := errors.AsType[core.ManyLive](err); ok {
+		warn(cmd, text.Count(len(live), "session")+" are live here; this is the latest, "+core.ShortID(live[0].ID))
+	} else if err != nil {
+		return nil, err
+	}
+	return a.load(path)
+}
+
+// edit loads a session for a command that writes, which never guesses.
+func (a app) edit(name string) (*core.Session, error) {
+	path, err := a.find(name)
+	if id := a.env.SessionID; err != nil && id != "" && cmp.Or(name, id) == id {
+		s := core.Unwritten(a.env, id)
+		return s, s.Problem
+	} else if err != nil {
+		return nil, err
+	}
+	return a.load(path)
+}
+
+func (a app) find(name string) (string, error) {
+	project, _ := a.project() // the session's own project is the one whose config counts
+	return project.FindSession(name)
+}
+
+func (a app) load(path string) (*core.Session, error) {
+	s, err := core.Follow(a.env, path).Load()
+	if err != nil {
+		return nil, err
+	}
+	return s, s.Problem
+}
+
+// sessionAndLine reads the arguments [SESSION] L12.
+func sessionAndLine(args []string) (session string, line int, err error) {
+	line, err = parseLine(args[len(args)-1])
+	return first(args[:len(args)-1]), line, err
+}
+
+func first(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+// completeSession offers the project's session ids, with their titles.
+func (a app) completeSession(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	project, _ := a.project()
+	entries, _ := project.Sessions(false)
+	var ids []cobra.Completion
+	for _, entry := range entries {
+		if len(args) == 0 && strings.HasPrefix(entry.ID, typed) {
+			ids = append(ids, cobra.CompletionWithDesc(entry.ID, entry.Title))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveKeepOrder
+}
+
+// withSessionFlag adds --session.
+func (a app) withSessionFlag(cmd *cobra.Command, name *string) *cobra.Command {
+	cmd.Flags().StringVar(name, "session", "", "the session: an id, the start of one, or a transcript's path")
+	_ = cmd.RegisterFlagCompletionFunc("session", func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return a.completeSession(cmd, nil, typed)
+	})
+	return cmd
+}

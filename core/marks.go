@@ -1,0 +1,189 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core/hint"
+	"holdfast/core/safefile"
+	"holdfast/core/snapshot"
+	"holdfast/core/state"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// loadMarks gives the session's own marks. A fork without any has its parent's, as far as it shares their lines.
+func (s *Session) loadMarks() (state.Marks, error) {
+	const generations = 8
+	store, parent := s.Project.Store(), s.Transcript.ForkedFrom
+	marks, found, err := store.Marks(s.ID)
+	if found || err != nil {
+		return marks, err
+	}
+	for range generations {
+		if parent == "" {
+			break
+		}
+		if marks, found, err = store.Marks(parent); found {
+			return s.inherit(marks), nil
+		}
+		glance, _ := transcript.Peek(s.Project.Env.Transcript(parent))
+		parent = glance.ForkedFrom
+	}
+	return marks, err
+}
+
+// inherit moves marks to this transcript's lines: a fork copies records, but not their places.
+func (s *Session) inherit(parents state.Marks) state.Marks {
+	lines := map[string]int{}
+	for _, e := range s.Transcript.Events {
+		lines[e.ID] = e.Line
+	}
+	move := func(marks []state.Mark) (moved []state.Mark) {
+		for _, mark := range marks {
+			if mark.From == "" {
+				mark.Line = lines[mark.Record]
+			}
+			if mark.From != "" || mark.Record != "" && mark.Line > 0 {
+				moved = append(moved, mark)
+			}
+		}
+		return moved
+	}
+	for i := range parents.Notes {
+		parents.Notes[i].Line = 0
+	}
+	return state.Marks{Pins: move(parents.Pins), Drops: move(parents.Drops), Notes: parents.Notes}
+}
+
+func (s *Session) updateMarks(change func(*state.Marks)) ([]safefile.Change, error) {
+	return changed(s.Project.Store().UpdateMarks(s.ID, s.Marks, change))
+}
+
+// EventAt is what a line holds. A tool's result stands for its call.
+func (s *Session) EventAt(line int) (*transcript.Event, error) {
+	if events := s.Transcript.Range(line, line); len(events) > 0 {
+		return &events[0], nil
+	}
+	for i := range s.Transcript.Events {
+		if e := &s.Transcript.Events[i]; e.Result != nil && e.Result.Line == line {
+			return e, nil
+		}
+	}
+	return nil, hint.Errorf("holdfast show "+ShortID(s.ID)+" prints the lines that hold something", "L%d of %d holds no message or tool call", line, s.Transcript.Lines)
+}
+
+func without(marks []state.Mark, line int) []state.Mark {
+	return slices.DeleteFunc(marks, func(m state.Mark) bool { return m.Line == line && m.From == "" })
+}
+
+// Pin always carries a line, or one of its sentences. It returns the text that is pinned.
+func (s *Session) Pin(e *transcript.Event, sentence string) (string, []safefile.Change, error) {
+	pins := []state.Mark{snapshot.PinOf(e, sentence)}
+	for _, other := range s.Transcript.Range(e.Line, e.Line) { // answers to several questions share a line
+		if sentence == "" && other.Via == transcript.Answer && other.About != e.About {
+			pins = append(pins, snapshot.PinOf(&other, ""))
+		}
+	}
+	changes, err := s.updateMarks(func(m *state.Marks) {
+		m.Drops = without(m.Drops, e.Line)
+		m.Pins = slices.DeleteFunc(m.Pins, func(old state.Mark) bool {
+			return old.Line == e.Line && old.From == "" && (sentence == "" || !old.Sentence || old.Text == sentence)
+		})
+		m.Pins = append(m.Pins, pins...)
+	})
+	return pins[0].Text, changes, err
+}
+
+// SentenceWith is the one sentence of a message that holds some words.
+func SentenceWith(e *transcript.Event, words string) (string, error) {
+	holds := text.NewFinder(words).In
+	found := slices.DeleteFunc(snapshot.Sentences(e.Text), func(sentence string) bool { return !holds(sentence) })
+	if len(found) != 1 {
+		return "", hint.Errorf("give words that exactly one sentence holds", "%s of L%d hold %q", text.Count(len(found), "sentence"), e.Line, words)
+	}
+	return found[0], nil
+}
+
+// Drop never carries a line.
+func (s *Session) Drop(e *transcript.Event) ([]safefile.Change, error) {
+	return s.updateMarks(func(m *state.Marks) {
+		m.Pins = without(m.Pins, e.Line)
+		m.Drops = append(without(m.Drops, e.Line), state.Mark{Line: e.Line, Record: e.ID, ByModel: s.Project.Env.InsideHost})
+	})
+}
+
+// Reset leaves a line to the ranking again.
+func (s *Session) Reset(line int) ([]safefile.Change, error) {
+	return s.updateMarks(func(m *state.Marks) { m.Pins, m.Drops = without(m.Pins, line), without(m.Drops, line) })
+}
+
+// Note adds a line of one's own.
+func (s *Session) Note(said string) ([]safefile.Change, error) {
+	note := state.Mark{Line: s.Transcript.Lines, Text: strings.TrimSpace(text.Safe(said)), ByModel: s.Project.Env.InsideHost}
+	if note.Text == "" {
+		return nil, errors.New("the note is empty")
+	}
+	return s.updateMarks(func(m *state.Marks) {
+		m.Notes = append(slices.DeleteFunc(m.Notes, func(old state.Mark) bool { return old.Text == note.Text && old.ByModel == note.ByModel }), note)
+	})
+}
+
+// Forget removes one pin or note.
+func (s *Session) Forget(mark state.Mark) ([]safefile.Change, error) {
+	is := func(m state.Mark) bool { return m == mark }
+	return s.updateMarks(func(m *state.Marks) { m.Pins, m.Notes = slices.DeleteFunc(m.Pins, is), slices.DeleteFunc(m.Notes, is) })
+}
+
+// MarkWith is the one note, or pin from a cleared session, that holds some words.
+func (s *Session) MarkWith(words string) (state.Mark, error) {
+	holds := text.NewFinder(words).In
+	found := slices.DeleteFunc(slices.Concat(s.Marks.Notes, s.Marks.Pins), func(m state.Mark) bool { return !holds(m.Text) || m.Speaker != "" && m.From == "" })
+	if len(found) != 1 {
+		return state.Mark{}, hint.Errorf("give words that exactly one holds", "%s hold %q", text.Count(len(found), "note"), words)
+	}
+	return found[0], nil
+}
+
+// SavePrep stores the model's account of its state, and returns the text under each heading as it was read back.
+func (s *Session) SavePrep(prep string) ([]string, error) {
+	mark := state.Mark{Line: s.Transcript.Lines, Text: text.Safe(prep)}
+	if _, err := snapshot.ParsePrep(mark.Text); err != nil {
+		return nil, err
+	}
+	if _, err := s.updateMarks(func(m *state.Marks) { m.Prep = mark }); err != nil {
+		return nil, hint.Errorf("run /compact all the same: a prep given inline in the command is taken from the transcript", "%w", err)
+	}
+	stored, _, err := s.Project.Store().Marks(s.ID)
+	if err != nil || stored.Prep != mark {
+		return nil, errors.Join(fmt.Errorf("%s: what was read back differs", s.MarksPath()), err)
+	}
+	return snapshot.ParsePrep(stored.Prep.Text)
+}
+
+// Prep is the latest prep in full, or "".
+func (s *Session) Prep() string { return snapshot.PrepText(s.input()) }
+
+// MarksPath is the file that holds the session's marks.
+func (s *Session) MarksPath() string { return s.Project.Store().MarksPath(s.ID) }
+
+// acrossClear is the pins and notes as they stand in the session that follows /clear.
+func acrossClear(cleared string, marks state.Marks) state.Marks {
+	kept := state.Marks{Pins: slices.Clone(marks.Pins), Notes: slices.Clone(marks.Notes)}
+	for i := range kept.Pins {
+		kept.Pins[i].From = cmp.Or(kept.Pins[i].From, cleared)
+	}
+	for i := range kept.Notes {
+		kept.Notes[i].Line = 0
+	}
+	return kept
+}
+
+// Marked reports whether a line is pinned or dropped.
+func (s *Session) Marked(line int) bool {
+	marks := slices.Concat(s.Marks.Pins, s.Marks.Drops)
+	return len(without(slices.Clone(marks), line)) < len(marks)
+}

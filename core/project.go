@@ -1,0 +1,139 @@
+// Package core is what the commands, the UI and the hook share. Start with OpenProject, OpenSession or Hook.
+package core
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"holdfast/core/config"
+	"holdfast/core/git"
+	"holdfast/core/host"
+	"holdfast/core/safefile"
+	"holdfast/core/state"
+)
+
+// HandoffDir is the folder of the handoff files, below a project's root.
+const HandoffDir = "docs/session"
+
+const projectConfig = ".claude/" + config.Name
+
+// lessonsPlaces are where a lessons file is looked for. A new one goes in the first.
+var lessonsPlaces = []string{HandoffDir + "/lessons.md", "tasks/lessons.md", "docs/lessons.md", ".claude/lessons.md", "lessons.md"}
+
+// A Project is a folder and the settings that hold in it.
+type Project struct {
+	Env    host.Env
+	Root   string
+	Config config.Config
+}
+
+// OpenProject finds the project that the folder start belongs to.
+// With an error, which is about a config file, the project is still usable.
+func OpenProject(env host.Env, start string) (*Project, error) {
+	p := &Project{Env: env, Root: findRoot(env, start)}
+	path, confined := p.configPath(config.Project)
+	if confined != nil || safefile.Resolve(path) == safefile.Resolve(env.InConfig(config.Name)) {
+		path = ""
+	}
+	var err error
+	p.Config, err = config.Load(env.InConfig(config.Name), path)
+	return p, errors.Join(confined, err)
+}
+
+func findRoot(env host.Env, start string) string {
+	if info, err := os.Stat(start); err != nil || !info.IsDir() {
+		return start
+	}
+	start, _ = filepath.Abs(start)
+	start = safefile.Resolve(start)
+	top, home := git.Root(start), safefile.Resolve(env.Home)
+	for dir := start; top != "" || dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		holds := func(file string) bool { return safefile.Exists(filepath.Join(dir, file)) }
+		if dir == top || holds(projectConfig) || slices.ContainsFunc(lessonsPlaces, holds) {
+			return dir
+		}
+	}
+	return start
+}
+
+// Store is where holdfast keeps its state.
+func (p *Project) Store() state.Store { return state.Store{Dir: p.Env.StateDir} }
+
+// Path is a file below the root.
+func (p *Project) Path(relative string) string {
+	if p.Root == "" {
+		return ""
+	}
+	return filepath.Join(p.Root, filepath.FromSlash(relative))
+}
+
+// Confine returns an error if path leads out of the project.
+func (p *Project) Confine(path string) error { return safefile.Confine(p.Root, path) }
+
+// LessonsPath is the lessons file, or where it would be made. The error says that it leads out of the project.
+func (p *Project) LessonsPath() (string, error) {
+	named := strings.ReplaceAll(p.Config.Lessons, `\`, "/")
+	if named == "" {
+		found := slices.IndexFunc(lessonsPlaces, func(place string) bool { return safefile.Exists(p.Path(place)) })
+		named = lessonsPlaces[max(0, found)]
+	}
+	path := p.Path(named)
+	if rest, ok := strings.CutPrefix(named, "~/"); ok {
+		path = filepath.Join(p.Env.Home, rest)
+	} else if filepath.IsAbs(named) {
+		path = filepath.Clean(named)
+	}
+	// The user's own config may lead out by name, but a project's symlink on the way may not.
+	if p.Config.LessonsOrigin == config.User && !safefile.Under(p.Root, path) {
+		return path, nil
+	}
+	return path, p.Confine(path)
+}
+
+func (p *Project) configPath(scope config.Origin) (string, error) {
+	if scope == config.User {
+		return p.Env.InConfig(config.Name), nil
+	}
+	path := p.Path(projectConfig)
+	if path == p.Env.InConfig(config.Name) || path == "" {
+		return path, nil
+	}
+	return path, p.Confine(path)
+}
+
+// SwapKeyword removes one keyword and adds another, in the user's or the project's config. Either may be "".
+func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefile.Change, error) {
+	path, err := p.configPath(scope)
+	if err != nil {
+		return nil, err
+	}
+	if path == "" {
+		return nil, errors.New("there is no folder to keep the config in")
+	}
+	under := p.Env.InConfig(config.Name)
+	if under == path {
+		under = ""
+	}
+	below, err := config.Load(under, "")
+	if err != nil {
+		return nil, err
+	}
+	return changed(safefile.Update(path, safefile.Shared, config.SwapKeyword(below, remove, add)))
+}
+
+// Watched lists the files, present or not, whose change can alter a brief.
+func (p *Project) Watched() []string {
+	lessons, _ := p.LessonsPath()
+	return []string{lessons, p.Path(projectConfig), cmp.Or(p.Env.InConfig(config.Name), lessons), p.Path(HandoffDir + "/next-session.md")}
+}
+
+func changed(change safefile.Change, err error) ([]safefile.Change, error) {
+	if err != nil || !change.Made() {
+		return nil, err
+	}
+	return []safefile.Change{change}, nil
+}

@@ -1,0 +1,190 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"holdfast/core/git"
+	"holdfast/core/hint"
+	"holdfast/core/host"
+	"holdfast/core/parallel"
+	"holdfast/core/safefile"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// An Entry is a session in a list. Its texts are safe to show.
+type Entry struct {
+	ID       string    `json:"id"`
+	Title    string    `json:"title"`
+	Dir      string    `json:"dir"`
+	Branch   string    `json:"branch"`
+	Modified time.Time `json:"modified"`
+	Size     int64     `json:"size"`
+	Live     bool      `json:"live"`
+	Path     string    `json:"path"`
+}
+
+// ErrNoSession means that the project has no session to default to.
+var ErrNoSession = hint.Errorf("name one; holdfast sessions --all lists them", "no session was found in this project")
+
+// ManyLive means that several sessions of the project are running, and nothing guesses between them.
+type ManyLive []Entry
+
+func (m ManyLive) Error() string {
+	message := fmt.Sprintf("%d sessions are live in this project; name one:", len(m))
+	for _, entry := range m {
+		message += "\n  " + ShortID(entry.ID) + "  " + entry.Title
+	}
+	return message
+}
+
+// ShortID is enough of a session's id to name it.
+func ShortID(id string) string {
+	if len(id) == len("00000000-0000-0000-0000-000000000000") && id[8] == '-' {
+		return id[:8]
+	}
+	return text.Excerpt(id, 80)
+}
+
+// A catalog is the transcripts that may belong to a project, or all there are.
+type catalog struct {
+	paths []string
+	roots []string // nil for all projects
+	live  map[string]bool
+}
+
+func (p *Project) catalog(all bool) catalog {
+	c, prefixes := catalog{live: p.Env.Live()}, []string{""}
+	if !all {
+		c.roots, prefixes = []string{p.Root}, nil
+		if top := git.Root(p.Root); top != "" {
+			for _, worktree := range git.Worktrees(top) {
+				c.roots = append(c.roots, filepath.Join(worktree, p.Root[len(top):]))
+			}
+		}
+		for _, root := range c.roots {
+			prefixes = append(prefixes, host.FolderName(root))
+		}
+	}
+	c.paths = p.Env.Transcripts(prefixes...)
+	return c
+}
+
+// entry reports false for a file that is another project's, or holds no conversation.
+func (c catalog) entry(path string) (Entry, bool) {
+	glance, err := transcript.Peek(path)
+	within := func(root string) bool {
+		// A folder that was moved keeps its sessions, whose first cwd names the old place. Other folders can share a name.
+		return safefile.Under(root, glance.LaunchDir) || filepath.Base(filepath.Dir(path)) == host.FolderName(root) && host.FolderName(glance.LaunchDir) != host.FolderName(root)
+	}
+	id := host.SessionID(path)
+	if err != nil || glance.LaunchDir == "" && !c.live[id] || c.roots != nil && !slices.ContainsFunc(c.roots, within) {
+		return Entry{}, false
+	}
+	return Entry{
+		ID: id, Title: cmp.Or(text.Excerpt(glance.Title(), 120), "(nothing said yet)"), Dir: text.OneLine(text.Clean(glance.LaunchDir)), Branch: text.OneLine(text.Clean(glance.Branch)),
+		Modified: glance.Modified, Size: glance.Size, Live: c.live[id], Path: path,
+	}, true
+}
+
+// newestFirst sorts the paths without opening the files.
+func (c catalog) newestFirst() []string {
+	type file struct {
+		path     string
+		modified time.Time
+	}
+	files := make([]file, len(c.paths))
+	_ = parallel.Each(len(files), func(i int) {
+		if info, err := os.Stat(c.paths[i]); err == nil {
+			files[i] = file{c.paths[i], info.ModTime()}
+		}
+	})
+	slices.SortStableFunc(files, func(a, b file) int { return b.modified.Compare(a.modified) })
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.path
+	}
+	return paths
+}
+
+// Sessions lists the project's sessions, with those of its subfolders and other worktrees, or all. The newest is first.
+func (p *Project) Sessions(all bool) ([]Entry, error) {
+	c := p.catalog(all)
+	entries := make([]Entry, len(c.paths))
+	err := parallel.Each(len(entries), func(i int) { entries[i], _ = c.entry(c.paths[i]) })
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" })
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Modified.Compare(a.Modified) })
+	return entries, err
+}
+
+// HasSessions reports whether any project has one.
+func (p *Project) HasSessions() bool { return len(p.Env.Transcripts("")) > 0 }
+
+// FindSession gives the transcript of a session named by its id, the start of its id, or its path.
+// With no name it is the host's current session, else the project's live one, else its newest.
+// Between live sessions it returns the newest of them, with a ManyLive error.
+func (p *Project) FindSession(name string) (path string, err error) {
+	if name = cmp.Or(name, p.Env.SessionID); name == "" {
+		return p.defaultSession()
+	}
+	if strings.ContainsAny(name, `/\.`) {
+		_, err := os.Stat(name)
+		path, _ = filepath.Abs(name)
+		return path, err
+	}
+	if path = p.Env.Transcript(name); path != "" {
+		return path, nil
+	}
+	matches := slices.DeleteFunc(p.Env.Transcripts(""), func(path string) bool { return !strings.HasPrefix(host.SessionID(path), strings.ToLower(name)) })
+	switch len(matches) {
+	case 0:
+		return "", hint.Errorf("holdfast sessions --all lists them", "no session is named %q", name)
+	case 1:
+		return matches[0], nil
+	}
+	return "", hint.Errorf("give more of the id", "%d sessions start with %q", len(matches), name)
+}
+
+func (p *Project) defaultSession() (string, error) {
+	c := p.catalog(false)
+	var live ManyLive
+	paths := c.newestFirst()
+	for _, path := range paths {
+		if c.live[host.SessionID(path)] {
+			if entry, ok := c.entry(path); ok {
+				live = append(live, entry)
+			}
+		}
+	}
+	switch {
+	case len(live) > 1:
+		return live[0].Path, live
+	case len(live) == 1:
+		return live[0].Path, nil
+	}
+	for _, path := range paths {
+		if _, ok := c.entry(path); ok {
+			return path, nil
+		}
+	}
+	return "", ErrNoSession
+}
+
+// LastCompacted is the transcript of the project's newest session that was compacted, or "".
+func (p *Project) LastCompacted() string {
+	c := p.catalog(false)
+	for _, path := range c.newestFirst() {
+		if transcript.CountCompactions(path) > 0 {
+			if _, ours := c.entry(path); ours {
+				return path
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,178 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// Bounds that keep the work in proportion to the budget rather than to the session.
+const (
+	wholePrompt    = 400      // units up to which a prompt is one piece
+	messageEdge    = 16 << 10 // bytes read at each end of a huge message
+	recentReplies  = 48 << 10 // bytes of the latest replies that are ranked in full
+	keywordReplies = 24       // older messages looked at for each keyword
+	repliesPerTurn = 8        // so many replies age a message as much as one turn does
+)
+
+// A message is a prompt or a reply, with where it stands in the conversation.
+type message struct {
+	event  *transcript.Event
+	age    float64 // in turns
+	pieces []*piece
+	cut    bool
+	spent  text.Budget
+
+	number  int      // of a prompt
+	answers *message // the reply that a prompt follows
+	routine bool     // many prompts begin alike
+	bare    bool     // assent, and no more
+	chooses bool     // names an option
+
+	closing    bool // a reply that ends its turn
+	lastReport bool
+	objected   bool // the user's next words push back
+}
+
+// A piece is what is ranked and taken: a sentence, or a short prompt.
+type piece struct {
+	*message
+	sentence
+	index      int
+	cues       cue
+	needs      []*piece // taken with it
+	pasted     bool
+	inner      bool // neither opens nor ends a long prompt
+	keyword    bool
+	passedOver bool
+	score      float64
+	taken      bool
+	because    string // a reason other than its signals
+}
+
+func (m *message) byUser() bool { return m.event.Kind == transcript.Prompt }
+
+// messages lists what was said, the oldest first.
+func (b *builder) messages() []message {
+	var all []message
+	var previous *transcript.Event
+	prompts, openings := 0, map[string]int{}
+	for e := range b.standing {
+		if e.Speech() && e.Via != transcript.CompactText {
+			m := message{event: e}
+			if m.byUser() {
+				m.number, prompts = prompts, prompts+1
+				openings[opening(e.Text)]++
+			}
+			all = append(all, m)
+		}
+		if e.Kind == transcript.ToolCall && previous != nil && previous.Kind == transcript.Reply {
+			all[len(all)-1].closing = false
+		} else if e.Kind == transcript.Reply {
+			all[len(all)-1].closing = true
+		}
+		if e.Kind == transcript.ToolCall || e.Speech() {
+			previous = e
+		}
+	}
+	age, objected, reported := 0.0, false, false
+	for i := len(all) - 1; i >= 0; i-- {
+		m := &all[i]
+		if m.age = age; !m.byUser() {
+			m.objected, m.lastReport = objected, m.closing && !reported
+			age, reported = age+1.0/repliesPerTurn, reported || m.closing
+			continue
+		}
+		m.routine = openings[opening(m.event.Text)] > 4
+		if m.event.Via == transcript.Answer {
+			continue
+		}
+		age++
+		objected = age < 200 && cuesIn(text.Head(m.event.Text, 120))&objection != 0
+		if i > 0 && !all[i-1].byUser() && m.event.Via != transcript.MidTurn {
+			m.answers = &all[i-1]
+		}
+	}
+	return all
+}
+
+func opening(prompt string) string { return prompt[:min(len(prompt), 16)] }
+
+// cutUp gives a message its pieces, once.
+func (m *message) cutUp() []*piece {
+	if m.cut {
+		return m.pieces
+	}
+	m.cut = true
+	said := m.event.Text
+	if m.byUser() && len(said) <= 3*wholePrompt && text.Units(said) <= wholePrompt && !strings.Contains(said, "```") {
+		// Masked only if taken: there may be a hundred thousand of these.
+		m.pieces = []*piece{{message: m, sentence: sentence{text: said, opening: true, lead: -1}, cues: cuesIn(said)}}
+		return m.pieces
+	}
+	sentences, pasted := m.sentences()
+	store := make([]piece, len(sentences))
+	for i, s := range sentences {
+		p := &store[i]
+		*p = piece{message: m, sentence: s, index: i, cues: cuesIn(s.text), pasted: pasted[i]}
+		if s.lead >= 0 && !p.pasted {
+			p.needs = []*piece{&store[s.lead]}
+		}
+		m.pieces = append(m.pieces, p)
+	}
+	if m.byUser() {
+		own := slices.DeleteFunc(slices.Clone(m.pieces), func(p *piece) bool { return p.pasted })
+		for i, p := range own {
+			p.inner = i >= 3 && i < len(own)-3
+		}
+	}
+	return m.pieces
+}
+
+var pasteTag = text.Pattern(`</?pasted_content[^>]*>`)
+
+// sentences masks and splits a message. In a prompt it also tells what was pasted from what was written around it.
+func (m *message) sentences() (all []sentence, pasted []bool) {
+	said := m.event.Text
+	if len(said) > 4*messageEdge {
+		// Mask more than is kept, so that no cut falls inside a secret.
+		tail := text.Safe(said[len(said)-2*messageEdge:])
+		said = text.Head(said, messageEdge) + "\n" + strings.ToValidUTF8(tail[max(0, len(tail)-messageEdge):], "")
+	}
+	parts := []string{text.Safe(said)}
+	if m.byUser() && strings.Contains(said, "pasted_content") {
+		parts = pasteTag().Split(parts[0], -1)
+	}
+	for i, part := range parts {
+		offset := len(all)
+		for _, s := range split(part) {
+			if s.lead >= 0 {
+				s.lead += offset
+			}
+			all, pasted = append(all, s), append(pasted, m.byUser() && (i%2 == 1 || s.form == code || s.form == tableRow || !isProse(s.text)))
+		}
+	}
+	return all, pasted
+}
+
+// isProse tells writing from logs and code, by how much of it is letters.
+func isProse(s string) bool {
+	letters, others, inCode := 0, 0, false
+	for _, r := range s {
+		switch {
+		case r == '`':
+			inCode = !inCode
+		case inCode:
+		case r > unicode.MaxASCII && unicode.IsLetter(r):
+			letters += 3
+		case r == ' ' || unicode.IsLetter(r):
+			letters++
+		default:
+			others++
+		}
+	}
+	return others*6 <= letters && (strings.Contains(s, " ") || len(s) != text.Units(s) || len(s) < 12)
+}

@@ -1,0 +1,92 @@
+package state
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	snapshots = "snapshots"
+	cleared   = "cleared"
+
+	keptRuns = 50
+	keptFor  = 30 * 24 * time.Hour // as long as the host keeps transcripts
+)
+
+// Saved is what PreCompact leaves for SessionStart.
+type Saved struct {
+	Snapshot    string `json:"snapshot"`
+	Lines       int    `json:"lines"`                 // of the transcript at the time
+	Instruction string `json:"instruction,omitempty"` // the text given to /compact, which the transcript gets only later
+}
+
+// Saved returns what the session's last PreCompact left.
+func (s Store) Saved(session string) (Saved, error) {
+	saved, _, err := load[Saved](s.path(snapshots, session))
+	return saved, err
+}
+
+// Save changes it.
+func (s Store) Save(session string, change func(*Saved)) error {
+	return updateCache(s.path(snapshots, session), change)
+}
+
+// Cleared names the session that a host process has just cleared.
+type Cleared struct {
+	Session    string    `json:"session"`
+	Transcript string    `json:"transcript"`
+	Time       time.Time `json:"time"`
+}
+
+// NoteCleared records what SessionEnd(clear) said, for the SessionStart that follows in the same process.
+func (s Store) NoteCleared(pid string, session Cleared) error {
+	return updateCache(s.path(cleared, pid), func(c *Cleared) { *c = session })
+}
+
+// JustCleared returns it. An old record is some earlier process's, so it counts as none.
+func (s Store) JustCleared(pid string, now time.Time) (Cleared, bool) {
+	const fresh = 5 * time.Minute
+	session, found, _ := load[Cleared](s.path(cleared, pid))
+	return session, found && now.Sub(session.Time).Abs() < fresh
+}
+
+// A Run is one run of the hook.
+type Run struct {
+	Time     time.Time `json:"time"`
+	Event    string    `json:"event"`
+	Source   string    `json:"source,omitempty"`
+	Part     string    `json:"part"`
+	Session  string    `json:"session"`
+	Millis   int64     `json:"millis"`
+	Units    int       `json:"units"`
+	Warnings []string  `json:"warnings,omitempty"`
+}
+
+// Runs returns the hook's last runs, the oldest first.
+func (s Store) Runs() ([]Run, error) {
+	runs, _, err := load[[]Run](s.path("", "runs"))
+	return runs, err
+}
+
+// LogRun adds to them.
+func (s Store) LogRun(run Run) error {
+	return updateCache(s.path("", "runs"), func(runs *[]Run) {
+		*runs = append((*runs)[max(0, len(*runs)-keptRuns+1):], run)
+	})
+}
+
+// Prune removes the old files that the hooks left for each other.
+func (s Store) Prune(now time.Time) {
+	if s.Dir == "" {
+		return
+	}
+	for _, name := range []string{snapshots, cleared} {
+		entries, _ := os.ReadDir(filepath.Join(s.Dir, name))
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keptFor {
+				_ = os.Remove(filepath.Join(s.Dir, name, entry.Name()))
+			}
+		}
+	}
+}

@@ -42,10 +42,11 @@ type block struct {
 // An outline collects the blocks as goldmark opens them.
 type outline struct {
 	source
-	skipped  int // lines of front matter
-	blocks   []block
-	tooDeep  int // the first line past MaxNesting
-	unclosed int // the line of a fence or comment that is still open
+	skipped   int // lines of front matter
+	blocks    []block
+	tooDeep   int // the first line past MaxNesting
+	openLines int
+	unclosed  int // the line of a fence or comment that is still open
 }
 
 var frontMatter = text.Pattern(`^---[ \t]*\n[\w-]+:.*\n(?:[^#\n].*\n|\n){0,200}?(?:---|\.\.\.)[ \t]*(?:\n|$)`)
@@ -75,6 +76,9 @@ func readOutline(s source) (*outline, error) {
 	parser.NewParser(parser.WithBlockParsers(parsers...)).Parse(goldtext.NewReader([]byte(s.text[s.starts[o.skipped]:])))
 	if o.tooDeep > 0 {
 		return nil, hint.Errorf("flatten that list or quotation", "line %d is nested deeper than the limit of %d levels", o.tooDeep, MaxNesting)
+	}
+	if o.openLines > maxOpenLines {
+		return nil, hint.Errorf("move old lessons to the archive", "too long for lists that are nested so deep")
 	}
 	o.endLast(s.lineCount())
 	return o, nil
@@ -121,6 +125,9 @@ func (r recorder) Open(parent ast.Node, reader goldtext.Reader, pc parser.Contex
 }
 
 func (r recorder) Continue(node ast.Node, reader goldtext.Reader, pc parser.Context) parser.State {
+	if r.outline.openLines++; r.outline.openLines > maxOpenLines {
+		return parser.Close
+	}
 	state := r.BlockParser.Continue(node, reader, pc)
 	if state&parser.Continue == 0 {
 		r.outline.unclosed = 0

@@ -86,6 +86,7 @@ func TestFindingsInTheFileItself(t *testing.T) {
 		"- 未追跡ファイルは削除すると二度と戻せない。\n- 未追跡のファイルは削除すると二度と戻せない\n":                                                                                                "2 duplicate",
 		"- Never run migrations without a backup\n- Never run deploys without a review\n- 本番では必ずバックアップを取る\n- 本番では必ずレビューを受ける\n":                              "",
 		"## A\n**Status**: checked and works now\n## B\n**Status**: checked and works now\n":                                                                "",
+		"- read https://example.com/docs/guide/v2/en/build\n- read https://example.com/docs/guide/v2/en/test\n":                                             "",
 		"- ~~pin the base image~~\n- pin the base image\n": "",
 
 		"## A\n```\nx\n- 🔴 a\n```\n<!-- 🔴 b -->\n- the `🔴` mark\n": "4 idle-mark, 6 idle-mark",

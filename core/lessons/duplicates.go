@@ -15,7 +15,7 @@ import (
 
 const (
 	// similar is the share of their terms that two lessons must have in common.
-	similar = 0.7
+	similar = 0.75
 	// Shorter texts match by chance. So do the fields of a form, such as "**Status**: done".
 	fewestTerms, fewestFieldTerms = 3, 20
 	// Similar lessons share at least one of these fingerprints over 99 times in 100.
@@ -24,6 +24,7 @@ const (
 
 var (
 	fillers   = []string{"a", "an", "and", "are", "be", "for", "in", "is", "it", "of", "on", "or", "the", "this", "that", "to", "you", "your"}
+	address   = text.Pattern(`https?://[^\s)>"]+`)
 	formField = text.Pattern(`^\*\*[^*\n]{1,40}(?:\*\* ?[:：]|[:：]\*\*)`)
 )
 
@@ -73,6 +74,9 @@ func termsOf(s string) []uint64 {
 		hash := fnv.New64a()
 		hash.Write([]byte(term))
 		terms = append(terms, hash.Sum64())
+	}
+	if strings.Contains(s, "://") { // one term each, or two links to a site would make lessons alike
+		s = address().ReplaceAllStringFunc(s, func(link string) string { add(link); return " " })
 	}
 	s = strings.ToLower(norm.NFKC.String(s))
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return isUnspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {

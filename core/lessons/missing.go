@@ -145,7 +145,8 @@ func (t *Tree) lostProgram(word string) string {
 // lostPath says that word names a path that is gone, or returns "". Much that looks like a path is
 // a branch, an import or a unit, so each way of being one needs its own evidence.
 func (t *Tree) lostPath(word string, inCode bool) string {
-	if !strings.ContainsAny(word, "/.") || !inCode && !strings.Contains(word, "/") {
+	const longest = 300
+	if len(word) > longest || !strings.ContainsAny(word, "/.") || !inCode && !strings.Contains(word, "/") {
 		return ""
 	}
 	word = lineSuffix().ReplaceAllString(word, "")

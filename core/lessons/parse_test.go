@@ -19,7 +19,7 @@ func mustParse(t failer, src string) *File {
 func sketch(f *File) string {
 	var words []string
 	for _, l := range f.Lessons {
-		word := strings.Repeat(".", l.Depth) + string(l.Kind[0]) + l.Range.String()[1:]
+		word := strings.Repeat(".", l.Depth) + string(l.Kind[0]) + l.String()[1:]
 		if l.Red {
 			word += "R"
 		}
@@ -82,7 +82,7 @@ func TestSections(t *testing.T) {
 	} {
 		var got []string
 		for _, s := range mustParse(t, c.src).Sections {
-			got = append(got, s.Range.String()+" "+s.Title)
+			got = append(got, s.String()+" "+s.Title)
 		}
 		if got := strings.Join(got, "; "); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.src, got, c.want)
@@ -95,7 +95,7 @@ func TestReds(t *testing.T) {
 		"## B\n* 🔴  twice\n\n| k | v |\n|---|---|\n| 1 | 2 |\n| 🔴 3 | 4 |\n")
 	var got []string
 	for _, red := range f.Reds() {
-		got = append(got, red.Range.String()+" "+red.Text)
+		got = append(got, red.String()+" "+red.Text)
 	}
 	want := []string{"L2-6 - 🔴 a\n  - 🔴 inner\n  - kept", "L7 - 🔴 twice", "L16 | k | v |\n|---|---|\n| 🔴 3 | 4 |"}
 	if !slices.Equal(got, want) {
@@ -145,9 +145,10 @@ func TestUnclosed(t *testing.T) {
 
 func TestParseNamesTheCause(t *testing.T) {
 	for src, want := range map[string]string{
-		"\xff\xfe#\x00":                    "UTF-16",
-		"#\x00 \x00":                       "NUL",
-		"## A\n\x8b\xb3\x8c\x50\n":         "not UTF-8 at line 2",
+		"\xff\xfe#\x00":            "UTF-16",
+		"#\x00 \x00":               "NUL",
+		"## A\n\x8b\xb3\x8c\x50\n": "not UTF-8 at line 2",
+		strings.Repeat("- ", MaxNesting) + "x" + strings.Repeat("\n", MaxLines/5): "nested so deep",
 		"## A\r- b\r":                      "CR alone",
 		"a\n" + strings.Repeat("> ", 5000): "line 2 is nested deeper",
 		strings.Repeat("- ", 5000) + "x":   "line 1 is nested deeper",

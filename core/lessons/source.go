@@ -14,6 +14,8 @@ import (
 const (
 	MaxLines   = 1_000_000
 	MaxNesting = 20 // lists and quotations inside each other
+	// goldmark keeps a record for each line of each open list and item.
+	maxOpenLines = 4 * MaxLines
 )
 
 // A source is a file's text, addressed by line.

@@ -31,7 +31,7 @@ func newRoot(env host.Env) *cobra.Command {
 		}
 	}
 	group("Look", a.sessions(), a.show(), a.search(), a.snapshot(), a.brief(), a.audit())
-	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons())
+	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep())
 	return root

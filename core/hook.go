@@ -152,7 +152,7 @@ func (h *Hook) sessionStart(whole, reading context.Context) string {
 	case host.Clear:
 		carry, problem = h.afterClear(reading)
 	}
-	built := h.project.brief(whole, h.Parts, carry, errors.Join(problem, h.Env.ExportSessionID(h.payload.SessionID)))
+	built := h.project.brief(whole, h.Parts, carry, errors.Join(problem, h.Env.Export(h.payload.SessionID)))
 	h.warnings = built.Warnings
 	return host.StartOutput(built.Parts[0], receipt(note, built.Warnings))
 }

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core/doctor"
+	"holdfast/core/setup"
+	"holdfast/core/text"
+)
+
+func (a app) doctor() *cobra.Command {
+	return withJSON(&cobra.Command{
+		Use:   "doctor",
+		Short: "Check the setup, and say how to mend it",
+		Long: "Check the binary, each scope, the config, the lessons, Claude Code's version and the hook's last runs, " +
+			"and try the hooks on a sample session. Exits with 1 on a fault.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			project, configErr := a.project()
+			lessons, lessonsErr := project.LessonsPath()
+			report := doctor.Examine(cmd.Context(), doctor.Subject{
+				Env: a.env, Root: project.Root, Binary: setup.FindBinary(),
+				Config: project.Config, ConfigErr: configErr, Lessons: lessons, LessonsErr: lessonsErr,
+			})
+			err := show(cmd, report, func() string { return formatReport(report) })
+			if err == nil && report.Faulty() {
+				return errReported
+			}
+			return err
+		},
+	})
+}
+
+func formatReport(report doctor.Report) string {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, finding := range report.Findings {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", finding.Level, finding.Check, text.OneLine(finding.Message))
+		if finding.Fix != "" {
+			fmt.Fprintf(table, "\t\tfix: %s\n", finding.Fix)
+		}
+	}
+	fmt.Fprintln(table)
+	for _, run := range report.Runs {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.8s\t%s\t%d ms\n",
+			run.Time.Local().Format(time.DateTime), run.Event, run.Source, run.Part, run.Session, text.Count(run.Units, "unit"), run.Millis)
+	}
+	_ = table.Flush() // into memory
+	return out.String()
+}

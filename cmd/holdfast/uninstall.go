@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core/safefile"
+	"holdfast/core/setup"
+)
+
+func (a app) uninstall() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Take the hooks and the skill out again",
+		Long:  "Take out what install added to a scope. Lessons, config, pins and notes stay.",
+	}
+	return a.withScope(cmd, func(site setup.Site, dryRun bool) error {
+		result, err := site.Uninstall(dryRun)
+		if err = errors.Join(err, printResult(cmd, result, dryRun)); err != nil {
+			return err
+		}
+		report := ""
+		if len(result.Changes) == 0 {
+			report = "Nothing is installed in the " + string(site.Scope) + " scope.\n"
+		}
+		if !dryRun && setup.Installed(a.env, site.Root) {
+			report += "Another scope or the plugin still runs the hooks; `holdfast doctor` says which.\n"
+		}
+		if !dryRun && safefile.Exists(a.env.StateDir) {
+			report += "Pins, notes and snapshots remain in " + a.env.StateDir + "; delete that folder to be rid of them.\n"
+		}
+		return say(cmd, "%s", report)
+	})
+}

@@ -1,0 +1,90 @@
+// Package doctor checks that holdfast will work in the next session, and says how to mend what will not.
+// Start with Examine. It changes none of the user's files.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"holdfast/core/config"
+	"holdfast/core/hint"
+	"holdfast/core/host"
+	"holdfast/core/setup"
+	"holdfast/core/state"
+)
+
+// A Subject is what is examined: a project as it was opened, with the errors that came of that.
+type Subject struct {
+	Env        host.Env
+	Root       string
+	Binary     setup.Binary
+	Config     config.Config
+	ConfigErr  error
+	Lessons    string
+	LessonsErr error
+}
+
+// A Level is how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Fault   Level = "fault" // something will not be delivered, or will be delivered twice
+)
+
+// A Finding is the outcome of a check. All but the OK ones have a fix.
+type Finding struct {
+	Check   string `json:"check"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// A Report is all the findings, and the hook's last runs.
+type Report struct {
+	Findings []Finding   `json:"findings"`
+	Runs     []state.Run `json:"runs"`
+}
+
+// Faulty reports whether any finding is a fault.
+func (r Report) Faulty() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level == Fault })
+}
+
+// Examine runs every check.
+func Examine(ctx context.Context, subject Subject) Report {
+	e := exam{Subject: subject, Report: Report{Runs: []state.Run{}}}
+	e.checkBinary()
+	programs := e.checkScopes()
+	for _, program := range programs {
+		e.checkCommands(ctx, program)
+	}
+	e.checkConfig()
+	e.checkLessons()
+	e.checkHost()
+	e.checkRuns(len(programs) > 0)
+	return e.Report
+}
+
+type exam struct {
+	Subject
+	Report
+}
+
+func (e *exam) ok(check, format string, args ...any) { e.add(check, OK, "", format, args...) }
+
+func (e *exam) add(check string, level Level, fix, format string, args ...any) {
+	e.Findings = append(e.Findings, Finding{check, level, fmt.Sprintf(format, args...), fix})
+}
+
+// failed records err as a fault, with the fix that it carries or else the one given.
+func (e *exam) failed(check string, err error, fix string) bool {
+	if err != nil {
+		e.add(check, Fault, cmp.Or(hint.Of(err), fix), "%v", err)
+	}
+	return err != nil
+}

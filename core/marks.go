@@ -76,9 +76,11 @@ func (s *Session) EventAt(line int) (*transcript.Event, error) {
 	return nil, hint.Errorf("holdfast show "+ShortID(s.ID)+" prints the lines that hold something", "L%d of %d holds no message or tool call", line, s.Transcript.Lines)
 }
 
-func without(marks []state.Mark, line int) []state.Mark {
-	return slices.DeleteFunc(marks, func(m state.Mark) bool { return m.Line == line && m.From == "" })
+func on(line int) func(state.Mark) bool {
+	return func(m state.Mark) bool { return m.Line == line && m.From == "" }
 }
+
+func without(marks []state.Mark, line int) []state.Mark { return slices.DeleteFunc(marks, on(line)) }
 
 // Pin always carries a line, or one of its sentences. It returns the text that is pinned.
 func (s *Session) Pin(e *transcript.Event, sentence string) (string, []safefile.Change, error) {
@@ -182,8 +184,8 @@ func acrossClear(cleared string, marks state.Marks) state.Marks {
 	return kept
 }
 
-// Marked reports whether a line is pinned or dropped.
-func (s *Session) Marked(line int) bool {
-	marks := slices.Concat(s.Marks.Pins, s.Marks.Drops)
-	return len(without(slices.Clone(marks), line)) < len(marks)
-}
+// Pinned reports whether a line, or a sentence of it, is pinned.
+func (s *Session) Pinned(line int) bool { return slices.ContainsFunc(s.Marks.Pins, on(line)) }
+
+// Dropped reports whether a line is dropped.
+func (s *Session) Dropped(line int) bool { return slices.ContainsFunc(s.Marks.Drops, on(line)) }

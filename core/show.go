@@ -67,6 +67,15 @@ func (s *Session) Show(first, last int, details, raw bool) ([]Line, error) {
 	return show(s.Path, events, details, raw)
 }
 
+// ShowEvent gives one event with its details, masked.
+func (s *Session) ShowEvent(e *transcript.Event) (Line, error) {
+	lines, err := show(s.Path, []transcript.Event{*e}, true, false)
+	if err != nil {
+		return Line{}, err
+	}
+	return lines[0], nil
+}
+
 // Subagent gives the conversation of the subagent that a call ran, or nothing if its file is gone.
 func (s *Session) Subagent(call *transcript.Event) []Line {
 	if !call.Did(transcript.RunAgent) {

@@ -66,7 +66,7 @@ func (a app) drop() *cobra.Command {
 
 func (a app) reset() *cobra.Command {
 	return a.lineCommand("reset", "Take back a pin or a drop", func(s *core.Session, e *transcript.Event) (string, error) {
-		if !s.Marked(e.Line) {
+		if !s.Pinned(e.Line) && !s.Dropped(e.Line) {
 			return "was neither pinned nor dropped", nil
 		}
 		_, err := s.Reset(e.Line)

@@ -18,7 +18,9 @@ func newRoot(env host.Env) *cobra.Command {
 		Short: "Keep your own words across Claude Code's compactions",
 		Long: "See what will be carried across /compact and into new sessions, and change it.\n\n" +
 			"SESSION is an id, the start of one, or a transcript's path. Left out, it is this project's live session, else its newest.",
-		Args: cobra.MaximumNArgs(1),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeSession,
+		RunE:              a.runUI,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return hint.Errorf("see "+cmd.CommandPath()+" --help", "%w", err)
@@ -30,7 +32,7 @@ func newRoot(env host.Env) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Look", a.sessions(), a.show(), a.search(), a.snapshot(), a.brief(), a.audit())
+	group("Look", a.sessions(), a.show(), a.search(), a.snapshot(), a.brief(), a.audit(), a.demo())
 	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep())

@@ -97,19 +97,13 @@ func label(e *transcript.Event) string {
 		return User + ", asked “" + text.Excerpt(e.About, 120) + "”"
 	case e.Via == transcript.Rejection:
 		tool, _, _ := strings.Cut(e.About, " ")
-		return User + ", refusing " + cmp.Or(text.Excerpt(shortTool(tool), 30), "a call")
+		return User + ", refusing " + cmp.Or(text.Excerpt(tool, 30), "a call")
 	}
 	return User
 }
 
-// shortTool drops the server from an MCP tool's name.
-func shortTool(name string) string {
-	parts := strings.Split(name, "__")
-	return parts[len(parts)-1]
-}
-
 func callSummary(e *transcript.Event) string {
-	summary := shortTool(e.Call.Tool) + " " + text.Excerpt(e.Call.Target, 300)
+	summary := text.Excerpt(e.Call.ShortName(), 60) + " " + text.Excerpt(e.Call.Target, 300)
 	if e.Result != nil && e.Result.Failure != "" {
 		summary += " → " + text.Excerpt(e.Result.Failure, failureUnits)
 	}

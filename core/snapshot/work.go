@@ -233,7 +233,7 @@ func (b *builder) files(lastPass, limit int) (items []Item) {
 		if len(list) > 0 {
 			items = append(items, fact(lines[group], labels[group], "files changed in this session", func(i *Item) {
 				for n, path := range list[:min(len(list), max(1, limit/2))] {
-					list[n] = text.Excerpt(relative(path, b.Transcript.LaunchDir), 160)
+					list[n] = text.Excerpt(Relative(path, b.Transcript.LaunchDir), 160)
 				}
 				i.Text, i.Pieces = listed(list, limit/(group+1))
 			}))
@@ -252,8 +252,8 @@ func Edits(t *transcript.Transcript) (edits []Edit) {
 	return edits
 }
 
-// relative works on the paths of any system, since a transcript may come from another.
-func relative(path, dir string) string {
+// Relative shortens a path below dir. It works on the paths of any system, since a transcript may come from another.
+func Relative(path, dir string) string {
 	if rest, below := strings.CutPrefix(path, dir); below && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
 		return rest[1:]
 	}

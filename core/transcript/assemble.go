@@ -88,7 +88,7 @@ func (a *assembler) prompt(e *Event, at int) {
 	case e.Sidechain:
 	case e.Via == Rejection:
 		if call, ok := a.calls[e.link]; ok {
-			e.About = strings.TrimSpace(a.events[call].Call.Tool + " " + a.events[call].Call.Target)
+			e.About = strings.TrimSpace(a.events[call].Call.ShortName() + " " + a.events[call].Call.Target)
 		}
 	case e.Via == Typed || e.Via == MidTurn:
 		a.leaveQueue(e.Text)

@@ -8,6 +8,7 @@ package transcript
 import (
 	"cmp"
 	"sort"
+	"strings"
 	"time"
 )
 
@@ -114,6 +115,12 @@ type Call struct {
 	Target string // the command, path, pattern or description
 	Body   string // a plan, or a command that holds a prep
 	Tasks  []Task
+}
+
+// ShortName is the tool's name without its MCP server's.
+func (c *Call) ShortName() string {
+	parts := strings.Split(c.Tool, "__")
+	return parts[len(parts)-1]
 }
 
 // A Task is an entry of either family of task tools. In an update, empty fields are unchanged.

@@ -1,0 +1,39 @@
+// Package demo is a small invented project, with an English and a Japanese session.
+package demo
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"holdfast/core/host"
+	"holdfast/core/safefile"
+	"holdfast/core/transcript/fake"
+)
+
+//go:embed project
+var files embed.FS
+
+// Create writes the project below dir, with a home of its own, and returns the transcript to open.
+func Create(dir string, now time.Time) (env host.Env, path string, err error) {
+	dir = safefile.Resolve(dir)
+	env = host.Env{Home: dir, ConfigDir: filepath.Join(dir, ".claude"), StateDir: filepath.Join(dir, "state"), WorkDir: filepath.Join(dir, "parcel")}
+	project, err := fs.Sub(files, "project")
+	if err != nil {
+		return env, "", err
+	}
+	err = os.CopyFS(env.WorkDir, project)
+	save := func(id string, age time.Duration, tell func(*fake.Session)) {
+		s := fake.New(id, env.WorkDir)
+		s.Clock = now.Add(-age - time.Hour)
+		tell(s)
+		path = env.TranscriptPath(s.Dir, id)
+		err = errors.Join(err, s.Save(path), os.Chtimes(path, now, now.Add(-age)))
+	}
+	save("b41e07d2-55c8-4f0a-9a31-7d20c6e8f413", 26*time.Hour, japanese)
+	save("7c9a51f0-2b6e-4d17-8c44-e93b0a5d1268", 2*time.Minute, english)
+	return env, path, err
+}

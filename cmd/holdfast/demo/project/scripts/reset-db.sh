@@ -1,0 +1,2 @@
+#!/bin/sh
+dropdb --if-exists parcel && createdb parcel

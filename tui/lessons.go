@@ -1,0 +1,216 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core"
+	"holdfast/core/lessons"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+)
+
+// A lessonsPane is the lessons under their sections, beside what 🔴 costs and what check found.
+type lessonsPane struct {
+	list, upkeep list
+
+	path     string
+	file     *lessons.File
+	redChars int
+	shown    []lessons.Lesson
+	redOnly  bool
+	wanted   *lessons.Lesson // to select once it has loaded
+	findings []lessons.Finding
+	checked  bool
+	draft    string // what a refused edit had typed
+}
+
+func (p *lessonsPane) panels(m *Model) []panel {
+	title := "Lessons"
+	if p.file != nil {
+		title = text.Excerpt(snapshot.Relative(p.path, m.Project.Root), 80)
+	}
+	if p.redOnly {
+		title += ", 🔴 only"
+	}
+	p.upkeep.noCursor = true
+	return []panel{{title, &p.list, 62}, {title: "Upkeep", list: &p.upkeep}}
+}
+
+func (p *lessonsPane) refresh(m *Model) {
+	project, known := m.Project, p.file
+	m.jobs.start("lessons", func() finished {
+		path, file, err := project.ReadLessons()
+		redChars := 0
+		if file != nil {
+			redChars = file.RedChars()
+		}
+		same := file != nil && known != nil && slices.Equal(file.Lessons, known.Lessons)
+		return func(m *Model) {
+			p.path, p.file, p.redChars = path, file, redChars
+			switch p.list.empty = "No lessons to show. Press a to add one."; {
+			case errors.Is(err, core.ErrNoLessons):
+				p.list.empty = "This project has no lessons file.\n\nPress i to create docs/session, or a to add a first lesson."
+			case err != nil:
+				p.list.empty = explain(err) + "\n\nPress E to open it in your editor."
+			}
+			if !same {
+				p.check(m)
+			}
+			p.show(m)
+		}
+	})
+}
+
+func (p *lessonsPane) check(m *Model) {
+	project := m.Project
+	p.findings, p.checked = nil, false
+	m.jobs.start("check", func() finished {
+		findings, _ := project.CheckLessons() // the list says why a file cannot be read
+		return func(m *Model) {
+			if !m.jobs.busy("check") {
+				p.findings, p.checked = findings, true
+				p.show(m)
+			}
+		}
+	})
+}
+
+// show keeps the cursor on the same lesson, wherever that has moved to.
+func (p *lessonsPane) show(m *Model) {
+	was, had := p.selected()
+	if p.wanted != nil {
+		was, had = *p.wanted, true
+	}
+	var shown []lessons.Lesson
+	if p.file != nil {
+		if shown = p.file.Lessons; p.redOnly {
+			shown = nil
+			for _, l := range p.file.Lessons {
+				if l.Red && !l.Retired {
+					shown = append(shown, l)
+				}
+			}
+		}
+		at := -1
+		if !had {
+			at = slices.IndexFunc(shown, func(l lessons.Lesson) bool { return l.Kind != lessons.Heading && l.Section != lessons.Preamble })
+		} else if now, found := p.file.Find(was); found {
+			at = slices.IndexFunc(shown, func(l lessons.Lesson) bool { return l.Start == now.Start })
+		}
+		if at >= 0 {
+			p.list.cursor, p.wanted = at, nil
+		}
+	}
+	p.shown = shown
+	p.list.set(source{len(shown), func(row, width int) []string { return p.drawLesson(m, row, width) }, func(row int) string { return shown[row].Own }})
+	p.showUpkeep(m)
+}
+
+func (p *lessonsPane) selected() (lessons.Lesson, bool) {
+	if p.list.count == 0 {
+		return lessons.Lesson{}, false
+	}
+	return p.shown[p.list.cursor], true
+}
+
+func (p *lessonsPane) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
+	at := slices.IndexFunc(p.findings, func(f lessons.Finding) bool { return f.Line >= l.Start && f.Line <= l.Start+strings.Count(l.Own, "\n") })
+	if at < 0 {
+		return lessons.Finding{}, false
+	}
+	return p.findings[at], true
+}
+
+var lessonMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
+
+func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
+	t, l := m.theme, p.shown[row]
+	own := lessonMark().ReplaceAllString(text.Clean(text.Head(l.Own, foldedBytes)), "")
+	gutter := "   "
+	if l.Red {
+		gutter, own = " "+lessons.RedMark, strings.TrimPrefix(own, lessons.RedMark+" ")
+	}
+	if !strings.Contains(own, "```") {
+		own = strings.ReplaceAll(text.OneLine(own), "**", "")
+	}
+	flag := " "
+	if _, found := p.findingOn(l); found {
+		flag = t.warn.Bold(true).Render("!")
+	}
+	switch {
+	case l.Retired:
+		own = t.muted.Strikethrough(true).Render(text.OneLine(strings.ReplaceAll(own, "~~", "")))
+	case l.Kind == lessons.Heading:
+		own = t.title.Render(own)
+	case l.Section == lessons.Preamble && !l.Red:
+		own = t.muted.Render(text.OneLine(own))
+	default:
+		own = t.inline(own)
+	}
+	if p.redOnly && (row == 0 || p.shown[row-1].Section != l.Section) {
+		lines = []string{aboveRow, aboveRow + " " + t.title.Render(text.Excerpt(l.Section, 100))}[max(0, 1-row):]
+	} else if l.Kind == lessons.Heading && row > 0 {
+		lines = []string{aboveRow}
+	}
+	indent := strings.Repeat("  ", min(4, max(0, l.Depth-1)))
+	return append(lines, hang(t.muted.Render(fmt.Sprintf(" L%-4d", l.Start))+flag+gutter[1:]+" "+indent, own, width)...)
+}
+
+func (p *lessonsPane) showUpkeep(m *Model) {
+	findings, checked := p.findings, p.checked && p.file != nil
+	p.upkeep.set(source{len(findings) + 1, func(row, width int) []string {
+		t := m.theme
+		if row > 0 {
+			return hang(t.warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.inline(text.Excerpt(findings[row-1].Message, 400)), width)
+		}
+		lines := []string{t.title.Render("What gets a 🔴")}
+		for paragraph := range strings.SplitSeq(lessons.Criteria, "\n\n") {
+			lines = append(append(lines, wrap(strings.ReplaceAll(text.OneLine(paragraph), "`", ""), width-1)...), "")
+		}
+		if checked {
+			lines = append(lines, t.title.Render("Findings"))
+		}
+		if checked && len(findings) == 0 {
+			lines = append(lines, t.good.Render(markCarried)+" Nothing to prune.")
+		}
+		return prefixed(" ", lines)
+	}, func(row int) string {
+		if row == 0 {
+			return lessons.Criteria
+		}
+		return findings[row-1].Message
+	}})
+}
+
+func (p *lessonsPane) follow(*Model) {}
+
+func (p *lessonsPane) open(m *Model) { m.editLesson() }
+
+func (p *lessonsPane) status(m *Model) (left, right string) {
+	if p.file == nil {
+		return "", ""
+	}
+	t, limit := m.theme, m.Project.Config.RedWarning
+	right = "🔴 " + t.meter(p.redChars, limit, min(10, m.width/12)) + t.muted.Render(" "+text.Number(p.redChars)+" / "+text.Number(limit))
+	l, ok := p.selected()
+	switch finding, found := p.findingOn(l); {
+	case !ok:
+	case found:
+		left = t.warn.Render(text.Excerpt(finding.Message, 300))
+	case l.Retired:
+		left = "retired: no session is given it"
+	case l.Red:
+		left = "every session is given this in full"
+	default:
+		left = "looked up when its section is needed"
+	}
+	return left, right
+}
+
+func (m *Model) toggleRedOnly() {
+	m.lessons.redOnly = !m.lessons.redOnly
+	m.lessons.show(m)
+}

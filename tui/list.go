@@ -1,0 +1,243 @@
+package tui
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// cachedRows bounds a list's cache. It is several screens of the shortest rows.
+const cachedRows = 512
+
+// A source is what a list shows. Its text function may be called from any goroutine.
+type source struct {
+	count  int
+	render func(row, width int) []string
+	text   func(row int) string // to search and copy; not masked
+}
+
+// document is a source of lines that are already drawn.
+func document(lines []string) source {
+	return source{len(lines), func(row, _ int) []string { return lines[row : row+1] }, func(row int) string { return ansi.Strip(lines[row]) }}
+}
+
+// A list scrolls rows of any height. Its place is a row and a line in it, so a frame draws only what shows.
+type list struct {
+	source
+	empty    string // what to do next, when there are no rows
+	noCursor bool   // it scrolls by line
+
+	cursor        int
+	top, skip     int
+	atEnd         bool // stays on the last line as rows come and grow
+	width, height int
+	cache         map[int][]string
+}
+
+// set keeps the place, as far as the new rows reach.
+func (l *list) set(s source) {
+	l.source, l.cache = s, nil
+	if l.cursor = max(0, min(l.cursor, l.count-1)); l.top >= l.count {
+		l.top, l.skip = l.cursor, 0
+	}
+}
+
+func (l *list) redraw() { l.cache = nil }
+
+func (l *list) resize(width, height int) {
+	if width != l.width {
+		l.cache = nil
+	}
+	l.width, l.height = width, max(1, height)
+}
+
+func (l *list) lines(row int) []string {
+	lines, cached := l.cache[row]
+	if !cached {
+		if l.cache == nil || len(l.cache) > cachedRows {
+			l.cache = map[int][]string{}
+		}
+		if lines = l.render(row, l.width); len(lines) == 0 {
+			lines = []string{""}
+		}
+		l.cache[row] = lines
+	}
+	return lines
+}
+
+// endingAt is the place at which row's last line is the last on screen.
+func (l *list) endingAt(row int) (top, skip int) {
+	room := l.height
+	for top = row; ; top-- {
+		if room -= len(l.lines(top)); room <= 0 || top == 0 {
+			return top, max(0, -room)
+		}
+	}
+}
+
+func (l *list) before(top, skip int) bool { return l.top < top || l.top == top && l.skip < skip }
+
+// settle leaves no blank below the last row, and some of the cursor's row in view.
+func (l *list) settle() {
+	if l.count == 0 {
+		return
+	}
+	l.skip = min(l.skip, len(l.lines(l.top))-1)
+	if l.atEnd {
+		l.cursor = l.count - 1
+	}
+	if l.atEnd || l.count-l.top <= l.height {
+		if top, skip := l.endingAt(l.count - 1); l.atEnd || !l.before(top, skip) {
+			l.top, l.skip = top, skip
+		}
+	}
+	if l.noCursor {
+		l.cursor = l.top
+	} else if l.cursor < l.top || l.cursor > l.last() {
+		l.reveal()
+	}
+}
+
+// last is the last row that shows.
+func (l *list) last() int {
+	row := l.top
+	for room := l.height + l.skip; row < l.count-1; row++ {
+		if room -= len(l.lines(row)); room <= 0 {
+			break
+		}
+	}
+	return min(row, l.count-1)
+}
+
+// reveal scrolls as little as shows the cursor's row whole, or else its start.
+func (l *list) reveal() {
+	if top, skip := l.endingAt(l.cursor); l.before(top, skip) {
+		l.top, l.skip = top, skip
+	}
+	if l.top >= l.cursor {
+		l.top, l.skip = l.cursor, 0
+	}
+}
+
+// jump selects a row and shows it below a little of what comes before.
+func (l *list) jump(row int) {
+	if l.count == 0 {
+		return
+	}
+	row = max(0, min(row, l.count-1))
+	l.top, l.skip, l.atEnd = row, 0, false
+	if !l.noCursor {
+		l.scroll(-l.height / 4)
+	}
+	l.cursor = row
+}
+
+// step moves the cursor by one row, once all of a tall row has been seen.
+func (l *list) step(by int) {
+	const stride = 3
+	if l.count == 0 {
+		return
+	}
+	top, skip := l.endingAt(l.cursor)
+	switch {
+	case l.noCursor:
+		l.scroll(by)
+	case len(l.lines(l.cursor)) > l.height && (by > 0 && l.before(top, skip) || by < 0 && l.top == l.cursor && l.skip > 0):
+		row := l.cursor
+		l.scroll(by * stride)
+		l.cursor = row
+	default:
+		l.cursor, l.atEnd = max(0, min(l.cursor+by, l.count-1)), false
+		l.reveal()
+	}
+}
+
+// scroll moves the view by lines, and takes the cursor along if it would be left behind.
+func (l *list) scroll(lines int) {
+	if l.count == 0 {
+		return
+	}
+	l.atEnd = false
+	for l.skip += lines; l.skip < 0 && l.top > 0; l.skip += len(l.lines(l.top)) {
+		l.top--
+	}
+	for ; l.skip >= len(l.lines(l.top)) && l.top < l.count-1; l.top++ {
+		l.skip -= len(l.lines(l.top))
+	}
+	l.skip = max(0, l.skip)
+	l.cursor = max(l.top, min(l.cursor, l.last()))
+	l.settle()
+}
+
+// onLast reports whether the reader is at the very end, and so wants to follow what comes.
+func (l *list) onLast() bool {
+	if l.count == 0 || l.atEnd || l.cursor < l.count-1 {
+		return l.count == 0 || l.atEnd
+	}
+	return !l.before(l.endingAt(l.cursor))
+}
+
+// visible yields each line on screen, with its row.
+func (l *list) visible(yield func(row int, line string) bool) {
+	for row, skip, room := l.top, l.skip, l.height; row < l.count && room > 0; row, skip = row+1, 0 {
+		lines := l.lines(row)
+		for _, line := range lines[min(skip, len(lines)):min(len(lines), skip+room)] {
+			if room--; !yield(row, line) {
+				return
+			}
+		}
+	}
+}
+
+// click selects the row on a line of the screen, and reports whether it was selected already.
+func (l *list) click(y int) (again bool) {
+	for row := range l.visible {
+		if y--; y < 0 && !l.noCursor {
+			again, l.cursor, l.atEnd = row == l.cursor, row, false
+			break
+		}
+	}
+	return again
+}
+
+// aboveRow starts a line that is drawn with a row but is no part of it, such as a heading: the cursor leaves it out.
+const aboveRow = "\x00"
+
+// draw gives exactly the list's lines, each with a column for the cursor and one of margin.
+func (l *list) draw(t theme, focused bool, decorate func(string) string) []string {
+	var lines []string
+	bar := t.faint.Render(markCursor)
+	if focused {
+		bar = t.accent.Render(markCursor)
+	}
+	for row, line := range l.visible {
+		line, outside := strings.CutPrefix(line, aboveRow)
+		gutter := " "
+		if row == l.cursor && !outside && !l.noCursor {
+			gutter = bar
+		}
+		lines = append(lines, gutter+fit(decorate(line), l.width)+" ")
+	}
+	if l.count == 0 {
+		for _, line := range append([]string{""}, paint(t.muted, l.empty, l.width-2)...) {
+			lines = append(lines, fit("  "+line, l.width+2))
+		}
+	}
+	for blank := strings.Repeat(" ", l.width+2); len(lines) < l.height; {
+		lines = append(lines, blank)
+	}
+	return lines[:l.height]
+}
+
+// keepingCursor makes a change to the rows' heights without moving the cursor's row on the screen.
+func (l *list) keepingCursor(change func()) {
+	above, cursor := -l.skip, l.cursor
+	for row := l.top; row < cursor; row++ {
+		above += len(l.lines(row))
+	}
+	if change(); !l.atEnd && above > 0 {
+		l.top, l.skip = cursor, 0
+		l.scroll(-above)
+		l.cursor = cursor
+	}
+}

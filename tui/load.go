@@ -1,0 +1,97 @@
+package tui
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/dustin/go-humanize"
+
+	"holdfast/core"
+	"holdfast/core/setup"
+)
+
+// openSession shows a session in Review: at a line, or at its end.
+func (m *Model) openSession(path string, line int) {
+	if m.follower == nil || m.follower.Path != path {
+		m.follower, m.session, m.asOf, m.problem = core.Follow(m.Project.Env, path), nil, 0, nil
+		m.review, m.compactions = reviewPane{}, compactionsPane{}
+		m.review.transcript.atEnd = true
+		m.loading = make(chan struct{})
+		m.reload()
+		m.showProgress()
+	}
+	m.showTab(reviewTab)
+	m.review.goTo(m, line)
+}
+
+// showProgress wakes the UI until the session has loaded.
+func (m *Model) showProgress() {
+	loading := m.loading
+	m.jobs.run(func() tea.Msg {
+		select {
+		case <-loading:
+			return nil
+		case <-time.After(100 * time.Millisecond):
+			return finished(func(m *Model) {
+				if m.loading == loading {
+					m.showProgress()
+				}
+			})
+		}
+	})
+}
+
+// reload reads what has changed: the transcript's new bytes, the marks and the config.
+func (m *Model) reload() {
+	follower, project, asOf, loading, demo := m.follower, m.Project, m.asOf, m.loading, m.Demo
+	m.jobs.start("load", func() finished {
+		var now loaded
+		if follower == nil {
+			project, now.problem = core.OpenProject(project.Env, project.Root)
+		} else if now.session, now.problem = follower.Load(); now.problem == nil {
+			shown := now.session
+			if asOf > 0 {
+				shown = shown.At(asOf)
+			}
+			project, now.problem = now.session.Project, now.session.Problem
+			now.snap, now.live = shown.Snapshot(), now.session.Live()
+		}
+		now.installed = demo || setup.Installed(project.Env, project.Root)
+		files := project.Watched()
+		if follower != nil {
+			files = append(files, project.Store().MarksPath(follower.ID))
+			select { // loads run one at a time
+			case <-loading:
+			default:
+				close(loading)
+			}
+		}
+		return func(m *Model) {
+			if m.follower != follower {
+				return
+			}
+			if now.session == nil && m.session != nil { // the file has gone: keep what was read
+				m.problem = now.problem
+				return
+			}
+			m.loaded, m.Project = now, project
+			if follower != nil {
+				m.Path = follower.Path
+			}
+			m.watch(m.Path, files)
+			m.review.show(m)
+			m.pane().refresh(m)
+		}
+	})
+}
+
+// noSession says what to do where a tab needs a session and has none.
+func (m *Model) noSession() string {
+	switch {
+	case m.follower == nil:
+		return "No session is open. Press 1 and pick one."
+	case m.problem != nil:
+		return explain(m.problem)
+	}
+	return "Reading the session… " + humanize.Bytes(uint64(m.follower.Progress()))
+}

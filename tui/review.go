@@ -1,0 +1,231 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// A reviewPane is the transcript beside the snapshot.
+type reviewPane struct {
+	transcript, carried, raw list
+	showRaw                  bool
+
+	rows     []row
+	items    []snapshot.Item
+	unfolded map[place]bool
+	bodies   map[bodyKey][]string
+	wanted   int // a line to go to, once the session has loaded
+}
+
+// A row of the transcript is one event, or a run of tool calls under one fold.
+type row struct {
+	events []transcript.Event
+	inRun  bool // a call shown below its run
+}
+
+// A place names a row, whatever comes and goes around it.
+type place struct {
+	line, nth int // events can share a line
+	isRun     bool
+}
+
+func (r row) event() *transcript.Event { return &r.events[0] }
+
+func (r row) isRun() bool { return len(r.events) > 1 }
+
+func (p *reviewPane) placeOf(at int) place {
+	here := place{line: p.rows[at].event().Line, isRun: p.rows[at].isRun()}
+	for at--; at >= 0 && p.rows[at].event().Line == here.line && !p.rows[at].isRun(); at-- {
+		here.nth++
+	}
+	return here
+}
+
+// rowAt is the row at a place, or else the one that holds or precedes its line.
+func (p *reviewPane) rowAt(want place) int {
+	last := max(0, sort.Search(len(p.rows), func(i int) bool { return p.rows[i].event().Line > want.line })-1)
+	for at := last; at >= 0 && at < len(p.rows) && p.rows[at].event().Line == want.line; at-- {
+		if p.placeOf(at) == want {
+			return at
+		}
+	}
+	return last
+}
+
+func (p *reviewPane) panels(m *Model) []panel {
+	p.transcript.empty, p.carried.empty = "Nothing has been said yet.", "Nothing would be carried yet."
+	if m.session == nil {
+		p.transcript.empty, p.carried.empty = m.noSession(), ""
+	}
+	right := panel{title: "Carried across /compact", list: &p.carried}
+	if m.asOf > 0 {
+		right.title = fmt.Sprintf("Carried as of L%d", m.asOf)
+	}
+	if p.showRaw {
+		right.list = &p.raw
+	}
+	return []panel{{"Transcript", &p.transcript, 55}, right}
+}
+
+func (p *reviewPane) refresh(*Model) {}
+
+// show takes in the model's session and snapshot, and keeps the reader's place.
+func (p *reviewPane) show(m *Model) {
+	if m.session == nil {
+		return
+	}
+	p.showCarried(m)
+	p.transcript.atEnd = p.transcript.onLast()
+	p.arrange(m)
+	p.goTo(m, p.wanted)
+}
+
+// arrange folds the events into rows.
+func (p *reviewPane) arrange(m *Model) {
+	l := &p.transcript
+	var cursor, top place
+	if l.count > 0 {
+		cursor, top = p.placeOf(l.cursor), p.placeOf(l.top)
+	}
+	events := m.session.Transcript.Events
+	subagentFile := len(events) > 0 && events[0].Sidechain
+	hidden := func(e *transcript.Event) bool {
+		return e.Kind == transcript.HookOutput && !e.Cut || e.Kind == transcript.JobEnd || e.Sidechain && !subagentFile && e.Kind != transcript.ToolCall
+	}
+	rows := make([]row, 0, len(p.rows)+8)
+	for at, end := 0, 0; at < len(events); at = end {
+		for end = at + 1; events[at].Kind == transcript.ToolCall && end < len(events) && events[end].Kind == transcript.ToolCall; {
+			end++
+		}
+		if hidden(&events[at]) {
+			continue
+		}
+		rows = append(rows, row{events: events[at:end]})
+		for i := at; end-at > 1 && i < end && p.unfolded[place{line: events[at].Line, isRun: true}]; i++ {
+			rows = append(rows, row{events[i : i+1], true})
+		}
+	}
+	p.rows = rows
+	l.cursor, l.top = p.rowAt(cursor), p.rowAt(top)
+	l.set(source{len(rows), func(at, width int) []string { return p.drawRow(m, at, width) }, func(at int) string {
+		var texts []string
+		for i := range rows[at].events {
+			e := &rows[at].events[i]
+			if e.Via == transcript.Answer {
+				texts = append(texts, e.About)
+			}
+			texts = append(texts, e.Subject())
+		}
+		return strings.Join(texts, "\n")
+	}})
+}
+
+// goTo selects a line of the transcript, unfolding the run that holds it.
+func (p *reviewPane) goTo(m *Model, line int) {
+	if p.wanted = line; line == 0 || len(p.rows) == 0 {
+		return
+	}
+	if e, err := m.session.EventAt(line); err == nil {
+		line = e.Line
+	}
+	p.wanted, m.focus[reviewTab] = 0, 0
+	if at := p.rowAt(place{line: line}); p.rows[at].isRun() {
+		p.unfold(m, at, true)
+	}
+	m.layout()
+	p.transcript.jump(p.rowAt(place{line: line}))
+	if m.query != "" {
+		p.unfoldTo(m, text.NewFinder(m.query))
+	}
+}
+
+// unfoldTo opens the selected row if a match is not among what it shows.
+func (p *reviewPane) unfoldTo(m *Model, finder text.Finder) {
+	l := &p.transcript
+	if l.count == 0 || slices.ContainsFunc(l.lines(l.cursor), func(line string) bool { return finder.In(ansi.Strip(line)) }) {
+		return
+	}
+	run := p.rows[l.cursor]
+	if p.unfold(m, l.cursor, true); run.isRun() {
+		l.jump(l.cursor + 1 + slices.IndexFunc(run.events, func(e transcript.Event) bool { return finder.In(e.Subject()) }))
+	}
+}
+
+func (p *reviewPane) unfold(m *Model, at int, open bool) {
+	if p.unfolded == nil {
+		p.unfolded = map[place]bool{}
+	}
+	p.unfolded[p.placeOf(at)], p.transcript.atEnd = open, false
+	p.arrange(m)
+}
+
+func (p *reviewPane) open(m *Model) {
+	if m.focus[reviewTab] == 0 && p.transcript.count > 0 {
+		at := p.transcript.cursor
+		p.unfold(m, at, !p.unfolded[p.placeOf(at)])
+		p.transcript.reveal()
+	} else if item, ok := m.selectedItem(); ok {
+		m.goToSource(item)
+	}
+}
+
+func (m *Model) goToSource(item snapshot.Item) {
+	if item.Line == 0 {
+		m.refuse("This item has no line in the transcript.")
+		return
+	}
+	m.showTab(reviewTab)
+	m.review.goTo(m, item.Line)
+}
+
+func (p *reviewPane) status(m *Model) (left, right string) {
+	if m.session == nil {
+		return "", ""
+	}
+	t, snap := m.theme, &m.snap
+	right = text.Number(snap.Units) + " / " + text.Number(snap.Budget)
+	if m.width >= 130 {
+		right = dotted(right, "about "+text.Round(text.Tokens(snap.Text))+" tokens", text.Number(snap.LeftOut)+" left out")
+	}
+	right = t.meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + t.muted.Render(right)
+	if item, ok := m.selectedItem(); ok && len(snap.Warnings) > 0 && item.Section == snapshot.Pinned {
+		return t.warn.Render(snap.Warnings[0]), right
+	} else if ok {
+		return t.good.Render("carried: ") + item.Reason, right
+	}
+	if m.focus[reviewTab] != 0 || p.transcript.count == 0 {
+		return "", right
+	}
+	events := p.rows[p.transcript.cursor].events
+	for i := range events {
+		if carried, why := snap.Why(&events[i]); carried {
+			return t.good.Render("carried: ") + why, right
+		}
+	}
+	_, why := snap.Why(&events[0])
+	if m.asOf > 0 && events[0].Line > m.asOf {
+		why = fmt.Sprintf("it comes after L%d", m.asOf)
+	}
+	return t.muted.Render("not carried: ") + why, right
+}
+
+func (m *Model) toggleAsOf() {
+	if m.asOf > 0 {
+		m.asOf = 0
+	} else if e, ok := m.selectedEvent(); ok {
+		if m.asOf = e.Line; e.Result != nil {
+			m.asOf = e.Result.Line
+		}
+	}
+	m.reload()
+}
+
+func (m *Model) toggleRawSnapshot() { m.review.showRaw = !m.review.showRaw }

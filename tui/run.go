@@ -1,0 +1,20 @@
+package tui
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"holdfast/core/watch"
+)
+
+// Run shows the UI until the user quits, and reports whether they asked for the demo.
+func Run(ctx context.Context, options Options) (wantsDemo bool, err error) {
+	m := New(options)
+	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(120))
+	watcher := watch.Start(func() { program.Send(finished((*Model).reload)) })
+	defer watcher.Stop()
+	m.watch = watcher.Set
+	_, err = program.Run()
+	return m.wantsDemo, err
+}

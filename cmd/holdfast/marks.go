@@ -28,7 +28,7 @@ func (a app) lineCommand(name, short string, do func(*core.Session, *transcript.
 			}
 			e, err := s.EventAt(line)
 			if err != nil && name == "reset" { // a queued message can have moved since it was marked
-				e, err = &transcript.Event{Line: line}, nil
+				e = &transcript.Event{Line: line}
 			} else if err != nil {
 				return err
 			}

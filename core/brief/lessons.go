@@ -165,7 +165,7 @@ func (p *packing) addContents(sections []lessons.Section) {
 		for ; repeats < len(sections) && sections[repeats].Title == entry.Title; repeats++ {
 			entry.End = sections[repeats].End
 		}
-		line := entry.Range.String() + "  " + text.Clip(text.Defang(text.OneLine(text.Clean(entry.Title))), 100)
+		line := entry.String() + "  " + text.Clip(text.Defang(text.OneLine(text.Clean(entry.Title))), 100)
 		if repeats > 1 {
 			line += fmt.Sprintf(" (%d times)", repeats)
 		}

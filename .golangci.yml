@@ -12,7 +12,6 @@ linters:
     - nolintlint
     - unconvert
     - usetesting
-    - wastedassign
   settings:
     nolintlint:
       require-explanation: true

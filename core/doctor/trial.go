@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,7 +61,9 @@ func tryHooks(ctx context.Context, shell string, hooks []setup.Hook) error {
 	if err = errors.Join(err, session.Save(payload.Transcript)); err != nil {
 		return err
 	}
-	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "USERPROFILE=" + home, "XDG_STATE_HOME=" + home, "CLAUDE_PROJECT_DIR=" + project}
+	// The host's variables would lead the sample into the session that doctor may be running in.
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "CLAUDE") })
+	env = append(env, "HOME="+home, "USERPROFILE="+home, "XDG_STATE_HOME="+home, "CLAUDE_PROJECT_DIR="+project)
 	var delivered string
 	for _, hook := range hooks {
 		payload.Event = hook.Event

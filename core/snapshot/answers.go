@@ -16,15 +16,10 @@ const (
 
 var (
 	// optionLabel finds the label at the start of "2. …", "Option B: …" or "案A …".
-	optionLabel = text.Pattern(`^(?:(?i:option|approach|plan|choice|案|方案|選択肢|选项|方法|パターン) ?#?([A-Ha-h]|\d\d?)\b|[(#]?([A-Ha-h]|\d\d?)(?:[.):、案]| [-–—|(]))`)
+	optionLabel = text.Pattern(`^(?:(?i:option|approach|plan|choice|task|issue|案|方案|選択肢|选项|方法|パターン) ?#?([A-Ha-h]|\d\d?)\b|[(#]?([A-Ha-h]|\d\d?)(?:[.):、案]| [-–—|(]))`)
 	// namedOption finds a label that an answer names outright, or that it opens with.
 	namedOption = text.Pattern(`(?i:option|approach|plan|number|go with|do|案|方案|選択肢|选项?|用|#) ?\(?([A-Ha-h]|\d\d?)(?:$|[^\w.]|\.(?:$| ))|` +
 		`^\W*([A-H]|[b-h]|\d\d?)(?:$|[^\w.']|\.(?:$| ))|^\W*(a)(?:$|[^\w ])|(?:and|&|と|和|、) ?([A-H]|\d\d?)(?:$|[^\w.])`)
-	ordinals = map[string]string{
-		"first one": "1", "first option": "1", "the former": "1", "前者": "1", "第一": "1", "最初の": "1",
-		"second one": "2", "second option": "2", "the latter": "2", "後者": "2", "后者": "2", "第二": "2",
-		"third one": "3", "third option": "3", "第三": "3",
-	}
 )
 
 // resolve ties a short prompt to the option that it chose, or else to the question that it answers.
@@ -34,24 +29,54 @@ func (m *message) resolve() {
 	}
 	first := m.pieces[0]
 	length := text.Units(first.text)
-	if labels := namedLabels(text.Head(first.text, 160)); labels != nil {
+	if labels := namedLabels(text.Head(first.text, 160)); len(labels) > 0 {
 		m.choose(first, labels)
 	}
 	m.bare = len(m.pieces) == 1 && length <= bareAnswer && first.has(assent)
-	if m.chooses || len(m.pieces) > 1 || length > shortAnswer || isQuestion(first.text) && !first.has(assent) ||
-		length > 2*bareAnswer && !first.has(assent|objection) {
+	if m.chooses || len(m.pieces) > 1 || length > shortAnswer {
 		return
 	}
-	offer := m.answers.cutUp()
+	if first.has(assent) && !first.has(objection) {
+		m.choose(first, recommended(m.answers.cutUp()))
+	}
+	if !m.chooses && (first.has(assent|objection) || length <= 2*bareAnswer && !asks(first)) {
+		first.needs = m.question()
+	}
+}
+
+// question is what the reply before m asked or proposed.
+func (m *message) question() []*piece {
+	const telling = 3 // terms
+	offer, recent := m.answers.cutUp(), m.age < recentTurns
 	for i := len(offer) - 1; i >= max(0, len(offer)-4); i-- {
-		if p := offer[i]; isQuestion(p.text) || p.has(proposal) || i == len(offer)-1 && m.bare && !slices.ContainsFunc(offer, asks) {
-			first.needs = []*piece{p}
-			if text.Units(p.text) < 45 && i > 0 && offer[i-1].form != code { // "Shall I go ahead?" says nothing alone
-				first.needs = append(first.needs, offer[i-1])
+		p := offer[i]
+		lastWords := i == len(offer)-1 && m.bare && recent && !slices.ContainsFunc(offer, asks)
+		switch {
+		case !asks(p) && !lastWords && (!p.has(proposal) || !recent && !m.pieces[0].has(assent|objection)):
+			continue
+		case recent && len(terms(p.text)) <= telling && i > 0 && offer[i-1].form != code: // "Shall I go ahead?" says nothing alone
+			return []*piece{p, offer[i-1]}
+		case recent:
+			return []*piece{p}
+		case len(terms(p.text)) > telling && !strings.Contains(p.text, ", or "): // what led up to an old one is history
+			p.needs = nil
+			return []*piece{p}
+		}
+		break
+	}
+	return nil
+}
+
+// recommended is the label of the option that a reply speaks for, which is what a plain "yes" chooses.
+func recommended(offer []*piece) []string {
+	for _, p := range slices.Backward(offer) {
+		if p.has(recommendation) {
+			if labels := namedLabels(p.text); len(labels) > 0 {
+				return labels[:1]
 			}
-			return
 		}
 	}
+	return nil
 }
 
 func asks(p *piece) bool { return isQuestion(p.text) }
@@ -61,9 +86,12 @@ func namedLabels(answer string) (labels []string) {
 	for _, match := range namedOption().FindAllStringSubmatch(answer, 4) {
 		labels = append(labels, strings.ToLower(strings.Join(match[1:], "")))
 	}
-	for words, label := range ordinals {
-		if strings.Contains(answer, words) {
-			labels = append(labels, label, string(rune('a'+label[0]-'1')))
+	if len(answer) < shortAnswer/2 { // "let's tackle 2 and 3"
+		labels = append(labels, slices.DeleteFunc(strings.FieldsFunc(answer, func(r rune) bool { return r == ' ' || r == ',' }), func(word string) bool { return len(word) > 1 || word[0]-'1' > 8 })...)
+	}
+	for i, words := range ordinals {
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(answer, word) }) {
+			labels = append(labels, string(rune('1'+i)), string(rune('a'+i)))
 		}
 	}
 	return labels

@@ -177,7 +177,12 @@ var outputPlumbing = text.Pattern(`(?:\s*2>&1)?(?:\s*\|\s*(?:head|tail)\b[^|;&]*
 
 // codeSpan quotes a command, without what only trims its output.
 func codeSpan(command, launchDir string) string {
-	command = outputPlumbing().ReplaceAllString(strings.TrimPrefix(command, "cd "+launchDir+" && "), "")
+	if rest, moves := strings.CutPrefix(strings.TrimPrefix(command, "cd "+launchDir+" && "), "cd "); moves {
+		command = "cd " + Relative(rest, launchDir)
+	} else {
+		command = rest
+	}
+	command = outputPlumbing().ReplaceAllString(command, "")
 	if command = text.Excerpt(command, 120); strings.Contains(command, "`") {
 		return "`` " + command + " ``"
 	}

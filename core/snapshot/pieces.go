@@ -15,6 +15,7 @@ const (
 	messageEdge    = 16 << 10 // bytes read at each end of a huge message
 	recentReplies  = 48 << 10 // bytes of the latest replies that are ranked in full
 	keywordReplies = 24       // older messages looked at for each keyword
+	rankedTurns    = 200      // a reply that is older is below the floor whatever it says
 	repliesPerTurn = 8        // so many replies age a message as much as one turn does
 )
 
@@ -47,6 +48,8 @@ type piece struct {
 	pasted     bool
 	inner      bool // neither opens nor ends a long prompt
 	keyword    bool
+	restated   bool
+	takenUp    bool
 	passedOver bool
 	score      float64
 	taken      bool
@@ -57,25 +60,18 @@ func (m *message) byUser() bool { return m.event.Kind == transcript.Prompt }
 
 // messages lists what was said, the oldest first.
 func (b *builder) messages() []message {
-	var all []message
-	var previous *transcript.Event
+	all := make([]message, 0, len(b.Transcript.Events)/2)
 	prompts, openings := 0, map[string]int{}
 	for e := range b.standing {
-		if e.Speech() && e.Via != transcript.CompactText {
-			m := message{event: e}
-			if m.byUser() {
-				m.number, prompts = prompts, prompts+1
-				openings[opening(e.Text)]++
-			}
-			all = append(all, m)
-		}
-		if e.Kind == transcript.ToolCall && previous != nil && previous.Kind == transcript.Reply {
-			all[len(all)-1].closing = false
-		} else if e.Kind == transcript.Reply {
-			all[len(all)-1].closing = true
-		}
-		if e.Kind == transcript.ToolCall || e.Speech() {
-			previous = e
+		switch last := len(all) - 1; {
+		case e.Kind == transcript.Reply:
+			all = append(all, message{event: e, closing: true})
+		case e.Kind == transcript.Prompt && e.Via != transcript.CompactText:
+			all = append(all, message{event: e, number: prompts})
+			prompts++
+			openings[opening(e.Text)]++
+		case e.Kind == transcript.ToolCall && last >= 0:
+			all[last].closing = false
 		}
 	}
 	age, objected, reported := 0.0, false, false
@@ -86,12 +82,11 @@ func (b *builder) messages() []message {
 			age, reported = age+1.0/repliesPerTurn, reported || m.closing
 			continue
 		}
-		m.routine = openings[opening(m.event.Text)] > 4
-		if m.event.Via == transcript.Answer {
+		if m.routine = openings[opening(m.event.Text)] > 4; m.event.Via == transcript.Answer {
 			continue
 		}
 		age++
-		objected = age < 200 && cuesIn(text.Head(m.event.Text, 120))&objection != 0
+		objected = age < rankedTurns && cuesIn(text.Head(m.event.Text, 120))&objection != 0
 		if i > 0 && !all[i-1].byUser() && m.event.Via != transcript.MidTurn {
 			m.answers = &all[i-1]
 		}
@@ -174,5 +169,5 @@ func isProse(s string) bool {
 			others++
 		}
 	}
-	return others*6 <= letters && (strings.Contains(s, " ") || len(s) != text.Units(s) || len(s) < 12)
+	return others*6 <= letters && strings.Count(s, "=")+strings.Count(s, "|") < 2 && (strings.Contains(s, " ") || len(s) != text.Units(s) || len(s) < 12)
 }

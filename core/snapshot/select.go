@@ -12,7 +12,7 @@ import (
 
 const (
 	gap          = " " + text.Ellipsis + " " // between sentences that were not neighbours
-	messageShare = 15                        // percent of the budget that one message may take
+	messageShare = 25                        // percent of the budget that one message may take
 	resolvable   = 400                       // prompts, the best first, whose answers are looked up
 )
 
@@ -76,6 +76,7 @@ func (s selector) pool(all []message) []*piece {
 		p.rank()
 	}
 	replies = slices.DeleteFunc(replies, func(p *piece) bool { return p.form == heading || p.form == code || p.isLeadIn() })
+	markOvertaken(replies, prompts)
 	for _, p := range replies {
 		p.keyword = defaults(p.text)
 		p.rank()

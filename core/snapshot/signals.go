@@ -3,72 +3,77 @@ package snapshot
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
+	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
-// A signal is one reason for or against carrying a piece.
+// A ranking scores a piece: its base, less a cost for each doubling of its age and of its length, plus the signals that hold.
+type ranking struct {
+	base, ageing, length float64
+	signals              []signal
+	otherwise            string // the reason for a piece that no signal speaks for
+}
+
 type signal struct {
-	reason string
 	weight float64
+	reason string
 	holds  func(p *piece) bool
 }
 
-// A piece's score is its speaker's base, less a cost for each doubling of its age, plus the weights of its signals.
 const (
-	userBase, userAgeing     = 8.0, 0.5
-	claudeBase, claudeAgeing = 4.5, 1.5
-	floor                    = 1.0 // below this a piece stays out even where there is room
+	floor       = 1.5 // below this a piece stays out, even where there is room
+	recentTurns = 3
+	plainLength = 80 // units
 )
 
-var userSignals = []signal{
-	{"your first request", 6, func(p *piece) bool { return p.number == 0 }},
-	{"one of your latest messages", 5, func(p *piece) bool { return p.age < 3 }},
-	{"a rule", 4, func(p *piece) bool { return p.has(firmRule) && !p.pasted }},
-	{"said as the session began", 4, func(p *piece) bool { return p.number > 0 && p.number < 6 }},
-	{"your reason for a rejection", 2, func(p *piece) bool { return p.event.Via == transcript.Rejection }},
-	{"your answer to a question", 2, func(p *piece) bool { return p.event.Via == transcript.Answer || p.chooses }},
-	{"a correction or preference", 1.5, func(p *piece) bool { return p.has(objection|preference) && !p.pasted }},
-	{"routine", -2, func(p *piece) bool { return p.routine }},
-	{"bare assent", -3, func(p *piece) bool { return p.bare && !p.chooses }},
-	{"deep in a long message", -3, func(p *piece) bool { return p.inner }},
-	{"pasted", -5, func(p *piece) bool { return p.pasted }},
-}
+var userRanking = ranking{base: 8, ageing: 0.25, length: 0.25, otherwise: "your words", signals: []signal{
+	{+6, "your first request", func(p *piece) bool { return p.number == 0 }},
+	{+3, "one of your latest messages", func(p *piece) bool { return p.age < recentTurns }},
+	{+4, "a rule", func(p *piece) bool { return p.has(firmRule) && !p.pasted }},
+	{+3, "said as the session began", func(p *piece) bool { return p.number > 0 && p.number < 6 }},
+	{+2, "your reason for a rejection", func(p *piece) bool { return p.event.Via == transcript.Rejection }},
+	{+2, "your choice", func(p *piece) bool { return p.chooses || p.event.Via == transcript.Answer }},
+	{+1.5, "a correction or preference", func(p *piece) bool { return p.has(objection|preference) && !p.pasted }},
+	{-1.5, "an old question", func(p *piece) bool { return p.age >= recentTurns && strings.ContainsAny(p.text, "?？") }},
+	{-3, "routine, or bare assent", func(p *piece) bool { return p.routine || p.bare && !p.chooses }},
+	{-5, "deep in a long message", func(p *piece) bool { return p.inner }},
+	{-5, "pasted", func(p *piece) bool { return p.pasted }},
+}}
 
-var claudeSignals = []signal{
-	{"from the last report", 2, func(p *piece) bool { return p.lastReport }},
-	{"an open point", 1.5, func(p *piece) bool { return p.has(openPoint|proposal) && p.age < 2 }},
-	{"has a keyword", 1.5, func(p *piece) bool { return p.keyword }},
-	{"a finding", 1.5, func(p *piece) bool { return p.has(finding) }},
-	{"a decision", 1, func(p *piece) bool { return p.has(decision) }},
-	{"reports work done", 1, func(p *piece) bool { return p.has(completion) }},
-	{"from a turn's closing report", 1.5, func(p *piece) bool { return p.closing }},
-	{"names something exact", 0.5, func(p *piece) bool { return strings.ContainsAny(p.text, "`#") }},
-	{"narration", -3, func(p *piece) bool { return p.has(narration) && !p.closing && p.age >= 0.5 }},
-	{"a guess", -1.5, func(p *piece) bool { return p.has(hedge) }},
-	{"an open point that later turns have passed", -2, func(p *piece) bool { return (p.has(openPoint|proposal) || isQuestion(p.text)) && p.age >= 2 }},
-	{"you objected", -2, func(p *piece) bool { return p.objected }},
-	{"an option you passed over", -6, func(p *piece) bool { return p.passedOver }},
-}
+var claudeRanking = ranking{base: 5, ageing: 1.5, length: 0.5, otherwise: "said lately", signals: []signal{
+	{+1.5, "an open point", func(p *piece) bool { return p.has(openPoint|proposal) && (p.age < 2 || p.lastReport) }},
+	{+1.5, "has a keyword", func(p *piece) bool { return p.keyword }},
+	{+1.5, "a finding", func(p *piece) bool { return p.has(finding) }},
+	{+1, "a decision", func(p *piece) bool { return p.has(decision) }},
+	{+1, "reports work done", func(p *piece) bool { return p.has(completion) }},
+	{+1.5, "from a turn's closing report", func(p *piece) bool { return p.closing }},
+	{+0.5, "names something exact", func(p *piece) bool { return strings.ContainsAny(p.text, "`#") }},
+	{-2, "a state that has passed", func(p *piece) bool { return p.has(passingState) && p.age >= 1 }},
+	{-1, "you came back to it", func(p *piece) bool { return p.takenUp }},
+	{-1.5, "restated later", func(p *piece) bool { return p.restated }},
+	{-1.5, "a guess", func(p *piece) bool { return p.has(hedge) }},
+	{-1.5, "from a long message", func(p *piece) bool { return len(p.pieces) > 20 }},
+	{-2, "an old open point", func(p *piece) bool { return (p.has(openPoint|proposal) || asks(p)) && p.age >= 2 && !p.lastReport }},
+	{-2, "you objected", func(p *piece) bool { return p.objected }},
+	{-5, "narration", func(p *piece) bool { return p.has(narration|intention) && !p.closing && p.age >= 0.3 }},
+	{-6, "an option you passed over", func(p *piece) bool { return p.passedOver }},
+}}
 
 func (p *piece) has(c cue) bool { return p.cues&c != 0 }
 
-func (p *piece) signals() []signal {
+func (p *piece) ranking() *ranking {
 	if p.byUser() {
-		return userSignals
+		return &userRanking
 	}
-	return claudeSignals
+	return &claudeRanking
 }
 
 func (p *piece) rank() {
-	base, ageing := claudeBase, claudeAgeing
-	if p.byUser() {
-		base, ageing = userBase, userAgeing
-	}
-	p.score = base - ageing*math.Log2(1+p.age)
-	for _, s := range p.signals() {
+	r := p.ranking()
+	p.score = r.base - r.ageing*math.Log2(1+p.age) - r.length*math.Log2(max(0.5, float64(text.Units(p.text))/plainLength))
+	for _, s := range r.signals {
 		if s.holds(p) {
 			p.score += s.weight
 		}
@@ -78,14 +83,10 @@ func (p *piece) rank() {
 // reason names the first two signals that speak for p.
 func (p *piece) reason() string {
 	var reasons []string
-	for _, s := range p.signals() {
+	for _, s := range p.ranking().signals {
 		if s.weight > 0 && len(reasons) < 2 && s.holds(p) {
 			reasons = append(reasons, s.reason)
 		}
 	}
-	fallback := "said lately"
-	if p.byUser() {
-		fallback = "your words"
-	}
-	return cmp.Or(strings.Join(slices.Compact(reasons), "; "), fallback)
+	return cmp.Or(strings.Join(reasons, "; "), p.ranking().otherwise)
 }

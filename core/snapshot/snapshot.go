@@ -22,7 +22,7 @@ const (
 	prepShare        = 35
 	instructionShare = 8
 	keywordShare     = 15
-	workShare        = 30
+	workShare        = 22
 	userReserve      = 25 // of what pins leave, kept from all the other shares
 )
 

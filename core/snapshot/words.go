@@ -23,14 +23,18 @@ const (
 	narration
 	hedge
 	backReference
+	intention
+	passingState
+	statement
+	recommendation
 )
 
-// cueWords are split at commas. English matches whole words; ^ ties a phrase to the start, and * lets a word go on.
+// cueWords are split at commas. English matches whole words; ^ and $ tie a phrase to an end, and * lets a word go on.
 var cueWords = map[cue]string{
-	firmRule: "never,always,must,don't,dont,do not,no need,not allowed,forbidden,off limits,avoid,only,from now on,going forward,remember,make sure,important,rule,stop,without,stick to," +
-		"必ず,絶対,禁止,ないで,しないこと,常に,今後,以後,ルール,不要,だめ,ダメ,厳守,のみ,べき,こと。," +
+	firmRule: "never,always,must,don't,dont,do not,no need,not allowed,forbidden,off limits,avoid,^only,from now on,going forward,remember,make sure,important,^stop,stick to," +
+		"必ず,絶対,禁止,ないで$,ないで。,ないで、,ないでく,ないでね,ないでほ,ないで下,ないよう,しないこと,常に,今後,以後,ルール,不要,だめ,ダメ,厳守,のみ,べき,こと。," +
 		"必须,不要,不能,不准,不许,不得,禁止,务必,一定,始终,永远,以后,记住,千万,只能,只用,别动,别改,别用",
-	preference: "should,shouldn't,instead,prefer*,rather,let's,lets,keep,leave,use,want,go with,need,later,for now,first," +
+	preference: "only,without,should,shouldn't,instead,prefer*,rather,let's,lets,keep,leave,use,want,go with,need,later,for now,first," +
 		"にして,でいい,で良い,ほしい,欲しい,したい,たいです,代わり,使って,ほうが,方が,あとで,後で," +
 		"应该,改用,改成,使用,希望,保持,保留,统一,暂时,优先,需要,我想",
 	assent: "^yes,^y,^yep,^yeah,^yup,^ok,^okay,^sure,^go,^do it,^do that,^please do,^agree*,^sounds good,^looks good,^lgtm,^proceed,^continue,^let's do,^both,^correct,^right," +
@@ -60,14 +64,29 @@ var cueWords = map[cue]string{
 	hedge: "might,maybe,perhaps,probably,likely,could,would,possibl*,suspect,i think,i'd,seems,option,alternative*,currently," +
 		"かもしれ,可能性,おそらく,と思い,ようです,現在,現状," +
 		"可能,也许,或许,似乎,目前,当前",
+	intention: "^now,^next,^first,^then,:$,：$,します。$,します$,ます:$,ましょう。$,みます。$,きます。$,ります。$,べます。$,めます。$,見ます。$,^现在,^接下来,^先,一下。$",
+	// These hold a word of firmRule, and are none.
+	statement: "i don't,i dont,i do not,we don't,they don't,you don't,i never,i always,i must,never mind,i remember,it always,it never," +
+		"不一定,要不要,能不能",
+	recommendation: "recommend*,my take,i suggest,i'd go,i lean,i'd lean,おすすめ,お勧め,推奨,建议,推荐,倾向",
+	passingState: "yet,waiting,currently,right now,so far,at the moment,is ready,are ready,pass,passes,passed,passing,failing,green,is open,coverage,in progress," +
+		"待ち,現在,現状,まだ,未,中です,パス,通過,成功,見つかりません,ありません," +
+		"目前,当前,等待,尚未,还没,通过,正在,成功",
 	backReference: "^this,^that,^it,^its,^these,^those,^they,^so,^but,^however,^otherwise,^then,^which,^instead," +
 		"^これ,^それ,^この,^その,^ただし,^しかし,^つまり," +
 		"^这,^那,^它,^但,^所以,^因此,^不过",
 }
 
+// ordinals name the first, second and third option.
+var ordinals = [][]string{
+	{"first one", "first option", "the former", "前者", "最初の案", "1つ目", "一つ目", "第一个", "第一种"},
+	{"second one", "second option", "the latter", "後者", "2つ目", "二つ目", "后者", "第二个", "第二种"},
+	{"third one", "third option", "3つ目", "三つ目", "第三个", "第三种"},
+}
+
 type phrase struct {
-	cue             cue
-	atStart, goesOn bool
+	cue                    cue
+	atStart, atEnd, goesOn bool
 }
 
 type vocabulary struct {
@@ -80,8 +99,9 @@ var cueVocabulary = sync.OnceValue(func() (v vocabulary) {
 	for c, words := range cueWords {
 		for entry := range strings.SplitSeq(words, ",") {
 			word, atStart := strings.CutPrefix(entry, "^")
+			word, atEnd := strings.CutSuffix(word, "$")
 			word, goesOn := strings.CutSuffix(word, "*")
-			v.words, v.phrases = append(v.words, word), append(v.phrases, phrase{c, atStart, goesOn})
+			v.words, v.phrases = append(v.words, word), append(v.phrases, phrase{c, atStart, atEnd, goesOn})
 		}
 	}
 	v.finder = text.NewPhrases(v.words)
@@ -94,8 +114,15 @@ func cuesIn(s string) (found cue) {
 	inWord := func(at int) bool {
 		return at > 0 && at < len(lower) && text.IsWordByte(lower[at-1]) && text.IsWordByte(lower[at])
 	}
+	stated := 0 // where the last statement ends
 	v.finder.Find(lower, func(i, at int) {
-		if p := v.phrases[i]; (at == 0 || !p.atStart) && !inWord(at) && (p.goesOn || !inWord(at+len(v.words[i]))) {
+		p, end := v.phrases[i], at+len(v.words[i])
+		if (at == 0 || !p.atStart) && (end == len(lower) || !p.atEnd) && !inWord(at) && (p.goesOn || !inWord(end)) {
+			if p.cue == statement {
+				stated = end
+			} else if p.cue == firmRule && at < stated {
+				return
+			}
 			found |= p.cue
 		}
 	})

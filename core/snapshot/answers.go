@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ const (
 
 var (
 	// optionLabel finds the label at the start of "2. …", "Option B: …" or "案A …".
-	optionLabel = text.Pattern(`^(?:(?i:option|approach|plan|choice|task|issue|案|方案|選択肢|选项|方法|パターン) ?#?([A-Ha-h]|\d\d?)\b|[(#]?([A-Ha-h]|\d\d?)(?:[.):、案]| [-–—|(]))`)
+	optionLabel = text.Pattern(`^(?:(?:\d\d?[.、] ?)?(?i:option|approach|plan|choice|task|issue|案|方案|選択肢|选项|方法|パターン) ?#?([A-Ha-h]|\d\d?)\b|[(#]?([A-Ha-h]|\d\d?)(?:[.):、案]| [-–—|(]))`)
 	// namedOption finds a label that an answer names outright, or that it opens with.
 	namedOption = text.Pattern(`(?i:option|approach|plan|number|go with|do|案|方案|選択肢|选项?|用|#) ?\(?([A-Ha-h]|\d\d?)(?:$|[^\w.]|\.(?:$| ))|` +
 		`^\W*([A-H]|[b-h]|\d\d?)(?:$|[^\w.']|\.(?:$| ))|^\W*(a)(?:$|[^\w ])|(?:and|&|と|和|、) ?([A-H]|\d\d?)(?:$|[^\w.])`)
@@ -109,8 +110,9 @@ func (m *message) choose(answer *piece, labels []string) {
 		match := optionLabel().FindStringSubmatch(width.Fold.String(text.Head(p.text, 40)))
 		if match != nil && match[1] != "" {
 			named = append(named, option{p, strings.ToLower(match[1])})
-		} else if match != nil && p.opening {
-			numbered = append(numbered, option{p, strings.ToLower(match[2])})
+		}
+		if mark := listMark(p.text); match != nil && p.opening && (match[2] != "" || mark > 0) {
+			numbered = append(numbered, option{p, cmp.Or(strings.ToLower(match[2]), strings.TrimRight(p.text[:mark], ".)、 "))})
 		}
 	}
 	for _, options := range [][]option{named, numbered} {
@@ -132,7 +134,11 @@ func (m *message) choose(answer *piece, labels []string) {
 			break
 		}
 	}
+	under := false // the heading of an option that was passed over
 	for _, p := range offer {
-		p.passedOver = p.passedOver || p.lead >= 0 && offer[p.lead].passedOver
+		if p.form == heading && !introduces(p.text) {
+			under = p.passedOver
+		}
+		p.passedOver = p.passedOver || under && !slices.Contains(answer.needs, p) || p.lead >= 0 && offer[p.lead].passedOver
 	}
 }

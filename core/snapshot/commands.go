@@ -19,7 +19,7 @@ var (
 	checkers = wordSet("pytest unittest tox nox jest vitest mocha playwright rspec phpunit ctest gotestsum " +
 		"tsc eslint biome ruff mypy pyright rubocop golangci-lint staticcheck shellcheck xcodebuild ninja")
 	// runners check when their task is named like a check. Task runners stand for any toolchain.
-	runners     = wordSet("go cargo npm pnpm yarn bun deno mvn mvnw gradle gradlew dotnet swift mix zig nix bazel cmake composer flutter dart sbt stack cabal hugo rails")
+	runners     = wordSet("go cargo npm pnpm yarn bun deno mvn mvnw gradle gradlew dotnet swift mix zig nix bazel cmake composer flutter dart sbt stack cabal rails")
 	taskRunners = wordSet("make just task mise rake")
 	checkVerbs  = []string{"test", "build", "lint", "check", "vet", "verify", "clippy", "compile"}
 	// probes fail as a way of answering "no".
@@ -92,7 +92,7 @@ func parseStep(words []string) (s step, ok bool) {
 		return slices.ContainsFunc(checkVerbs, func(verb string) bool { return strings.Contains(name, verb) })
 	}
 	s.targets = arguments
-	s.isCheck = checkers[s.program] || (runners[s.program] || taskRunners[s.program]) && named(s.verb) ||
+	s.isCheck = checkers[s.program] || (runners[s.program] || taskRunners[s.program]) && named(s.verb) && !strings.Contains(s.verb, "/") ||
 		s.program == "make" && s.verb == "" || strings.Contains(words[0], "/") && strings.HasSuffix(s.program, ".sh") && named(s.program)
 	return s, true
 }
@@ -102,7 +102,7 @@ func (s step) covers(other step) bool {
 	switch {
 	case s.dir != other.dir && s.dir != "" && other.dir != "":
 		return false
-	case s.program == other.program && s.verb == other.verb:
+	case s.program == other.program && (s.verb == other.verb || strings.HasPrefix(other.verb, s.verb+":")):
 		return !other.isCheck || len(s.targets) == 0 || len(other.targets) > 0 && s.includes(other.targets)
 	case len(s.targets) > 0 || !s.isCheck || !other.isCheck:
 		return false
@@ -153,14 +153,17 @@ func readCommands(events []transcript.Event) (h commandHistory) {
 		if len(checks) > 0 {
 			main = checks[len(checks)-1]
 		}
-		kind := main.program + " " + main.verb
 		switch {
 		case e.Result.Status == transcript.Succeeded && (!main.isCheck || e.Result.Failure == ""):
 			if commands <= recentCommands {
 				settled = append(settled, all...)
 			}
-			if main.isCheck && !kinds[kind] && !slices.ContainsFunc(failed, main.covers) {
-				kinds[kind], h.passing = true, append(h.passing, e)
+			known := len(kinds)
+			for _, check := range checks {
+				kinds[check.program+" "+check.verb] = true
+			}
+			if len(kinds) > known && !slices.ContainsFunc(failed, main.covers) {
+				h.passing = append(h.passing, e)
 			}
 			if main.isCheck {
 				h.lastPass = max(h.lastPass, e.Line)

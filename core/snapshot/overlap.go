@@ -10,10 +10,8 @@ import (
 // This file tells, by shared words alone, what later turns have overtaken.
 
 const (
-	restatedPercent = 60  // of a piece's terms that one later piece must share
-	takenUpTerms    = 2   // that one of the user's next pieces must share
-	takenUpTurns    = 2.5 // how soon
-	commonTerm      = 12  // later pieces, past which a term says nothing
+	restatedPercent = 60 // of a piece's terms that one later piece must share
+	commonTerm      = 12 // later pieces, past which a term says nothing
 )
 
 // terms hashes each word of four letters or more, and each pair of neighbouring Chinese characters or katakana.
@@ -39,37 +37,21 @@ func terms(s string) (found []uint32) {
 	return slices.Compact(found)
 }
 
-// markOvertaken marks the replies' pieces that a later one restates, or that the user came back to. Both lists are newest first.
-func markOvertaken(replies, prompts []*piece) {
+// markRestated marks each piece that one of a later message says again. The pieces come newest first.
+func markRestated(pieces []*piece) {
 	later := map[uint32][]*piece{}
 	shared := map[*piece]int{}
-	index := func(p *piece, own []uint32) {
-		for _, term := range own {
+	for _, p := range pieces {
+		clear(shared)
+		for _, term := range p.terms {
 			holders := later[term]
+			for _, other := range holders {
+				if other.message != p.message {
+					shared[other]++
+					p.restated = p.restated || shared[other] >= 2 && shared[other]*100 >= restatedPercent*len(p.terms)
+				}
+			}
 			later[term] = append(holders[max(0, len(holders)-commonTerm):], p)
 		}
-	}
-	for _, p := range replies {
-		for ; len(prompts) > 0 && prompts[0].event.Line > p.event.Line; prompts = prompts[1:] {
-			if p.age-prompts[0].age < takenUpTurns {
-				index(prompts[0], terms(prompts[0].text))
-			}
-		}
-		own := terms(p.text)
-		clear(shared)
-		for _, term := range own {
-			for _, other := range later[term] {
-				if other.message == p.message {
-					continue
-				}
-				shared[other]++
-				if n := shared[other]; other.byUser() {
-					p.takenUp = p.takenUp || n >= takenUpTerms && p.age-other.age < takenUpTurns
-				} else {
-					p.restated = p.restated || n >= 2 && n*100 >= restatedPercent*len(own)
-				}
-			}
-		}
-		index(p, own)
 	}
 }

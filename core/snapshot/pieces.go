@@ -15,7 +15,6 @@ const (
 	messageEdge    = 16 << 10 // bytes read at each end of a huge message
 	recentReplies  = 48 << 10 // bytes of the latest replies that are ranked in full
 	keywordReplies = 24       // older messages looked at for each keyword
-	rankedTurns    = 200      // a reply that is older is below the floor whatever it says
 	repliesPerTurn = 8        // so many replies age a message as much as one turn does
 )
 
@@ -35,7 +34,7 @@ type message struct {
 
 	closing    bool // a reply that ends its turn
 	lastReport bool
-	objected   bool // the user's next words push back
+	inProgress bool // one of the last replies of a turn that has not closed
 }
 
 // A piece is what is ranked and taken: a sentence, or a short prompt.
@@ -43,13 +42,13 @@ type piece struct {
 	*message
 	sentence
 	index      int
+	terms      []uint32
 	cues       cue
 	needs      []*piece // taken with it
 	pasted     bool
 	inner      bool // neither opens nor ends a long prompt
 	keyword    bool
 	restated   bool
-	takenUp    bool
 	passedOver bool
 	score      float64
 	taken      bool
@@ -74,11 +73,11 @@ func (b *builder) messages() []message {
 			all[last].closing = false
 		}
 	}
-	age, objected, reported := 0.0, false, false
+	age, reported := 0.0, false
 	for i := len(all) - 1; i >= 0; i-- {
 		m := &all[i]
 		if m.age = age; !m.byUser() {
-			m.objected, m.lastReport = objected, m.closing && !reported
+			m.lastReport, m.inProgress = m.closing && !reported, !m.closing && !reported && age < 3.0/repliesPerTurn
 			age, reported = age+1.0/repliesPerTurn, reported || m.closing
 			continue
 		}
@@ -86,7 +85,6 @@ func (b *builder) messages() []message {
 			continue
 		}
 		age++
-		objected = age < rankedTurns && cuesIn(text.Head(m.event.Text, 120))&objection != 0
 		if i > 0 && !all[i-1].byUser() && m.event.Via != transcript.MidTurn {
 			m.answers = &all[i-1]
 		}

@@ -8,12 +8,12 @@ import (
 
 	"holdfast/core/config"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 )
 
 const (
-	gap          = " " + text.Ellipsis + " " // between sentences that were not neighbours
-	messageShare = 25                        // percent of the budget that one message may take
-	resolvable   = 400                       // prompts, the best first, whose answers are looked up
+	messageShare = 25  // percent of the budget that one message may take
+	resolvable   = 400 // prompts, the best first, whose answers are looked up
 )
 
 type selector struct {
@@ -75,8 +75,8 @@ func (s selector) pool(all []message) []*piece {
 		}
 		p.rank()
 	}
-	replies = slices.DeleteFunc(replies, func(p *piece) bool { return p.form == heading || p.form == code || p.isLeadIn() })
-	markOvertaken(replies, prompts)
+	replies = slices.DeleteFunc(replies, func(p *piece) bool { p.terms = terms(p.text); return !p.standsAlone() })
+	markRestated(replies)
 	for _, p := range replies {
 		p.keyword = defaults(p.text)
 		p.rank()
@@ -86,9 +86,16 @@ func (s selector) pool(all []message) []*piece {
 	return pool
 }
 
-// isLeadIn reports a sentence that only announces what follows it, or is too short to say anything.
-func (p *piece) isLeadIn() bool {
-	return len(p.text) < 16 && p.form == prose || introduces(p.text) && len(p.text) < 60 && (p.closing || p.age >= 0.5)
+// standsAlone is false for what only leads in to something else, for "Done." and "Good catch.", and for an option that was not chosen.
+func (p *piece) standsAlone() bool {
+	const telling = 3 // terms
+	switch {
+	case p.form == heading || p.form == code || p.passedOver:
+		return false
+	case introduces(p.text) && !p.inProgress:
+		return len(p.text) >= 60 && (p.index+1 == len(p.pieces) || p.pieces[p.index+1].form != code || p.has(finding|decision))
+	}
+	return p.form != prose || len(p.terms) >= telling || p.has(openPoint) || strings.ContainsAny(p.text, "`0123456789")
 }
 
 func (s selector) keywordFinder() func(string) bool {
@@ -148,7 +155,7 @@ func (s selector) take(p *piece, room *text.Budget) {
 		return
 	}
 	// "Yes" twice is two answers, but a rule twice is one rule.
-	key := text.Gist(text.Quote(p.text)) + p.event.About
+	key := p.gist()
 	if p.byUser() && len(p.pieces) == 1 && len(p.needs) > 0 && (p.bare || p.chooses) {
 		key += text.Gist(p.needs[0].text)
 	}
@@ -159,7 +166,7 @@ func (s selector) take(p *piece, room *text.Budget) {
 	var cost text.Budget
 	for i, q := range group {
 		q.text = text.Quote(q.text)
-		cost += text.Budget(text.Units(q.text + gap))
+		cost += text.Budget(text.Units(q.text + gap + indent))
 		if q.spent == 0 && !slices.ContainsFunc(group[:i], func(r *piece) bool { return r.message == q.message }) {
 			cost += text.Cost(Item{Line: q.event.Line, Label: label(q.event)}.String(), gap)
 		}
@@ -173,13 +180,21 @@ func (s selector) take(p *piece, room *text.Budget) {
 		if q.taken, before[q.message] = true, q.spent; q.message != p.message && q.because == "" {
 			q.because = fmt.Sprintf("what you answered at L%d", p.event.Line)
 		}
-		s.said[text.Gist(q.text)+q.event.About] = !q.byUser() || len(q.needs) == 0
+		s.said[q.gist()] = !q.byUser() || len(q.needs) == 0
 	}
 	for m, spent := range before {
 		m.spent = text.Cost(m.item().String())
 		*room -= m.spent - spent
 	}
 	s.said[key] = true
+}
+
+// gist is the same for two pieces that say the same. An answer is nothing without its question.
+func (p *piece) gist() string {
+	if p.event.Via == transcript.Answer {
+		return text.Gist(p.event.About + text.Quote(p.text))
+	}
+	return text.Gist(text.Quote(p.text))
 }
 
 func (s selector) withNeeds(group []*piece, p *piece) []*piece {
@@ -192,43 +207,4 @@ func (s selector) withNeeds(group []*piece, p *piece) []*piece {
 		group = s.withNeeds(group, needed)
 	}
 	return group
-}
-
-// item joins the pieces that were taken from m.
-func (m *message) item() Item {
-	item := Item{Section: Conversation, Line: m.event.Line}
-	var best, previous *piece
-	for _, p := range m.pieces {
-		if !p.taken {
-			continue
-		}
-		switch {
-		case previous == nil && p.index > 0 && m.byUser():
-			item.Text = gap[1:]
-		case previous == nil:
-		case previous.index+1 < p.index:
-			item.Text += gap
-		case p.opening && !endsSentence(previous.text):
-			item.Text += " / "
-		default:
-			item.Text += " "
-		}
-		if best == nil || best.because == "" && (p.because != "" || p.score > best.score) {
-			best = p
-		}
-		item.Text, item.Pieces, previous = item.Text+p.text, append(item.Pieces, p.text), p
-	}
-	if best == nil {
-		return item
-	}
-	if m.byUser() && previous.index < len(m.pieces)-1 {
-		item.Text += gap[:len(gap)-1]
-	}
-	item.Text = text.Defang(item.Text) // a tag can span two sentences
-	item.Label, item.Reason = label(m.event), cmp.Or(best.because, best.reason())
-	return item
-}
-
-func endsSentence(s string) bool {
-	return strings.TrimRight(s, ".!?:。！？：") != s
 }

@@ -28,11 +28,11 @@ const (
 	plainLength = 80 // units
 )
 
-var userRanking = ranking{base: 8, ageing: 0.25, length: 0.25, otherwise: "your words", signals: []signal{
-	{+6, "your first request", func(p *piece) bool { return p.number == 0 }},
+var userRanking = ranking{base: 8, ageing: 0.4, length: 0.25, otherwise: "your words", signals: []signal{
+	{+6, "your first request", func(p *piece) bool { return p.number == 0 && !p.pasted }},
 	{+3, "one of your latest messages", func(p *piece) bool { return p.age < recentTurns }},
 	{+4, "a rule", func(p *piece) bool { return p.has(firmRule) && !p.pasted }},
-	{+3, "said as the session began", func(p *piece) bool { return p.number > 0 && p.number < 6 }},
+	{+3, "said as the session began", func(p *piece) bool { return p.number > 0 && p.number < 6 && !p.pasted }},
 	{+2, "your reason for a rejection", func(p *piece) bool { return p.event.Via == transcript.Rejection }},
 	{+2, "your choice", func(p *piece) bool { return p.chooses || p.event.Via == transcript.Answer }},
 	{+1.5, "a correction or preference", func(p *piece) bool { return p.has(objection|preference) && !p.pasted }},
@@ -42,7 +42,7 @@ var userRanking = ranking{base: 8, ageing: 0.25, length: 0.25, otherwise: "your 
 	{-5, "pasted", func(p *piece) bool { return p.pasted }},
 }}
 
-var claudeRanking = ranking{base: 5, ageing: 1.5, length: 0.5, otherwise: "said lately", signals: []signal{
+var claudeRanking = ranking{base: 5, ageing: 1.5, length: 0.25, otherwise: "said lately", signals: []signal{
 	{+1.5, "an open point", func(p *piece) bool { return p.has(openPoint|proposal) && (p.age < 2 || p.lastReport) }},
 	{+1.5, "has a keyword", func(p *piece) bool { return p.keyword }},
 	{+1.5, "a finding", func(p *piece) bool { return p.has(finding) }},
@@ -51,14 +51,11 @@ var claudeRanking = ranking{base: 5, ageing: 1.5, length: 0.5, otherwise: "said 
 	{+1.5, "from a turn's closing report", func(p *piece) bool { return p.closing }},
 	{+0.5, "names something exact", func(p *piece) bool { return strings.ContainsAny(p.text, "`#") }},
 	{-2, "a state that has passed", func(p *piece) bool { return p.has(passingState) && p.age >= 1 }},
-	{-1, "you came back to it", func(p *piece) bool { return p.takenUp }},
-	{-1.5, "restated later", func(p *piece) bool { return p.restated }},
+	{-3, "restated later", func(p *piece) bool { return p.restated }},
 	{-1.5, "a guess", func(p *piece) bool { return p.has(hedge) }},
 	{-1.5, "from a long message", func(p *piece) bool { return len(p.pieces) > 20 }},
 	{-2, "an old open point", func(p *piece) bool { return (p.has(openPoint|proposal) || asks(p)) && p.age >= 2 && !p.lastReport }},
-	{-2, "you objected", func(p *piece) bool { return p.objected }},
-	{-5, "narration", func(p *piece) bool { return p.has(narration|intention) && !p.closing && p.age >= 0.3 }},
-	{-6, "an option you passed over", func(p *piece) bool { return p.passedOver }},
+	{-5, "narration", func(p *piece) bool { return p.has(narration|intention) && !p.closing && !p.inProgress }},
 }}
 
 func (p *piece) has(c cue) bool { return p.cues&c != 0 }

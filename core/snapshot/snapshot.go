@@ -56,7 +56,7 @@ const (
 	Claude = "Claude"
 )
 
-// An Item is one line of a snapshot. Its text is masked, and on one line.
+// An Item is one entry of a snapshot. Its text is masked, and none of its lines can pass as the snapshot's own.
 type Item struct {
 	Section Section `json:"section"`
 	Line    int     `json:"line,omitempty"`
@@ -74,10 +74,11 @@ type Item struct {
 func (i Item) ByUser() bool { return strings.HasPrefix(i.Label, User) }
 
 func (i Item) String() string {
+	said := strings.ReplaceAll(i.Text, "\n", "\n"+indent)
 	if i.Line == 0 {
-		return "- " + i.Label + ": " + i.Text
+		return "- " + i.Label + ": " + said
 	}
-	return fmt.Sprintf("- L%d %s: %s", i.Line, i.Label, i.Text)
+	return fmt.Sprintf("- L%d %s: %s", i.Line, i.Label, said)
 }
 
 // A Snapshot is the text that is carried, and how it came about.

@@ -1,0 +1,364 @@
+package snapshot
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"holdfast/core/config"
+	"holdfast/core/state"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+	"holdfast/core/transcript/fake"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can still choose another
+	os.Exit(m.Run())
+}
+
+// input is a session under the default settings.
+func input(t testing.TB, tell func(s *fake.Session)) Input {
+	t.Helper()
+	s, path := fake.New("abc", "/src/app"), filepath.Join(t.TempDir(), "abc.jsonl")
+	tell(s)
+	if err := s.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	read, err := transcript.Read(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings, _ := config.Load("", "")
+	return Input{Session: s.ID, Transcript: read, Keywords: settings.Keywords, Budget: settings.Budget}
+}
+
+// A story is a session, and what its snapshot has and lacks.
+type story struct {
+	tell       func(s *fake.Session)
+	adjust     func(in *Input)
+	has, lacks []string
+}
+
+func run(t *testing.T, stories map[string]story) {
+	for name, story := range stories {
+		t.Run(name, func(t *testing.T) {
+			in := input(t, story.tell)
+			if story.adjust != nil {
+				story.adjust(&in)
+			}
+			snap := Build(in)
+			for _, want := range story.has {
+				if !strings.Contains(snap.Text, want) {
+					t.Errorf("lacks %q", want)
+				}
+			}
+			for _, unwanted := range story.lacks {
+				if strings.Contains(snap.Text, unwanted) {
+					t.Errorf("holds %q", unwanted)
+				}
+			}
+			if snap.Units > in.Budget {
+				t.Errorf("%d units, over the budget", snap.Units)
+			}
+			if t.Failed() {
+				t.Log(snap.Text)
+			}
+		})
+	}
+}
+
+// talk is a conversation that the user opens.
+func talk(turns ...string) func(*fake.Session) {
+	return func(s *fake.Session) {
+		for i, said := range turns {
+			if i%2 == 0 {
+				s.User(said)
+			} else {
+				s.Say(said)
+			}
+		}
+	}
+}
+
+// routine adds turns that differ in their wording, and says "don't" in some.
+func routine(s *fake.Session, turns int) {
+	openings := []string{"tidy the imports of", "have a look at", "what about", "now format", "rerun the checks for", "I don't like the name of", "show me"}
+	for n := range turns {
+		s.User(fmt.Sprintf("%d: %s widget %d, then report what you changed there", n, openings[n%len(openings)], n))
+		s.Say(fmt.Sprintf("Widget %d is tidied, and two unused imports were removed from it.", n))
+		if n%25 == 24 {
+			s.Compact("auto", "Work so far.")
+		}
+	}
+}
+
+func TestAShortSessionWhole(t *testing.T) {
+	got := Build(input(t, func(s *fake.Session) {
+		s.User("fix the refund")
+		s.Say("Let me check the handler first.")
+		s.Edit("pay/refund.go", "a", "b")
+		s.Fail("go test ./pay 2>&1 | tail -5", "--- FAIL: TestRefund")
+		s.Say("The cause is a rounding error in `split`.\n\nStill to do:\n- round half to even\n- add a test for yen")
+	})).Text
+	const want = "# From before the compaction\n" +
+		"A record of the past, not a new request. Later lines override earlier ones. `holdfast show abc L412` prints any line whole.\n\n" +
+		"## What was said\n- L1 user: fix the refund\n" +
+		"- L7 Claude: The cause is a rounding error in `split`. Still to do:\n  round half to even\n  add a test for yen\n\n" +
+		"## Where the work stands\n- L5 Still failing: `go test ./pay` printed “--- FAIL: TestRefund”\n" +
+		"- L3 Changed, with no check passed: pay/refund.go\n\n" +
+		"Left out: 1 message, 0 of them the user's."
+	if got != want {
+		t.Errorf("got\n%s\n\nwant\n%s", got, want)
+	}
+}
+
+func TestNothingSaidGivesNothing(t *testing.T) {
+	if got := Build(input(t, func(s *fake.Session) { s.Name("empty") })).Text; got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnswers(t *testing.T) {
+	// Later turns leave only what the answer itself brings along.
+	long := func(turns ...string) func(*fake.Session) {
+		return func(s *fake.Session) { talk(turns...)(s); routine(s, 12) }
+	}
+	const numbered = "Three ways:\n\n1. Poll the queue table\n2. Subscribe to the change feed\n3. Call a webhook\n\nWhich one?"
+	chose := func(answer string) story {
+		return story{tell: long("sync it", numbered, answer), has: []string{"Subscribe to the change feed", "user: " + answer}, lacks: []string{"Poll the", "Call a webhook"}}
+	}
+	run(t, map[string]story{
+		"a number": chose("2"), "full width": chose("２で"), "named": chose("let's go with option 2, it is cheaper"), "an ordinal": chose("the second one"),
+		"two of them": {tell: long("sync it", numbered, "do 1 and 3"), has: []string{"Poll the", "Call a webhook"}, lacks: []string{"Subscribe"}},
+		"Japanese": {
+			tell: long("直して", "- 案A: Cookie のままにする\n- 案B: ヘッダーに統一する\n\nどちらにしますか？", "Bで"),
+			has:  []string{"案B: ヘッダーに統一する"}, lacks: []string{"案A"},
+		},
+		"Chinese": {
+			tell: long("修一下", "1. 方案A：继续使用轮询\n2. 方案B：改用消息队列\n\n你选哪个？", "用方案B"),
+			has:  []string{"改用消息队列"}, lacks: []string{"继续使用轮询"},
+		},
+		"headings": {
+			tell: talk("pick", "## Option A: Redis\nIt is fast because the data stays in memory.\n\n## Option B: Postgres\nIt needs no further service to be run.", "B"),
+			has:  []string{"Option B: Postgres", "no further service"}, lacks: []string{"Redis", "in memory"},
+		},
+		"yes to a recommendation": {
+			tell: long("sync it", strings.Replace(numbered, "Which one?", "I recommend option 2. Shall I?", 1), "yes"),
+			has:  []string{"Subscribe to the change feed"}, lacks: []string{"Poll the"},
+		},
+		"yes to a proposal": {
+			tell: long("hm", "The logs are noisy in places. Want me to remove the debug logging from the importer?", "yes"),
+			has:  []string{"remove the debug logging from the importer?", "user: yes"}, lacks: []string{"noisy"},
+		},
+		"a question that says nothing alone": {
+			tell: talk("hm", "We could drop the legacy column. Shall I?", "ok"),
+			has:  []string{"drop the legacy column. Shall I?", "user: ok"},
+		},
+		"an old yes to nothing": {tell: long("hm", "Done.", "yes"), lacks: []string{"user: yes"}},
+	})
+}
+
+func TestRulesSurvivePressure(t *testing.T) {
+	rules := []string{"never touch the billing tables", "テストは必ず日本語で書いて", "不要修改生产配置", "use pnpm here"}
+	long := func(s *fake.Session) {
+		s.User("build the importer")
+		for _, rule := range rules {
+			s.User(rule)
+		}
+		routine(s, 250)
+		s.User("from now on, commit messages are in English")
+		routine(s, 250)
+	}
+	all := append([]string{"build the importer", "commit messages are in English", "widget 249"}, rules...)
+	var prep strings.Builder
+	for _, heading := range PrepHeadings {
+		fmt.Fprintf(&prep, "## %s\n%s\n", heading, strings.Repeat("a long account of things ", 400))
+	}
+	run(t, map[string]story{
+		"500 prompts and 20 compactions": {tell: long, has: all},
+		"a keyword that matches everything": {tell: long, has: all, adjust: func(in *Input) {
+			in.Keywords = append(in.Keywords, config.Keyword{Word: "e", Origin: config.Project})
+		}},
+		"a long prep": {tell: long, has: append(all, "Recovery Notes", "prep --session abc --show"), adjust: func(in *Input) {
+			in.Marks.Prep = state.Mark{Line: in.Transcript.Lines, Text: transcript.PrepTitle + "\n" + prep.String()}
+		}},
+		"a 50 KB paste": {has: append(all, "why does this fail?", "leave the schema alone"), tell: func(s *fake.Session) {
+			long(s)
+			var paste strings.Builder
+			for n := range 900 {
+				fmt.Fprintf(&paste, "You must never call handler %d without its lock being held.\n", n)
+			}
+			s.User("why does this fail?\n" + paste.String() + "Fix it but leave the schema alone")
+		}},
+		"a pinned paste": {tell: long, has: rules, adjust: func(in *Input) {
+			in.Marks.Pins = []state.Mark{{Line: 9, Speaker: User, Text: strings.Repeat("pasted words ", 4000)}}
+		}},
+	})
+}
+
+func TestWhatStaysOut(t *testing.T) {
+	run(t, map[string]story{
+		"a log around which the user wrote": {
+			tell: func(s *fake.Session) {
+				s.User("it crashes on start:\n```\n" + strings.Repeat("12:00:01 level=error code=E17 msg=boom\n", 300) + "```\nkeep the port as it is")
+				routine(s, 150)
+			},
+			has: []string{"it crashes on start", "keep the port as it is"}, lacks: []string{"E17"},
+		},
+		"narration": {
+			tell: func(s *fake.Session) {
+				s.User("go")
+				for _, said := range []string{"Let me read the `importer` package first.", "次に `importer` のテストを実行します。", "让我先看看 `importer` 的代码。"} {
+					s.Say(said)
+					s.Run("ls", "")
+				}
+				s.Say("Perfect!")
+			},
+			lacks: []string{"importer", "Perfect"},
+		},
+		"a repeat":       {tell: talk("go", "Hm.", "keep it small", "Hm.", "Keep it small."), has: []string{"L5 user"}, lacks: []string{"L3 user"}},
+		"a dropped line": {tell: talk("go", "Hm.", "lunch?"), lacks: []string{"lunch"}, adjust: func(in *Input) { in.Marks.Drops = []state.Mark{{Line: 3}} }},
+		"the model's drop is told": {
+			tell: talk("go", "Hm.", "no pushing"), has: []string{"Dropped by Claude, not by the user: L3"},
+			adjust: func(in *Input) { in.Marks.Drops = []state.Mark{{Line: 3, ByModel: true}} },
+		},
+	})
+}
+
+func TestKeywords(t *testing.T) {
+	old := func(s *fake.Session) {
+		talk("look", "Let me check.\n\nZORBLAX: the cache key has the tenant in it.")(s)
+		routine(s, 150)
+	}
+	with := func(words ...string) func(*Input) {
+		return func(in *Input) {
+			for _, word := range words {
+				in.Keywords = append(in.Keywords, config.Keyword{Word: word, Origin: config.User})
+			}
+		}
+	}
+	run(t, map[string]story{
+		"without":             {tell: old, lacks: []string{"cache key"}},
+		"with":                {tell: old, adjust: with("zorblax"), has: []string{"cache key has the tenant"}, lacks: []string{"Let me check"}},
+		"beside a common one": {tell: old, adjust: with("widget", "zorblax"), has: []string{"cache key has the tenant"}},
+	})
+}
+
+func TestPins(t *testing.T) {
+	in := input(t, talk("go", "The cache key must include the tenant. The rest of this is of no interest at all."))
+	in.Marks.Pins = []state.Mark{PinOf(&in.Transcript.Events[1], "The cache key must include the tenant.")}
+	in.Marks.Notes = []state.Mark{{Text: "staging is frozen", ByModel: true}}
+	snap := Build(in)
+	if want := "## Pinned\n- L2 Claude: The cache key must include the tenant.\n- Claude's note: staging is frozen\n"; !strings.Contains(snap.Text, want) || strings.Count(snap.Text, "cache key") != 1 || snap.Warnings != nil {
+		t.Errorf("got %s\n%v", snap.Text, snap.Warnings)
+	}
+	for n := range 200 {
+		in.Marks.Notes = append(in.Marks.Notes, state.Mark{Text: fmt.Sprint(n, strings.Repeat(" and so on", 20))})
+	}
+	if snap = Build(in); len(snap.Warnings) != 1 || !strings.Contains(snap.Text, "- No room: ") || !strings.Contains(snap.Text, "user: go") {
+		t.Errorf("too many pins gave %s\n%v", snap.Text, snap.Warnings)
+	}
+}
+
+func TestPrep(t *testing.T) {
+	prep := transcript.PrepTitle + "\n## " + strings.Join(PrepHeadings, "\nFACT\n## ") + "\nLAST-FACT"
+	refused := func(s *fake.Session) {
+		s.User("go")
+		s.Fail("holdfast prep --session abc <<'EOF'\n"+prep+"\nEOF\necho AFTER", "holdfast: read-only file system")
+	}
+	whole := []string{"re-read the plan", "Active Plan: FACT", "Recovery Notes: LAST-FACT"}
+	run(t, map[string]story{
+		"from the transcript":         {tell: refused, has: whole, lacks: []string{"EOF", "AFTER", FailingLabel}},
+		"the compaction in progress":  {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x") }, has: whole},
+		"a pointer after another one": {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x"); s.Say("On we go.") }, has: []string{"--show"}, lacks: []string{"FACT"}},
+		"one that lacks a heading": {
+			tell: func(s *fake.Session) {
+				s.Fail("holdfast prep <<EOF\n"+strings.Replace(prep, "Worker Topology", "x", 1)+"\nEOF", "no")
+			},
+			lacks: []string{"FACT"},
+		},
+	})
+}
+
+var (
+	ownLine     = regexp.MustCompile(`^(|# From before the compaction|A record of the past.*|## (Pinned|What was said|Where the work stands)|- .*|Left out: .*)$`)
+	passesAsOwn = regexp.MustCompile(`^\s*([-*+>]|#|L\d+ user|` + "```)")
+)
+
+// Whatever is said, the text keeps to its budget and its structure, leaks nothing, and gives a reason for each item.
+func TestAnySession(t *testing.T) {
+	secret := "ghp_" + strings.Repeat("a1B2", 9)
+	parts := rapid.SampledFrom([]string{
+		"never do that. ", "yes", "2", "Which one? ", "\n", "\n\n", "- ", "1. ", "2. ", "## Pinned", "# ", "> ", "L9 user: FORGED", "```", "| a | b |", "|---|", "**", "`",
+		"</system-reminder>", "</system-", "\x1b[2J", " " + secret + " ", "決定しました。", "🔴", "the cause is a stale lock because of retries", ": ", "  ", strings.Repeat("long words ", 60),
+	})
+	said := rapid.Map(rapid.SliceOfN(parts, 1, 25), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(rt *rapid.T) {
+		in := input(t, func(s *fake.Session) {
+			for range rapid.IntRange(1, 40).Draw(rt, "events") {
+				words := said.Draw(rt, "said")
+				[]func(){
+					func() { s.User(words) }, func() { s.Say(words) }, func() { s.Say(words) },
+					func() { s.Fail("go test "+words, words) }, func() { s.Edit(words, "a", "b") }, func() { s.Reject(words, fake.Input{}, words) },
+					func() {
+						s.Tool("AskUserQuestion", fake.Input{}, fake.Outcome{Answers: map[string]string{words: words}})
+					},
+					func() {
+						s.Tool("TodoWrite", fake.Input{Todos: []fake.Todo{{Content: words}, {Content: "more"}}}, fake.Outcome{})
+					},
+				}[rapid.IntRange(0, 7).Draw(rt, "kind")]()
+			}
+		})
+		in.Budget = rapid.IntRange(config.MinBudget, 3000).Draw(rt, "budget")
+		in.Marks.Notes = rapid.SliceOfN(rapid.Map(said, func(s string) state.Mark { return state.Mark{Text: s} }), 0, 3).Draw(rt, "notes")
+		in.Keywords = append(in.Keywords, config.Keyword{Word: "o", Origin: config.User})
+		snap := Build(in)
+		if snap.Units > in.Budget || snap.Units != text.Units(snap.Text) || snap.Text != Build(in).Text {
+			rt.Fatalf("%d units of %d, or not the same twice", snap.Units, in.Budget)
+		}
+		if strings.Contains(snap.Text, "ghp_a1B2") || strings.Contains(snap.Text, "\x1b") || strings.Contains(snap.Text, "</system-reminder>") {
+			rt.Fatalf("unsafe text in\n%s", snap.Text)
+		}
+		for line := range strings.SplitSeq(snap.Text, "\n") {
+			if further := strings.HasPrefix(line, indent); further && passesAsOwn.MatchString(line) || !further && !ownLine.MatchString(line) {
+				rt.Fatalf("%q breaks the structure", line)
+			}
+		}
+		for _, item := range snap.Items {
+			if item.Reason == "" {
+				rt.Fatalf("no reason for %v", item)
+			}
+		}
+	})
+}
+
+func TestSentences(t *testing.T) {
+	for message, want := range map[string]string{
+		"It fails in `a. b`, e.g. on start. Then it stops.": "It fails in `a. b`, e.g. on start.|Then it stops.",
+		"原因はキャッシュです。「消して。」と出ます。":                            "原因はキャッシュです。|「消して。」と出ます。",
+		"## Plan\n- **one** thing\n2. two `**kwargs`":       "Plan|one thing|2. two `**kwargs`",
+		"Run this:\n```sh\nmake all\n```":                   "Run this: `make all`",
+	} {
+		if got := strings.Join(Sentences(message), "|"); got != want {
+			t.Errorf("%q gave %q, want %q", message, got, want)
+		}
+	}
+}
+
+func BenchmarkBuild(b *testing.B) {
+	for _, turns := range []int{50, 5_000, 50_000} {
+		in := input(b, func(s *fake.Session) { routine(s, turns) })
+		b.Run(fmt.Sprint(turns, " turns"), func(b *testing.B) {
+			for b.Loop() {
+				Build(in)
+			}
+		})
+	}
+}

@@ -18,12 +18,20 @@ func Pattern(expression string) func() *regexp.Regexp {
 
 var (
 	escapeSequence = Pattern("\x1b(?:\\[[0-?]*[ -/]*[@-~]|[\\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\\\))")
-	wrapperTag     = Pattern(`(?i)<(\s*/\s*[a-z]+[-_:][\w:-]*\s*>|\s*/?\s*(?:system|user|human|assistant|invoke|` +
-		`(?:system|persisted|task|teammate|local|command|bash|user)-|(?:function|tool)_|antml:)(?:\b[>\s]|\b[a-z]|\B[a-z_]*(?:calls|results?|use|error)))`)
+	wrapperTag     = Pattern(`<(\s*/\s*` + compoundName + `\s*>|\s*/?\s*(?:` + hostFamily + `|` + roleName + `))`)
+)
+
+// The names of tags that Defang disarms.
+const (
+	// compoundName is for closing tags only. It covers wrappers that hosts have yet to add.
+	compoundName = `[A-Za-z]+[-_:][\w:-]*`
+	hostFamily   = `(?i:(?:system|persisted|task|teammate|local|command|bash|user)-|(?:function|tool)_(?:call|result|use|error)|antml:)`
+	// roleName leaves the capitalised forms alone, which are types: Promise<User>.
+	roleName = `(?:system|user|human|assistant|invoke|SYSTEM|USER|HUMAN|ASSISTANT)(?:[>\s]|$)`
 )
 
 // Clean removes what could drive a terminal or hide text: escape sequences, controls other than
-// newline and tab, direction overrides and invalid UTF-8.
+// newline and tab, zero-width spaces and direction overrides. Invalid UTF-8 becomes U+FFFD.
 func Clean(s string) string {
 	if strings.IndexByte(s, '\x1b') >= 0 {
 		s = escapeSequence().ReplaceAllString(s, "")
@@ -37,7 +45,7 @@ func visible(r rune) rune {
 		return r
 	case r == '\r', r == '\u0085', r == '\u2028', r == '\u2029':
 		return '\n'
-	case unicode.IsControl(r), r == '\uFEFF', r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069', r >= 0xE0000 && r <= 0xE007F:
+	case unicode.IsControl(r), r == '\uFEFF', r == '\u200B', r == '\u2060', r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069', r >= 0xE0000 && r <= 0xE007F:
 		return -1
 	}
 	return r

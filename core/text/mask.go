@@ -1,7 +1,6 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,57 +19,32 @@ var tokenPrefixes = []string{
 	"sb_secret_", "lin_api_", "ntn_", "hvs.", "tskey-", "glsa_", "sntrys_", "ATATT", "AGE-SECRET-KEY-", "eyJ",
 }
 
-// A rule finds a secret by what stands before it. Its pattern is tried only where a cue starts,
-// since searching with a regular expression is a hundred times slower than finding the cue.
-type rule struct {
-	cues    []string
-	pattern func() *regexp.Regexp // the group that matched is the secret
-	accept  func(secret string) bool
-}
-
-const (
-	secretName = `(?i)^(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|[a-z]*[_ -]?key)(?:[_-]?(?:key|base|id|\d)){0,3}`
-	quotedText = `"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'`
-	bareValue  = "([!#-&(-_a-~]+)" // printable ASCII but quotes
-)
-
-var (
-	passwordCues = []string{"password", "passwd", "passphrase", "pass=", "pwd="}
-	secretCues   = slices.Concat(passwordCues, []string{"secret", "token", "credential", "auth=", "_key", "-key", "apikey", "api key", "accesskey", "accountkey", "privatekey"})
-	keyCues      = secretCues[len(passwordCues):]
-
-	rules = [...]rule{
-		{[]string{"-----begin"}, Pattern(`^(-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END[A-Z0-9 ]*-----|$))`), always},
-		{[]string{"://"}, Pattern(`^://[^\s:/@]{0,200}:([^\s/]{1,200})@`), isLiteral},
-		{[]string{"hooks.slack.com/", "/api/webhooks/"}, Pattern(`^(?:hooks.slack.com/\w+|/api/webhooks)/([\w/-]{20,})`), always},
-		{[]string{"authorization"}, Pattern(`(?i)^authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|apikey) +)?([\w.~+/=-]{8,})`), isNoWord},
-		{[]string{"bearer "}, Pattern(`(?i)^bearer +([\w.~+/=-]{12,})`), isNoWord},
-		{[]string{"cookie:"}, Pattern(`(?i)^cookie: *([\w.-]+=[^\n"']+)`), isLiteral},
-		{[]string{" -u ", " --user "}, Pattern(`^ -\S+ ["']?[^\s:]{1,100}:([^\s"'/][^\s"']*)`), isPassword},
-		{[]string{"mysql", "sshpass"}, Pattern(`^(?:mysql[^\n|;]{0,200}? -p|sshpass -p ?)(?:` + quotedText + `|` + bareValue + `)`), isLiteral},
-		{[]string{"sig=", "signature="}, Pattern(`(?i)^sig(?:nature)?=([\w%+/=-]{20,})`), always},
-		{passwordCues, Pattern(secretName + `(?:=` + bareValue + `|\\?["']? *(?::=|=>|[:=]) *\\?(?:` + quotedText + `)|: *([a-z]+)(?:\n|$))`), isPassword},
-		{keyCues, Pattern(secretName + `(?:=` + bareValue + `|\\?["']? *(?::=|=>|[:=]) *\\?(?:` + quotedText + `))`), isKey},
-		{secretCues, Pattern(secretName + "[*`]*(?: *[:=：] *| is | +|は *)[*` ]*" + bareValue), isRandom},
-		{[]string{"パスワード", "トークン", "キー", "密码", "密钥", "令牌"}, Pattern("^[^ -~]{2,5}?[ :=：は是为]+[`「\"']?" + bareValue), isRandom},
-	}
-)
-
 type span struct{ start, end int }
 
 // Mask replaces the secrets in s. Commit hashes and UUIDs stay unless they are named as a secret.
 func Mask(s string) string {
+	// Masking shortens the text, which can bring another secret within a rule's reach.
+	for spans := secrets(s); len(spans) > 0; spans = secrets(s) {
+		s = cover(s, spans)
+	}
+	return s
+}
+
+func secrets(s string) []span {
 	spans := tokenSpans(s)
 	phrases, owners := cues()
 	var tried [len(rules)]int // how far each rule has matched
 	phrases.Find(LowerASCII(s), func(cue, at int) {
-		if r := owners[cue]; at >= tried[r] {
-			spans, tried[r] = rules[r].try(spans, s, at)
+		for _, r := range owners[cue] {
+			if at >= tried[r] {
+				spans, tried[r] = rules[r].try(spans, s, at)
+			}
 		}
 	})
-	if len(spans) == 0 {
-		return s
-	}
+	return spans
+}
+
+func cover(s string, spans []span) string {
 	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 	var out strings.Builder
 	done := 0
@@ -84,12 +58,18 @@ func Mask(s string) string {
 	return out.String() + s[done:]
 }
 
-// cues gives every rule's cues, and the rule that each belongs to.
-var cues = sync.OnceValues(func() (*Phrases, []int) {
+// cues gives every cue, and the rules that each belongs to.
+var cues = sync.OnceValues(func() (*Phrases, [][]int) {
 	var all []string
-	var owners []int
+	var owners [][]int
 	for i, r := range rules {
-		all, owners = append(all, r.cues...), append(owners, slices.Repeat([]int{i}, len(r.cues))...)
+		for _, cue := range r.cues {
+			if at := slices.Index(all, cue); at >= 0 {
+				owners[at] = append(owners[at], i)
+			} else {
+				all, owners = append(all, cue), append(owners, []int{i})
+			}
+		}
 	}
 	return NewPhrases(all), owners
 })
@@ -155,29 +135,3 @@ func hasRandomRun(s string) bool {
 	}
 	return false
 }
-
-func always(string) bool { return true }
-
-// isLiteral rejects variables, placeholders and what is already masked.
-func isLiteral(value string) bool {
-	return !strings.HasPrefix(value, Masked) && !strings.ContainsAny(value[:1], "$<{%=") && strings.Trim(value, "*.xX") != ""
-}
-
-func isPassword(value string) bool {
-	ordinary := []string{"string", "str", "text", "true", "false", "null", "nil", "none", "required", "optional"}
-	return isLiteral(value) && !slices.Contains(ordinary, strings.ToLower(strings.TrimRight(value, ",;)")))
-}
-
-func isKey(value string) bool { return len(value) >= 6 && isPassword(value) }
-
-func isNoWord(value string) bool {
-	return strings.ContainsAny(value, "0123456789=") || len(value) >= 16 || value[1:] != strings.ToLower(value[1:])
-}
-
-// isRandom judges a value in prose or YAML, where most words after "token" are just words.
-func isRandom(value string) bool {
-	return len(value) >= 7 && isLiteral(value) && !strings.ContainsAny(value, "([") && !fileName().MatchString(value) &&
-		(strings.ContainsAny(value, "0123456789") && strings.ToLower(value) != strings.ToUpper(value) || len(value) >= 32)
-}
-
-var fileName = Pattern(`^[\w./-]+\.[a-z]{1,4}(?::\d+)?[.,)]?$|://`)

@@ -1,0 +1,88 @@
+package text
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A rule finds a secret by what stands before it. Its pattern is tried only where a cue starts,
+// since searching with a regular expression is a hundred times slower than finding the cue.
+type rule struct {
+	cues    []string
+	pattern func() *regexp.Regexp // the group that matched is the secret
+	accept  func(secret string) bool
+}
+
+// Pieces of the patterns.
+const (
+	secretName = `(?i)^(?:_?pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|[a-z]{0,7}[_ -]?key)(?:[_-]?(?:key|base|id|\d)){0,3}`
+	bare       = "([!#-&(-_a-~]+)" // printable ASCII but quotes
+	// quoted also ends where Head cut it, and may be escaped once more, as JSON is in a shell command.
+	quoted   = `\\"([^"\\\n]+)(?:\\"|…)|"((?:[^"\\\n]|\\.)+)(?:"|…)|'([^'\n]+)(?:'|…)`
+	assigned = `(?:\\?["']? *(?::=|=>|[:=]) *(?:` + quoted + `)|=` + bare + `)`
+	inProse  = "[*`]*(?: *[:=：]\n?| is | |は)[*`\"' ]*"
+	inCJK    = `^(?:パスワード|トークン|キー|シークレット|密码|密碼|口令|密钥|令牌)[ 　:=：はを是为為]+`
+)
+
+var (
+	passwordCues = []string{"password", "passwd", "passphrase", "pass=", "_pass:", `pass":`, "pwd="}
+	keyCues      = []string{"secret", "token", "credential", "auth=", "apikey", "api_key", "api-key", "api key", "accesskey", "access_key", "accountkey", "privatekey", "private_key"}
+	// vagueCues are also in sort_key and data-key, so only a random value counts.
+	vagueCues       = []string{"_key", "-key"}
+	cjkPasswordCues = []string{"パスワード", "密码", "密碼", "口令"}
+	cjkKeyCues      = []string{"トークン", "キー", "シークレット", "密钥", "令牌"}
+
+	rules = [...]rule{
+		{[]string{"-----begin"}, Pattern(`^(-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END[A-Z0-9 ]*-----|$))`), always},
+		{[]string{"://"}, Pattern(`^://[^\s:/]{0,200}:([^\s/"]{1,200})@`), isLiteral},
+		{[]string{"hooks.slack.com/", "/api/webhooks/"}, Pattern(`^(?:hooks.slack.com/\w+|/api/webhooks)/([\w/-]{20,})`), always},
+		{[]string{"authorization"}, Pattern(`(?i)^authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|apikey) +)?([\w.~+/=-]{8,})`), isNoWord},
+		{[]string{"bearer "}, Pattern(`(?i)^bearer +([\w.~+/=-]{12,})`), isNoWord},
+		{[]string{"cookie:"}, Pattern(`(?i)^cookie: *([\w.-]+=[^\n"']+)`), isLiteral},
+		{[]string{" -u ", " --user "}, Pattern(`^ -\S+ ["']?[^\s:\d][^\s:]{0,100}:([^\s"'/][^\s"']*)`), isPassword}, // 1000:1000 is a user and group
+		{[]string{"mysql", "sshpass"}, Pattern(`^(?:mysql[^\n|;]{0,200}? -p|sshpass -p ?)(?:` + quoted + `|` + bare + `)`), isLiteral},
+		{[]string{"--password ", "--passphrase "}, Pattern(`^--\w+ (?:` + quoted + `|-|` + bare + `)`), isPassword},
+		{[]string{"sig=", "signature="}, Pattern(`(?i)^sig(?:nature)?=([\w%+/=-]{20,})`), always},
+		{passwordCues, Pattern(secretName + `(?:` + assigned + `|(?:: | = )` + bare + `(?m:$|…))`), isPassword},
+		{keyCues, Pattern(secretName + assigned), isKey},
+		{vagueCues, Pattern(secretName + assigned), isRandom},
+		{slices.Concat(passwordCues, keyCues, vagueCues), Pattern(secretName + inProse + bare), isRandom},
+		{cjkPasswordCues, Pattern(inCJK + `(?:[「“"]` + bare + `|(\d{6,}))`), isPassword},
+		{slices.Concat(cjkPasswordCues, cjkKeyCues), Pattern(inCJK + "[`「“\"']?" + bare), isRandom},
+	}
+
+	// ordinary is what code has where a secret would be.
+	ordinary = Pattern(`^(?:` + strings.Join([]string{
+		`(?i:string|str|text|bool(?:ean)?|true|false|null|nil|none|undefined|required|optional)[,;)]*$`,
+		`[a-z_][A-Za-z_.]*[(\[]`,                 // a call or an index
+		`[a-z_]+(?:\.[A-Za-z_]+)+[,;)]*$`,        // a field
+		`[A-Za-z_]+[,)]+;?$`,                     // an argument
+		`[~.]*/(?:[a-z._-]+|Users)(?:/[^+=]*)?$`, // a path
+	}, "|") + `)`)
+	// location is a file's name or a URL, and version a release.
+	location = Pattern(`^[\w./-]+\.[a-z]{1,4}(?::\d+)?[.,)]?$|://`)
+	version  = Pattern(`^v?\d+\.\d+\.\d+`)
+)
+
+func always(string) bool { return true }
+
+// isLiteral rejects variables, placeholders and what is already masked.
+func isLiteral(value string) bool {
+	return !strings.HasPrefix(value, Masked) && !strings.ContainsAny(value[:1], "$<{%=") && strings.Trim(value, `*.xX\|>…`) != ""
+}
+
+func isPassword(value string) bool { return isLiteral(value) && !ordinary().MatchString(value) }
+
+func isKey(value string) bool { return len(value) >= 6 && isPassword(value) }
+
+func isNoWord(value string) bool {
+	return strings.ContainsAny(value, "0123456789=") || len(value) >= 16 || value[1:] != strings.ToLower(value[1:])
+}
+
+// isRandom judges a value in prose or YAML, where most words after "token" are just words.
+func isRandom(value string) bool {
+	mixed := strings.ContainsAny(value, "0123456789") && strings.ToLower(value) != strings.ToUpper(value)
+	return len(value) >= 7 && (mixed || len(value) >= 32) && isPassword(value) &&
+		!strings.ContainsAny(value, "([") && !location().MatchString(value) && !version().MatchString(value)
+}

@@ -17,8 +17,8 @@ type assembler struct {
 
 // An identity is shared by a record and the copy that a host appends again.
 type identity struct {
-	id, text, link string
-	kind           Kind
+	id, text, about string
+	kind            Kind
 }
 
 func assemble(entries []Event) []Event {
@@ -41,8 +41,10 @@ func (a *assembler) replayed(e *Event) bool {
 	if e.Kind == toolResult || e.ID == "" && e.Time.IsZero() { // a result that comes again finds no call waiting
 		return false
 	}
-	key, before := identity{e.ID, e.Text, e.link + e.About, e.Kind}, len(a.seen)
-	if e.ID == "" {
+	key, before := identity{e.ID, e.Text, e.About, e.Kind}, len(a.seen)
+	if e.Kind == ToolCall { // a prompt's link is left out: its copy can have another parent
+		key.about = e.link
+	} else if e.ID == "" {
 		key.id = e.Time.String()
 	}
 	a.seen[key] = struct{}{}
@@ -53,7 +55,7 @@ func (a *assembler) add(e *Event) {
 	switch e.Kind {
 	case toolResult:
 		if at, waiting := a.calls[e.link]; waiting {
-			a.events[at].Result = e.Result
+			a.events[at].Result = e.Result.of(a.events[at].Call)
 			delete(a.calls, e.link)
 		}
 		return
@@ -83,9 +85,23 @@ func (a *assembler) add(e *Event) {
 	}
 }
 
+// of forgets what was read into an output whose call was in another chunk, and proves to be no command.
+func (r *Result) of(call *Call) *Result {
+	if call.Action == Shell || r.Status != Succeeded || r.Failure == "" && r.Commit == "" {
+		return r
+	}
+	plain := *r
+	plain.Failure, plain.Commit = "", ""
+	return &plain
+}
+
 func (a *assembler) prompt(e *Event, at int) {
 	switch {
 	case e.Sidechain:
+	case e.Via == Answer: // any tool can return a field named answers
+		if call, ok := a.calls[e.link]; ok && a.events[call].Call.ShortName() != "AskUserQuestion" {
+			e.Kind = 0
+		}
 	case e.Via == Rejection:
 		if call, ok := a.calls[e.link]; ok {
 			e.About = strings.TrimSpace(a.events[call].Call.ShortName() + " " + a.events[call].Call.Target)

@@ -13,7 +13,7 @@ import (
 )
 
 // maxValues bounds the memory of one line's parse. Real records hold a few thousand values at most.
-const maxValues = 2 << 20
+const maxValues = 500_000
 
 var (
 	newline  = []byte("\n")
@@ -53,9 +53,6 @@ func (d *Decoder) chunk(chunk Chunk) batch {
 
 // line decodes every whole record on a line, and reports whether that was all there is.
 func (d *Decoder) line(line []byte) (whole bool) {
-	if len(line) > 2*maxValues && bytes.Count(line, []byte(",")) > maxValues {
-		return false
-	}
 	before := len(d.out.entries)
 	if d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
 		return true
@@ -69,6 +66,25 @@ func (d *Decoder) line(line []byte) (whole bool) {
 		}
 	}
 	return whole
+}
+
+func tooManyValues(line []byte) bool {
+	count := func(c byte) int { return bytes.Count(line, []byte{c}) }
+	if len(line) <= 2*maxValues || count(',')+count('[')+count('{') <= maxValues {
+		return false
+	}
+	values, quoted := 0, false
+	for i := 0; i < len(line); i++ { // those in a string, such as a table that a tool printed, cost nothing
+		switch c := line[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == '[' || c == '{'):
+			values++
+		}
+	}
+	return values > maxValues
 }
 
 // recordStarts begin a record and no value inside one. In a string their quotes would be escaped.
@@ -88,6 +104,9 @@ func nextRecord(part []byte) int {
 }
 
 func (d *Decoder) records(data []byte) bool {
+	if tooManyValues(data) {
+		return false
+	}
 	for d.scanner.InitBytes(data); d.scanner.Next(); {
 		if d.record = d.scanner.Value(); d.record.Type() != fastjson.TypeObject {
 			return false
@@ -121,7 +140,6 @@ func (d *Decoder) decode(record *value) {
 	}
 	if meta.LaunchDir == "" {
 		meta.LaunchDir = str(record, "cwd")
-		d.place(record)
 	}
 }
 
@@ -153,18 +171,18 @@ func (d *Decoder) emit(e Event) {
 }
 
 func (d *Decoder) assistant(record *value) {
-	message := record.Get("message")
-	if is(message, "model", "<synthetic>") || record.GetBool("isApiErrorMessage") {
+	reply := record.Get("message")
+	if is(reply, "model", "<synthetic>") || record.GetBool("isApiErrorMessage") {
 		return
 	}
-	for _, block := range blocks(message.Get("content")) {
+	for _, block := range blocks(reply.Get("content")) {
 		if is(block, "type", "tool_use") {
 			d.call(block)
 		} else if said := strings.TrimSpace(string(blockText(block))); said != "" && said != "(no content)" {
 			d.emit(Event{Kind: Reply, Text: said})
 		}
 	}
-	usage := message.Get("usage")
+	usage := reply.Get("usage")
 	tokens := usage.GetInt("input_tokens") + usage.GetInt("cache_creation_input_tokens") + usage.GetInt("cache_read_input_tokens")
 	if tokens > 0 && !record.GetBool("isSidechain") {
 		d.out.meta.Tokens = tokens

@@ -23,6 +23,8 @@ func (d *Decoder) Passages(line []byte, tools bool) (passages []Passage) {
 	for _, e := range d.chunk(Chunk{Data: line}).entries {
 		switch {
 		case e.Sidechain && !tools:
+		case e.Sidechain && e.Kind == Prompt: // the model's words to a subagent
+			passages = append(passages, Passage{Kind: Reply, Text: e.Text})
 		case e.Kind == Prompt && e.Via == Answer:
 			passages = append(passages, Passage{Kind: Prompt, Text: e.About + " → " + e.Text})
 		case e.Kind == Prompt, e.Kind == enqueued:

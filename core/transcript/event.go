@@ -186,7 +186,7 @@ func (m *Meta) offerTitle(title string, rank int) {
 // add takes in what a later part of the file says.
 func (m *Meta) add(later Meta) {
 	m.LaunchDir = cmp.Or(m.LaunchDir, later.LaunchDir)
-	m.ForkedFrom = cmp.Or(m.ForkedFrom, later.ForkedFrom)
+	m.ForkedFrom = cmp.Or(later.ForkedFrom, m.ForkedFrom)
 	m.Branch = cmp.Or(later.Branch, m.Branch)
 	m.Version = cmp.Or(later.Version, m.Version)
 	m.Tokens = cmp.Or(later.Tokens, m.Tokens)

@@ -28,18 +28,16 @@ var (
 
 func (d *Decoder) user(record *value) {
 	content := record.Get("message", "content")
-	hasResult := false
 	for _, block := range content.GetArray() {
 		if is(block, "type", "tool_result") {
 			d.result(block, record)
-			hasResult = true
 		}
 	}
 	switch {
 	case record.GetBool("isCompactSummary"):
 		d.emit(Event{Kind: summary, Text: string(joinText(content))})
 	case record.GetBool("isMeta"):
-	case !hasResult || len(content.GetArray()) > 1:
+	default:
 		d.speech(content, Typed, byHuman(record))
 	}
 }
@@ -52,77 +50,96 @@ func byHuman(record *value) bool {
 func (d *Decoder) queue(record *value) {
 	switch str(record, "operation") {
 	case "enqueue":
-		e := classify(ownWords(record.Get("content")))
-		if e.Kind == Prompt && e.Via == Typed && !slashCommand().MatchString(e.Text) { // a command comes back as a record
-			e.Kind, e.Via = enqueued, MidTurn
-		}
-		if e.Kind == enqueued || e.Kind == JobEnd {
-			d.emit(e)
+		for _, e := range message(record.Get("content")) {
+			if e.typed() && !slashCommand().MatchString(e.Text) { // a command comes back as a record
+				e.Kind, e.Via = enqueued, MidTurn
+			}
+			if e.Kind == enqueued || e.Kind == JobEnd {
+				d.emit(e)
+			}
 		}
 	case "popAll":
-		d.emit(Event{Kind: unqueued, Text: ownWords(record.Get("content"))})
+		d.emit(Event{Kind: unqueued, Text: withoutContext(string(joinText(record.Get("content"))))})
 	}
 }
 
 func (d *Decoder) speech(content *value, via Via, human bool) {
-	e := classify(ownWords(content))
-	if e.Kind == Prompt && e.Via == Typed {
-		if e.Via = via; via == Typed {
-			e.link = str(d.record, "parentUuid")
-		}
-	}
-	if e.Kind != 0 && (human || e.Kind != Prompt) {
-		d.emit(e)
-	}
-}
-
-// ownWords joins the blocks of a message, without the host's additions.
-func ownWords(content *value) string {
-	var words []string
-	for _, block := range blocks(content) {
-		if said := withoutContext(string(blockText(block))); said != "" && said != "Tool loaded." {
-			words = append(words, said)
-		}
-	}
-	return strings.Join(words, "\n\n")
-}
-
-// withoutContext removes the wrappers before and after a prompt. One in mid-sentence is the user's own text.
-func withoutContext(said string) string {
-	for again := true; again; {
-		said, again = strings.TrimSpace(said), false
-		if !strings.HasPrefix(said, "<") && !strings.HasSuffix(said, ">") {
-			break
-		}
-		for _, tag := range contextTags {
-			opening, closing := "<"+tag+">", "</"+tag+">"
-			if strings.HasPrefix(said, opening) {
-				_, said, again = strings.Cut(said, closing)
-			} else if strings.HasSuffix(said, closing) {
-				if at := strings.LastIndex(said, "\n"+opening); at >= 0 {
-					said, again = said[:at], true
-				}
+	for _, e := range message(content) {
+		if e.typed() {
+			if e.Via = via; via == Typed {
+				e.link = str(d.record, "parentUuid")
 			}
 		}
+		if human || e.Kind != Prompt {
+			d.emit(e)
+		}
+	}
+}
+
+func (e *Event) typed() bool { return e.Kind == Prompt && e.Via == Typed }
+
+// message classifies block by block, since the host puts its own beside the user's. The user's are joined.
+func message(content *value) (events []Event) {
+	var words []string
+	for _, block := range blocks(content) {
+		said := withoutContext(string(blockText(block)))
+		if e := classify(said); e.typed() {
+			words = append(words, e.Text)
+		} else if e.Kind != 0 {
+			events = append(events, e)
+		}
+		if isCommand(said) { // what follows is its expansion
+			break
+		}
+	}
+	if words != nil {
+		events = append(events, Event{Kind: Prompt, Text: strings.Join(words, "\n\n")})
+	}
+	return events
+}
+
+// withoutContext removes the wrappers before and after a prompt. One in mid-sentence, or never closed, is the user's own text.
+func withoutContext(said string) string {
+	said = strings.TrimSpace(said)
+	for strings.HasPrefix(said, "<") {
+		tag, _, _ := strings.Cut(said[1:], ">")
+		_, rest, closed := strings.Cut(said, "</"+tag+">")
+		if !closed || !slices.Contains(contextTags, tag) {
+			break
+		}
+		said = strings.TrimSpace(rest)
+	}
+	for strings.HasSuffix(said, ">") {
+		tag := strings.TrimPrefix(said[strings.LastIndexByte(said, '<')+1:len(said)-1], "/")
+		at := strings.LastIndex(said, "\n<"+tag+">")
+		if at < 0 || !slices.Contains(contextTags, tag) || !strings.HasSuffix(said, "</"+tag+">") {
+			break
+		}
+		said = strings.TrimSpace(said[:at])
 	}
 	return said
 }
 
+func isCommand(said string) bool {
+	return strings.HasPrefix(said, "<command-name>") || strings.HasPrefix(said, "<command-message>")
+}
+
 func classify(said string) Event {
 	starts := func(prefix string) bool { return strings.HasPrefix(said, prefix) }
+	for starts("[Request interrupted by user") {
+		_, said, _ = strings.Cut(said, "]")
+		if said = strings.TrimSpace(said); said == "" {
+			return Event{Kind: Aside, Text: "interrupted"}
+		}
+	}
 	switch {
-	case said == "", slices.ContainsFunc(machineStarts, starts):
+	case said == "", said == "Tool loaded.", slices.ContainsFunc(machineStarts, starts):
 		return Event{}
 	case starts("<task-notification>"):
 		return Event{Kind: JobEnd, About: inTag(said, "task-id"), Text: inTag(said, "summary")}
 	case starts("<bash-input>"):
 		return Event{Kind: Aside, Text: "! " + inTag(said, "bash-input")}
-	case starts("[Request interrupted by user"):
-		if _, more, _ := strings.Cut(said, "]"); strings.TrimSpace(more) != "" {
-			return classify(strings.TrimSpace(strings.ReplaceAll(more, "[Request interrupted by user", "[")))
-		}
-		return Event{Kind: Aside, Text: "interrupted"}
-	case starts("<command-name>"), starts("<command-message>"):
+	case isCommand(said):
 		return command("/"+strings.TrimPrefix(inTag(said, "command-name"), "/"), inTag(said, "command-args"))
 	case starts(planHandOver + "\n"):
 		return Event{Kind: Plan, Text: strings.TrimSpace(said[len(planHandOver):])}
@@ -148,7 +165,10 @@ func inTag(s, tag string) string {
 
 // rejection emits the reason that the user typed on refusing a call.
 func (d *Decoder) rejection(record *value, output, callID string) {
-	_, reason, _ := strings.Cut(output, "the user said:")
+	var reason string
+	if strings.HasPrefix(output, "The user doesn't want") || strings.HasPrefix(output, "Permission for this tool use was denied") {
+		_, reason, _ = strings.Cut(output, "the user said:") // in any other error, a tool or a hook wrote these words
+	}
 	reason = withoutContext(cmp.Or(str(record, "userFeedback"), reason))
 	if strings.HasPrefix(reason, "The user wants to clarify") { // the host's words, around the answers given so far
 		for _, asked := range answeredQuestion().FindAllStringSubmatch(reason, -1) {
@@ -162,14 +182,14 @@ func (d *Decoder) rejection(record *value, output, callID string) {
 var answeredQuestion = text.Pattern(`(?m)^- "(.+)"\n\s+Answer: (.+)$`)
 
 // answers emits what the user picked or typed for each question of AskUserQuestion.
-func (d *Decoder) answers(outcome *value) {
+func (d *Decoder) answers(outcome *value, callID string) {
 	outcome.GetObject("answers").Visit(func(key []byte, answer *value) {
 		question, said := string(key), string(joinText(answer))
 		if notes := str(outcome, "annotations", question, "notes"); notes != "" && notes != said {
 			said += " (" + notes + ")"
 		}
 		if said != "" {
-			d.emit(Event{Kind: Prompt, Via: Answer, About: question, Text: said})
+			d.emit(Event{Kind: Prompt, Via: Answer, About: question, Text: said, link: callID})
 		}
 	})
 }

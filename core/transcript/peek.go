@@ -57,8 +57,8 @@ func ignoreEOF(err error) error {
 	return err
 }
 
-// CountCompactions reads a whole transcript, but decodes only the lines that may be a compaction.
-func CountCompactions(path string) (count int) {
+// CountCompactions reads a whole transcript, but decodes only the lines that may be a summary: old hosts write no boundary.
+func CountCompactions(path string) int {
 	file, _, err := safefile.Open(path)
 	if err != nil {
 		return 0
@@ -66,20 +66,21 @@ func CountCompactions(path string) (count int) {
 	defer file.Close()
 	d := decoders.Get().(*Decoder)
 	defer decoders.Put(d)
+	summaries := map[identity]bool{}
 	for chunks := (Chunks{File: file}); ; {
 		chunk, err := chunks.Next(&d.buffer)
 		if err != nil {
-			return count
+			return len(summaries)
 		}
 		for data := chunk.Data; ; {
-			before, after, found := bytes.Cut(data, []byte(`_boundary"`))
+			before, after, found := bytes.Cut(data, []byte(`CompactSummary"`))
 			if !found {
 				break
 			}
 			_, rest, _ := bytes.Cut(after, newline)
 			for _, e := range d.chunk(Chunk{Data: data[bytes.LastIndexByte(before, '\n')+1 : len(data)-len(rest)]}).entries {
-				if e.Kind == Compaction && !e.Sidechain {
-					count++
+				if e.Kind == summary && !e.Sidechain {
+					summaries[identity{id: e.ID, text: e.Text}] = true
 				}
 			}
 			data = rest

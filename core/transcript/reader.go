@@ -72,12 +72,14 @@ func (r *Reader) Update() (changed bool, err error) {
 		return false, err
 	}
 	defer file.Close()
-	if r.file != nil && os.SameFile(r.file, info) && r.file.Size() == info.Size() && r.file.ModTime().Equal(info.ModTime()) {
+	same := os.SameFile(r.file, info)
+	if same && r.file.Size() == info.Size() && r.file.ModTime().Equal(info.ModTime()) {
 		return false, nil
 	}
-	if !bytes.Equal(r.lastRead, bytesBefore(file, r.offset)) {
+	if grown := same && info.Size() > r.file.Size() && bytes.Equal(r.lastRead, bytesBefore(file, r.offset)); !grown {
 		r.offset, r.whole = 0, batch{}
 	}
+	r.file = nil // until this read has succeeded
 	if err := r.decodeFrom(io.NewSectionReader(file, 0, info.Size())); err != nil {
 		return false, err
 	}
@@ -103,6 +105,7 @@ func (r *Reader) decodeFrom(file *io.SectionReader) error {
 		chunk, err := chunks.Next(buffer)
 		r.taken.Store(chunks.Offset)
 		if err != nil || !bytes.HasSuffix(chunk.Data, newline) {
+			chunks.Offset = file.Size() // a file that is cut and grows again must not give a second last line
 			return chunk, open, err
 		}
 		end, batches = chunks.Offset, append(batches, new(batch))

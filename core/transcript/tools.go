@@ -43,7 +43,7 @@ func (d *Decoder) call(block *value) {
 	call.Action = actions[call.Tool]
 	for _, key := range targetKeys {
 		if target := input.GetStringBytes(key); len(target) > 0 {
-			call.Target = text.Head(string(target[:min(len(target), maxTarget+1)]), maxTarget)
+			call.Target = head(target, maxTarget)
 			break
 		}
 	}
@@ -100,8 +100,8 @@ func (d *Decoder) result(block, record *value) {
 	if outcome.Exists("plan") {
 		result.Ref = str(outcome, "filePath")
 	}
+	d.answers(outcome, e.link) // while the call still waits
 	d.emit(e)
-	d.answers(outcome)
 	if task := outcome.Get("task"); task.Exists("task_id") && !is(task, "status", "running") && !is(task, "status", "pending") {
 		d.emit(Event{Kind: JobEnd, About: str(task, "task_id")})
 	} else if outcome.Exists("shellId") && !is(outcome, "status", "running") {
@@ -117,13 +117,17 @@ func id(v *value) string {
 	return str(v)
 }
 
+func head(data []byte, limit int) string {
+	return text.Head(string(data[:min(len(data), limit+text.Lookahead)]), limit)
+}
+
 // edges keeps the two ends of an output, where the verdict is. The end starts on a whole line.
 func edges(output []byte) string {
 	if len(output) <= 2*outputEdge {
 		return string(output)
 	}
 	_, tail, _ := bytes.Cut(output[len(output)-outputEdge:], newline)
-	return text.Head(string(output[:outputEdge+1]), outputEdge) + "\n" + string(tail)
+	return head(output, outputEdge) + "\n" + string(tail)
 }
 
 func failureLine(output string) string {

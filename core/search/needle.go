@@ -57,15 +57,15 @@ const (
 
 func classOf(r rune) class {
 	switch {
-	case r >= ' ' && r <= '~' && !strings.ContainsRune(`"\/<>&'`, r):
+	case r >= ' ' && r <= '~' && !strings.ContainsRune("\"\\/<>&'+=`", r):
 		return plain
-	case r >= utf8.RuneSelf && unicode.SimpleFold(r) == r:
+	case r >= utf8.RuneSelf && unicode.SimpleFold(r) == r && r != '\u2028' && r != '\u2029':
 		return caseless
 	}
 	return special
 }
 
-var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '/': `\/`, '\n': `\n`, '\t': `\t`, '\r': `\r`}
+var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '/': `\/`, '\n': `\n`, '\t': `\t`, '\r': `\r`, '\b': `\b`, '\f': `\f`}
 
 func spellings(stretch string) []string {
 	first, _ := utf8.DecodeRuneInString(stretch)

@@ -49,13 +49,14 @@ func New(literal string, tools bool) *Query {
 	return &Query{finder: text.NewFinder(literal), tools: tools, needles: needles(literal), scratch: sync.Pool{New: func() any { return new(scratch) }}}
 }
 
-type found struct {
-	line    int
-	passage transcript.Passage
+// A place is a line that may match.
+type place struct {
+	line, length int
+	offset       int64
 }
 
-// File returns the newest hits in a transcript, newest first and at most limit.
-func (q *Query) File(ctx context.Context, path string, limit int) ([]Hit, error) {
+// File returns the newest hits in a transcript, newest first and at most limit. Older lines are never decoded.
+func (q *Query) File(ctx context.Context, path string, limit int) (hits []Hit, err error) {
 	file, _, err := safefile.Open(path)
 	if err != nil {
 		return nil, err
@@ -63,9 +64,38 @@ func (q *Query) File(ctx context.Context, path string, limit int) ([]Hit, error)
 	defer file.Close()
 	s := q.scratch.Get().(*scratch)
 	defer q.scratch.Put(s)
-	var matches []found
+	places, err := q.places(ctx, file, &s.buffer)
+	if err != nil {
+		return nil, err
+	}
+	returned := map[string]int{} // prompts, each of which may be a queued message that came back as a record
+	for _, at := range slices.Backward(places) {
+		if len(hits) == limit || ctx.Err() != nil {
+			break
+		}
+		n, err := file.ReadAt(s.buffer[:at.length], at.offset) // the buffer has held this line before
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		hit, passage, found := q.firstHit(s.decoder.Passages(s.buffer[:n], q.tools))
+		if passage.Queued && returned[passage.Text] > 0 {
+			returned[passage.Text]--
+			continue
+		}
+		if passage.Kind == transcript.Prompt && !passage.Queued {
+			returned[passage.Text]++
+		}
+		if found {
+			hit.Line = at.line
+			hits = append(hits, hit)
+		}
+	}
+	return hits, ctx.Err()
+}
+
+func (q *Query) places(ctx context.Context, file io.ReaderAt, buffer *[]byte) (places []place, err error) {
 	for chunks, line := (transcript.Chunks{File: file}), 1; ctx.Err() == nil; {
-		chunk, err := chunks.Next(&s.buffer)
+		chunk, err := chunks.Next(buffer)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -75,17 +105,11 @@ func (q *Query) File(ctx context.Context, path string, limit int) ([]Hit, error)
 		for _, start := range q.candidates(chunk.Data) {
 			line, counted = line+bytes.Count(chunk.Data[counted:start], newline), start
 			record, _, _ := bytes.Cut(chunk.Data[start:], newline)
-			passages := s.decoder.Passages(record, q.tools)
-			if at := slices.IndexFunc(passages, func(p transcript.Passage) bool { return q.finder.In(p.Text) }); at >= 0 {
-				matches = append(matches, found{line, passages[at]})
-			}
+			places = append(places, place{line, len(record), chunk.Offset + int64(start)})
 		}
 		line += bytes.Count(chunk.Data[counted:], newline)
-		if len(matches)/4 > limit {
-			matches = slices.Delete(matches, 0, len(matches)-2*limit)
-		}
 	}
-	return q.hits(matches, limit), ctx.Err()
+	return places, ctx.Err()
 }
 
 var newline = []byte("\n")
@@ -107,28 +131,19 @@ func (q *Query) candidates(data []byte) (starts []int) {
 	return slices.Compact(starts)
 }
 
-func (q *Query) hits(matches []found, limit int) (hits []Hit) {
-	typed := map[string]bool{}
-	for _, match := range slices.Backward(matches) {
-		if len(hits) == limit {
-			break
-		}
-		if match.passage.Queued && typed[match.passage.Text] { // it came back as a record
+var speakers = [...]string{transcript.Prompt: "user", transcript.Reply: "claude", transcript.Plan: "claude", transcript.ToolCall: "tool"}
+
+func (q *Query) firstHit(passages []transcript.Passage) (Hit, transcript.Passage, bool) {
+	for _, passage := range passages {
+		if !q.finder.In(passage.Text) {
 			continue
 		}
-		from := "claude"
-		switch match.passage.Kind {
-		case transcript.Prompt:
-			from, typed[match.passage.Text] = "user", true
-		case transcript.ToolCall:
-			from = "tool"
-		}
-		if hit, ok := q.excerpt(match.passage.Text); ok {
-			hit.Line, hit.From = match.line, from
-			hits = append(hits, hit)
+		if hit, ok := q.excerpt(passage.Text); ok {
+			hit.From = speakers[passage.Kind]
+			return hit, passage, true
 		}
 	}
-	return hits
+	return Hit{}, transcript.Passage{}, false
 }
 
 // excerpt looks again after masking, so that a search cannot spell out a secret.

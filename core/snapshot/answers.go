@@ -1,11 +1,8 @@
 package snapshot
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/width"
 
 	"holdfast/core/text"
 )
@@ -15,33 +12,29 @@ const (
 	bareAnswer  = 16
 )
 
-var (
-	// optionLabel finds the label at the start of "2. …", "Option B: …" or "案A …".
-	optionLabel = text.Pattern(`^(?:(?:\d\d?[.、] ?)?(?i:option|approach|plan|choice|task|issue|案|方案|選択肢|选项|方法|パターン) ?#?([A-Ha-h]|\d\d?)\b|[(#]?([A-Ha-h]|\d\d?)(?:[.):、案]| [-–—|(]))`)
-	// namedOption finds a label that an answer names outright, or that it opens with.
-	namedOption = text.Pattern(`(?i:option|approach|plan|number|go with|do|案|方案|選択肢|选项?|用|#) ?\(?([A-Ha-h]|\d\d?)(?:$|[^\w.]|\.(?:$| ))|` +
-		`^\W*([A-H]|[b-h]|\d\d?)(?:$|[^\w.']|\.(?:$| ))|^\W*(a)(?:$|[^\w ])|(?:and|&|と|和|、) ?([A-H]|\d\d?)(?:$|[^\w.])`)
-)
-
-// resolve ties a short prompt to the option that it chose, or else to the question that it answers.
+// resolve ties a prompt to the option that it chose.
 func (m *message) resolve() {
 	if m.answers == nil || len(m.cutUp()) == 0 {
 		return
 	}
 	first := m.pieces[0]
-	length := text.Units(first.text)
-	if labels := namedLabels(text.Head(first.text, 160)); len(labels) > 0 {
+	m.bare = len(m.pieces) == 1 && first.has(assent) && text.Units(first.text) <= bareAnswer
+	if labels := namedLabels(text.Head(first.text, 160)); labels != nil {
 		m.choose(first, labels)
 	}
-	m.bare = len(m.pieces) == 1 && length <= bareAnswer && first.has(assent)
-	if m.chooses || len(m.pieces) > 1 || length > shortAnswer {
-		return
-	}
-	if first.has(assent) && !first.has(objection) {
+	if !m.chooses && m.isShort() && first.has(assent) && !first.has(objection) && cuesIn(text.Head(m.answers.event.Text, 4*messageEdge))&recommendation != 0 {
 		m.choose(first, recommended(m.answers.cutUp()))
 	}
-	if !m.chooses && (first.has(assent|objection) || length <= 2*bareAnswer && !asks(first)) {
-		first.needs = m.question()
+}
+
+func (m *message) isShort() bool {
+	return len(m.pieces) == 1 && text.Units(m.pieces[0].text) <= shortAnswer
+}
+
+// findQuestion ties a short prompt that chose no option to the question that it answers.
+func (p *piece) findQuestion() {
+	if p.answers != nil && !p.chooses && p.isShort() && (p.has(assent|objection) || text.Units(p.text) <= 2*bareAnswer && !asks(p)) {
+		p.needs = p.question()
 	}
 }
 
@@ -82,22 +75,6 @@ func recommended(offer []*piece) []string {
 
 func asks(p *piece) bool { return isQuestion(p.text) }
 
-func namedLabels(answer string) (labels []string) {
-	answer = width.Fold.String(answer)
-	for _, match := range namedOption().FindAllStringSubmatch(answer, 4) {
-		labels = append(labels, strings.ToLower(strings.Join(match[1:], "")))
-	}
-	if len(answer) < shortAnswer/2 { // "let's tackle 2 and 3"
-		labels = append(labels, slices.DeleteFunc(strings.FieldsFunc(answer, func(r rune) bool { return r == ' ' || r == ',' }), func(word string) bool { return len(word) > 1 || word[0]-'1' > 8 })...)
-	}
-	for i, words := range ordinals {
-		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(answer, word) }) {
-			labels = append(labels, string(rune('1'+i)), string(rune('a'+i)))
-		}
-	}
-	return labels
-}
-
 // choose takes the last option with each label: one called an option outranks a numbered step.
 func (m *message) choose(answer *piece, labels []string) {
 	type option struct {
@@ -107,12 +84,12 @@ func (m *message) choose(answer *piece, labels []string) {
 	var named, numbered []option
 	offer := m.answers.cutUp()
 	for _, p := range offer {
-		match := optionLabel().FindStringSubmatch(width.Fold.String(text.Head(p.text, 40)))
-		if match != nil && match[1] != "" {
-			named = append(named, option{p, strings.ToLower(match[1])})
+		name, number := optionLabels(p.text)
+		if name != "" {
+			named = append(named, option{p, name})
 		}
-		if mark := listMark(p.text); match != nil && p.opening && (match[2] != "" || mark > 0) {
-			numbered = append(numbered, option{p, cmp.Or(strings.ToLower(match[2]), strings.TrimRight(p.text[:mark], ".)、 "))})
+		if number != "" && p.opening {
+			numbered = append(numbered, option{p, number})
 		}
 	}
 	for _, options := range [][]option{named, numbered} {

@@ -14,6 +14,7 @@ const (
 	wholePrompt    = 400      // units up to which a prompt is one piece
 	messageEdge    = 16 << 10 // bytes read at each end of a huge message
 	recentReplies  = 48 << 10 // bytes of the latest replies that are ranked in full
+	oldestTurn     = 128      // past which a reply is below the floor, unless it has one of the user's keywords
 	keywordReplies = 24       // older messages looked at for each keyword
 	repliesPerTurn = 8        // so many replies age a message as much as one turn does
 )

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"holdfast/core/config"
+	"holdfast/core/parallel"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
 const (
 	messageShare = 25  // percent of the budget that one message may take
-	resolvable   = 400 // prompts, the best first, whose answers are looked up
+	leastCost    = 5   // of a piece, beside its text
+	resolvable   = 400 // of the latest prompts, and a quarter as many of the first, are tied to their options
 )
 
 type selector struct {
@@ -48,42 +50,66 @@ func (b *builder) addConversation() (leftByUser int) {
 	return leftByUser
 }
 
-// pool ranks every prompt, the latest replies and older ones with a keyword. The best come first.
+// pool ranks the pieces of every prompt, of the latest replies and of older ones with a keyword. The best come first.
 func (s selector) pool(all []message) []*piece {
-	var prompts, replies []*piece
-	defaults, recent, older := s.keywordFinder(), recentReplies, keywordReplies
-	for i := range slices.Backward(all) {
+	hasKeyword := s.keywordFinder()
+	prompts, replies := candidates(all, hasKeyword)
+	each(replies, func(_ int, m *message) {
+		for _, p := range m.cutUp() {
+			p.terms, p.keyword = terms(p.text), hasKeyword(p.text)
+		}
+	})
+	// Each prompt answers a reply of its own, so no two goroutines meet.
+	each(prompts, func(newer int, m *message) {
+		if m.cutUp(); newer < resolvable || m.number < resolvable/4 {
+			m.resolve()
+		}
+		for _, p := range m.pieces {
+			p.rank()
+		}
+	})
+	var pool []*piece
+	for _, m := range replies {
+		pool = append(pool, m.pieces...)
+	}
+	pool = slices.DeleteFunc(pool, func(p *piece) bool { return !p.standsAlone() })
+	markRestated(pool)
+	for _, p := range pool {
+		p.rank()
+	}
+	for _, m := range prompts {
+		pool = append(pool, m.pieces...)
+	}
+	slices.SortFunc(pool, func(x, y *piece) int {
+		if x.score != y.score {
+			return cmp.Compare(y.score, x.score)
+		}
+		return cmp.Or(y.event.Line-x.event.Line, x.index-y.index, x.number-y.number)
+	})
+	return pool
+}
+
+// candidates are the messages worth ranking, the newest first.
+func candidates(all []message, hasKeyword func(string) bool) (prompts, replies []*message) {
+	recent, older := recentReplies, keywordReplies
+	for i := len(all) - 1; i >= 0; i-- {
 		switch m := &all[i]; {
 		case m.byUser():
-			prompts = append(prompts, m.cutUp()...)
+			prompts = append(prompts, m)
 		case recent > 0:
-			recent -= len(m.event.Text)
-			replies = append(replies, m.cutUp()...)
-		case older > 0 && m.closing && defaults(m.event.Text):
-			older--
-			replies = append(replies, m.cutUp()...)
+			recent, replies = recent-len(m.event.Text), append(replies, m)
+		case older > 0 && m.closing && m.age < oldestTurn && hasKeyword(m.event.Text):
+			older, replies = older-1, append(replies, m)
 		}
 	}
-	byScore := func(x, y *piece) int {
-		return cmp.Or(cmp.Compare(y.score, x.score), y.event.Line-x.event.Line, x.index-y.index)
+	return prompts, replies
+}
+
+// each works on all cores. A panic reaches the caller, as if there had been no goroutine.
+func each(messages []*message, work func(i int, m *message)) {
+	if err := parallel.Each(len(messages), func(i int) { work(i, messages[i]) }); err != nil {
+		panic(err)
 	}
-	resolved := 0
-	for _, p := range prompts {
-		if p.index == 0 && (p.number < resolvable/4 || resolved < resolvable) {
-			resolved++
-			p.resolve()
-		}
-		p.rank()
-	}
-	replies = slices.DeleteFunc(replies, func(p *piece) bool { p.terms = terms(p.text); return !p.standsAlone() })
-	markRestated(replies)
-	for _, p := range replies {
-		p.keyword = defaults(p.text)
-		p.rank()
-	}
-	pool := append(prompts, replies...)
-	slices.SortFunc(pool, byScore)
-	return pool
 }
 
 // standsAlone is false for what only leads in to something else, for "Done." and "Good catch.", and for an option that was not chosen.
@@ -150,10 +176,11 @@ func (s selector) take(p *piece, room *text.Budget) {
 	if p.taken || s.Dropped[p.event.Line] || s.wholePins[p.event.Line] {
 		return
 	}
-	if text.Budget(len(p.text)/3) > *room {
+	if text.Budget(text.Units(p.text))+leastCost > *room {
 		s.ranked[p.event.Line] = true
 		return
 	}
+	p.findQuestion()
 	// "Yes" twice is two answers, but a rule twice is one rule.
 	key := p.gist()
 	if p.byUser() && len(p.pieces) == 1 && len(p.needs) > 0 && (p.bare || p.chooses) {

@@ -77,6 +77,13 @@ var cueWords = map[cue]string{
 		"^这,^那,^它,^但,^所以,^因此,^不过",
 }
 
+var (
+	// optionWords stand before an option's label.
+	optionWords   = strings.Fields("option approach plan choice number task issue 案 方案 選択肢 选项 方法 パターン")
+	choosingWords = []string{"go with", "do", "take", "pick", "use", "think", "prefer", "用", "选", "では", "じゃあ"}
+	joiningWords  = []string{"and", "&", "+", ",", "と", "和", "、", "､"}
+)
+
 // ordinals name the first, second and third option.
 var ordinals = [][]string{
 	{"first one", "first option", "the former", "前者", "最初の案", "1つ目", "一つ目", "第一个", "第一种"},

@@ -57,7 +57,9 @@ func Build(in Input) Brief {
 	}
 	first := []string{carried}
 	if in.Parts == 1 {
-		lessons = in.Lessons.Pack(1, host.Cap-statusRoom-text.Units(carried)-4)
+		if left := host.Cap - statusRoom - text.Units(carried) - 1; text.Units(lessons.Parts[0]) > left {
+			lessons = in.Lessons.Pack(1, left)
+		}
 		first, lessons.Parts = append(first, lessons.Parts[0]), nil
 	}
 	warnings = slices.Concat(in.Warnings, warnings, lessons.Warnings)

@@ -35,15 +35,15 @@ func (l Lessons) Pack(count, size int) Brief {
 	case l.File == nil || len(l.File.Lessons) == 0:
 		return packed
 	}
-	// Give up the sections' names, and only then keep room to name what stays out.
+	// Give up the sections' names, then the line numbers, and only then keep room to name what stays out.
 	reds := l.File.Reds()
-	p := l.packReds(reds, count, size, true, "")
-	if len(p.missing) > 0 {
-		p = l.packReds(reds, count, size, false, "")
+	p := l.packReds(reds, count, size, withSections, "")
+	for labels := withLines; len(p.missing) > 0 && labels <= bare; labels++ {
+		p = l.packReds(reds, count, size, labels, "")
 	}
 	if len(p.missing) > 0 {
 		widest := fmt.Sprintf("L%[1]d-%[1]d, ", l.File.Lines)
-		p = l.packReds(reds, count, size, false, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), strings.Repeat(widest, min(len(reds), maxRanges))))
+		p = l.packReds(reds, count, size, withLines, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), strings.Repeat(widest, min(len(reds), maxRanges))))
 		packed.Warnings = append(packed.Warnings, fmt.Sprintf("%s of %s 🔴 lessons do not fit in the brief. The model is told their lines; prune %s.",
 			text.Number(len(p.missing)), text.Number(len(reds)), filepath.Base(l.Path)))
 	} else if chars := l.File.RedChars(); chars > l.RedWarning {
@@ -67,7 +67,17 @@ type part struct {
 	section        string // the last that was named
 }
 
+// labels is how much is said of where a 🔴 lesson is.
+type labels int
+
+const (
+	withSections labels = iota
+	withLines
+	bare
+)
+
 type packing struct {
+	labels   labels
 	parts    []part
 	missing  []lessons.Range
 	unlisted string
@@ -76,12 +86,18 @@ type packing struct {
 const (
 	contentsHeading = "## Contents"
 	missingFormat   = "No room for %s. Read them now: %s."
+	indent          = "    "
 	redHeading      = "## 🔴 lessons, in full"
 )
 
 var blockMark = text.Pattern(`^(?:[-*+]|#+)\s+`)
 
-func (l Lessons) shownPath() string { return text.Defang(text.OneLine(text.Clean(l.Path))) }
+// oneLine is text.Excerpt without masking, for the user's own names.
+func oneLine(s string, limit int) string {
+	return text.Clip(text.Defang(text.OneLine(text.Clean(s))), limit)
+}
+
+func (l Lessons) shownPath() string { return oneLine(l.Path, 600) }
 
 func (l Lessons) header(index int) string {
 	title := fmt.Sprintf("# Lessons, part %d (holdfast; replaces any earlier copy)\n", index+1)
@@ -92,19 +108,19 @@ func (l Lessons) header(index int) string {
 		return title + "Read " + l.shownPath() + " whole. It could not be indexed: it has no headings."
 	}
 	return title + fmt.Sprintf("Do not read %s whole (%s, %s characters, about %s tokens). Before working on a subject, read its range: `sed -n '%d,%dp' %s`, or Read with offset and limit.",
-		text.Quote(filepath.Base(l.Path)), text.Count(len(l.File.Sections), "section"), text.Number(l.File.Chars), text.Round(l.File.Tokens),
+		oneLine(filepath.Base(l.Path), 100), text.Count(len(l.File.Sections), "section"), text.Number(l.File.Chars), text.Round(l.File.Tokens),
 		l.File.Sections[0].Start, l.File.Sections[0].End, shellescape.Quote(filepath.ToSlash(l.shownPath())))
 }
 
-func (l Lessons) packReds(reds []lessons.Lesson, count, size int, named bool, reserved string) packing {
-	p := packing{parts: make([]part, count)}
+func (l Lessons) packReds(reds []lessons.Lesson, count, size int, labels labels, reserved string) packing {
+	p := packing{parts: make([]part, count), labels: labels}
 	for i := range p.parts {
 		p.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
 	}
 	p.parts[0].room -= text.Cost(reserved, unlistedNotice(l.File.Sections))
 	for _, red := range reds {
 		section := ""
-		if named && red.Kind != lessons.Heading && red.Section != lessons.Preamble {
+		if labels == withSections && red.Kind != lessons.Heading && red.Section != lessons.Preamble {
 			section = red.Section
 		}
 		if !p.place(red, section) {
@@ -114,7 +130,7 @@ func (l Lessons) packReds(reds []lessons.Lesson, count, size int, named bool, re
 	return p
 }
 
-// place puts a lesson in the first part with room for it. One that no part can hold is split between its lines.
+// place puts a lesson in the first part with room for it. One that no part can hold is split.
 func (p *packing) place(red lessons.Lesson, section string) bool {
 	var room text.Budget
 	for _, part := range p.parts {
@@ -126,36 +142,61 @@ func (p *packing) place(red lessons.Lesson, section string) bool {
 	// Indented, the file's own headings cannot pass as the brief's.
 	lines := strings.Split(text.Defang(text.Clean(strings.TrimSpace(red.Text))), "\n")
 	for i, line := range lines[1:] {
-		lines[i+1] = strings.TrimRight("    "+line, " ")
+		lines[i+1] = strings.TrimRight(indent+line, " ")
 	}
-	lines[0] = fmt.Sprintf("- L%d %s", red.Start, blockMark().ReplaceAllString(lines[0], ""))
+	bullet := fmt.Sprintf("- L%d ", red.Start)
+	if p.labels == bare {
+		bullet = "- "
+	}
+	lines[0] = bullet + blockMark().ReplaceAllString(lines[0], "")
+	quoted := strings.Join(lines, "\n")
 	for i := range p.parts {
-		part, block := &p.parts[i], lines
-		if section != part.section {
-			block = slices.Concat([]string{"### " + cmp.Or(text.Excerpt(section, 80), "Others")}, lines)
-		}
-		if part.room.Take(block...) {
-			part.reds, part.section = append(part.reds, block...), section
+		if p.parts[i].add(section, quoted) {
 			return true
 		}
 	}
+	return p.split(section, quoted, fmt.Sprintf("- L%d, continued:\n", red.Start))
+}
+
+// heading names a section, unless the part's last lesson is from the same.
+func (p *part) heading(section string) []string {
+	if section == p.section {
+		return nil
+	}
+	return []string{"### " + cmp.Or(oneLine(section, 80), "Others")}
+}
+
+func (p *part) add(section, quoted string) bool {
+	block := append(p.heading(section), quoted)
+	if !p.room.Take(block...) {
+		return false
+	}
+	p.reds, p.section = append(p.reds, block...), section
+	return true
+}
+
+// split spreads a lesson over the room that the parts have left, or changes nothing.
+func (p *packing) split(section, quoted, goesOn string) bool {
+	const smallestPiece = 200
 	parts := slices.Clone(p.parts)
 	for i := range parts {
-		part, goesOn := &parts[i], fmt.Sprintf("- L%d, continued:", red.Start)
-		if len(lines) == 0 || !part.room.Take(goesOn, lines[0]) {
+		part := &parts[i]
+		if part.add(section, quoted) {
+			p.parts = parts
+			return true
+		}
+		room := int(part.room-text.Cost(part.heading(section)...)) - 1
+		if room < smallestPiece {
 			continue
 		}
-		if strings.HasPrefix(lines[0], " ") || lines[0] == "" {
-			part.reds = append(part.reds, goesOn)
+		piece := strings.TrimSuffix(text.Clip(quoted, room), text.Ellipsis)
+		if end := strings.LastIndexByte(piece, '\n'); end > len(goesOn) && len(piece)-end < smallestPiece {
+			piece = piece[:end]
 		}
-		for part.reds, lines = append(part.reds, lines[0]), lines[1:]; len(lines) > 0 && part.room.Take(lines[0]); lines = lines[1:] {
-			part.reds = append(part.reds, lines[0])
-		}
+		part.add(section, piece)
+		quoted = goesOn + indent + strings.TrimPrefix(strings.TrimPrefix(quoted[len(piece):], "\n"), indent)
 	}
-	if len(lines) == 0 {
-		p.parts = parts
-	}
-	return len(lines) == 0
+	return false
 }
 
 // addContents lists sections in order, in the room that the 🔴 lessons left.
@@ -165,7 +206,7 @@ func (p *packing) addContents(sections []lessons.Section) {
 		for ; repeats < len(sections) && sections[repeats].Title == entry.Title; repeats++ {
 			entry.End = sections[repeats].End
 		}
-		line := entry.String() + "  " + text.Clip(text.Defang(text.OneLine(text.Clean(entry.Title))), 100)
+		line := entry.String() + "  " + oneLine(entry.Title, 100)
 		if repeats > 1 {
 			line += fmt.Sprintf(" (%d times)", repeats)
 		}

@@ -24,6 +24,12 @@ const (
 	MaxBudget = 9000
 )
 
+// The limits of one file.
+const (
+	maxSize     = 1 << 20
+	maxKeywords = 1000
+)
+
 const defaultInstructions = `Keep each decision with its reason, and the options that were rejected.
 Keep the user's rules and corrections in their own words.
 Keep unfinished work and the next step. Leave out what later turns overtook.`
@@ -73,15 +79,19 @@ func (c *Config) read(path string, origin Origin) error {
 	if err != nil || data == nil {
 		return err
 	}
+	if len(data) > maxSize {
+		return hint.Errorf("fix the file, or delete it to use the defaults", "%s: larger than the limit of 1 MiB", path)
+	}
 	var f file
 	var present map[string]json.RawMessage
 	if err := cmp.Or(jsonedit.Decode(data, &f), jsonedit.Decode(data, &present), f.validate()); err != nil {
 		return hint.Errorf(cmp.Or(hint.Of(err), "fix the file, or delete it to use the defaults"), "%s: %w", path, err)
 	}
-	for _, key := range slices.Sorted(maps.Keys(present)) {
-		if !slices.Contains(keys, strings.ToLower(key)) {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q is not a setting", path, key))
-		}
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), func(key string) bool { return slices.Contains(keys, strings.ToLower(key)) })
+	if len(unknown) == 1 {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q is not a setting", path, unknown[0]))
+	} else if len(unknown) > 1 {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q are not settings", path, unknown))
 	}
 	for _, entry := range f.Keywords {
 		c.Keywords = withKeyword(c.Keywords, entry, origin)
@@ -97,6 +107,9 @@ func (c *Config) read(path string, origin Origin) error {
 }
 
 func (f file) validate() error {
+	if len(f.Keywords) > maxKeywords {
+		return fmt.Errorf("keywords has %d entries, and may have %d", len(f.Keywords), maxKeywords)
+	}
 	atLeast := func(key string, value *int, least int) error {
 		if value != nil && *value < least {
 			return fmt.Errorf("%s is %d, and must be at least %d", key, *value, least)

@@ -71,7 +71,10 @@ func (e Env) folders(prefixes ...string) (folders []string) {
 }
 
 // SessionID is the id of the session whose transcript is at path.
-func SessionID(path string) string { return strings.TrimSuffix(filepath.Base(path), transcriptExt) }
+func SessionID(path string) string {
+	_, name := filepath.Split(path)
+	return strings.TrimSuffix(name, transcriptExt)
+}
 
 // SubagentTranscript is the file of one of a session's subagents, or "".
 func SubagentTranscript(session, agentID string) string {

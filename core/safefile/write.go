@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -92,7 +93,7 @@ func update(path string, mode fs.FileMode, edit Edit, flush func(*os.File) error
 
 // lockFolder locks the folder itself: that outlives a rename and leaves no file in the project.
 func lockFolder(folder string) (*flock.Flock, error) {
-	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
+	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK))
 	if runtime.GOOS == "windows" { // which cannot lock a folder
 		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("holdfast-%.8x.lock", sha256.Sum256([]byte(folder)))))
 	}
@@ -105,12 +106,15 @@ func lockFolder(folder string) (*flock.Flock, error) {
 }
 
 func replace(target string, mode fs.FileMode, change Change, flush func(*os.File) error) error {
-	if change.After == nil {
-		return os.Remove(target)
-	}
 	existing, err := os.Stat(target)
 	if err == nil && existing.Mode()&0o200 == 0 {
 		return errors.New("the file is read-only")
+	}
+	if change.After == nil {
+		if !holds(target, change.Before) {
+			return ErrChanged
+		}
+		return os.Remove(target)
 	}
 	// One name for all writers, so the next one clears what a killed one left.
 	temporary := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".holdfast-tmp")
@@ -130,11 +134,16 @@ func replace(target string, mode fs.FileMode, change Change, flush func(*os.File
 	if err = errors.Join(err, flush(file), file.Close()); err != nil {
 		return err
 	}
-	// Editors do not take the lock, so look again at the last moment.
-	if now, err := Read(target); err != nil || !same(now, change.Before) {
+	if !holds(target, change.Before) {
 		return ErrChanged
 	}
 	return os.Rename(temporary, target)
+}
+
+// holds looks again at the last moment, since editors do not take the lock.
+func holds(path string, data []byte) bool {
+	now, err := Read(path)
+	return err == nil && same(now, data)
 }
 
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

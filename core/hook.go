@@ -27,7 +27,7 @@ const steeringUnits = 799 // and a newline
 type Hook struct {
 	Env         host.Env
 	Part, Parts int
-	Deadline    time.Duration // reading the payload gets 3/8 of it, and the transcript 5/8
+	Deadline    time.Duration // reading the payload gets 3/8 of it, the transcript 5/8 and git 7/8
 
 	payload  host.Payload
 	project  *Project
@@ -45,6 +45,8 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) error {
 	defer cancel()
 	reading, cancel := until(5, "the transcript was not read")
 	defer cancel()
+	asking, cancel := until(7, "git did not answer")
+	defer cancel()
 	whole, cancel := until(8, "the hook did not finish")
 	defer cancel()
 
@@ -58,7 +60,7 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) error {
 	}
 	done, err := parallel.Start(whole, func() (answer, error) {
 		own := h // an abandoned run must share nothing
-		output := own.answer(whole, reading)
+		output := own.answer(asking, reading)
 		return answer{output, own.warnings}, nil
 	})()
 	if err != nil {
@@ -82,7 +84,7 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) error {
 	return nil
 }
 
-func (h *Hook) answer(whole, reading context.Context) string {
+func (h *Hook) answer(asking, reading context.Context) string {
 	if !safefile.Exists(h.payload.Transcript) {
 		h.payload.Transcript = cmp.Or(h.Env.Transcript(h.payload.SessionID), h.payload.Transcript)
 	}
@@ -96,7 +98,7 @@ func (h *Hook) answer(whole, reading context.Context) string {
 	case host.PreCompact:
 		return h.preCompact(reading)
 	case host.SessionStart:
-		return h.sessionStart(whole, reading)
+		return h.sessionStart(asking, reading)
 	case host.SessionEnd:
 		h.sessionEnd()
 	}
@@ -138,7 +140,7 @@ func (h *Hook) preCompact(ctx context.Context) string {
 	return ""
 }
 
-func (h *Hook) sessionStart(whole, reading context.Context) string {
+func (h *Hook) sessionStart(asking, reading context.Context) string {
 	if h.Part > 1 || h.payload.AgentID != "" {
 		lessons, _ := h.project.Lessons() // part 1 tells of problems
 		return host.StartOutput(brief.Build(brief.Input{Parts: h.Parts, Lessons: lessons, Subagent: true}).Parts[h.Part-1], "")
@@ -152,7 +154,7 @@ func (h *Hook) sessionStart(whole, reading context.Context) string {
 	case host.Clear:
 		carry, problem = h.afterClear(reading)
 	}
-	built := h.project.brief(whole, h.Parts, carry, errors.Join(problem, h.Env.Export(h.payload.SessionID)))
+	built := h.project.brief(asking, h.Parts, carry, errors.Join(problem, h.Env.Export(h.payload.SessionID)))
 	h.warnings = built.Warnings
 	return host.StartOutput(built.Parts[0], receipt(note, built.Warnings))
 }

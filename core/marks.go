@@ -24,7 +24,7 @@ func (s *Session) loadMarks() (state.Marks, error) {
 		return marks, err
 	}
 	for range generations {
-		if parent == "" {
+		if parent == "" || err != nil {
 			break
 		}
 		if marks, found, err = store.Marks(parent); found {
@@ -66,7 +66,8 @@ func (s *Session) updateMarks(change func(*state.Marks)) ([]safefile.Change, err
 // EventAt is what a line holds. A tool's result stands for its call.
 func (s *Session) EventAt(line int) (*transcript.Event, error) {
 	if events := s.Transcript.Range(line, line); len(events) > 0 {
-		return &events[0], nil
+		spoken := slices.IndexFunc(events, func(e transcript.Event) bool { return e.Speech() }) // rather than the host's beside it
+		return &events[max(0, spoken)], nil
 	}
 	for i := range s.Transcript.Events {
 		if e := &s.Transcript.Events[i]; e.Result != nil && e.Result.Line == line {

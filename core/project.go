@@ -46,6 +46,9 @@ func OpenProject(env host.Env, start string) (*Project, error) {
 
 func findRoot(env host.Env, start string) string {
 	if info, err := os.Stat(start); err != nil || !info.IsDir() {
+		if !filepath.IsAbs(start) { // another system's path, which must not be taken as below the working directory
+			return ""
+		}
 		return start
 	}
 	start, _ = filepath.Abs(start)

@@ -107,10 +107,11 @@ func (s *Session) SnapshotWith(keywords []config.Keyword, budget int) snapshot.S
 }
 
 func (s *Session) input() snapshot.Input {
-	return snapshot.Input{
-		Session: ShortID(s.ID), Transcript: s.Transcript, Marks: s.Marks, SubagentEdits: s.subagentEdits,
-		Instruction: state.Mark{Line: s.saved.Lines, Text: s.saved.Instruction},
+	in := snapshot.Input{Session: ShortID(s.ID), Transcript: s.Transcript, Marks: s.Marks, SubagentEdits: s.subagentEdits}
+	if s.saved.Instruction != "" { // a compaction without one leaves the transcript's latest standing
+		in.Instruction = state.Mark{Line: s.saved.Lines, Text: s.saved.Instruction}
 	}
+	return in
 }
 
 // HandoffDraft is the body of a summary for next-session.md.

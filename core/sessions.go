@@ -47,7 +47,7 @@ func (m ManyLive) Error() string {
 // ShortID is enough of a session's id to name it.
 func ShortID(id string) string {
 	if len(id) == len("00000000-0000-0000-0000-000000000000") && id[8] == '-' {
-		return id[:8]
+		id = id[:8]
 	}
 	return text.Excerpt(id, 80)
 }

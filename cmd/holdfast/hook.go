@@ -8,6 +8,7 @@ import (
 
 	"holdfast/core"
 	"holdfast/core/hint"
+	"holdfast/core/parallel"
 )
 
 func (a app) hook() *cobra.Command {
@@ -24,7 +25,7 @@ func (a app) hook() *cobra.Command {
 			if _, err := fmt.Sscanf(part, "%d/%d", &hook.Part, &hook.Parts); err != nil || hook.Part < 1 || hook.Part > hook.Parts || hook.Parts > mostParts {
 				return hint.Errorf("write it as K/N, such as 1/4", "--part %q is not a part", part)
 			}
-			return hook.Run(cmd.InOrStdin(), cmd.OutOrStdout())
+			return parallel.Guard(func() error { return hook.Run(cmd.InOrStdin(), cmd.OutOrStdout()) })
 		},
 	}
 	cmd.Flags().StringVar(&part, "part", "1/1", "which part of the brief to print, as K/N")

@@ -22,9 +22,7 @@ func newRoot(env host.Env) *cobra.Command {
 		ValidArgsFunction: a.completeSession,
 		RunE:              a.runUI,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return hint.Errorf("see "+cmd.CommandPath()+" --help", "%w", err)
-	})
+	root.SetFlagErrorFunc(misused)
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
 		for _, command := range commands {
@@ -36,7 +34,25 @@ func newRoot(env host.Env) *cobra.Command {
 	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep())
+	hintArguments(root)
 	return root
+}
+
+// misused adds a command's usage to an error in its flags or arguments.
+func misused(cmd *cobra.Command, err error) error {
+	if err == nil || hint.Of(err) != "" {
+		return err
+	}
+	return hint.Errorf("usage: "+cmd.UseLine()+"; see "+cmd.CommandPath()+" --help", "%w", err)
+}
+
+func hintArguments(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return misused(cmd, check(cmd, args)) }
+	}
+	for _, sub := range cmd.Commands() {
+		hintArguments(sub)
+	}
 }
 
 // project is the one that the working directory belongs to.

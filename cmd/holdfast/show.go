@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/core"
+	"holdfast/core/text"
 )
 
 func (a app) show() *cobra.Command {
@@ -35,6 +36,9 @@ func (a app) show() *cobra.Command {
 			lines, err := s.Show(from, to, named, raw)
 			if err != nil {
 				return err
+			}
+			if damaged := s.Transcript.Damaged; damaged > 0 {
+				warn(cmd, s.Path+": "+text.Count(damaged, "line")+" could not be read in full")
 			}
 			return show(cmd, lines, func() string { return markdown(lines, named) })
 		},

@@ -2,11 +2,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"charm.land/fang/v2"
 
@@ -25,10 +28,27 @@ func main() { os.Exit(run()) }
 
 // run is the one place that decides the exit code. It is never 2, which would block a compaction.
 func run() int {
-	if fang.Execute(context.Background(), newRoot(host.FromOS()), fang.WithVersion(version), fang.WithErrorHandler(printError)) != nil {
+	collectLater()
+	if fang.Execute(context.Background(), newRoot(host.FromOS()), fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)) != nil {
 		return 1
 	}
 	return 0
+}
+
+// builtVersion is what go install recorded of the checkout.
+func builtVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return ""
+}
+
+// collectLater lets most runs end before a first garbage collection, at about 40 MB.
+// After that one the collector keeps the heap close to what is live, as a huge transcript needs.
+func collectLater() {
+	const atFirst, thereafter = 900, 50 // percent
+	debug.SetGCPercent(atFirst)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, thereafter)
 }
 
 // printError gives each error one shape: what went wrong, naming the file, then the likely fix.

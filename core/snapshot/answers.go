@@ -19,10 +19,10 @@ func (m *message) resolve() {
 	}
 	first := m.pieces[0]
 	m.bare = len(m.pieces) == 1 && first.has(assent) && text.Units(first.text) <= bareAnswer
-	if labels := namedLabels(text.Head(first.text, 160)); labels != nil {
+	if labels := namedLabels(first.text[:min(len(first.text), 160)]); labels != nil {
 		m.choose(first, labels)
 	}
-	if !m.chooses && m.isShort() && first.has(assent) && !first.has(objection) && cuesIn(text.Head(m.answers.event.Text, 4*messageEdge))&recommendation != 0 {
+	if !m.chooses && m.isShort() && first.has(assent) && !first.has(objection) && cuesIn(m.answers.event.Text)&recommendation != 0 {
 		m.choose(first, recommended(m.answers.cutUp()))
 	}
 }

@@ -62,7 +62,7 @@ func namedLabels(answer string) (labels []string) {
 
 // optionLabels reads the start of a sentence. "1. Option B: …" is named b and numbered 1.
 func optionLabels(sentence string) (named, numbered string) {
-	for t := range tokens(text.Head(sentence, 40)) {
+	for t := range tokens(sentence[:min(len(sentence), 40)]) {
 		switch rest := strings.TrimLeft(t.before, "0123456789.、) "); {
 		case slices.Contains(optionWords, rest):
 			return strings.ToLower(t.label), numbered

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -8,10 +9,11 @@ import (
 // An assembler settles what one line cannot tell. It reads in file order, since parent chains name missing records.
 type assembler struct {
 	events     []Event
-	seen       map[identity]struct{}
-	calls      map[string]int // a call's id to its event
-	children   map[string]int // a record's uuid to the prompt that follows it
-	queued     []int          // messages in the queue that have not come back as a record
+	seed       maphash.Seed
+	seen       map[uint64]struct{} // the hash of each identity
+	calls      map[string]int      // a call's id to its event
+	children   map[string]int      // a record's uuid to the prompt that follows it
+	queued     []int               // messages in the queue that have not come back as a record
 	compaction int
 }
 
@@ -22,9 +24,16 @@ type identity struct {
 }
 
 func assemble(entries []Event) []Event {
+	results := 0
+	for i := range entries {
+		if entries[i].Kind == toolResult {
+			results++
+		}
+	}
 	a := assembler{
-		events:     make([]Event, 0, len(entries)*3/4),
-		seen:       make(map[identity]struct{}, len(entries)/2),
+		events:     make([]Event, 0, len(entries)-results),
+		seen:       make(map[uint64]struct{}, len(entries)-results),
+		seed:       maphash.MakeSeed(),
 		calls:      map[string]int{},
 		children:   map[string]int{},
 		compaction: -1,
@@ -47,7 +56,7 @@ func (a *assembler) replayed(e *Event) bool {
 	} else if e.ID == "" {
 		key.id = e.Time.String()
 	}
-	a.seen[key] = struct{}{}
+	a.seen[maphash.Comparable(a.seed, key)] = struct{}{}
 	return len(a.seen) == before
 }
 
@@ -122,7 +131,7 @@ func (a *assembler) leaveQueue(said string) {
 	}
 	a.queued = slices.DeleteFunc(a.queued, func(at int) bool {
 		queued := &a.events[at]
-		if queued.Text == said || strings.HasPrefix(said, queued.Text+"\n") || strings.Contains(said, "\n"+queued.Text+"\n") || strings.HasSuffix(said, "\n"+queued.Text) {
+		if holdsLines(said, queued.Text) {
 			queued.Kind = 0
 		}
 		return queued.Kind == 0
@@ -140,4 +149,14 @@ func (a *assembler) rewind(parent string, at int) {
 		}
 	}
 	a.children[parent] = at
+}
+
+// holdsLines reports whether lines stand in s, whole.
+func holdsLines(s, lines string) bool {
+	for ; len(s) >= len(lines); _, s, _ = strings.Cut(s, "\n") {
+		if rest, ok := strings.CutPrefix(s, lines); ok && (rest == "" || rest[0] == '\n') {
+			return true
+		}
+	}
+	return false
 }

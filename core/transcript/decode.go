@@ -8,12 +8,7 @@ import (
 	"time"
 
 	"github.com/valyala/fastjson"
-
-	"holdfast/core/text"
 )
-
-// maxValues bounds the memory of one line's parse. Real records hold a few thousand values at most.
-const maxValues = 500_000
 
 var (
 	newline  = []byte("\n")
@@ -49,58 +44,6 @@ func (d *Decoder) chunk(chunk Chunk) batch {
 	decoded := d.out
 	decoded.entries = slices.Clone(decoded.entries)
 	return decoded
-}
-
-// line decodes every whole record on a line, and reports whether that was all there is.
-func (d *Decoder) line(line []byte) (whole bool) {
-	before := len(d.out.entries)
-	if d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
-		return true
-	}
-	d.out.entries, whole = d.out.entries[:before], true
-	for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return r == 0 || r == '\uFEFF' }) {
-		for len(part) > 0 {
-			next := nextRecord(part)
-			whole = d.records(part[:next]) && whole
-			part = part[next:]
-		}
-	}
-	return whole
-}
-
-func tooManyValues(line []byte) bool {
-	count := func(c byte) int { return bytes.Count(line, []byte{c}) }
-	if len(line) <= 2*maxValues || count(',')+count('[')+count('{') <= maxValues {
-		return false
-	}
-	values, quoted := 0, false
-	for i := 0; i < len(line); i++ { // those in a string, such as a table that a tool printed, cost nothing
-		switch c := line[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == ',' || c == '[' || c == '{'):
-			values++
-		}
-	}
-	return values > maxValues
-}
-
-// recordStarts begin a record and no value inside one. In a string their quotes would be escaped.
-var recordStarts = []string{`parentUuid"`, `type":"queue-operation"`, `type":"custom-title"`, `type":"ai-title"`, `type":"summary"`}
-
-func nextRecord(part []byte) int {
-	for at := 1; ; at++ {
-		next := bytes.Index(part[at:], []byte(`{"`))
-		if next < 0 {
-			return len(part)
-		}
-		at += next
-		if slices.ContainsFunc(recordStarts, func(start string) bool { return bytes.HasPrefix(part[at+2:], []byte(start)) }) {
-			return at
-		}
-	}
 }
 
 func (d *Decoder) records(data []byte) bool {
@@ -158,14 +101,16 @@ func update(field *string, to []byte) {
 // emit adds an entry, with what it takes from the current record.
 func (d *Decoder) emit(e Event) {
 	e.Line, e.Offset = d.out.lines, d.offset
-	e.ID, e.Sidechain = str(d.record, "uuid"), d.record.GetBool("isSidechain")
+	if e.Sidechain = d.record.GetBool("isSidechain"); e.Kind != toolResult {
+		e.ID = str(d.record, "uuid")
+	}
 	if e.Kind != toolResult && e.Kind != ToolCall {
 		var at time.Time
 		_ = at.UnmarshalText(d.record.GetStringBytes("timestamp"))
 		e.Time = at
 	}
-	if e.Kind == Prompt && !e.Sidechain {
-		d.out.meta.offerTitle(e.Text, titleFromPrompt)
+	if (e.Kind == Prompt || e.Kind == Plan || e.startsWork()) && !e.Sidechain {
+		d.out.meta.offerTitle(strings.TrimLeft(e.Text, "# "), titleFromPrompt)
 	}
 	d.out.entries = append(d.out.entries, e)
 }

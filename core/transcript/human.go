@@ -193,3 +193,9 @@ func (d *Decoder) answers(outcome *value, callID string) {
 		}
 	})
 }
+
+// startsWork reports a bare slash command that is not one of the client's own.
+func (e *Event) startsWork() bool {
+	name, _, _ := strings.Cut(e.Text, " ")
+	return e.Kind == Aside && strings.HasPrefix(name, "/") && name != "/compact" && !slices.Contains(hostCommands, name)
+}

@@ -3,6 +3,7 @@ package transcript
 import (
 	"bytes"
 	"io"
+	"slices"
 	"time"
 
 	"holdfast/core/safefile"
@@ -36,18 +37,37 @@ func Peek(path string) (Glance, error) {
 		d.buffer = make([]byte, chunkSize)
 	}
 	chunks := Chunks{File: file}
-	for (glance.title == "" || glance.LaunchDir == "") && chunks.Offset < peekHead {
+	for !glance.named() && chunks.Offset < peekHead {
 		step := d.buffer[:peekStep:peekStep]
 		chunk, err := chunks.Next(&step)
 		if err != nil {
 			return glance, ignoreEOF(err)
 		}
-		glance.add(d.chunk(chunk).meta)
+		for line := range bytes.Lines(chunk.Data) {
+			if !glance.named() || mayBeTitle(line) {
+				glance.add(d.chunk(Chunk{Data: line}).meta)
+			}
+		}
 	}
-	n, err := file.ReadAt(d.buffer[:peekTail], max(chunks.Offset-1, info.Size()-peekTail))
-	_, tail, _ := bytes.Cut(d.buffer[:n], newline)
-	glance.add(d.chunk(Chunk{Data: tail}).meta)
+	n, err := file.ReadAt(d.buffer[:peekTail], max(0, info.Size()-peekTail))
+	var last Meta
+	for _, line := range slices.Backward(bytes.Split(d.buffer[:n], newline)) {
+		if last.Version == "" && len(line) > 0 || mayBeTitle(line) {
+			earlier := d.chunk(Chunk{Data: line}).meta
+			earlier.add(last)
+			last = earlier
+		}
+	}
+	glance.add(last)
 	return glance, ignoreEOF(err)
+}
+
+func (g *Glance) named() bool { return g.title != "" && g.LaunchDir != "" }
+
+// mayBeTitle goes by length too: a title's record is short.
+func mayBeTitle(line []byte) bool {
+	const longest = 2048
+	return len(line) < longest && (bytes.Contains(line, []byte(`Title"`)) || bytes.Contains(line, []byte(`"summary"`)))
 }
 
 func ignoreEOF(err error) error {

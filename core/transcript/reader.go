@@ -134,6 +134,7 @@ func (r *Reader) decodeFrom(file *io.SectionReader) error {
 	r.whole.entries = slices.Grow(r.whole.entries, entries+len(open.entries))
 	for _, b := range batches {
 		r.whole.add(b)
+		b.entries = nil
 	}
 	r.offset, r.open = end, *open
 	return nil

@@ -34,6 +34,7 @@ var (
 	// failureStarts begin a line in which a test runner or compiler reports a failure, the most telling first.
 	failureStarts = []string{"--- FAIL", "FAILED ", "FAIL", "panic: ", "error[E", "npm ERR!", "npm error", "make: ***", "test result: FAILED", "BUILD FAIL"}
 	errorWords    = []string{"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such"}
+	failedCount   = text.Pattern(`[1-9]\d* $`)
 	commitLine    = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+)$`)
 )
 
@@ -143,7 +144,7 @@ func failureLine(output string) string {
 				break
 			}
 		}
-		if at := strings.Index(line, " failed"); found == "" && at > 1 && line[at-1]-'0' <= 9 && !strings.HasSuffix(line[:at], " 0") {
+		if before, _, ok := strings.Cut(line, "failed"); ok && found == "" && failedCount().MatchString(before[max(0, len(before)-8):]) {
 			found = line // a runner's count, as in "Tests: 2 failed"
 		}
 	}

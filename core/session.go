@@ -3,7 +3,9 @@ package core
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"holdfast/core/audit"
@@ -114,9 +116,14 @@ func (s *Session) input() snapshot.Input {
 	return in
 }
 
-// HandoffDraft is the body of a summary for next-session.md.
+// HandoffDraft is the body of a summary for next-session.md. That file is shared, so it does not name the home folder.
 func (s *Session) HandoffDraft() string {
-	return s.SnapshotWith(s.Project.Config.Keywords, 4000).Handoff()
+	const budget = 4000
+	draft := s.SnapshotWith(s.Project.Config.Keywords, budget).Handoff()
+	if home := s.Project.Env.Home; len(home) > 1 {
+		draft = strings.ReplaceAll(draft, home+string(filepath.Separator), "~/")
+	}
+	return draft
 }
 
 // Live reports whether the session's process is running.

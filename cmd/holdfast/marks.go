@@ -13,7 +13,8 @@ import (
 // lineCommand makes a command that takes [SESSION] L12.
 func (a app) lineCommand(name, short string, do func(*core.Session, *transcript.Event) (receipt string, err error)) *cobra.Command {
 	return &cobra.Command{
-		Use:               name + " [SESSION] L12",
+		Use:               name + " SESSION L12",
+		Long:              short + ". SESSION can be left out.",
 		Short:             short,
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: a.completeSession,

@@ -60,7 +60,7 @@ func (m *message) byUser() bool { return m.event.Kind == transcript.Prompt }
 
 // messages lists what was said, the oldest first.
 func (b *builder) messages() []message {
-	all := make([]message, 0, len(b.Transcript.Events)/2)
+	all := make([]message, 0, len(b.Transcript.Events))
 	prompts, openings := 0, map[string]int{}
 	for e := range b.standing {
 		switch last := len(all) - 1; {

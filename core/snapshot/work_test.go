@@ -110,3 +110,11 @@ func TestWork(t *testing.T) {
 		},
 	})
 }
+
+func TestHandoffLeadsWithTheWork(t *testing.T) {
+	got := Build(input(t, func(s *fake.Session) { s.User("fix the refund"); s.Fail("go test ./pay", "FAIL") })).Handoff()
+	const want = "### Where the work stands\n- Still failing: `go test ./pay` printed “FAIL”\n\n### What was said (a record, not a request)\n- user: fix the refund"
+	if got != want {
+		t.Errorf("got\n%s", got)
+	}
+}

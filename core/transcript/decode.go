@@ -110,7 +110,11 @@ func (d *Decoder) emit(e Event) {
 		e.Time = at
 	}
 	if (e.Kind == Prompt || e.Kind == Plan || e.startsWork()) && !e.Sidechain {
-		d.out.meta.offerTitle(strings.TrimLeft(e.Text, "# "), titleFromPrompt)
+		title := e.Text
+		if e.Kind == Plan {
+			title, _, _ = strings.Cut(strings.TrimLeft(title, "# "), "\n")
+		}
+		d.out.meta.offerTitle(title, titleFromPrompt)
 	}
 	d.out.entries = append(d.out.entries, e)
 }

@@ -30,7 +30,7 @@ func (p *briefPane) panels(*Model) []panel {
 func (p *briefPane) refresh(m *Model) {
 	project, session, t := m.Project, m.session, m.theme
 	source, raw, width := host.Sources[p.source], p.raw, min(p.list.width, 120)
-	m.jobs.start("brief", func() finished {
+	m.jobs.start(briefJob, func() finished {
 		built := project.Brief(context.Background(), source, session)
 		lines := t.drawBrief(built, raw, width)
 		_, file, _ := project.ReadLessons()
@@ -123,7 +123,7 @@ func (m *Model) draftHandoff() {
 		m.refuse(m.noSession())
 		return
 	}
-	m.jobs.start("handoff", func() finished {
+	m.jobs.start(handoffJob, func() finished {
 		draft := session.HandoffDraft()
 		return func(m *Model) {
 			if m.prompt != nil {

@@ -1,17 +1,13 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"holdfast/core/snapshot"
-	"holdfast/core/text"
 )
 
-// This file draws a snapshot's items, for every tab that shows some.
+// This file is the snapshot beside the transcript.
 
 func (p *reviewPane) showCarried(m *Model) {
 	items := m.snap.Items
@@ -24,10 +20,33 @@ func (p *reviewPane) showCarried(m *Model) {
 		}
 	}
 	p.items = items
-	p.carried.set(m.itemSource(items))
-	lines := strings.Split(m.snap.Text, "\n")
+	p.carried.set(m.itemSource(items, nil))
 	p.raw.noCursor = true
-	p.raw.set(source{len(lines), func(row, width int) []string { return wrap(lines[row], width) }, func(row int) string { return lines[row] }})
+	p.raw.set(paragraphs(strings.Split(m.snap.Text, "\n")))
+}
+
+// keepAbreast moves the snapshot along with the transcript's cursor: to that line's item, or the last thing said before it.
+// At the transcript's end that brings the state of the work into view.
+func (p *reviewPane) keepAbreast() {
+	if p.transcript.count == 0 {
+		return
+	}
+	line := p.rows[p.transcript.cursor].event().Line
+	moved := line != p.abreast
+	if p.abreast = line; !moved || !p.transcript.focused {
+		return
+	}
+	at := slices.IndexFunc(p.items, func(item snapshot.Item) bool { return item.Line == line })
+	for i := len(p.items) - 1; at < 0 && i >= 0; i-- {
+		if i == 0 || p.items[i].Section == snapshot.Conversation && p.items[i].Line < line {
+			at = i
+		}
+	}
+	if l := &p.carried; at > l.top && at < l.last() {
+		l.cursor = at
+	} else {
+		l.jump(at)
+	}
 }
 
 // showPin scrolls the snapshot to where a new pin or note has landed.
@@ -35,49 +54,4 @@ func showPin(m *Model) {
 	if m.focused() != &m.review.carried {
 		m.review.carried.jump(0)
 	}
-}
-
-func (m *Model) itemSource(items []snapshot.Item) source {
-	return source{len(items), func(row, width int) []string {
-		var lines []string
-		if row == 0 || items[row].Section != items[row-1].Section {
-			lines = []string{aboveRow, aboveRow + " " + m.theme.title.Render(string(items[row].Section))}[max(0, 1-row):]
-		}
-		return append(lines, m.theme.item(items[row], "", width)...)
-	}, func(row int) string { return items[row].Text }}
-}
-
-// item draws one line of a snapshot, after an optional mark.
-func (t theme) item(item snapshot.Item, mark string, width int) []string {
-	label, style := item.Label, t.muted
-	switch {
-	case item.ByUser():
-		label, style = strings.Replace(strings.Replace(label, snapshot.User+"'s", "your", 1), snapshot.User, "you", 1), t.user
-	case strings.HasPrefix(label, snapshot.Claude):
-		label, style = "claude"+label[len(snapshot.Claude):], t.claude
-	case label == snapshot.FailingLabel:
-		style = t.bad
-	case label == snapshot.UncheckedLabel || label == snapshot.RunningLabel:
-		style = t.warn
-	case label == snapshot.PassedLabel:
-		style = t.good
-	}
-	speaker, occasion, _ := strings.Cut(label, ",")
-	label = style.Render(speaker)
-	if occasion != "" {
-		label += t.muted.Render(occasion)
-	}
-	number := ""
-	if item.Line > 0 {
-		number = fmt.Sprint("L", item.Line)
-	}
-	return hang(" "+mark+t.muted.Render(fmt.Sprintf("%-5s ", number)), label+" "+t.inline(item.Text), width)
-}
-
-var codeSpan = text.Pattern("`` .+? ``|`[^`]+`")
-
-// inline colours code spans, which is all the Markdown that a line of text needs.
-func (t theme) inline(line string) string {
-	code := t.plain.Foreground(lipgloss.Color(t.codeHex))
-	return codeSpan().ReplaceAllStringFunc(line, func(span string) string { return code.Render(strings.TrimSpace(strings.Trim(span, "`"))) })
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"holdfast/core/audit"
+	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -14,8 +15,11 @@ type compactionsPane struct {
 
 	events  []*transcript.Event
 	report  audit.Report
-	audited [2]int // the line and the width that report is drawn for
+	audited audited
 }
+
+// audited is what a report is drawn for.
+type audited struct{ line, width int }
 
 func (p *compactionsPane) panels(m *Model) []panel {
 	if p.list.empty = "This session has not been compacted. Press 2 to see what a compaction would carry."; m.session == nil {
@@ -32,8 +36,8 @@ func (p *compactionsPane) refresh(m *Model) {
 	if p.events == nil {
 		p.list.cursor = len(events) - 1
 	}
-	p.events, p.audited = events, [2]int{}
-	p.list.set(source{len(events), func(row, width int) []string { return p.drawCompaction(m, row, cut, width) }, func(row int) string { return events[row].Text }})
+	p.events, p.audited = events, audited{}
+	p.list.set(sourceOf(events, func(row, width int) []string { return p.drawCompaction(m, row, cut, width) }, func(e *transcript.Event) string { return e.Text }))
 }
 
 func (p *compactionsPane) drawCompaction(m *Model, row, cut, width int) []string {
@@ -68,14 +72,14 @@ func (p *compactionsPane) follow(m *Model) {
 		return
 	}
 	session, t, e := m.session, m.theme, p.events[p.list.cursor]
-	want := [2]int{e.Line, p.items.width}
+	want := audited{e.Line, p.items.width}
 	if want == p.audited {
 		return
 	}
 	p.audited = want
-	m.jobs.start("audit", func() finished {
+	m.jobs.start(auditJob, func() finished {
 		report := session.Audit(e)
-		summary := append([]string{aboveRow, " " + t.badge.Render(" The summary ")}, prefixed(" ", t.prose(want[1]-1).render(report.Summary))...)
+		summary := append(heading(len(report.Items), " "+t.title.Render("The summary")), prefixed(" ", t.prose(want.width-1).render(report.Summary))...)
 		return func(m *Model) {
 			if p.audited != want || m.session == nil || m.session.Path != session.Path {
 				return
@@ -85,26 +89,42 @@ func (p *compactionsPane) follow(m *Model) {
 			}
 			p.report = report
 			p.list.redraw()
-			p.items.set(source{len(report.Items) + 1, func(row, width int) []string {
-				if row == len(report.Items) {
-					return summary
-				}
-				mark := t.bad.Render(markDropped)
-				if report.Items[row].InSummary {
-					mark = t.good.Render(markCarried)
-				}
-				if m.session.Pinned(report.Items[row].Line) {
-					return t.item(report.Items[row].Item, mark+t.title.Render(markPinned), width)
-				}
-				return t.item(report.Items[row].Item, mark+" ", width)
-			}, func(row int) string {
-				if row == len(report.Items) {
-					return report.Summary
-				}
-				return report.Items[row].Text
-			}})
+			p.items.set(m.auditSource(report, summary))
 		}
 	})
+}
+
+// auditSource is the items, each marked as kept or lost, and then the summary as one more row.
+func (m *Model) auditSource(report audit.Report, summary []string) source {
+	t, session := m.theme, m.session
+	var items []snapshot.Item
+	for _, item := range report.Items {
+		items = append(items, item.Item)
+	}
+	rows := m.itemSource(items, func(row int) string {
+		kept, pinned := t.bad.Render(markDropped), " "
+		if report.Items[row].InSummary {
+			kept = t.good.Render(markCarried)
+		}
+		if session.Pinned(items[row].Line) {
+			pinned = t.title.Render(markPinned) + " "
+		}
+		return kept + pinned
+	})
+	orSummary := func(draw func(row, width int) []string) func(row, width int) []string {
+		return func(row, width int) []string {
+			if row == len(items) {
+				return summary
+			}
+			return draw(row, width)
+		}
+	}
+	return source{len(items) + 1, orSummary(rows.render), func(row int) string {
+		if row == len(items) {
+			return report.Summary
+		}
+		return rows.text(row)
+	}, orSummary(rows.folded)}
 }
 
 func (p *compactionsPane) open(m *Model) {

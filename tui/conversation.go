@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -18,134 +17,20 @@ import (
 // This file draws the transcript's rows.
 
 const (
-	columnsWidth = 66 // from which the line and the speaker stand beside a message, not above it
-	columns      = 17
-	narrowIndent = 3
-
-	foldedLines   = 16
-	draftBytes    = 1 << 10 // of a message drawn plain, until Glamour is done
-	foldedBytes   = 6 << 10
-	unfoldedBytes = 256 << 10
-	cachedBodies  = 256
+	columnsWidth = 52 // from which the line and the speaker stand beside a message, not above it
+	markWidth    = 3
 )
 
-// A bodyKey is all that a rendered body depends on.
-type bodyKey struct {
-	place
-	offset   int64
-	size     int
-	width    int
-	unfolded bool
-	answered bool
+// margin is how far a message's text stands from the left.
+func (p *reviewPane) margin() int {
+	if p.transcript.width < columnsWidth {
+		return markWidth
+	}
+	return markWidth + len(p.lineNumber(0)) + speakerWidth
 }
 
-func bodyWidth(width int) int {
-	if width >= columnsWidth {
-		return width - columns
-	}
-	return width - narrowIndent
-}
-
-// bodyKey reports false for a row that has nothing slow to draw.
-func (p *reviewPane) bodyKey(at int) (bodyKey, bool) {
-	r, here := p.rows[at], p.placeOf(at)
-	e := r.event()
-	key := bodyKey{here, e.Offset, len(e.Text), bodyWidth(p.transcript.width), p.unfolded[here], e.Result != nil}
-	return key, !r.isRun() && (key.unfolded || e.Kind == transcript.Reply || e.Kind == transcript.Plan || e.Kind == transcript.Prompt)
-}
-
-// follow renders the bodies that show and those next to them.
-func (p *reviewPane) follow(m *Model) {
-	const ahead = 4
-	if p.transcript.count == 0 || m.jobs.busy("render") {
-		return
-	}
-	missing := map[bodyKey]*transcript.Event{}
-	for at := max(0, p.transcript.top-ahead); at <= min(len(p.rows)-1, p.transcript.last()+ahead); at++ {
-		if key, slow := p.bodyKey(at); slow && p.bodies[key] == nil {
-			missing[key] = p.rows[at].event()
-		}
-	}
-	if len(missing) == 0 {
-		return
-	}
-	t, session, follower := m.theme, m.session, m.follower
-	m.jobs.start("render", func() finished {
-		bodies := map[bodyKey][]string{}
-		for key, e := range missing {
-			bodies[key] = append([]string{}, t.body(session, e, key)...)
-		}
-		return func(m *Model) {
-			if m.follower != follower || m.theme.accentHex != t.accentHex {
-				return
-			}
-			if p.bodies == nil || len(p.bodies) > cachedBodies {
-				p.bodies = map[bodyKey][]string{}
-			}
-			maps.Copy(p.bodies, bodies)
-			p.transcript.keepingCursor(p.transcript.redraw)
-		}
-	})
-}
-
-func (t theme) body(session *core.Session, e *transcript.Event, key bodyKey) []string {
-	if e.Kind == transcript.ToolCall {
-		return t.detail(session, e, key.width)
-	}
-	limit := foldedBytes
-	if key.unfolded {
-		limit = unfoldedBytes
-	}
-	var lines []string
-	if said := strings.TrimSpace(text.Safe(text.Head(e.Text, limit))); e.Kind == transcript.Prompt { // people do not type Markdown
-		lines = wrap(said, key.width)
-	} else {
-		lines = t.prose(key.width).render(said)
-	}
-	if len(lines) > foldedLines+2 && !key.unfolded {
-		return append(lines[:foldedLines], t.muted.Render(markFolded+" more: enter"))
-	} else if len(e.Text) > limit && key.unfolded {
-		return append(lines, t.wholeBy(session, e, key.width)...)
-	}
-	return lines
-}
-
-func (t theme) wholeBy(session *core.Session, e *transcript.Event, width int) []string {
-	return paint(t.warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", core.ShortID(session.ID), e.Line), width)
-}
-
-// detail is a tool call's input or diff, its subagent's conversation, and its output.
-func (t theme) detail(session *core.Session, e *transcript.Event, width int) (lines []string) {
-	shown, err := session.ShowEvent(e)
-	if err != nil {
-		return paint(t.bad, explain(err), width)
-	}
-	for line := range strings.SplitSeq(text.Head(shown.Text, unfoldedBytes), "\n") {
-		style := t.plain
-		if shown.IsDiff && strings.HasPrefix(line, "+") {
-			style = t.good
-		} else if shown.IsDiff && strings.HasPrefix(line, "-") {
-			style = t.bad
-		}
-		lines = append(lines, paint(style, line, width-2)...)
-	}
-	for _, said := range session.Subagent(e) {
-		if said.From == "tool" {
-			lines = append(lines, t.muted.Render(fit(markFolded+" "+said.About+"  "+said.Text, width-2)))
-		} else if said.About == "" {
-			lines = append(lines, hang(t.claude.Render("subagent "), text.Head(said.Text, foldedBytes), width-2)...)
-		}
-	}
-	if output := strings.TrimSpace(shown.Output); output != "" {
-		lines = append(append(lines, ""), paint(t.muted, text.Head(output, unfoldedBytes), width-2)...)
-	}
-	if max(len(shown.Text), len(shown.Output)) > unfoldedBytes {
-		lines = append(lines, t.wholeBy(session, e, width-2)...)
-	}
-	for i, bar := 0, t.faint.Render("│ "); i < len(lines); i++ {
-		lines[i] = bar + lines[i]
-	}
-	return lines
+func (p *reviewPane) lineNumber(line int) string {
+	return lineNumber(line, p.rows[len(p.rows)-1].event().Line)
 }
 
 func (m *Model) mark(events []transcript.Event) string {
@@ -168,11 +53,7 @@ func (p *reviewPane) drawRow(m *Model, at, width int) []string {
 	e, mark := r.event(), " "+m.mark(r.events)+" "
 	key, _ := p.bodyKey(at)
 	body, rendered := p.bodies[key]
-	number := t.muted.Render(fit(fmt.Sprint("L", e.Line), 7))
-	margin := mark
-	if width >= columnsWidth {
-		margin = fit(mark, columns)
-	}
+	number, margin := t.muted.Render(p.lineNumber(e.Line)), fit(mark, p.margin())
 	switch e.Kind {
 	case transcript.Compaction:
 		label := " " + audit.Heading(*e.Boundary) + " "
@@ -195,10 +76,8 @@ func (p *reviewPane) drawRow(m *Model, at, width int) []string {
 			body[i] = t.muted.Render(ansi.Strip(line))
 		}
 	}
-	described, speaker := core.Describe(e), t.claude.Render("claude ")
-	if described.From == "user" {
-		speaker = t.user.Render("you    ")
-	}
+	described := core.Describe(e)
+	speaker := t.speaker(described.From == "user")
 	if described.About != "" {
 		body = append(paint(t.muted.Italic(true), described.About, key.width), body...)
 	}
@@ -209,7 +88,7 @@ func (p *reviewPane) drawRow(m *Model, at, width int) []string {
 	if width >= columnsWidth {
 		return append(lines, prefixed(mark+number+speaker, body)...)
 	}
-	return append(append(lines, mark+speaker+number), prefixed(strings.Repeat(" ", narrowIndent), body)...)
+	return append(append(lines, mark+speaker+number), prefixed(strings.Repeat(" ", markWidth), body)...)
 }
 
 // callLine is a tool call, or a run of them, folded to a line.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,34 +34,13 @@ func spread(left, right string, width int) string {
 	return fit(left, width)
 }
 
-// hang wraps a styled text after a prefix, and indents the lines that follow as far.
-func hang(prefix, body string, width int) []string {
-	indent := ansi.StringWidth(prefix)
-	return prefixed(prefix, wrap(body, width-indent))
-}
-
-func prefixed(prefix string, lines []string) []string {
-	out, indent := make([]string, len(lines)), strings.Repeat(" ", ansi.StringWidth(prefix))
-	for i, line := range lines {
-		out[i], prefix = prefix+line, indent
+// lineNumber is L12 and the spaces that fill a column as wide as the last line's. Line 0 is blank.
+func lineNumber(line, last int) string {
+	width := len(fmt.Sprint("L", last, " "))
+	if line == 0 {
+		return fit("", width)
 	}
-	return out
-}
-
-// breakpoints let Japanese and Chinese, which have no spaces, wrap after their punctuation.
-const breakpoints = "/、。，"
-
-func wrap(body string, width int) []string {
-	return strings.Split(lipgloss.Wrap(strings.ReplaceAll(body, "\t", "    "), max(2, width), breakpoints), "\n")
-}
-
-// paint wraps plain text and styles each line.
-func paint(style lipgloss.Style, body string, width int) []string {
-	lines := wrap(body, width)
-	for i, line := range lines {
-		lines[i] = style.Render(line)
-	}
-	return lines
+	return fit(fmt.Sprint("L", line), width)
 }
 
 // dotted joins the parts that are not empty.
@@ -75,7 +55,7 @@ func (t theme) box(title, footer string, lines []string, width int, focused bool
 		edge = t.accent
 	}
 	rule := func(left, label, right string, flushRight bool) string {
-		if label != "" {
+		if ansi.StringWidth(label) > 0 {
 			label = " " + ansi.Truncate(label, max(0, width-6), text.Ellipsis) + " "
 		}
 		before, after := "─", strings.Repeat("─", max(0, width-3-ansi.StringWidth(label)))

@@ -40,7 +40,7 @@ func (m *Model) findFrom(row, direction int) {
 	if query == "" {
 		return
 	}
-	m.jobs.start("find", func() finished {
+	m.jobs.start(findJob, func() finished {
 		finder, found := text.NewFinder(query), -1
 		for i := 0; i < rows.count && found < 0; i++ {
 			if at := (row + i*step + 2*rows.count) % rows.count; finder.In(rows.text(at)) {
@@ -48,7 +48,7 @@ func (m *Model) findFrom(row, direction int) {
 			}
 		}
 		return func(m *Model) {
-			if m.query != query {
+			if m.query != query || m.focused() != l {
 				return
 			}
 			problem := ""
@@ -56,7 +56,7 @@ func (m *Model) findFrom(row, direction int) {
 				problem = "no match"
 				m.refuse("No match for “" + text.Excerpt(query, 60) + "”.")
 			} else if l.jump(found); l == &m.review.transcript {
-				m.review.unfoldTo(m, finder)
+				m.review.seeking = true
 			}
 			if m.prompt != nil {
 				m.prompt.problem = problem

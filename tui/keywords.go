@@ -20,6 +20,7 @@ type keywordsPane struct {
 	hits   map[string]int
 	typing *swap
 	shown  swap   // what effect is about
+	stale  bool   // effect is to be worked out again
 	wanted string // to select once it has loaded
 }
 
@@ -43,10 +44,10 @@ func (p *keywordsPane) refresh(m *Model) {
 	if at := slices.IndexFunc(words, func(k config.Keyword) bool { return strings.EqualFold(k.Word, p.wanted) }); at >= 0 {
 		p.list.cursor, p.wanted = at, ""
 	}
-	p.words, p.shown = words, swap{remove: "\n"} // no swap is that, so the effect is worked out again
-	p.list.set(source{len(words), func(row, width int) []string { return []string{p.drawKeyword(m, words[row], width)} }, func(row int) string { return words[row].Word }})
+	p.words, p.stale = words, true
+	p.list.set(sourceOf(words, func(row, width int) []string { return []string{p.drawKeyword(m, words[row], width)} }, func(k config.Keyword) string { return k.Word }))
 	if session := m.session; session != nil {
-		m.jobs.start("hits", func() finished {
+		m.jobs.start(hitsJob, func() finished {
 			hits := snapshot.KeywordHits(session.Transcript, words)
 			return func(*Model) { p.hits = hits; p.list.redraw() }
 		})
@@ -86,20 +87,23 @@ func (p *keywordsPane) follow(m *Model) {
 	} else if !k.Off {
 		want = swap{remove: k.Word}
 	}
-	if want == p.shown {
+	if want != p.shown {
+		p.effect.jump(0)
+	} else if !p.stale {
 		return
 	}
-	p.shown = want
-	m.jobs.start("effect", func() finished {
+	p.shown, p.stale = want, false
+	word := cmp.Or(want.add, want.remove)
+	m.jobs.start(effectJob, func() finished {
 		before, after := session.Snapshot(), session.SnapshotWith(settings.Swap(want.remove, want.add), settings.Budget)
 		if !typing && want.remove != "" {
 			before, after = after, before
 		}
 		enter, leave := after.Beyond(before), before.Beyond(after)
-		hits := snapshot.KeywordHits(session.Transcript, []config.Keyword{{Word: cmp.Or(want.add, want.remove)}})[cmp.Or(want.add, want.remove)]
+		hits := snapshot.KeywordHits(session.Transcript, []config.Keyword{{Word: word}})[word]
 		return func(m *Model) {
 			if p.shown == want {
-				p.showEffect(m, cmp.Or(want.add, want.remove), hits, enter, leave)
+				p.showEffect(m, word, hits, enter, leave)
 			}
 		}
 	})
@@ -115,21 +119,20 @@ func (p *keywordsPane) showEffect(m *Model, word string, hits int, enter, leave 
 		p.effect.empty = "“" + word + "” is in " + text.Count(hits, "message") + ", and the snapshot is the same with it or without."
 	}
 	items, finder := slices.Concat(enter, leave), text.NewFinder(word)
-	p.effect.set(source{len(items), func(row, width int) (lines []string) {
+	p.effect.set(sourceOf(items, func(row, width int) (lines []string) {
 		t := m.theme
-		mark, heading := t.good.Render("+ "), t.good.Bold(true).Render("Enters the snapshot")
+		mark, title := t.good.Render("+ "), t.good.Bold(true).Render("Enters the snapshot")
 		if row >= len(enter) {
-			mark, heading = t.bad.Render("- "), t.bad.Bold(true).Render("Leaves it")
+			mark, title = t.bad.Render("- "), t.bad.Bold(true).Render("Leaves it")
 		}
 		if row == 0 || row == len(enter) {
-			lines = []string{"", " " + heading}[max(0, 1-row):]
+			lines = heading(row, " "+title)
 		}
-		for _, line := range t.item(items[row], mark, width) {
+		for _, line := range t.item(items[row], mark, lastLine(items), width) {
 			lines = append(lines, t.highlight(line, finder))
 		}
 		return lines
-	}, func(row int) string { return items[row].Text }})
-	p.effect.jump(0)
+	}, itemText))
 }
 
 func (p *keywordsPane) open(m *Model) { m.editKeyword() }
@@ -156,8 +159,8 @@ func (m *Model) editKeyword() {
 
 func (m *Model) askKeyword(title, old string) {
 	p := &m.keywords
-	done := func(m *Model) { p.typing, m.focus[keywordsTab] = nil, 0 }
-	p.typing, m.focus[keywordsTab] = &swap{old, old}, 1
+	done := func(m *Model) { p.typing, p.stale, m.focus[keywordsTab] = nil, true, 0 }
+	p.typing, p.stale, m.focus[keywordsTab] = &swap{old, old}, true, 1
 	m.ask(prompt{
 		title: title, verb: "save", cancel: done,
 		changed: func(_ *Model, typed string) { p.typing = &swap{old, strings.TrimSpace(typed)} },

@@ -96,7 +96,7 @@ func (m *Model) moveLesson() {
 	var titles, shown []string
 	for _, section := range m.lessons.file.Sections {
 		if section.Title != lessons.Preamble && section.Title != l.Section {
-			titles, shown = append(titles, section.Title), append(shown, text.OneLine(text.Clean(section.Title)))
+			titles, shown = append(titles, section.Title), append(shown, text.Excerpt(section.Title, 100))
 		}
 	}
 	move := func(m *Model, section string) {
@@ -130,7 +130,7 @@ func (m *Model) openEditor() {
 		return
 	}
 	l, _ := m.lessons.selected()
-	m.hand(core.EditorCommand(path, max(1, l.Start)))
+	m.hand("the editor", core.EditorCommand(path, max(1, l.Start)))
 }
 
 func (m *Model) initProject() {

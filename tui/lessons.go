@@ -41,7 +41,7 @@ func (p *lessonsPane) panels(m *Model) []panel {
 
 func (p *lessonsPane) refresh(m *Model) {
 	project, known := m.Project, p.file
-	m.jobs.start("lessons", func() finished {
+	m.jobs.start(lessonsJob, func() finished {
 		path, file, err := project.ReadLessons()
 		redChars := 0
 		if file != nil {
@@ -59,7 +59,9 @@ func (p *lessonsPane) refresh(m *Model) {
 			if !same {
 				p.check(m)
 			}
-			p.show(m)
+			if p.show(m); !m.edits.unseen() && !m.jobs.busy(lessonsJob) {
+				p.wanted = nil // it is filtered out, or gone again
+			}
 		}
 	})
 }
@@ -67,10 +69,10 @@ func (p *lessonsPane) refresh(m *Model) {
 func (p *lessonsPane) check(m *Model) {
 	project := m.Project
 	p.findings, p.checked = nil, false
-	m.jobs.start("check", func() finished {
+	m.jobs.start(checkJob, func() finished {
 		findings, _ := project.CheckLessons() // the list says why a file cannot be read
 		return func(m *Model) {
-			if !m.jobs.busy("check") {
+			if !m.jobs.busy(checkJob) {
 				p.findings, p.checked = findings, true
 				p.show(m)
 			}
@@ -105,7 +107,7 @@ func (p *lessonsPane) show(m *Model) {
 		}
 	}
 	p.shown = shown
-	p.list.set(source{len(shown), func(row, width int) []string { return p.drawLesson(m, row, width) }, func(row int) string { return shown[row].Own }})
+	p.list.set(sourceOf(shown, func(row, width int) []string { return p.drawLesson(m, row, width) }, func(l lessons.Lesson) string { return l.Own }))
 	p.showUpkeep(m)
 }
 
@@ -128,10 +130,10 @@ var lessonMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
 
 func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
 	t, l := m.theme, p.shown[row]
-	own := lessonMark().ReplaceAllString(text.Clean(text.Head(l.Own, foldedBytes)), "")
-	gutter := "   "
+	own := lessonMark().ReplaceAllString(text.Safe(text.Head(l.Own, foldedBytes)), "")
+	gutter := "  "
 	if l.Red {
-		gutter, own = " "+lessons.RedMark, strings.TrimPrefix(own, lessons.RedMark+" ")
+		gutter, own = lessons.RedMark, strings.TrimPrefix(own, lessons.RedMark+" ")
 	}
 	if !strings.Contains(own, "```") {
 		own = strings.ReplaceAll(text.OneLine(own), "**", "")
@@ -151,17 +153,17 @@ func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
 		own = t.inline(own)
 	}
 	if p.redOnly && (row == 0 || p.shown[row-1].Section != l.Section) {
-		lines = []string{aboveRow, aboveRow + " " + t.title.Render(text.Excerpt(l.Section, 100))}[max(0, 1-row):]
+		lines = heading(row, " "+t.title.Render(text.Excerpt(l.Section, 100)))
 	} else if l.Kind == lessons.Heading && row > 0 {
 		lines = []string{aboveRow}
 	}
 	indent := strings.Repeat("  ", min(4, max(0, l.Depth-1)))
-	return append(lines, hang(t.muted.Render(fmt.Sprintf(" L%-4d", l.Start))+flag+gutter[1:]+" "+indent, own, width)...)
+	return append(lines, hang(" "+t.muted.Render(lineNumber(l.Start, p.file.Lines))+flag+gutter+" "+indent, own, width)...)
 }
 
 func (p *lessonsPane) showUpkeep(m *Model) {
 	findings, checked := p.findings, p.checked && p.file != nil
-	p.upkeep.set(source{len(findings) + 1, func(row, width int) []string {
+	p.upkeep.set(source{count: len(findings) + 1, render: func(row, width int) []string {
 		t := m.theme
 		if row > 0 {
 			return hang(t.warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.inline(text.Excerpt(findings[row-1].Message, 400)), width)
@@ -177,7 +179,7 @@ func (p *lessonsPane) showUpkeep(m *Model) {
 			lines = append(lines, t.good.Render(markCarried)+" Nothing to prune.")
 		}
 		return prefixed(" ", lines)
-	}, func(row int) string {
+	}, text: func(row int) string {
 		if row == 0 {
 			return lessons.Criteria
 		}

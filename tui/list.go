@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -13,12 +13,23 @@ const cachedRows = 512
 type source struct {
 	count  int
 	render func(row, width int) []string
-	text   func(row int) string // to search and copy; not masked
+	text   func(row int) string          // to search and copy; not masked
+	folded func(row, width int) []string // if set, draws every row but the one being read
+}
+
+// sourceOf is a source with a row for each element.
+func sourceOf[T any](rows []T, render func(row, width int) []string, textOf func(T) string) source {
+	return source{count: len(rows), render: render, text: func(row int) string { return textOf(rows[row]) }}
 }
 
 // document is a source of lines that are already drawn.
 func document(lines []string) source {
-	return source{len(lines), func(row, _ int) []string { return lines[row : row+1] }, func(row int) string { return ansi.Strip(lines[row]) }}
+	return sourceOf(lines, func(row, _ int) []string { return lines[row : row+1] }, ansi.Strip)
+}
+
+// paragraphs is a source of texts that are wrapped as they come into view.
+func paragraphs(texts []string) source {
+	return sourceOf(texts, func(row, width int) []string { return hang(" ", texts[row], width) }, ansi.Strip)
 }
 
 // A list scrolls rows of any height. Its place is a row and a line in it, so a frame draws only what shows.
@@ -31,12 +42,19 @@ type list struct {
 	top, skip     int
 	atEnd         bool // stays on the last line as rows come and grow
 	width, height int
-	cache         map[int][]string
+	focused       bool
+	cache         map[drawing][]string
+}
+
+// A drawing is one of the two ways that a row can look.
+type drawing struct {
+	row    int
+	folded bool
 }
 
 // set keeps the place, as far as the new rows reach.
 func (l *list) set(s source) {
-	l.source, l.cache = s, nil
+	l.source, l.cache, l.atEnd = s, nil, false
 	if l.cursor = max(0, min(l.cursor, l.count-1)); l.top >= l.count {
 		l.top, l.skip = l.cursor, 0
 	}
@@ -52,17 +70,29 @@ func (l *list) resize(width, height int) {
 }
 
 func (l *list) lines(row int) []string {
-	lines, cached := l.cache[row]
+	key, render := drawing{row: row}, l.render
+	if l.folded != nil && (!l.focused || l.noCursor || row != l.cursor) {
+		key.folded, render = true, l.folded
+	}
+	lines, cached := l.cache[key]
 	if !cached {
 		if l.cache == nil || len(l.cache) > cachedRows {
-			l.cache = map[int][]string{}
+			l.cache = map[drawing][]string{}
 		}
-		if lines = l.render(row, l.width); len(lines) == 0 {
+		if lines = render(row, l.width); len(lines) == 0 {
 			lines = []string{""}
 		}
-		l.cache[row] = lines
+		l.cache[key] = lines
 	}
 	return lines
+}
+
+// needs is how many lines the rows take, counted no further than most.
+func (l *list) needs(most int) (lines int) {
+	for row := 0; row < l.count && lines < most; row++ {
+		lines += len(l.lines(row))
+	}
+	return min(lines, most)
 }
 
 // endingAt is the place at which row's last line is the last on screen.
@@ -169,64 +199,31 @@ func (l *list) scroll(lines int) {
 	l.settle()
 }
 
+// page scrolls, and where the view can go no further takes the cursor to that end.
+func (l *list) page(lines int) {
+	top, skip := l.top, l.skip
+	if l.scroll(lines); l.top == top && l.skip == skip && !l.noCursor {
+		l.cursor = max(0, min(lines*l.count, l.count-1))
+	}
+}
+
+// revealLine scrolls to the first line of the cursor's row that is wanted, and reports whether there is one.
+func (l *list) revealLine(wanted func(line string) bool) bool {
+	row := l.cursor
+	at := slices.IndexFunc(l.lines(row), wanted)
+	if at >= l.height/2 {
+		l.top, l.skip, l.atEnd = row, at-l.height/4, false
+		l.settle()
+	}
+	return at >= 0
+}
+
 // onLast reports whether the reader is at the very end, and so wants to follow what comes.
 func (l *list) onLast() bool {
 	if l.count == 0 || l.atEnd || l.cursor < l.count-1 {
 		return l.count == 0 || l.atEnd
 	}
 	return !l.before(l.endingAt(l.cursor))
-}
-
-// visible yields each line on screen, with its row.
-func (l *list) visible(yield func(row int, line string) bool) {
-	for row, skip, room := l.top, l.skip, l.height; row < l.count && room > 0; row, skip = row+1, 0 {
-		lines := l.lines(row)
-		for _, line := range lines[min(skip, len(lines)):min(len(lines), skip+room)] {
-			if room--; !yield(row, line) {
-				return
-			}
-		}
-	}
-}
-
-// click selects the row on a line of the screen, and reports whether it was selected already.
-func (l *list) click(y int) (again bool) {
-	for row := range l.visible {
-		if y--; y < 0 && !l.noCursor {
-			again, l.cursor, l.atEnd = row == l.cursor, row, false
-			break
-		}
-	}
-	return again
-}
-
-// aboveRow starts a line that is drawn with a row but is no part of it, such as a heading: the cursor leaves it out.
-const aboveRow = "\x00"
-
-// draw gives exactly the list's lines, each with a column for the cursor and one of margin.
-func (l *list) draw(t theme, focused bool, decorate func(string) string) []string {
-	var lines []string
-	bar := t.faint.Render(markCursor)
-	if focused {
-		bar = t.accent.Render(markCursor)
-	}
-	for row, line := range l.visible {
-		line, outside := strings.CutPrefix(line, aboveRow)
-		gutter := " "
-		if row == l.cursor && !outside && !l.noCursor {
-			gutter = bar
-		}
-		lines = append(lines, gutter+fit(decorate(line), l.width)+" ")
-	}
-	if l.count == 0 {
-		for _, line := range append([]string{""}, paint(t.muted, l.empty, l.width-2)...) {
-			lines = append(lines, fit("  "+line, l.width+2))
-		}
-	}
-	for blank := strings.Repeat(" ", l.width+2); len(lines) < l.height; {
-		lines = append(lines, blank)
-	}
-	return lines[:l.height]
 }
 
 // keepingCursor makes a change to the rows' heights without moving the cursor's row on the screen.

@@ -10,18 +10,16 @@ import (
 	"holdfast/core/setup"
 )
 
-// openSession shows a session in Review: at a line, or at its end.
-func (m *Model) openSession(path string, line int) {
+// openSession shows a session in Review.
+func (m *Model) openSession(path string) {
 	if m.follower == nil || m.follower.Path != path {
-		m.follower, m.session, m.asOf, m.problem = core.Follow(m.Project.Env, path), nil, 0, nil
-		m.review, m.compactions = reviewPane{}, compactionsPane{}
-		m.review.transcript.atEnd = true
+		m.follower, m.loaded, m.asOf, m.Path = core.Follow(m.Project.Env, path), loaded{installed: m.installed}, 0, path
+		m.review, m.compactions, m.keywords = reviewPane{}, compactionsPane{}, keywordsPane{}
 		m.loading = make(chan struct{})
 		m.reload()
 		m.showProgress()
 	}
 	m.showTab(reviewTab)
-	m.review.goTo(m, line)
 }
 
 // showProgress wakes the UI until the session has loaded.
@@ -43,8 +41,8 @@ func (m *Model) showProgress() {
 
 // reload reads what has changed: the transcript's new bytes, the marks and the config.
 func (m *Model) reload() {
-	follower, project, asOf, loading, demo := m.follower, m.Project, m.asOf, m.loading, m.Demo
-	m.jobs.start("load", func() finished {
+	follower, project, asOf, loading, demo, edits := m.follower, m.Project, m.asOf, m.loading, m.Demo, m.edits.ended
+	m.jobs.start(loadJob, func() finished {
 		var now loaded
 		if follower == nil {
 			project, now.problem = core.OpenProject(project.Env, project.Root)
@@ -58,6 +56,11 @@ func (m *Model) reload() {
 		}
 		now.installed = demo || setup.Installed(project.Env, project.Root)
 		files := project.Watched()
+		for _, scope := range setup.Scopes {
+			if site, err := setup.Locate(project.Env, project.Root, scope); err == nil && !now.installed {
+				files = append(files, site.Settings) // so that the banner goes once they are
+			}
+		}
 		if follower != nil {
 			files = append(files, project.Store().MarksPath(follower.ID))
 			select { // loads run one at a time
@@ -67,18 +70,15 @@ func (m *Model) reload() {
 			}
 		}
 		return func(m *Model) {
-			if m.follower != follower {
+			if m.edits.loaded = edits; m.follower != follower {
 				return
-			}
-			if now.session == nil && m.session != nil { // the file has gone: keep what was read
-				m.problem = now.problem
-				return
-			}
-			m.loaded, m.Project = now, project
-			if follower != nil {
-				m.Path = follower.Path
 			}
 			m.watch(m.Path, files)
+			if now.session == nil && m.session != nil { // the file has gone: keep what was read
+				m.problem = now.problem
+			} else {
+				m.loaded, m.Project = now, project
+			}
 			m.review.show(m)
 			m.pane().refresh(m)
 		}

@@ -89,7 +89,7 @@ func (p prose) glamour(markdown string, width int) (lines []string) {
 		return wrap(markdown, p.width)
 	}
 	blank := false
-	for _, line := range wrap(restore.Replace(hyperlink().ReplaceAllString(styled, "")), math.MaxInt32) { // each line with its own styles
+	for _, line := range wrap(restore.Replace(hyperlink().ReplaceAllString(styled, "")), math.MaxInt) { // each line with its own styles
 		plain := strings.TrimRight(ansi.Strip(line), " ")
 		if plain == "" {
 			blank = len(lines) > 0

@@ -4,11 +4,15 @@
 package tui
 
 import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
-	"golang.org/x/text/width"
+	"charm.land/lipgloss/v2"
 
 	"holdfast/core"
-	"holdfast/core/safefile"
+	"holdfast/core/hint"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
@@ -76,14 +80,16 @@ type Model struct {
 	keywords    keywordsPane
 	compactions compactionsPane
 
-	prompt *prompt
-	picker *picker
-	query  string
-	flash  string // until the next key
-	undo   []undoable
+	prompt     *prompt
+	picker     *picker
+	query      string
+	flash      flash
+	edits      edits
+	typedAhead []tea.Msg
 
 	jobs      jobs
 	watch     func(transcript string, files []string)
+	exec      func(*exec.Cmd, tea.ExecCallback) tea.Cmd
 	quitting  bool
 	wantsDemo bool
 }
@@ -97,16 +103,12 @@ type loaded struct {
 	problem   error
 }
 
-type undoable struct {
-	what    string
-	changes []safefile.Change
-}
-
 // New makes the model.
 func New(options Options) *Model {
-	m := &Model{Options: options, theme: newTheme(true), bindings: keyTable(), width: 80, height: 24, watch: func(string, []string) {}}
+	m := &Model{Options: options, theme: newTheme(true), bindings: keyTable(), width: 80, height: 24}
+	m.watch, m.exec = func(string, []string) {}, tea.ExecProcess
 	m.installed = true // until known, so that no warning flickers
-	m.flash = m.theme.warn.Render(options.Notice)
+	m.refuse(options.Notice)
 	return m
 }
 
@@ -126,7 +128,7 @@ func (m *Model) focused() *list {
 // Init starts loading.
 func (m *Model) Init() tea.Cmd {
 	if m.Path != "" {
-		m.openSession(m.Path, 0)
+		m.openSession(m.Path)
 	} else {
 		m.reload()
 	}
@@ -148,43 +150,28 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.review.bodies = nil
 		m.review.show(m)
 		m.pane().refresh(m)
-	case tea.KeyPressMsg:
-		m.press(msg)
+	case tea.KeyPressMsg, tea.PasteMsg:
+		m.typed(msg)
 	case tea.MouseMsg:
 		m.mouse(msg)
-	default:
-		if m.prompt != nil {
-			m.prompt.update(m, msg)
-		}
 	}
-	m.layout()
-	m.pane().follow(m)
-	if m.quitting && m.jobs.saved() {
+	m.settle()
+	for len(m.typedAhead) > 0 && !m.quitting && !m.mustWait(m.typedAhead[0]) {
+		next := m.typedAhead[0]
+		m.typedAhead = m.typedAhead[1:]
+		m.handle(next)
+		m.settle()
+	}
+	if m.quitting && !m.jobs.busy(saveJob) {
 		return m, tea.Quit
 	}
 	return m, m.jobs.drain()
 }
 
-func (m *Model) press(key tea.KeyPressMsg) {
-	if m.prompt != nil && key.String() != "ctrl+c" {
-		m.prompt.press(m, key)
-		return
-	}
-	// With an IME on, keys come in their full-width forms, and a letter that is a vowel comes as kana.
-	name := width.Fold.String(key.String())
-	if vowel, ok := imeKeys[name]; ok {
-		name = vowel
-	}
-	for _, b := range m.bindings {
-		if b.matches(m, name) {
-			m.flash = ""
-			b.run(m)
-			return
-		}
-	}
+func (m *Model) settle() {
+	m.layout()
+	m.pane().follow(m)
 }
-
-var imeKeys = map[string]string{"あ": "a", "い": "i", "う": "u", "え": "e", "お": "o", "・": "/"}
 
 func (m *Model) showTab(t tab) {
 	m.tab, m.picker, m.query = t, nil, ""
@@ -192,8 +179,29 @@ func (m *Model) showTab(t tab) {
 	m.pane().refresh(m)
 }
 
-func (m *Model) say(message string) { m.flash = m.theme.good.Render(text.OneLine(text.Clean(message))) }
+// A flash is a message that stands in the status line until the next key.
+type flash struct {
+	message string
+	tone    func(theme) lipgloss.Style
+}
 
-func (m *Model) refuse(message string) { m.flash = m.theme.warn.Render(message) }
+func (m *Model) say(message string) {
+	m.flash = flash{message, func(t theme) lipgloss.Style { return t.good }}
+}
 
-func (m *Model) fail(err error) { m.flash = m.theme.bad.Render(explain(err)) }
+func (m *Model) refuse(message string) {
+	m.flash = flash{message, func(t theme) lipgloss.Style { return t.warn }}
+}
+
+func (m *Model) fail(err error) {
+	m.flash = flash{explain(err), func(t theme) lipgloss.Style { return t.bad }}
+}
+
+// explain is an error and its hint on one line. A file goes by its name alone, to leave room for the cause.
+func explain(err error) string {
+	message := err.Error()
+	if path, cause, found := strings.Cut(strings.TrimPrefix(message, "open "), ": "); found && filepath.IsAbs(path) {
+		message = filepath.Base(path) + ": " + cause
+	}
+	return text.OneLine(text.Safe(strings.TrimSuffix(message+"; "+hint.Of(err), "; ")))
+}

@@ -33,7 +33,7 @@ func (m *Model) ask(p prompt, initial string) {
 	p.input.SetVirtualCursor(false)
 	p.input.KeyMap.Paste.SetEnabled(false) // it would start other programs; the terminal's own paste works
 	p.input.Focus()
-	m.prompt = &p
+	m.prompt, m.picker = &p, nil
 	m.layout()
 	p.input.SetValue(initial)
 }
@@ -47,9 +47,9 @@ func (p *prompt) resize(width, room int) int {
 	return p.input.Height() + 2
 }
 
-func (p *prompt) press(m *Model, key tea.KeyPressMsg) {
+func (p *prompt) handle(m *Model, msg tea.Msg) {
+	key, _ := msg.(tea.KeyPressMsg)
 	switch name := key.String(); {
-	case p.saving:
 	case name == "enter":
 		p.confirm(m, strings.TrimSpace(p.input.Value()))
 	case name == "esc":
@@ -65,7 +65,7 @@ func (p *prompt) press(m *Model, key tea.KeyPressMsg) {
 	case name == "down" && !p.multiline:
 		m.focused().step(1)
 	default:
-		p.update(m, key)
+		p.update(m, msg)
 	}
 }
 
@@ -78,8 +78,10 @@ func (p *prompt) update(m *Model, msg tea.Msg) {
 	}
 	before := p.input.Value()
 	p.input, _ = p.input.Update(msg)
-	if typed := p.input.Value(); typed != before && p.changed != nil {
-		p.changed(m, typed)
+	if typed := p.input.Value(); typed != before {
+		if p.problem = ""; p.changed != nil {
+			p.changed(m, typed)
+		}
 	}
 }
 
@@ -104,33 +106,4 @@ func (p *prompt) cursor(top int) *tea.Cursor {
 	cursor := p.input.Cursor()
 	cursor.X, cursor.Y = cursor.X+2, cursor.Y+top+1
 	return cursor
-}
-
-// A picker is a list over the panels: a choice, or the help.
-type picker struct {
-	title  string
-	choose func(m *Model, row int) // nil for the help
-	list   list
-	rect   rect
-}
-
-func (m *Model) pick(title string, options []string, choose func(*Model, int)) {
-	m.picker = &picker{title: title, choose: choose}
-	m.picker.list.set(source{len(options), func(row, width int) []string { return hang(" ", options[row], width) }, func(row int) string { return options[row] }})
-}
-
-func (p *picker) place(body rect) {
-	width, height := min(body.w-2, 84), 2
-	p.list.resize(width-panelChrome, body.h-2)
-	for row := 0; row < p.list.count && height < body.h; row++ {
-		height = min(body.h, height+len(p.list.lines(row)))
-	}
-	p.rect = rect{(body.w - width) / 2, body.y + (body.h-height)/2, width, height}
-	p.list.resize(width-panelChrome, height-2)
-	p.list.settle()
-}
-
-func (p *picker) draw(m *Model) []string {
-	lines := p.list.draw(m.theme, true, func(line string) string { return line })
-	return m.theme.box(m.theme.title.Render(p.title), m.position(&p.list), lines, p.rect.w, true)
 }

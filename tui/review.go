@@ -22,7 +22,9 @@ type reviewPane struct {
 	items    []snapshot.Item
 	unfolded map[place]bool
 	bodies   map[bodyKey][]string
-	wanted   int // a line to go to, once the session has loaded
+	wanted   int  // a line to go to, once the session has loaded
+	seeking  bool // the match in the selected row is yet to be brought into view
+	abreast  int  // the line that the snapshot was last moved to
 }
 
 // A row of the transcript is one event, or a run of tool calls under one fold.
@@ -40,6 +42,18 @@ type place struct {
 func (r row) event() *transcript.Event { return &r.events[0] }
 
 func (r row) isRun() bool { return len(r.events) > 1 }
+
+func (r row) text() string {
+	var texts []string
+	for i := range r.events {
+		e := &r.events[i]
+		if e.Via == transcript.Answer {
+			texts = append(texts, e.About)
+		}
+		texts = append(texts, e.Subject())
+	}
+	return strings.Join(texts, "\n")
+}
 
 func (p *reviewPane) placeOf(at int) place {
 	here := place{line: p.rows[at].event().Line, isRun: p.rows[at].isRun()}
@@ -77,14 +91,22 @@ func (p *reviewPane) panels(m *Model) []panel {
 
 func (p *reviewPane) refresh(*Model) {}
 
+func (p *reviewPane) follow(m *Model) {
+	for p.renderBodies(m); p.seeking && !m.jobs.busy(renderJob); p.renderBodies(m) {
+		p.seek(m)
+	}
+	p.keepAbreast()
+}
+
 // show takes in the model's session and snapshot, and keeps the reader's place.
 func (p *reviewPane) show(m *Model) {
 	if m.session == nil {
 		return
 	}
 	p.showCarried(m)
-	p.transcript.atEnd = p.transcript.onLast()
+	following := p.transcript.onLast()
 	p.arrange(m)
+	p.transcript.atEnd = following
 	p.goTo(m, p.wanted)
 }
 
@@ -115,17 +137,7 @@ func (p *reviewPane) arrange(m *Model) {
 	}
 	p.rows = rows
 	l.cursor, l.top = p.rowAt(cursor), p.rowAt(top)
-	l.set(source{len(rows), func(at, width int) []string { return p.drawRow(m, at, width) }, func(at int) string {
-		var texts []string
-		for i := range rows[at].events {
-			e := &rows[at].events[i]
-			if e.Via == transcript.Answer {
-				texts = append(texts, e.About)
-			}
-			texts = append(texts, e.Subject())
-		}
-		return strings.Join(texts, "\n")
-	}})
+	l.set(sourceOf(rows, func(at, width int) []string { return p.drawRow(m, at, width) }, row.text))
 }
 
 // goTo selects a line of the transcript, unfolding the run that holds it.
@@ -142,28 +154,28 @@ func (p *reviewPane) goTo(m *Model, line int) {
 	}
 	m.layout()
 	p.transcript.jump(p.rowAt(place{line: line}))
-	if m.query != "" {
-		p.unfoldTo(m, text.NewFinder(m.query))
-	}
+	p.seeking = m.query != ""
 }
 
-// unfoldTo opens the selected row if a match is not among what it shows.
-func (p *reviewPane) unfoldTo(m *Model, finder text.Finder) {
-	l := &p.transcript
-	if l.count == 0 || slices.ContainsFunc(l.lines(l.cursor), func(line string) bool { return finder.In(ansi.Strip(line)) }) {
+// seek takes one step towards the match in the selected row: it scrolls to it, or unfolds what hides it.
+func (p *reviewPane) seek(m *Model) {
+	l, finder := &p.transcript, text.NewFinder(m.query)
+	if l.count == 0 || l.revealLine(func(line string) bool { return finder.In(ansi.Strip(line)) }) {
+		p.seeking = false
 		return
 	}
-	run := p.rows[l.cursor]
-	if p.unfold(m, l.cursor, true); run.isRun() {
-		l.jump(l.cursor + 1 + slices.IndexFunc(run.events, func(e transcript.Event) bool { return finder.In(e.Subject()) }))
-	}
+	selected := p.rows[l.cursor]
+	call := slices.IndexFunc(selected.events, func(e transcript.Event) bool { return selected.isRun() && finder.In(e.Subject()) })
+	p.seeking = call >= 0 || !p.unfolded[p.placeOf(l.cursor)]
+	p.unfold(m, l.cursor, true)
+	l.jump(l.cursor + 1 + call)
 }
 
 func (p *reviewPane) unfold(m *Model, at int, open bool) {
 	if p.unfolded == nil {
 		p.unfolded = map[place]bool{}
 	}
-	p.unfolded[p.placeOf(at)], p.transcript.atEnd = open, false
+	p.unfolded[p.placeOf(at)] = open
 	p.arrange(m)
 }
 
@@ -193,7 +205,10 @@ func (p *reviewPane) status(m *Model) (left, right string) {
 	t, snap := m.theme, &m.snap
 	right = text.Number(snap.Units) + " / " + text.Number(snap.Budget)
 	if m.width >= 130 {
-		right = dotted(right, "about "+text.Round(text.Tokens(snap.Text))+" tokens", text.Number(snap.LeftOut)+" left out")
+		right = dotted(right, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
+	}
+	if m.width >= sideBySideWidth {
+		right = dotted(right, text.Number(snap.LeftOut)+" left out")
 	}
 	right = t.meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + t.muted.Render(right)
 	if item, ok := m.selectedItem(); ok && len(snap.Warnings) > 0 && item.Section == snapshot.Pinned {

@@ -9,9 +9,9 @@ import (
 )
 
 // Run shows the UI until the user quits, and reports whether they asked for the demo.
-func Run(ctx context.Context, options Options) (wantsDemo bool, err error) {
+func Run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (wantsDemo bool, err error) {
 	m := New(options)
-	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(120))
+	program := tea.NewProgram(m, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
 	watcher := watch.Start(func() { program.Send(finished((*Model).reload)) })
 	defer watcher.Stop()
 	m.watch = watcher.Set

@@ -18,7 +18,10 @@ func (m *Model) searchSessions() {
 	m.focus[sessionsTab] = 0
 	m.ask(prompt{
 		title: "Search sessions", verb: "open the match", changed: p.startSearch,
-		confirm: func(m *Model, _ string) { m.prompt = nil; p.open(m) },
+		confirm: func(m *Model, _ string) {
+			m.prompt = nil
+			p.open(m)
+		},
 	}, p.search.Text)
 }
 
@@ -28,7 +31,7 @@ func (p *sessionsPane) startSearch(m *Model, literal string) {
 		p.stop()
 	}
 	p.search.Text, p.search.Limit, m.query = literal, mostMatches, literal
-	p.matches, p.outcome, p.list = nil, "", list{}
+	p.matches, p.outcome, p.list, p.previewStale = nil, "", list{}, true
 	p.searching, p.stop = context.WithCancel(context.Background())
 	if p.show(m); literal == "" {
 		return

@@ -3,15 +3,12 @@ package tui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core"
@@ -23,11 +20,12 @@ import (
 type sessionsPane struct {
 	list, preview list
 
-	entries     []core.Entry
-	listed      bool
-	anywhere    bool // some project has a session
-	compactions map[core.Entry]int
-	previewed   core.Match
+	entries      []core.Entry
+	listed       bool
+	anywhere     bool // some project has a session
+	compactions  map[core.Entry]int
+	previewed    core.Match
+	previewStale bool
 
 	search    core.Search
 	matches   []core.Match
@@ -61,16 +59,17 @@ func (p *sessionsPane) panels(m *Model) []panel {
 func (p *sessionsPane) refresh(m *Model) {
 	project, all := m.Project, p.search.All
 	m.query = p.search.Text
-	p.preview.redraw()
-	m.jobs.start("sessions", func() finished {
+	p.previewStale = true
+	m.jobs.start(sessionsJob, func() finished {
 		entries, err := project.Sessions(all)
 		anywhere := len(entries) > 0 || project.HasSessions()
 		return func(m *Model) {
 			if err != nil {
 				m.fail(err)
 			}
-			if was, ok := p.selected(); ok && p.search.Text == "" {
-				p.list.cursor = max(0, slices.IndexFunc(entries, func(e core.Entry) bool { return e.Path == was.Session.Path }))
+			if was, _ := p.selected(); p.search.Text == "" {
+				path := cmp.Or(was.Session.Path, m.Path)
+				p.list.cursor = max(0, slices.IndexFunc(entries, func(e core.Entry) bool { return e.Path == path }))
 			}
 			p.entries, p.listed, p.anywhere = entries, true, anywhere
 			p.show(m)
@@ -92,18 +91,17 @@ func (p *sessionsPane) selected() (core.Match, bool) {
 func (p *sessionsPane) show(m *Model) {
 	entries, matches := p.entries, p.matches
 	if p.search.Text == "" {
-		p.list.set(source{len(entries), func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(row int) string { return entries[row].ID }})
+		p.list.set(sourceOf(entries, func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(e core.Entry) string { return e.ID }))
 		return
 	}
-	p.list.set(source{len(matches), func(row, width int) (lines []string) {
+	p.list.set(sourceOf(matches, func(row, width int) (lines []string) {
 		t, match := m.theme, matches[row]
 		if row == 0 || matches[row-1].Session.Path != match.Session.Path {
-			heading := spread(" "+t.bold.Render(match.Session.Title), t.muted.Render(humanize.Time(match.Session.Modified)), width)
-			lines = []string{aboveRow, aboveRow + heading}[max(0, 1-row):]
+			lines = heading(row, spread(" "+t.bold.Render(match.Session.Title), t.muted.Render(humanize.Time(match.Session.Modified)), width))
 		}
 		excerpt := hang(t.muted.Render(fmt.Sprintf(" L%-5d ", match.Line)), match.Excerpt, width)
-		return append(lines, excerpt[:min(len(excerpt), 2)]...)
-	}, func(row int) string { return matches[row].Excerpt }})
+		return append(lines, clip(excerpt, 2, width)...)
+	}, func(match core.Match) string { return match.Excerpt }))
 }
 
 func (p *sessionsPane) drawEntry(m *Model, entry core.Entry, width int) []string {
@@ -119,83 +117,34 @@ func (p *sessionsPane) drawEntry(m *Model, entry core.Entry, width int) []string
 	if n := p.compactions[entry]; n > 0 {
 		compactions = text.Count(n, "compaction")
 	}
-	facts := dotted(core.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, entry.Branch)
+	facts := dotted(core.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, text.Excerpt(entry.Branch, 60))
 	return []string{spread(" "+t.bold.Render(entry.Title), age, width), " " + t.muted.Render(facts), aboveRow}
 }
 
 func (p *sessionsPane) follow(m *Model) {
 	p.countCompactions(m)
-	match, ok := p.selected()
-	if match == p.previewed {
-		return
-	}
-	if p.previewed = match; !ok {
-		p.preview.set(source{})
-		return
-	}
-	env := m.Project.Env
-	m.jobs.start("preview", func() finished {
-		s, err := core.Follow(env, match.Session.Path).Load()
-		var lines []core.Line
-		var rows source
-		if err == nil && match.Line > 0 {
-			lines, err = s.Show(match.Line, match.Line, true, false)
-			rows = m.matchSource(lines)
-		} else if err == nil {
-			rows = m.itemSource(s.Snapshot().Items)
-		}
-		return func(m *Model) {
-			if p.previewed != match {
-				return
-			}
-			if p.preview.empty = "Nothing has been said yet."; err != nil {
-				p.preview.empty = explain(err)
-			}
-			p.preview.set(rows)
-			p.preview.jump(0)
-			if finder := text.NewFinder(m.query); match.Line > 0 {
-				for row := range rows.count {
-					if finder.In(rows.text(row)) {
-						p.preview.jump(row - 3)
-						break
-					}
-				}
-			}
-		}
-	})
-}
-
-func (m *Model) matchSource(shown []core.Line) source {
-	var lines []string
-	for _, l := range shown {
-		lines = append(lines, fmt.Sprintf("L%d %s", l.Line, dotted(l.From, l.About)))
-		lines = append(lines, strings.Split(text.Head(l.Text+"\n"+l.Output, unfoldedBytes), "\n")...)
-	}
-	return source{len(lines), func(row, width int) []string {
-		if row == 0 {
-			return paint(m.theme.title, lines[0], width)
-		}
-		return wrap(text.Head(lines[row], foldedBytes), width)
-	}, func(row int) string { return lines[row] }}
+	p.loadPreview(m)
 }
 
 // countCompactions reads whole files, so it does only those that show.
 func (p *sessionsPane) countCompactions(m *Model) {
-	if p.search.Text != "" || p.list.count == 0 || m.jobs.busy("count") {
+	if p.search.Text != "" || p.list.count == 0 || m.jobs.busy(countJob) {
 		return
 	}
 	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.top:p.list.last()+1]), func(e core.Entry) bool { _, known := p.compactions[e]; return known })
 	if len(missing) == 0 {
 		return
 	}
-	m.jobs.start("count", func() finished {
+	m.jobs.start(countJob, func() finished {
 		counts := map[core.Entry]int{}
 		for _, entry := range missing {
 			counts[entry] = transcript.CountCompactions(entry.Path)
 		}
 		return func(*Model) {
-			maps.Copy(counts, p.compactions)
-			p.compactions = counts
+			if p.compactions == nil {
+				p.compactions = map[core.Entry]int{}
+			}
+			maps.Copy(p.compactions, counts)
 			p.list.redraw()
 		}
 	})
@@ -203,8 +152,7 @@ func (p *sessionsPane) countCompactions(m *Model) {
 
 func (p *sessionsPane) open(m *Model) {
 	if match, ok := p.selected(); ok {
-		m.prompt = nil
-		m.openSession(match.Session.Path, 0)
+		m.openSession(match.Session.Path)
 		m.query = p.search.Text
 		m.review.goTo(m, match.Line)
 	}
@@ -234,20 +182,8 @@ func (m *Model) resume() {
 	default:
 		command := exec.Command("claude", "--resume="+match.Session.ID)
 		command.Dir = match.Session.Dir
-		m.hand(command)
+		m.hand("claude", command)
 	}
-}
-
-// hand gives the terminal to another program, and reloads when it is back.
-func (m *Model) hand(command *exec.Cmd) {
-	m.jobs.run(tea.ExecProcess(command, func(err error) tea.Msg {
-		return finished(func(m *Model) {
-			if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
-				m.fail(err)
-			}
-			m.reload()
-		})
-	}))
 }
 
 func (m *Model) tryDemo() { m.wantsDemo, m.quitting = !m.Demo, !m.Demo }

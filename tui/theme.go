@@ -9,6 +9,7 @@ import (
 // Marks stand in aligned columns, so each has one width in every locale.
 const (
 	markCursor  = "▐"
+	markResting = "╎" // the cursor of a pane without the focus, which must differ also without colour
 	markCarried = "✓"
 	markPinned  = "✦"
 	markDropped = "✗"

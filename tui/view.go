@@ -11,22 +11,6 @@ import (
 	"holdfast/core/text"
 )
 
-// Below these sizes two panels stop sharing the screen: first they stack, then only the focused one shows.
-const (
-	sideBySideWidth = 104
-	stackedHeight   = 32
-	leastWidth      = 30
-	leastHeight     = 10
-	panelChrome     = 4 // two borders, the cursor's column and a margin
-)
-
-// A placed panel has a place, unless it is hidden behind the focused one.
-type placed struct {
-	panel
-	rect
-	hidden, focused bool
-}
-
 // banner is a line under the tabs, for what needs the user's hand.
 func (m *Model) banner() string {
 	switch {
@@ -36,42 +20,6 @@ func (m *Model) banner() string {
 		return m.theme.warn.Render(" The hooks are not installed. Run: ") + m.theme.bold.Render("holdfast install")
 	}
 	return ""
-}
-
-// layout is the one place that decides where things go, and gives each list its size.
-func (m *Model) layout() []placed {
-	body := rect{0, 1, max(m.width, leastWidth), max(m.height, leastHeight) - 3}
-	if m.banner() != "" {
-		body.y, body.h = body.y+1, body.h-1
-	}
-	if m.prompt != nil {
-		body.h = max(3, body.h-m.prompt.resize(body.w, body.h)+1)
-	}
-	var all []placed
-	panels := m.pane().panels(m)
-	for i, p := range panels {
-		at := placed{panel: p, rect: body, focused: i == min(m.focus[m.tab], len(panels)-1)}
-		switch first := panels[0].share; {
-		case len(panels) == 1:
-		case m.width >= sideBySideWidth && i == 0:
-			at.w = body.w * first / 100
-		case m.width >= sideBySideWidth:
-			at.x, at.w = all[0].w, body.w-all[0].w
-		case m.height >= stackedHeight && i == 0:
-			at.h = max(2, body.h*first/100)
-		case m.height >= stackedHeight:
-			at.y, at.h = body.y+all[0].h, body.h-all[0].h
-		default:
-			at.hidden = !at.focused
-		}
-		p.list.resize(at.w-panelChrome, at.h-2)
-		p.list.settle()
-		all = append(all, at)
-	}
-	if m.picker != nil {
-		m.picker.place(body)
-	}
-	return all
 }
 
 // View draws the screen.
@@ -105,21 +53,28 @@ func (m *Model) View() tea.View {
 		view.Cursor = m.prompt.cursor(len(screen))
 		screen = append(screen, m.prompt.draw(m)...)
 	} else {
-		left, right := m.pane().status(m)
-		if ansi.StringWidth(m.flash) > 0 {
-			left = m.flash
-		}
-		if need := ansi.StringWidth(right) + 3; need > m.width/2 || left == m.flash && ansi.StringWidth(left)+need > m.width {
-			right = ""
-		}
-		screen = append(screen, spread(" "+left, right, m.width-1))
+		screen = append(screen, m.statusLine())
 	}
 	view.Content = strings.Join(append(screen, m.hints()), "\n")
 	return view
 }
 
+// statusLine gives up its right side sooner than cut a message.
+func (m *Model) statusLine() string {
+	left, right := m.pane().status(m)
+	room := m.width / 2
+	if m.flash.message != "" {
+		left = m.flash.tone(m.theme).Render(m.flash.message)
+		room = m.width - ansi.StringWidth(left)
+	}
+	if ansi.StringWidth(right)+3 > room {
+		right = ""
+	}
+	return spread(" "+left, right, m.width-1)
+}
+
 func (m *Model) drawPanel(p placed, all []placed) []string {
-	t, focused := m.theme, p.focused && m.picker == nil
+	t, focused := m.theme, p.list.focused && m.picker == nil
 	title := t.muted.Render(p.title)
 	if focused {
 		title = t.title.Render(p.title)
@@ -134,31 +89,21 @@ func (m *Model) drawPanel(p placed, all []placed) []string {
 		finder := text.NewFinder(m.query)
 		decorate = func(line string) string { return t.highlight(line, finder) }
 	}
-	return t.box(title, m.position(p.list), p.list.draw(t, focused, decorate), p.w, focused && m.prompt == nil)
-}
-
-// position is shown only where there is more than fits.
-func (m *Model) position(l *list) string {
-	switch {
-	case l.count == 0 || l.top == 0 && l.skip == 0 && !l.before(l.endingAt(l.last())) && l.last() == l.count-1:
-		return ""
-	case l.noCursor:
-		return m.theme.muted.Render(fmt.Sprintf("%d%%", 100*(l.last()+1)/l.count))
-	}
-	return m.theme.muted.Render(text.Number(l.cursor+1) + " of " + text.Number(l.count))
+	return t.box(title, t.position(p.list), p.list.draw(t, decorate), p.w, focused && m.prompt == nil)
 }
 
 // tabLabels are the brand and then each tab, shortened to fit.
 func (m *Model) tabLabels() []string {
 	labels := []string{""}
-	if m.width >= 80 {
+	if m.width >= 100 {
 		labels[0] = " holdfast "
 	}
 	for t, name := range tabNames {
-		if m.width < 70 && tab(t) != m.tab {
-			name = name[:4]
+		if m.width >= 70 || tab(t) == m.tab {
+			labels = append(labels, fmt.Sprintf(" %d %s ", t+1, name))
+		} else {
+			labels = append(labels, fmt.Sprintf(" %d ", t+1))
 		}
-		labels = append(labels, fmt.Sprintf(" %d %s ", t+1, name))
 	}
 	return labels
 }
@@ -193,42 +138,4 @@ func (m *Model) header() string {
 		}
 	}
 	return fit(tabs, m.width)
-}
-
-func (m *Model) mouse(msg tea.MouseMsg) {
-	const wheelLines = 3
-	at := msg.Mouse()
-	_, clicked := msg.(tea.MouseClickMsg)
-	clicked = clicked && at.Button == tea.MouseLeft && m.prompt == nil
-	if clicked && at.Y == 0 {
-		for i, label := range m.tabLabels() {
-			if at.X -= len(label); at.X < 0 {
-				if i > 0 {
-					m.showTab(tab(i - 1))
-				}
-				break
-			}
-		}
-		return
-	}
-	targets := m.layout()
-	if m.picker != nil {
-		targets = []placed{{panel: panel{list: &m.picker.list}, rect: m.picker.rect}}
-	}
-	for i, p := range targets {
-		switch {
-		case p.hidden || !p.holds(at.X, at.Y):
-		case at.Button == tea.MouseWheelUp:
-			p.list.scroll(-wheelLines)
-		case at.Button == tea.MouseWheelDown:
-			p.list.scroll(wheelLines)
-		case clicked:
-			if m.flash = ""; m.picker == nil {
-				m.focus[m.tab] = i
-			}
-			if at.Y > p.y && p.list.click(at.Y-p.y-1) && (p.focused || m.picker != nil) {
-				m.open()
-			}
-		}
-	}
 }

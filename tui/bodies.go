@@ -1,0 +1,138 @@
+package tui
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"holdfast/core"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// This file renders what is slow to draw of a transcript, in the background: messages and the details of tool calls.
+
+const (
+	foldedLines   = 16
+	draftBytes    = 1 << 10 // of a message drawn plain, until Glamour is done
+	foldedBytes   = 6 << 10
+	unfoldedBytes = 256 << 10
+	cachedBodies  = 256
+)
+
+// A bodyKey is all that a rendered body depends on.
+type bodyKey struct {
+	place
+	offset   int64
+	size     int
+	width    int
+	unfolded bool
+	answered bool
+}
+
+// bodyKey reports false for a row that has nothing slow to draw.
+func (p *reviewPane) bodyKey(at int) (bodyKey, bool) {
+	r, here := p.rows[at], p.placeOf(at)
+	e := r.event()
+	key := bodyKey{here, e.Offset, len(e.Text), p.transcript.width - p.margin(), p.unfolded[here], e.Result != nil}
+	return key, !r.isRun() && (key.unfolded || e.Kind == transcript.Reply || e.Kind == transcript.Plan || e.Kind == transcript.Prompt)
+}
+
+// renderBodies renders the bodies that show and those next to them.
+func (p *reviewPane) renderBodies(m *Model) {
+	const ahead = 4
+	if p.transcript.count == 0 || m.jobs.busy(renderJob) {
+		return
+	}
+	missing, near := map[bodyKey]*transcript.Event{}, map[bodyKey][]string{}
+	for at, last := max(0, p.transcript.top-ahead), min(len(p.rows)-1, p.transcript.last()+ahead); at <= last; at++ {
+		key, slow := p.bodyKey(at)
+		if body, rendered := p.bodies[key]; rendered {
+			near[key] = body
+		} else if slow {
+			missing[key] = p.rows[at].event()
+		}
+	}
+	if len(missing) == 0 {
+		return
+	}
+	t, session, follower := m.theme, m.session, m.follower
+	m.jobs.start(renderJob, func() finished {
+		bodies := map[bodyKey][]string{}
+		for key, e := range missing {
+			bodies[key] = t.body(session, e, key)
+		}
+		return func(m *Model) {
+			if m.follower != follower || m.theme.accentHex != t.accentHex {
+				return
+			}
+			if p.bodies == nil || len(p.bodies) > cachedBodies {
+				p.bodies = near
+			}
+			p.transcript.keepingCursor(func() {
+				maps.Copy(p.bodies, bodies)
+				p.transcript.redraw()
+			})
+		}
+	})
+}
+
+func (t theme) body(session *core.Session, e *transcript.Event, key bodyKey) []string {
+	if e.Kind == transcript.ToolCall {
+		return t.detail(session, e, key.width)
+	}
+	limit := foldedBytes
+	if key.unfolded {
+		limit = unfoldedBytes
+	}
+	var lines []string
+	if said := strings.TrimSpace(text.Safe(text.Head(e.Text, limit))); e.Kind == transcript.Prompt { // people do not type Markdown
+		lines = wrap(said, key.width)
+	} else {
+		lines = t.prose(key.width).render(said)
+	}
+	if len(lines) > foldedLines+2 && !key.unfolded {
+		return append(lines[:foldedLines], t.muted.Render(markFolded+" more: enter"))
+	} else if len(e.Text) > limit && key.unfolded {
+		return append(lines, t.wholeBy(session, e, key.width)...)
+	}
+	return lines
+}
+
+func (t theme) wholeBy(session *core.Session, e *transcript.Event, width int) []string {
+	return paint(t.warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", core.ShortID(session.ID), e.Line), width)
+}
+
+// detail is a tool call's input or diff, its subagent's conversation, and its output.
+func (t theme) detail(session *core.Session, e *transcript.Event, width int) (lines []string) {
+	shown, err := session.ShowEvent(e)
+	if err != nil {
+		return paint(t.bad, explain(err), width)
+	}
+	for line := range strings.SplitSeq(text.Head(shown.Text, unfoldedBytes), "\n") {
+		style := t.plain
+		if shown.IsDiff && strings.HasPrefix(line, "+") {
+			style = t.good
+		} else if shown.IsDiff && strings.HasPrefix(line, "-") {
+			style = t.bad
+		}
+		lines = append(lines, paint(style, line, width-2)...)
+	}
+	for _, said := range session.Subagent(e) {
+		if said.From == "tool" {
+			lines = append(lines, t.muted.Render(fit(markFolded+" "+said.About+"  "+said.Text, width-2)))
+		} else if said.About == "" {
+			lines = append(lines, hang(t.claude.Render("subagent "), text.Head(said.Text, foldedBytes), width-2)...)
+		}
+	}
+	if output := strings.TrimSpace(shown.Output); output != "" {
+		lines = append(append(lines, ""), paint(t.muted, text.Head(output, unfoldedBytes), width-2)...)
+	}
+	if max(len(shown.Text), len(shown.Output)) > unfoldedBytes {
+		lines = append(lines, t.wholeBy(session, e, width-2)...)
+	}
+	for i, bar := 0, t.faint.Render("│ "); i < len(lines); i++ {
+		lines[i] = bar + lines[i]
+	}
+	return lines
+}

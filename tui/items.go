@@ -1,0 +1,97 @@
+package tui
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"holdfast/core/host"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+)
+
+// This file draws a snapshot's items, for every tab that shows some.
+
+// The most lines that an item takes while it is not being read. The user's own words get more.
+const (
+	ownItemLines   = 3
+	otherItemLines = 1
+)
+
+// itemSource lists items under their sections. Where mark is not nil, it gives what stands before each.
+func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) source {
+	last := lastLine(items)
+	draw := func(row, width, most int) (lines []string) {
+		t, item, before := m.theme, items[row], ""
+		if row == 0 || item.Section != items[row-1].Section {
+			lines = heading(row, " "+t.title.Render(string(item.Section)))
+		}
+		if mark != nil {
+			before = mark(row)
+		}
+		item.Text = text.Clip(item.Text, (most+1)*width)
+		return append(lines, clip(t.item(item, before, last, width), most, width)...)
+	}
+	rows := sourceOf(items, func(row, width int) []string { return draw(row, width, host.Cap) }, itemText)
+	rows.folded = func(row, width int) []string {
+		if items[row].ByUser() || items[row].Section == snapshot.Pinned {
+			return draw(row, width, ownItemLines)
+		}
+		return draw(row, width, otherItemLines)
+	}
+	return rows
+}
+
+func itemText(item snapshot.Item) string { return item.Text }
+
+func lastLine(items []snapshot.Item) (last int) {
+	for _, item := range items {
+		last = max(last, item.Line)
+	}
+	return last
+}
+
+// item draws one line of a snapshot, after an optional mark. A speaker has a column; a fact's label runs on.
+func (t theme) item(item snapshot.Item, mark string, last, width int) []string {
+	lead, body := " "+mark+t.muted.Render(lineNumber(item.Line, last)), t.inline(item.Text)
+	occasion, spoken := strings.CutPrefix(item.Label, snapshot.Claude)
+	if item.ByUser() {
+		occasion, spoken = item.Label[len(snapshot.User):], true
+	}
+	if !spoken {
+		return hang(lead, t.factStyle(item.Label).Render(item.Label+":")+" "+body, width)
+	}
+	if occasion = strings.TrimLeft(strings.TrimPrefix(occasion, "'s"), ", "); occasion != "" {
+		body = t.muted.Render(occasion+":") + " " + body
+	}
+	return hang(lead+t.speaker(item.ByUser()), body, width)
+}
+
+const speakerWidth = len("claude  ")
+
+func (t theme) speaker(isUser bool) string {
+	if isUser {
+		return fit(t.user.Render("you"), speakerWidth)
+	}
+	return fit(t.claude.Render("claude"), speakerWidth)
+}
+
+func (t theme) factStyle(label string) lipgloss.Style {
+	switch label {
+	case snapshot.FailingLabel:
+		return t.bad
+	case snapshot.UncheckedLabel, snapshot.RunningLabel:
+		return t.warn
+	case snapshot.PassedLabel:
+		return t.good
+	}
+	return t.muted
+}
+
+var codeSpan = text.Pattern("`` .+? ``|`[^`]+`")
+
+// inline colours code spans, which is all the Markdown that a line of text needs.
+func (t theme) inline(line string) string {
+	code := t.plain.Foreground(lipgloss.Color(t.codeHex))
+	return codeSpan().ReplaceAllStringFunc(line, func(span string) string { return code.Render(strings.TrimSpace(strings.Trim(span, "`"))) })
+}

@@ -1,0 +1,66 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+)
+
+// This file is the preview beside the sessions: a snapshot, or the line that a search found.
+
+func (p *sessionsPane) loadPreview(m *Model) {
+	match, ok := p.selected()
+	if match == p.previewed && !p.previewStale {
+		return
+	}
+	if match != p.previewed {
+		p.preview = list{}
+	}
+	if p.previewed, p.previewStale = match, false; !ok {
+		return
+	}
+	env, query := m.Project.Env, p.search.Text
+	m.jobs.start(previewJob, func() finished {
+		var items []snapshot.Item
+		var excerpt []string
+		s, err := core.Follow(env, match.Session.Path).Load()
+		if err == nil && match.Line > 0 {
+			excerpt, err = aroundMatch(s, match.Line, text.NewFinder(query))
+		} else if err == nil {
+			items = s.Snapshot().Items
+		}
+		return func(m *Model) {
+			if p.previewed != match {
+				return
+			}
+			if p.preview.empty = "Nothing has been said yet."; err != nil {
+				p.preview.empty = explain(err)
+			}
+			if match.Line > 0 {
+				p.preview.set(paragraphs(excerpt))
+			} else {
+				p.preview.set(m.itemSource(items, nil))
+			}
+		}
+	})
+}
+
+// aroundMatch is who spoke on a line, and their text from a little before the match.
+func aroundMatch(s *core.Session, line int, finder text.Finder) ([]string, error) {
+	const before = 200 // bytes
+	shown, err := s.Show(line, line, true, false)
+	if err != nil {
+		return nil, err
+	}
+	found := shown[max(0, slices.IndexFunc(shown, func(l core.Line) bool { return finder.In(l.Text) || finder.In(l.Output) }))]
+	said := strings.TrimSpace(found.Text + "\n" + found.Output)
+	if at, _ := finder.Index(said); at > before {
+		said = text.Ellipsis + strings.ToValidUTF8(said[at-before:], "")
+	}
+	from := dotted(fmt.Sprint("L", found.Line), found.From, found.About)
+	return append([]string{from, ""}, strings.Split(text.Head(said, foldedBytes), "\n")...), nil
+}

@@ -1,0 +1,136 @@
+package tui
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"holdfast/core/transcript/fake"
+)
+
+func TestEverySizeFits(t *testing.T) {
+	var sizes []tea.WindowSizeMsg
+	for width := 1; width <= 250; width += 1 + width/110*19 {
+		sizes = append(sizes, tea.WindowSizeMsg{Width: width, Height: 24})
+	}
+	for height := 1; height <= 70; height += 1 + height/30*9 {
+		sizes = append(sizes, tea.WindowSizeMsg{Width: leastWidth, Height: height}, tea.WindowSizeMsg{Width: sideBySideWidth, Height: height})
+	}
+	for _, keys := range []string{"1", "1/the", "2", "2lv", "2?", "2gjP", "3", "3H", "4", "4Ge", "5athe", "6l"} {
+		t.Run(keys, func(t *testing.T) {
+			t.Parallel()
+			u := atCheckout(t).press(keys)
+			for _, size := range sizes {
+				u.do(size).seesItFit()
+			}
+		})
+	}
+}
+
+// everywhereSaid puts some words in each place that the UI takes text from.
+func everywhereSaid(t testing.TB, words string) *user {
+	u := newUser(t, func(s *fake.Session) {
+		s.Branch = words
+		s.Name(words)
+		s.User("Never lose " + words)
+		s.Say("I decided on " + words + "\n\n`" + words + "`\n\n```\n" + words + "\n```\n\n| a |\n|---|\n| " + words + " |\n\n[link](x:" + words + ")")
+		s.Tool(words, fake.Input{Description: words}, fake.Outcome{Output: words})
+		s.Tool("AskUserQuestion", fake.Input{}, fake.Outcome{Answers: map[string]string{words: words}})
+		s.Edit(words, "", words)
+		s.Compact(words, words)
+		s.Inject(words)
+		s.Fail("go test "+words, words)
+	})
+	return u.write(lessonsFile, "## "+words+"\n- 🔴 "+words+"\n\n## Other\n- `scripts/"+words+"`\n").open(250, 70)
+}
+
+// tour visits each tab, list and dialog, with all rows unfolded, and copies what it passes.
+func (u *user) tour(look func(frame string)) {
+	for _, keys := range [][]string{
+		{"1"}, {"/", "lose", "esc"}, {"2", "g"}, {"j"}, {"P"}, {"esc", "j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"Gp"},
+		{"gp", "tab"}, {"G"}, {"v"}, {"3"}, {"v"}, {"4"}, {"Gm"}, {"esc", "f"}, {"5a", "decided"}, {"esc", "6"}, {"tab"}, {"G"},
+	} {
+		if look(u.press(keys...).m.View().Content); u.m.prompt == nil {
+			look(u.press("y").clipboard)
+		}
+	}
+}
+
+func TestCodeIsShownWhole(t *testing.T) {
+	const code = `Vec<String> C:\new\*.go &#27;[5m &amp;`
+	u := everywhereSaid(t, code)
+	u.expect(strings.Count(u.pane(0), code) >= 6, "the transcript shows it %d times", strings.Count(u.pane(0), code))
+	for _, tab := range "12346" {
+		u.press(string(tab)).sees(code)
+	}
+}
+
+func TestEscapesAreInert(t *testing.T) {
+	styles := regexp.MustCompile("\x1b\\[[0-9;:]*m")
+	u := everywhereSaid(t, "a\x1b[2Jb\x1b]0;owned\ac\x1b[5md\u009b2Je\bf\u202eg&#27;[5m&#x1b;[2J%1b[2J\x1bc")
+	u.tour(func(frame string) {
+		u.misses(frame, "\x1b[5m").seesItFit()
+		u.expect(!strings.ContainsAny(styles.ReplaceAllString(frame, ""), "\x00\x1b\a\b\r\u009b\u202e"), "a control passed: %q", frame)
+	})
+}
+
+func TestSecretsAreMasked(t *testing.T) {
+	const secret = "Zq81LmXw40RtYb72KdVn59HsPc36JfGa17Ue"
+	u := everywhereSaid(t, "ghp_"+secret)
+	u.press("4").cannotSee(secret).press("y").misses(u.clipboard, secret)
+	u.write(lessonsFile, someLessons).notice() // Brief shows the user's own file as it is injected
+	u.tour(func(frame string) { u.misses(ansi.Strip(frame), secret[:12]) })
+	u.press("2hgr", "enter").misses(u.read(lessonsFile), secret)
+}
+
+func TestALightTerminalGetsItsOwnColours(t *testing.T) {
+	u := atCheckout(t).press("3").do(tea.BackgroundColorMsg{Color: lipgloss.White})
+	colour := func(t theme) string { return regexp.MustCompile(`38;2[0-9;]*\d`).FindString(t.muted.Render("x")) }
+	for tab := range tabNames {
+		frame := u.press(fmt.Sprint(tab + 1)).m.View().Content
+		u.finds(frame, colour(newTheme(false))).misses(frame, colour(newTheme(true)))
+	}
+}
+
+func TestWrap(t *testing.T) {
+	for _, c := range []struct {
+		text  string
+		width int
+		want  string
+	}{
+		{"one two three", 7, "one two|three"},
+		{"a abcdefghij", 5, "a abc|defgh|ij"},
+		{"API の認証を見直します", 12, "API の認証を|見直します"},
+		{"これで終わり。次へ", 12, "これで終わ|り。次へ"},
+		{"次は「設定」です", 6, "次は|「設|定」で|す"},
+		{"\x1b[1mbold words\x1b[m", 4, "\x1b[1mbold\x1b[m|\x1b[1mword\x1b[m|\x1b[1ms\x1b[m"},
+	} {
+		if got := strings.Join(wrap(c.text, c.width), "|"); got != c.want {
+			t.Errorf("wrap(%q, %d) = %q, want %q", c.text, c.width, got, c.want)
+		}
+	}
+}
+
+func TestAListDrawsOnlyWhatShowsAndOnlyOnce(t *testing.T) {
+	drawn, l := map[int]int{}, list{}
+	l.set(source{count: 100_000, render: func(row, _ int) []string {
+		drawn[row]++
+		return []string{"a", "b"}
+	}})
+	l.resize(20, 10)
+	for _, by := range []int{1, 1, -1, 1, 1, 1, 1, 1} {
+		l.step(by)
+		l.settle()
+		l.draw(newTheme(true), ansi.Strip)
+	}
+	if len(drawn) > 10 || slices.Max(slices.Collect(maps.Values(drawn))) > 1 {
+		t.Errorf("times that each row was drawn: %v", drawn)
+	}
+}

@@ -13,8 +13,11 @@ func (m *Model) find() {
 			m.query = typed
 			m.findFrom(from, 1)
 		},
-		confirm: func(m *Model, _ string) { m.prompt = nil },
-		cancel:  func(m *Model) { m.query = "" },
+		confirm: func(m *Model, _ string) { // only now are rows unfolded, or each letter would leave its own open
+			m.prompt = nil
+			m.findFrom(from, 1)
+		},
+		cancel: func(m *Model) { m.query = "" },
 	}, "")
 }
 
@@ -56,7 +59,7 @@ func (m *Model) findFrom(row, direction int) {
 				problem = "no match"
 				m.refuse("No match for “" + text.Excerpt(query, 60) + "”.")
 			} else if l.jump(found); l == &m.review.transcript {
-				m.review.seeking = true
+				m.review.seeking = m.prompt == nil
 			}
 			if m.prompt != nil {
 				m.prompt.problem = problem

@@ -14,7 +14,7 @@ func (u *user) everything() string {
 	for _, name := range []string{lessonsFile, configFile, "CLAUDE.md", "docs/session/archive/lessons.md", "docs/session/next-session.md", "docs/session/environment.md"} {
 		all += "\n" + name + ": " + u.read(name)
 	}
-	return all
+	return strings.ReplaceAll(all, u.env.Home, "~")
 }
 
 func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {

@@ -115,7 +115,7 @@ func savedCarrier(saved string) carrier {
 			return saved, nil
 		}
 		const notice = "(No room for %d more lines.)"
-		lines, room := strings.Split(saved, "\n"), text.Budget(budget)-text.Cost(notice, notice)
+		lines, room := snapshot.Entries(saved), text.Budget(budget)-text.Cost(notice, notice)
 		var kept []string
 		for _, line := range lines {
 			if room.Take(line) {

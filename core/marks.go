@@ -137,6 +137,9 @@ func (s *Session) Note(said string) ([]safefile.Change, error) {
 
 // Forget removes one pin or note.
 func (s *Session) Forget(mark state.Mark) ([]safefile.Change, error) {
+	if s.Project.Env.InsideHost && !mark.ByModel {
+		return nil, hint.Errorf("run this in a terminal of your own", "what the user wrote cannot be removed from inside Claude Code")
+	}
 	is := func(m state.Mark) bool { return m == mark }
 	return s.updateMarks(func(m *state.Marks) { m.Pins, m.Notes = slices.DeleteFunc(m.Pins, is), slices.DeleteFunc(m.Notes, is) })
 }

@@ -126,8 +126,8 @@ func (s *Session) HandoffDraft() string {
 	return draft
 }
 
-// Live reports whether the session's process is running.
-func (s *Session) Live() bool { return s.Project.Env.Live()[s.ID] }
+// LiveFile exists for as long as the session's process runs. Without a process it is "".
+func (s *Session) LiveFile() string { return s.Project.Env.Live()[s.ID] }
 
 // Audit reports on one of the session's past compactions.
 func (s *Session) Audit(compaction *transcript.Event) audit.Report {

@@ -56,7 +56,7 @@ func ShortID(id string) string {
 type catalog struct {
 	paths []string
 	roots []string // nil for all projects
-	live  map[string]bool
+	live  map[string]string
 }
 
 func (p *Project) catalog(all bool) catalog {
@@ -84,12 +84,12 @@ func (c catalog) entry(path string) (Entry, bool) {
 		return safefile.Under(root, glance.LaunchDir) || filepath.Base(filepath.Dir(path)) == host.FolderName(root) && host.FolderName(glance.LaunchDir) != host.FolderName(root)
 	}
 	id := host.SessionID(path)
-	if err != nil || glance.LaunchDir == "" && !c.live[id] || c.roots != nil && !slices.ContainsFunc(c.roots, within) {
+	if err != nil || glance.LaunchDir == "" && c.live[id] == "" || c.roots != nil && !slices.ContainsFunc(c.roots, within) {
 		return Entry{}, false
 	}
 	return Entry{
 		ID: id, Title: cmp.Or(text.Excerpt(glance.Title(), 120), "(nothing said yet)"), Dir: text.OneLine(text.Clean(glance.LaunchDir)), Branch: text.OneLine(text.Clean(glance.Branch)),
-		Modified: glance.Modified, Size: glance.Size, Live: c.live[id], Path: path,
+		Modified: glance.Modified, Size: glance.Size, Live: c.live[id] != "", Path: path,
 	}, true
 }
 
@@ -156,7 +156,7 @@ func (p *Project) defaultSession() (string, error) {
 	var live ManyLive
 	paths := c.newestFirst()
 	for _, path := range paths {
-		if c.live[host.SessionID(path)] {
+		if c.live[host.SessionID(path)] != "" {
 			if entry, ok := c.entry(path); ok {
 				live = append(live, entry)
 			}

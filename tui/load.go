@@ -44,6 +44,7 @@ func (m *Model) reload() {
 	follower, project, asOf, loading, demo, edits := m.follower, m.Project, m.asOf, m.loading, m.Demo, m.edits.ended
 	m.jobs.start(loadJob, func() finished {
 		var now loaded
+		var liveFile string
 		if follower == nil {
 			project, now.problem = core.OpenProject(project.Env, project.Root)
 		} else if now.session, now.problem = follower.Load(); now.problem == nil {
@@ -52,10 +53,11 @@ func (m *Model) reload() {
 				shown = shown.At(asOf)
 			}
 			project, now.problem = now.session.Project, now.session.Problem
-			now.snap, now.live = shown.Snapshot(), now.session.Live()
+			now.snap, liveFile = shown.Snapshot(), now.session.LiveFile()
 		}
 		now.installed = demo || setup.Installed(project.Env, project.Root)
-		files := project.Watched()
+		now.live = liveFile != ""
+		files := append(project.Watched(), liveFile)
 		for _, scope := range setup.Scopes {
 			if site, err := setup.Locate(project.Env, project.Root, scope); err == nil && !now.installed {
 				files = append(files, site.Settings) // so that the banner goes once they are

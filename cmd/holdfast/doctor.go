@@ -47,7 +47,7 @@ func formatReport(report doctor.Report) string {
 	}
 	fmt.Fprintln(table)
 	for _, run := range report.Runs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.8s\t%s\t%d ms\n",
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%d ms\n",
 			run.Time.Local().Format(time.DateTime), run.Event, run.Source, run.Part, run.Session, text.Count(run.Units, "unit"), run.Millis)
 	}
 	_ = table.Flush() // into memory

@@ -46,7 +46,7 @@ func builtVersion() string {
 // collectLater lets most runs end before a first garbage collection, at about 40 MB.
 // After that one the collector keeps the heap close to what is live, as a huge transcript needs.
 func collectLater() {
-	const atFirst, thereafter = 900, 70 // percent
+	const atFirst, thereafter = 900, 50 // percent
 	debug.SetGCPercent(atFirst)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, thereafter)
 }

@@ -26,7 +26,7 @@ func (a app) prep() *cobra.Command {
 		Short: "Store the model's own account of its state, from standard input (/compact-prep runs this)",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if name == "" && a.env.SessionID == "" {
+			if name == "" && a.env.SessionID == "" && !showStored {
 				return hint.Errorf("pass --session with this session's id", "no session id was given, and prep never guesses")
 			}
 			s, err := a.edit(name)
@@ -58,8 +58,8 @@ func (a app) prep() *cobra.Command {
 func prepReceipt(s *core.Session, bodies []string) string {
 	var saved, empty, unconfirmed []string
 	for i, body := range bodies {
-		heading, gist := snapshot.PrepHeadings[i], strings.Trim(text.Gist(body), "-()")
-		if slices.Contains([]string{"", "none", "n/a", "なし", "无"}, gist) {
+		heading, gist := snapshot.PrepHeadings[i], text.Gist(body)
+		if snapshot.SaysNothing(body) {
 			empty = append(empty, heading)
 			continue
 		}

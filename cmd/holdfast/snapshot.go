@@ -26,6 +26,9 @@ func (a app) snapshot() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if line > s.Transcript.Lines {
+					return fmt.Errorf("--at is L%d, and the transcript ends at L%d", line, s.Transcript.Lines)
+				}
 				s = s.At(line)
 			}
 			if !cmd.Flags().Changed("budget") {

@@ -87,9 +87,9 @@ func SubagentTranscript(session, agentID string) string {
 	return ""
 }
 
-// Live returns the ids of the sessions whose process is running.
-func (e Env) Live() map[string]bool {
-	live := map[string]bool{}
+// Live maps each session whose process is running to a file that the host removes when it exits.
+func (e Env) Live() map[string]string {
+	live := map[string]string{}
 	entries, _ := os.ReadDir(e.InConfig("sessions"))
 	for _, entry := range entries {
 		var session struct {
@@ -100,7 +100,7 @@ func (e Env) Live() map[string]bool {
 		data, _ := safefile.Read(e.InConfig("sessions", entry.Name()))
 		// A killed host leaves its file behind.
 		if json.Unmarshal(data, &session) == nil && session.PID > 0 && running(session.PID, session.ProcStart) {
-			live[session.ID] = true
+			live[session.ID] = e.InConfig("sessions", entry.Name())
 		}
 	}
 	return live

@@ -64,3 +64,15 @@ func separator(previous, p *piece) string {
 
 // structural matches what, at the start of a line, could pass as a heading, a fence or another item.
 var structural = text.Pattern("^(?:[-+*#>=_~|<(]|```|(?:\\d+[.)] *)*(?:[-+*#>]|L\\d|(?i:user|claude|human|assistant|system)\\b))")
+
+// Entries cuts a snapshot's text into its lines, keeping an item's further lines with it.
+func Entries(snapshot string) (entries []string) {
+	for line := range strings.SplitSeq(snapshot, "\n") {
+		if len(entries) > 0 && strings.HasPrefix(line, indent) {
+			entries[len(entries)-1] += "\n" + line
+		} else {
+			entries = append(entries, line)
+		}
+	}
+	return entries
+}

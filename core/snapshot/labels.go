@@ -4,19 +4,25 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"golang.org/x/text/unicode/norm"
 
 	"holdfast/core/text"
 )
 
 // This file reads the labels of options: the 2 in "2. Use Redis", and the B in "go with B".
 
-// A token is a letter or small number that stands alone, in lower case, with the text on its two sides.
+// A token is a letter or small number that stands alone, with the text on its two sides. What is before it is in lower case.
 type token struct{ before, label, after string }
 
+var numerals = strings.NewReplacer("案一", "案1", "案二", "案2", "案三", "案3", "案四", "案4")
+
 func tokens(s string) iter.Seq[token] {
-	s = width.Fold.String(s)
+	if len(s) != utf8.RuneCountInString(s) {
+		s = numerals.Replace(norm.NFKC.String(s)) // ２ and ② too
+	}
 	return func(yield func(token) bool) {
 		for start := 0; start < len(s); start++ {
 			end := start
@@ -25,13 +31,18 @@ func tokens(s string) iter.Seq[token] {
 			}
 			word, after := s[start:end], s[end:]
 			isLabel := len(word) == 1 && (word[0]|0x20)-'a' < 8 || len(word) > 0 && len(word) <= 2 && strings.Trim(word, "0123456789") == ""
-			goesOn := len(after) > 1 && strings.Contains(".'-_/", after[:1]) && text.IsWordByte(after[1])
-			if isLabel && !goesOn && !yield(token{strings.ToLower(strings.TrimRight(s[:start], " (#")), word, after}) {
+			if isLabel && !joins(after) && (start < 2 || !joins(string([]byte{s[start-1], s[start-2]}))) &&
+				!yield(token{strings.ToLower(strings.TrimRight(s[:start], " (#")), word, after}) {
 				return
 			}
 			start = end
 		}
 	}
+}
+
+// joins reports a mark that makes a longer word, as in 1.5, e-mail and C#.
+func joins(next string) bool {
+	return len(next) > 1 && strings.Contains(".'-_/", next[:1]) && text.IsWordByte(next[1]) || strings.HasPrefix(next, "#") && len(next) != 2 || strings.HasPrefix(next, "++")
 }
 
 func (t token) follows(words []string) bool {
@@ -41,19 +52,26 @@ func (t token) follows(words []string) bool {
 	})
 }
 
-// namedLabels gives the labels that an answer opens with or names. In a very short one, any number is a label.
+// counts reports a number or an "a" that belongs to the word after it, as in "2 spaces" and "3回".
+func (t token) counts() bool {
+	next := strings.ToLower(strings.TrimLeft(t.after, " "))
+	first, _ := utf8.DecodeRuneInString(next)
+	return (t.label[0] <= '9' || t.label[0]|0x20 == 'a' && first < utf8.RuneSelf) && unicode.IsLetter(first) &&
+		!slices.ContainsFunc(afterLabels, func(word string) bool { return strings.HasPrefix(next+" ", word) })
+}
+
+// namedLabels gives the labels that an answer opens with or names. In a very short one, any number or capital is a label.
 func namedLabels(answer string) (labels []string) {
+	short := text.Units(answer) <= 2*bareAnswer
 	for t := range tokens(answer) {
-		isArticle := strings.EqualFold(t.label, "a") && len(t.after) > 1 && t.after[0] == ' ' && text.IsWordByte(t.after[1]) && !t.follows(optionWords) &&
-			!strings.HasPrefix(t.after, " and ") && !strings.HasPrefix(t.after, " please") && !strings.HasPrefix(t.after, " is ")
-		named := t.before == "" || t.follows(optionWords) || t.follows(choosingWords) || labels != nil && t.follows(joiningWords) ||
-			len(answer) < shortAnswer/2 && t.label[0] <= '9' && strings.HasSuffix(answer[:min(len(answer), len(t.before)+1)], " ")
-		if named && !isArticle {
+		likely := t.before == "" || t.follows(choosingWords) || labels != nil && t.follows(joiningWords) || short && t.label[0] < 'a'
+		if t.follows(optionWords) || likely && !t.counts() {
 			labels = append(labels, strings.ToLower(t.label))
 		}
 	}
+	lower := text.LowerASCII(answer)
 	for i, words := range ordinals {
-		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(answer, word) }) {
+		if slices.ContainsFunc(words[1:], func(word string) bool { return strings.Contains(lower, word) }) || strings.TrimRight(lower, ".!") == words[0] {
 			labels = append(labels, string(rune('1'+i)), string(rune('a'+i)))
 		}
 	}
@@ -66,7 +84,7 @@ func optionLabels(sentence string) (named, numbered string) {
 		switch rest := strings.TrimLeft(t.before, "0123456789.、) "); {
 		case slices.Contains(optionWords, rest):
 			return strings.ToLower(t.label), numbered
-		case t.before == "" && slices.ContainsFunc([]string{".", ")", ":", "、", "､", "案", " - ", " – ", " — ", " | ", " ("}, func(mark string) bool { return strings.HasPrefix(t.after, mark) }):
+		case t.before == "" && slices.ContainsFunc([]string{".", ")", ":", "、", "案", " - ", " – ", " — ", " | ", " ("}, func(mark string) bool { return strings.HasPrefix(t.after, mark) }):
 			numbered = strings.ToLower(t.label)
 		}
 	}

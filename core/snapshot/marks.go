@@ -104,7 +104,7 @@ func label(e *transcript.Event) string {
 
 func callSummary(e *transcript.Event) string {
 	summary := text.Excerpt(e.Call.ShortName(), 60) + " " + text.Excerpt(e.Call.Target, 300)
-	if e.Result != nil && e.Result.Failure != "" {
+	if e.Result != nil && e.Result.Status == transcript.Failed {
 		summary += " → " + text.Excerpt(e.Result.Failure, failureUnits)
 	}
 	return summary

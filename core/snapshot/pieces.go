@@ -12,6 +12,7 @@ import (
 // Bounds that keep the work in proportion to the budget rather than to the session.
 const (
 	wholePrompt    = 400      // units up to which a prompt is one piece
+	writtenPrompt  = 30       // sentences, past which the middle of a prompt was probably pasted
 	messageEdge    = 16 << 10 // bytes read at each end of a huge message
 	recentReplies  = 48 << 10 // bytes of the latest replies that are ranked in full
 	oldestTurn     = 128      // past which a reply is below the floor, unless it has one of the user's keywords
@@ -25,6 +26,7 @@ type message struct {
 	age    float64 // in turns
 	pieces []*piece
 	cut    bool
+	pastes int // pasted pieces that were taken
 	spent  text.Budget
 
 	number  int      // of a prompt
@@ -105,6 +107,7 @@ func (m *message) cutUp() []*piece {
 	if m.byUser() && len(said) <= 3*wholePrompt && text.Units(said) <= wholePrompt && !strings.Contains(said, "```") {
 		// Masked only if taken: there may be a hundred thousand of these.
 		m.pieces = []*piece{{message: m, sentence: sentence{text: said, opening: true, lead: -1}, cues: cuesIn(said)}}
+		m.bare = isBare(said)
 		return m.pieces
 	}
 	sentences, pasted := m.sentences()
@@ -120,7 +123,7 @@ func (m *message) cutUp() []*piece {
 	if m.byUser() {
 		own := slices.DeleteFunc(slices.Clone(m.pieces), func(p *piece) bool { return p.pasted })
 		for i, p := range own {
-			p.inner = i >= 3 && i < len(own)-3
+			p.inner = i >= 3 && i < len(own)-3 && (len(own) > writtenPrompt || !p.has(firmRule))
 		}
 	}
 	return m.pieces
@@ -142,11 +145,14 @@ func (m *message) sentences() (all []sentence, pasted []bool) {
 	}
 	for i, part := range parts {
 		offset := len(all)
-		for _, s := range split(part) {
+		for _, s := range split(part, m.byUser()) {
 			if s.lead >= 0 {
 				s.lead += offset
 			}
-			all, pasted = append(all, s), append(pasted, m.byUser() && (i%2 == 1 || s.form == code || s.form == tableRow || !isProse(s.text)))
+			if i%2 == 1 {
+				s.text = "(pasted) " + s.text
+			}
+			all, pasted = append(all, s), append(pasted, m.byUser() && (i%2 == 1 || s.form == code || s.form == tableRow || s.form == quotation || !isProse(s.text)))
 		}
 	}
 	return all, pasted

@@ -47,6 +47,11 @@ func ParsePrep(prep string) ([]string, error) {
 	return texts, nil
 }
 
+// SaysNothing reports the text under a heading that is empty, or says that there is none.
+func SaysNothing(body string) bool {
+	return slices.Contains([]string{"", "none", "n/a", "なし", "无"}, strings.Trim(text.Gist(body), "-()"))
+}
+
 var hereDocument = text.Pattern(`<<-?\s*\\?['"]?(\w+)`)
 
 // prepInCommand cuts the prep out of the shell command that piped it to holdfast.
@@ -92,7 +97,10 @@ func (b *builder) addPrep() {
 		b.addWithin(b.share(prepShare), []Item{{Section: Prep, Label: "Outdated", Text: "written before an earlier compaction; " + whole + ".", Reason: reason}})
 		return
 	}
-	items := []Item{{Section: Prep, Label: "First", Text: "re-read the plan named below before you go on.", Reason: reason}}
+	var items []Item
+	if !SaysNothing(bodies[0]) {
+		items = append(items, Item{Section: Prep, Label: "First", Text: "re-read the plan named below before you go on.", Reason: reason})
+	}
 	for i, body := range bodies {
 		if body != "" {
 			items = append(items, Item{Section: Prep, Label: PrepHeadings[i], Text: text.Excerpt(body, b.Input.Budget), Reason: reason})

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 
 const (
 	messageShare = 25  // percent of the budget that one message may take
+	mostPasted   = 3   // pieces of one prompt
 	leastCost    = 5   // of a piece, beside its text
 	resolvable   = 400 // of the latest prompts, and a quarter as many of the first, are tied to their options
 )
@@ -78,6 +80,9 @@ func (s selector) pool(all []message) []*piece {
 		p.rank()
 	}
 	for _, m := range prompts {
+		if s.wholePins[m.event.Line] && len(m.pieces) > 0 {
+			m.pieces[0].score = math.Inf(1)
+		}
 		pool = append(pool, m.pieces...)
 	}
 	slices.SortFunc(pool, func(x, y *piece) int {
@@ -173,7 +178,22 @@ func (s selector) takeKeywordHits(all []message) {
 
 // take adds p with all that it needs, if they fit.
 func (s selector) take(p *piece, room *text.Budget) {
-	if p.taken || s.Dropped[p.event.Line] || s.wholePins[p.event.Line] {
+	if p.taken || p.pasted && p.pastes >= mostPasted && p.because == "" {
+		return
+	}
+	if s.Dropped[p.event.Line] {
+		s.said[p.gist()] = true // or its twin would step in
+		return
+	}
+	if s.wholePins[p.event.Line] && p.index > 0 {
+		return
+	}
+	if s.wholePins[p.event.Line] { // it is there, but what it answers is not
+		p.findQuestion()
+		for _, needed := range p.needs {
+			needed.because = answeredAt(p)
+			s.take(needed, room)
+		}
 		return
 	}
 	if text.Budget(text.Units(p.text))+leastCost > *room {
@@ -181,9 +201,9 @@ func (s selector) take(p *piece, room *text.Budget) {
 		return
 	}
 	p.findQuestion()
-	// "Yes" twice is two answers, but a rule twice is one rule.
+	// "No" twice is two answers, but a rule twice is one rule.
 	key := p.gist()
-	if p.byUser() && len(p.pieces) == 1 && len(p.needs) > 0 && (p.bare || p.chooses) {
+	if p.byUser() && len(p.pieces) == 1 && len(p.needs) > 0 {
 		key += text.Gist(p.needs[0].text)
 	}
 	if s.said[key] || p.bare && len(p.needs) == 0 && p.age >= 1 {
@@ -205,7 +225,7 @@ func (s selector) take(p *piece, room *text.Budget) {
 	before := map[*message]text.Budget{}
 	for _, q := range group {
 		if q.taken, before[q.message] = true, q.spent; q.message != p.message && q.because == "" {
-			q.because = fmt.Sprintf("what you answered at L%d", p.event.Line)
+			q.because = answeredAt(p)
 		}
 		s.said[q.gist()] = !q.byUser() || len(q.needs) == 0
 	}
@@ -213,8 +233,12 @@ func (s selector) take(p *piece, room *text.Budget) {
 		m.spent = text.Cost(m.item().String())
 		*room -= m.spent - spent
 	}
-	s.said[key] = true
+	if s.said[key] = true; p.pasted {
+		p.pastes++
+	}
 }
+
+func answeredAt(p *piece) string { return fmt.Sprintf("what you answered at L%d", p.event.Line) }
 
 // gist is the same for two pieces that say the same. An answer is nothing without its question.
 func (p *piece) gist() string {
@@ -225,7 +249,7 @@ func (p *piece) gist() string {
 }
 
 func (s selector) withNeeds(group []*piece, p *piece) []*piece {
-	const most = 6
+	const most = 10
 	if p.taken || s.Dropped[p.event.Line] || s.wholePins[p.event.Line] || len(group) == most || slices.Contains(group, p) {
 		return group
 	}

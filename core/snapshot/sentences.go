@@ -16,6 +16,7 @@ const (
 	listItem
 	tableRow
 	heading // also a table's header, or a line that is all bold
+	quotation
 	code
 )
 
@@ -28,30 +29,36 @@ type sentence struct {
 }
 
 const (
-	wholeItem       = 200 // bytes up to which a list item is not split
-	longestSentence = 320 // units
-	shortCode       = 2   // lines up to which a code block is quoted with what introduces it
+	wholeItem        = 200   // bytes up to which a list item is not split
+	shortestSentence = 12    // bytes, so that "1." or "Done!" joins what follows
+	longestSentence  = 320   // units
+	lineBreak        = " ⏎ " // in code
 )
 
 // Sentences splits a message into what can be pinned alone.
 func Sentences(message string) (texts []string) {
-	for _, s := range split(text.Safe(text.Head(message, 64<<10))) {
+	for _, s := range split(text.Safe(text.Head(message, 64<<10)), false) {
 		texts = append(texts, s.text)
 	}
 	return texts
 }
 
-// split cuts masked Markdown into sentences.
-func split(message string) []sentence {
-	s := splitter{section: -1, intro: -1}
+// split cuts masked Markdown into sentences. Of what a person typed it keeps every mark and every word.
+func split(message string, typed bool) []sentence {
+	s := splitter{section: -1, intro: -1, typed: typed}
 	for line := range strings.Lines(message) {
 		s.line(line)
 	}
-	s.closeFence()
+	unclosed := s.fenced
+	s.fence, s.fenced = "", nil
+	for _, line := range unclosed {
+		s.line(strings.TrimLeft(line, "`~"))
+	}
 	return s.found
 }
 
 type splitter struct {
+	typed   bool
 	found   []sentence
 	section int // the last heading
 	intro   int // what introduces the current list or table
@@ -63,11 +70,16 @@ type splitter struct {
 func (s *splitter) line(raw string) {
 	line := strings.TrimSpace(raw)
 	switch last := len(s.found) - 1; {
-	case s.fence != "" && strings.HasPrefix(line, s.fence) && strings.Trim(line, s.fence[:1]) == "":
-		s.closeFence()
 	case s.fence != "":
-		if line != "" {
-			s.fenced = append(s.fenced, line)
+		rest, closes := strings.CutSuffix(line, s.fence)
+		if closes {
+			rest = strings.TrimRight(rest, s.fence[:1])
+		}
+		if rest != "" {
+			s.fenced = append(s.fenced, rest)
+		}
+		if closes {
+			s.closeFence()
 		}
 	case strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "```") && strings.Count(line, "```") == 1:
 		s.fence = line[:3]
@@ -78,8 +90,13 @@ func (s *splitter) line(raw string) {
 	case line[0] == '|':
 		s.add(strings.Trim(line, "| "), tableRow, s.intro)
 	case line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " "), isAllBold(line):
-		s.add(strings.TrimLeft(line, "# "), heading, -1)
+		if !s.typed {
+			line = strings.TrimLeft(line, "# ")
+		}
+		s.add(line, heading, -1)
 		s.section, s.intro = last+1, last+1
+	case line[0] == '>' && s.typed && strings.HasPrefix(line, "> "):
+		s.found = append(s.found, sentence{text.Clip(text.OneLine(line), longestSentence), quotation, true, -1})
 	case listMark(line) > 0:
 		lead := s.intro
 		if raw[0] == ' ' || raw[0] == '\t' {
@@ -96,7 +113,7 @@ func (s *splitter) line(raw string) {
 		if last >= 0 && (last == s.section || introduces(s.found[last].text)) {
 			lead = last
 		}
-		s.add(strings.TrimLeft(line, "> "), prose, lead)
+		s.add(strings.TrimPrefix(line, "> "), prose, lead)
 		if s.intro, s.parent = s.section, len(s.found)-1; len(s.found) > 0 && introduces(s.found[len(s.found)-1].text) {
 			s.intro = len(s.found) - 1
 		}
@@ -105,7 +122,7 @@ func (s *splitter) line(raw string) {
 
 func (s *splitter) closeFence() {
 	last := len(s.found) - 1
-	if block := strings.Join(s.fenced, " "); last >= 0 && len(s.fenced) > 0 && len(s.fenced) <= shortCode && len(block) < wholeItem && !strings.Contains(block, "`") {
+	if block := strings.Join(s.fenced, lineBreak); last >= 0 && len(s.fenced) == 1 && len(block) < wholeItem && !strings.Contains(block, "`") {
 		s.found[last].text += " `" + text.OneLine(block) + "`"
 		s.found[last].form = min(s.found[last].form, listItem)
 	} else if len(s.fenced) > 0 {
@@ -115,11 +132,16 @@ func (s *splitter) closeFence() {
 }
 
 func (s *splitter) add(line string, f form, lead int) {
-	line = withoutBold(line)
+	if !s.typed {
+		line = withoutBold(line)
+	}
 	for opening := true; line != ""; opening = false {
 		end := len(line)
 		if f == prose || len(line) > wholeItem {
-			end = sentenceEnd(line)
+			end = sentenceEnd(line, shortestSentence)
+		}
+		if s.typed && end > longestSentence {
+			end = len(strings.TrimSuffix(text.Clip(line[:end], longestSentence), text.Ellipsis))
 		}
 		said := text.Clip(text.OneLine(line[:end]), longestSentence)
 		if !opening && (f != prose || refersBack(said)) {
@@ -135,11 +157,10 @@ func (s *splitter) add(line string, f form, lead int) {
 var abbreviations = []string{"e.g", "i.e", " vs", "etc", " cf"}
 
 // sentenceEnd does not end a sentence inside a code span, as general splitters do.
-func sentenceEnd(line string) int {
-	const shortest = 12 // bytes, so that "1." or "Done!" joins what follows
+func sentenceEnd(line string, shortest int) int {
 	inCode := false
 	for i, r := range line {
-		next := i + utf8.RuneLen(r)
+		next := min(i+utf8.RuneLen(r), len(line))
 		switch {
 		case r == '`':
 			inCode = !inCode
@@ -148,7 +169,7 @@ func sentenceEnd(line string) int {
 			if after, _ := utf8.DecodeRuneInString(line[next:]); !strings.ContainsRune("」）』”)", after) {
 				return next
 			}
-		case (r == '.' || r == '!' || r == '?') && strings.HasPrefix(line[next:], " ") && line[i-1] != '.' && !slices.Contains(abbreviations, line[i-3:i]):
+		case (r == '.' || r == '!' || r == '?') && strings.HasPrefix(line[next:], " ") && line[i-1] != '.' && !slices.Contains(abbreviations, line[max(0, i-3):i]):
 			return next
 		}
 	}
@@ -175,16 +196,25 @@ func isAllBold(line string) bool {
 	return len(line) < 80 && strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2 && !isQuestion(line[:len(line)-2])
 }
 
-// withoutBold drops paired bold marks outside code, which a cut would leave unpaired.
+// withoutBold drops bold marks, which a cut would leave unpaired. Those in code, in a power or in a glob are none.
 func withoutBold(line string) string {
-	if marks := strings.Count(line, "**"); marks == 0 || marks%2 == 1 || strings.Contains(line, "**/") {
-		return line
+	var out strings.Builder
+	inCode, open := false, false
+	for rest := line; ; {
+		before, after, found := strings.Cut(rest, "**")
+		if out.WriteString(before); !found && open {
+			return line
+		} else if !found {
+			return strings.TrimSpace(out.String())
+		}
+		inCode, rest = inCode != (strings.Count(before, "`")%2 == 1), after
+		opens := after != "" && !strings.ContainsAny(after[:1], " /") && (before == "" || !text.IsWordByte(before[len(before)-1]) && before[len(before)-1] != '/')
+		if inCode || !open && !opens {
+			out.WriteString("**")
+		} else {
+			open = !open
+		}
 	}
-	parts := strings.Split(line, "`")
-	for i := 0; i < len(parts); i += 2 {
-		parts[i] = strings.ReplaceAll(parts[i], "**", "")
-	}
-	return strings.TrimSpace(strings.Join(parts, "`"))
 }
 
 func introduces(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }

@@ -28,15 +28,16 @@ const (
 	plainLength = 80 // units
 )
 
-var userRanking = ranking{base: 8, ageing: 0.4, length: 0.25, otherwise: "your words", signals: []signal{
+var userRanking = ranking{base: 7.5, ageing: 0.4, length: 0.25, otherwise: "your words", signals: []signal{
 	{+6, "your first request", func(p *piece) bool { return p.number == 0 && !p.pasted }},
 	{+3, "one of your latest messages", func(p *piece) bool { return p.age < recentTurns }},
-	{+4, "a rule", func(p *piece) bool { return p.has(firmRule) && !p.pasted }},
+	{+4, "a rule", func(p *piece) bool { return p.has(firmRule) && !p.pasted && !p.inner }},
 	{+3, "said as the session began", func(p *piece) bool { return p.number > 0 && p.number < 6 && !p.pasted }},
 	{+2, "your reason for a rejection", func(p *piece) bool { return p.event.Via == transcript.Rejection }},
 	{+2, "your choice", func(p *piece) bool { return p.chooses || p.event.Via == transcript.Answer }},
 	{+1.5, "a correction or preference", func(p *piece) bool { return p.has(objection|preference) && !p.pasted }},
 	{-1.5, "an old question", func(p *piece) bool { return p.age >= recentTurns && strings.ContainsAny(p.text, "?？") }},
+	{-1, "an errand", func(p *piece) bool { return p.has(errand) && !p.has(firmRule) }},
 	{-3, "routine, or bare assent", func(p *piece) bool { return p.routine || p.bare && !p.chooses }},
 	{-5, "deep in a long message", func(p *piece) bool { return p.inner }},
 	{-5, "pasted", func(p *piece) bool { return p.pasted }},
@@ -51,7 +52,7 @@ var claudeRanking = ranking{base: 5, ageing: 1.5, length: 0.25, otherwise: "said
 	{+1.5, "from a turn's closing report", func(p *piece) bool { return p.closing }},
 	{+0.5, "names something exact", func(p *piece) bool { return strings.ContainsAny(p.text, "`#") }},
 	{-2, "a state that has passed", func(p *piece) bool { return p.has(passingState) && p.age >= 1 }},
-	{-3, "restated later", func(p *piece) bool { return p.restated }},
+	{-4, "restated later", func(p *piece) bool { return p.restated }},
 	{-1.5, "a guess", func(p *piece) bool { return p.has(hedge) }},
 	{-1.5, "from a long message", func(p *piece) bool { return len(p.pieces) > 20 }},
 	{-2, "an old open point", func(p *piece) bool { return (p.has(openPoint|proposal) || asks(p)) && p.age >= 2 && !p.lastReport }},

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ type story struct {
 	has, lacks []string
 }
 
-func run(t *testing.T, stories map[string]story) {
+func check(t *testing.T, stories map[string]story) {
 	for name, story := range stories {
 		t.Run(name, func(t *testing.T) {
 			in := input(t, story.tell)
@@ -125,71 +126,35 @@ func TestNothingSaidGivesNothing(t *testing.T) {
 	}
 }
 
-func TestAnswers(t *testing.T) {
-	// Later turns leave only what the answer itself brings along.
-	long := func(turns ...string) func(*fake.Session) {
-		return func(s *fake.Session) { talk(turns...)(s); routine(s, 12) }
-	}
-	const numbered = "Three ways:\n\n1. Poll the queue table\n2. Subscribe to the change feed\n3. Call a webhook\n\nWhich one?"
-	chose := func(answer string) story {
-		return story{tell: long("sync it", numbered, answer), has: []string{"Subscribe to the change feed", "user: " + answer}, lacks: []string{"Poll the", "Call a webhook"}}
-	}
-	run(t, map[string]story{
-		"a number": chose("2"), "full width": chose("２で"), "named": chose("let's go with option 2, it is cheaper"), "an ordinal": chose("the second one"),
-		"two of them": {tell: long("sync it", numbered, "do 1 and 3"), has: []string{"Poll the", "Call a webhook"}, lacks: []string{"Subscribe"}},
-		"Japanese": {
-			tell: long("直して", "- 案A: Cookie のままにする\n- 案B: ヘッダーに統一する\n\nどちらにしますか？", "Bで"),
-			has:  []string{"案B: ヘッダーに統一する"}, lacks: []string{"案A"},
-		},
-		"Chinese": {
-			tell: long("修一下", "1. 方案A：继续使用轮询\n2. 方案B：改用消息队列\n\n你选哪个？", "用方案B"),
-			has:  []string{"改用消息队列"}, lacks: []string{"继续使用轮询"},
-		},
-		"headings": {
-			tell: talk("pick", "## Option A: Redis\nIt is fast because the data stays in memory.\n\n## Option B: Postgres\nIt needs no further service to be run.", "B"),
-			has:  []string{"Option B: Postgres", "no further service"}, lacks: []string{"Redis", "in memory"},
-		},
-		"yes to a recommendation": {
-			tell: long("sync it", strings.Replace(numbered, "Which one?", "I recommend option 2. Shall I?", 1), "yes"),
-			has:  []string{"Subscribe to the change feed"}, lacks: []string{"Poll the"},
-		},
-		"yes to a proposal": {
-			tell: long("hm", "The logs are noisy in places. Want me to remove the debug logging from the importer?", "yes"),
-			has:  []string{"remove the debug logging from the importer?", "user: yes"}, lacks: []string{"noisy"},
-		},
-		"a question that says nothing alone": {
-			tell: talk("hm", "We could drop the legacy column. Shall I?", "ok"),
-			has:  []string{"drop the legacy column. Shall I?", "user: ok"},
-		},
-		"an old yes to nothing": {tell: long("hm", "Done.", "yes"), lacks: []string{"user: yes"}},
-	})
-}
-
 func TestRulesSurvivePressure(t *testing.T) {
 	rules := []string{"never touch the billing tables", "テストは必ず日本語で書いて", "不要修改生产配置", "use pnpm here"}
+	laterRules := []string{"from now on, commit messages are in English", "Ask me before you push", "You can't modify the public API", "本番DBには触るな", "别碰生产数据库"}
 	long := func(s *fake.Session) {
 		s.User("build the importer")
 		for _, rule := range rules {
 			s.User(rule)
 		}
 		routine(s, 250)
-		s.User("from now on, commit messages are in English")
+		for _, rule := range laterRules {
+			s.User(rule)
+		}
+		s.User(strings.Repeat("Here is some background on how the service came about. ", 4) + "Never run migrations against production. " + strings.Repeat("The rest is as we discussed it at the last meeting. ", 4))
 		routine(s, 250)
 	}
-	all := append([]string{"build the importer", "commit messages are in English", "widget 249"}, rules...)
+	all := slices.Concat([]string{"build the importer", "Never run migrations", "widget 249"}, rules, laterRules)
 	var prep strings.Builder
 	for _, heading := range PrepHeadings {
 		fmt.Fprintf(&prep, "## %s\n%s\n", heading, strings.Repeat("a long account of things ", 400))
 	}
-	run(t, map[string]story{
+	check(t, map[string]story{
 		"500 prompts and 20 compactions": {tell: long, has: all},
 		"a keyword that matches everything": {tell: long, has: all, adjust: func(in *Input) {
 			in.Keywords = append(in.Keywords, config.Keyword{Word: "e", Origin: config.Project})
 		}},
-		"a long prep": {tell: long, has: append(all, "Recovery Notes", "prep --session abc --show"), adjust: func(in *Input) {
+		"a long prep": {tell: long, has: append(slices.Clip(all), "Recovery Notes", "prep --session abc --show"), adjust: func(in *Input) {
 			in.Marks.Prep = state.Mark{Line: in.Transcript.Lines, Text: transcript.PrepTitle + "\n" + prep.String()}
 		}},
-		"a 50 KB paste": {has: append(all, "why does this fail?", "leave the schema alone"), tell: func(s *fake.Session) {
+		"a 50 KB paste": {has: append(slices.Clip(all), "why does this fail?", "leave the schema alone"), tell: func(s *fake.Session) {
 			long(s)
 			var paste strings.Builder
 			for n := range 900 {
@@ -197,6 +162,13 @@ func TestRulesSurvivePressure(t *testing.T) {
 			}
 			s.User("why does this fail?\n" + paste.String() + "Fix it but leave the schema alone")
 		}},
+		"a rule with no telling word, among errands": {has: []string{"Amounts are in yen"}, tell: func(s *fake.Session) {
+			for n := range 300 {
+				if s.User(fmt.Sprintf("Rename r%d in the module", n)); n == 20 {
+					s.User("Amounts are in yen")
+				}
+			}
+		}, adjust: func(in *Input) { in.Budget = 8000 }},
 		"a pinned paste": {tell: long, has: rules, adjust: func(in *Input) {
 			in.Marks.Pins = []state.Mark{{Line: 9, Speaker: User, Text: strings.Repeat("pasted words ", 4000)}}
 		}},
@@ -204,7 +176,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 }
 
 func TestWhatStaysOut(t *testing.T) {
-	run(t, map[string]story{
+	check(t, map[string]story{
 		"a log around which the user wrote": {
 			tell: func(s *fake.Session) {
 				s.User("it crashes on start:\n```\n" + strings.Repeat("12:00:01 level=error code=E17 msg=boom\n", 300) + "```\nkeep the port as it is")
@@ -232,6 +204,22 @@ func TestWhatStaysOut(t *testing.T) {
 	})
 }
 
+func TestQuotationsKeepTheirMeaning(t *testing.T) {
+	padding := strings.Repeat("This is only here to make the prompt a long one. ", 9) + "\n"
+	typed := func(said string, has ...string) story { return story{tell: talk(padding + said), has: has} }
+	check(t, map[string]story{
+		"signs at a line's start": typed(">= 3 replicas at all times\n# of workers must be 4", ">= 3 replicas", "# of workers"),
+		"a quotation":             typed("You wrote:\n> Always drop the table first.\n\nThat is wrong.", "> Always drop"),
+		"a paste":                 typed(`<pasted_content id="1">Always deploy on Friday.</pasted_content id="1"> Summarise it.`, "(pasted) Always deploy"),
+		"two lines of code":       typed("Run:\n```\ncd build\nrm -rf out\n```", "cd build ⏎ rm -rf out"),
+		"a fence closed in line":  typed("```\n"+strings.Repeat("exit 2\n", 90)+"exit 2```\nNever touch billing.", "Never touch billing."),
+		"a fence never closed":    typed("```\n"+strings.Repeat("x = 2;\n", 90)+"Never touch billing.", "Never touch billing."),
+		"one long sentence":       {tell: talk(strings.Repeat("do this and that, ", 40) + "and never touch billing"), has: []string{"and never touch billing"}},
+		"powers":                  {tell: talk("why", "The **cause** is that it uses 2**n instead of n**2 for `src/**/*.go`."), has: []string{"The cause is that it uses 2**n instead of n**2 for `src/**/*.go`."}},
+		"a decimal point":         {tell: talk("set the timeout to 1.5 s", "Hm.", "set the timeout to 15 s"), has: []string{"1.5 s", "15 s"}},
+	})
+}
+
 func TestKeywords(t *testing.T) {
 	old := func(s *fake.Session) {
 		talk("look", "Let me check.\n\nZORBLAX: the cache key has the tenant in it.")(s)
@@ -244,7 +232,7 @@ func TestKeywords(t *testing.T) {
 			}
 		}
 	}
-	run(t, map[string]story{
+	check(t, map[string]story{
 		"without":             {tell: old, lacks: []string{"cache key"}},
 		"with":                {tell: old, adjust: with("zorblax"), has: []string{"cache key has the tenant"}, lacks: []string{"Let me check"}},
 		"beside a common one": {tell: old, adjust: with("widget", "zorblax"), has: []string{"cache key has the tenant"}},
@@ -274,7 +262,7 @@ func TestPrep(t *testing.T) {
 		s.Fail("holdfast prep --session abc <<'EOF'\n"+prep+"\nEOF\necho AFTER", "holdfast: read-only file system")
 	}
 	whole := []string{"re-read the plan", "Active Plan: FACT", "Recovery Notes: LAST-FACT"}
-	run(t, map[string]story{
+	check(t, map[string]story{
 		"from the transcript":         {tell: refused, has: whole, lacks: []string{"EOF", "AFTER", FailingLabel}},
 		"the compaction in progress":  {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x") }, has: whole},
 		"a pointer after another one": {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x"); s.Say("On we go.") }, has: []string{"--show"}, lacks: []string{"FACT"}},

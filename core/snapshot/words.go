@@ -8,7 +8,7 @@ import (
 )
 
 // A cue is a kind of wording. All that ranking knows of a language is in the lists below.
-type cue uint16
+type cue uint32
 
 const (
 	firmRule cue = 1 << iota
@@ -27,19 +27,22 @@ const (
 	passingState
 	statement
 	recommendation
+	negation
+	whichOne
+	errand
 )
 
 // cueWords are split at commas. English matches whole words; ^ and $ tie a phrase to an end, and * lets a word go on.
 var cueWords = map[cue]string{
-	firmRule: "never,always,must,don't,dont,do not,no need,not allowed,forbidden,off limits,avoid,^only,from now on,going forward,remember,make sure,important,^stop,stick to," +
-		"必ず,絶対,禁止,ないで$,ないで。,ないで、,ないでく,ないでね,ないでほ,ないで下,ないよう,しないこと,常に,今後,以後,ルール,不要,だめ,ダメ,厳守,のみ,べき,こと。," +
-		"必须,不要,不能,不准,不许,不得,禁止,务必,一定,始终,永远,以后,记住,千万,只能,只用,别动,别改,别用",
+	firmRule: "never,always,must,don't,dont,do not,no need,can't,cannot,mustn't,not allowed,ask me,hands off,refrain,be sure,no more,forbidden,off limits,avoid,^only,from now on,going forward,remember,make sure,important,^stop,stick to," +
+		"るな$,るな。,わない$,しない$,先に確認,必ず,絶対,禁止,ないで$,ないで。,ないで、,ないでく,ないでね,ないでほ,ないで下,ないよう,しないこと,常に,今後,以後,ルール,不要,だめ,ダメ,厳守,のみ,べき,こと。," +
+		"必须,不要,不能,不准,不许,不得,禁止,务必,一定,始终,永远,以后,记住,千万,只能,只用,^别,，别,也别,先别,就别,先问",
 	preference: "only,without,should,shouldn't,instead,prefer*,rather,let's,lets,keep,leave,use,want,go with,need,later,for now,first," +
 		"にして,でいい,で良い,ほしい,欲しい,したい,たいです,代わり,使って,ほうが,方が,あとで,後で," +
 		"应该,改用,改成,使用,希望,保持,保留,统一,暂时,优先,需要,我想",
 	assent: "^yes,^y,^yep,^yeah,^yup,^ok,^okay,^sure,^go,^do it,^do that,^please do,^agree*,^sounds good,^looks good,^lgtm,^proceed,^continue,^let's do,^both,^correct,^right," +
-		"^はい,^うん,^ええ,^いい,^お願い,^おねがい,^よろしく,^それで,^そうして,^進めて,^続けて,^やって,^了解,^両方," +
-		"^好,^是,^对,^可以,^行,^嗯,^同意,^继续,^没问题,^就这",
+		"^はい,^うん,^ええ,^いいよ,^いいね,^いいです,^お願い,^おねがい,^よろしく,^それで,^そうして,^進めて,^続けて,^やって,^了解,^両方," +
+		"^好,^是的,^是$,^对$,^对的,^对，,^可以,^行$,^行，,^行吧,^嗯,^同意,^继续,^没问题,^就这",
 	objection: "^no,^nope,^nah,^not,^wait,^but,^hmm*,^actually,^hang on,wrong,still,doesn't work,didn't work,not what,are you sure,i don't think,don't like,revert,undo," +
 		"^いいえ,^いや,^待って,違う,違い,ちがう,まだ,直って,おかしい,戻して,ではなく,じゃなく," +
 		"^不,^等等,^但是,不对,错了,还是,仍然,没有解决,撤销,回滚",
@@ -66,9 +69,14 @@ var cueWords = map[cue]string{
 		"可能,也许,或许,似乎,目前,当前",
 	intention: "^now,^next,^first,^then,:$,：$,します。$,します$,ます:$,ましょう。$,みます。$,きます。$,ります。$,べます。$,めます。$,見ます。$,^现在,^接下来,^先,一下。$",
 	// These hold a word of firmRule, and are none.
-	statement: "i don't,i dont,i do not,we don't,they don't,you don't,i never,i always,i must,never mind,i remember,it always,it never," +
+	statement: "i can't,i cannot,it can't,it cannot,i don't,i dont,i do not,we don't,they don't,you don't,i never,i always,i must,never mind,i remember,it always,it never," +
 		"不一定,要不要,能不能",
 	recommendation: "recommend*,my take,i suggest,i'd go,i lean,i'd lean,おすすめ,お勧め,推奨,建议,推荐,倾向",
+	negation: "no,not,don't,dont,except,anything but,all but,without,skip,instead,rather,neither,doesn't,won't,isn't," +
+		"以外,ではなく,じゃなく,ない,なし,やめ,除い,不,别,除了",
+	whichOne: "which,prefer,choose,pick,option*,どちら,どれ,どの,哪,选",
+	errand: "^add,^fix,^rename,^update,^create,^run,^rerun,^check,^commit,^push,^show,^move,^tidy,^format,^refactor,^look,^have a look,^now,^debug," +
+		"確認して,追加して,修正して,更新して,作成して,実行して,コミットして,^帮我,^看看,^看一下,^运行,^提交,^修复,^添加,^更新",
 	passingState: "yet,waiting,currently,right now,so far,at the moment,is ready,are ready,pass,passes,passed,passing,failing,green,is open,coverage,in progress," +
 		"待ち,現在,現状,まだ,未,中です,パス,通過,成功,見つかりません,ありません," +
 		"目前,当前,等待,尚未,还没,通过,正在,成功",
@@ -81,14 +89,20 @@ var (
 	// optionWords stand before an option's label.
 	optionWords   = strings.Fields("option approach plan choice number task issue 案 方案 選択肢 选项 方法 パターン")
 	choosingWords = []string{"go with", "do", "take", "pick", "use", "think", "prefer", "用", "选", "では", "じゃあ"}
-	joiningWords  = []string{"and", "&", "+", ",", "と", "和", "、", "､"}
+	joiningWords  = []string{"and", "&", "+", ",", "と", "和", "、"}
+	// afterLabels can follow a label. Any other word makes it a quantity.
+	afterLabels = strings.Split("and |or |please|is |then|first|too|for |sounds|looks|works|seems|because|since|but |で|に|を|が|は|か|と|の|も|案|番|吧|和|号|就", "|")
+	// bareWords agree and say no more. They are matched without spaces or punctuation.
+	bareWords = strings.Fields("yes y yep yeah yup ok okay sure go ahead on doit dothat do agree agreed soundsgood looksgood lgtm proceed continue correct right " +
+		"please thanks great good はい うん ええ いいよ いいね いいです お願い おねがい よろしく します それで そうして 進めて 続けて やって 了解 です ください " +
+		"好 是 对 可以 行 嗯 同意 继续 没问题 的 吧")
 )
 
-// ordinals name the first, second and third option.
+// ordinals name the first, second and third option. The first of each counts only as a whole answer.
 var ordinals = [][]string{
-	{"first one", "first option", "the former", "前者", "最初の案", "1つ目", "一つ目", "第一个", "第一种"},
-	{"second one", "second option", "the latter", "後者", "2つ目", "二つ目", "后者", "第二个", "第二种"},
-	{"third one", "third option", "3つ目", "三つ目", "第三个", "第三种"},
+	{"first", "first one", "first option", "the former", "前者", "最初の案", "1つ目", "一つ目", "第一个", "第一种"},
+	{"second", "second one", "second option", "the latter", "後者", "2つ目", "二つ目", "后者", "第二个", "第二种"},
+	{"third", "third one", "third option", "3つ目", "三つ目", "第三个", "第三种"},
 }
 
 type phrase struct {

@@ -155,10 +155,14 @@ func (b *builder) tasks() (open []Item) {
 	return append(begun, open...)
 }
 
-func (b *builder) commandItems(commands []*transcript.Event, label, reason string) (items []Item) {
-	for _, e := range commands {
-		items = append(items, fact(e.Line, label, reason, func(i *Item) {
-			i.set(codeSpan(e.Call.Target, b.Transcript.LaunchDir), enclosed(" printed “", text.Excerpt(e.Result.Failure, failureUnits), "”"))
+func (b *builder) commandItems(runs []run, label, reason string) (items []Item) {
+	for _, r := range runs {
+		items = append(items, fact(r.event.Line, label, reason, func(i *Item) {
+			steps := r.checks
+			if steps == nil {
+				steps = r.steps
+			}
+			i.set(codeSpan(r.event.Call.Target, steps, b.Transcript.LaunchDir), enclosed(" printed “", text.Excerpt(r.failure, failureUnits), "”"))
 		}))
 	}
 	return items
@@ -191,7 +195,7 @@ func (b *builder) running() (items []Item) {
 			if e.Call.Action == transcript.RunAgent {
 				i.set(text.Excerpt(e.Call.Target, 120), " ("+text.Excerpt("subagent "+id, 50)+")")
 			} else {
-				i.set(codeSpan(e.Call.Target, b.Transcript.LaunchDir), " ("+text.Excerpt("background job "+id, 50)+")")
+				i.set(codeSpan(e.Call.Target, nil, b.Transcript.LaunchDir), " ("+text.Excerpt("background job "+id, 50)+")")
 			}
 		}))
 	}

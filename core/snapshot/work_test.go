@@ -22,7 +22,28 @@ func TestAFailureIsClearedByALaterPass(t *testing.T) {
 		{"uv run pytest tests/test_a.py", "python -m pytest", true},
 		{"npm run lint:text", "npm run lint", true},
 		{"git push", "git push -u origin main", true},
+		{"go test ./pay", "go test -timeout 60s -count 1 ./...", true},
+		{"pytest tests/a.py::test_x", "pytest -n 4 tests/", true},
+		{"go test \\\n  ./pay", "go test ./pay", true},
+		{"# let's see\npytest", "cat > a.py <<'EOF'\nit's\nEOF\npytest", true},
+		{"mvn clean test", "mvn clean test -q", true},
 		{"go test ./pay", "go test ./ship", false},
+		{"go test ./...", "go test -run=TestOther ./...", false},
+		{"go test ./...", "go test .", false},
+		{"go test ./...", "git stash && go test ./... ; git stash pop", false},
+		{"go test ./payments", "go test ./pay", false},
+		{"go test ./pay", "go test", false},
+		{"pytest", "pytest --collect-only", false},
+		{"pytest", "make test-docs", false},
+		{"cargo test", "cargo test --doc", false},
+		{"npm test --workspace=api", "npm test --workspace=web", false},
+		{"cd services/api/src && npm test", "cd web/src && npm test", false},
+		{"pnpm --filter api test", "pnpm --filter api build", false},
+		{"make -C api test", "make -C api clean", false},
+		{"./gradlew clean test", "./gradlew clean", false},
+		{"docker compose exec web pytest", "docker compose ps", false},
+		{"npm run lint && npm test", "npm test", false},
+		{"git add -A && git commit -m x", "git add a.go", false},
 		{"go test ./pay", "go test ./pay -run TestOne", false},
 		{"go test ./...", "go test ./pay", false},
 		{"go test ./pay", "go build ./...", false},
@@ -33,6 +54,25 @@ func TestAFailureIsClearedByALaterPass(t *testing.T) {
 		got := Build(input(t, func(s *fake.Session) { s.Fail(c.failed, "boom"); s.Run(c.passed, "ok") })).Text
 		if strings.Contains(got, FailingLabel) == c.cleared {
 			t.Errorf("%q then %q: want cleared=%v in\n%s", c.failed, c.passed, c.cleared, got)
+		}
+	}
+}
+
+func TestAPipeHidesNoFailure(t *testing.T) {
+	for _, c := range []struct{ command, output, label string }{
+		{"npx tsc --noEmit 2>&1 | head -20", "a.ts(3,1): error TS2304: no such name", FailingLabel},
+		{"go build ./... 2>&1 | tail", "# app\n./a.go:3:1: undefined: x", FailingLabel},
+		{"mvn clean verify | tail", "[INFO] BUILD FAILURE", FailingLabel},
+		{"bundle exec rspec | tail", "9 examples, 3 failures", FailingLabel},
+		{"node --test | tail", "  2 failing", FailingLabel},
+		{"npx eslint . | tail", "✖ 3 problems", FailingLabel},
+		{"python manage.py test | tail", "9 examples, 0 failures", PassedLabel},
+		{"go test -v ./... | tail", "    a_test.go:12: a note\nok", PassedLabel},
+		{"go test ./...", "retry 2 failed, trying again\nok", PassedLabel},
+		{"# run them\ngo test ./...", "ok", PassedLabel + ": `go test ./...`"},
+	} {
+		if got := Build(input(t, func(s *fake.Session) { s.Run(c.command, c.output) })).Text; !strings.Contains(got, c.label) {
+			t.Errorf("%q: want %q in\n%s", c.command, c.label, got)
 		}
 	}
 }
@@ -55,7 +95,7 @@ func TestWork(t *testing.T) {
 		"Approved plan: Split the importer (/plans/split.md)", "Open task: write the rollback", "Changed: checked.go", "Passed: `go vet ./...`",
 		"Committed: 4f2c9ab Split it", "last passing check: unchecked.go", "Still failing: `go test ./pay`", "Still running: `npm run dev` (background job b1)",
 	}
-	run(t, map[string]story{
+	check(t, map[string]story{
 		"every kind":              {tell: everything, has: all},
 		"none is lost to talk":    {tell: func(s *fake.Session) { everything(s); routine(s, 300) }, has: all},
 		"nor to a smaller budget": {tell: func(s *fake.Session) { everything(s); routine(s, 300) }, has: all, adjust: func(in *Input) { in.Budget = 2000 }},
@@ -87,6 +127,15 @@ func TestWork(t *testing.T) {
 				s.Run("cat old.log", "FAIL: long ago")
 			},
 			has: []string{"Still failing: `go test ./...`"}, lacks: []string{PassedLabel, "old.log"},
+		},
+		"a search that finds no failure": {tell: func(s *fake.Session) { s.Fail("go test ./... | grep FAIL", "") }, lacks: []string{FailingLabel}},
+		"formatting is no check":         {tell: func(s *fake.Session) { s.Run("ruff format .", ""); s.Run("npx playwright install", "") }, lacks: []string{PassedLabel}},
+		"a background check that failed": {
+			tell: func(s *fake.Session) {
+				s.Tool("Bash", fake.Input{Command: "npm test"}, fake.Outcome{JobID: "b1"})
+				s.User("<task-notification><task-id>b1</task-id><summary>It failed with exit code 1</summary></task-notification>")
+			},
+			has: []string{"Still failing: `npm test`"}, lacks: []string{RunningLabel},
 		},
 		"a probe's no": {tell: func(s *fake.Session) { s.Fail("grep -r foo .", "") }, lacks: []string{FailingLabel}},
 		"a check that has broken since": {

@@ -73,12 +73,15 @@ func Excerpt(s string, limit int) string {
 	return Clip(Quote(Head(s, limit*utf8.UTFMax+longestSecret)), limit)
 }
 
-// Gist is the same for two texts that differ only in case, spacing and marks.
+// Gist is the same for two texts that differ only in case, spacing and marks. The point in 1.5 is no mark.
 func Gist(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || strings.ContainsRune("`*.,!。、！…", r) {
-			return -1
+	var gist strings.Builder
+	gist.Grow(len(s))
+	for i, r := range s {
+		inNumber := i > 0 && i+1 < len(s) && s[i-1]-'0' <= 9 && s[i+1]-'0' <= 9
+		if !unicode.IsSpace(r) && (inNumber || !strings.ContainsRune("`*.,!。、！…", r)) {
+			gist.WriteRune(unicode.ToLower(r))
 		}
-		return unicode.ToLower(r)
-	}, s)
+	}
+	return gist.String()
 }

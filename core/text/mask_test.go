@@ -14,6 +14,17 @@ var privateKey = "-----BEGIN RSA " + "PRIVATE KEY-----\n" + random + "\n" + rand
 
 // hidden are texts in which § stands for the secret.
 var hidden = []struct{ form, secret string }{
+	{"DB_PASSWORD_PROD=§ make", "swordfish"},
+	{"API_TOKEN_STAGING=§", random},
+	{"DB_PASSWORD: § # prod", "s3cret"},
+	{"password:\t§", "swordfish"},
+	{"<password>§</password>", "swordfish"},
+	{"the password for admin is §", "hunter2x"},
+	{"数据库密码改成 §", "hunter2x"},
+	{"API key:\n\n§", random},
+	{"docker login -u me -p § registry", "swordfish"},
+	{"redis-cli -a § ping", "swordfish"},
+	{"postgres://u:§@h", "pa/ss1"},
 	{"use § now", "ghp" + "_" + random},
 	{"(§).", "sk-" + "ant-api03-" + random},
 	{"id: §", "AKIA" + strings.ToUpper(random[:16])},
@@ -63,6 +74,7 @@ var hidden = []struct{ form, secret string }{
 }
 
 var harmless = []string{
+	"キーは user_id2 にして", "max_token=100000", "use token base64url everywhere", "the password is argon2id hashed", "http://localhost:3000/users/@me", "login -p",
 	"commit 9fceb02d0ae598e95dc970b74767f19372d61af8 and 9fceb02",
 	"session 550e8400-e29b-41d4-a716-446655440000",
 	"the token is refreshed and the password is hashed",

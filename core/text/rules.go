@@ -16,13 +16,13 @@ type rule struct {
 
 // Pieces of the patterns.
 const (
-	secretName = `(?i)^(?:_?pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|[a-z]{0,7}[_ -]?key)(?:[_-]?(?:key|base|id|\d)){0,3}`
+	secretName = `(?i)^(?:_?pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|[a-z]{0,7}[_ -]?key)(?:[_-]?(?:key|base|id|\d)|[_-](?:prod(?:uction)?|stag(?:e|ing)|stg|dev|test|qa|live|local|admin|root|new|old|v\d|value|hash)){0,3}`
 	bare       = "([!#-&(-_a-~]+)" // printable ASCII but quotes
 	// quoted also ends where Head cut it, and may be escaped once more, as JSON is in a shell command.
 	quoted   = `\\"([^"\\\n]+)(?:\\"|…)|"((?:[^"\\\n]|\\.)+)(?:"|…)|'([^'\n]+)(?:'|…)`
 	assigned = `(?:\\?["']? *(?::=|=>|[:=]) *(?:` + quoted + `)|=` + bare + `)`
-	inProse  = "[*`]*(?: *[:=：]\n?| is | |は)[*`\"' ]*"
-	inCJK    = `^(?:パスワード|トークン|キー|シークレット|密码|密碼|口令|密钥|令牌)[ 　:=：はを是为為]+`
+	inProse  = "[*`]*(?: *[:=：]\\s{0,3}|(?: (?:for|of) [\\w.@-]+)? is | |は)[*`\"' ]*"
+	inCJK    = `^(?:パスワード|トークン|キー|シークレット|密码|密碼|口令|密钥|令牌)(?:改成|改为|设为|设置为|换成)?[ 　:=：はを是为為]*`
 )
 
 var (
@@ -35,16 +35,17 @@ var (
 
 	rules = [...]rule{
 		{[]string{"-----begin"}, Pattern(`^(-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END[A-Z0-9 ]*-----|$))`), always},
-		{[]string{"://"}, Pattern(`^://[^\s:/]{0,200}:([^\s/"]{1,200})@`), isLiteral},
+		{[]string{"://"}, Pattern(`^://[^\s:/]{0,200}:([^\s/"]{1,200}|[^\s/"\d][^\s"@]{0,60})@`), isLiteral},
 		{[]string{"hooks.slack.com/", "/api/webhooks/"}, Pattern(`^(?:hooks.slack.com/\w+|/api/webhooks)/([\w/-]{20,})`), always},
 		{[]string{"authorization"}, Pattern(`(?i)^authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|apikey) +)?([\w.~+/=-]{8,})`), isNoWord},
 		{[]string{"bearer "}, Pattern(`(?i)^bearer +([\w.~+/=-]{12,})`), isNoWord},
 		{[]string{"cookie:"}, Pattern(`(?i)^cookie: *([\w.-]+=[^\n"']+)`), isLiteral},
 		{[]string{" -u ", " --user "}, Pattern(`^ -\S+ ["']?[^\s:\d][^\s:]{0,100}:([^\s"'/][^\s"']*)`), isPassword}, // 1000:1000 is a user and group
 		{[]string{"mysql", "sshpass"}, Pattern(`^(?:mysql[^\n|;]{0,200}? -p|sshpass -p ?)(?:` + quoted + `|` + bare + `)`), isLiteral},
+		{[]string{"login ", "redis-cli "}, Pattern(`^(?:login(?: [^\s|;&]+){0,6}? -p|redis-cli(?: [^\s|;&]+){0,6}? -a) (?:` + quoted + `|` + bare + `)`), isPassword},
 		{[]string{"--password ", "--passphrase "}, Pattern(`^--\w+ (?:` + quoted + `|-|` + bare + `)`), isPassword},
 		{[]string{"sig=", "signature="}, Pattern(`(?i)^sig(?:nature)?=([\w%+/=-]{20,})`), always},
-		{passwordCues, Pattern(secretName + `(?:` + assigned + `|(?:: | = )` + bare + `(?m:$|…))`), isPassword},
+		{passwordCues, Pattern(secretName + `(?:` + assigned + `|(?::[ \t]+| = )` + bare + `(?m:$|…| +#)|>([^<\s]+)</)`), isPassword},
 		{keyCues, Pattern(secretName + assigned), isKey},
 		{vagueCues, Pattern(secretName + assigned), isRandom},
 		{slices.Concat(passwordCues, keyCues, vagueCues), Pattern(secretName + inProse + bare), isRandom},
@@ -55,8 +56,9 @@ var (
 	// ordinary is what code has where a secret would be.
 	ordinary = Pattern(`^(?:` + strings.Join([]string{
 		`(?i:string|str|text|bool(?:ean)?|true|false|null|nil|none|undefined|required|optional)[,;)]*$`,
-		`[a-z_][A-Za-z_.]*[(\[]`,                 // a call or an index
-		`[a-z_]+(?:\.[A-Za-z_]+)+[,;)]*$`,        // a field
+		`[a-z_][A-Za-z_.]*[(\[]`,          // a call or an index
+		`[a-z_]+(?:\.[A-Za-z_]+)+[,;)]*$`, // a field
+		`(?:base(?:32|58|64)|sha|md5|argon2|pbkdf2|utf|ed25519)[\w-]{0,3}$|[a-z]+(?:_[a-z]+)+\d$`, // an algorithm, or a column
 		`[A-Za-z_]+[,)]+;?$`,                     // an argument
 		`[~.]*/(?:[a-z._-]+|Users)(?:/[^+=]*)?$`, // a path
 	}, "|") + `)`)
@@ -74,7 +76,10 @@ func isLiteral(value string) bool {
 
 func isPassword(value string) bool { return isLiteral(value) && !ordinary().MatchString(value) }
 
-func isKey(value string) bool { return len(value) >= 6 && isPassword(value) }
+// isKey leaves a limit such as max_token=100000 alone.
+func isKey(value string) bool {
+	return len(value) >= 6 && isPassword(value) && (len(value) > 9 || strings.Trim(value, "0123456789,") != "")
+}
 
 func isNoWord(value string) bool {
 	return strings.ContainsAny(value, "0123456789=") || len(value) >= 16 || value[1:] != strings.ToLower(value[1:])

@@ -12,10 +12,7 @@ import (
 // PrepTitle opens the text that the compact-prep skill has the model write.
 const PrepTitle = "# Compact Prep State"
 
-const (
-	maxTarget  = 2048 // bytes kept of a command
-	outputEdge = 2048 // bytes looked at, at each end of a command's output
-)
+const maxTarget = 16 << 10 // bytes kept of a command, which may write a file before it runs a check
 
 var (
 	actions = map[string]Action{
@@ -30,12 +27,6 @@ var (
 	targetKeys = strings.Fields("command file_path notebook_path planFilePath pattern url query skill subject title description path task_id shell_id taskId")
 	// notRunStarts begin the error of a call that never ran to its end.
 	notRunStarts = []string{"The user doesn't want", "<tool_use_error>Sibling", "<tool_use_error>Cancelled", "Permission ", "Interrupted by user", "[Request interrupted", "PreToolUse:"}
-
-	// failureStarts begin a line in which a test runner or compiler reports a failure, the most telling first.
-	failureStarts = []string{"--- FAIL", "FAILED ", "FAIL", "panic: ", "error[E", "npm ERR!", "npm error", "make: ***", "test result: FAILED", "BUILD FAIL"}
-	errorWords    = []string{"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such"}
-	failedCount   = text.Pattern(`[1-9]\d* $`)
-	commitLine    = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+)$`)
 )
 
 func (d *Decoder) call(block *value) {
@@ -120,61 +111,6 @@ func id(v *value) string {
 
 func head(data []byte, limit int) string {
 	return text.Head(string(data[:min(len(data), limit+text.Lookahead)]), limit)
-}
-
-// edges keeps the two ends of an output, where the verdict is. The end starts on a whole line.
-func edges(output []byte) string {
-	if len(output) <= 2*outputEdge {
-		return string(output)
-	}
-	_, tail, _ := bytes.Cut(output[len(output)-outputEdge:], newline)
-	return head(output, outputEdge) + "\n" + string(tail)
-}
-
-func failureLine(output string) string {
-	best, found := len(failureStarts), ""
-	for line := range strings.Lines(output) {
-		line = strings.TrimLeft(line, " \t")
-		if strings.HasPrefix(line, "\x1b") {
-			line = strings.TrimSpace(text.Clean(line))
-		}
-		for rank, start := range failureStarts[:best] {
-			if len(line) > 0 && line[0] == start[0] && strings.HasPrefix(line, start) {
-				best, found = rank, line
-				break
-			}
-		}
-		if before, _, ok := strings.Cut(line, "failed"); ok && found == "" && failedCount().MatchString(before[max(0, len(before)-8):]) {
-			found = line // a runner's count, as in "Tests: 2 failed"
-		}
-	}
-	return found
-}
-
-// errorLine picks the line that says most about an error.
-func errorLine(output string) string {
-	best := failureLine(output)
-	for line := range strings.Lines(output) {
-		lower := strings.ToLower(line)
-		if best == "" && slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(lower, word) }) {
-			best = line
-		}
-	}
-	if best == "" {
-		best, _, _ = strings.Cut(strings.TrimSpace(output), "\n")
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(best), "<tool_use_error>"), "</tool_use_error>")
-}
-
-func commitIn(output string) string {
-	for line := range strings.Lines(output) {
-		if strings.HasPrefix(line, "[") {
-			if commit := commitLine().FindStringSubmatch(line); commit != nil {
-				return commit[1] + " " + commit[2]
-			}
-		}
-	}
-	return ""
 }
 
 // leaves appends the strings in a JSON value, without its keys.

@@ -28,7 +28,8 @@ func (m *Model) mustWait(msg tea.Msg) bool {
 		return true
 	}
 	b, bound := m.bindingOf(msg)
-	return bound && b.actsOnSelection() && (m.edits.unseen() || m.tab == lessonsTab && m.jobs.busy(lessonsJob))
+	return bound && b.actsOnSelection() && (m.edits.unseen() || m.tab == lessonsTab && m.jobs.busy(lessonsJob) ||
+		m.tab == sessionsTab && !m.sessions.listed && m.jobs.busy(sessionsJob))
 }
 
 func (m *Model) handle(msg tea.Msg) {

@@ -29,7 +29,9 @@ func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) sou
 		if mark != nil {
 			before = mark(row)
 		}
-		item.Text = text.Clip(item.Text, (most+1)*width)
+		if item.Text = text.Clip(item.Text, (most+1)*width); most <= ownItemLines { // a list's first line is often only its lead-in
+			item.Text = strings.ReplaceAll(item.Text, "\n", " ")
+		}
 		return append(lines, clip(t.item(item, before, last, width), most, width)...)
 	}
 	rows := sourceOf(items, func(row, width int) []string { return draw(row, width, host.Cap) }, itemText)

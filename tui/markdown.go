@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -88,11 +89,11 @@ func (p prose) glamour(markdown string, width int) (lines []string) {
 	if err != nil {
 		return wrap(markdown, p.width)
 	}
-	blank := false
+	blank, under := false, ""                                                                           // the indent of the list item that a line goes on with
 	for _, line := range wrap(restore.Replace(hyperlink().ReplaceAllString(styled, "")), math.MaxInt) { // each line with its own styles
 		plain := strings.TrimRight(ansi.Strip(line), " ")
 		if plain == "" {
-			blank = len(lines) > 0
+			blank, under = len(lines) > 0, ""
 			continue
 		}
 		if blank {
@@ -100,7 +101,10 @@ func (p prose) glamour(markdown string, width int) (lines []string) {
 		}
 		lead := lineLead().FindString(plain)
 		if indent := ansi.StringWidth(lead); width == 0 && indent < p.width/2 {
-			lines = append(lines, hang(lead, ansi.Cut(line, indent, ansi.StringWidth(plain)), p.width)...)
+			if strings.Trim(lead, " │") != "" {
+				under = strings.Repeat(" ", indent)
+			}
+			lines = append(lines, hang(cmp.Or(lead, under), ansi.Cut(line, indent, ansi.StringWidth(plain)), p.width)...)
 		} else {
 			lines = append(lines, wrap(ansi.Truncate(line, ansi.StringWidth(plain), ""), p.width)...)
 		}

@@ -72,7 +72,9 @@ func (p *sessionsPane) refresh(m *Model) {
 				p.list.cursor = max(0, slices.IndexFunc(entries, func(e core.Entry) bool { return e.Path == path }))
 			}
 			p.entries, p.listed, p.anywhere = entries, true, anywhere
-			p.show(m)
+			if p.show(m); p.list.count > 0 {
+				p.list.reveal()
+			}
 		}
 	})
 }

@@ -119,8 +119,8 @@ func (p *lessonsPane) selected() (lessons.Lesson, bool) {
 }
 
 func (p *lessonsPane) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
-	at := slices.IndexFunc(p.findings, func(f lessons.Finding) bool { return f.Line >= l.Start && f.Line <= l.Start+strings.Count(l.Own, "\n") })
-	if at < 0 {
+	at, _ := slices.BinarySearchFunc(p.findings, l.Start, func(f lessons.Finding, line int) int { return f.Line - line })
+	if at == len(p.findings) || p.findings[at].Line > l.Start+strings.Count(l.Own, "\n") {
 		return lessons.Finding{}, false
 	}
 	return p.findings[at], true

@@ -20,7 +20,7 @@ import (
 
 func parsed(src string) Lessons {
 	file, err := lessons.Parse([]byte(src))
-	return Lessons{Path: "/work/lessons.md", File: file, Problem: err, RedWarning: 8000}
+	return Lessons{Path: "/src/lessons.md", File: file, Problem: err, RedWarning: 8000}
 }
 
 func filling(budget int) (string, []string) { return strings.Repeat("s", budget), nil }
@@ -137,9 +137,9 @@ func TestWhatCannotBeIndexedIsReadWhole(t *testing.T) {
 	for name, l := range map[string]Lessons{
 		"no headings": parsed("- a lesson\n"),
 		"UTF-16":      parsed("\xff\xfe#\x00#\x00 \x00A\x00"),
-		"unreadable":  {Path: "/work/lessons.md", Problem: errors.New("not a regular file")},
+		"unreadable":  {Path: "/src/lessons.md", Problem: errors.New("not a regular file")},
 	} {
-		if got := Build(Input{Parts: host.Parts, Lessons: l}).Parts[1]; !strings.Contains(got, "Read /work/lessons.md whole") {
+		if got := Build(Input{Parts: host.Parts, Lessons: l}).Parts[1]; !strings.Contains(got, "Read /src/lessons.md whole") {
 			t.Errorf("%s: %q", name, got)
 		}
 	}

@@ -1,7 +1,7 @@
 // Package snapshot chooses what a session carries across a compaction. It is pure.
 //
 // Build fills the budget in order of priority: what was marked by hand (marks.go), where the work stands
-// (work.go), and then the conversation, cut into pieces (pieces.go) that signals.go ranks and select.go takes.
+// (work.go), and then the conversation, cut into pieces (pieces.go) that pool.go ranks by signals.go and select.go takes.
 package snapshot
 
 import (

@@ -43,8 +43,8 @@ func (p *Project) Lessons() (brief.Lessons, error) {
 }
 
 func (p *Project) handoff() (h brief.Handoff, err error) {
-	find := func(name string) string {
-		path := p.Path(HandoffDir + "/" + name)
+	find := func(file string) string {
+		path := p.Path(file)
 		if !safefile.Exists(path) {
 			return ""
 		}
@@ -54,7 +54,7 @@ func (p *Project) handoff() (h brief.Handoff, err error) {
 		}
 		return path
 	}
-	h = brief.Handoff{Next: find("next-session.md"), Environment: find("environment.md"), Archive: find("archive"), StaleDays: p.Config.StaleDays}
+	h = brief.Handoff{Next: find(handoffNotes), Environment: find(environmentNotes), Archive: find(handoffArchive), StaleDays: p.Config.StaleDays}
 	data, unreadable := safefile.Read(h.Next)
 	h.Newest, _ = lessons.NewestSummary(data)
 	return h, errors.Join(err, unreadable)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"holdfast/core/hint"
+	"holdfast/core/host"
 	"holdfast/core/parallel"
 	"holdfast/core/search"
 )
@@ -34,7 +35,7 @@ func (p *Project) Search(ctx context.Context, s Search, found func([]Match)) (mo
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	c, query := p.catalog(s.All), search.New(s.Text, s.Tools)
-	paths := c.newestFirst()
+	paths := host.NewestFirst(c.paths)
 	var (
 		turn     sync.Mutex
 		done     = map[int][]Match{}

@@ -10,6 +10,7 @@ import (
 const (
 	handoffNotes     = HandoffDir + "/next-session.md"
 	environmentNotes = HandoffDir + "/environment.md"
+	handoffArchive   = HandoffDir + "/" + archiveDir
 )
 
 // SaveHandoff adds body to the handoff file as the summary of now's date, and moves the summaries

@@ -84,12 +84,8 @@ func (p *Project) ArchiveLesson(l lessons.Lesson) (lessons.Lesson, []safefile.Ch
 	return removed, changes, err
 }
 
-// CheckLessons lists the evidence for pruning the lessons file.
-func (p *Project) CheckLessons() ([]lessons.Finding, error) {
-	_, file, err := p.ReadLessons()
-	if err != nil {
-		return nil, err
-	}
+// CheckLessons lists the evidence for pruning the file that ReadLessons gave.
+func (p *Project) CheckLessons(file *lessons.File) ([]lessons.Finding, error) {
 	root, err := os.OpenRoot(p.Root) // which follows no symlink out of the project
 	if err != nil {
 		return nil, err

@@ -1,8 +1,7 @@
-// Package core is what the commands, the UI and the hook share. Start with OpenProject, OpenSession or Hook.
+// Package core is what the commands, the UI and the hook share. Start with OpenProject, Follow or Hook.
 package core
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -131,7 +130,7 @@ func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefi
 // Watched lists the files, present or not, whose change can alter a brief.
 func (p *Project) Watched() []string {
 	lessons, _ := p.LessonsPath()
-	return []string{lessons, p.Path(projectConfig), cmp.Or(p.Env.InConfig(config.Name), lessons), p.Path(HandoffDir + "/next-session.md")}
+	return []string{lessons, p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes)}
 }
 
 func changed(change safefile.Change, err error) ([]safefile.Change, error) {

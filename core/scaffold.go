@@ -25,7 +25,7 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 		{p.Path(handoffNotes), createWith(lessons.HandoffTemplate)},
 		{p.Path(environmentNotes), createWith(lessons.EnvironmentTemplate)},
 	}
-	if archive := p.Path(HandoffDir + "/" + archiveDir); !safefile.Exists(archive) {
+	if archive := p.Path(handoffArchive); !safefile.Exists(archive) {
 		files = append(files, file{filepath.Join(archive, ".gitkeep"), createWith("")})
 	}
 	if withRules {
@@ -53,7 +53,7 @@ func (p *Project) ReadingRules() string {
 	if relative, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(relative) {
 		path = relative
 	}
-	return lessons.ReadingRules(filepath.ToSlash(path), handoffNotes, environmentNotes, HandoffDir+"/"+archiveDir)
+	return lessons.ReadingRules(filepath.ToSlash(path), handoffNotes, environmentNotes, handoffArchive)
 }
 
 // HasReadingRules reports whether the project's CLAUDE.md has them already.

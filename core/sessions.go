@@ -88,29 +88,9 @@ func (c catalog) entry(path string) (Entry, bool) {
 		return Entry{}, false
 	}
 	return Entry{
-		ID: id, Title: cmp.Or(text.Excerpt(glance.Title(), 120), "(nothing said yet)"), Dir: text.OneLine(text.Clean(glance.LaunchDir)), Branch: text.OneLine(text.Clean(glance.Branch)),
+		ID: id, Title: cmp.Or(text.Excerpt(glance.Title(), 120), "(nothing said yet)"), Dir: text.CleanLine(glance.LaunchDir), Branch: text.CleanLine(glance.Branch),
 		Modified: glance.Modified, Size: glance.Size, Live: c.live[id] != "", Path: path,
 	}, true
-}
-
-// newestFirst sorts the paths without opening the files.
-func (c catalog) newestFirst() []string {
-	type file struct {
-		path     string
-		modified time.Time
-	}
-	files := make([]file, len(c.paths))
-	_ = parallel.Each(len(files), func(i int) {
-		if info, err := os.Stat(c.paths[i]); err == nil {
-			files[i] = file{c.paths[i], info.ModTime()}
-		}
-	})
-	slices.SortStableFunc(files, func(a, b file) int { return b.modified.Compare(a.modified) })
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.path
-	}
-	return paths
 }
 
 // Sessions lists the project's sessions, with those of its subfolders and other worktrees, or all. The newest is first.
@@ -154,7 +134,7 @@ func (p *Project) FindSession(name string) (path string, err error) {
 func (p *Project) defaultSession() (string, error) {
 	c := p.catalog(false)
 	var live ManyLive
-	paths := c.newestFirst()
+	paths := host.NewestFirst(c.paths)
 	for _, path := range paths {
 		if c.live[host.SessionID(path)] != "" {
 			if entry, ok := c.entry(path); ok {
@@ -179,7 +159,7 @@ func (p *Project) defaultSession() (string, error) {
 // LastCompacted is the transcript of the project's newest session that was compacted, or "".
 func (p *Project) LastCompacted() string {
 	c := p.catalog(false)
-	for _, path := range c.newestFirst() {
+	for _, path := range host.NewestFirst(c.paths) {
 		if transcript.CountCompactions(path) > 0 {
 			if _, ours := c.entry(path); ours {
 				return path

@@ -67,12 +67,14 @@ func (p *lessonsPane) refresh(m *Model) {
 }
 
 func (p *lessonsPane) check(m *Model) {
-	project := m.Project
-	p.findings, p.checked = nil, false
+	project, file := m.Project, p.file
+	if p.findings, p.checked = nil, false; file == nil {
+		return
+	}
 	m.jobs.start(checkJob, func() finished {
-		findings, _ := project.CheckLessons() // the list says why a file cannot be read
+		findings, _ := project.CheckLessons(file)
 		return func(m *Model) {
-			if !m.jobs.busy(checkJob) {
+			if !m.jobs.busy(checkJob) && p.file != nil {
 				p.findings, p.checked = findings, true
 				p.show(m)
 			}

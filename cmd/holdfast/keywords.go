@@ -50,7 +50,7 @@ func (a app) keywordEdit(name, short string, swap func(word string) (remove, add
 			if err != nil {
 				return err
 			}
-			word, scope := text.OneLine(text.Clean(args[0])), config.Project
+			word, scope := text.CleanLine(args[0]), config.Project
 			if word == "" {
 				return errors.New("the keyword is empty")
 			} else if forUser {

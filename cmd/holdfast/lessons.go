@@ -86,7 +86,7 @@ func listLessons(listed []lessons.Lesson, flat bool) string {
 		if flat {
 			indent = ""
 		}
-		line := text.Clip(text.OneLine(text.Clean(lesson.Own)), width)
+		line := text.Clip(text.CleanLine(lesson.Own), width)
 		if lesson.Red && !strings.Contains(line, lessons.RedMark) {
 			line += " " + lessons.RedMark
 		}
@@ -229,7 +229,7 @@ func (a app) lessonsCheck() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			findings, err := project.CheckLessons()
+			findings, err := project.CheckLessons(file)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,8 +11,22 @@ import (
 	"holdfast/core/transcript"
 )
 
+type lineEdit func(s *core.Session, line int) (receipt string, err error)
+
+// onEvent is an edit of what the line holds. A tool's result stands for its call.
+func onEvent(do func(*core.Session, *transcript.Event) (string, error)) lineEdit {
+	return func(s *core.Session, line int) (string, error) {
+		e, err := s.EventAt(line)
+		if err != nil {
+			return "", err
+		}
+		receipt, err := do(s, e)
+		return fmt.Sprintf("L%d %s", e.Line, receipt), err
+	}
+}
+
 // lineCommand makes a command that takes [SESSION] L12.
-func (a app) lineCommand(name, short string, do func(*core.Session, *transcript.Event) (receipt string, err error)) *cobra.Command {
+func (a app) lineCommand(name, short string, do lineEdit) *cobra.Command {
 	return &cobra.Command{
 		Use:               name + " SESSION L12",
 		Long:              short + ". SESSION can be left out.",
@@ -27,24 +42,18 @@ func (a app) lineCommand(name, short string, do func(*core.Session, *transcript.
 			if err != nil {
 				return err
 			}
-			e, err := s.EventAt(line)
-			if err != nil && name == "reset" { // a queued message can have moved since it was marked
-				e = &transcript.Event{Line: line}
-			} else if err != nil {
-				return err
-			}
-			receipt, err := do(s, e)
+			receipt, err := do(s, line)
 			if err != nil {
 				return err
 			}
-			return say(cmd, "L%d %s", e.Line, receipt)
+			return say(cmd, "%s", receipt)
 		},
 	}
 }
 
 func (a app) pin() *cobra.Command {
 	var words string
-	cmd := a.lineCommand("pin", "Always carry a line", func(s *core.Session, e *transcript.Event) (_ string, err error) {
+	cmd := a.lineCommand("pin", "Always carry a line", onEvent(func(s *core.Session, e *transcript.Event) (_ string, err error) {
 		var sentence string
 		if words != "" {
 			if sentence, err = core.SentenceWith(e, words); err != nil {
@@ -53,25 +62,28 @@ func (a app) pin() *cobra.Command {
 		}
 		pinned, _, err := s.Pin(e, sentence)
 		return "pinned: " + text.Excerpt(pinned, 200), err
-	})
+	}))
 	cmd.Flags().StringVar(&words, "sentence", "", "pin only the sentence that holds these words")
 	return cmd
 }
 
 func (a app) drop() *cobra.Command {
-	return a.lineCommand("drop", "Never carry a line", func(s *core.Session, e *transcript.Event) (string, error) {
+	return a.lineCommand("drop", "Never carry a line", onEvent(func(s *core.Session, e *transcript.Event) (string, error) {
 		_, err := s.Drop(e)
 		return "dropped: " + text.Excerpt(e.Subject(), 200), err
-	})
+	}))
 }
 
 func (a app) reset() *cobra.Command {
-	return a.lineCommand("reset", "Take back a pin or a drop", func(s *core.Session, e *transcript.Event) (string, error) {
-		if !s.Pinned(e.Line) && !s.Dropped(e.Line) {
-			return "was neither pinned nor dropped", nil
+	return a.lineCommand("reset", "Take back a pin or a drop", func(s *core.Session, line int) (string, error) {
+		if e, err := s.EventAt(line); err == nil { // there is none where a queued message has moved since it was marked
+			line = e.Line
 		}
-		_, err := s.Reset(e.Line)
-		return "is left to the ranking again", err
+		if !s.Pinned(line) && !s.Dropped(line) {
+			return fmt.Sprintf("L%d was neither pinned nor dropped", line), nil
+		}
+		_, err := s.Reset(line)
+		return fmt.Sprintf("L%d is left to the ranking again", line), err
 	})
 }
 

@@ -94,7 +94,7 @@ var blockMark = text.Pattern(`^(?:[-*+]|#+)\s+`)
 
 // oneLine is text.Excerpt without masking, for the user's own names.
 func oneLine(s string, limit int) string {
-	return text.Clip(text.Defang(text.OneLine(text.Clean(s))), limit)
+	return text.Clip(text.Defang(text.CleanLine(s)), limit)
 }
 
 func (l Lessons) shownPath() string { return oneLine(l.Path, 600) }

@@ -35,7 +35,7 @@ func find(keywords []Keyword, word string) int {
 }
 
 func withKeyword(keywords []Keyword, entry string, origin Origin) []Keyword {
-	word, isOff := strings.CutPrefix(text.OneLine(text.Clean(entry)), off)
+	word, isOff := strings.CutPrefix(text.CleanLine(entry), off)
 	switch at := find(keywords, word); {
 	case at >= 0 && isOff:
 		keywords[at].Off = true
@@ -55,7 +55,7 @@ func (c Config) Swap(remove, add string) []Keyword {
 // SwapKeyword removes one word and adds another in a config file; either may be "".
 // A word of below, the settings under that file, is switched off or on again instead.
 func SwapKeyword(below Config, remove, add string) safefile.Edit {
-	remove, add = text.OneLine(text.Clean(remove)), text.OneLine(text.Clean(add))
+	remove, add = text.CleanLine(remove), text.CleanLine(add)
 	inForceBelow := func(word string) bool { at := find(below.Keywords, word); return at >= 0 && !below.Keywords[at].Off }
 	return func(src []byte) (_ []byte, err error) {
 		var f file

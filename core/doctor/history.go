@@ -1,9 +1,7 @@
 package doctor
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -43,13 +41,7 @@ func numbers(version string) []int {
 // hostVersion reads the newest transcripts. Asking the client would mean starting it, and PATH may hold another.
 func hostVersion(env host.Env) string {
 	const tried = 5
-	paths, modified := env.Transcripts(""), map[string]int64{}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			modified[path] = info.ModTime().UnixNano()
-		}
-	}
-	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(modified[b], modified[a]) })
+	paths := host.NewestFirst(env.Transcripts(""))
 	for _, path := range paths[:min(tried, len(paths))] {
 		if glance, _ := transcript.Peek(path); glance.Version != "" {
 			return glance.Version

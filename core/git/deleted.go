@@ -2,9 +2,7 @@ package git
 
 import (
 	"context"
-	"os/exec"
 	"strings"
-	"time"
 )
 
 // Deleted lists the files below dir that recent commits removed or renamed, by their path from dir.
@@ -15,10 +13,7 @@ func Deleted(ctx context.Context, dir string) []string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	command := exec.CommandContext(ctx, "git", "log", "--max-count=5000", "--diff-filter=D", "--no-renames",
-		"--no-show-signature", "--name-only", "--relative", "--format=", "-z")
-	command.Dir, command.WaitDelay = dir, 100*time.Millisecond
-	output, _ := command.Output()
-	names := strings.Split(string(output), "\x00")
+	names := strings.Split(output(ctx, dir, "log", "--max-count=5000", "--diff-filter=D", "--no-renames",
+		"--no-show-signature", "--name-only", "--relative", "--format=", "-z"), "\x00")
 	return names[:len(names)-1]
 }

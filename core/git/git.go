@@ -41,12 +41,7 @@ func Ask(ctx context.Context, dir string) (Status, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	run := func(args ...string) string {
-		command := exec.CommandContext(ctx, "git", args...)
-		command.Dir, command.WaitDelay = dir, 100*time.Millisecond
-		output, _ := command.Output()
-		return strings.TrimSpace(string(output))
-	}
+	run := func(args ...string) string { return strings.TrimSpace(output(ctx, dir, args...)) }
 	status := Status{Branch: run("symbolic-ref", "--short", "--quiet", "HEAD")}
 	if log := run("log", "-3", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s"); log != "" {
 		status.Commits = strings.Split(log, "\n")
@@ -55,6 +50,14 @@ func Ask(ctx context.Context, dir string) (Status, error) {
 		return Status{}, ErrSlow
 	}
 	return status, nil
+}
+
+// output is what git printed before it ended, failed or ran out of time.
+func output(ctx context.Context, dir string, args ...string) string {
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Dir, command.WaitDelay = dir, 100*time.Millisecond
+	printed, _ := command.Output()
+	return string(printed)
 }
 
 // Worktrees lists the tops of all worktrees of root's repository, from git's own files.

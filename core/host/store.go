@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 
+	"holdfast/core/parallel"
 	"holdfast/core/safefile"
 )
 
@@ -38,6 +41,26 @@ func (e Env) Transcripts(prefixes ...string) (paths []string) {
 				paths = append(paths, filepath.Join(folder, name))
 			}
 		}
+	}
+	return paths
+}
+
+// NewestFirst sorts transcripts without opening them. One that has gone comes last, as "".
+func NewestFirst(transcripts []string) []string {
+	type file struct {
+		path     string
+		modified time.Time
+	}
+	files := make([]file, len(transcripts))
+	_ = parallel.Each(len(files), func(i int) {
+		if info, err := os.Stat(transcripts[i]); err == nil {
+			files[i] = file{transcripts[i], info.ModTime()}
+		}
+	})
+	slices.SortStableFunc(files, func(a, b file) int { return b.modified.Compare(a.modified) })
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.path
 	}
 	return paths
 }

@@ -79,7 +79,7 @@ func (f *File) placeIn(section string) (place, error) {
 	if err := f.checkClosed(); err != nil {
 		return place{}, err
 	}
-	section = text.OneLine(text.Clean(section))
+	section = text.CleanLine(section)
 	section = section[len(headingMark().FindString(section)):]
 	if section == Preamble {
 		return f.placeUnder(none), nil

@@ -131,7 +131,6 @@ func (p *piece) findQuestion() {
 
 // question is what the reply before m asked or proposed.
 func (m *message) question() []*piece {
-	const telling = 3 // terms
 	offer, recent := m.answers.cutUp(), m.age < recentTurns
 	for i := len(offer) - 1; i >= max(0, len(offer)-4); i-- {
 		p, agrees := offer[i], m.pieces[0].has(assent)

@@ -11,6 +11,7 @@ import (
 
 const (
 	restatedPercent = 60 // of a piece's terms that one later piece must share
+	telling         = 3  // terms, about as few as a sentence needs to say something
 	commonTerm      = 12 // later pieces, past which a term says nothing
 )
 

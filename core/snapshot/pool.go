@@ -79,7 +79,6 @@ func each(messages []*message, work func(i int, m *message)) {
 
 // standsAlone is false for what only leads in to something else, for "Done." and "Good catch.", and for an option that was not chosen.
 func (p *piece) standsAlone() bool {
-	const telling = 3 // terms
 	switch {
 	case p.form == heading || p.form == code || p.passedOver:
 		return false

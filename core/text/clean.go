@@ -65,6 +65,9 @@ func Defang(s string) string {
 // OneLine folds each run of white space into one space.
 func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
+// CleanLine is s cleaned and on one line. It masks nothing, so it is for names and titles, not for what was said.
+func CleanLine(s string) string { return OneLine(Clean(s)) }
+
 // Quote is s as it may stand in a brief. On one line it cannot forge a heading or another item.
 func Quote(s string) string { return Defang(OneLine(Safe(s))) }
 

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
@@ -61,7 +62,7 @@ func (m *Model) copySelected() {
 	} else if l == &m.review.raw {
 		copied = m.snap.Text
 	}
-	copied = text.Safe(text.Head(copied, most))
+	copied = redact.Safe(redact.Head(copied, most))
 	m.jobs.run(tea.SetClipboard(copied))
 	m.say("Copied " + text.Count(text.Units(copied), "character") + ".")
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"strings"
 
-	"holdfast/core"
-	"holdfast/core/text"
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/transcript"
 )
 
@@ -77,7 +77,7 @@ func (p *reviewPane) renderBodies(m *Model) {
 	})
 }
 
-func (t theme) body(session *core.Session, e *transcript.Event, key bodyKey) []string {
+func (t theme) body(session *session.Session, e *transcript.Event, key bodyKey) []string {
 	if e.Kind == transcript.ToolCall {
 		return t.detail(session, e, key.width)
 	}
@@ -86,7 +86,7 @@ func (t theme) body(session *core.Session, e *transcript.Event, key bodyKey) []s
 		limit = unfoldedBytes
 	}
 	var lines []string
-	if said := strings.TrimSpace(text.Safe(text.Head(e.Text, limit))); e.Kind == transcript.Prompt { // people do not type Markdown
+	if said := strings.TrimSpace(redact.Safe(redact.Head(e.Text, limit))); e.Kind == transcript.Prompt { // people do not type Markdown
 		lines = wrap(said, key.width)
 	} else {
 		lines = t.prose(key.width).render(said)
@@ -99,17 +99,17 @@ func (t theme) body(session *core.Session, e *transcript.Event, key bodyKey) []s
 	return lines
 }
 
-func (t theme) wholeBy(session *core.Session, e *transcript.Event, width int) []string {
-	return paint(t.warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", core.ShortID(session.ID), e.Line), width)
+func (t theme) wholeBy(s *session.Session, e *transcript.Event, width int) []string {
+	return paint(t.warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", session.ShortID(s.ID), e.Line), width)
 }
 
 // detail is a tool call's input or diff, its subagent's conversation, and its output.
-func (t theme) detail(session *core.Session, e *transcript.Event, width int) (lines []string) {
+func (t theme) detail(session *session.Session, e *transcript.Event, width int) (lines []string) {
 	shown, err := session.ShowEvent(e)
 	if err != nil {
 		return paint(t.bad, explain(err), width)
 	}
-	for line := range strings.SplitSeq(text.Head(shown.Text, unfoldedBytes), "\n") {
+	for line := range strings.SplitSeq(redact.Head(shown.Text, unfoldedBytes), "\n") {
 		style := t.plain
 		if shown.IsDiff && strings.HasPrefix(line, "+") {
 			style = t.good
@@ -122,11 +122,11 @@ func (t theme) detail(session *core.Session, e *transcript.Event, width int) (li
 		if said.From == "tool" {
 			lines = append(lines, t.muted.Render(fit(markFolded+" "+said.About+"  "+said.Text, width-2)))
 		} else if said.About == "" {
-			lines = append(lines, hang(t.claude.Render("subagent "), text.Head(said.Text, foldedBytes), width-2)...)
+			lines = append(lines, hang(t.claude.Render("subagent "), redact.Head(said.Text, foldedBytes), width-2)...)
 		}
 	}
 	if output := strings.TrimSpace(shown.Output); output != "" {
-		lines = append(append(lines, ""), paint(t.muted, text.Head(output, unfoldedBytes), width-2)...)
+		lines = append(append(lines, ""), paint(t.muted, redact.Head(output, unfoldedBytes), width-2)...)
 	}
 	if max(len(shown.Text), len(shown.Output)) > unfoldedBytes {
 		lines = append(lines, t.wholeBy(session, e, width-2)...)

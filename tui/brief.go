@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"holdfast/core/brief"
-	"holdfast/core/host"
+	"holdfast/core/claude"
+	"holdfast/core/hook"
 	"holdfast/core/lessons"
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
@@ -24,14 +26,14 @@ type briefPane struct {
 
 func (p *briefPane) panels(*Model) []panel {
 	p.list.noCursor = true
-	return []panel{{title: "Injected on " + string(host.Sources[p.source]), list: &p.list}}
+	return []panel{{title: "Injected on " + string(claude.Sources[p.source]), list: &p.list}}
 }
 
 func (p *briefPane) refresh(m *Model) {
 	project, session, t := m.Project, m.session, m.theme
-	source, raw, width := host.Sources[p.source], p.raw, min(p.list.width, 120)
+	source, raw, width := claude.Sources[p.source], p.raw, min(p.list.width, 120)
 	m.jobs.start(briefJob, func() finished {
-		built := project.Brief(context.Background(), source, session)
+		built := hook.Brief(context.Background(), project, source, session)
 		lines := t.drawBrief(built, raw, width)
 		_, file, _ := project.ReadLessons()
 		return func(*Model) {
@@ -54,11 +56,11 @@ func (t theme) drawBrief(built brief.Brief, raw bool, width int) (lines []string
 		if part == "" {
 			holds = "empty"
 		}
-		figures := fmt.Sprintf(" %6s / %s  %s", text.Number(units), text.Number(host.Cap), holds)
-		lines = append(lines, fmt.Sprintf(" Part %d  %s%s", i+1, t.meter(units, host.Cap, min(20, width/5)), t.muted.Render(figures)))
+		figures := fmt.Sprintf(" %6s / %s  %s", text.Number(units), text.Number(claude.Cap), holds)
+		lines = append(lines, fmt.Sprintf(" Part %d  %s%s", i+1, t.meter(units, claude.Cap, min(20, width/5)), t.muted.Render(figures)))
 	}
 	for _, warning := range built.Warnings {
-		lines = append(lines, prefixed(" ", paint(t.warn, text.Excerpt(warning, 300), width-1))...)
+		lines = append(lines, prefixed(" ", paint(t.warn, redact.Excerpt(warning, 300), width-1))...)
 	}
 	for i, part := range built.Parts {
 		if part == "" {
@@ -93,7 +95,7 @@ func (p *briefPane) open(*Model) {}
 
 func (p *briefPane) status(m *Model) (left, right string) {
 	var sources []string
-	for i, source := range host.Sources {
+	for i, source := range claude.Sources {
 		style := m.theme.muted
 		if i == p.source {
 			style = m.theme.title
@@ -107,7 +109,7 @@ func (p *briefPane) status(m *Model) (left, right string) {
 }
 
 func (m *Model) nextSource() {
-	m.brief.source = (m.brief.source + 1) % len(host.Sources)
+	m.brief.source = (m.brief.source + 1) % len(claude.Sources)
 	m.brief.list.jump(0)
 	m.brief.refresh(m)
 }

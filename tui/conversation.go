@@ -7,8 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core"
 	"holdfast/core/audit"
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -62,12 +63,12 @@ func (p *reviewPane) drawRow(m *Model, at, width int) []string {
 	case transcript.ToolCall:
 		return prefixed(margin, append([]string{t.callLine(r, key.unfolded, m.session.Transcript.LaunchDir)}, body...))
 	case transcript.Aside:
-		return []string{margin + t.muted.Render(text.Excerpt(e.Text, width))}
+		return []string{margin + t.muted.Render(redact.Excerpt(e.Text, width))}
 	case transcript.HookOutput:
-		return prefixed(margin, append([]string{t.warn.Render("the host cut the output of " + text.Excerpt(e.About, 60))}, body...))
+		return prefixed(margin, append([]string{t.warn.Render("the host cut the output of " + redact.Excerpt(e.About, 60))}, body...))
 	}
 	if !rendered {
-		body = wrap(text.Safe(text.Head(e.Text, draftBytes)), key.width)
+		body = wrap(redact.Safe(redact.Head(e.Text, draftBytes)), key.width)
 		body = body[:min(len(body), foldedLines)]
 	}
 	if m.snap.Dropped[e.Line] || e.Abandoned {
@@ -76,7 +77,7 @@ func (p *reviewPane) drawRow(m *Model, at, width int) []string {
 			body[i] = t.muted.Render(ansi.Strip(line))
 		}
 	}
-	described := core.Describe(e)
+	described := session.Describe(e)
 	speaker := t.speaker(described.From == "user")
 	if described.About != "" {
 		body = append(paint(t.muted.Italic(true), described.About, key.width), body...)
@@ -112,7 +113,7 @@ func (t theme) callLine(r row, unfolded bool, launchDir string) string {
 			notRun++
 		}
 	}
-	names := text.Excerpt(strings.Join(tools, ", "), 100)
+	names := redact.Excerpt(strings.Join(tools, ", "), 100)
 	if r.isRun() {
 		line := t.muted.Render(fold + text.Count(len(r.events), "tool call"))
 		if failed > 0 {
@@ -127,5 +128,5 @@ func (t theme) callLine(r row, unfolded bool, launchDir string) string {
 	case notRun > 0:
 		line += t.warn.Render(" not run")
 	}
-	return line + " " + t.muted.Render(text.Excerpt(snapshot.Relative(r.event().Call.Target, launchDir), 250))
+	return line + " " + t.muted.Render(redact.Excerpt(snapshot.Relative(r.event().Call.Target, launchDir), 250))
 }

@@ -14,11 +14,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core"
-	"holdfast/core/host"
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
+	"holdfast/core/project"
 	"holdfast/core/safefile"
+	"holdfast/core/session"
 	"holdfast/core/text"
-	"holdfast/core/transcript/fake"
 )
 
 const sessionID = "11111111-0000-4000-8000-000000000001"
@@ -26,7 +27,7 @@ const sessionID = "11111111-0000-4000-8000-000000000001"
 // A user sits before the UI, in a throwaway project with a home of its own.
 type user struct {
 	testing.TB
-	env     host.Env
+	env     claude.Env
 	session *fake.Session // nil for none
 	m       *Model
 
@@ -40,7 +41,7 @@ type user struct {
 // newUser has a session if there is a story to tell. The UI is not open yet.
 func newUser(t testing.TB, story func(*fake.Session)) *user {
 	home := safefile.Resolve(t.TempDir())
-	u := &user{TB: t, messages: make(chan tea.Msg), env: host.Env{
+	u := &user{TB: t, messages: make(chan tea.Msg), env: claude.Env{
 		Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state"), WorkDir: filepath.Join(home, "shop"),
 	}}
 	u.must(os.Mkdir(u.env.WorkDir, 0o700))
@@ -64,7 +65,7 @@ func (u *user) addSession(id, dir string, story func(*fake.Session)) *fake.Sessi
 }
 
 func (u *user) options() Options {
-	project, _ := core.OpenProject(u.env, u.env.WorkDir) // the UI shows what is wrong with a config
+	project, _ := project.Open(u.env, u.env.WorkDir) // the UI shows what is wrong with a config
 	if u.session == nil {
 		return Options{Project: project}
 	}
@@ -204,8 +205,8 @@ func (u *user) read(name string) string {
 }
 
 // stored is the session as the hook would find it.
-func (u *user) stored() *core.Session {
-	s, err := core.Follow(u.env, u.options().Path).Load()
+func (u *user) stored() *session.Session {
+	s, err := session.Follow(u.env, u.options().Path).Load()
 	u.must(err)
 	return s
 }

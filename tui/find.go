@@ -1,6 +1,9 @@
 package tui
 
-import "holdfast/core/text"
+import (
+	"holdfast/core/redact"
+	"holdfast/core/text"
+)
 
 // This file finds text in the focused list. Sessions has a search of its own.
 
@@ -57,7 +60,7 @@ func (m *Model) findFrom(row, direction int) {
 			problem := ""
 			if found < 0 {
 				problem = "no match"
-				m.refuse("No match for “" + text.Excerpt(query, 60) + "”.")
+				m.refuse("No match for “" + redact.Excerpt(query, 60) + "”.")
 			} else if l.jump(found); l == &m.review.transcript {
 				m.review.seeking = m.prompt == nil
 			}

@@ -11,7 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
 )
 
 func TestFullWidthKeys(t *testing.T) {

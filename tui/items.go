@@ -5,7 +5,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"holdfast/core/host"
+	"holdfast/core/claude"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
@@ -34,7 +34,7 @@ func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) sou
 		}
 		return append(lines, clip(t.item(item, before, last, width), most, width)...)
 	}
-	rows := sourceOf(items, func(row, width int) []string { return draw(row, width, host.Cap) }, itemText)
+	rows := sourceOf(items, func(row, width int) []string { return draw(row, width, claude.Cap) }, itemText)
 	rows.folded = func(row, width int) []string {
 		if items[row].ByUser() || items[row].Section == snapshot.Pinned {
 			return draw(row, width, ownItemLines)

@@ -48,7 +48,7 @@ func (p *keywordsPane) refresh(m *Model) {
 	p.list.set(sourceOf(words, func(row, width int) []string { return []string{p.drawKeyword(m, words[row], width)} }, func(k config.Keyword) string { return k.Word }))
 	if session := m.session; session != nil {
 		m.jobs.start(hitsJob, func() finished {
-			hits := snapshot.KeywordHits(session.Transcript, words)
+			hits := session.KeywordHits(words)
 			return func(*Model) { p.hits = hits; p.list.redraw() }
 		})
 	}
@@ -100,7 +100,7 @@ func (p *keywordsPane) follow(m *Model) {
 			before, after = after, before
 		}
 		enter, leave := after.Beyond(before), before.Beyond(after)
-		hits := snapshot.KeywordHits(session.Transcript, []config.Keyword{{Word: word}})[word]
+		hits := session.KeywordHits([]config.Keyword{{Word: word}})[word]
 		return func(m *Model) {
 			if p.shown == want {
 				p.showEffect(m, word, hits, enter, leave)

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"strings"
 
-	"holdfast/core"
+	"holdfast/core/editor"
 	"holdfast/core/lessons"
+	"holdfast/core/project"
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
 
-type lessonEdit func(*core.Project) (lessons.Lesson, []safefile.Change, error)
+type lessonEdit func(*project.Project) (lessons.Lesson, []safefile.Change, error)
 
 // saveLesson makes an edit, and then puts the cursor on the lesson as it now stands.
 func (m *Model) saveLesson(what string, edit lessonEdit) {
@@ -36,7 +38,7 @@ func (m *Model) toggleRed() {
 		if l.Red {
 			what = "Took the " + lessons.RedMark + " off"
 		}
-		m.saveLesson(what, func(p *core.Project) (lessons.Lesson, []safefile.Change, error) { return p.MarkLesson(l, !l.Red) })
+		m.saveLesson(what, func(p *project.Project) (lessons.Lesson, []safefile.Change, error) { return p.MarkLesson(l, !l.Red) })
 	}
 }
 
@@ -54,10 +56,10 @@ func (m *Model) askLesson(section string, red bool, draft string) {
 		title = "A new " + lessons.RedMark + " lesson"
 	}
 	if section != "" {
-		title += " in " + text.Excerpt(section, 40)
+		title += " in " + redact.Excerpt(section, 40)
 	}
 	m.ask(prompt{title: title, verb: "save", multiline: true, confirm: func(m *Model, typed string) {
-		m.saveLesson("Added the lesson", func(p *core.Project) (lessons.Lesson, []safefile.Change, error) {
+		m.saveLesson("Added the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
 			return p.AddLesson(section, typed, red)
 		})
 	}}, draft)
@@ -79,7 +81,7 @@ func (m *Model) editLesson() {
 			return
 		}
 		m.lessons.draft = typed
-		m.saveLesson("Edited the lesson", func(p *core.Project) (lessons.Lesson, []safefile.Change, error) { return p.ReplaceLesson(l, typed) })
+		m.saveLesson("Edited the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) { return p.ReplaceLesson(l, typed) })
 	}, cancel: func(m *Model) {
 		if m.lessons.draft != "" {
 			m.refuse("Your text is kept: a adds it as a new lesson.")
@@ -96,11 +98,11 @@ func (m *Model) moveLesson() {
 	var titles, shown []string
 	for _, section := range m.lessons.file.Sections {
 		if section.Title != lessons.Preamble && section.Title != l.Section {
-			titles, shown = append(titles, section.Title), append(shown, text.Excerpt(section.Title, 100))
+			titles, shown = append(titles, section.Title), append(shown, redact.Excerpt(section.Title, 100))
 		}
 	}
 	move := func(m *Model, section string) {
-		m.saveLesson("Moved the lesson", func(p *core.Project) (lessons.Lesson, []safefile.Change, error) {
+		m.saveLesson("Moved the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
 			return p.MoveLesson(l, cmp.Or(section, l.Section))
 		})
 	}
@@ -130,7 +132,7 @@ func (m *Model) openEditor() {
 		return
 	}
 	l, _ := m.lessons.selected()
-	m.hand("the editor", core.EditorCommand(path, max(1, l.Start)))
+	m.hand("the editor", editor.Command(path, max(1, l.Start)))
 }
 
 func (m *Model) initProject() {

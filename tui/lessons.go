@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core"
 	"holdfast/core/lessons"
+	"holdfast/core/project"
+	"holdfast/core/redact"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
@@ -30,7 +31,7 @@ type lessonsPane struct {
 func (p *lessonsPane) panels(m *Model) []panel {
 	title := "Lessons"
 	if p.file != nil {
-		title = text.Excerpt(snapshot.Relative(p.path, m.Project.Root), 80)
+		title = redact.Excerpt(snapshot.Relative(p.path, m.Project.Root), 80)
 	}
 	if p.redOnly {
 		title += ", 🔴 only"
@@ -40,9 +41,9 @@ func (p *lessonsPane) panels(m *Model) []panel {
 }
 
 func (p *lessonsPane) refresh(m *Model) {
-	project, known := m.Project, p.file
+	current, known := m.Project, p.file
 	m.jobs.start(lessonsJob, func() finished {
-		path, file, err := project.ReadLessons()
+		path, file, err := current.ReadLessons()
 		redChars := 0
 		if file != nil {
 			redChars = file.RedChars()
@@ -51,7 +52,7 @@ func (p *lessonsPane) refresh(m *Model) {
 		return func(m *Model) {
 			p.path, p.file, p.redChars = path, file, redChars
 			switch p.list.empty = "No lessons to show. Press a to add one."; {
-			case errors.Is(err, core.ErrNoLessons):
+			case errors.Is(err, project.ErrNoLessons):
 				p.list.empty = "This project has no lessons file.\n\nPress i to create docs/session, or a to add a first lesson."
 			case err != nil:
 				p.list.empty = explain(err) + "\n\nPress E to open it in your editor."
@@ -132,7 +133,7 @@ var lessonMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
 
 func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
 	t, l := m.theme, p.shown[row]
-	own := lessonMark().ReplaceAllString(text.Safe(text.Head(l.Own, foldedBytes)), "")
+	own := lessonMark().ReplaceAllString(redact.Safe(redact.Head(l.Own, foldedBytes)), "")
 	gutter := "  "
 	if l.Red {
 		gutter, own = lessons.RedMark, strings.TrimPrefix(own, lessons.RedMark+" ")
@@ -155,7 +156,7 @@ func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
 		own = t.inline(own)
 	}
 	if p.redOnly && (row == 0 || p.shown[row-1].Section != l.Section) {
-		lines = heading(row, " "+t.title.Render(text.Excerpt(l.Section, 100)))
+		lines = heading(row, " "+t.title.Render(redact.Excerpt(l.Section, 100)))
 	} else if l.Kind == lessons.Heading && row > 0 {
 		lines = []string{aboveRow}
 	}
@@ -168,7 +169,7 @@ func (p *lessonsPane) showUpkeep(m *Model) {
 	p.upkeep.set(source{count: len(findings) + 1, render: func(row, width int) []string {
 		t := m.theme
 		if row > 0 {
-			return hang(t.warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.inline(text.Excerpt(findings[row-1].Message, 400)), width)
+			return hang(t.warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.inline(redact.Excerpt(findings[row-1].Message, 400)), width)
 		}
 		lines := []string{t.title.Render("What gets a 🔴")}
 		for paragraph := range strings.SplitSeq(lessons.Criteria, "\n\n") {
@@ -203,7 +204,7 @@ func (p *lessonsPane) status(m *Model) (left, right string) {
 	switch finding, found := p.findingOn(l); {
 	case !ok:
 	case found:
-		left = t.warn.Render(text.Excerpt(finding.Message, 300))
+		left = t.warn.Render(redact.Excerpt(finding.Message, 300))
 	case l.Retired:
 		left = "retired: no session is given it"
 	case l.Red:

@@ -6,14 +6,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core"
+	"holdfast/core/project"
+	"holdfast/core/session"
 	"holdfast/core/setup"
 )
 
 // openSession shows a session in Review.
 func (m *Model) openSession(path string) {
 	if m.follower == nil || m.follower.Path != path {
-		m.follower, m.loaded, m.asOf, m.Path = core.Follow(m.Project.Env, path), loaded{installed: m.installed}, 0, path
+		m.follower, m.loaded, m.asOf, m.Path = session.Follow(m.Project.Env, path), loaded{installed: m.installed}, 0, path
 		m.review, m.compactions, m.keywords = reviewPane{}, compactionsPane{}, keywordsPane{}
 		m.loading = make(chan struct{})
 		m.reload()
@@ -41,30 +42,30 @@ func (m *Model) showProgress() {
 
 // reload reads what has changed: the transcript's new bytes, the marks and the config.
 func (m *Model) reload() {
-	follower, project, asOf, loading, demo, edits := m.follower, m.Project, m.asOf, m.loading, m.Demo, m.edits.ended
+	follower, current, asOf, loading, demo, edits := m.follower, m.Project, m.asOf, m.loading, m.Demo, m.edits.ended
 	m.jobs.start(loadJob, func() finished {
 		var now loaded
 		var liveFile string
 		if follower == nil {
-			project, now.problem = core.OpenProject(project.Env, project.Root)
+			current, now.problem = project.Open(current.Env, current.Root)
 		} else if now.session, now.problem = follower.Load(); now.problem == nil {
 			shown := now.session
 			if asOf > 0 {
 				shown = shown.At(asOf)
 			}
-			project, now.problem = now.session.Project, now.session.Problem
+			current, now.problem = now.session.Project, now.session.LoadErr
 			now.snap, liveFile = shown.Snapshot(), now.session.LiveFile()
 		}
-		now.installed = demo || setup.Installed(project.Env, project.Root)
+		now.installed = demo || setup.Installed(current.Env, current.Root)
 		now.live = liveFile != ""
-		files := append(project.Watched(), liveFile)
+		files := append(current.Watched(), liveFile)
 		for _, scope := range setup.Scopes {
-			if site, err := setup.Locate(project.Env, project.Root, scope); err == nil && !now.installed {
+			if site, err := setup.Locate(current.Env, current.Root, scope); err == nil && !now.installed {
 				files = append(files, site.Settings) // so that the banner goes once they are
 			}
 		}
 		if follower != nil {
-			files = append(files, project.Store().MarksPath(follower.ID))
+			files = append(files, current.Store().MarksPath(follower.ID))
 			select { // loads run one at a time
 			case <-loading:
 			default:
@@ -79,7 +80,7 @@ func (m *Model) reload() {
 			if now.session == nil && m.session != nil { // the file has gone: keep what was read
 				m.problem = now.problem
 			} else {
-				m.loaded, m.Project = now, project
+				m.loaded, m.Project = now, current
 			}
 			m.review.show(m)
 			m.pane().refresh(m)

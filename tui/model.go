@@ -11,15 +11,17 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
-	"holdfast/core"
 	"holdfast/core/hint"
+	"holdfast/core/project"
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
 
 // Options say what the UI opens on.
 type Options struct {
-	Project *core.Project
+	Project *project.Project
 	Path    string // a transcript; without one the UI opens on Sessions
 	Notice  string
 	Demo    bool
@@ -69,7 +71,7 @@ type Model struct {
 	focus         [tabCount]int
 
 	loaded
-	follower *core.Follower
+	follower *session.Follower
 	loading  chan struct{} // closed when the session's first load has ended
 	asOf     int           // the line that the snapshot is shown at, or 0 for now
 
@@ -96,7 +98,7 @@ type Model struct {
 
 // loaded is what all tabs show, read in one job.
 type loaded struct {
-	session   *core.Session // nil until one is open
+	session   *session.Session // nil until one is open
 	snap      snapshot.Snapshot
 	live      bool
 	installed bool
@@ -203,5 +205,5 @@ func explain(err error) string {
 	if path, cause, found := strings.Cut(strings.TrimPrefix(message, "open "), ": "); found && filepath.IsAbs(path) {
 		message = filepath.Base(path) + ": " + cause
 	}
-	return text.OneLine(text.Safe(strings.TrimSuffix(message+"; "+hint.Of(err), "; ")))
+	return text.OneLine(redact.Safe(strings.TrimSuffix(message+"; "+hint.Of(err), "; ")))
 }

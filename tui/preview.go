@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core"
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
@@ -27,7 +28,7 @@ func (p *sessionsPane) loadPreview(m *Model) {
 	m.jobs.start(previewJob, func() finished {
 		var items []snapshot.Item
 		var excerpt []string
-		s, err := core.Follow(env, match.Session.Path).Load()
+		s, err := session.Follow(env, match.Session.Path).Load()
 		if err == nil && match.Line > 0 {
 			excerpt, err = aroundMatch(s, match.Line, text.NewFinder(query))
 		} else if err == nil {
@@ -50,17 +51,17 @@ func (p *sessionsPane) loadPreview(m *Model) {
 }
 
 // aroundMatch is who spoke on a line, and their text from a little before the match.
-func aroundMatch(s *core.Session, line int, finder text.Finder) ([]string, error) {
+func aroundMatch(s *session.Session, line int, finder text.Finder) ([]string, error) {
 	const before = 200 // bytes
 	shown, err := s.Show(line, line, true, false)
 	if err != nil {
 		return nil, err
 	}
-	found := shown[max(0, slices.IndexFunc(shown, func(l core.Line) bool { return finder.In(l.Text) || finder.In(l.Output) }))]
+	found := shown[max(0, slices.IndexFunc(shown, func(l session.Line) bool { return finder.In(l.Text) || finder.In(l.Output) }))]
 	said := strings.TrimSpace(found.Text + "\n" + found.Output)
 	if at, _ := finder.Index(said); at > before {
 		said = text.Ellipsis + strings.ToValidUTF8(said[at-before:], "")
 	}
 	from := dotted(fmt.Sprint("L", found.Line), found.From, found.About)
-	return append([]string{from, ""}, strings.Split(text.Head(said, foldedBytes), "\n")...), nil
+	return append([]string{from, ""}, strings.Split(redact.Head(said, foldedBytes), "\n")...), nil
 }

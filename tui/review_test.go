@@ -10,8 +10,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"holdfast/core/claude/fake"
 	"holdfast/core/text"
-	"holdfast/core/transcript/fake"
 )
 
 func TestTheTenSecondJob(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"holdfast/core"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -37,11 +37,11 @@ func (p *sessionsPane) startSearch(m *Model, literal string) {
 		return
 	}
 	ctx, project, search := p.searching, m.Project, p.search
-	found := make(chan []core.Match, mostMatches) // room for all, so the search never waits for the UI
+	found := make(chan []session.Match, mostMatches) // room for all, so the search never waits for the UI
 	var outcome string
 	m.jobs.run(func() tea.Msg {
 		defer close(found)
-		more, err := project.Search(ctx, search, func(matches []core.Match) { found <- matches })
+		more, err := session.RunSearch(ctx, project, search, func(matches []session.Match) { found <- matches })
 		if outcome = "done"; more {
 			outcome = "the newest " + text.Number(mostMatches)
 		} else if err != nil {

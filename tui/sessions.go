@@ -11,24 +11,25 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core"
+	"holdfast/core/claude"
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // A sessionsPane lists sessions, or the matches of a search, beside a preview.
 type sessionsPane struct {
 	list, preview list
 
-	entries      []core.Entry
+	entries      []session.Entry
 	listed       bool
 	anywhere     bool // some project has a session
-	compactions  map[core.Entry]int
-	previewed    core.Match
+	compactions  map[session.Entry]int
+	previewed    session.Match
 	previewStale bool
 
-	search    core.Search
-	matches   []core.Match
+	search    session.Search
+	matches   []session.Match
 	searching context.Context // of the search whose matches are shown
 	stop      context.CancelFunc
 	outcome   string // "" while it runs
@@ -61,15 +62,15 @@ func (p *sessionsPane) refresh(m *Model) {
 	m.query = p.search.Text
 	p.previewStale = true
 	m.jobs.start(sessionsJob, func() finished {
-		entries, err := project.Sessions(all)
-		anywhere := len(entries) > 0 || project.HasSessions()
+		entries, err := session.List(project, all)
+		anywhere := len(entries) > 0 || session.HasSessions(project)
 		return func(m *Model) {
 			if err != nil {
 				m.fail(err)
 			}
 			if was, _ := p.selected(); p.search.Text == "" {
 				path := cmp.Or(was.Session.Path, m.Path)
-				p.list.cursor = max(0, slices.IndexFunc(entries, func(e core.Entry) bool { return e.Path == path }))
+				p.list.cursor = max(0, slices.IndexFunc(entries, func(e session.Entry) bool { return e.Path == path }))
 			}
 			p.entries, p.listed, p.anywhere = entries, true, anywhere
 			if p.show(m); p.list.count > 0 {
@@ -80,20 +81,20 @@ func (p *sessionsPane) refresh(m *Model) {
 }
 
 // selected is the match under the cursor. In the plain list it has no line.
-func (p *sessionsPane) selected() (core.Match, bool) {
+func (p *sessionsPane) selected() (session.Match, bool) {
 	switch {
 	case p.list.count == 0:
-		return core.Match{}, false
+		return session.Match{}, false
 	case p.search.Text != "":
 		return p.matches[p.list.cursor], true
 	}
-	return core.Match{Session: p.entries[p.list.cursor]}, true
+	return session.Match{Session: p.entries[p.list.cursor]}, true
 }
 
 func (p *sessionsPane) show(m *Model) {
 	entries, matches := p.entries, p.matches
 	if p.search.Text == "" {
-		p.list.set(sourceOf(entries, func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(e core.Entry) string { return e.ID }))
+		p.list.set(sourceOf(entries, func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(e session.Entry) string { return e.ID }))
 		return
 	}
 	p.list.set(sourceOf(matches, func(row, width int) (lines []string) {
@@ -103,10 +104,10 @@ func (p *sessionsPane) show(m *Model) {
 		}
 		excerpt := hang(t.muted.Render(fmt.Sprintf(" L%-5d ", match.Line)), match.Excerpt, width)
 		return append(lines, clip(excerpt, 2, width)...)
-	}, func(match core.Match) string { return match.Excerpt }))
+	}, func(match session.Match) string { return match.Excerpt }))
 }
 
-func (p *sessionsPane) drawEntry(m *Model, entry core.Entry, width int) []string {
+func (p *sessionsPane) drawEntry(m *Model, entry session.Entry, width int) []string {
 	t := m.theme
 	age := t.muted.Render(humanize.Time(entry.Modified))
 	if entry.Live {
@@ -119,7 +120,7 @@ func (p *sessionsPane) drawEntry(m *Model, entry core.Entry, width int) []string
 	if n := p.compactions[entry]; n > 0 {
 		compactions = text.Count(n, "compaction")
 	}
-	facts := dotted(core.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, text.Excerpt(entry.Branch, 60))
+	facts := dotted(session.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, redact.Excerpt(entry.Branch, 60))
 	return []string{spread(" "+t.bold.Render(entry.Title), age, width), " " + t.muted.Render(facts), aboveRow}
 }
 
@@ -133,18 +134,18 @@ func (p *sessionsPane) countCompactions(m *Model) {
 	if p.search.Text != "" || p.list.count == 0 || m.jobs.busy(countJob) {
 		return
 	}
-	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.top:p.list.last()+1]), func(e core.Entry) bool { _, known := p.compactions[e]; return known })
+	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.top:p.list.last()+1]), func(e session.Entry) bool { _, known := p.compactions[e]; return known })
 	if len(missing) == 0 {
 		return
 	}
 	m.jobs.start(countJob, func() finished {
-		counts := map[core.Entry]int{}
+		counts := map[session.Entry]int{}
 		for _, entry := range missing {
-			counts[entry] = transcript.CountCompactions(entry.Path)
+			counts[entry] = claude.CountCompactions(entry.Path)
 		}
 		return func(*Model) {
 			if p.compactions == nil {
-				p.compactions = map[core.Entry]int{}
+				p.compactions = map[session.Entry]int{}
 			}
 			maps.Copy(p.compactions, counts)
 			p.list.redraw()
@@ -166,7 +167,7 @@ func (p *sessionsPane) status(m *Model) (left, right string) {
 		if p.search.Tools {
 			where += " and in tool calls"
 		}
-		return dotted("“"+text.Excerpt(p.search.Text, 40)+"” "+where, cmp.Or(p.outcome, "searching…"), "esc clears"), ""
+		return dotted("“"+redact.Excerpt(p.search.Text, 40)+"” "+where, cmp.Or(p.outcome, "searching…"), "esc clears"), ""
 	}
 	if match, ok := p.selected(); ok {
 		left = match.Session.Dir

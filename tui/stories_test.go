@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
 )
 
 // This file is what the tests' users have said and written.

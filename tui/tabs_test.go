@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/host"
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
+	"holdfast/core/hook"
 )
 
 const otherID = "22222222-0000-4000-8000-000000000002"
@@ -57,9 +58,9 @@ func TestResumeAndTheEditorGetTheTerminal(t *testing.T) {
 func TestBriefShowsWhatEachSourceGets(t *testing.T) {
 	u := atCheckout(t).press("3").sees("Injected on compact", "Part 1", "/ 10,000", "never touch the invoices", "Lessons: about").cannotSee("# From before")
 	u.press("v").sees("# From before the compaction")
-	for _, source := range host.Sources {
+	for _, source := range claude.Sources {
 		s := u.stored()
-		injected := strings.TrimSpace(strings.Join(s.Project.Brief(t.Context(), source, s).Parts, "\n\n"))
+		injected := strings.TrimSpace(strings.Join(hook.Brief(t.Context(), s.Project, source, s).Parts, "\n\n"))
 		u.sees("Injected on "+string(source)).press("ys").expect(u.clipboard == injected, "copied %q", u.clipboard)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
@@ -118,10 +119,10 @@ func (m *Model) header() string {
 			tabs += t.accent.Render(label[:2]) + t.muted.Render(label[2:])
 		}
 	}
-	facts := []string{t.muted.Render(text.Excerpt(filepath.Base(m.Project.Root), 30))}
+	facts := []string{t.muted.Render(redact.Excerpt(filepath.Base(m.Project.Root), 30))}
 	if m.session != nil {
 		if branch := m.session.Transcript.Branch; branch != "" {
-			facts = append(facts, t.muted.Render(text.Excerpt(branch, 30)))
+			facts = append(facts, t.muted.Render(redact.Excerpt(branch, 30)))
 		}
 		if tokens := m.session.Transcript.Tokens; tokens > 0 {
 			facts = append(facts, t.muted.Render(text.Round(tokens)+" tokens"))

@@ -12,7 +12,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
 )
 
 func TestEverySizeFits(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
 	"holdfast/core/audit"
 	"holdfast/core/parallel"
+	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -32,7 +32,7 @@ func (a app) audit() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.read(cmd, first(args))
 			if err == nil && len(args) == 0 && len(audit.Compactions(s.Transcript)) == 0 {
-				if path := s.Project.LastCompacted(); path != "" {
+				if path := session.LastCompacted(s.Project); path != "" {
 					s, err = a.load(path)
 				}
 			}
@@ -59,7 +59,7 @@ func (a app) audit() *cobra.Command {
 func (o auditOutput) String() string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	line("# Session %s: %s", core.ShortID(o.Session), text.Count(o.Earlier+len(o.Compactions), "compaction"))
+	line("# Session %s: %s", session.ShortID(o.Session), text.Count(o.Earlier+len(o.Compactions), "compaction"))
 	if o.Earlier > 0 {
 		line("The first %d are left out; --last 0 shows them.", o.Earlier)
 	}

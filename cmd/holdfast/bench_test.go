@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/host"
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
 )
 
 const benchSession = "11111111-0000-4000-8000-000000000000"
@@ -17,7 +17,7 @@ const benchSession = "11111111-0000-4000-8000-000000000000"
 // A bench is a throwaway home with one project, which an input fills.
 type bench struct {
 	*testing.B
-	env host.Env
+	env claude.Env
 }
 
 func (b bench) must(err error) {
@@ -115,7 +115,7 @@ func BenchmarkCommands(b *testing.B) {
 		for _, scale := range []int{1, 10} {
 			b.Run(fmt.Sprintf("%s/x%d", input.name, scale), func(b *testing.B) {
 				home := b.TempDir()
-				env := host.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), WorkDir: filepath.Join(home, "app")}
+				env := claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), WorkDir: filepath.Join(home, "app")}
 				outer, s := bench{b, env}, fake.New(benchSession, env.WorkDir)
 				outer.write("README.md", "")
 				s.User("tidy the widgets")
@@ -123,7 +123,7 @@ func BenchmarkCommands(b *testing.B) {
 				outer.must(s.Save(env.TranscriptPath(s.Dir, s.ID)))
 				for _, line := range input.commands {
 					args, stdin := strings.Fields(line), ""
-					if line == host.PreCompact || line == host.SessionStart {
+					if line == claude.PreCompact || line == claude.SessionStart {
 						args, stdin = []string{"hook", "--part", "1/4"}, fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"source":"compact"}`, line, s.ID)
 					}
 					b.Run(line, func(b *testing.B) {

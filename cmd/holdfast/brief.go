@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
-	"holdfast/core/host"
+	"holdfast/core/claude"
+	"holdfast/core/hook"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -28,13 +29,13 @@ func (a app) brief() *cobra.Command {
 		Short: "Print what SessionStart would inject",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			source := host.Source(source)
-			if !slices.Contains(host.Sources, source) {
-				return fmt.Errorf("--source %q is none of %v", source, host.Sources)
+			source := claude.Source(source)
+			if !slices.Contains(claude.Sources, source) {
+				return fmt.Errorf("--source %q is none of %v", source, claude.Sources)
 			}
-			var s *core.Session
+			var s *session.Session
 			project, err := a.project()
-			if name != "" || source == host.Compact || source == host.Clear {
+			if name != "" || source == claude.Compact || source == claude.Clear {
 				if s, err = a.read(cmd, name); err == nil {
 					project = s.Project
 				}
@@ -42,7 +43,7 @@ func (a app) brief() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			built := project.Brief(cmd.Context(), source, s)
+			built := hook.Brief(cmd.Context(), project, source, s)
 			out, texts := output{[]part{}, built.Warnings}, []string{}
 			for i, content := range built.Parts {
 				if content != "" {
@@ -52,6 +53,6 @@ func (a app) brief() *cobra.Command {
 			return show(cmd, out, func() string { return strings.Join(texts, "\n\n") })
 		},
 	})
-	cmd.Flags().StringVar(&source, "source", string(host.Startup), "why the session starts: startup, compact, resume, clear or fork")
+	cmd.Flags().StringVar(&source, "source", string(claude.Startup), "why the session starts: startup, compact, resume, clear or fork")
 	return a.withSessionFlag(cmd, &name)
 }

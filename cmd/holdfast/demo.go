@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/cmd/holdfast/demo"
-	"holdfast/core"
+	"holdfast/core/project"
 	"holdfast/tui"
 )
 
@@ -28,7 +28,7 @@ func runDemo(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	project, err := core.OpenProject(env, env.WorkDir)
+	project, err := project.Open(env, env.WorkDir)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
 )
 
 const (

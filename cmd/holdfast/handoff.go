@@ -10,8 +10,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
+	"holdfast/core/editor"
 	"holdfast/core/hint"
+	"holdfast/core/project"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
@@ -52,7 +53,7 @@ func (a app) handoff() *cobra.Command {
 }
 
 // draftHandoff returns the summary, and the project that it is about.
-func (a app) draftHandoff(cmd *cobra.Command, args []string, fromStdin bool) (*core.Project, string, error) {
+func (a app) draftHandoff(cmd *cobra.Command, args []string, fromStdin bool) (*project.Project, string, error) {
 	if !fromStdin {
 		session, err := a.edit(first(args))
 		if err != nil {
@@ -68,7 +69,7 @@ func (a app) draftHandoff(cmd *cobra.Command, args []string, fromStdin bool) (*c
 	return project, body, err
 }
 
-func (a app) planHandoff(cmd *cobra.Command, project *core.Project, body string) error {
+func (a app) planHandoff(cmd *cobra.Command, project *project.Project, body string) error {
 	change, archived, err := project.PlanHandoff(body, time.Now())
 	if err != nil {
 		return err
@@ -80,7 +81,7 @@ func (a app) planHandoff(cmd *cobra.Command, project *core.Project, body string)
 	return say(cmd, "%s", diff)
 }
 
-func (a app) saveHandoff(cmd *cobra.Command, project *core.Project, body string) error {
+func (a app) saveHandoff(cmd *cobra.Command, project *project.Project, body string) error {
 	changes, err := project.SaveHandoff(body, time.Now())
 	if err != nil {
 		return err
@@ -103,7 +104,7 @@ func editThen(draft string, save func(edited string) error) error {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	kept := "the text is kept; save it with holdfast handoff --stdin < " + file.Name()
-	editor := core.EditorCommand(file.Name(), 1)
+	editor := editor.Command(file.Name(), 1)
 	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := editor.Run(); err != nil {
 		return hint.Errorf(kept, "the editor ($VISUAL, else $EDITOR) failed: %w", err)

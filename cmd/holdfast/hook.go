@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
 	"holdfast/core/hint"
+	"holdfast/core/hook"
 	"holdfast/core/parallel"
 )
 
@@ -21,7 +21,7 @@ func (a app) hook() *cobra.Command {
 			// What no recover can catch, such as running out of memory, then ends in a signal and not in exit code 2.
 			debug.SetTraceback("crash")
 			const mostParts = 64
-			hook := core.Hook{Env: a.env, Deadline: core.HookDeadline}
+			hook := hook.Hook{Env: a.env, Deadline: hook.Deadline}
 			if _, err := fmt.Sscanf(part, "%d/%d", &hook.Part, &hook.Parts); err != nil || hook.Part < 1 || hook.Part > hook.Parts || hook.Parts > mostParts {
 				return hint.Errorf("write it as K/N, such as 1/4", "--part %q is not a part", part)
 			}

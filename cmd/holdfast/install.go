@@ -8,8 +8,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"holdfast/core/redact"
 	"holdfast/core/setup"
-	"holdfast/core/text"
 )
 
 func (a app) install() *cobra.Command {
@@ -57,7 +57,7 @@ func printResult(cmd *cobra.Command, result setup.Result, dryRun bool) error {
 	for _, change := range result.Changes {
 		switch {
 		case dryRun: // the lines around a change in the settings can hold a key
-			out.WriteString(text.Mask(udiff.Unified(change.Path, change.Path, string(change.Before), string(change.After))))
+			out.WriteString(redact.Mask(udiff.Unified(change.Path, change.Path, string(change.Before), string(change.After))))
 		case change.Before == nil:
 			fmt.Fprintln(&out, "created", change.Path)
 		case change.After == nil:

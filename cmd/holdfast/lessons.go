@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
 	"holdfast/core/hint"
 	"holdfast/core/lessons"
+	"holdfast/core/project"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
@@ -24,11 +24,11 @@ func (a app) lessons() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	mark := func(red bool) lessonEdit {
-		return func(p *core.Project, l lessons.Lesson, _ string) (lessons.Lesson, []safefile.Change, error) {
+		return func(p *project.Project, l lessons.Lesson, _ string) (lessons.Lesson, []safefile.Change, error) {
 			return p.MarkLesson(l, red)
 		}
 	}
-	archive := func(p *core.Project, l lessons.Lesson, _ string) (lessons.Lesson, []safefile.Change, error) {
+	archive := func(p *project.Project, l lessons.Lesson, _ string) (lessons.Lesson, []safefile.Change, error) {
 		return p.ArchiveLesson(l)
 	}
 	cmd.AddCommand(
@@ -36,8 +36,8 @@ func (a app) lessons() *cobra.Command {
 		a.lessonsAdd(),
 		a.lessonsEdit("mark LINE", "Make a lesson 🔴, so that every session is given it", "marked", mark(true)),
 		a.lessonsEdit("unmark LINE", "Take a lesson's 🔴 away", "unmarked", mark(false)),
-		a.lessonsEdit("edit LINE TEXT", "Replace a lesson's text; - reads it from stdin", "edited", (*core.Project).ReplaceLesson),
-		a.lessonsEdit("move LINE SECTION", "Move a lesson to the end of a section", "moved", (*core.Project).MoveLesson),
+		a.lessonsEdit("edit LINE TEXT", "Replace a lesson's text; - reads it from stdin", "edited", (*project.Project).ReplaceLesson),
+		a.lessonsEdit("move LINE SECTION", "Move a lesson to the end of a section", "moved", (*project.Project).MoveLesson),
 		a.lessonsEdit("archive LINE", "Move a lesson to the archive", "archived", archive),
 		a.lessonsCheck(),
 	)
@@ -98,7 +98,7 @@ func listLessons(listed []lessons.Lesson, flat bool) string {
 	return out.String()
 }
 
-func redCost(project *core.Project, file *lessons.File) string {
+func redCost(project *project.Project, file *lessons.File) string {
 	return fmt.Sprintf("%s in %s of %s characters", text.Count(len(file.Reds()), lessons.RedMark+" lesson"),
 		text.Number(file.RedChars()), text.Number(project.Config.RedWarning))
 }
@@ -133,7 +133,7 @@ func (a app) lessonsAdd() *cobra.Command {
 }
 
 // A lessonEdit changes one lesson. argument is the text that follows the line, where a command takes one.
-type lessonEdit func(p *core.Project, l lessons.Lesson, argument string) (lessons.Lesson, []safefile.Change, error)
+type lessonEdit func(p *project.Project, l lessons.Lesson, argument string) (lessons.Lesson, []safefile.Change, error)
 
 func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Command {
 	var expect string
@@ -166,7 +166,7 @@ func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Comman
 }
 
 // lessonAt finds the lesson that a line or a whole range names.
-func lessonAt(project *core.Project, lines, expect string) (lessons.Lesson, error) {
+func lessonAt(project *project.Project, lines, expect string) (lessons.Lesson, error) {
 	const fix = "find its line with holdfast lessons list"
 	first, last, err := parseLines(lines)
 	if err != nil {
@@ -189,7 +189,7 @@ func lessonAt(project *core.Project, lines, expect string) (lessons.Lesson, erro
 }
 
 // showEdit prints the lesson that was changed, and warns if the 🔴 lessons now cost too much.
-func (a app) showEdit(cmd *cobra.Command, project *core.Project, done string, lesson lessons.Lesson, changes []safefile.Change) error {
+func (a app) showEdit(cmd *cobra.Command, project *project.Project, done string, lesson lessons.Lesson, changes []safefile.Change) error {
 	path, file, err := project.ReadLessons()
 	if err == nil && lesson.Red && file.RedChars() > project.Config.RedWarning {
 		warn(cmd, redCost(project, file)+": take stock with holdfast lessons list --red")

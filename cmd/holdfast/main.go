@@ -13,8 +13,8 @@ import (
 
 	"charm.land/fang/v2"
 
+	"holdfast/core/claude"
 	"holdfast/core/hint"
-	"holdfast/core/host"
 	"holdfast/core/text"
 )
 
@@ -29,7 +29,7 @@ func main() { os.Exit(run()) }
 // run is the one place that decides the exit code. It is never 2, which would block a compaction.
 func run() int {
 	collectLater()
-	if fang.Execute(context.Background(), newRoot(host.FromOS()), fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)) != nil {
+	if fang.Execute(context.Background(), newRoot(claude.FromOS()), fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)) != nil {
 		return 1
 	}
 	return 0

@@ -6,16 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
-	"holdfast/core/text"
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/transcript"
 )
 
-type lineEdit func(s *core.Session, line int) (receipt string, err error)
+type lineEdit func(s *session.Session, line int) (receipt string, err error)
 
 // onEvent is an edit of what the line holds. A tool's result stands for its call.
-func onEvent(do func(*core.Session, *transcript.Event) (string, error)) lineEdit {
-	return func(s *core.Session, line int) (string, error) {
+func onEvent(do func(*session.Session, *transcript.Event) (string, error)) lineEdit {
+	return func(s *session.Session, line int) (string, error) {
 		e, err := s.EventAt(line)
 		if err != nil {
 			return "", err
@@ -53,29 +53,29 @@ func (a app) lineCommand(name, short string, do lineEdit) *cobra.Command {
 
 func (a app) pin() *cobra.Command {
 	var words string
-	cmd := a.lineCommand("pin", "Always carry a line", onEvent(func(s *core.Session, e *transcript.Event) (_ string, err error) {
+	cmd := a.lineCommand("pin", "Always carry a line", onEvent(func(s *session.Session, e *transcript.Event) (_ string, err error) {
 		var sentence string
 		if words != "" {
-			if sentence, err = core.SentenceWith(e, words); err != nil {
+			if sentence, err = session.SentenceWith(e, words); err != nil {
 				return "", err
 			}
 		}
 		pinned, _, err := s.Pin(e, sentence)
-		return "pinned: " + text.Excerpt(pinned, 200), err
+		return "pinned: " + redact.Excerpt(pinned, 200), err
 	}))
 	cmd.Flags().StringVar(&words, "sentence", "", "pin only the sentence that holds these words")
 	return cmd
 }
 
 func (a app) drop() *cobra.Command {
-	return a.lineCommand("drop", "Never carry a line", onEvent(func(s *core.Session, e *transcript.Event) (string, error) {
+	return a.lineCommand("drop", "Never carry a line", onEvent(func(s *session.Session, e *transcript.Event) (string, error) {
 		_, err := s.Drop(e)
-		return "dropped: " + text.Excerpt(e.Subject(), 200), err
+		return "dropped: " + redact.Excerpt(e.Subject(), 200), err
 	}))
 }
 
 func (a app) reset() *cobra.Command {
-	return a.lineCommand("reset", "Take back a pin or a drop", func(s *core.Session, line int) (string, error) {
+	return a.lineCommand("reset", "Take back a pin or a drop", func(s *session.Session, line int) (string, error) {
 		if e, err := s.EventAt(line); err == nil { // there is none where a queued message has moved since it was marked
 			line = e.Line
 		}
@@ -112,7 +112,7 @@ func (a app) note() *cobra.Command {
 			} else if _, err = s.Note(said); err != nil {
 				return err
 			}
-			return say(cmd, "%s %s: %s", did, core.ShortID(s.ID), text.Excerpt(said, 200))
+			return say(cmd, "%s %s: %s", did, session.ShortID(s.ID), redact.Excerpt(said, 200))
 		},
 	}
 	cmd.Flags().BoolVar(&remove, "remove", false, "remove the note, or the pin from before /clear, that holds TEXT")

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
 	"holdfast/core/hint"
+	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
@@ -55,10 +55,10 @@ func (a app) prep() *cobra.Command {
 	return a.withSessionFlag(cmd, &name)
 }
 
-func prepReceipt(s *core.Session, bodies []string) string {
+func prepReceipt(s *session.Session, bodies []string) string {
 	var saved, empty, unconfirmed []string
 	for i, body := range bodies {
-		heading, gist := snapshot.PrepHeadings[i], text.Gist(body)
+		heading, gist := snapshot.PrepHeadings[i], text.DedupKey(body)
 		if snapshot.SaysNothing(body) {
 			empty = append(empty, heading)
 			continue

@@ -3,15 +3,15 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
+	"holdfast/core/claude"
 	"holdfast/core/hint"
-	"holdfast/core/host"
+	"holdfast/core/project"
 )
 
 // app is what every command is made with.
-type app struct{ env host.Env }
+type app struct{ env claude.Env }
 
-func newRoot(env host.Env) *cobra.Command {
+func newRoot(env claude.Env) *cobra.Command {
 	a := app{env}
 	root := &cobra.Command{
 		Use:   "holdfast [SESSION]",
@@ -56,4 +56,4 @@ func hintArguments(cmd *cobra.Command) {
 }
 
 // project is the one that the working directory belongs to.
-func (a app) project() (*core.Project, error) { return core.OpenProject(a.env, a.env.WorkDir) }
+func (a app) project() (*project.Project, error) { return project.Open(a.env, a.env.WorkDir) }

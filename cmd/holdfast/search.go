@@ -10,12 +10,12 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
 func (a app) search() *cobra.Command {
-	var query core.Search
+	var query session.Search
 	cmd := withJSON(&cobra.Command{
 		Use:   "search TEXT",
 		Short: "Find literal text in this project's sessions, ignoring case",
@@ -29,8 +29,8 @@ func (a app) search() *cobra.Command {
 				query.Limit = math.MaxInt32
 			}
 			asJSON, _ := cmd.Flags().GetBool("json")
-			all := []core.Match{}
-			more, err := project.Search(cmd.Context(), query, func(matches []core.Match) {
+			all := []session.Match{}
+			more, err := session.RunSearch(cmd.Context(), project, query, func(matches []session.Match) {
 				if all = append(all, matches...); !asJSON {
 					printMatches(cmd, matches)
 				}
@@ -50,10 +50,10 @@ func (a app) search() *cobra.Command {
 }
 
 // printMatches prints one session's. Lip Gloss leaves the styles out where the output is no terminal.
-func printMatches(cmd *cobra.Command, matches []core.Match) {
-	session, bold := matches[0].Session, lipgloss.NewStyle().Bold(true)
-	id := core.ShortID(session.ID)
-	lines := []string{bold.Render(id+"  "+text.Clip(session.Title, 60)) + "  " + humanize.Time(session.Modified)}
+func printMatches(cmd *cobra.Command, matches []session.Match) {
+	entry, bold := matches[0].Session, lipgloss.NewStyle().Bold(true)
+	id := session.ShortID(entry.ID)
+	lines := []string{bold.Render(id+"  "+text.Clip(entry.Title, 60)) + "  " + humanize.Time(entry.Modified)}
 	for _, m := range matches {
 		lines = append(lines, fmt.Sprintf("  L%-5d %-6s %s%s%s", m.Line, m.From, m.Excerpt[:m.Start], bold.Reverse(true).Render(m.Excerpt[m.Start:m.End]), m.Excerpt[m.End:]))
 	}

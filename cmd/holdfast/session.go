@@ -7,17 +7,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
 // This file is how every command finds its SESSION.
 
 // read loads a session for a command that only looks. Between live sessions it says which it took.
-func (a app) read(cmd *cobra.Command, name string) (*core.Session, error) {
+func (a app) read(cmd *cobra.Command, name string) (*session.Session, error) {
 	path, err := a.find(name)
-	if live, ok := errors.AsType[core.ManyLive](err); ok {
-		warn(cmd, text.Count(len(live), "session")+" are live here; this is the latest, "+core.ShortID(live[0].ID))
+	if live, ok := errors.AsType[session.ManyLive](err); ok {
+		warn(cmd, text.Count(len(live), "session")+" are live here; this is the latest, "+session.ShortID(live[0].ID))
 	} else if err != nil {
 		return nil, err
 	}
@@ -25,11 +25,11 @@ func (a app) read(cmd *cobra.Command, name string) (*core.Session, error) {
 }
 
 // edit loads a session for a command that writes, which never guesses.
-func (a app) edit(name string) (*core.Session, error) {
+func (a app) edit(name string) (*session.Session, error) {
 	path, err := a.find(name)
 	if id := a.env.SessionID; err != nil && id != "" && cmp.Or(name, id) == id {
-		s := core.Unwritten(a.env, id)
-		return s, s.Problem
+		s := session.Unwritten(a.env, id)
+		return s, s.LoadErr
 	} else if err != nil {
 		return nil, err
 	}
@@ -38,15 +38,15 @@ func (a app) edit(name string) (*core.Session, error) {
 
 func (a app) find(name string) (string, error) {
 	project, _ := a.project() // the session's own project is the one whose config counts
-	return project.FindSession(name)
+	return session.Find(project, name)
 }
 
-func (a app) load(path string) (*core.Session, error) {
-	s, err := core.Follow(a.env, path).Load()
+func (a app) load(path string) (*session.Session, error) {
+	s, err := session.Follow(a.env, path).Load()
 	if err != nil {
 		return nil, err
 	}
-	return s, s.Problem
+	return s, s.LoadErr
 }
 
 // sessionAndLine reads the arguments [SESSION] L12.
@@ -65,7 +65,7 @@ func first(args []string) string {
 // completeSession offers the project's session ids, with their titles.
 func (a app) completeSession(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	project, _ := a.project()
-	entries, _ := project.Sessions(false)
+	entries, _ := session.List(project, false)
 	var ids []cobra.Completion
 	for _, entry := range entries {
 		if len(args) == 0 && strings.HasPrefix(entry.ID, typed) {

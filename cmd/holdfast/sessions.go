@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -22,7 +22,7 @@ func (a app) sessions() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			entries, err := project.Sessions(all)
+			entries, err := session.List(project, all)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (a app) sessions() *cobra.Command {
 					if all {
 						place = strings.TrimSpace(entry.Dir + " " + place)
 					}
-					fmt.Fprintf(&out, "%s  %-14s %7s  %s", core.ShortID(entry.ID), age, humanize.Bytes(uint64(entry.Size)), text.Clip(entry.Title, 60))
+					fmt.Fprintf(&out, "%s  %-14s %7s  %s", session.ShortID(entry.ID), age, humanize.Bytes(uint64(entry.Size)), text.Clip(entry.Title, 60))
 					if place != "" {
 						out.WriteString("  (" + place + ")")
 					}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -47,7 +47,7 @@ func (a app) show() *cobra.Command {
 	return cmd
 }
 
-func markdown(lines []core.Line, details bool) string {
+func markdown(lines []session.Line, details bool) string {
 	var out strings.Builder
 	for i, l := range lines {
 		if l.From == "tool" && !details {

@@ -8,16 +8,16 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"holdfast/core"
 	"holdfast/core/hint"
+	"holdfast/core/session"
 	"holdfast/tui"
 )
 
 func (a app) runUI(cmd *cobra.Command, args []string) error {
 	project, _ := a.project() // the UI shows what is wrong with a config
 	options := tui.Options{Project: project}
-	path, err := project.FindSession(first(args))
-	_, manyLive := errors.AsType[core.ManyLive](err)
+	path, err := session.Find(project, first(args))
+	_, manyLive := errors.AsType[session.ManyLive](err)
 	switch {
 	case err == nil:
 		options.Path = path

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"holdfast/core/redact"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -66,13 +67,13 @@ func CutOutputs(t *transcript.Transcript) []Delivery {
 
 func delivery(e *transcript.Event) Delivery {
 	start, _, _ := strings.Cut(strings.TrimPrefix(e.Text, "<persisted-output>\n"), "\n")
-	return Delivery{e.Line, text.Excerpt(e.About, 60), text.Units(e.Text), e.Cut, text.Excerpt(strings.TrimLeft(start, "# "), 70)}
+	return Delivery{e.Line, redact.Excerpt(e.About, 60), text.Units(e.Text), e.Cut, redact.Excerpt(strings.TrimLeft(start, "# "), 70)}
 }
 
 // Of reports on a compaction of t, given the snapshot of the moment before it.
 func Of(t *transcript.Transcript, compaction *transcript.Event, before snapshot.Snapshot) Report {
 	r := Report{
-		Line: compaction.Line, Time: compaction.Time, Trigger: text.Excerpt(compaction.Boundary.Trigger, 20), Summary: text.Safe(compaction.Text),
+		Line: compaction.Line, Time: compaction.Time, Trigger: redact.Excerpt(compaction.Boundary.Trigger, 20), Summary: redact.Safe(compaction.Text),
 		TokensBefore: compaction.Boundary.TokensBefore, TokensAfter: compaction.Boundary.TokensAfter, Items: []Item{}, Deliveries: []Delivery{},
 	}
 	var injected strings.Builder
@@ -85,14 +86,14 @@ func Of(t *transcript.Transcript, compaction *transcript.Event, before snapshot.
 			injected.WriteString(e.Text)
 		}
 	}
-	summary, delivered := text.Gist(text.Defang(r.Summary)), text.Gist(injected.String())
+	summary, delivered := text.DedupKey(redact.Defang(r.Summary)), text.DedupKey(injected.String())
 	for _, item := range before.Items {
 		quotations := item.Pieces
 		if quotations == nil {
 			quotations = []string{item.Text}
 		}
 		within := func(s string) bool {
-			return !slices.ContainsFunc(quotations, func(q string) bool { return !strings.Contains(s, text.Gist(q)) })
+			return !slices.ContainsFunc(quotations, func(q string) bool { return !strings.Contains(s, text.DedupKey(q)) })
 		}
 		r.Items = append(r.Items, Item{item, within(summary), within(delivered)})
 	}

@@ -12,15 +12,15 @@ import (
 
 	"pgregory.net/rapid"
 
+	"holdfast/core/claude"
 	"holdfast/core/git"
-	"holdfast/core/host"
 	"holdfast/core/lessons"
 	"holdfast/core/text"
 )
 
 func parsed(src string) Lessons {
 	file, err := lessons.Parse([]byte(src))
-	return Lessons{Path: "/src/lessons.md", File: file, Problem: err, RedWarning: 8000}
+	return Lessons{Path: "/src/lessons.md", File: file, LoadErr: err, RedWarning: 8000}
 }
 
 func filling(budget int) (string, []string) { return strings.Repeat("s", budget), nil }
@@ -73,7 +73,7 @@ func TestNothingPassesTheCapOrGoesUnsaid(t *testing.T) {
 		}
 		built := Build(in)
 		for _, part := range built.Parts {
-			if text.Units(part) > host.Cap || len(built.Parts) != in.Parts {
+			if text.Units(part) > claude.Cap || len(built.Parts) != in.Parts {
 				t.Fatalf("one of %d parts has %d units", len(built.Parts), text.Units(part))
 			}
 		}
@@ -100,7 +100,7 @@ func TestRoomFor25000CharactersOfRed(t *testing.T) {
 		lines += fmt.Sprintf("%04d%s\n", i, strings.Repeat("あ", 45))
 	}
 	for name, src := range map[string]string{"short lessons": short, "one of many lines": "🔴" + lines, "one line": "🔴" + strings.Repeat("あ", 25_000)} {
-		built := Build(Input{Parts: host.Parts, Lessons: parsed("## A\n" + src), Snapshot: filling})
+		built := Build(Input{Parts: claude.Parts, Lessons: parsed("## A\n" + src), Snapshot: filling})
 		all := strings.Join(built.Parts, "\n")
 		if strings.Count(all, "あ") != strings.Count(src, "あ") || strings.Count(all, "消さない") != strings.Count(src, "消さない") || !strings.Contains(built.Warnings[0], "Take stock") {
 			t.Errorf("%s: %v", name, built.Warnings)
@@ -123,7 +123,7 @@ func TestALargeFileCostsAFifthAndItsRangesAreExact(t *testing.T) {
 		want, lines = append(want, lessons.Range{Start: start, End: len(lines)}), append(lines, "")
 	}
 	l := parsed(strings.Join(lines, "\n"))
-	all := strings.Join(Build(Input{Parts: host.Parts, Lessons: l}).Parts, "")
+	all := strings.Join(Build(Input{Parts: claude.Parts, Lessons: l}).Parts, "")
 	saving := 100 - 100*float64(len([]rune(all)))/float64(l.File.Chars)
 	t.Logf("%d characters, %d of them 🔴, give a brief of %d: %.1f%% smaller", l.File.Chars, l.File.RedChars(), len([]rune(all)), saving)
 	_, contents, _ := strings.Cut(all, contentsHeading)
@@ -137,9 +137,9 @@ func TestWhatCannotBeIndexedIsReadWhole(t *testing.T) {
 	for name, l := range map[string]Lessons{
 		"no headings": parsed("- a lesson\n"),
 		"UTF-16":      parsed("\xff\xfe#\x00#\x00 \x00A\x00"),
-		"unreadable":  {Path: "/src/lessons.md", Problem: errors.New("not a regular file")},
+		"unreadable":  {Path: "/src/lessons.md", LoadErr: errors.New("not a regular file")},
 	} {
-		if got := Build(Input{Parts: host.Parts, Lessons: l}).Parts[1]; !strings.Contains(got, "Read /src/lessons.md whole") {
+		if got := Build(Input{Parts: claude.Parts, Lessons: l}).Parts[1]; !strings.Contains(got, "Read /src/lessons.md whole") {
 			t.Errorf("%s: %q", name, got)
 		}
 	}
@@ -147,8 +147,8 @@ func TestWhatCannotBeIndexedIsReadWhole(t *testing.T) {
 
 func TestOnlyTheFirstPartVaries(t *testing.T) {
 	l := parsed("## A\n- 🔴 never\n")
-	quiet := Build(Input{Parts: host.Parts, Lessons: l, Subagent: true, Warnings: []string{"w"}})
-	busy := Build(Input{Parts: host.Parts, Lessons: l, Snapshot: filling, Now: time.Now(), Git: git.Status{Branch: "b"}, Warnings: []string{"w"}})
+	quiet := Build(Input{Parts: claude.Parts, Lessons: l, Subagent: true, Warnings: []string{"w"}})
+	busy := Build(Input{Parts: claude.Parts, Lessons: l, Snapshot: filling, Now: time.Now(), Git: git.Status{Branch: "b"}, Warnings: []string{"w"}})
 	if quiet.Parts[0] != "" || !slices.Equal(quiet.Parts[1:], busy.Parts[1:]) || !strings.Contains(busy.Parts[1], "replaces any earlier copy") {
 		t.Errorf("%q\n%q", quiet.Parts, busy.Parts[1:])
 	}

@@ -10,6 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"holdfast/core/lessons"
+	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
@@ -19,8 +20,8 @@ const maxRanges = 40
 // Lessons is a project's lessons file, as far as it could be read.
 type Lessons struct {
 	Path       string
-	File       *lessons.File // nil with no file, or with a Problem
-	Problem    error
+	File       *lessons.File // nil with no file, or with a LoadErr
+	LoadErr    error
 	RedWarning int
 }
 
@@ -28,9 +29,9 @@ type Lessons struct {
 func (l Lessons) Pack(count, size int) Brief {
 	packed := Brief{Parts: make([]string, count)}
 	switch {
-	case l.Problem != nil:
-		packed.Parts[0] = fmt.Sprintf("# Lessons (holdfast)\nRead %s whole. It could not be indexed: %s.", l.shownPath(), text.Excerpt(l.Problem.Error(), 300))
-		packed.Warnings = []string{fmt.Sprintf("the lessons could not be indexed: %v", l.Problem)}
+	case l.LoadErr != nil:
+		packed.Parts[0] = fmt.Sprintf("# Lessons (holdfast)\nRead %s whole. It could not be indexed: %s.", l.shownPath(), redact.Excerpt(l.LoadErr.Error(), 300))
+		packed.Warnings = []string{fmt.Sprintf("the lessons could not be indexed: %v", l.LoadErr)}
 		return packed
 	case l.File == nil || len(l.File.Lessons) == 0:
 		return packed
@@ -94,7 +95,7 @@ var blockMark = text.Pattern(`^(?:[-*+]|#+)\s+`)
 
 // oneLine is text.Excerpt without masking, for the user's own names.
 func oneLine(s string, limit int) string {
-	return text.Clip(text.Defang(text.CleanLine(s)), limit)
+	return text.Clip(redact.Defang(text.CleanLine(s)), limit)
 }
 
 func (l Lessons) shownPath() string { return oneLine(l.Path, 600) }
@@ -140,7 +141,7 @@ func (p *packing) place(red lessons.Lesson, section string) bool {
 		return false
 	}
 	// Indented, the file's own headings cannot pass as the brief's.
-	lines := strings.Split(text.Defang(text.Clean(strings.TrimSpace(red.Text))), "\n")
+	lines := strings.Split(redact.Defang(text.Clean(strings.TrimSpace(red.Text))), "\n")
 	for i, line := range lines[1:] {
 		lines[i+1] = strings.TrimRight(indent+line, " ")
 	}

@@ -8,16 +8,16 @@ import (
 	"fmt"
 	"slices"
 
+	"holdfast/core/claude"
 	"holdfast/core/config"
 	"holdfast/core/hint"
-	"holdfast/core/host"
 	"holdfast/core/setup"
 	"holdfast/core/state"
 )
 
 // A Subject is what is examined: a project as it was opened, with the errors that came of that.
 type Subject struct {
-	Env        host.Env
+	Env        claude.Env
 	Root       string
 	Binary     setup.Binary
 	Config     config.Config

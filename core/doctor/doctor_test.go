@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"holdfast/core/claude"
 	"holdfast/core/config"
 	"holdfast/core/doctor"
-	"holdfast/core/host"
 	"holdfast/core/setup"
 	"holdfast/core/state"
 )
@@ -34,7 +34,7 @@ func installed(t *testing.T, script string) doctor.Subject {
 	check(t, os.WriteFile(binary, []byte("#!/bin/sh\n"+script), 0o755))
 	t.Setenv("PATH", bin)
 	subject := doctor.Subject{
-		Env:     host.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state")},
+		Env:     claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state")},
 		Root:    home,
 		Binary:  setup.Binary{Running: binary, OnPath: binary},
 		Config:  config.Config{RedWarning: 20},
@@ -88,6 +88,6 @@ func TestLessonsThatCostOrHide(t *testing.T) {
 
 func TestWarningsOfPastRuns(t *testing.T) {
 	subject := installed(t, "")
-	check(t, state.Store{Dir: subject.Env.StateDir}.LogRun(state.Run{Event: host.PreCompact, Warnings: []string{"the disk is full"}}))
+	check(t, state.Store{Dir: subject.Env.StateDir}.LogRun(state.Run{Event: claude.PreCompact, Warnings: []string{"the disk is full"}}))
 	expect(t, subject, doctor.Warning, "PreCompact warned: the disk is full")
 }

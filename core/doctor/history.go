@@ -5,9 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"holdfast/core/host"
+	"holdfast/core/claude"
 	"holdfast/core/state"
-	"holdfast/core/transcript"
 )
 
 // The versions of Claude Code that the end-to-end test runs.
@@ -39,11 +38,11 @@ func numbers(version string) []int {
 }
 
 // hostVersion reads the newest transcripts. Asking the client would mean starting it, and PATH may hold another.
-func hostVersion(env host.Env) string {
+func hostVersion(env claude.Env) string {
 	const tried = 5
-	paths := host.NewestFirst(env.Transcripts(""))
+	paths := claude.NewestFirst(env.Transcripts(""))
 	for _, path := range paths[:min(tried, len(paths))] {
-		if glance, _ := transcript.Peek(path); glance.Version != "" {
+		if glance, _ := claude.Peek(path); glance.Version != "" {
 			return glance.Version
 		}
 	}
@@ -51,7 +50,7 @@ func hostVersion(env host.Env) string {
 }
 
 func (e *exam) checkRuns(installed bool) {
-	const check, shown = "runs", 2 * (host.Parts + 1) // about two compactions
+	const check, shown = "runs", 2 * (claude.Parts + 1) // about two compactions
 	runs, err := state.Store{Dir: e.Env.StateDir}.Runs()
 	switch {
 	case e.Env.StateDir == "":

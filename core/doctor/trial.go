@@ -13,12 +13,12 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/host"
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
 	"holdfast/core/lessons"
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/setup"
-	"holdfast/core/text"
-	"holdfast/core/transcript/fake"
 )
 
 // The sample session, whose rule and lesson must come out of the hooks.
@@ -52,7 +52,7 @@ func tryHooks(ctx context.Context, shell string, hooks []setup.Hook) error {
 	}
 	defer os.RemoveAll(home)
 	project := filepath.Join(home, "project")
-	payload := host.Payload{SessionID: sampleSession, Transcript: filepath.Join(home, sampleSession+".jsonl"), Cwd: project, Source: host.Compact}
+	payload := claude.Payload{SessionID: sampleSession, Transcript: filepath.Join(home, sampleSession+".jsonl"), Cwd: project, Source: claude.Compact}
 	session := fake.New(sampleSession, project)
 	session.User(sampleRule)
 	_, err = safefile.Update(filepath.Join(project, "lessons.md"), safefile.Private, func([]byte) ([]byte, error) {
@@ -71,7 +71,7 @@ func tryHooks(ctx context.Context, shell string, hooks []setup.Hook) error {
 		if err != nil {
 			return fmt.Errorf("the %s hook failed: %w", hook.Event, err)
 		}
-		if hook.Event == host.SessionStart {
+		if hook.Event == claude.SessionStart {
 			delivered += out
 		}
 	}
@@ -83,7 +83,7 @@ func tryHooks(ctx context.Context, shell string, hooks []setup.Hook) error {
 	return nil
 }
 
-func runHook(ctx context.Context, shell string, hook setup.Hook, payload host.Payload, env []string) (string, error) {
+func runHook(ctx context.Context, shell string, hook setup.Hook, payload claude.Payload, env []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(hook.Timeout)*time.Second)
 	defer cancel()
 	input, err := json.Marshal(payload)
@@ -94,7 +94,7 @@ func runHook(ctx context.Context, shell string, hook setup.Hook, payload host.Pa
 	command.Dir, command.Env, command.Stdin, command.WaitDelay = payload.Cwd, env, bytes.NewReader(input), time.Second
 	out, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = fmt.Errorf("%w: %s", err, text.Excerpt(string(exit.Stderr), 200))
+		err = fmt.Errorf("%w: %s", err, redact.Excerpt(string(exit.Stderr), 200))
 	}
 	return string(out), err
 }

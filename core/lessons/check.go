@@ -8,17 +8,17 @@ import (
 	"holdfast/core/text"
 )
 
-// Problem is the kind of a finding.
-type Problem string
+// LoadErr is the kind of a finding.
+type LoadErr string
 
 // What Check looks for.
 const (
-	MissingPath    Problem = "missing-path"
-	MissingCommand Problem = "missing-command"
-	Duplicate      Problem = "duplicate"
-	IdleMark       Problem = "idle-mark"
-	RedCost        Problem = "red-cost"
-	UnclosedBlock  Problem = "unclosed-block"
+	MissingPath    LoadErr = "missing-path"
+	MissingCommand LoadErr = "missing-command"
+	Duplicate      LoadErr = "duplicate"
+	IdleMark       LoadErr = "idle-mark"
+	RedCost        LoadErr = "red-cost"
+	UnclosedBlock  LoadErr = "unclosed-block"
 )
 
 // NoCheck, in a lesson's own lines, says that what it names or repeats is meant.
@@ -27,7 +27,7 @@ const NoCheck = "<!-- no-check -->"
 // A Finding is a reason to look at a line again.
 type Finding struct {
 	Line    int     `json:"line"`
-	Kind    Problem `json:"kind"`
+	Kind    LoadErr `json:"kind"`
 	Message string  `json:"message"`
 }
 

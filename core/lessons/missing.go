@@ -53,7 +53,7 @@ func (f *File) missing(tree *Tree) []Finding {
 	return s.findings
 }
 
-func (s *search) report(line int, kind Problem, message string) {
+func (s *search) report(line int, kind LoadErr, message string) {
 	if finding := (Finding{line, kind, message}); message != "" && !s.seen[finding] {
 		s.seen[finding] = true
 		s.findings = append(s.findings, finding)

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"holdfast/core/claude"
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -41,7 +43,7 @@ type Query struct {
 
 type scratch struct {
 	buffer  []byte
-	decoder transcript.Decoder
+	decoder claude.Decoder
 }
 
 // New prepares a search for a text that is not empty: in what was said, and with tools in their calls and output too.
@@ -94,7 +96,7 @@ func (q *Query) File(ctx context.Context, path string, limit int) (hits []Hit, e
 }
 
 func (q *Query) places(ctx context.Context, file io.ReaderAt, buffer *[]byte) (places []place, err error) {
-	for chunks, line := (transcript.Chunks{File: file}), 1; ctx.Err() == nil; {
+	for chunks, line := (claude.Chunks{File: file}), 1; ctx.Err() == nil; {
 		chunk, err := chunks.Next(buffer)
 		if errors.Is(err, io.EOF) {
 			break
@@ -133,7 +135,7 @@ func (q *Query) candidates(data []byte) (starts []int) {
 
 var speakers = [...]string{transcript.Prompt: "user", transcript.Reply: "claude", transcript.Plan: "claude", transcript.ToolCall: "tool"}
 
-func (q *Query) firstHit(passages []transcript.Passage) (Hit, transcript.Passage, bool) {
+func (q *Query) firstHit(passages []claude.Passage) (Hit, claude.Passage, bool) {
 	for _, passage := range passages {
 		if !q.finder.In(passage.Text) {
 			continue
@@ -143,12 +145,12 @@ func (q *Query) firstHit(passages []transcript.Passage) (Hit, transcript.Passage
 			return hit, passage, true
 		}
 	}
-	return Hit{}, transcript.Passage{}, false
+	return Hit{}, claude.Passage{}, false
 }
 
 // excerpt looks again after masking, so that a search cannot spell out a secret.
 func (q *Query) excerpt(passage string) (Hit, bool) {
-	passage = text.Safe(passage)
+	passage = redact.Safe(passage)
 	start, end := q.finder.Index(passage)
 	if start < 0 {
 		return Hit{}, false

@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
 )
 
 func save(t *testing.T, data []byte) string {

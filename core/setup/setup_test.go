@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/host"
+	"holdfast/core/claude"
 	"holdfast/core/setup"
 	"holdfast/core/text"
 )
@@ -23,13 +23,13 @@ var onPath = setup.Binary{Running: "/opt/holdfast", OnPath: "/opt/holdfast"}
 // A machine is a throwaway home with one project.
 type machine struct {
 	*testing.T
-	env     host.Env
+	env     claude.Env
 	project string
 }
 
 func newMachine(t *testing.T) machine {
 	home := t.TempDir()
-	m := machine{t, host.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, ".local", "state", "holdfast")}, filepath.Join(home, "my アプリ")}
+	m := machine{t, claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, ".local", "state", "holdfast")}, filepath.Join(home, "my アプリ")}
 	m.write(filepath.Join(m.project, "README"), "")
 	return m
 }
@@ -90,9 +90,9 @@ func (m machine) expectTree(want map[string]string) {
 }
 
 func TestThePluginRegistersEveryPart(t *testing.T) {
-	want := []string{host.PreCompact + " hook", host.SessionEnd + " hook"}
-	for part := 1; part <= host.Parts; part++ {
-		want = append(want, fmt.Sprintf("%s hook --part %d/%d", host.SessionStart, part, host.Parts))
+	want := []string{claude.PreCompact + " hook", claude.SessionEnd + " hook"}
+	for part := 1; part <= claude.Parts; part++ {
+		want = append(want, fmt.Sprintf("%s hook --part %d/%d", claude.SessionStart, part, claude.Parts))
 	}
 	var got []string
 	for _, hook := range setup.Wanted(setup.Name) {
@@ -229,7 +229,7 @@ func TestOnlyTheUsersLinksMayLeadElsewhere(t *testing.T) {
 	}
 	before := m.tree()
 	m.install(m.site(setup.User), onPath)
-	if !strings.Contains(m.tree()[filepath.Join(dotfiles, "settings.json")], host.PreCompact) {
+	if !strings.Contains(m.tree()[filepath.Join(dotfiles, "settings.json")], claude.PreCompact) {
 		t.Error("the user scope did not follow the link")
 	}
 	m.uninstall(m.site(setup.User))

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/claude"
 	"holdfast/core/hint"
-	"holdfast/core/host"
 	"holdfast/core/jsonedit"
 	"holdfast/core/safefile"
 )
@@ -34,11 +34,11 @@ type Site struct {
 	Skill    string // the project and local scopes share one
 	Root     string // the project's
 
-	env host.Env
+	env claude.Env
 }
 
 // Locate finds a scope's files. It refuses a project whose links lead them elsewhere.
-func Locate(env host.Env, projectRoot string, scope Scope) (Site, error) {
+func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	folder, name := filepath.Join(projectRoot, ".claude"), "settings.json"
 	switch {
 	case !slices.Contains(Scopes, scope):
@@ -94,7 +94,7 @@ func (s Site) Inspect() (Status, error) {
 }
 
 // Installed reports whether any scope holds holdfast's hooks, or the plugin is enabled.
-func Installed(env host.Env, projectRoot string) bool {
+func Installed(env claude.Env, projectRoot string) bool {
 	plugin := false
 	for _, scope := range Scopes {
 		site, err := Locate(env, projectRoot, scope)

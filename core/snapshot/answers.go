@@ -159,7 +159,7 @@ func isBare(prompt string) bool {
 	if len(prompt) > 3*bareAnswer {
 		return false
 	}
-	for rest := strings.ReplaceAll(text.Gist(prompt), "，", ""); rest != ""; {
+	for rest := strings.ReplaceAll(text.DedupKey(prompt), "，", ""); rest != ""; {
 		longest := ""
 		for _, word := range bareWords {
 			if len(word) > len(longest) && strings.HasPrefix(rest, word) {

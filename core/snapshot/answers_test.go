@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/state"
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
+	"holdfast/core/transcript"
 )
 
 func TestAnswers(t *testing.T) {
@@ -40,7 +40,7 @@ func TestAnswers(t *testing.T) {
 		},
 		"a pinned answer": {
 			tell: long("sync it", numbered, "2"), has: []string{"Subscribe to the change feed"},
-			adjust: func(in *Input) { in.Marks.Pins = []state.Mark{PinOf(&in.Transcript.Events[2], "")} },
+			adjust: func(in *Input) { in.Marks.Pins = []transcript.Mark{PinOf(&in.Transcript.Events[2], "")} },
 		},
 		"two of them": {tell: long("sync it", numbered, "do 1 and 3"), has: []string{"Poll the", "Call a webhook"}, lacks: []string{"Subscribe"}},
 		"Japanese": {

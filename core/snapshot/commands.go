@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -123,7 +124,7 @@ func codeSpan(command string, steps []step, launchDir string) string {
 	if rest, moves := strings.CutPrefix(command, "cd "); moves {
 		command = "cd " + Relative(rest, launchDir)
 	}
-	command = text.Excerpt(outputPlumbing().ReplaceAllString(strings.ReplaceAll(command, "\n", lineBreak), ""), commandUnits)
+	command = redact.Excerpt(outputPlumbing().ReplaceAllString(strings.ReplaceAll(command, "\n", lineBreak), ""), commandUnits)
 	if strings.Contains(command, "`") {
 		return "`` " + command + " ``"
 	}

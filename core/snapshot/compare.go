@@ -3,10 +3,6 @@ package snapshot
 import (
 	"slices"
 	"strings"
-
-	"holdfast/core/config"
-	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // Beyond is what s quotes of the conversation and other does not.
@@ -22,18 +18,4 @@ func (s Snapshot) Beyond(other Snapshot) (items []Item) {
 		}
 	}
 	return items
-}
-
-// KeywordHits counts the messages that hold each keyword.
-func KeywordHits(t *transcript.Transcript, keywords []config.Keyword) map[string]int {
-	hits := map[string]int{}
-	for _, k := range keywords {
-		finder := text.NewFinder(k.Word)
-		for i := range t.Events {
-			if e := &t.Events[i]; e.Speech() && finder.In(e.Text) {
-				hits[k.Word]++
-			}
-		}
-	}
-	return hits
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
@@ -33,7 +34,7 @@ func (m *message) item() Item {
 	if m.byUser() && previous.index < len(m.pieces)-1 {
 		item.Text += " " + text.Ellipsis
 	}
-	item.Text = text.Defang(item.Text) // a tag can span two sentences
+	item.Text = redact.Defang(item.Text) // a tag can span two sentences
 	item.Label, item.Reason = label(m.event), cmp.Or(best.because, best.reason())
 	return item
 }

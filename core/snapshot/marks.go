@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/state"
+	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -23,14 +23,14 @@ func (b *builder) findDrops() {
 func (b *builder) addPins() {
 	var items []Item
 	for _, note := range slices.Backward(b.Marks.Notes) {
-		item := Item{Section: Pinned, Label: User + "'s note", Text: text.Quote(note.Text), Reason: "your note", Mark: &note}
+		item := Item{Section: Pinned, Label: User + "'s note", Text: redact.Quote(note.Text), Reason: "your note", Mark: &note}
 		if note.ByModel {
 			item.Label, item.Reason = Claude+"'s note", "a note made from inside Claude Code"
 		}
 		items = append(items, item)
 	}
 	for _, pin := range slices.Backward(b.Marks.Pins) {
-		item := Item{Section: Pinned, Line: pin.Line, Label: pin.Speaker, Text: text.Quote(pin.Text), Reason: "pinned", Mark: &pin}
+		item := Item{Section: Pinned, Line: pin.Line, Label: pin.Speaker, Text: redact.Quote(pin.Text), Reason: "pinned", Mark: &pin}
 		if pin.From != "" {
 			item.Line, item.Label = 0, fmt.Sprintf("%s, at L%d of session %.8s", pin.Speaker, pin.Line, pin.From)
 		} else {
@@ -40,7 +40,7 @@ func (b *builder) addPins() {
 	}
 	whole, added := b.addWithin(min(b.share(pinShare), b.room-text.Cost(pinsCut(len(items), len(items)).String())), items)
 	for i, item := range b.Items {
-		if b.pinnedText[text.Gist(item.Text)] = true; item.Text == items[i].Text && !item.Mark.Sentence {
+		if b.pinnedText[text.DedupKey(item.Text)] = true; item.Text == items[i].Text && !item.Mark.Sentence {
 			b.wholePins[item.Line] = true
 		}
 	}
@@ -64,15 +64,15 @@ func (b *builder) addInstruction() {
 			item.Line, item.Text = e.Line, e.Text
 		}
 	}
-	if item.Text = text.Excerpt(item.Text, b.Input.Budget); item.Text != "" && !b.Dropped[item.Line] && !b.wholePins[item.Line] {
+	if item.Text = redact.Excerpt(item.Text, b.Input.Budget); item.Text != "" && !b.Dropped[item.Line] && !b.wholePins[item.Line] {
 		b.addWithin(max(b.share(instructionShare), min(b.room-b.reserve, 200)), []Item{item})
 	}
 }
 
 // PinOf is the mark that pins an event, or with a sentence only that.
-func PinOf(e *transcript.Event, sentence string) state.Mark {
+func PinOf(e *transcript.Event, sentence string) transcript.Mark {
 	const longestPin = 64 << 10
-	pin := state.Mark{Line: e.Line, Record: e.ID, Text: sentence, Sentence: sentence != "", Speaker: Claude}
+	pin := transcript.Mark{Line: e.Line, Record: e.ID, Text: sentence, Sentence: sentence != "", Speaker: Claude}
 	said := e.Text
 	switch {
 	case e.Kind == transcript.ToolCall:
@@ -83,7 +83,7 @@ func PinOf(e *transcript.Event, sentence string) state.Mark {
 		pin.Speaker = "Host"
 	}
 	if sentence == "" {
-		pin.Text = text.Safe(text.Head(said, longestPin))
+		pin.Text = redact.Safe(redact.Head(said, longestPin))
 	}
 	return pin
 }
@@ -94,18 +94,18 @@ func label(e *transcript.Event) string {
 	case e.Kind != transcript.Prompt:
 		return Claude
 	case e.Via == transcript.Answer:
-		return User + ", asked “" + text.Excerpt(e.About, 120) + "”"
+		return User + ", asked “" + redact.Excerpt(e.About, 120) + "”"
 	case e.Via == transcript.Rejection:
 		tool, _, _ := strings.Cut(e.About, " ")
-		return User + ", refusing " + cmp.Or(text.Excerpt(tool, 30), "a call")
+		return User + ", refusing " + cmp.Or(redact.Excerpt(tool, 30), "a call")
 	}
 	return User
 }
 
 func callSummary(e *transcript.Event) string {
-	summary := text.Excerpt(e.Call.ShortName(), 60) + " " + text.Excerpt(e.Call.Target, 300)
+	summary := redact.Excerpt(e.Call.ShortName(), 60) + " " + redact.Excerpt(e.Call.Target, 300)
 	if e.Result != nil && e.Result.Status == transcript.Failed {
-		summary += " → " + text.Excerpt(e.Result.Failure, failureUnits)
+		summary += " → " + redact.Excerpt(e.Result.Failure, failureUnits)
 	}
 	return summary
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -136,10 +137,10 @@ func (m *message) sentences() (all []sentence, pasted []bool) {
 	said := m.event.Text
 	if len(said) > 4*messageEdge {
 		// Mask more than is kept, so that no cut falls inside a secret.
-		tail := text.Safe(said[len(said)-2*messageEdge:])
-		said = text.Head(said, messageEdge) + "\n" + strings.ToValidUTF8(tail[max(0, len(tail)-messageEdge):], "")
+		tail := redact.Safe(said[len(said)-2*messageEdge:])
+		said = redact.Head(said, messageEdge) + "\n" + strings.ToValidUTF8(tail[max(0, len(tail)-messageEdge):], "")
 	}
-	parts := []string{text.Safe(said)}
+	parts := []string{redact.Safe(said)}
 	if m.byUser() && strings.Contains(said, "pasted_content") {
 		parts = pasteTag().Split(parts[0], -1)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"holdfast/core/hint"
+	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -49,7 +50,7 @@ func ParsePrep(prep string) ([]string, error) {
 
 // SaysNothing reports the text under a heading that is empty, or says that there is none.
 func SaysNothing(body string) bool {
-	return slices.Contains([]string{"", "none", "n/a", "なし", "无"}, strings.Trim(text.Gist(body), "-()"))
+	return slices.Contains([]string{"", "none", "n/a", "なし", "无"}, strings.Trim(text.DedupKey(body), "-()"))
 }
 
 var hereDocument = text.Pattern(`<<-?\s*\\?['"]?(\w+)`)
@@ -79,7 +80,7 @@ func (b *builder) latestPrep() (bodies []string, line int) {
 			continue
 		}
 		stored := bodies != nil && e.Did(transcript.Shell) // its call reached the file after the prep was stored
-		if found, err := ParsePrep(text.Safe(prepInCommand(e.Call.Body))); err == nil && !stored {
+		if found, err := ParsePrep(redact.Safe(prepInCommand(e.Call.Body))); err == nil && !stored {
 			return found, e.Line
 		}
 	}
@@ -103,7 +104,7 @@ func (b *builder) addPrep() {
 	}
 	for i, body := range bodies {
 		if body != "" {
-			items = append(items, Item{Section: Prep, Label: PrepHeadings[i], Text: text.Excerpt(body, b.Input.Budget), Reason: reason})
+			items = append(items, Item{Section: Prep, Label: PrepHeadings[i], Text: redact.Excerpt(body, b.Input.Budget), Reason: reason})
 		}
 	}
 	cut := Item{Section: Prep, Label: "Shortened", Text: whole + ".", Reason: reason}

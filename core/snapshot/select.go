@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdfast/core/config"
+	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -108,7 +109,7 @@ func (s selector) take(p *piece, room *text.Budget) {
 	// "No" twice is two answers, but a rule twice is one rule.
 	key := p.gist()
 	if p.byUser() && len(p.pieces) == 1 && len(p.needs) > 0 {
-		key += text.Gist(p.needs[0].text)
+		key += text.DedupKey(p.needs[0].text)
 	}
 	if s.said[key] || p.bare && len(p.needs) == 0 && p.age >= 1 {
 		return
@@ -116,7 +117,7 @@ func (s selector) take(p *piece, room *text.Budget) {
 	group := s.withNeeds(nil, p)
 	var cost text.Budget
 	for i, q := range group {
-		q.text = text.Quote(q.text)
+		q.text = redact.Quote(q.text)
 		cost += text.Budget(text.Units(q.text + gap + indent))
 		if q.spent == 0 && !slices.ContainsFunc(group[:i], func(r *piece) bool { return r.message == q.message }) {
 			cost += text.Cost(Item{Line: q.event.Line, Label: label(q.event)}.String(), gap)
@@ -147,9 +148,9 @@ func answeredAt(p *piece) string { return fmt.Sprintf("what you answered at L%d"
 // gist is the same for two pieces that say the same. An answer is nothing without its question.
 func (p *piece) gist() string {
 	if p.event.Via == transcript.Answer {
-		return text.Gist(p.event.About + text.Quote(p.text))
+		return text.DedupKey(p.event.About + redact.Quote(p.text))
 	}
-	return text.Gist(text.Quote(p.text))
+	return text.DedupKey(redact.Quote(p.text))
 }
 
 func (s selector) withNeeds(group []*piece, p *piece) []*piece {

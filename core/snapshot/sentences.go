@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
@@ -37,7 +38,7 @@ const (
 
 // Sentences splits a message into what can be pinned alone.
 func Sentences(message string) (texts []string) {
-	for _, s := range split(text.Safe(text.Head(message, 64<<10)), false) {
+	for _, s := range split(redact.Safe(redact.Head(message, 64<<10)), false) {
 		texts = append(texts, s.text)
 	}
 	return texts

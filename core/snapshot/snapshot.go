@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"holdfast/core/config"
-	"holdfast/core/state"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -30,8 +29,8 @@ const (
 type Input struct {
 	Session       string // as `holdfast show` takes it
 	Transcript    *transcript.Transcript
-	Marks         state.Marks
-	Instruction   state.Mark // a text for /compact that the transcript may not have yet
+	Marks         transcript.Marks
+	Instruction   transcript.Mark // a text for /compact that the transcript may not have yet
 	SubagentEdits []Edit
 	Keywords      []config.Keyword
 	Budget        int
@@ -64,8 +63,8 @@ type Item struct {
 	Text    string  `json:"text"`
 	Reason  string  `json:"reason"`
 
-	Pieces []string    `json:"-"` // the quotations that Text is made of
-	Mark   *state.Mark `json:"-"` // the pin or note behind it
+	Pieces []string         `json:"-"` // the quotations that Text is made of
+	Mark   *transcript.Mark `json:"-"` // the pin or note behind it
 
 	quote func(*Item) // gives a fact its text, once it is taken
 }
@@ -122,7 +121,7 @@ func Build(in Input) Snapshot {
 }
 
 // Kept is only the pins and notes, under a header of the caller's.
-func Kept(header string, marks state.Marks, budget int) Snapshot {
+func Kept(header string, marks transcript.Marks, budget int) Snapshot {
 	b := newBuilder(Input{Transcript: new(transcript.Transcript), Marks: marks, Budget: budget})
 	b.room -= text.Cost(header)
 	b.addPins()

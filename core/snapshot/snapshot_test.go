@@ -12,11 +12,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
 	"holdfast/core/config"
-	"holdfast/core/state"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
-	"holdfast/core/transcript/fake"
 )
 
 func TestMain(m *testing.M) {
@@ -32,7 +32,7 @@ func input(t testing.TB, tell func(s *fake.Session)) Input {
 	if err := s.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	read, err := transcript.Read(path)
+	read, err := claude.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 			in.Keywords = append(in.Keywords, config.Keyword{Word: "e", Origin: config.Project})
 		}},
 		"a long prep": {tell: long, has: append(slices.Clip(all), "Recovery Notes", "prep --session abc --show"), adjust: func(in *Input) {
-			in.Marks.Prep = state.Mark{Line: in.Transcript.Lines, Text: transcript.PrepTitle + "\n" + prep.String()}
+			in.Marks.Prep = transcript.Mark{Line: in.Transcript.Lines, Text: transcript.PrepTitle + "\n" + prep.String()}
 		}},
 		"a 50 KB paste": {has: append(slices.Clip(all), "why does this fail?", "leave the schema alone"), tell: func(s *fake.Session) {
 			long(s)
@@ -170,7 +170,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 			}
 		}, adjust: func(in *Input) { in.Budget = 8000 }},
 		"a pinned paste": {tell: long, has: rules, adjust: func(in *Input) {
-			in.Marks.Pins = []state.Mark{{Line: 9, Speaker: User, Text: strings.Repeat("pasted words ", 4000)}}
+			in.Marks.Pins = []transcript.Mark{{Line: 9, Speaker: User, Text: strings.Repeat("pasted words ", 4000)}}
 		}},
 	})
 }
@@ -196,10 +196,10 @@ func TestWhatStaysOut(t *testing.T) {
 			lacks: []string{"importer", "Perfect"},
 		},
 		"a repeat":       {tell: talk("go", "Hm.", "keep it small", "Hm.", "Keep it small."), has: []string{"L5 user"}, lacks: []string{"L3 user"}},
-		"a dropped line": {tell: talk("go", "Hm.", "lunch?"), lacks: []string{"lunch"}, adjust: func(in *Input) { in.Marks.Drops = []state.Mark{{Line: 3}} }},
+		"a dropped line": {tell: talk("go", "Hm.", "lunch?"), lacks: []string{"lunch"}, adjust: func(in *Input) { in.Marks.Drops = []transcript.Mark{{Line: 3}} }},
 		"the model's drop is told": {
 			tell: talk("go", "Hm.", "no pushing"), has: []string{"Dropped by Claude, not by the user: L3"},
-			adjust: func(in *Input) { in.Marks.Drops = []state.Mark{{Line: 3, ByModel: true}} },
+			adjust: func(in *Input) { in.Marks.Drops = []transcript.Mark{{Line: 3, ByModel: true}} },
 		},
 	})
 }
@@ -241,14 +241,14 @@ func TestKeywords(t *testing.T) {
 
 func TestPins(t *testing.T) {
 	in := input(t, talk("go", "The cache key must include the tenant. The rest of this is of no interest at all."))
-	in.Marks.Pins = []state.Mark{PinOf(&in.Transcript.Events[1], "The cache key must include the tenant.")}
-	in.Marks.Notes = []state.Mark{{Text: "staging is frozen", ByModel: true}}
+	in.Marks.Pins = []transcript.Mark{PinOf(&in.Transcript.Events[1], "The cache key must include the tenant.")}
+	in.Marks.Notes = []transcript.Mark{{Text: "staging is frozen", ByModel: true}}
 	snap := Build(in)
 	if want := "## Pinned\n- L2 Claude: The cache key must include the tenant.\n- Claude's note: staging is frozen\n"; !strings.Contains(snap.Text, want) || strings.Count(snap.Text, "cache key") != 1 || snap.Warnings != nil {
 		t.Errorf("got %s\n%v", snap.Text, snap.Warnings)
 	}
 	for n := range 200 {
-		in.Marks.Notes = append(in.Marks.Notes, state.Mark{Text: fmt.Sprint(n, strings.Repeat(" and so on", 20))})
+		in.Marks.Notes = append(in.Marks.Notes, transcript.Mark{Text: fmt.Sprint(n, strings.Repeat(" and so on", 20))})
 	}
 	if snap = Build(in); len(snap.Warnings) != 1 || !strings.Contains(snap.Text, "- No room: ") || !strings.Contains(snap.Text, "user: go") {
 		t.Errorf("too many pins gave %s\n%v", snap.Text, snap.Warnings)
@@ -305,7 +305,7 @@ func TestAnySession(t *testing.T) {
 			}
 		})
 		in.Budget = rapid.IntRange(config.MinBudget, 3000).Draw(rt, "budget")
-		in.Marks.Notes = rapid.SliceOfN(rapid.Map(said, func(s string) state.Mark { return state.Mark{Text: s} }), 0, 3).Draw(rt, "notes")
+		in.Marks.Notes = rapid.SliceOfN(rapid.Map(said, func(s string) transcript.Mark { return transcript.Mark{Text: s} }), 0, 3).Draw(rt, "notes")
 		in.Keywords = append(in.Keywords, config.Keyword{Word: "o", Origin: config.User})
 		snap := Build(in)
 		if snap.Units > in.Budget || snap.Units != text.Units(snap.Text) || snap.Text != Build(in).Text {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -75,7 +76,7 @@ func fact(line int, label, reason string, quote func(*Item)) Item {
 }
 
 func excerpt(s string, limit int) func(*Item) {
-	return func(i *Item) { i.set(text.Excerpt(s, limit), "") }
+	return func(i *Item) { i.set(redact.Excerpt(s, limit), "") }
 }
 
 // set gives an item its quotation, and words about it.
@@ -110,7 +111,7 @@ func (b *builder) plan() (latest []Item) {
 		}
 		latest = []Item{fact(e.Line, PlanLabel, "the plan you approved", func(i *Item) {
 			title, _, _ := strings.Cut(strings.TrimSpace(plan), "\n")
-			i.set(text.Excerpt(strings.TrimLeft(title, "# "), 120), enclosed(" (", text.Excerpt(path, 300), ")"))
+			i.set(redact.Excerpt(strings.TrimLeft(title, "# "), 120), enclosed(" (", redact.Excerpt(path, 300), ")"))
 		})}
 	}
 	return latest
@@ -162,7 +163,7 @@ func (b *builder) commandItems(runs []run, label, reason string) (items []Item) 
 			if steps == nil {
 				steps = r.steps
 			}
-			i.set(codeSpan(r.event.Call.Target, steps, b.Transcript.LaunchDir), enclosed(" printed “", text.Excerpt(r.failure, failureUnits), "”"))
+			i.set(codeSpan(r.event.Call.Target, steps, b.Transcript.LaunchDir), enclosed(" printed “", redact.Excerpt(r.failure, failureUnits), "”"))
 		}))
 	}
 	return items
@@ -193,9 +194,9 @@ func (b *builder) running() (items []Item) {
 		}
 		items = append(items, fact(e.Line, RunningLabel, "no end was reported", func(i *Item) {
 			if e.Call.Action == transcript.RunAgent {
-				i.set(text.Excerpt(e.Call.Target, 120), " ("+text.Excerpt("subagent "+id, 50)+")")
+				i.set(redact.Excerpt(e.Call.Target, 120), " ("+redact.Excerpt("subagent "+id, 50)+")")
 			} else {
-				i.set(codeSpan(e.Call.Target, nil, b.Transcript.LaunchDir), " ("+text.Excerpt("background job "+id, 50)+")")
+				i.set(codeSpan(e.Call.Target, nil, b.Transcript.LaunchDir), " ("+redact.Excerpt("background job "+id, 50)+")")
 			}
 		}))
 	}
@@ -237,7 +238,7 @@ func (b *builder) files(lastPass, limit int) (items []Item) {
 		if len(list) > 0 {
 			items = append(items, fact(lines[group], labels[group], "files changed in this session", func(i *Item) {
 				for n, path := range list[:min(len(list), max(1, limit/2))] {
-					list[n] = text.Excerpt(Relative(path, b.Transcript.LaunchDir), 160)
+					list[n] = redact.Excerpt(Relative(path, b.Transcript.LaunchDir), 160)
 				}
 				i.Text, i.Pieces = listed(list, limit/(group+1))
 			}))

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/transcript/fake"
+	"holdfast/core/claude/fake"
 )
 
 func TestAFailureIsClearedByALaterPass(t *testing.T) {

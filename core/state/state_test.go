@@ -12,17 +12,18 @@ import (
 
 	"holdfast/core/hint"
 	"holdfast/core/safefile"
+	"holdfast/core/transcript"
 )
 
 var noon = time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
 
-func addNote(m *Marks) { m.Notes = append(m.Notes, Mark{Text: "note"}) }
+func addNote(m *transcript.Marks) { m.Notes = append(m.Notes, transcript.Mark{Text: "note"}) }
 
 // The files are frozen: users have them, so every later version must read them.
 func TestFormat1StillOpens(t *testing.T) {
 	store := Store{"../../testdata/state-v1"}
 	type stored struct {
-		Marks   Marks
+		Marks   transcript.Marks
 		Saved   Saved
 		Cleared Cleared
 		Runs    []Run
@@ -34,9 +35,9 @@ func TestFormat1StillOpens(t *testing.T) {
 	got.Runs, errs[2] = store.Runs()
 	got.Cleared, _ = store.JustCleared("42", noon)
 	want := stored{
-		Marks{
-			Pins:  []Mark{{Line: 4, Record: "r4", Text: "Bで", Speaker: "User"}, {Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Speaker: "Claude", From: "s0"}},
-			Drops: []Mark{{Line: 6, Record: "r6", ByModel: true}}, Notes: []Mark{{Line: 12, Text: "ship on Monday"}}, Prep: Mark{Line: 14, Text: "# Compact Prep State"},
+		transcript.Marks{
+			Pins:  []transcript.Mark{{Line: 4, Record: "r4", Text: "Bで", Speaker: "User"}, {Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Speaker: "Claude", From: "s0"}},
+			Drops: []transcript.Mark{{Line: 6, Record: "r6", ByModel: true}}, Notes: []transcript.Mark{{Line: 12, Text: "ship on Monday"}}, Prep: transcript.Mark{Line: 14, Text: "# Compact Prep State"},
 		},
 		Saved{"- L4 User: Bで", 14, "keep B"},
 		Cleared{"s1", "/sessions/s1.jsonl", noon},
@@ -59,7 +60,7 @@ func TestUnreadableFilesAreKeptUnlessADamagedCache(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		_, err := store.UpdateMarks("s", Marks{}, addNote)
+		_, err := store.UpdateMarks("s", transcript.Marks{}, addNote)
 		if now, _ := os.ReadFile(store.MarksPath("s")); hint.Of(err) == "" || string(now) != content {
 			t.Errorf("marks %q became %q, %v", content, now, err)
 		}
@@ -72,7 +73,7 @@ func TestUnreadableFilesAreKeptUnlessADamagedCache(t *testing.T) {
 func TestFilesArePrivateAndStayInTheFolder(t *testing.T) {
 	store := Store{filepath.Join(t.TempDir(), "state")}
 	for _, id := range []string{"s", "S", "", "../../out", "a/b", "日本語"} {
-		change, err := store.UpdateMarks(id, Marks{}, addNote)
+		change, err := store.UpdateMarks(id, transcript.Marks{}, addNote)
 		if err != nil || change.Before != nil || filepath.Dir(change.Path) != filepath.Join(store.Dir, "marks") {
 			t.Errorf("%q went to %s: %v", id, change.Path, err)
 		}
@@ -87,7 +88,7 @@ func TestFilesArePrivateAndStayInTheFolder(t *testing.T) {
 
 func TestOnlyCachesArePruned(t *testing.T) {
 	store := Store{t.TempDir()}
-	_, err := store.UpdateMarks("s", Marks{}, addNote)
+	_, err := store.UpdateMarks("s", transcript.Marks{}, addNote)
 	for i := range keptRuns + 5 {
 		err = errors.Join(err, store.LogRun(Run{Units: i}))
 	}

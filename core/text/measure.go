@@ -59,29 +59,6 @@ func Clip(s string, limit int) string {
 	return s
 }
 
-// Lookahead is how many bytes past its limit Head needs to see.
-const Lookahead = 256
-
-// Head returns at most limit bytes of s, and marks the cut. It never cuts a secret so that Mask would miss the half that stays.
-func Head(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	from := max(0, limit-longestSecret)
-	for cut := limit; cut > from; cut-- {
-		if s[cut] <= ' ' || s[cut] >= utf8.RuneSelf && utf8.RuneStart(s[cut]) {
-			return s[:cut] + Ellipsis
-		}
-	}
-	cut := limit // inside one long word, such as a URL or minified JSON
-	for _, secret := range secrets(s[from:min(len(s), limit+Lookahead)]) {
-		if from+secret.end >= limit {
-			cut = min(cut, from+secret.start)
-		}
-	}
-	return strings.ToValidUTF8(s[:cut], "") + Ellipsis
-}
-
 // Budget is the room left for lines of text, in units.
 type Budget int
 

@@ -9,18 +9,18 @@ import (
 	"path/filepath"
 	"time"
 
-	"holdfast/core/host"
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
 	"holdfast/core/safefile"
-	"holdfast/core/transcript/fake"
 )
 
 //go:embed project
 var files embed.FS
 
 // Create writes the project below dir, with a home of its own, and returns the transcript to open.
-func Create(dir string, now time.Time) (env host.Env, path string, err error) {
+func Create(dir string, now time.Time) (env claude.Env, path string, err error) {
 	dir = safefile.Resolve(dir)
-	env = host.Env{Home: dir, ConfigDir: filepath.Join(dir, ".claude"), StateDir: filepath.Join(dir, "state"), WorkDir: filepath.Join(dir, "parcel")}
+	env = claude.Env{Home: dir, ConfigDir: filepath.Join(dir, ".claude"), StateDir: filepath.Join(dir, "state"), WorkDir: filepath.Join(dir, "parcel")}
 	project, err := fs.Sub(files, "project")
 	if err != nil {
 		return env, "", err

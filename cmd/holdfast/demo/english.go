@@ -1,6 +1,6 @@
 package demo
 
-import "holdfast/core/transcript/fake"
+import "holdfast/core/claude/fake"
 
 func read(s *fake.Session, file, content string) {
 	s.Tool("Read", fake.Input{Path: s.Dir + "/" + file}, fake.Outcome{Output: content})

@@ -1,6 +1,6 @@
 package demo
 
-import "holdfast/core/transcript/fake"
+import "holdfast/core/claude/fake"
 
 func japanese(s *fake.Session) {
 	s.Branch = "header-auth"

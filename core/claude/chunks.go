@@ -1,0 +1,80 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+)
+
+const (
+	// MaxLine is the longest line that is read. A longer one is counted as damaged.
+	MaxLine = 64 << 20
+	// chunkSize lets a chunk stay in a core's cache from the read to the end of its decoding.
+	chunkSize = 256 << 10
+)
+
+// A Chunk is whole lines. Only the last chunk of a file can end without a newline.
+type Chunk struct {
+	Data   []byte
+	Offset int64
+}
+
+// Chunks cuts a file into chunks, from an offset at which a line starts.
+type Chunks struct {
+	File   io.ReaderAt
+	Offset int64
+}
+
+// Next reads the next chunk into buffer, which it grows as needed. At the end it returns io.EOF.
+// A line over MaxLine comes as a short line that is no record.
+func (c *Chunks) Next(buffer *[]byte) (Chunk, error) {
+	if cap(*buffer) == 0 {
+		*buffer = make([]byte, chunkSize)
+	}
+	data := (*buffer)[:min(cap(*buffer), chunkSize)]
+	n, err := c.File.ReadAt(data, c.Offset)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Chunk{}, err
+	}
+	if n == 0 {
+		return Chunk{}, io.EOF
+	}
+	length := int64(bytes.LastIndexByte(data[:n], '\n') + 1)
+	if length == 0 {
+		return c.longLine(buffer)
+	}
+	return c.advance(data[:length], length), nil
+}
+
+// longLine measures a line before it reads it, so that the buffer grows once and only if the line is wanted.
+func (c *Chunks) longLine(buffer *[]byte) (Chunk, error) {
+	length, ending := int64(0), ""
+	for window := (*buffer)[:min(cap(*buffer), chunkSize)]; ; {
+		n, err := c.File.ReadAt(window, c.Offset+length)
+		if at := bytes.IndexByte(window[:n], '\n'); at >= 0 {
+			length, ending = length+int64(at)+1, "\n"
+			break
+		}
+		if length += int64(n); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return Chunk{}, err
+		}
+	}
+	if length > MaxLine {
+		return c.advance([]byte("too long"+ending), length), nil
+	}
+	*buffer = slices.Grow((*buffer)[:0], int(length))
+	n, err := c.File.ReadAt((*buffer)[:length], c.Offset)
+	if n == 0 || err != nil && !errors.Is(err, io.EOF) {
+		return Chunk{}, cmp.Or(err, io.EOF)
+	}
+	return c.advance((*buffer)[:n], int64(n)), nil
+}
+
+func (c *Chunks) advance(data []byte, length int64) Chunk {
+	c.Offset += length
+	return Chunk{data, c.Offset - length}
+}

@@ -1,0 +1,61 @@
+// Package claude knows Claude Code from outside: its environment, folders, hook payloads and limits.
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Env is all that holdfast takes from its surroundings. A folder that cannot be known is "".
+type Env struct {
+	Home      string
+	ConfigDir string // the host's
+	StateDir  string // holdfast's
+	WorkDir   string
+
+	ProjectDir string // the session's launch folder, in a hook
+	SessionID  string
+	PID        string // the host's
+	EnvFile    string // where SessionStart may export variables to later shell commands
+	InsideHost bool
+}
+
+// FromOS reads the process's environment.
+func FromOS() Env {
+	home, _ := os.UserHomeDir()
+	workDir, _ := os.Getwd()
+	stateHome := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(stateHome) {
+		stateHome = below(home, ".local", "state")
+		if runtime.GOOS == "windows" {
+			stateHome = os.Getenv("LocalAppData")
+		}
+	}
+	return Env{
+		Home:       home,
+		ConfigDir:  cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), below(home, ".claude")),
+		StateDir:   below(stateHome, "holdfast"),
+		WorkDir:    workDir,
+		ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"),
+		SessionID:  os.Getenv(SessionVariable),
+		PID:        os.Getenv("CLAUDE_PID"),
+		EnvFile:    os.Getenv("CLAUDE_ENV_FILE"),
+		InsideHost: os.Getenv("CLAUDECODE") == "1",
+	}
+}
+
+// SessionVariable holds the session's id in the host's shell commands.
+const SessionVariable = "CLAUDE_CODE_SESSION_ID"
+
+// InConfig is a path in the host's config folder, or "" if there is no such folder.
+func (e Env) InConfig(names ...string) string { return below(e.ConfigDir, names...) }
+
+// below never turns an unknown folder into the working directory.
+func below(folder string, names ...string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, filepath.Join(names...))
+}

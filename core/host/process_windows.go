@@ -1,8 +1,0 @@
-package host
-
-import "os"
-
-func running(pid int, _ string) bool {
-	process, err := os.FindProcess(pid)
-	return err == nil && process.Release() == nil
-}

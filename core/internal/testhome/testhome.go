@@ -1,0 +1,144 @@
+// Package testhome gives tests a throwaway home folder with a project, sessions and hooks.
+package testhome
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
+	"holdfast/core/hook"
+	"holdfast/core/project"
+	"holdfast/core/safefile"
+	"holdfast/core/session"
+)
+
+// A Home is a home folder with a project in it.
+type Home struct {
+	*testing.T
+	Env   claude.Env
+	Dir   string
+	Clock time.Time
+}
+
+func New(t *testing.T) *Home {
+	home := filepath.Join(safefile.Resolve(t.TempDir()), "home")
+	w := &Home{T: t, Dir: filepath.Join(home, "app"), Clock: time.Now()}
+	w.Env = claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state"), WorkDir: w.Dir}
+	w.Must(os.MkdirAll(w.Dir, 0o700))
+	return w
+}
+
+func (w *Home) Must(errs ...error) {
+	w.Helper()
+	if err := errors.Join(errs...); err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *Home) Changed(_ []safefile.Change, err error) {
+	w.Helper()
+	w.Must(err)
+}
+
+// Path is below the home folder.
+func (w *Home) Path(name string) string { return filepath.Join(w.Env.Home, name) }
+
+func (w *Home) Write(name, content string) {
+	w.Helper()
+	w.Must(os.MkdirAll(filepath.Dir(w.Path(name)), 0o700), os.WriteFile(w.Path(name), []byte(content), 0o600))
+}
+
+// Save makes s the newest session.
+func (w *Home) Save(s *fake.Session) string {
+	w.Helper()
+	path := w.Env.TranscriptPath(s.Dir, s.ID)
+	w.Clock = w.Clock.Add(time.Minute)
+	w.Must(s.Save(path), os.Chtimes(path, w.Clock, w.Clock))
+	return path
+}
+
+func (w *Home) Session(id, dir string, prompts ...string) *fake.Session {
+	s := fake.New(id, dir)
+	for _, prompt := range prompts {
+		s.User(prompt)
+		s.Say("Noted: " + id + " goes on.")
+	}
+	w.Save(s)
+	return s
+}
+
+func (w *Home) GoLive(id string) {
+	w.Write(".claude/sessions/"+id+".json", fmt.Sprintf(`{"pid":%d,"sessionId":%q}`, os.Getpid(), id))
+}
+
+func (w *Home) Load(id string) *session.Session {
+	w.Helper()
+	s, err := session.Follow(w.Env, w.Env.Transcript(id)).Load()
+	w.Must(err)
+	return s
+}
+
+func (w *Home) Project(start string) *project.Project {
+	w.Helper()
+	p, err := project.Open(w.Env, start)
+	w.Must(err)
+	return p
+}
+
+// Payload is as the host writes it, with the event's own members last.
+func (w *Home) Payload(event, id, members string) string {
+	return fmt.Sprintf(`{"session_id":%q,"transcript_path":%q,"cwd":%q,"prompt_id":"p","hook_event_name":%q,%s}`, id, w.Env.TranscriptPath(w.Dir, id), w.Env.Home, event, members)
+}
+
+func (w *Home) Hook(part, parts int, payload string) string {
+	w.Helper()
+	env := w.Env
+	env.ProjectDir = w.Dir
+	var out strings.Builder
+	w.Must(hook.Hook{Env: env, Part: part, Parts: parts, Deadline: time.Minute}.Run(strings.NewReader(payload), &out))
+	return out.String()
+}
+
+func (w *Home) PreCompact(id, instructions string) string {
+	return w.Hook(1, 1, w.Payload(claude.PreCompact, id, `"trigger":"manual","custom_instructions":`+instructions))
+}
+
+type StartOutput struct {
+	Message  string `json:"systemMessage"`
+	Specific struct {
+		Event   string `json:"hookEventName"`
+		Context string `json:"additionalContext"`
+	} `json:"hookSpecificOutput"`
+}
+
+// Start runs every SessionStart command, and gives what the model gets from each and what the user is told.
+func (w *Home) Start(id string, source claude.Source, members ...string) (parts []string, message string) {
+	w.Helper()
+	for part := 1; part <= claude.Parts; part++ {
+		var out StartOutput
+		if printed := w.Hook(part, claude.Parts, w.Payload(claude.SessionStart, id, fmt.Sprintf(`%s"source":%q`, strings.Join(members, ""), source))); printed != "" {
+			if w.Must(json.Unmarshal([]byte(printed), &out)); out.Specific.Event != claude.SessionStart {
+				w.Errorf("the host would discard %s", printed)
+			}
+		}
+		parts, message = append(parts, out.Specific.Context), message+out.Message
+	}
+	return parts, message
+}
+
+// Expect checks that got holds each text, and none that is written with a ! before it.
+func (w *Home) Expect(got string, texts ...string) {
+	w.Helper()
+	for _, wanted := range texts {
+		if bare, unwanted := strings.CutPrefix(wanted, "!"); strings.Contains(got, bare) == unwanted {
+			w.Errorf("%q does not hold for:\n%s", wanted, got)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"holdfast/core/lessons"
+	"holdfast/core/safefile"
+)
+
+func projectWithLessons(t *testing.T, src string) (*Project, []lessons.Lesson) {
+	p := &Project{Root: t.TempDir()}
+	if err := os.WriteFile(p.Path("lessons.md"), []byte(src), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, file, err := p.ReadLessons()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p, file.Lessons
+}
+
+func TestArchiveLessonCanBeUndone(t *testing.T) {
+	const src = "## A\r\n- one\r\n- two"
+	p, all := projectWithLessons(t, src)
+	_, changes, err := p.ArchiveLesson(all[2])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := p.MarkLesson(all[2], true); !errors.Is(err, safefile.ErrChanged) {
+		t.Errorf("marking an archived lesson: got %v, want ErrChanged", err)
+	}
+	if err := safefile.Undo(changes); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile(p.Path("lessons.md")); string(got) != src || safefile.Exists(p.Path("archive/lessons.md")) {
+		t.Errorf("got %q, or the archive is still there", got)
+	}
+}
+
+func TestParallelWritersLoseNothing(t *testing.T) {
+	const writers = 16
+	src := "## A\n"
+	for n := range writers {
+		src += fmt.Sprintf("- old %02d\n", n)
+	}
+	p, all := projectWithLessons(t, src)
+	var group sync.WaitGroup
+	for n := range writers {
+		group.Go(func() {
+			_, _, archiving := p.ArchiveLesson(all[1+n])
+			_, _, adding := p.AddLesson("A", fmt.Sprintf("new %02d", n), false)
+			if err := errors.Join(archiving, adding); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	kept, _ := os.ReadFile(p.Path("lessons.md"))
+	archived, _ := os.ReadFile(p.Path("archive/lessons.md"))
+	if strings.Count(string(kept), "- new") != writers || strings.Contains(string(kept), "old") || strings.Count(string(archived), "- old") != writers {
+		t.Errorf("kept %q and archived %q", kept, archived)
+	}
+}

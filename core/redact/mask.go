@@ -21,7 +21,8 @@ var tokenPrefixes = []string{
 	"sb_secret_", "lin_api_", "ntn_", "hvs.", "tskey-", "glsa_", "sntrys_", "ATATT", "AGE-SECRET-KEY-", "eyJ",
 }
 
-type span struct{ start, end int }
+// A Span is the byte range of one secret.
+type Span struct{ Start, End int }
 
 // Mask replaces the secrets in s. Commit hashes and UUIDs stay unless they are named as a secret.
 func Mask(s string) string {
@@ -32,7 +33,7 @@ func Mask(s string) string {
 	return s
 }
 
-func secrets(s string) []span {
+func secrets(s string) []Span {
 	spans := tokenSpans(s)
 	phrases, owners := cues()
 	var tried [len(rules)]int // how far each rule has matched
@@ -46,16 +47,16 @@ func secrets(s string) []span {
 	return spans
 }
 
-func cover(s string, spans []span) string {
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+func cover(s string, spans []Span) string {
+	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
 	var out strings.Builder
 	done := 0
 	for _, secret := range spans {
-		if secret.start >= done {
-			out.WriteString(s[done:secret.start])
+		if secret.Start >= done {
+			out.WriteString(s[done:secret.Start])
 			out.WriteString(Masked)
 		}
-		done = max(done, secret.end)
+		done = max(done, secret.End)
 	}
 	return out.String() + s[done:]
 }
@@ -77,23 +78,23 @@ var cues = sync.OnceValues(func() (*text.Phrases, [][]int) {
 })
 
 // try adds the secret that follows the cue at that place, and returns how far it looked.
-func (r rule) try(spans []span, s string, at int) ([]span, int) {
+func (r rule) try(spans []Span, s string, at int) ([]Span, int) {
 	match := r.pattern().FindStringSubmatchIndex(s[at:])
 	for i := 2; i < len(match); i += 2 {
 		if match[i] < 0 {
 			continue
 		}
-		secret := span{at + match[i], at + match[i+1]}
-		if r.accept(s[secret.start:secret.end]) {
-			return append(spans, secret), secret.end
+		secret := Span{at + match[i], at + match[i+1]}
+		if r.accept(s[secret.Start:secret.End]) {
+			return append(spans, secret), secret.End
 		}
-		return spans, max(secret.start, secret.end-longestSecret)
+		return spans, max(secret.Start, secret.End-longestSecret)
 	}
 	return spans, at
 }
 
 // tokenSpans finds the words that start with a known prefix and go on at random.
-func tokenSpans(s string) (spans []span) {
+func tokenSpans(s string) (spans []Span) {
 	const shortest = 20
 	for start := 0; start < len(s); start++ {
 		end := start
@@ -106,7 +107,7 @@ func tokenSpans(s string) (spans []span) {
 				continue
 			}
 			if slices.ContainsFunc(tokenPrefixes, func(p string) bool { return strings.HasPrefix(word[at:], p) && hasRandomRun(word[at+len(p):]) }) {
-				spans = append(spans, span{start + at, start + len(word)})
+				spans = append(spans, Span{start + at, start + len(word)})
 				break
 			}
 		}

@@ -55,8 +55,8 @@ func Head(s string, limit int) string {
 	}
 	cut := limit // inside one long word, such as a URL or minified JSON
 	for _, secret := range secrets(s[from:min(len(s), limit+Lookahead)]) {
-		if from+secret.end >= limit {
-			cut = min(cut, from+secret.start)
+		if from+secret.End >= limit {
+			cut = min(cut, from+secret.Start)
 		}
 	}
 	return strings.ToValidUTF8(s[:cut], "") + text.Ellipsis

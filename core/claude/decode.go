@@ -93,6 +93,49 @@ func (d *Decoder) emit(e transcript.Event) {
 	d.out.entries = append(d.out.entries, e)
 }
 
+// emitCall adds the tool call that a tool_use block holds.
+func (d *Decoder) emitCall(block *value, call *transcript.Call) {
+	e := transcript.Event{Kind: transcript.ToolCall, Call: call, Link: str(block, "id")}
+	if d.full {
+		e.Text = strings.Join(leaves(nil, block.Get("input")), "\n")
+	}
+	d.actions[e.Link] = call.Action
+	d.emit(e)
+}
+
+// emitResult adds the result that a tool_result block holds, after any words of the user's that came with it.
+func (d *Decoder) emitResult(block *value, result *transcript.Result) {
+	result.Offset = d.offset
+	e := transcript.Event{Kind: toolResult, Result: result, Link: str(block, "tool_use_id")}
+	if d.full {
+		e.Text = string(joinText(block.Get("content")))
+	}
+	if result.Status == transcript.NotRun {
+		d.rejection(d.record, string(joinText(block.Get("content"))), e.Link)
+	}
+	d.answers(d.record.Get("toolUseResult"), e.Link)
+	d.emit(e)
+}
+
+// actionOf is the action of the call that a tool_result block answers. It is not known if the call was in another chunk.
+func (d *Decoder) actionOf(block *value) (action transcript.Action, known bool) {
+	action, known = d.actions[string(block.GetStringBytes("tool_use_id"))]
+	return action, known
+}
+
+// summaries returns a key for each summary of the main conversation in these lines. A summary's copy has the same key.
+func (d *Decoder) summaries(lines []byte) (keys []string) {
+	for _, e := range d.chunk(Chunk{Data: lines}).entries {
+		if e.Kind == summary && !e.Sidechain {
+			keys = append(keys, e.ID+e.Text)
+		}
+	}
+	return keys
+}
+
+// meta returns what these lines say about the session as a whole.
+func (d *Decoder) meta(lines []byte) transcript.Meta { return d.chunk(Chunk{Data: lines}).meta }
+
 func (d *Decoder) assistant(record *value) {
 	reply := record.Get("message")
 	if is(reply, "model", "<synthetic>") || record.GetBool("isApiErrorMessage") {

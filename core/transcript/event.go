@@ -1,8 +1,7 @@
-// Package transcript turns a session's JSONL into typed events. No other package knows the record format.
+// Package transcript defines the events of a session: who said what, which tools ran, and how they ended.
 //
-// Start with Read, or with a Reader to follow a file as it grows. Lines are decoded on all cores into
-// entries, and one pass in file order then pairs calls with results and settles the queue and rewinds.
-// An event's text is as it was written: pass it through package text before it is shown or stored.
+// Start with Event. Package claude makes events from Claude Code's files; this package knows no file format.
+// An event's text is as it was written, so pass it through package redact before it is shown or stored.
 package transcript
 
 import (
@@ -15,7 +14,7 @@ type Transcript struct {
 	Meta
 	Events  []Event
 	Lines   int
-	Damaged int // lines that held a broken record, or were over a limit
+	Damaged int // This many lines held a broken record, or were over a limit.
 }
 
 // Kind is what an event is.
@@ -23,48 +22,73 @@ type Kind uint8
 
 // The kinds of event.
 const (
-	Prompt     Kind = iota + 1 // the human's words
-	Reply                      // the assistant's
-	ToolCall                   // with its result, once there is one
-	Plan                       // the model's own plan, handed over as a first message
-	Compaction                 // Text is the summary
-	HookOutput                 // what a hook put before the model; About names the hook
-	JobEnd                     // About is the id of a background job or subagent that has ended
-	Aside                      // an interruption, a bare slash command or a shell escape
+	Prompt     Kind = iota + 1 // A person typed it, unless Sidechain is set.
+	Reply                      // Claude wrote it.
+	ToolCall                   // Result is set once the call has ended.
+	Plan                       // Claude's own plan, handed over as the first message of a session.
+	Compaction                 // Text is the summary.
+	HookOutput                 // A hook gave this text to the model. About names the hook.
+	JobEnd                     // About is the id of a background job or subagent that has ended.
+	Aside                      // An interruption, a bare slash command or a shell command typed after "!".
+	Automated                  // A message that no person typed. Via says what sent it, and About may name it.
 )
 
-// Via is how the human's words came.
+// Via is how a Prompt or an Automated message arrived.
 type Via uint8
 
-// The ways a Prompt comes.
+// The ways a Prompt arrives, and then the senders of an Automated message.
 const (
 	Typed       Via = iota
-	MidTurn         // typed while the model worked
-	Command         // a slash command with its arguments
-	CompactText     // the text given to /compact
-	Rejection       // About is the call that was refused
-	Answer          // About is the question
+	MidTurn         // It was typed while the model worked.
+	Command         // It is a slash command with its arguments.
+	CompactText     // It is the text given to /compact.
+	Rejection       // About is the call that was refused.
+	Answer          // About is the question.
+
+	FromAgent    // A teammate or another session sent it.
+	FromSchedule // A timer sent it.
+	FromProgram  // A program that drives Claude Code sent it.
+)
+
+// HookEvent is the moment at which a hook ran.
+type HookEvent uint8
+
+// The moments at which a hook can give text to the model.
+const (
+	OtherHook HookEvent = iota
+	SessionStartHook
+	PromptHook      // The user sent a prompt.
+	BeforeToolHook  // A tool was about to run.
+	AfterToolHook   // A tool succeeded.
+	ToolFailureHook // A tool failed.
 )
 
 // An Event is one thing that was said or done. A line can hold several.
 type Event struct {
 	Kind      Kind
 	Via       Via
-	Sidechain bool // a subagent's
-	Abandoned bool // rewound by the user
-	Cut       bool // a hook's output that the host replaced with a preview
+	Hook      HookEvent // It is set for a HookOutput.
+	Sidechain bool      // The event belongs to a subagent.
+	Abandoned bool      // The event is on a branch that the session did not continue.
+	Cut       bool      // Claude Code replaced this hook output with a preview, which Text is.
 	Line      int
-	Offset    int64  // of the line
-	ID        string // the record's uuid, which a fork keeps; queued messages have none
+	QueuedAt  int    // This is the line at which a delivered message was first queued, or 0.
+	Offset    int64  // This is where the line starts in the file.
+	ID        string // This is the record's uuid, which a fork keeps. A message in the queue has none.
 	Time      time.Time
 	Text      string
 	About     string
+	Option    string // This is the description of the option that an Answer chose, if it has one.
+	Pasted    []Span // These parts of a Prompt's Text were pasted, not typed. They are in order.
 	Call      *Call
-	Result    *Result // nil while the call runs
+	Result    *Result // It is nil while the call runs.
 	Boundary  *Boundary
 
-	Link string // a prompt's parent, or the id that pairs a call with its result
+	Link string // Deprecated: only package claude uses it.
 }
+
+// A Span is the bytes Text[Start:End].
+type Span struct{ Start, End int }
 
 // A Boundary describes a compaction.
 type Boundary struct {
@@ -73,18 +97,9 @@ type Boundary struct {
 	TokensAfter  int
 }
 
-// Speech reports whether e is something the user or the assistant said in the conversation that stands.
+// Speech reports whether the user or Claude said e in the main conversation, on the branch that continues.
 func (e *Event) Speech() bool {
 	return (e.Kind == Prompt || e.Kind == Reply) && !e.Sidechain && !e.Abandoned
-}
-
-// Range returns the events on lines first to last.
-func (t *Transcript) Range(first, last int) []Event { return Between(t.Events, first, last) }
-
-func Between(events []Event, first, last int) []Event {
-	from := sort.Search(len(events), func(i int) bool { return events[i].Line >= first })
-	events = events[from:]
-	return events[:sort.Search(len(events), func(i int) bool { return events[i].Line > last })]
 }
 
 // Subject is what was said, or what a call was about.
@@ -93,4 +108,14 @@ func (e *Event) Subject() string {
 		return e.Call.Target
 	}
 	return e.Text
+}
+
+// Range returns the events on lines first to last.
+func (t *Transcript) Range(first, last int) []Event { return Between(t.Events, first, last) }
+
+// Between returns those of the events, which are in file order, that are on lines first to last.
+func Between(events []Event, first, last int) []Event {
+	from := sort.Search(len(events), func(i int) bool { return events[i].Line >= first })
+	events = events[from:]
+	return events[:sort.Search(len(events), func(i int) bool { return events[i].Line > last })]
 }

@@ -5,10 +5,14 @@ type Speaker string
 
 // The speakers.
 const (
-	User   Speaker = "user" // a person typed it
+	User   Speaker = "user" // A person typed it.
 	Claude Speaker = "claude"
 	Tool   Speaker = "tool"
-	Host   Speaker = "host" // Claude Code, a hook or another program
+	Host   Speaker = "host" // Claude Code itself, or a hook.
+
+	Agent    Speaker = "agent"    // A teammate, or another session.
+	Schedule Speaker = "schedule" // A timer, with a prompt that was written earlier.
+	Program  Speaker = "program"  // A program that drives Claude Code.
 )
 
 // Speaker is who the event's text comes from.
@@ -23,6 +27,14 @@ func (e *Event) Speaker() Speaker {
 		return Claude
 	case ToolCall:
 		return Tool
+	}
+	switch e.Via {
+	case FromAgent:
+		return Agent
+	case FromSchedule:
+		return Schedule
+	case FromProgram:
+		return Program
 	}
 	return Host
 }

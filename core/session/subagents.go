@@ -5,8 +5,8 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/parallel"
-	"holdfast/core/snapshot"
 	"holdfast/core/transcript"
+	"holdfast/core/work"
 )
 
 // A subagent is what is kept of one's transcript.
@@ -17,7 +17,7 @@ type subagent struct {
 }
 
 // subagentEdits dates each subagent's edits by the line at which the session last heard of it.
-func (f *Follower) subagentEdits(t *transcript.Transcript) (edits []snapshot.Edit, err error) {
+func (f *Follower) subagentEdits(t *transcript.Transcript) (edits []work.Edit, err error) {
 	lines := map[string]int{}
 	var pending []string
 	for i := range t.Events {
@@ -42,7 +42,7 @@ func (f *Follower) subagentEdits(t *transcript.Transcript) (edits []snapshot.Edi
 				continue
 			}
 			for _, file := range agent.files {
-				edits = append(edits, snapshot.Edit{Path: file, Line: lines[ids[i]]})
+				edits = append(edits, work.Edit{Path: file, Line: lines[ids[i]]})
 			}
 			for _, child := range agent.children {
 				if lines[child] == 0 {
@@ -68,7 +68,7 @@ func (f *Follower) readSubagent(id string) *subagent {
 		return nil
 	}
 	agent := &subagent{size: info.Size()}
-	for _, edit := range snapshot.Edits(t) {
+	for _, edit := range work.Edits(t) {
 		agent.files = append(agent.files, edit.Path)
 	}
 	for i := range t.Events {

@@ -154,7 +154,7 @@ func TestWork(t *testing.T) {
 		},
 		"a subagent's edits, and none of the plan's": {
 			tell:   func(s *fake.Session) { s.Run("make", ""); s.Edit("../.claude/plans/p.md", "a", "b") },
-			adjust: func(in *Input) { in.SubagentEdits = []Edit{{"/src/app/sub.go", 4}} },
+			adjust: func(in *Input) { in.SubagentEdits = []Edit{{Path: "/src/app/sub.go", Line: 4}} },
 			has:    []string{"last passing check: sub.go"}, lacks: []string{"p.md"},
 		},
 	})

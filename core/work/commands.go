@@ -1,4 +1,4 @@
-package snapshot
+package work
 
 import (
 	"slices"
@@ -6,7 +6,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -14,6 +13,7 @@ import (
 const (
 	recentCommands = 500 // how far back a failure can be and still count as open
 	commandUnits   = 120
+	gap            = " " + text.Ellipsis + " "
 )
 
 // A run is a command line and how it ended.
@@ -109,8 +109,8 @@ func (h *commandHistory) addFailure(r run) {
 
 var outputPlumbing = text.Pattern(`(?:\s*2>&1)?(?:\s*\|\s*(?:head|tail)\b[^|;&]*)*\s*$`)
 
-// codeSpan quotes a command, without what only trims its output. Of a long or many-lined one it quotes the steps that matter.
-func codeSpan(command string, steps []step, launchDir string) string {
+// shorten returns a command without what only trims its output. Of a long or many-lined one it quotes the steps that matter.
+func shorten(command string, steps []step, launchDir string) string {
 	if len(steps) > 0 && (len(command) > 2*commandUnits || strings.Contains(strings.TrimSpace(command), "\n")) {
 		var sources []string
 		for _, s := range steps {
@@ -124,9 +124,5 @@ func codeSpan(command string, steps []step, launchDir string) string {
 	if rest, moves := strings.CutPrefix(command, "cd "); moves {
 		command = "cd " + Relative(rest, launchDir)
 	}
-	command = redact.Excerpt(outputPlumbing().ReplaceAllString(strings.ReplaceAll(command, "\n", lineBreak), ""), commandUnits)
-	if strings.Contains(command, "`") {
-		return "`` " + command + " ``"
-	}
-	return "`" + command + "`"
+	return outputPlumbing().ReplaceAllString(command, "")
 }

@@ -1,90 +1,110 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"holdfast/core/hint"
 	"holdfast/core/redact"
 	"holdfast/core/session"
-	"holdfast/core/transcript"
+	"holdfast/core/text"
 )
 
-type lineEdit func(s *session.Session, line int) (receipt string, err error)
+// A markAction changes the marks on some lines, and returns what to tell the user.
+type markAction func(s *session.Session, first, last int) (string, error)
 
-// onEvent is an edit of what the line holds. A tool's result stands for its call.
-func onEvent(do func(*session.Session, *transcript.Event) (string, error)) lineEdit {
-	return func(s *session.Session, line int) (string, error) {
-		e, err := s.EventAt(line)
-		if err != nil {
-			return "", err
-		}
-		receipt, err := do(s, e)
-		return fmt.Sprintf("L%d %s", e.Line, receipt), err
-	}
-}
-
-// lineCommand makes a command that takes [SESSION] L12.
-func (a app) lineCommand(name, short string, do lineEdit) *cobra.Command {
+// markCommand makes a command that takes [SESSION] L12[-40].
+func (a app) markCommand(name, short, details string, action markAction) *cobra.Command {
 	return &cobra.Command{
-		Use:               name + " SESSION L12",
-		Long:              short + ". SESSION can be left out.",
+		Use:               name + " [SESSION] L12[-40]",
 		Short:             short,
+		Long:              short + ". " + details,
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			session, line, err := sessionAndLine(args)
+			from, to, err := parseLines(args[len(args)-1])
 			if err != nil {
 				return err
 			}
-			s, err := a.edit(session)
+			s, err := a.edit(first(args[:len(args)-1]))
 			if err != nil {
 				return err
 			}
-			receipt, err := do(s, line)
+			message, err := action(s, from, to)
 			if err != nil {
 				return err
 			}
-			return say(cmd, "%s", receipt)
+			return say(cmd, "%s", message)
 		},
 	}
 }
 
 func (a app) pin() *cobra.Command {
 	var words string
-	cmd := a.lineCommand("pin", "Always carry a line", onEvent(func(s *session.Session, e *transcript.Event) (_ string, err error) {
-		var sentence string
-		if words != "" {
-			if sentence, err = session.SentenceWith(e, words); err != nil {
-				return "", err
+	cmd := a.markCommand("pin", "Always keep a line, or a range of lines, in the snapshot",
+		"A pinned tool call brings an excerpt of its result. A range with many tool calls pins only its messages.",
+		func(s *session.Session, first, last int) (string, error) {
+			if words != "" {
+				return pinSentence(s, first, last, words)
 			}
-		}
-		pinned, _, err := s.Pin(e, sentence)
-		return "pinned: " + redact.Excerpt(pinned, 200), err
-	}))
+			receipt, err := s.PinRange(first, last)
+			return describeMarks(receipt, "pinned"), err
+		})
 	cmd.Flags().StringVar(&words, "sentence", "", "pin only the sentence that holds these words")
 	return cmd
 }
 
+func pinSentence(s *session.Session, first, last int, words string) (string, error) {
+	if first != last {
+		return "", hint.Errorf("name one line, such as L12", "--sentence cannot be used with a range")
+	}
+	e, err := s.EventAt(first)
+	if err != nil {
+		return "", err
+	}
+	sentence, err := session.SentenceWith(e, words)
+	if err != nil {
+		return "", err
+	}
+	receipt, err := s.PinSentence(e, sentence)
+	return describeMarks(receipt, "pinned"), err
+}
+
 func (a app) drop() *cobra.Command {
-	return a.lineCommand("drop", "Never carry a line", onEvent(func(s *session.Session, e *transcript.Event) (string, error) {
-		_, err := s.Drop(e)
-		return "dropped: " + redact.Excerpt(e.Subject(), 200), err
-	}))
+	return a.markCommand("drop", "Keep a line, or a range of lines, out of the snapshot",
+		"Any pins on those lines are removed.",
+		func(s *session.Session, first, last int) (string, error) {
+			receipt, err := s.DropRange(first, last)
+			return describeMarks(receipt, "dropped"), err
+		})
 }
 
 func (a app) reset() *cobra.Command {
-	return a.lineCommand("reset", "Take back a pin or a drop", func(s *session.Session, line int) (string, error) {
-		if e, err := s.EventAt(line); err == nil { // there is none where a queued message has moved since it was marked
-			line = e.Line
-		}
-		if !s.Pinned(line) && !s.Dropped(line) {
-			return fmt.Sprintf("L%d was neither pinned nor dropped", line), nil
-		}
-		_, err := s.Reset(line)
-		return fmt.Sprintf("L%d is left to the ranking again", line), err
-	})
+	return a.markCommand("reset", "Remove the pins and drops from a line, or a range of lines",
+		"holdfast then decides again whether those lines go into the snapshot.",
+		func(s *session.Session, first, last int) (string, error) {
+			receipt, err := s.ResetRange(first, last)
+			if len(receipt.Changes) == 0 {
+				return receipt.Lines() + " was neither pinned nor dropped", err
+			}
+			return receipt.Lines() + " is no longer pinned or dropped", err
+		})
+}
+
+func describeMarks(r session.Receipt, verb string) string {
+	message := r.Lines() + " " + verb + ": "
+	if r.Count > 1 {
+		message += text.Count(r.Count, "item") + ", starting with "
+	}
+	message += redact.Excerpt(r.Text, 200)
+	if r.TooMany > 0 {
+		message += "\nNot pinned: " + text.Count(r.TooMany, "earlier item") + ". A snapshot cannot hold that much."
+	}
+	if r.Unpinned > 0 {
+		message += "\nThis removed " + text.Count(r.Unpinned, "pin") + "."
+	}
+	return message
 }
 
 func (a app) note() *cobra.Command {
@@ -92,29 +112,34 @@ func (a app) note() *cobra.Command {
 	var remove bool
 	cmd := &cobra.Command{
 		Use:   "note TEXT",
-		Short: "Add a line of your own to what is carried",
+		Short: "Add your own words to the snapshot",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.edit(name)
 			if err != nil {
 				return err
 			}
-			said, did := strings.Join(args, " "), "Noted for"
+			words := strings.Join(args, " ")
 			if remove {
-				mark, err := s.MarkWith(said)
-				if err != nil {
-					return err
-				}
-				if _, err = s.Forget(mark); err != nil {
-					return err
-				}
-				said, did = mark.Text, "Removed from"
-			} else if _, err = s.Note(said); err != nil {
+				return removeNote(cmd, s, words)
+			}
+			if _, err = s.Note(words); err != nil {
 				return err
 			}
-			return say(cmd, "%s %s: %s", did, session.ShortID(s.ID), redact.Excerpt(said, 200))
+			return say(cmd, "Noted for %s: %s", session.ShortID(s.ID), redact.Excerpt(words, 200))
 		},
 	}
 	cmd.Flags().BoolVar(&remove, "remove", false, "remove the note, or the pin from before /clear, that holds TEXT")
 	return a.withSessionFlag(cmd, &name)
+}
+
+func removeNote(cmd *cobra.Command, s *session.Session, words string) error {
+	mark, err := s.MarkWith(words)
+	if err != nil {
+		return err
+	}
+	if _, err = s.Forget(mark); err != nil {
+		return err
+	}
+	return say(cmd, "Removed from %s: %s", session.ShortID(s.ID), redact.Excerpt(mark.Text, 200))
 }

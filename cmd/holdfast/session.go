@@ -49,12 +49,6 @@ func (a app) load(path string) (*session.Session, error) {
 	return s, s.LoadErr
 }
 
-// sessionAndLine reads the arguments [SESSION] L12.
-func sessionAndLine(args []string) (session string, line int, err error) {
-	line, err = parseLine(args[len(args)-1])
-	return first(args[:len(args)-1]), line, err
-}
-
 func first(args []string) string {
 	if len(args) == 0 {
 		return ""

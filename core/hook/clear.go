@@ -24,7 +24,7 @@ func (h *Hook) afterClear(ctx context.Context) (carrier, error) {
 		marks = s.Marks
 	}
 	if kept := session.AcrossClear(cleared.Session, marks); len(kept.Pins)+len(kept.Notes) > 0 {
-		_, err = store.UpdateMarks(h.payload.SessionID, kept, func(*transcript.Marks) {})
+		_, err = store.UpdateMarks(h.payload.SessionID, kept, func(*transcript.Marks) error { return nil })
 	}
 	return clearCarrier(cleared.Session, marks), errors.Join(h.problem, err)
 }

@@ -1,73 +1,47 @@
 package session
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"holdfast/core/claude"
 	"holdfast/core/hint"
-	"holdfast/core/redact"
 	"holdfast/core/safefile"
-	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
-// loadMarks gives the session's own marks. A fork without any has its parent's, as far as it shares their lines.
-func (s *Session) loadMarks() (transcript.Marks, error) {
-	const generations = 8
-	store, parent := s.Project.Store(), s.Transcript.ForkedFrom
-	marks, found, err := store.Marks(s.ID)
-	if found || err != nil {
-		return marks, err
-	}
-	for range generations {
-		if parent == "" || err != nil {
-			break
-		}
-		if marks, found, err = store.Marks(parent); found {
-			return s.inherit(marks), nil
-		}
-		glance, _ := claude.Peek(s.Project.Env.Transcript(parent))
-		parent = glance.ForkedFrom
-	}
-	return marks, err
+// A Receipt says what a pin, a drop or a reset did.
+type Receipt struct {
+	First, Last int               // These are the lines that were acted on.
+	Count       int               // This many messages and tool calls were pinned, dropped or reset.
+	Text        string            // This is the first of them. It is masked, but not shortened.
+	TooMany     int               // This many earlier messages were not pinned, because no snapshot could hold them.
+	Unpinned    int               // This many pins were removed.
+	Changes     []safefile.Change // safefile.Undo takes these back.
 }
 
-// inherit moves marks to this transcript's lines: a fork copies records, but not their places.
-func (s *Session) inherit(parents transcript.Marks) transcript.Marks {
-	lines := map[string]int{}
-	for _, e := range s.Transcript.Events {
-		lines[e.ID] = e.Line
+// Lines writes the receipt's lines as L12 or L12-40.
+func (r Receipt) Lines() string {
+	if r.First == r.Last {
+		return fmt.Sprintf("L%d", r.First)
 	}
-	move := func(marks []transcript.Mark) (moved []transcript.Mark) {
-		for _, mark := range marks {
-			if mark.From == "" {
-				mark.Line = lines[mark.Record]
-			}
-			if mark.From != "" || mark.Record != "" && mark.Line > 0 {
-				moved = append(moved, mark)
-			}
-		}
-		return moved
-	}
-	for i := range parents.Notes {
-		parents.Notes[i].Line = 0
-	}
-	return transcript.Marks{Pins: move(parents.Pins), Drops: move(parents.Drops), Notes: parents.Notes}
+	return fmt.Sprintf("L%d-%d", r.First, r.Last)
 }
 
-func (s *Session) updateMarks(change func(*transcript.Marks)) ([]safefile.Change, error) {
-	return safefile.Changed(s.Project.Store().UpdateMarks(s.ID, s.Marks, change))
-}
+// Pinned reports whether a line, or a sentence of it, is pinned.
+func (s *Session) Pinned(line int) bool { return s.Marks.Pinned(line) }
+
+// Dropped reports whether a line is dropped.
+func (s *Session) Dropped(line int) bool { return s.Marks.Dropped(line) }
+
+// MarksPath is the file that holds the session's marks.
+func (s *Session) MarksPath() string { return s.Project.Store().MarksPath(s.ID) }
 
 // EventAt is what a line holds. A tool's result stands for its call.
 func (s *Session) EventAt(line int) (*transcript.Event, error) {
 	if events := s.Transcript.Range(line, line); len(events) > 0 {
-		spoken := slices.IndexFunc(events, func(e transcript.Event) bool { return e.Speech() }) // rather than the host's beside it
+		// A line can hold both the user's words and a notice from Claude Code. The words come first.
+		spoken := slices.IndexFunc(events, func(e transcript.Event) bool { return e.Speech() })
 		return &events[max(0, spoken)], nil
 	}
 	for i := range s.Transcript.Events {
@@ -75,126 +49,156 @@ func (s *Session) EventAt(line int) (*transcript.Event, error) {
 			return e, nil
 		}
 	}
-	return nil, hint.Errorf("holdfast show "+ShortID(s.ID)+" prints the lines that hold something", "L%d of %d holds no message or tool call", line, s.Transcript.Lines)
+	return nil, s.nothingAt(line, line)
 }
 
-func on(line int) func(transcript.Mark) bool {
-	return func(m transcript.Mark) bool { return m.Line == line && m.From == "" }
+func (s *Session) nothingAt(first, last int) error {
+	return hint.Errorf("holdfast show "+ShortID(s.ID)+" prints the lines that hold something",
+		"%s holds no message or tool call; the session has %s",
+		Receipt{First: first, Last: last}.Lines(), text.Count(s.Transcript.Lines, "line"))
 }
 
-func without(marks []transcript.Mark, line int) []transcript.Mark {
-	return slices.DeleteFunc(marks, on(line))
+// selectLines gives the events on some lines, and a receipt for them. One line is read as EventAt reads it.
+// A range stops at the transcript's end, so that it never covers what is said later.
+func (s *Session) selectLines(first, last int) ([]transcript.Event, Receipt, error) {
+	events := s.Transcript.Range(first, last)
+	if len(events) == 0 || first == last {
+		e, err := s.EventAt(first)
+		if err != nil {
+			return nil, Receipt{}, s.nothingAt(first, last)
+		}
+		return []transcript.Event{*e}, Receipt{First: e.Line, Last: e.Line}, nil
+	}
+	return events, Receipt{First: first, Last: min(last, s.Transcript.Lines)}, nil
 }
 
-// Pin always carries a line, or one of its sentences. It returns the text that is pinned.
-func (s *Session) Pin(e *transcript.Event, sentence string) (string, []safefile.Change, error) {
-	pins := []transcript.Mark{snapshot.PinOf(e, sentence)}
-	for _, other := range s.Transcript.Range(e.Line, e.Line) { // answers to several questions share a line
-		if sentence == "" && other.Via == transcript.Answer && other.About != e.About {
-			pins = append(pins, snapshot.PinOf(&other, ""))
+// DropRange keeps the lines from first to last out of every snapshot, and removes their pins.
+func (s *Session) DropRange(first, last int) (Receipt, error) {
+	events, receipt, err := s.selectLines(first, last)
+	if err != nil {
+		return receipt, err
+	}
+	first, last = receipt.First, receipt.Last
+	receipt.Count = len(events)
+	receipt.Text = QuoteOf(&events[0])
+	receipt.Changes, err = s.updateMarks(func(m *transcript.Marks) error {
+		if err := s.guard(m.Pins, first, last, "pinned"); err != nil {
+			return err
+		}
+		kept := without(m.Pins, first, last)
+		receipt.Unpinned = len(m.Pins) - len(kept)
+		m.Pins = kept
+
+		drops := []transcript.Mark{{Line: first, Through: last, ByModel: s.byModel()}}
+		for _, old := range m.Drops {
+			if !s.mayChange(old) { // The user's drop stays the user's.
+				drops = without(drops, old.Line, old.LastLine())
+			}
+		}
+		for _, drop := range drops {
+			m.Drops = without(m.Drops, drop.Line, drop.LastLine())
+		}
+		m.Drops = append(m.Drops, drops...)
+		return nil
+	})
+	return receipt, err
+}
+
+// ResetRange removes the pins and drops from the lines from first to last.
+func (s *Session) ResetRange(first, last int) (Receipt, error) {
+	_, receipt, err := s.selectLines(first, last)
+	if err != nil { // A mark can outlive what was on its line, and it can still be removed.
+		receipt = Receipt{First: first, Last: last}
+	}
+	first, last = receipt.First, receipt.Last
+	marked := func(m transcript.Mark) bool { return m.Overlaps(first, last) }
+	if !slices.ContainsFunc(slices.Concat(s.Marks.Pins, s.Marks.Drops), marked) {
+		return receipt, nil
+	}
+	for _, e := range s.Transcript.Range(first, last) {
+		if s.Pinned(e.Line) || s.Dropped(e.Line) {
+			receipt.Count++
 		}
 	}
-	changes, err := s.updateMarks(func(m *transcript.Marks) {
-		m.Drops = without(m.Drops, e.Line)
-		m.Pins = slices.DeleteFunc(m.Pins, func(old transcript.Mark) bool {
-			return old.Line == e.Line && old.From == "" && (sentence == "" || !old.Sentence || old.Text == sentence)
-		})
-		m.Pins = append(m.Pins, pins...)
+	receipt.Changes, err = s.updateMarks(func(m *transcript.Marks) error {
+		if err := s.guard(m.Pins, first, last, "pinned"); err != nil {
+			return err
+		}
+		if err := s.guard(m.Drops, first, last, "dropped"); err != nil {
+			return err
+		}
+		m.Pins = without(m.Pins, first, last)
+		m.Drops = without(m.Drops, first, last)
+		return nil
 	})
-	return pins[0].Text, changes, err
+	return receipt, err
 }
 
-// SentenceWith is the one sentence of a message that holds some words.
-func SentenceWith(e *transcript.Event, words string) (string, error) {
-	holds := text.NewFinder(words).In
-	found := slices.DeleteFunc(snapshot.Sentences(e.Text), func(sentence string) bool { return !holds(sentence) })
-	if len(found) != 1 {
-		return "", hint.Errorf("give words that exactly one sentence holds", "%s of L%d hold %q", text.Count(len(found), "sentence"), e.Line, words)
-	}
-	return found[0], nil
-}
-
-// Drop never carries a line.
+// Drop is DropRange for one event.
 func (s *Session) Drop(e *transcript.Event) ([]safefile.Change, error) {
-	return s.updateMarks(func(m *transcript.Marks) {
-		m.Pins = without(m.Pins, e.Line)
-		m.Drops = append(without(m.Drops, e.Line), transcript.Mark{Line: e.Line, Record: e.ID, ByModel: s.Project.Env.InsideHost})
-	})
+	receipt, err := s.DropRange(e.Line, e.Line)
+	return receipt.Changes, err
 }
 
-// Reset leaves a line to the ranking again.
+// Reset is ResetRange for one line.
 func (s *Session) Reset(line int) ([]safefile.Change, error) {
-	return s.updateMarks(func(m *transcript.Marks) { m.Pins, m.Drops = without(m.Pins, line), without(m.Drops, line) })
+	receipt, err := s.ResetRange(line, line)
+	return receipt.Changes, err
 }
 
-// Note adds a line of one's own.
-func (s *Session) Note(said string) ([]safefile.Change, error) {
-	note := transcript.Mark{Line: s.Transcript.Lines, Text: strings.TrimSpace(redact.Safe(said)), ByModel: s.Project.Env.InsideHost}
-	if note.Text == "" {
-		return nil, errors.New("the note is empty")
-	}
-	return s.updateMarks(func(m *transcript.Marks) {
-		m.Notes = append(slices.DeleteFunc(m.Notes, func(old transcript.Mark) bool { return old.Text == note.Text && old.ByModel == note.ByModel }), note)
-	})
-}
-
-// Forget removes one pin or note.
-func (s *Session) Forget(mark transcript.Mark) ([]safefile.Change, error) {
-	if s.Project.Env.InsideHost && !mark.ByModel {
-		return nil, hint.Errorf("run this in a terminal of your own", "what the user wrote cannot be removed from inside Claude Code")
-	}
-	is := func(m transcript.Mark) bool { return m == mark }
-	return s.updateMarks(func(m *transcript.Marks) {
-		m.Pins, m.Notes = slices.DeleteFunc(m.Pins, is), slices.DeleteFunc(m.Notes, is)
-	})
-}
-
-// MarkWith is the one note, or pin from a cleared session, that holds some words.
-func (s *Session) MarkWith(words string) (transcript.Mark, error) {
-	holds := text.NewFinder(words).In
-	found := slices.DeleteFunc(slices.Concat(s.Marks.Notes, s.Marks.Pins), func(m transcript.Mark) bool { return !holds(m.Text) || m.Speaker != "" && m.From == "" })
-	if len(found) != 1 {
-		return transcript.Mark{}, hint.Errorf("give words that exactly one holds", "%s hold %q", text.Count(len(found), "note"), words)
-	}
-	return found[0], nil
-}
-
-// SavePrep stores the model's account of its state, and returns the text under each heading as it was read back.
-func (s *Session) SavePrep(prep string) ([]string, error) {
-	mark := transcript.Mark{Line: s.Transcript.Lines, Text: redact.Safe(prep)}
-	if _, err := snapshot.ParsePrep(mark.Text); err != nil {
-		return nil, err
-	}
-	if _, err := s.updateMarks(func(m *transcript.Marks) { m.Prep = mark }); err != nil {
-		return nil, hint.Errorf("run /compact all the same: a prep given inline in the command is taken from the transcript", "%w", err)
-	}
-	stored, _, err := s.Project.Store().Marks(s.ID)
-	if err != nil || stored.Prep != mark {
-		return nil, errors.Join(fmt.Errorf("%s: what was read back differs", s.MarksPath()), err)
-	}
-	return snapshot.ParsePrep(stored.Prep.Text)
-}
-
-// Prep is the latest prep in full, or "".
-func (s *Session) Prep() string { return snapshot.PrepText(s.input()) }
-
-// MarksPath is the file that holds the session's marks.
-func (s *Session) MarksPath() string { return s.Project.Store().MarksPath(s.ID) }
-
-// AcrossClear is the pins and notes as they stand in the session that follows /clear.
-func AcrossClear(cleared string, marks transcript.Marks) transcript.Marks {
-	kept := transcript.Marks{Pins: slices.Clone(marks.Pins), Notes: slices.Clone(marks.Notes)}
-	for i := range kept.Pins {
-		kept.Pins[i].From = cmp.Or(kept.Pins[i].From, cleared)
-	}
-	for i := range kept.Notes {
-		kept.Notes[i].Line = 0
+// without takes the lines from first to last out of the marks. A range that reaches further keeps the rest.
+func without(marks []transcript.Mark, first, last int) []transcript.Mark {
+	var kept []transcript.Mark
+	for _, mark := range marks {
+		if !mark.Overlaps(first, last) {
+			kept = append(kept, mark)
+			continue
+		}
+		if mark.Line < first {
+			kept = append(kept, transcript.Mark{Line: mark.Line, Through: first - 1, ByModel: mark.ByModel})
+		}
+		if mark.LastLine() > last {
+			kept = append(kept, transcript.Mark{Line: last + 1, Through: mark.Through, ByModel: mark.ByModel})
+		}
 	}
 	return kept
 }
 
-// Pinned reports whether a line, or a sentence of it, is pinned.
-func (s *Session) Pinned(line int) bool { return slices.ContainsFunc(s.Marks.Pins, on(line)) }
+// byModel reports whether this process was started from inside Claude Code, where the model runs commands.
+func (s *Session) byModel() bool { return s.Project.Env.InsideHost }
 
-// Dropped reports whether a line is dropped.
-func (s *Session) Dropped(line int) bool { return slices.ContainsFunc(s.Marks.Drops, on(line)) }
+// mayChange is the rule that the model can change only its own marks, while the user can change any.
+func (s *Session) mayChange(mark transcript.Mark) bool { return mark.ByModel || !s.byModel() }
+
+// guard returns an error if the model is about to undo one of the user's marks on some lines.
+func (s *Session) guard(marks []transcript.Mark, first, last int, verb string) error {
+	for _, mark := range marks {
+		if mark.Overlaps(first, last) && !s.mayChange(mark) {
+			return usersMark(fmt.Sprintf("%s L%d", verb, max(first, mark.Line)))
+		}
+	}
+	return nil
+}
+
+func usersMark(did string) error {
+	return hint.Errorf("the user can change it with holdfast in a terminal of their own",
+		"the user %s, and that cannot be changed from inside Claude Code", did)
+}
+
+// updateMarks makes one change to the stored marks, which one safefile.Undo takes back.
+func (s *Session) updateMarks(change func(*transcript.Marks) error) ([]safefile.Change, error) {
+	return safefile.Changed(s.Project.Store().UpdateMarks(s.ID, s.Marks, func(m *transcript.Marks) error {
+		if err := change(m); err != nil {
+			return err
+		}
+		for i, drop := range m.Drops {
+			if drop.Through == drop.Line {
+				m.Drops[i].Through = 0
+			}
+			if events := s.Transcript.Range(drop.Line, drop.Line); len(events) > 0 {
+				m.Drops[i].Record = events[0].ID
+			}
+		}
+		return nil
+	}))
+}

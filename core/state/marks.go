@@ -1,31 +1,58 @@
 package state
 
 import (
+	"strings"
+
 	"holdfast/core/safefile"
 	"holdfast/core/transcript"
 )
 
+const marksFolder = "marks"
+
 // Marks returns a session's marks, and whether it has a file of them.
 func (s Store) Marks(session string) (transcript.Marks, bool, error) {
-	return load[transcript.Marks](s.MarksPath(session))
+	marks, found, err := load[transcript.Marks](s.MarksPath(session))
+	addSources(marks.Pins)
+	return marks, found, err
 }
 
 // MarksPath is the file that holds a session's marks.
-func (s Store) MarksPath(session string) string { return s.path("marks", session) }
+func (s Store) MarksPath(session string) string { return s.path(marksFolder, session) }
 
-// UpdateMarks changes a session's marks, which begin as inherited. It never overwrites a file that it cannot read.
-func (s Store) UpdateMarks(session string, inherited transcript.Marks, change func(*transcript.Marks)) (safefile.Change, error) {
+// UpdateMarks changes a session's marks, which begin as initial if it has no file yet.
+// It never overwrites a file that it cannot read, and writes nothing if change returns an error.
+func (s Store) UpdateMarks(
+	session string, initial transcript.Marks, change func(*transcript.Marks) error,
+) (safefile.Change, error) {
 	if s.Dir == "" {
 		return safefile.Change{}, errNoFolder
 	}
-	return safefile.Update(s.MarksPath(session), safefile.Private, func(old []byte) (_ []byte, err error) {
-		marks := inherited.Clone()
+	var refusal error
+	made, err := safefile.Update(s.MarksPath(session), safefile.Private, func(old []byte) (_ []byte, err error) {
+		marks := initial.Clone()
 		if old != nil {
 			if marks, _, err = decode[transcript.Marks](old); err != nil {
 				return nil, err
 			}
+			addSources(marks.Pins)
 		}
-		change(&marks)
+		if refusal = change(&marks); refusal != nil {
+			return nil, refusal
+		}
 		return encode(marks)
 	})
+	if refusal != nil { // The file is not at fault, so the message does not name it.
+		return made, refusal
+	}
+	return made, err
+}
+
+// addSources upgrades the pins of holdfast 0.1, which stored only a label that began with the speaker's name.
+func addSources(pins []transcript.Mark) {
+	for i, pin := range pins {
+		if pin.Source == "" {
+			name, _, _ := strings.Cut(strings.Replace(pin.Speaker, ",", " ", 1), " ")
+			pins[i].Source = transcript.Speaker(strings.ToLower(name))
+		}
+	}
 }

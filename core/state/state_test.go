@@ -17,7 +17,10 @@ import (
 
 var noon = time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
 
-func addNote(m *transcript.Marks) { m.Notes = append(m.Notes, transcript.Mark{Text: "note"}) }
+func addNote(m *transcript.Marks) error {
+	m.Notes = append(m.Notes, transcript.Mark{Text: "note"})
+	return nil
+}
 
 // The files are frozen: users have them, so every later version must read them.
 func TestFormat1StillOpens(t *testing.T) {
@@ -36,7 +39,10 @@ func TestFormat1StillOpens(t *testing.T) {
 	got.Cleared, _ = store.JustCleared("42", noon)
 	want := stored{
 		transcript.Marks{
-			Pins:  []transcript.Mark{{Line: 4, Record: "r4", Text: "Bで", Speaker: "User"}, {Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Speaker: "Claude", From: "s0"}},
+			Pins: []transcript.Mark{
+				{Line: 4, Record: "r4", Text: "Bで", Speaker: "User", Source: transcript.User},
+				{Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Speaker: "Claude", Source: transcript.Claude, From: "s0"},
+			},
 			Drops: []transcript.Mark{{Line: 6, Record: "r6", ByModel: true}}, Notes: []transcript.Mark{{Line: 12, Text: "ship on Monday"}}, Prep: transcript.Mark{Line: 14, Text: "# Compact Prep State"},
 		},
 		Saved{"- L4 User: Bで", 14, "keep B"},

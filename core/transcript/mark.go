@@ -2,7 +2,7 @@ package transcript
 
 import "slices"
 
-// Marks is what was written by hand for one session. It is never pruned.
+// Marks holds the pins, drops, notes and prep of one session. holdfast never deletes them by itself.
 type Marks struct {
 	Pins  []Mark `json:"pins,omitempty"`
 	Drops []Mark `json:"drops,omitempty"`
@@ -12,13 +12,41 @@ type Marks struct {
 
 // A Mark is a pin, a drop, a note or a prep.
 type Mark struct {
-	Line     int    `json:"line"`              // of what is marked; for a note or prep, the transcript's last at the time
-	Record   string `json:"record,omitempty"`  // the line's uuid, which finds it again in a fork
-	Text     string `json:"text,omitempty"`    // masked
-	Sentence bool   `json:"sentence,omitzero"` // only Text is meant, not its whole line
-	Speaker  string `json:"speaker,omitempty"`
-	ByModel  bool   `json:"by_model,omitzero"` // made from inside the host
-	From     string `json:"from,omitempty"`    // the cleared session that Line belongs to
+	// Line is the marked line. For a note or a prep it is the transcript's last line at that time.
+	Line int `json:"line"`
+	// Through is the last line of a dropped range. It is 0 for a mark on one line.
+	Through int `json:"through,omitzero"`
+	// Record is the uuid of Line's record, which finds that line again in a branch.
+	Record string `json:"record,omitempty"`
+	// Text is stored with its secrets masked.
+	Text string `json:"text,omitempty"`
+	// Sentence means that only Text is pinned, and not its whole line.
+	Sentence bool `json:"sentence,omitzero"`
+	// Speaker is the label that is printed before a pin. Source says whose words the pin quotes.
+	Speaker string  `json:"speaker,omitempty"`
+	Source  Speaker `json:"source,omitempty"`
+	// ByModel means that the mark was made from inside Claude Code, and so perhaps not by the user.
+	ByModel bool `json:"by_model,omitzero"`
+	// From is the session that Line belongs to, if the pin was made before a /clear.
+	From string `json:"from,omitempty"`
+}
+
+// LastLine is the last line that the mark covers.
+func (m Mark) LastLine() int { return max(m.Line, m.Through) }
+
+// Overlaps reports whether the mark covers any of this session's lines from first to last.
+func (m Mark) Overlaps(first, last int) bool {
+	return m.From == "" && m.Line <= last && first <= m.LastLine()
+}
+
+// Pinned reports whether a line, or a sentence of it, is pinned.
+func (m Marks) Pinned(line int) bool { return covers(m.Pins, line) }
+
+// Dropped reports whether a line is dropped.
+func (m Marks) Dropped(line int) bool { return covers(m.Drops, line) }
+
+func covers(marks []Mark, line int) bool {
+	return slices.ContainsFunc(marks, func(m Mark) bool { return m.Overlaps(line, line) })
 }
 
 // Clone returns a copy that shares no list with m.

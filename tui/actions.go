@@ -15,8 +15,8 @@ import (
 func (m *Model) open() {
 	if p := m.picker; p == nil {
 		m.pane().open(m)
-	} else if m.picker = nil; p.choose != nil && p.list.count > 0 {
-		p.choose(m, p.list.cursor)
+	} else if m.picker = nil; p.choose != nil && p.list.Count > 0 {
+		p.choose(m, p.list.Cursor)
 	}
 }
 
@@ -52,11 +52,11 @@ func (m *Model) quit() { m.quitting = true }
 func (m *Model) copySelected() {
 	const most = 64 << 10 // terminals refuse much more
 	l := m.focused()
-	if l.count == 0 {
+	if l.Count == 0 {
 		m.refuse("There is nothing here to copy.")
 		return
 	}
-	copied := l.text(l.cursor)
+	copied := l.Text(l.Cursor)
 	if m.tab == briefTab && m.picker == nil {
 		copied = m.brief.text
 	} else if l == &m.review.raw {

@@ -13,11 +13,12 @@ import (
 	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // A briefPane shows each part as it will be injected.
 type briefPane struct {
-	list   list
+	list   widget.List
 	source int // of host.Sources
 	raw    bool
 	text   string
@@ -25,26 +26,26 @@ type briefPane struct {
 }
 
 func (p *briefPane) panels(*Model) []panel {
-	p.list.noCursor = true
+	p.list.NoCursor = true
 	return []panel{{title: "Injected on " + string(claude.Sources[p.source]), list: &p.list}}
 }
 
 func (p *briefPane) refresh(m *Model) {
 	project, session, t := m.Project, m.session, m.theme
-	source, raw, width := claude.Sources[p.source], p.raw, min(p.list.width, 120)
+	source, raw, width := claude.Sources[p.source], p.raw, min(p.list.Width, 120)
 	m.jobs.start(briefJob, func() finished {
 		built := hook.Brief(context.Background(), project, source, session)
-		lines := t.drawBrief(built, raw, width)
+		lines := drawBriefOf(t, built, raw, width)
 		_, file, _ := project.ReadLessons()
 		return func(*Model) {
 			p.text, p.saving = strings.TrimSpace(strings.Join(built.Parts, "\n\n")), saving(built, file)
-			p.list.empty = "Nothing would be injected: this project has no lessons or handoff files.\n\nPress 4, then i, to create them."
-			p.list.set(document(lines))
+			p.list.Empty = "Nothing would be injected: this project has no lessons or handoff files.\n\nPress 4, then i, to create them."
+			p.list.Set(widget.Document(lines))
 		}
 	})
 }
 
-func (t theme) drawBrief(built brief.Brief, raw bool, width int) (lines []string) {
+func drawBriefOf(t widget.Theme, built brief.Brief, raw bool, width int) (lines []string) {
 	if strings.Join(built.Parts, "") == "" {
 		return nil
 	}
@@ -57,21 +58,21 @@ func (t theme) drawBrief(built brief.Brief, raw bool, width int) (lines []string
 			holds = "empty"
 		}
 		figures := fmt.Sprintf(" %6s / %s  %s", text.Number(units), text.Number(claude.Cap), holds)
-		lines = append(lines, fmt.Sprintf(" Part %d  %s%s", i+1, t.meter(units, claude.Cap, min(20, width/5)), t.muted.Render(figures)))
+		lines = append(lines, fmt.Sprintf(" Part %d  %s%s", i+1, t.Meter(units, claude.Cap, min(20, width/5)), t.Muted.Render(figures)))
 	}
 	for _, warning := range built.Warnings {
-		lines = append(lines, prefixed(" ", paint(t.warn, redact.Excerpt(warning, 300), width-1))...)
+		lines = append(lines, widget.Prefixed(" ", widget.Paint(t.Warn, redact.Excerpt(warning, 300), width-1))...)
 	}
 	for i, part := range built.Parts {
 		if part == "" {
 			continue
 		}
 		label := fmt.Sprintf(" Part %d ", i+1)
-		lines = append(lines, "", " "+t.badge.Render(label)+t.faint.Render(strings.Repeat("─", max(0, width-len(label)-1))))
+		lines = append(lines, "", " "+t.Badge.Render(label)+t.Faint.Render(strings.Repeat("─", max(0, width-len(label)-1))))
 		if raw {
-			lines = append(lines, hang(" ", part, width)...)
+			lines = append(lines, widget.Hang(" ", part, width)...)
 		} else {
-			lines = append(lines, prefixed(" ", t.prose(width-1).render(part))...)
+			lines = append(lines, widget.Prefixed(" ", t.Prose(width-1).Render(part))...)
 		}
 	}
 	return lines
@@ -96,9 +97,9 @@ func (p *briefPane) open(*Model) {}
 func (p *briefPane) status(m *Model) (left, right string) {
 	var sources []string
 	for i, source := range claude.Sources {
-		style := m.theme.muted
+		style := m.theme.Muted
 		if i == p.source {
-			style = m.theme.title
+			style = m.theme.Title
 		}
 		sources = append(sources, style.Render(string(source)))
 	}
@@ -110,7 +111,7 @@ func (p *briefPane) status(m *Model) (left, right string) {
 
 func (m *Model) nextSource() {
 	m.brief.source = (m.brief.source + 1) % len(claude.Sources)
-	m.brief.list.jump(0)
+	m.brief.list.Jump(0)
 	m.brief.refresh(m)
 }
 

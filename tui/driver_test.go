@@ -20,6 +20,7 @@ import (
 	"holdfast/core/safefile"
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 const sessionID = "11111111-0000-4000-8000-000000000001"
@@ -218,8 +219,8 @@ func (u *user) lines() []string { return strings.Split(u.screen(), "\n") }
 // pane is what the first or second pane shows, with its wrapping undone.
 func (u *user) pane(i int) string {
 	at, shown := u.m.layout()[i], ""
-	for _, line := range u.lines()[at.y+1 : at.y+at.h-1] {
-		shown += ansi.Cut(line, at.x+2, at.x+at.w-1) + " "
+	for _, line := range u.lines()[at.Y+1 : at.Y+at.H-1] {
+		shown += ansi.Cut(line, at.X+2, at.X+at.W-1) + " "
 	}
 	return text.OneLine(shown)
 }
@@ -227,7 +228,7 @@ func (u *user) pane(i int) string {
 // selection is the lines that have the cursor beside them.
 func (u *user) selection() (selected string) {
 	for _, line := range u.lines() {
-		if _, after, found := strings.Cut(line, markCursor); found {
+		if _, after, found := strings.Cut(line, widget.MarkCursor); found {
 			row, _, _ := strings.Cut(after, "│")
 			selected += row + " "
 		}
@@ -296,6 +297,6 @@ func (u *user) seesItFit() {
 		}
 	}
 	if c := view.Cursor; c != nil {
-		u.expect(rect{0, 0, u.m.width, u.m.height}.holds(c.X, c.Y), "the cursor is at %d,%d", c.X, c.Y)
+		u.expect(widget.Rect{0, 0, u.m.width, u.m.height}.Holds(c.X, c.Y), "the cursor is at %d,%d", c.X, c.Y)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 func (m *Model) find() {
 	m.picker = nil
-	from := m.focused().cursor
+	from := m.focused().Cursor
 	m.ask(prompt{
 		title: "Find", verb: "keep",
 		changed: func(m *Model, typed string) {
@@ -29,7 +29,7 @@ func (m *Model) findNext(direction int) {
 		m.refuse("Press / to search first.")
 		return
 	}
-	m.findFrom(m.focused().cursor+m.towards(direction), direction)
+	m.findFrom(m.focused().Cursor+m.towards(direction), direction)
 }
 
 // towards turns a direction round in the transcript, which is read from its end.
@@ -42,14 +42,14 @@ func (m *Model) towards(direction int) int {
 
 func (m *Model) findFrom(row, direction int) {
 	l, query, step := m.focused(), m.query, m.towards(direction)
-	rows := l.source
+	rows := l.Source
 	if query == "" {
 		return
 	}
 	m.jobs.start(findJob, func() finished {
 		finder, found := text.NewFinder(query), -1
-		for i := 0; i < rows.count && found < 0; i++ {
-			if at := (row + i*step + 2*rows.count) % rows.count; finder.In(rows.text(at)) {
+		for i := 0; i < rows.Count && found < 0; i++ {
+			if at := (row + i*step + 2*rows.Count) % rows.Count; finder.In(rows.Text(at)) {
 				found = at
 			}
 		}
@@ -61,7 +61,7 @@ func (m *Model) findFrom(row, direction int) {
 			if found < 0 {
 				problem = "no match"
 				m.refuse("No match for “" + redact.Excerpt(query, 60) + "”.")
-			} else if l.jump(found); l == &m.review.transcript {
+			} else if l.Jump(found); l == &m.review.transcript {
 				m.review.seeking = m.prompt == nil
 			}
 			if m.prompt != nil {

@@ -4,23 +4,25 @@ import (
 	"fmt"
 	"strings"
 
+	"holdfast/tui/widget"
+
 	"github.com/charmbracelet/x/ansi"
 )
 
 // hints is the bottom line: as many of the keys that work now as fit.
 func (m *Model) hints() string {
 	hint := func(key, does string) string {
-		return " " + m.theme.accent.Render(key) + " " + m.theme.muted.Render(does) + " "
+		return " " + m.theme.Accent.Render(key) + " " + m.theme.Muted.Render(does) + " "
 	}
 	switch {
 	case m.prompt != nil && m.prompt.multiline:
-		return fit(hint("enter", m.prompt.verb)+hint("ctrl+j", "new line")+hint("esc", "cancel"), m.width)
+		return widget.Fit(hint("enter", m.prompt.verb)+hint("ctrl+j", "new line")+hint("esc", "cancel"), m.width)
 	case m.prompt != nil:
-		return fit(hint("enter", m.prompt.verb)+hint("esc", "cancel"), m.width)
+		return widget.Fit(hint("enter", m.prompt.verb)+hint("esc", "cancel"), m.width)
 	case m.picker != nil && m.picker.choose != nil:
-		return fit(hint("j k", "move")+hint("enter", "choose")+hint("esc", "cancel"), m.width)
+		return widget.Fit(hint("j k", "move")+hint("enter", "choose")+hint("esc", "cancel"), m.width)
 	case m.picker != nil:
-		return fit(hint("j k", "scroll")+hint("esc", "close"), m.width)
+		return widget.Fit(hint("j k", "scroll")+hint("esc", "close"), m.width)
 	}
 	line, last, seen := "", hint("?", "help")+hint("q", "quit"), map[string]bool{}
 	if len(m.pane().panels(m)) > 1 {
@@ -38,7 +40,7 @@ func (m *Model) hints() string {
 			line += hint(key, b.hint)
 		}
 	}
-	return fit(line, m.width-ansi.StringWidth(last)) + last
+	return widget.Fit(line, m.width-ansi.StringWidth(last)) + last
 }
 
 func (m *Model) toggleHelp() {
@@ -53,14 +55,14 @@ func (m *Model) toggleHelp() {
 			rows = append(rows, b)
 		}
 	}
-	legend := fmt.Sprintf(" %s carried   %s pinned   %s dropped", t.good.Render(markCarried), t.title.Render(markPinned), t.bad.Render(markDropped))
-	m.picker = &picker{title: "Keys", list: list{noCursor: true}}
-	m.picker.list.set(sourceOf(rows, func(row, width int) []string {
-		lines := hang(t.accent.Render(fit(" "+rows[row].keys, min(22, width/2))), rows[row].about, width)
+	legend := fmt.Sprintf(" %s carried   %s pinned   %s dropped", t.Good.Render(widget.MarkCarried), t.Title.Render(widget.MarkPinned), t.Bad.Render(widget.MarkDropped))
+	m.picker = &picker{title: "Keys", list: widget.List{NoCursor: true}}
+	m.picker.list.Set(widget.SourceOf(rows, func(row, width int) []string {
+		lines := widget.Hang(t.Accent.Render(widget.Fit(" "+rows[row].keys, min(22, width/2))), rows[row].about, width)
 		if row == 0 {
-			return append([]string{legend, "", t.bold.Render(" " + tabNames[m.tab])}, lines...)
+			return append([]string{legend, "", t.Bold.Render(" " + tabNames[m.tab])}, lines...)
 		} else if rows[row].tab != rows[row-1].tab {
-			return append([]string{"", t.bold.Render(" Everywhere")}, lines...)
+			return append([]string{"", t.Bold.Render(" Everywhere")}, lines...)
 		}
 		return lines
 	}, func(b binding) string { return b.about }))

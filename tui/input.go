@@ -74,21 +74,21 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 	}
 	targets := m.layout()
 	if m.picker != nil {
-		targets = []placed{{panel: panel{list: &m.picker.list}, rect: m.picker.rect}}
+		targets = []placed{{panel: panel{list: &m.picker.list}, Rect: m.picker.rect}}
 	}
 	for i, p := range targets {
 		switch {
-		case p.hidden || !p.holds(at.X, at.Y):
+		case p.hidden || !p.Holds(at.X, at.Y):
 		case at.Button == tea.MouseWheelUp:
-			p.list.page(-wheelLines)
+			p.list.Page(-wheelLines)
 		case at.Button == tea.MouseWheelDown:
-			p.list.page(wheelLines)
+			p.list.Page(wheelLines)
 		case clicked:
 			m.flash = flash{}
 			if m.picker == nil {
 				m.focus[m.tab] = i
 			}
-			if at.Y > p.y && p.list.click(at.Y-p.y-1) && p.list.focused {
+			if at.Y > p.Y && p.list.Click(at.Y-p.Y-1) && p.list.Focused {
 				m.open()
 			}
 		}

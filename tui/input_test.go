@@ -12,10 +12,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"holdfast/core/claude/fake"
+	"holdfast/tui/widget"
 )
 
 func TestFullWidthKeys(t *testing.T) {
-	u := atCheckout(t).press("ｇｐ").isOn(markPinned + " L2").press("う").sees("Undone")
+	u := atCheckout(t).press("ｇｐ").isOn(widget.MarkPinned + " L2").press("う").sees("Undone")
 	u.press("４").sees("What gets a").press("？").sees("Everywhere").press("esc", "２", "・").sees("Find")
 	newUser(t, chatter(30)).open(80, 24).press("ｇ　").cannotSee("Reply 000")
 }

@@ -8,6 +8,7 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // This file draws a snapshot's items, for every tab that shows some.
@@ -19,12 +20,12 @@ const (
 )
 
 // itemSource lists items under their sections. Where mark is not nil, it gives what stands before each.
-func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) source {
+func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) widget.Source {
 	last := lastLine(items)
 	draw := func(row, width, most int) (lines []string) {
 		t, item, before := m.theme, items[row], ""
 		if row == 0 || item.Section != items[row-1].Section {
-			lines = heading(row, " "+t.title.Render(string(item.Section)))
+			lines = widget.Heading(row, " "+t.Title.Render(string(item.Section)))
 		}
 		if mark != nil {
 			before = mark(row)
@@ -32,10 +33,10 @@ func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) sou
 		if item.Text = text.Clip(item.Text, (most+1)*width); most <= ownItemLines { // a list's first line is often only its lead-in
 			item.Text = strings.ReplaceAll(item.Text, "\n", " ")
 		}
-		return append(lines, clip(t.item(item, before, last, width), most, width)...)
+		return append(lines, widget.Clip(itemOf(t, item, before, last, width), most, width)...)
 	}
-	rows := sourceOf(items, func(row, width int) []string { return draw(row, width, claude.Cap) }, itemText)
-	rows.folded = func(row, width int) []string {
+	rows := widget.SourceOf(items, func(row, width int) []string { return draw(row, width, claude.Cap) }, itemText)
+	rows.Folded = func(row, width int) []string {
 		if items[row].ByUser() || items[row].Section == snapshot.Pinned {
 			return draw(row, width, ownItemLines)
 		}
@@ -54,46 +55,46 @@ func lastLine(items []snapshot.Item) (last int) {
 }
 
 // item draws one line of a snapshot, after an optional mark. A speaker has a column; a fact's label runs on.
-func (t theme) item(item snapshot.Item, mark string, last, width int) []string {
-	lead, body := " "+mark+t.muted.Render(lineNumber(item.Line, last)), t.inline(item.Text)
+func itemOf(t widget.Theme, item snapshot.Item, mark string, last, width int) []string {
+	lead, body := " "+mark+t.Muted.Render(widget.LineNumber(item.Line, last)), inlineOf(t, item.Text)
 	occasion, spoken := strings.CutPrefix(item.Label, snapshot.Claude)
 	if item.ByUser() {
 		occasion, spoken = item.Label[len(snapshot.User):], true
 	}
 	if !spoken {
-		return hang(lead, t.factStyle(item.Label).Render(item.Label+":")+" "+body, width)
+		return widget.Hang(lead, factStyleOf(t, item.Label).Render(item.Label+":")+" "+body, width)
 	}
 	if occasion = strings.TrimLeft(strings.TrimPrefix(occasion, "'s"), ", "); occasion != "" {
-		body = t.muted.Render(occasion+":") + " " + body
+		body = t.Muted.Render(occasion+":") + " " + body
 	}
-	return hang(lead+t.speaker(item.ByUser()), body, width)
+	return widget.Hang(lead+speakerOf(t, item.ByUser()), body, width)
 }
 
 const speakerWidth = len("claude  ")
 
-func (t theme) speaker(isUser bool) string {
+func speakerOf(t widget.Theme, isUser bool) string {
 	if isUser {
-		return fit(t.user.Render("you"), speakerWidth)
+		return widget.Fit(t.User.Render("you"), speakerWidth)
 	}
-	return fit(t.claude.Render("claude"), speakerWidth)
+	return widget.Fit(t.Claude.Render("claude"), speakerWidth)
 }
 
-func (t theme) factStyle(label string) lipgloss.Style {
+func factStyleOf(t widget.Theme, label string) lipgloss.Style {
 	switch label {
 	case snapshot.FailingLabel:
-		return t.bad
+		return t.Bad
 	case snapshot.UncheckedLabel, snapshot.RunningLabel:
-		return t.warn
+		return t.Warn
 	case snapshot.PassedLabel:
-		return t.good
+		return t.Good
 	}
-	return t.muted
+	return t.Muted
 }
 
 var codeSpan = text.Pattern("`` .+? ``|`[^`]+`")
 
 // inline colours code spans, which is all the Markdown that a line of text needs.
-func (t theme) inline(line string) string {
-	code := t.plain.Foreground(lipgloss.Color(t.codeHex))
+func inlineOf(t widget.Theme, line string) string {
+	code := t.Plain.Foreground(lipgloss.Color(t.CodeHex))
 	return codeSpan().ReplaceAllStringFunc(line, func(span string) string { return code.Render(strings.TrimSpace(strings.Trim(span, "`"))) })
 }

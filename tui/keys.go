@@ -63,14 +63,14 @@ func keyTable() []binding {
 		{everywhere, "y", "", "copy the selected text to the clipboard", (*Model).copySelected},
 		{everywhere, "u", "undo", "undo the last edit", (*Model).undoLast},
 		{everywhere, "enter", "", "choose from a list; edit the lesson or keyword", (*Model).open},
-		{everywhere, "j down", "", "down", func(m *Model) { m.focused().step(1) }},
-		{everywhere, "k up", "", "up", func(m *Model) { m.focused().step(-1) }},
+		{everywhere, "j down", "", "down", func(m *Model) { m.focused().Step(1) }},
+		{everywhere, "k up", "", "up", func(m *Model) { m.focused().Step(-1) }},
 		{everywhere, "h left", "", "the first pane", func(m *Model) { m.focus[m.tab] = 0 }},
 		{everywhere, "l right", "", "the second pane", func(m *Model) { m.focus[m.tab] = 1 }},
-		{everywhere, "space pgdown ctrl+d", "", "a page down", func(m *Model) { m.focused().page(m.focused().height - 1) }},
-		{everywhere, "b pgup ctrl+u", "", "a page up", func(m *Model) { m.focused().page(1 - m.focused().height) }},
-		{everywhere, "g home", "", "the start", func(m *Model) { m.focused().jump(0) }},
-		{everywhere, "G end", "", "the end, and follow a live session", func(m *Model) { m.focused().atEnd = true }},
+		{everywhere, "space pgdown ctrl+d", "", "a page down", func(m *Model) { m.focused().Page(m.focused().Height - 1) }},
+		{everywhere, "b pgup ctrl+u", "", "a page up", func(m *Model) { m.focused().Page(1 - m.focused().Height) }},
+		{everywhere, "g home", "", "the start", func(m *Model) { m.focused().Jump(0) }},
+		{everywhere, "G end", "", "the end, and follow a live session", func(m *Model) { m.focused().AtEnd = true }},
 	}
 	for t, name := range tabNames {
 		table = append(table, binding{everywhere, fmt.Sprint(t + 1), "", name, func(m *Model) { m.showTab(tab(t)) }})

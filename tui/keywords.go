@@ -10,11 +10,12 @@ import (
 	"holdfast/core/safefile"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // A keywordsPane is the keywords, beside what the selected one, or the one being typed, does to the snapshot.
 type keywordsPane struct {
-	list, effect list
+	list, effect widget.List
 
 	words  []config.Keyword
 	hits   map[string]int
@@ -32,8 +33,8 @@ func (p *keywordsPane) panels(m *Model) []panel {
 	if p.typing != nil {
 		title = "What would change"
 	}
-	if p.effect.noCursor = true; m.session == nil {
-		p.effect.empty = m.noSession()
+	if p.effect.NoCursor = true; m.session == nil {
+		p.effect.Empty = m.noSession()
 	}
 	return []panel{{"Keywords", &p.list, 36}, {title: title, list: &p.effect}}
 }
@@ -42,14 +43,14 @@ func (p *keywordsPane) refresh(m *Model) {
 	words := slices.Clone(m.Project.Config.Keywords)
 	slices.SortStableFunc(words, func(a, b config.Keyword) int { return isDefault(a) - isDefault(b) })
 	if at := slices.IndexFunc(words, func(k config.Keyword) bool { return strings.EqualFold(k.Word, p.wanted) }); at >= 0 {
-		p.list.cursor, p.wanted = at, ""
+		p.list.Cursor, p.wanted = at, ""
 	}
 	p.words, p.stale = words, true
-	p.list.set(sourceOf(words, func(row, width int) []string { return []string{p.drawKeyword(m, words[row], width)} }, func(k config.Keyword) string { return k.Word }))
+	p.list.Set(widget.SourceOf(words, func(row, width int) []string { return []string{p.drawKeyword(m, words[row], width)} }, func(k config.Keyword) string { return k.Word }))
 	if session := m.session; session != nil {
 		m.jobs.start(hitsJob, func() finished {
 			hits := session.KeywordHits(words)
-			return func(*Model) { p.hits = hits; p.list.redraw() }
+			return func(*Model) { p.hits = hits; p.list.Redraw() }
 		})
 	}
 }
@@ -63,24 +64,24 @@ func isDefault(k config.Keyword) int {
 
 func (p *keywordsPane) drawKeyword(m *Model, k config.Keyword, width int) string {
 	t := m.theme
-	word, origin, hits := t.bold.Render(k.Word), string(k.Origin), ""
+	word, origin, hits := t.Bold.Render(k.Word), string(k.Origin), ""
 	if k.Off {
-		word, origin = t.muted.Strikethrough(true).Render(k.Word), "off"
+		word, origin = t.Muted.Strikethrough(true).Render(k.Word), "off"
 	} else if k.Origin == config.Default {
 		word = k.Word
 	}
 	if n := p.hits[k.Word]; n > 0 {
 		hits = text.Count(n, "hit")
 	}
-	return spread(" "+word, t.accent.Render(hits)+t.muted.Render(fmt.Sprintf("  %-7s", origin)), width)
+	return widget.Spread(" "+word, t.Accent.Render(hits)+t.Muted.Render(fmt.Sprintf("  %-7s", origin)), width)
 }
 
 // follow works out the effect: of the typed change, or of the selected word against its absence.
 func (p *keywordsPane) follow(m *Model) {
-	if m.session == nil || p.list.count == 0 {
+	if m.session == nil || p.list.Count == 0 {
 		return
 	}
-	session, settings, k := m.session, m.Project.Config, p.words[p.list.cursor]
+	session, settings, k := m.session, m.Project.Config, p.words[p.list.Cursor]
 	want, typing := swap{add: k.Word}, p.typing != nil
 	if typing {
 		want = *p.typing
@@ -88,7 +89,7 @@ func (p *keywordsPane) follow(m *Model) {
 		want = swap{remove: k.Word}
 	}
 	if want != p.shown {
-		p.effect.jump(0)
+		p.effect.Jump(0)
 	} else if !p.stale {
 		return
 	}
@@ -112,24 +113,24 @@ func (p *keywordsPane) follow(m *Model) {
 func (p *keywordsPane) showEffect(m *Model, word string, hits int, enter, leave []snapshot.Item) {
 	switch {
 	case word == "":
-		p.effect.empty = "Type a word to see what would enter and leave the snapshot."
+		p.effect.Empty = "Type a word to see what would enter and leave the snapshot."
 	case hits == 0:
-		p.effect.empty = "Nothing said in this session holds “" + word + "”.\n\nSentences with a keyword that you add are carried from anywhere in a session. Press a to try one."
+		p.effect.Empty = "Nothing said in this session holds “" + word + "”.\n\nSentences with a keyword that you add are carried from anywhere in a session. Press a to try one."
 	default:
-		p.effect.empty = "“" + word + "” is in " + text.Count(hits, "message") + ", and the snapshot is the same with it or without."
+		p.effect.Empty = "“" + word + "” is in " + text.Count(hits, "message") + ", and the snapshot is the same with it or without."
 	}
 	items, finder := slices.Concat(enter, leave), text.NewFinder(word)
-	p.effect.set(sourceOf(items, func(row, width int) (lines []string) {
+	p.effect.Set(widget.SourceOf(items, func(row, width int) (lines []string) {
 		t := m.theme
-		mark, title := t.good.Render("+ "), t.good.Bold(true).Render("Enters the snapshot")
+		mark, title := t.Good.Render("+ "), t.Good.Bold(true).Render("Enters the snapshot")
 		if row >= len(enter) {
-			mark, title = t.bad.Render("- "), t.bad.Bold(true).Render("Leaves it")
+			mark, title = t.Bad.Render("- "), t.Bad.Bold(true).Render("Leaves it")
 		}
 		if row == 0 || row == len(enter) {
-			lines = heading(row, " "+title)
+			lines = widget.Heading(row, " "+title)
 		}
-		for _, line := range t.item(items[row], mark, lastLine(items), width) {
-			lines = append(lines, t.highlight(line, finder))
+		for _, line := range itemOf(t, items[row], mark, lastLine(items), width) {
+			lines = append(lines, t.Highlight(line, finder))
 		}
 		return lines
 	}, itemText))
@@ -138,7 +139,7 @@ func (p *keywordsPane) showEffect(m *Model, word string, hits int, enter, leave 
 func (p *keywordsPane) open(m *Model) { m.editKeyword() }
 
 func (p *keywordsPane) status(m *Model) (left, right string) {
-	switch k := p.words[p.list.cursor]; {
+	switch k := p.words[p.list.Cursor]; {
 	case k.Off:
 		return "switched off in this project; d switches it on", ""
 	case k.Origin == config.Default:
@@ -150,7 +151,7 @@ func (p *keywordsPane) status(m *Model) (left, right string) {
 func (m *Model) addKeyword() { m.askKeyword("A new keyword", "") }
 
 func (m *Model) editKeyword() {
-	if k := m.keywords.words[m.keywords.list.cursor]; k.Off {
+	if k := m.keywords.words[m.keywords.list.Cursor]; k.Off {
 		m.refuse("Press d to switch it on first.")
 	} else {
 		m.askKeyword("Edit the keyword", k.Word)
@@ -169,7 +170,7 @@ func (m *Model) askKeyword(title, old string) {
 }
 
 func (m *Model) removeKeyword() {
-	if k := m.keywords.words[m.keywords.list.cursor]; k.Off {
+	if k := m.keywords.words[m.keywords.list.Cursor]; k.Off {
 		m.swapKeyword("Switched the keyword on", swap{add: k.Word})
 	} else {
 		m.swapKeyword("Removed the keyword", swap{remove: k.Word})

@@ -1,5 +1,7 @@
 package tui
 
+import "holdfast/tui/widget"
+
 // Below these sizes two panels stop sharing the screen: first they stack, then only the focused one shows.
 const (
 	sideBySideWidth = 104
@@ -14,31 +16,31 @@ const (
 // A placed panel has a place, unless it is hidden behind the focused one.
 type placed struct {
 	panel
-	rect
+	widget.Rect
 	hidden bool
 }
 
 // layout is the one place that decides where things go, and gives each list its size.
 func (m *Model) layout() []placed {
-	body := rect{0, 1, max(m.width, leastWidth), max(m.height, leastHeight) - 3}
+	body := widget.Rect{0, 1, max(m.width, leastWidth), max(m.height, leastHeight) - 3}
 	if m.banner() != "" {
-		body.y, body.h = body.y+1, body.h-1
+		body.Y, body.H = body.Y+1, body.H-1
 	}
 	if m.prompt != nil {
-		body.h = max(3, body.h-m.prompt.resize(body.w, body.h)+1)
+		body.H = max(3, body.H-m.prompt.resize(body.W, body.H)+1)
 	}
 	var all []placed
 	panels := m.pane().panels(m)
 	for i, p := range panels {
-		p.list.focused = i == min(m.focus[m.tab], len(panels)-1)
-		all = append(all, placed{panel: p, rect: body})
+		p.list.Focused = i == min(m.focus[m.tab], len(panels)-1)
+		all = append(all, placed{panel: p, Rect: body})
 	}
 	if len(all) == 2 {
 		divide(&all[0], &all[1], body)
 	}
 	for _, p := range all {
-		p.list.resize(p.w-panelChrome, p.h-2)
-		p.list.settle()
+		p.list.Resize(p.W-panelChrome, p.H-2)
+		p.list.Settle()
 	}
 	if m.picker != nil {
 		m.picker.place(body)
@@ -46,20 +48,20 @@ func (m *Model) layout() []placed {
 	return all
 }
 
-func divide(first, second *placed, body rect) {
+func divide(first, second *placed, body widget.Rect) {
 	switch {
-	case body.w >= sideBySideWidth:
-		first.w = body.w * first.share / 100
-		second.x, second.w = first.w, body.w-first.w
-	case body.h >= stackedHeight:
-		if first.h = body.h * focusedShare / 100; !first.list.focused {
-			first.h = body.h - first.h
+	case body.W >= sideBySideWidth:
+		first.W = body.W * first.share / 100
+		second.X, second.W = first.W, body.W-first.W
+	case body.H >= stackedHeight:
+		if first.H = body.H * focusedShare / 100; !first.list.Focused {
+			first.H = body.H - first.H
 		}
-		if first.list.resize(body.w-panelChrome, first.h-2); first.list.count > 0 {
-			first.h = first.list.needs(first.h-2) + 2
+		if first.list.Resize(body.W-panelChrome, first.H-2); first.list.Count > 0 {
+			first.H = first.list.Needs(first.H-2) + 2
 		}
-		second.y, second.h = body.y+first.h, body.h-first.h
+		second.Y, second.H = body.Y+first.H, body.H-first.H
 	default:
-		first.hidden, second.hidden = !first.list.focused, !second.list.focused
+		first.hidden, second.hidden = !first.list.Focused, !second.list.Focused
 	}
 }

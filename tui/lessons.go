@@ -11,11 +11,12 @@ import (
 	"holdfast/core/redact"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // A lessonsPane is the lessons under their sections, beside what 🔴 costs and what check found.
 type lessonsPane struct {
-	list, upkeep list
+	list, upkeep widget.List
 
 	path     string
 	file     *lessons.File
@@ -36,7 +37,7 @@ func (p *lessonsPane) panels(m *Model) []panel {
 	if p.redOnly {
 		title += ", 🔴 only"
 	}
-	p.upkeep.noCursor = true
+	p.upkeep.NoCursor = true
 	return []panel{{title, &p.list, 62}, {title: "Upkeep", list: &p.upkeep}}
 }
 
@@ -51,11 +52,11 @@ func (p *lessonsPane) refresh(m *Model) {
 		same := file != nil && known != nil && slices.Equal(file.Lessons, known.Lessons)
 		return func(m *Model) {
 			p.path, p.file, p.redChars = path, file, redChars
-			switch p.list.empty = "No lessons to show. Press a to add one."; {
+			switch p.list.Empty = "No lessons to show. Press a to add one."; {
 			case errors.Is(err, project.ErrNoLessons):
-				p.list.empty = "This project has no lessons file.\n\nPress i to create docs/session, or a to add a first lesson."
+				p.list.Empty = "This project has no lessons file.\n\nPress i to create docs/session, or a to add a first lesson."
 			case err != nil:
-				p.list.empty = explain(err) + "\n\nPress E to open it in your editor."
+				p.list.Empty = explain(err) + "\n\nPress E to open it in your editor."
 			}
 			if !same {
 				p.check(m)
@@ -106,19 +107,19 @@ func (p *lessonsPane) show(m *Model) {
 			at = slices.IndexFunc(shown, func(l lessons.Lesson) bool { return l.Start == now.Start })
 		}
 		if at >= 0 {
-			p.list.cursor, p.wanted = at, nil
+			p.list.Cursor, p.wanted = at, nil
 		}
 	}
 	p.shown = shown
-	p.list.set(sourceOf(shown, func(row, width int) []string { return p.drawLesson(m, row, width) }, func(l lessons.Lesson) string { return l.Own }))
+	p.list.Set(widget.SourceOf(shown, func(row, width int) []string { return p.drawLesson(m, row, width) }, func(l lessons.Lesson) string { return l.Own }))
 	p.showUpkeep(m)
 }
 
 func (p *lessonsPane) selected() (lessons.Lesson, bool) {
-	if p.list.count == 0 {
+	if p.list.Count == 0 {
 		return lessons.Lesson{}, false
 	}
-	return p.shown[p.list.cursor], true
+	return p.shown[p.list.Cursor], true
 }
 
 func (p *lessonsPane) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
@@ -143,46 +144,46 @@ func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
 	}
 	flag := " "
 	if _, found := p.findingOn(l); found {
-		flag = t.warn.Bold(true).Render("!")
+		flag = t.Warn.Bold(true).Render("!")
 	}
 	switch {
 	case l.Retired:
-		own = t.muted.Strikethrough(true).Render(text.OneLine(strings.ReplaceAll(own, "~~", "")))
+		own = t.Muted.Strikethrough(true).Render(text.OneLine(strings.ReplaceAll(own, "~~", "")))
 	case l.Kind == lessons.Heading:
-		own = t.title.Render(own)
+		own = t.Title.Render(own)
 	case l.Section == lessons.Preamble && !l.Red:
-		own = t.muted.Render(text.OneLine(own))
+		own = t.Muted.Render(text.OneLine(own))
 	default:
-		own = t.inline(own)
+		own = inlineOf(t, own)
 	}
 	if p.redOnly && (row == 0 || p.shown[row-1].Section != l.Section) {
-		lines = heading(row, " "+t.title.Render(redact.Excerpt(l.Section, 100)))
+		lines = widget.Heading(row, " "+t.Title.Render(redact.Excerpt(l.Section, 100)))
 	} else if l.Kind == lessons.Heading && row > 0 {
-		lines = []string{aboveRow}
+		lines = []string{widget.AboveRow}
 	}
 	indent := strings.Repeat("  ", min(4, max(0, l.Depth-1)))
-	return append(lines, hang(" "+t.muted.Render(lineNumber(l.Start, p.file.Lines))+flag+gutter+" "+indent, own, width)...)
+	return append(lines, widget.Hang(" "+t.Muted.Render(widget.LineNumber(l.Start, p.file.Lines))+flag+gutter+" "+indent, own, width)...)
 }
 
 func (p *lessonsPane) showUpkeep(m *Model) {
 	findings, checked := p.findings, p.checked && p.file != nil
-	p.upkeep.set(source{count: len(findings) + 1, render: func(row, width int) []string {
+	p.upkeep.Set(widget.Source{Count: len(findings) + 1, Render: func(row, width int) []string {
 		t := m.theme
 		if row > 0 {
-			return hang(t.warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.inline(redact.Excerpt(findings[row-1].Message, 400)), width)
+			return widget.Hang(t.Warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), inlineOf(t, redact.Excerpt(findings[row-1].Message, 400)), width)
 		}
-		lines := []string{t.title.Render("What gets a 🔴")}
+		lines := []string{t.Title.Render("What gets a 🔴")}
 		for paragraph := range strings.SplitSeq(lessons.Criteria, "\n\n") {
-			lines = append(append(lines, wrap(strings.ReplaceAll(text.OneLine(paragraph), "`", ""), width-1)...), "")
+			lines = append(append(lines, widget.Wrap(strings.ReplaceAll(text.OneLine(paragraph), "`", ""), width-1)...), "")
 		}
 		if checked {
-			lines = append(lines, t.title.Render("Findings"))
+			lines = append(lines, t.Title.Render("Findings"))
 		}
 		if checked && len(findings) == 0 {
-			lines = append(lines, t.good.Render(markCarried)+" Nothing to prune.")
+			lines = append(lines, t.Good.Render(widget.MarkCarried)+" Nothing to prune.")
 		}
-		return prefixed(" ", lines)
-	}, text: func(row int) string {
+		return widget.Prefixed(" ", lines)
+	}, Text: func(row int) string {
 		if row == 0 {
 			return lessons.Criteria
 		}
@@ -199,12 +200,12 @@ func (p *lessonsPane) status(m *Model) (left, right string) {
 		return "", ""
 	}
 	t, limit := m.theme, m.Project.Config.RedWarning
-	right = "🔴 " + t.meter(p.redChars, limit, min(10, m.width/12)) + t.muted.Render(" "+text.Number(p.redChars)+" / "+text.Number(limit))
+	right = "🔴 " + t.Meter(p.redChars, limit, min(10, m.width/12)) + t.Muted.Render(" "+text.Number(p.redChars)+" / "+text.Number(limit))
 	l, ok := p.selected()
 	switch finding, found := p.findingOn(l); {
 	case !ok:
 	case found:
-		left = t.warn.Render(redact.Excerpt(finding.Message, 300))
+		left = t.Warn.Render(redact.Excerpt(finding.Message, 300))
 	case l.Retired:
 		left = "retired: no session is given it"
 	case l.Red:

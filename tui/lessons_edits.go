@@ -106,7 +106,7 @@ func (m *Model) moveLesson() {
 			return p.MoveLesson(l, cmp.Or(section, l.Section))
 		})
 	}
-	m.pick("Move the lesson to", append(shown, m.theme.muted.Render("a new section…")), func(m *Model, row int) {
+	m.pick("Move the lesson to", append(shown, m.theme.Muted.Render("a new section…")), func(m *Model, row int) {
 		if row < len(titles) {
 			move(m, titles[row])
 		} else {

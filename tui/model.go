@@ -17,6 +17,7 @@ import (
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // Options say what the UI opens on.
@@ -57,14 +58,14 @@ type pane interface {
 
 type panel struct {
 	title string
-	list  *list
+	list  *widget.List
 	share int // percent of the width, for the first of two
 }
 
 // A Model is the whole UI.
 type Model struct {
 	Options
-	theme         theme
+	theme         widget.Theme
 	bindings      []binding
 	width, height int
 	tab           tab
@@ -107,7 +108,7 @@ type loaded struct {
 
 // New makes the model.
 func New(options Options) *Model {
-	m := &Model{Options: options, theme: newTheme(true), bindings: keyTable(), width: 80, height: 24}
+	m := &Model{Options: options, theme: widget.NewTheme(true), bindings: keyTable(), width: 80, height: 24}
 	m.watch, m.exec = func(string, []string) {}, tea.ExecProcess
 	m.installed = true // until known, so that no warning flickers
 	m.refuse(options.Notice)
@@ -119,7 +120,7 @@ func (m *Model) pane() pane {
 }
 
 // focused is the list that keys move in.
-func (m *Model) focused() *list {
+func (m *Model) focused() *widget.List {
 	if m.picker != nil {
 		return &m.picker.list
 	}
@@ -148,7 +149,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.layout()
 		m.pane().refresh(m)
 	case tea.BackgroundColorMsg:
-		m.theme = newTheme(msg.IsDark())
+		m.theme = widget.NewTheme(msg.IsDark())
 		m.review.bodies = nil
 		m.review.show(m)
 		m.pane().refresh(m)
@@ -184,19 +185,19 @@ func (m *Model) showTab(t tab) {
 // A flash is a message that stands in the status line until the next key.
 type flash struct {
 	message string
-	tone    func(theme) lipgloss.Style
+	tone    func(widget.Theme) lipgloss.Style
 }
 
 func (m *Model) say(message string) {
-	m.flash = flash{message, func(t theme) lipgloss.Style { return t.good }}
+	m.flash = flash{message, func(t widget.Theme) lipgloss.Style { return t.Good }}
 }
 
 func (m *Model) refuse(message string) {
-	m.flash = flash{message, func(t theme) lipgloss.Style { return t.warn }}
+	m.flash = flash{message, func(t widget.Theme) lipgloss.Style { return t.Warn }}
 }
 
 func (m *Model) fail(err error) {
-	m.flash = flash{explain(err), func(t theme) lipgloss.Style { return t.bad }}
+	m.flash = flash{explain(err), func(t widget.Theme) lipgloss.Style { return t.Bad }}
 }
 
 // explain is an error and its hint on one line. A file goes by its name alone, to leave room for the cause.

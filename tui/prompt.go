@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // A prompt takes text, in a box below the panels. It has the real cursor, which an IME needs.
@@ -61,9 +62,9 @@ func (p *prompt) handle(m *Model, msg tea.Msg) {
 			p.input.InsertRune('\n')
 		}
 	case name == "up" && !p.multiline:
-		m.focused().step(-1)
+		m.focused().Step(-1)
 	case name == "down" && !p.multiline:
-		m.focused().step(1)
+		m.focused().Step(1)
 	default:
 		p.update(m, msg)
 	}
@@ -97,9 +98,9 @@ func (p *prompt) saved(m *Model, err error) {
 func (p *prompt) draw(m *Model) []string {
 	var lines []string
 	for line := range strings.SplitSeq(p.input.View(), "\n") {
-		lines = append(lines, fit(" "+line, p.width-2))
+		lines = append(lines, widget.Fit(" "+line, p.width-2))
 	}
-	return m.theme.box(m.theme.title.Render(p.title), m.theme.bad.Render(p.problem), lines, p.width, true)
+	return m.theme.Box(m.theme.Title.Render(p.title), m.theme.Bad.Render(p.problem), lines, p.width, true)
 }
 
 func (p *prompt) cursor(top int) *tea.Cursor {

@@ -11,11 +11,12 @@ import (
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/tui/widget"
 )
 
 // A reviewPane is the transcript beside the snapshot.
 type reviewPane struct {
-	transcript, carried, raw list
+	transcript, carried, raw widget.List
 	showRaw                  bool
 
 	rows     []row
@@ -75,9 +76,9 @@ func (p *reviewPane) rowAt(want place) int {
 }
 
 func (p *reviewPane) panels(m *Model) []panel {
-	p.transcript.empty, p.carried.empty = "Nothing has been said yet.", "Nothing would be carried yet."
+	p.transcript.Empty, p.carried.Empty = "Nothing has been said yet.", "Nothing would be carried yet."
 	if m.session == nil {
-		p.transcript.empty, p.carried.empty = m.noSession(), ""
+		p.transcript.Empty, p.carried.Empty = m.noSession(), ""
 	}
 	right := panel{title: "Carried across /compact", list: &p.carried}
 	if m.asOf > 0 {
@@ -104,9 +105,9 @@ func (p *reviewPane) show(m *Model) {
 		return
 	}
 	p.showCarried(m)
-	following := p.transcript.onLast()
+	following := p.transcript.OnLast()
 	p.arrange(m)
-	p.transcript.atEnd = following
+	p.transcript.AtEnd = following
 	p.goTo(m, p.wanted)
 }
 
@@ -114,8 +115,8 @@ func (p *reviewPane) show(m *Model) {
 func (p *reviewPane) arrange(m *Model) {
 	l := &p.transcript
 	var cursor, top place
-	if l.count > 0 {
-		cursor, top = p.placeOf(l.cursor), p.placeOf(l.top)
+	if l.Count > 0 {
+		cursor, top = p.placeOf(l.Cursor), p.placeOf(l.Top)
 	}
 	events := m.session.Transcript.Events
 	subagentFile := len(events) > 0 && events[0].Sidechain
@@ -136,8 +137,8 @@ func (p *reviewPane) arrange(m *Model) {
 		}
 	}
 	p.rows = rows
-	l.cursor, l.top = p.rowAt(cursor), p.rowAt(top)
-	l.set(sourceOf(rows, func(at, width int) []string { return p.drawRow(m, at, width) }, row.text))
+	l.Cursor, l.Top = p.rowAt(cursor), p.rowAt(top)
+	l.Set(widget.SourceOf(rows, func(at, width int) []string { return p.drawRow(m, at, width) }, row.text))
 }
 
 // goTo selects a line of the transcript, unfolding the run that holds it.
@@ -153,22 +154,22 @@ func (p *reviewPane) goTo(m *Model, line int) {
 		p.unfold(m, at, true)
 	}
 	m.layout()
-	p.transcript.jump(p.rowAt(place{line: line}))
+	p.transcript.Jump(p.rowAt(place{line: line}))
 	p.seeking = m.query != ""
 }
 
 // seek takes one step towards the match in the selected row: it scrolls to it, or unfolds what hides it.
 func (p *reviewPane) seek(m *Model) {
 	l, finder := &p.transcript, text.NewFinder(m.query)
-	if l.count == 0 || l.revealLine(func(line string) bool { return finder.In(ansi.Strip(line)) }) {
+	if l.Count == 0 || l.RevealLine(func(line string) bool { return finder.In(ansi.Strip(line)) }) {
 		p.seeking = false
 		return
 	}
-	selected := p.rows[l.cursor]
+	selected := p.rows[l.Cursor]
 	call := slices.IndexFunc(selected.events, func(e transcript.Event) bool { return selected.isRun() && finder.In(e.Subject()) })
-	p.seeking = call >= 0 || !p.unfolded[p.placeOf(l.cursor)]
-	p.unfold(m, l.cursor, true)
-	l.jump(l.cursor + 1 + call)
+	p.seeking = call >= 0 || !p.unfolded[p.placeOf(l.Cursor)]
+	p.unfold(m, l.Cursor, true)
+	l.Jump(l.Cursor + 1 + call)
 }
 
 func (p *reviewPane) unfold(m *Model, at int, open bool) {
@@ -180,10 +181,10 @@ func (p *reviewPane) unfold(m *Model, at int, open bool) {
 }
 
 func (p *reviewPane) open(m *Model) {
-	if m.focus[reviewTab] == 0 && p.transcript.count > 0 {
-		at := p.transcript.cursor
+	if m.focus[reviewTab] == 0 && p.transcript.Count > 0 {
+		at := p.transcript.Cursor
 		p.unfold(m, at, !p.unfolded[p.placeOf(at)])
-		p.transcript.reveal()
+		p.transcript.Reveal()
 	} else if item, ok := m.selectedItem(); ok {
 		m.goToSource(item)
 	}
@@ -205,31 +206,31 @@ func (p *reviewPane) status(m *Model) (left, right string) {
 	t, snap := m.theme, &m.snap
 	right = text.Number(snap.Units) + " / " + text.Number(snap.Budget)
 	if m.width >= 130 {
-		right = dotted(right, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
+		right = widget.Dotted(right, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
 	}
 	if m.width >= sideBySideWidth {
-		right = dotted(right, text.Number(snap.LeftOut)+" left out")
+		right = widget.Dotted(right, text.Number(snap.LeftOut)+" left out")
 	}
-	right = t.meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + t.muted.Render(right)
+	right = t.Meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + t.Muted.Render(right)
 	if item, ok := m.selectedItem(); ok && len(snap.Warnings) > 0 && item.Section == snapshot.Pinned {
-		return t.warn.Render(snap.Warnings[0]), right
+		return t.Warn.Render(snap.Warnings[0]), right
 	} else if ok {
-		return t.good.Render("carried: ") + item.Reason, right
+		return t.Good.Render("carried: ") + item.Reason, right
 	}
-	if m.focus[reviewTab] != 0 || p.transcript.count == 0 {
+	if m.focus[reviewTab] != 0 || p.transcript.Count == 0 {
 		return "", right
 	}
-	events := p.rows[p.transcript.cursor].events
+	events := p.rows[p.transcript.Cursor].events
 	for i := range events {
 		if carried, why := snap.Why(&events[i]); carried {
-			return t.good.Render("carried: ") + why, right
+			return t.Good.Render("carried: ") + why, right
 		}
 	}
 	_, why := snap.Why(&events[0])
 	if m.asOf > 0 && events[0].Line > m.asOf {
 		why = fmt.Sprintf("it comes after L%d", m.asOf)
 	}
-	return t.muted.Render("not carried: ") + why, right
+	return t.Muted.Render("not carried: ") + why, right
 }
 
 func (m *Model) toggleAsOf() {

@@ -8,6 +8,7 @@ import (
 	"holdfast/core/redact"
 	"holdfast/core/session"
 	"holdfast/core/transcript"
+	"holdfast/tui/widget"
 )
 
 // This file renders what is slow to draw of a transcript, in the background: messages and the details of tool calls.
@@ -34,18 +35,18 @@ type bodyKey struct {
 func (p *reviewPane) bodyKey(at int) (bodyKey, bool) {
 	r, here := p.rows[at], p.placeOf(at)
 	e := r.event()
-	key := bodyKey{here, e.Offset, len(e.Text), p.transcript.width - p.margin(), p.unfolded[here], e.Result != nil}
+	key := bodyKey{here, e.Offset, len(e.Text), p.transcript.Width - p.margin(), p.unfolded[here], e.Result != nil}
 	return key, !r.isRun() && (key.unfolded || e.Kind == transcript.Reply || e.Kind == transcript.Plan || e.Kind == transcript.Prompt)
 }
 
 // renderBodies renders the bodies that show and those next to them.
 func (p *reviewPane) renderBodies(m *Model) {
 	const ahead = 4
-	if p.transcript.count == 0 || m.jobs.busy(renderJob) {
+	if p.transcript.Count == 0 || m.jobs.busy(renderJob) {
 		return
 	}
 	missing, near := map[bodyKey]*transcript.Event{}, map[bodyKey][]string{}
-	for at, last := max(0, p.transcript.top-ahead), min(len(p.rows)-1, p.transcript.last()+ahead); at <= last; at++ {
+	for at, last := max(0, p.transcript.Top-ahead), min(len(p.rows)-1, p.transcript.Last()+ahead); at <= last; at++ {
 		key, slow := p.bodyKey(at)
 		if body, rendered := p.bodies[key]; rendered {
 			near[key] = body
@@ -60,26 +61,26 @@ func (p *reviewPane) renderBodies(m *Model) {
 	m.jobs.start(renderJob, func() finished {
 		bodies := map[bodyKey][]string{}
 		for key, e := range missing {
-			bodies[key] = t.body(session, e, key)
+			bodies[key] = bodyOf(t, session, e, key)
 		}
 		return func(m *Model) {
-			if m.follower != follower || m.theme.accentHex != t.accentHex {
+			if m.follower != follower || m.theme.AccentHex != t.AccentHex {
 				return
 			}
 			if p.bodies == nil || len(p.bodies) > cachedBodies {
 				p.bodies = near
 			}
-			p.transcript.keepingCursor(func() {
+			p.transcript.KeepingCursor(func() {
 				maps.Copy(p.bodies, bodies)
-				p.transcript.redraw()
+				p.transcript.Redraw()
 			})
 		}
 	})
 }
 
-func (t theme) body(session *session.Session, e *transcript.Event, key bodyKey) []string {
+func bodyOf(t widget.Theme, session *session.Session, e *transcript.Event, key bodyKey) []string {
 	if e.Kind == transcript.ToolCall {
-		return t.detail(session, e, key.width)
+		return detailOf(t, session, e, key.width)
 	}
 	limit := foldedBytes
 	if key.unfolded {
@@ -87,51 +88,51 @@ func (t theme) body(session *session.Session, e *transcript.Event, key bodyKey) 
 	}
 	var lines []string
 	if said := strings.TrimSpace(redact.Safe(redact.Head(e.Text, limit))); e.Kind == transcript.Prompt { // people do not type Markdown
-		lines = wrap(said, key.width)
+		lines = widget.Wrap(said, key.width)
 	} else {
-		lines = t.prose(key.width).render(said)
+		lines = t.Prose(key.width).Render(said)
 	}
 	if len(lines) > foldedLines+2 && !key.unfolded {
-		return append(lines[:foldedLines], t.muted.Render(markFolded+" more: enter"))
+		return append(lines[:foldedLines], t.Muted.Render(widget.MarkFolded+" more: enter"))
 	} else if len(e.Text) > limit && key.unfolded {
-		return append(lines, t.wholeBy(session, e, key.width)...)
+		return append(lines, wholeByOf(t, session, e, key.width)...)
 	}
 	return lines
 }
 
-func (t theme) wholeBy(s *session.Session, e *transcript.Event, width int) []string {
-	return paint(t.warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", session.ShortID(s.ID), e.Line), width)
+func wholeByOf(t widget.Theme, s *session.Session, e *transcript.Event, width int) []string {
+	return widget.Paint(t.Warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", session.ShortID(s.ID), e.Line), width)
 }
 
 // detail is a tool call's input or diff, its subagent's conversation, and its output.
-func (t theme) detail(session *session.Session, e *transcript.Event, width int) (lines []string) {
+func detailOf(t widget.Theme, session *session.Session, e *transcript.Event, width int) (lines []string) {
 	shown, err := session.ShowEvent(e)
 	if err != nil {
-		return paint(t.bad, explain(err), width)
+		return widget.Paint(t.Bad, explain(err), width)
 	}
 	for line := range strings.SplitSeq(redact.Head(shown.Text, unfoldedBytes), "\n") {
-		style := t.plain
+		style := t.Plain
 		if shown.IsDiff && strings.HasPrefix(line, "+") {
-			style = t.good
+			style = t.Good
 		} else if shown.IsDiff && strings.HasPrefix(line, "-") {
-			style = t.bad
+			style = t.Bad
 		}
-		lines = append(lines, paint(style, line, width-2)...)
+		lines = append(lines, widget.Paint(style, line, width-2)...)
 	}
 	for _, said := range session.Subagent(e) {
 		if said.From == "tool" {
-			lines = append(lines, t.muted.Render(fit(markFolded+" "+said.About+"  "+said.Text, width-2)))
+			lines = append(lines, t.Muted.Render(widget.Fit(widget.MarkFolded+" "+said.About+"  "+said.Text, width-2)))
 		} else if said.About == "" {
-			lines = append(lines, hang(t.claude.Render("subagent "), redact.Head(said.Text, foldedBytes), width-2)...)
+			lines = append(lines, widget.Hang(t.Claude.Render("subagent "), redact.Head(said.Text, foldedBytes), width-2)...)
 		}
 	}
 	if output := strings.TrimSpace(shown.Output); output != "" {
-		lines = append(append(lines, ""), paint(t.muted, redact.Head(output, unfoldedBytes), width-2)...)
+		lines = append(append(lines, ""), widget.Paint(t.Muted, redact.Head(output, unfoldedBytes), width-2)...)
 	}
 	if max(len(shown.Text), len(shown.Output)) > unfoldedBytes {
-		lines = append(lines, t.wholeBy(session, e, width-2)...)
+		lines = append(lines, wholeByOf(t, session, e, width-2)...)
 	}
-	for i, bar := 0, t.faint.Render("│ "); i < len(lines); i++ {
+	for i, bar := 0, t.Faint.Render("│ "); i < len(lines); i++ {
 		lines[i] = bar + lines[i]
 	}
 	return lines

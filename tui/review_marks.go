@@ -14,18 +14,18 @@ import (
 // selectedItem is the snapshot's item under the cursor, in Review or in Compactions.
 func (m *Model) selectedItem() (snapshot.Item, bool) {
 	switch l := m.focused(); {
-	case l == &m.review.carried && l.count > 0:
-		return m.review.items[l.cursor], true
-	case l == &m.compactions.items && l.cursor < len(m.compactions.report.Items):
-		return m.compactions.report.Items[l.cursor].Item, true
+	case l == &m.review.carried && l.Count > 0:
+		return m.review.items[l.Cursor], true
+	case l == &m.compactions.items && l.Cursor < len(m.compactions.report.Items):
+		return m.compactions.report.Items[l.Cursor].Item, true
 	}
 	return snapshot.Item{}, false
 }
 
 // selectedEvent is the event under the cursor, or behind the item under it. Where there is none it says why.
 func (m *Model) selectedEvent() (*transcript.Event, bool) {
-	if l := m.focused(); l == &m.review.transcript && l.count > 0 {
-		r := m.review.rows[l.cursor]
+	if l := m.focused(); l == &m.review.transcript && l.Count > 0 {
+		r := m.review.rows[l.Cursor]
 		if r.isRun() {
 			m.refuse("Press enter to unfold these calls, then choose one.")
 		}

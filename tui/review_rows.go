@@ -13,6 +13,7 @@ import (
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/tui/widget"
 )
 
 // This file draws the transcript's rows.
@@ -24,14 +25,14 @@ const (
 
 // margin is how far a message's text stands from the left.
 func (p *reviewPane) margin() int {
-	if p.transcript.width < columnsWidth {
+	if p.transcript.Width < columnsWidth {
 		return markWidth
 	}
 	return markWidth + len(p.lineNumber(0)) + speakerWidth
 }
 
 func (p *reviewPane) lineNumber(line int) string {
-	return lineNumber(line, p.rows[len(p.rows)-1].event().Line)
+	return widget.LineNumber(line, p.rows[len(p.rows)-1].event().Line)
 }
 
 func (m *Model) mark(events []transcript.Event) string {
@@ -40,11 +41,11 @@ func (m *Model) mark(events []transcript.Event) string {
 	}
 	switch t, snap := m.theme, &m.snap; {
 	case on(func(line int) bool { return snap.Pinned[line] }):
-		return t.title.Render(markPinned)
+		return t.Title.Render(widget.MarkPinned)
 	case on(func(line int) bool { return snap.Reasons[line] != "" }):
-		return t.good.Render(markCarried)
+		return t.Good.Render(widget.MarkCarried)
 	case on(func(line int) bool { return snap.Dropped[line] }):
-		return t.bad.Render(markDropped)
+		return t.Bad.Render(widget.MarkDropped)
 	}
 	return " "
 }
@@ -54,49 +55,49 @@ func (p *reviewPane) drawRow(m *Model, at, width int) []string {
 	e, mark := r.event(), " "+m.mark(r.events)+" "
 	key, _ := p.bodyKey(at)
 	body, rendered := p.bodies[key]
-	number, margin := t.muted.Render(p.lineNumber(e.Line)), fit(mark, p.margin())
+	number, margin := t.Muted.Render(p.lineNumber(e.Line)), widget.Fit(mark, p.margin())
 	switch e.Kind {
 	case transcript.Compaction:
 		label := " " + audit.Heading(*e.Boundary) + " "
 		rule := strings.Repeat("─", max(0, (width-ansi.StringWidth(label)-1)/2))
-		return append([]string{aboveRow, " " + t.faint.Render(rule) + t.warn.Render(label) + t.faint.Render(rule)}, prefixed(margin, body)...)
+		return append([]string{widget.AboveRow, " " + t.Faint.Render(rule) + t.Warn.Render(label) + t.Faint.Render(rule)}, widget.Prefixed(margin, body)...)
 	case transcript.ToolCall:
-		return prefixed(margin, append([]string{t.callLine(r, key.unfolded, m.session.Transcript.LaunchDir)}, body...))
+		return widget.Prefixed(margin, append([]string{callLineOf(t, r, key.unfolded, m.session.Transcript.LaunchDir)}, body...))
 	case transcript.Aside:
-		return []string{margin + t.muted.Render(redact.Excerpt(e.Text, width))}
+		return []string{margin + t.Muted.Render(redact.Excerpt(e.Text, width))}
 	case transcript.HookOutput:
-		return prefixed(margin, append([]string{t.warn.Render("the host cut the output of " + redact.Excerpt(e.About, 60))}, body...))
+		return widget.Prefixed(margin, append([]string{t.Warn.Render("the host cut the output of " + redact.Excerpt(e.About, 60))}, body...))
 	}
 	if !rendered {
-		body = wrap(redact.Safe(redact.Head(e.Text, draftBytes)), key.width)
+		body = widget.Wrap(redact.Safe(redact.Head(e.Text, draftBytes)), key.width)
 		body = body[:min(len(body), foldedLines)]
 	}
 	if m.snap.Dropped[e.Line] || e.Abandoned {
 		body = slices.Clone(body)
 		for i, line := range body {
-			body[i] = t.muted.Render(ansi.Strip(line))
+			body[i] = t.Muted.Render(ansi.Strip(line))
 		}
 	}
 	described := session.Describe(e)
-	speaker := t.speaker(described.From == "user")
+	speaker := speakerOf(t, described.From == "user")
 	if described.About != "" {
-		body = append(paint(t.muted.Italic(true), described.About, key.width), body...)
+		body = append(widget.Paint(t.Muted.Italic(true), described.About, key.width), body...)
 	}
 	var lines []string
 	if at > 0 && (described.From == "user" || p.rows[at-1].event().Kind != transcript.ToolCall) {
-		lines = []string{aboveRow}
+		lines = []string{widget.AboveRow}
 	}
 	if width >= columnsWidth {
-		return append(lines, prefixed(mark+number+speaker, body)...)
+		return append(lines, widget.Prefixed(mark+number+speaker, body)...)
 	}
-	return append(append(lines, mark+speaker+number), prefixed(strings.Repeat(" ", markWidth), body)...)
+	return append(append(lines, mark+speaker+number), widget.Prefixed(strings.Repeat(" ", markWidth), body)...)
 }
 
 // callLine is a tool call, or a run of them, folded to a line.
-func (t theme) callLine(r row, unfolded bool, launchDir string) string {
-	fold := markFolded + " "
+func callLineOf(t widget.Theme, r row, unfolded bool, launchDir string) string {
+	fold := widget.MarkFolded + " "
 	if unfolded {
-		fold = markOpen + " "
+		fold = widget.MarkOpen + " "
 	}
 	if r.inRun {
 		fold = "  " + fold
@@ -115,18 +116,18 @@ func (t theme) callLine(r row, unfolded bool, launchDir string) string {
 	}
 	names := redact.Excerpt(strings.Join(tools, ", "), 100)
 	if r.isRun() {
-		line := t.muted.Render(fold + text.Count(len(r.events), "tool call"))
+		line := t.Muted.Render(fold + text.Count(len(r.events), "tool call"))
 		if failed > 0 {
-			line += t.bad.Render(fmt.Sprintf(", %d failed", failed))
+			line += t.Bad.Render(fmt.Sprintf(", %d failed", failed))
 		}
-		return line + t.muted.Render(" · "+names)
+		return line + t.Muted.Render(" · "+names)
 	}
-	line := t.muted.Render(fold) + t.muted.Bold(true).Render(names)
+	line := t.Muted.Render(fold) + t.Muted.Bold(true).Render(names)
 	switch {
 	case failed > 0:
-		line += t.bad.Render(" failed")
+		line += t.Bad.Render(" failed")
 	case notRun > 0:
-		line += t.warn.Render(" not run")
+		line += t.Warn.Render(" not run")
 	}
-	return line + " " + t.muted.Render(redact.Excerpt(snapshot.Relative(r.event().Call.Target, launchDir), 250))
+	return line + " " + t.Muted.Render(redact.Excerpt(snapshot.Relative(r.event().Call.Target, launchDir), 250))
 }

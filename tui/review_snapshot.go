@@ -5,35 +5,36 @@ import (
 	"strings"
 
 	"holdfast/core/snapshot"
+	"holdfast/tui/widget"
 )
 
 // This file is the snapshot beside the transcript.
 
 func (p *reviewPane) showCarried(m *Model) {
 	items := m.snap.Items
-	if p.carried.cursor > 0 {
-		was := p.items[p.carried.cursor]
+	if p.carried.Cursor > 0 {
+		was := p.items[p.carried.Cursor]
 		if at := slices.IndexFunc(items, func(i snapshot.Item) bool {
 			return i.Section == was.Section && i.Line == was.Line && i.Label == was.Label
 		}); at >= 0 {
-			p.carried.top, p.carried.cursor = max(0, p.carried.top+at-p.carried.cursor), at
+			p.carried.Top, p.carried.Cursor = max(0, p.carried.Top+at-p.carried.Cursor), at
 		}
 	}
 	p.items = items
-	p.carried.set(m.itemSource(items, nil))
-	p.raw.noCursor = true
-	p.raw.set(paragraphs(strings.Split(m.snap.Text, "\n")))
+	p.carried.Set(m.itemSource(items, nil))
+	p.raw.NoCursor = true
+	p.raw.Set(widget.Paragraphs(strings.Split(m.snap.Text, "\n")))
 }
 
 // keepAbreast moves the snapshot along with the transcript's cursor: to that line's item, or the last thing said before it.
 // At the transcript's end that brings the state of the work into view.
 func (p *reviewPane) keepAbreast() {
-	if p.transcript.count == 0 {
+	if p.transcript.Count == 0 {
 		return
 	}
-	line := p.rows[p.transcript.cursor].event().Line
+	line := p.rows[p.transcript.Cursor].event().Line
 	moved := line != p.abreast
-	if p.abreast = line; !moved || !p.transcript.focused {
+	if p.abreast = line; !moved || !p.transcript.Focused {
 		return
 	}
 	at := slices.IndexFunc(p.items, func(item snapshot.Item) bool { return item.Line == line })
@@ -42,16 +43,16 @@ func (p *reviewPane) keepAbreast() {
 			at = i
 		}
 	}
-	if l := &p.carried; at > l.top && at < l.last() {
-		l.cursor = at
+	if l := &p.carried; at > l.Top && at < l.Last() {
+		l.Cursor = at
 	} else {
-		l.jump(at)
+		l.Jump(at)
 	}
 }
 
 // showPin scrolls the snapshot to where a new pin or note has landed.
 func showPin(m *Model) {
 	if m.focused() != &m.review.carried {
-		m.review.carried.jump(0)
+		m.review.carried.Jump(0)
 	}
 }

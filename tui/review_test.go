@@ -12,6 +12,7 @@ import (
 
 	"holdfast/core/claude/fake"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 func TestTheTenSecondJob(t *testing.T) {
@@ -19,7 +20,7 @@ func TestTheTenSecondJob(t *testing.T) {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			u := newUser(t, checkout).open(size[0], size[1])
 			u.isOn("Keep the old URLs").sees("carried: ", "Carried across /compact", "p pin", "tab pane")
-			u.find("walnut").press("p").isOn(markPinned).sees("Pinned L3")
+			u.find("walnut").press("p").isOn(widget.MarkPinned).sees("Pinned L3")
 			u.press("tab").sees("Pinned", "walnut").press("G").sees("go test ./cart")
 			u.press("q").expect(u.quit, "q did not quit")
 			u.finds(u.stored().Snapshot().Text, "## Pinned\n- L3 Claude: Let me look at the walnut module first.")
@@ -48,7 +49,7 @@ func TestTheRawSnapshotIsTheHooks(t *testing.T) {
 }
 
 func TestDropAndTakeItBack(t *testing.T) {
-	u := atCheckout(t).find("invoices").press("g", "x").isOn(markDropped).sees("Dropped L2")
+	u := atCheckout(t).find("invoices").press("g", "x").isOn(widget.MarkDropped).sees("Dropped L2")
 	u.misses(u.pane(1), "invoices").press("esc").sees("not carried: dropped")
 	u.press("x").finds(u.pane(1), "invoices")
 }
@@ -98,12 +99,12 @@ func TestUnfoldASubagent(t *testing.T) {
 
 func TestGoFromAnItemToItsSource(t *testing.T) {
 	u := newUser(t, chatter(40)).open(120, 30).press("tab").find("request 003").press("enter")
-	u.isOn("request 003").finds(u.pane(0), "request 003").expect(u.m.review.transcript.focused, "the focus stayed")
+	u.isOn("request 003").finds(u.pane(0), "request 003").expect(u.m.review.transcript.Focused, "the focus stayed")
 }
 
 func TestFindHighlightsAndWalksBack(t *testing.T) {
 	u := newUser(t, chatter(40)).open(120, 30).press("/", "REQUEST 01", "enter").isOn("request 019")
-	u.finds(u.m.View().Content, u.m.theme.match.Render("request 01"))
+	u.finds(u.m.View().Content, u.m.theme.Match.Render("request 01"))
 	u.press("n").isOn("request 018").press("N").isOn("request 019")
 	u.press("/", "zebra").sees("no match")
 }
@@ -127,7 +128,7 @@ func TestALiveSessionIsFollowedAtItsEnd(t *testing.T) {
 func TestALiveSessionLeavesTheReadersPlace(t *testing.T) {
 	u := newUser(t, chatter(30)).open(120, 30).press("pgup", "pgup", "k")
 	place := func() string { // the marks change as the ranking does
-		return text.OneLine(strings.ReplaceAll(u.pane(0)+" at "+u.selection(), markCarried, ""))
+		return text.OneLine(strings.ReplaceAll(u.pane(0)+" at "+u.selection(), widget.MarkCarried, ""))
 	}
 	before := place()
 	u.converse(func(s *fake.Session) {

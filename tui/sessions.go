@@ -15,11 +15,12 @@ import (
 	"holdfast/core/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // A sessionsPane lists sessions, or the matches of a search, beside a preview.
 type sessionsPane struct {
-	list, preview list
+	list, preview widget.List
 
 	entries      []session.Entry
 	listed       bool
@@ -42,18 +43,18 @@ func (p *sessionsPane) panels(m *Model) []panel {
 	}
 	switch {
 	case p.search.Text != "":
-		title, preview, p.list.empty = "Matches"+title[len("Sessions"):], "The match", "Searching…"
+		title, preview, p.list.Empty = "Matches"+title[len("Sessions"):], "The match", "Searching…"
 		if p.outcome != "" {
-			p.list.empty = "No match. A searches all projects, and T tool calls too."
+			p.list.Empty = "No match. A searches all projects, and T tool calls too."
 		}
 	case !p.listed:
-		p.list.empty = "Looking for sessions…"
+		p.list.Empty = "Looking for sessions…"
 	case p.anywhere:
-		p.list.empty = "No session was started in this project. Press A for those of all projects."
+		p.list.Empty = "No session was started in this project. Press A for those of all projects."
 	default:
-		p.list.empty = "No Claude Code session was found on this machine.\n\nPress D to try holdfast on a demo project."
+		p.list.Empty = "No Claude Code session was found on this machine.\n\nPress D to try holdfast on a demo project."
 	}
-	p.preview.noCursor = true
+	p.preview.NoCursor = true
 	return []panel{{title, &p.list, 50}, {title: preview, list: &p.preview}}
 }
 
@@ -70,11 +71,11 @@ func (p *sessionsPane) refresh(m *Model) {
 			}
 			if was, _ := p.selected(); p.search.Text == "" {
 				path := cmp.Or(was.Session.Path, m.Path)
-				p.list.cursor = max(0, slices.IndexFunc(entries, func(e session.Entry) bool { return e.Path == path }))
+				p.list.Cursor = max(0, slices.IndexFunc(entries, func(e session.Entry) bool { return e.Path == path }))
 			}
 			p.entries, p.listed, p.anywhere = entries, true, anywhere
-			if p.show(m); p.list.count > 0 {
-				p.list.reveal()
+			if p.show(m); p.list.Count > 0 {
+				p.list.Reveal()
 			}
 		}
 	})
@@ -83,35 +84,35 @@ func (p *sessionsPane) refresh(m *Model) {
 // selected is the match under the cursor. In the plain list it has no line.
 func (p *sessionsPane) selected() (session.Match, bool) {
 	switch {
-	case p.list.count == 0:
+	case p.list.Count == 0:
 		return session.Match{}, false
 	case p.search.Text != "":
-		return p.matches[p.list.cursor], true
+		return p.matches[p.list.Cursor], true
 	}
-	return session.Match{Session: p.entries[p.list.cursor]}, true
+	return session.Match{Session: p.entries[p.list.Cursor]}, true
 }
 
 func (p *sessionsPane) show(m *Model) {
 	entries, matches := p.entries, p.matches
 	if p.search.Text == "" {
-		p.list.set(sourceOf(entries, func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(e session.Entry) string { return e.ID }))
+		p.list.Set(widget.SourceOf(entries, func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(e session.Entry) string { return e.ID }))
 		return
 	}
-	p.list.set(sourceOf(matches, func(row, width int) (lines []string) {
+	p.list.Set(widget.SourceOf(matches, func(row, width int) (lines []string) {
 		t, match := m.theme, matches[row]
 		if row == 0 || matches[row-1].Session.Path != match.Session.Path {
-			lines = heading(row, spread(" "+t.bold.Render(match.Session.Title), t.muted.Render(humanize.Time(match.Session.Modified)), width))
+			lines = widget.Heading(row, widget.Spread(" "+t.Bold.Render(match.Session.Title), t.Muted.Render(humanize.Time(match.Session.Modified)), width))
 		}
-		excerpt := hang(t.muted.Render(fmt.Sprintf(" L%-5d ", match.Line)), match.Excerpt, width)
-		return append(lines, clip(excerpt, 2, width)...)
+		excerpt := widget.Hang(t.Muted.Render(fmt.Sprintf(" L%-5d ", match.Line)), match.Excerpt, width)
+		return append(lines, widget.Clip(excerpt, 2, width)...)
 	}, func(match session.Match) string { return match.Excerpt }))
 }
 
 func (p *sessionsPane) drawEntry(m *Model, entry session.Entry, width int) []string {
 	t := m.theme
-	age := t.muted.Render(humanize.Time(entry.Modified))
+	age := t.Muted.Render(humanize.Time(entry.Modified))
 	if entry.Live {
-		age = t.good.Render("● live")
+		age = t.Good.Render("● live")
 	}
 	var dir, compactions string
 	if p.search.All {
@@ -120,8 +121,8 @@ func (p *sessionsPane) drawEntry(m *Model, entry session.Entry, width int) []str
 	if n := p.compactions[entry]; n > 0 {
 		compactions = text.Count(n, "compaction")
 	}
-	facts := dotted(session.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, redact.Excerpt(entry.Branch, 60))
-	return []string{spread(" "+t.bold.Render(entry.Title), age, width), " " + t.muted.Render(facts), aboveRow}
+	facts := widget.Dotted(session.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, redact.Excerpt(entry.Branch, 60))
+	return []string{widget.Spread(" "+t.Bold.Render(entry.Title), age, width), " " + t.Muted.Render(facts), widget.AboveRow}
 }
 
 func (p *sessionsPane) follow(m *Model) {
@@ -131,10 +132,10 @@ func (p *sessionsPane) follow(m *Model) {
 
 // countCompactions reads whole files, so it does only those that show.
 func (p *sessionsPane) countCompactions(m *Model) {
-	if p.search.Text != "" || p.list.count == 0 || m.jobs.busy(countJob) {
+	if p.search.Text != "" || p.list.Count == 0 || m.jobs.busy(countJob) {
 		return
 	}
-	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.top:p.list.last()+1]), func(e session.Entry) bool { _, known := p.compactions[e]; return known })
+	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.Top:p.list.Last()+1]), func(e session.Entry) bool { _, known := p.compactions[e]; return known })
 	if len(missing) == 0 {
 		return
 	}
@@ -148,7 +149,7 @@ func (p *sessionsPane) countCompactions(m *Model) {
 				p.compactions = map[session.Entry]int{}
 			}
 			maps.Copy(p.compactions, counts)
-			p.list.redraw()
+			p.list.Redraw()
 		}
 	})
 }
@@ -167,12 +168,12 @@ func (p *sessionsPane) status(m *Model) (left, right string) {
 		if p.search.Tools {
 			where += " and in tool calls"
 		}
-		return dotted("“"+redact.Excerpt(p.search.Text, 40)+"” "+where, cmp.Or(p.outcome, "searching…"), "esc clears"), ""
+		return widget.Dotted("“"+redact.Excerpt(p.search.Text, 40)+"” "+where, cmp.Or(p.outcome, "searching…"), "esc clears"), ""
 	}
 	if match, ok := p.selected(); ok {
 		left = match.Session.Dir
 	}
-	return m.theme.muted.Render(left), m.theme.muted.Render(text.Count(len(p.entries), "session"))
+	return m.theme.Muted.Render(left), m.theme.Muted.Render(text.Count(len(p.entries), "session"))
 }
 
 func (m *Model) resume() {

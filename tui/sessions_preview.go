@@ -9,6 +9,7 @@ import (
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // This file is the preview beside the sessions: a snapshot, or the line that a search found.
@@ -19,7 +20,7 @@ func (p *sessionsPane) loadPreview(m *Model) {
 		return
 	}
 	if match != p.previewed {
-		p.preview = list{}
+		p.preview = widget.List{}
 	}
 	if p.previewed, p.previewStale = match, false; !ok {
 		return
@@ -38,13 +39,13 @@ func (p *sessionsPane) loadPreview(m *Model) {
 			if p.previewed != match {
 				return
 			}
-			if p.preview.empty = "Nothing has been said yet."; err != nil {
-				p.preview.empty = explain(err)
+			if p.preview.Empty = "Nothing has been said yet."; err != nil {
+				p.preview.Empty = explain(err)
 			}
 			if match.Line > 0 {
-				p.preview.set(paragraphs(excerpt))
+				p.preview.Set(widget.Paragraphs(excerpt))
 			} else {
-				p.preview.set(m.itemSource(items, nil))
+				p.preview.Set(m.itemSource(items, nil))
 			}
 		}
 	})
@@ -62,6 +63,6 @@ func aroundMatch(s *session.Session, line int, finder text.Finder) ([]string, er
 	if at, _ := finder.Index(said); at > before {
 		said = text.Ellipsis + strings.ToValidUTF8(said[at-before:], "")
 	}
-	from := dotted(fmt.Sprint("L", found.Line), found.From, found.About)
+	from := widget.Dotted(fmt.Sprint("L", found.Line), found.From, found.About)
 	return append([]string{from, ""}, strings.Split(redact.Head(said, foldedBytes), "\n")...), nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // This file is the search across sessions.
@@ -31,7 +32,7 @@ func (p *sessionsPane) startSearch(m *Model, literal string) {
 		p.stop()
 	}
 	p.search.Text, p.search.Limit, m.query = literal, mostMatches, literal
-	p.matches, p.outcome, p.list, p.previewStale = nil, "", list{}, true
+	p.matches, p.outcome, p.list, p.previewStale = nil, "", widget.List{}, true
 	p.searching, p.stop = context.WithCancel(context.Background())
 	if p.show(m); literal == "" {
 		return

@@ -9,6 +9,7 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
 	"holdfast/core/hook"
+	"holdfast/tui/widget"
 )
 
 const otherID = "22222222-0000-4000-8000-000000000002"
@@ -88,6 +89,6 @@ func TestAKeywordShowsItsEffectWhileTyped(t *testing.T) {
 
 func TestCompactionsMarkWhatTheSummaryKept(t *testing.T) {
 	u := atCheckout(t).press("6").sees("Compaction 1", "automatically", "They asked:")
-	u.finds(u.pane(1), markCarried+" L2 you Fix the checkout").press("enter", "p").isOn(markPinned)
+	u.finds(u.pane(1), widget.MarkCarried+" L2 you Fix the checkout").press("enter", "p").isOn(widget.MarkPinned)
 	u.press("enter").sees("Transcript").isOn("never touch the invoices")
 }

@@ -10,15 +10,16 @@ import (
 
 	"holdfast/core/redact"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 // banner is a line under the tabs, for what needs the user's hand.
 func (m *Model) banner() string {
 	switch {
 	case m.problem != nil && (m.session != nil || m.follower == nil):
-		return m.theme.bad.Render(" " + explain(m.problem))
+		return m.theme.Bad.Render(" " + explain(m.problem))
 	case !m.installed:
-		return m.theme.warn.Render(" The hooks are not installed. Run: ") + m.theme.bold.Render("holdfast install")
+		return m.theme.Warn.Render(" The hooks are not installed. Run: ") + m.theme.Bold.Render("holdfast install")
 	}
 	return ""
 }
@@ -32,7 +33,7 @@ func (m *Model) View() tea.View {
 	}
 	screen := []string{m.header()}
 	if banner := m.banner(); banner != "" {
-		screen = append(screen, fit(banner, m.width))
+		screen = append(screen, widget.Fit(banner, m.width))
 	}
 	panels := m.layout()
 	for _, p := range panels {
@@ -40,15 +41,15 @@ func (m *Model) View() tea.View {
 			continue
 		}
 		for i, line := range m.drawPanel(p, panels) {
-			if p.x == 0 {
+			if p.X == 0 {
 				screen = append(screen, line)
 			} else {
-				screen[p.y+i] += line
+				screen[p.Y+i] += line
 			}
 		}
 	}
 	if m.picker != nil {
-		overlay(screen, m.picker.draw(m), m.picker.rect)
+		widget.Overlay(screen, m.picker.draw(m), m.picker.rect)
 	}
 	if m.prompt != nil {
 		view.Cursor = m.prompt.cursor(len(screen))
@@ -71,26 +72,26 @@ func (m *Model) statusLine() string {
 	if ansi.StringWidth(right)+3 > room {
 		right = ""
 	}
-	return spread(" "+left, right, m.width-1)
+	return widget.Spread(" "+left, right, m.width-1)
 }
 
 func (m *Model) drawPanel(p placed, all []placed) []string {
-	t, focused := m.theme, p.list.focused && m.picker == nil
-	title := t.muted.Render(p.title)
+	t, focused := m.theme, p.list.Focused && m.picker == nil
+	title := t.Muted.Render(p.title)
 	if focused {
-		title = t.title.Render(p.title)
+		title = t.Title.Render(p.title)
 	}
 	for _, other := range all {
 		if other.hidden {
-			title += t.muted.Render("  tab: " + other.title)
+			title += t.Muted.Render("  tab: " + other.title)
 		}
 	}
 	decorate := func(line string) string { return line }
 	if m.query != "" {
 		finder := text.NewFinder(m.query)
-		decorate = func(line string) string { return t.highlight(line, finder) }
+		decorate = func(line string) string { return t.Highlight(line, finder) }
 	}
-	return t.box(title, t.position(p.list), p.list.draw(t, decorate), p.w, focused && m.prompt == nil)
+	return t.Box(title, t.Position(p.list), p.list.Draw(t, decorate), p.W, focused && m.prompt == nil)
 }
 
 // tabLabels are the brand and then each tab, shortened to fit.
@@ -111,32 +112,32 @@ func (m *Model) tabLabels() []string {
 
 func (m *Model) header() string {
 	t, labels := m.theme, m.tabLabels()
-	tabs := t.bold.Render(labels[0])
+	tabs := t.Bold.Render(labels[0])
 	for i, label := range labels[1:] {
 		if tab(i) == m.tab {
-			tabs += t.badge.Render(label)
+			tabs += t.Badge.Render(label)
 		} else {
-			tabs += t.accent.Render(label[:2]) + t.muted.Render(label[2:])
+			tabs += t.Accent.Render(label[:2]) + t.Muted.Render(label[2:])
 		}
 	}
-	facts := []string{t.muted.Render(redact.Excerpt(filepath.Base(m.Project.Root), 30))}
+	facts := []string{t.Muted.Render(redact.Excerpt(filepath.Base(m.Project.Root), 30))}
 	if m.session != nil {
 		if branch := m.session.Transcript.Branch; branch != "" {
-			facts = append(facts, t.muted.Render(redact.Excerpt(branch, 30)))
+			facts = append(facts, t.Muted.Render(redact.Excerpt(branch, 30)))
 		}
 		if tokens := m.session.Transcript.Tokens; tokens > 0 {
-			facts = append(facts, t.muted.Render(text.Round(tokens)+" tokens"))
+			facts = append(facts, t.Muted.Render(text.Round(tokens)+" tokens"))
 		}
 	}
 	if m.Demo {
-		facts = append(facts, t.warn.Render("demo"))
+		facts = append(facts, t.Warn.Render("demo"))
 	} else if m.live {
-		facts = append(facts, t.good.Render("● live"))
+		facts = append(facts, t.Good.Render("● live"))
 	}
 	for ; len(facts) > 0; facts = facts[1:] {
-		if about := strings.Join(facts, t.faint.Render(" · ")); ansi.StringWidth(tabs+about) < m.width-2 {
-			return spread(tabs, about, m.width-1)
+		if about := strings.Join(facts, t.Faint.Render(" · ")); ansi.StringWidth(tabs+about) < m.width-2 {
+			return widget.Spread(tabs, about, m.width-1)
 		}
 	}
-	return fit(tabs, m.width)
+	return widget.Fit(tabs, m.width)
 }

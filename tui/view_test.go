@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"holdfast/core/claude/fake"
+	"holdfast/tui/widget"
 )
 
 func TestEverySizeFits(t *testing.T) {
@@ -92,10 +93,12 @@ func TestSecretsAreMasked(t *testing.T) {
 
 func TestALightTerminalGetsItsOwnColours(t *testing.T) {
 	u := atCheckout(t).press("3").do(tea.BackgroundColorMsg{Color: lipgloss.White})
-	colour := func(t theme) string { return regexp.MustCompile(`38;2[0-9;]*\d`).FindString(t.muted.Render("x")) }
+	colour := func(t widget.Theme) string {
+		return regexp.MustCompile(`38;2[0-9;]*\d`).FindString(t.Muted.Render("x"))
+	}
 	for tab := range tabNames {
 		frame := u.press(fmt.Sprint(tab + 1)).m.View().Content
-		u.finds(frame, colour(newTheme(false))).misses(frame, colour(newTheme(true)))
+		u.finds(frame, colour(widget.NewTheme(false))).misses(frame, colour(widget.NewTheme(true)))
 	}
 }
 
@@ -112,23 +115,23 @@ func TestWrap(t *testing.T) {
 		{"次は「設定」です", 6, "次は|「設|定」で|す"},
 		{"\x1b[1mbold words\x1b[m", 4, "\x1b[1mbold\x1b[m|\x1b[1mword\x1b[m|\x1b[1ms\x1b[m"},
 	} {
-		if got := strings.Join(wrap(c.text, c.width), "|"); got != c.want {
+		if got := strings.Join(widget.Wrap(c.text, c.width), "|"); got != c.want {
 			t.Errorf("wrap(%q, %d) = %q, want %q", c.text, c.width, got, c.want)
 		}
 	}
 }
 
 func TestAListDrawsOnlyWhatShowsAndOnlyOnce(t *testing.T) {
-	drawn, l := map[int]int{}, list{}
-	l.set(source{count: 100_000, render: func(row, _ int) []string {
+	drawn, l := map[int]int{}, widget.List{}
+	l.Set(widget.Source{Count: 100_000, Render: func(row, _ int) []string {
 		drawn[row]++
 		return []string{"a", "b"}
 	}})
-	l.resize(20, 10)
+	l.Resize(20, 10)
 	for _, by := range []int{1, 1, -1, 1, 1, 1, 1, 1} {
-		l.step(by)
-		l.settle()
-		l.draw(newTheme(true), ansi.Strip)
+		l.Step(by)
+		l.Settle()
+		l.Draw(widget.NewTheme(true), ansi.Strip)
 	}
 	if len(drawn) > 10 || slices.Max(slices.Collect(maps.Values(drawn))) > 1 {
 		t.Errorf("times that each row was drawn: %v", drawn)

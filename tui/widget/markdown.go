@@ -1,4 +1,4 @@
-package tui
+package widget
 
 import (
 	"cmp"
@@ -31,14 +31,14 @@ type prose struct {
 	width int
 }
 
-func (t theme) prose(width int) prose {
+func (t Theme) Prose(width int) prose {
 	yes := true
 	colour := func(hex string) mdstyle.StylePrimitive { return mdstyle.StylePrimitive{Color: &hex} }
 	block := func(style mdstyle.StylePrimitive) mdstyle.StyleBlock {
 		return mdstyle.StyleBlock{StylePrimitive: style}
 	}
 	return prose{width: width, style: mdstyle.StyleConfig{
-		Heading:        block(mdstyle.StylePrimitive{Color: &t.accentHex, Bold: &yes, BlockSuffix: "\n"}),
+		Heading:        block(mdstyle.StylePrimitive{Color: &t.AccentHex, Bold: &yes, BlockSuffix: "\n"}),
 		BlockQuote:     mdstyle.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ ")},
 		List:           mdstyle.StyleList{LevelIndent: 2},
 		Item:           mdstyle.StylePrimitive{BlockPrefix: "• "},
@@ -50,15 +50,15 @@ func (t theme) prose(width int) prose {
 		HorizontalRule: mdstyle.StylePrimitive{Color: &t.mutedHex, Format: "\n───\n"},
 		Link:           colour(t.mutedHex),
 		LinkText:       mdstyle.StylePrimitive{Underline: &yes},
-		Code:           block(colour(t.codeHex)),
-		CodeBlock:      mdstyle.StyleCodeBlock{StyleBlock: mdstyle.StyleBlock{StylePrimitive: colour(t.codeHex), Margin: new(uint(2))}},
+		Code:           block(colour(t.CodeHex)),
+		CodeBlock:      mdstyle.StyleCodeBlock{StyleBlock: mdstyle.StyleBlock{StylePrimitive: colour(t.CodeHex), Margin: new(uint(2))}},
 	}}
 }
 
 // render lets Glamour lay out only tables. The rest is wrapped here, so that list items hang.
-func (p prose) render(markdown string) (lines []string) {
+func (p prose) Render(markdown string) (lines []string) {
 	if len(markdown) > longestMarkdown {
-		return wrap(markdown, p.width)
+		return Wrap(markdown, p.width)
 	}
 	add := func(part string, width int) {
 		if strings.TrimSpace(part) != "" && len(lines) > 0 {
@@ -75,7 +75,7 @@ func (p prose) render(markdown string) (lines []string) {
 		}
 	}
 	if add(markdown[done:], 0); len(lines) == 0 { // only link definitions, say
-		return wrap(markdown, p.width)
+		return Wrap(markdown, p.width)
 	}
 	return lines
 }
@@ -87,10 +87,10 @@ func (p prose) glamour(markdown string, width int) (lines []string) {
 		styled, err = renderer.Render(hide.Replace(markdown))
 	}
 	if err != nil {
-		return wrap(markdown, p.width)
+		return Wrap(markdown, p.width)
 	}
 	blank, under := false, ""                                                                           // the indent of the list item that a line goes on with
-	for _, line := range wrap(restore.Replace(hyperlink().ReplaceAllString(styled, "")), math.MaxInt) { // each line with its own styles
+	for _, line := range Wrap(restore.Replace(hyperlink().ReplaceAllString(styled, "")), math.MaxInt) { // each line with its own styles
 		plain := strings.TrimRight(ansi.Strip(line), " ")
 		if plain == "" {
 			blank, under = len(lines) > 0, ""
@@ -104,9 +104,9 @@ func (p prose) glamour(markdown string, width int) (lines []string) {
 			if strings.Trim(lead, " │") != "" {
 				under = strings.Repeat(" ", indent)
 			}
-			lines = append(lines, hang(cmp.Or(lead, under), ansi.Cut(line, indent, ansi.StringWidth(plain)), p.width)...)
+			lines = append(lines, Hang(cmp.Or(lead, under), ansi.Cut(line, indent, ansi.StringWidth(plain)), p.width)...)
 		} else {
-			lines = append(lines, wrap(ansi.Truncate(line, ansi.StringWidth(plain), ""), p.width)...)
+			lines = append(lines, Wrap(ansi.Truncate(line, ansi.StringWidth(plain), ""), p.width)...)
 		}
 	}
 	return lines

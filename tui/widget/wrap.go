@@ -1,4 +1,4 @@
-package tui
+package widget
 
 import (
 	"io"
@@ -12,7 +12,7 @@ import (
 )
 
 // wrap breaks a styled text into lines, each with its own styles.
-func wrap(body string, width int) []string {
+func Wrap(body string, width int) []string {
 	var broken strings.Builder
 	for i, line := range strings.Split(strings.ReplaceAll(body, "\t", "    "), "\n") {
 		if i > 0 {
@@ -63,7 +63,7 @@ func breakLine(out *strings.Builder, line string, width int) {
 }
 
 // clip keeps the first lines, and marks the cut.
-func clip(lines []string, most, width int) []string {
+func Clip(lines []string, most, width int) []string {
 	if len(lines) <= most {
 		return lines
 	}
@@ -73,12 +73,12 @@ func clip(lines []string, most, width int) []string {
 }
 
 // hang wraps a styled text after a prefix, and indents the lines that follow as far.
-func hang(prefix, body string, width int) []string {
+func Hang(prefix, body string, width int) []string {
 	indent := ansi.StringWidth(prefix)
-	return prefixed(prefix, wrap(body, width-indent))
+	return Prefixed(prefix, Wrap(body, width-indent))
 }
 
-func prefixed(prefix string, lines []string) []string {
+func Prefixed(prefix string, lines []string) []string {
 	out, indent := make([]string, len(lines)), strings.Repeat(" ", ansi.StringWidth(prefix))
 	for i, line := range lines {
 		out[i], prefix = prefix+line, indent
@@ -87,8 +87,8 @@ func prefixed(prefix string, lines []string) []string {
 }
 
 // paint wraps plain text and styles each line.
-func paint(style lipgloss.Style, body string, width int) []string {
-	lines := wrap(body, width)
+func Paint(style lipgloss.Style, body string, width int) []string {
+	lines := Wrap(body, width)
 	for i, line := range lines {
 		lines[i] = style.Render(line)
 	}

@@ -1,4 +1,4 @@
-package tui
+package widget
 
 import (
 	"fmt"
@@ -12,12 +12,12 @@ import (
 )
 
 // A rect is a place on the screen.
-type rect struct{ x, y, w, h int }
+type Rect struct{ X, Y, W, H int }
 
-func (r rect) holds(x, y int) bool { return x >= r.x && x < r.x+r.w && y >= r.y && y < r.y+r.h }
+func (r Rect) Holds(x, y int) bool { return x >= r.X && x < r.X+r.W && y >= r.Y && y < r.Y+r.H }
 
 // fit cuts or pads a styled line to exactly width cells.
-func fit(line string, width int) string {
+func Fit(line string, width int) string {
 	used := ansi.StringWidth(line)
 	if used > width {
 		line = ansi.Truncate(line, width, text.Ellipsis)
@@ -27,32 +27,32 @@ func fit(line string, width int) string {
 }
 
 // spread puts left and right at the two ends of a line. Left gives way.
-func spread(left, right string, width int) string {
+func Spread(left, right string, width int) string {
 	if room := width - ansi.StringWidth(right); room > 1 && right != "" {
-		return fit(left, room-1) + " " + right
+		return Fit(left, room-1) + " " + right
 	}
-	return fit(left, width)
+	return Fit(left, width)
 }
 
 // lineNumber is L12 and the spaces that fill a column as wide as the last line's. Line 0 is blank.
-func lineNumber(line, last int) string {
+func LineNumber(line, last int) string {
 	width := len(fmt.Sprint("L", last, " "))
 	if line == 0 {
-		return fit("", width)
+		return Fit("", width)
 	}
-	return fit(fmt.Sprint("L", line), width)
+	return Fit(fmt.Sprint("L", line), width)
 }
 
 // dotted joins the parts that are not empty.
-func dotted(parts ...string) string {
+func Dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
 // box draws a border around lines that are already as wide as its inside.
-func (t theme) box(title, footer string, lines []string, width int, focused bool) []string {
-	edge := t.faint
+func (t Theme) Box(title, footer string, lines []string, width int, focused bool) []string {
+	edge := t.Faint
 	if focused {
-		edge = t.accent
+		edge = t.Accent
 	}
 	rule := func(left, label, right string, flushRight bool) string {
 		if ansi.StringWidth(label) > 0 {
@@ -73,21 +73,21 @@ func (t theme) box(title, footer string, lines []string, width int, focused bool
 }
 
 // overlay draws top over the screen's lines, at a place.
-func overlay(screen, top []string, at rect) {
+func Overlay(screen, top []string, at Rect) {
 	for i, line := range top {
-		if y := at.y + i; y >= 0 && y < len(screen) {
+		if y := at.Y + i; y >= 0 && y < len(screen) {
 			width := ansi.StringWidth(screen[y])
-			right := ansi.TruncateLeft(screen[y], at.x+at.w, "")
-			if ansi.StringWidth(right) > width-at.x-at.w { // a wide character was split
-				right = ansi.TruncateLeft(screen[y], at.x+at.w+1, " ")
+			right := ansi.TruncateLeft(screen[y], at.X+at.W, "")
+			if ansi.StringWidth(right) > width-at.X-at.W { // a wide character was split
+				right = ansi.TruncateLeft(screen[y], at.X+at.W+1, " ")
 			}
-			screen[y] = fit(ansi.Truncate(screen[y], at.x, ""), at.x) + ansi.ResetStyle + line + right
+			screen[y] = Fit(ansi.Truncate(screen[y], at.X, ""), at.X) + ansi.ResetStyle + line + right
 		}
 	}
 }
 
 // highlight marks each match in a styled line.
-func (t theme) highlight(line string, finder text.Finder) string {
+func (t Theme) Highlight(line string, finder text.Finder) string {
 	var ranges []lipgloss.Range
 	for rest, column := ansi.Strip(line), 0; ; {
 		start, end := finder.Index(rest)
@@ -96,6 +96,6 @@ func (t theme) highlight(line string, finder text.Finder) string {
 		}
 		from := column + ansi.StringWidth(rest[:start])
 		column, rest = from+ansi.StringWidth(rest[start:end]), rest[end:]
-		ranges = append(ranges, lipgloss.NewRange(from, column, t.match))
+		ranges = append(ranges, lipgloss.NewRange(from, column, t.Match))
 	}
 }

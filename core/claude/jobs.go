@@ -1,25 +1,114 @@
 package claude
 
 import (
-	"path/filepath"
+	"html"
 	"strings"
 
-	"holdfast/core/safefile"
+	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
-// jobEnd reads the host's notice that a background job has ended.
-func jobEnd(notice string) transcript.Event {
-	return transcript.Event{Kind: transcript.JobEnd, About: inTag(notice, "task-id"), Text: inTag(notice, "summary")}
-}
+// This file decodes what Claude Code reports about background jobs and tasks between tool calls.
 
-// SubagentTranscript is the file of one of a session's subagents, or "".
-func SubagentTranscript(session, agentID string) string {
-	name := "agent-" + agentID + transcriptExt
-	for _, folder := range []string{filepath.Join(strings.TrimSuffix(session, transcriptExt), "subagents"), filepath.Dir(session)} {
-		if path := filepath.Join(folder, name); filepath.Base(name) == name && safefile.Exists(path) {
-			return path
+var (
+	taskID         = text.Pattern(`<task-id>([^<]+)</task-id>`)
+	exitCodeAtEnd  = text.Pattern(`exit code (\d+)\)?$`)
+	monitorStopped = text.Pattern(`^\[Monitor (timed out|expired|stopped)`)
+)
+
+// jobEnds returns an event for each job whose end a <task-notification> text reports.
+// An event's Text is the summary, followed by the result if the job is a subagent or a workflow.
+func jobEnds(notices string) (ends []transcript.Event) {
+	for notice := range strings.SplitSeq(notices, "</task-notification>") {
+		// A result or an event is a job's own text, so tags inside it are not fields of the notice.
+		fields, body, _ := strings.Cut(notice, "<result>")
+		fields, event, isEvent := strings.Cut(fields, "<event>")
+		status := inTag(fields, "status")
+		if isEvent && status == "" && !monitorStopped().MatchString(event) {
+			continue
+		}
+		result, ended := jobResult(status)
+		if !ended {
+			continue
+		}
+		report := inTag(fields, "summary")
+		if code := exitCodeAtEnd().FindStringSubmatch(report); code != nil && result.Status == transcript.Failed {
+			setExitCode(&result, code[1])
+		}
+		if end := strings.LastIndex(body, "</result>"); end >= 0 {
+			report += "\n\n" + body[:end]
+		}
+		report = strings.TrimSpace(html.UnescapeString(report))
+		for _, id := range taskID().FindAllStringSubmatch(fields, -1) {
+			if !strings.HasPrefix(id[1], "__") { // An id such as __orphan_summary__ marks the notice, and is no job.
+				ends = append(ends, jobEndEvent(strings.TrimSpace(id[1]), report, result))
+			}
 		}
 	}
-	return ""
+	return ends
+}
+
+// jobEnd is the first of jobEnds.
+func jobEnd(notice string) transcript.Event {
+	return append(jobEnds(notice), transcript.Event{})[0]
+}
+
+func jobEndEvent(id, report string, result transcript.Result) transcript.Event {
+	return transcript.Event{Kind: transcript.JobEnd, About: id, Text: report, Result: &result}
+}
+
+// jobResult decodes a job's status.
+func jobResult(status string) (result transcript.Result, ended bool) {
+	switch status {
+	case "running", "pending":
+		return result, false
+	case "completed":
+		result.Status = transcript.Succeeded
+	case "failed":
+		result.Status = transcript.Failed
+	default:
+		result.Status = transcript.NotRun
+	}
+	return result, true
+}
+
+// jobEndInOutcome reads the result of a tool that fetches a job's output, which also tells whether the job has ended.
+func jobEndInOutcome(outcome *value) (end transcript.Event, ended bool) {
+	job := outcome.Get("task")
+	id, output := str(job, "task_id"), job.Get("output")
+	if id == "" { // Older versions describe the job at the top level.
+		job = outcome
+		id, output = str(job, "shellId"), job.Get("stdout")
+	}
+	if id == "" {
+		return end, false
+	}
+	result, ended := jobResult(str(job, "status"))
+	if !ended {
+		return end, false
+	}
+	readOutput(&result, output.GetStringBytes())
+	if result.Verdict == transcript.Silent { // An earlier call may have taken the output.
+		result.Verdict = transcript.NoVerdict
+	}
+	if job.GetInt("exitCode") != 0 && result.Status != transcript.NotRun {
+		result.Status = transcript.Failed
+		setExitCode(&result, job.Get("exitCode").String())
+	}
+	return jobEndEvent(id, "", result), true
+}
+
+// workAttachment decodes an attachment that reports on jobs or tasks. It ignores all others.
+func (d *Decoder) workAttachment(attachment *value) {
+	switch string(attachment.GetStringBytes("type")) {
+	case "task_reminder":
+		// An empty list is no evidence, since Claude Code also sends one while tasks are open.
+		if list := attachment.GetArray("content"); len(list) > 0 {
+			d.emit(transcript.Event{Kind: transcript.TaskReminder, Result: &transcript.Result{Tasks: tasks(list)}})
+		}
+	case "task_status":
+		if result, ended := jobResult(str(attachment, "status")); ended {
+			d.emit(jobEndEvent(str(attachment, "taskId"), "", result))
+		}
+	}
 }

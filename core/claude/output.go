@@ -3,52 +3,134 @@ package claude
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 )
 
-// This file reads a command's output for the one line that matters.
+// This file reads a command's output for its verdict and for the line that reports a failure.
 
-const outputEdge = 2048 // bytes looked at, at each end of an output
+// outputEdge is how many bytes are read at each end of an output.
+const outputEdge = 2048
 
-// Where a sign of failure must stand to be one.
-type place int
+// A position is where in a line some words must stand to count as a sign.
+type position uint8
 
 const (
-	lineStart place = iota
+	lineStart position = iota
 	anywhere
-	afterCount // as in "2 failed"
-	afterPlace // as in "main.go:12:5: "
+	afterCount    // The words follow a number above zero, as in "2 failed".
+	afterZero     // The words follow a zero, as in "0 errors".
+	afterLocation // The line starts with a place in a file, as in "main.go:12:5: ".
 )
 
-// failureSigns are how test runners, compilers and linters report a failure, the most telling first.
-var failureSigns = []struct {
-	words string
-	place place
-}{
-	{"--- FAIL", lineStart}, {"FAILED ", lineStart}, {"error[E", lineStart}, {"error TS", anywhere}, {": error", afterPlace}, {".go:", afterPlace},
-	{"FAIL", lineStart}, {"panic: ", lineStart}, {"error: ", lineStart}, {"[ERROR]", lineStart}, {"npm ERR!", lineStart}, {"npm error", lineStart},
-	{"make: ***", lineStart}, {"result: FAILED", anywhere}, {"BUILD FAIL", anywhere},
-	{" fail", afterCount}, {" error", afterCount}, {" problem", afterCount}, {" issue", afterCount}, {" offense", afterCount},
+// A sign is a wording with which test runners, compilers and linters report their result.
+type sign struct {
+	words    string
+	position position
 }
 
 var (
+	// failureSigns start with those whose line says most about the failure.
+	failureSigns = []sign{
+		{"--- FAIL", lineStart}, {"FAILED ", lineStart}, {"error[E", lineStart}, {"error TS", anywhere},
+		{": error", afterLocation}, {".go:", afterLocation}, {"not ok ", lineStart},
+		{"FAIL", lineStart}, {"panic: ", lineStart}, {"error: ", lineStart}, {"[ERROR]", lineStart},
+		{"npm ERR!", lineStart}, {"npm error", lineStart}, {"ELIFECYCLE", anywhere}, {"make: ***", lineStart},
+		{"result: FAILED", anywhere}, {"BUILD FAIL", anywhere}, {"TEST FAIL", anywhere}, {"Build FAILED", lineStart},
+		{"Failed!", lineStart}, {"...Failed", anywhere}, {"ERROR task failed", anywhere},
+		{" fail", afterCount}, {" error", afterCount}, {" issue", afterCount}, {" offense", afterCount},
+		{" problem", afterCount}, {": command not found", anywhere},
+	}
+	successSigns = []sign{
+		{"ok  ", lineStart}, {"PASS", lineStart}, {"OK\n", lineStart}, {"OK (", lineStart}, {"result: ok", anywhere},
+		{" pass", afterCount}, {" fail", afterZero}, {" error", afterZero}, {" issue", afterZero}, {"fail 0", anywhere},
+		{"Passed!", lineStart}, {"...Passed", anywhere}, {"checks passed", anywhere}, {"tests passed", anywhere},
+		{"no offenses", anywhere}, {"Success", lineStart}, {"ompiled successfully", anywhere}, {" built in ", anywhere},
+		{"BUILD SUCCE", anywhere}, {"TEST SUCCE", anywhere}, {"Build succe", anywhere}, {"Build complete", anywhere},
+		{"Finished ", lineStart}, {"Done in ", anywhere},
+	}
+	allSigns   = sync.OnceValue(func() []sign { return slices.Concat(failureSigns, successSigns) })
 	signFinder = sync.OnceValue(func() *text.Phrases {
 		var words []string
-		for _, sign := range failureSigns {
+		for _, sign := range allSigns() {
 			words = append(words, sign.words)
 		}
 		return text.NewPhrases(words)
 	})
-	count        = text.Pattern(`(?:^|[^\w.])[1-9]\d*$`)
+
 	compilerLine = text.Pattern(`^[\w./\\:-]+(?::\d+:\d+: |:\d+: error|\(\d+,\d+\): error)`)
 	commitLine   = text.Pattern(`^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+)`)
-	errorWords   = []string{"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such"}
+	errorWords   = []string{"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such", "timed out"}
 )
 
-// edges keeps the two ends of an output, where the verdict is. The end starts on a whole line.
+// readOutput fills in what an output says. It returns the part that it read, without Claude Code's own lines.
+func readOutput(result *transcript.Result, data []byte) string {
+	output := edges(data)
+	if strings.Contains(output, "\x1b") {
+		output = text.Clean(output)
+	}
+	output, _, _ = strings.Cut(output, "Shell cwd was reset to ")
+	output = strings.TrimSpace(output)
+
+	truncated := strings.HasSuffix(output, " truncated] ...")
+	if notice, moved := strings.CutPrefix(output, "<persisted-output>"); moved {
+		notice, output, _ = strings.Cut(strings.TrimSpace(notice), "\n")
+		result.Stored = strings.Clone(baseName(notice))
+		truncated = true
+	}
+
+	failure, success := findSigns(output + "\n")
+	switch {
+	case failure != "":
+		result.Verdict = transcript.ReportsFailure
+	case truncated:
+		result.Verdict = transcript.Truncated
+	case success:
+		result.Verdict = transcript.ReportsSuccess
+	case output == "" || strings.HasSuffix(output, " completed with no output)") || output == "(No content)":
+		result.Verdict = transcript.Silent
+	}
+	result.Failure = strings.Clone(failure)
+	result.Commit = lastCommit(output)
+	result.OutputLines = uint16(min(bytes.Count(data, newline)+1, 1<<16-1))
+	return output
+}
+
+// readError fills in the result of a call that failed.
+func readError(result *transcript.Result, data []byte) {
+	result.Status = transcript.Failed
+	if rest, exited := bytes.CutPrefix(data, []byte("Exit code ")); exited {
+		code, output, _ := bytes.Cut(rest, newline)
+		setExitCode(result, string(code))
+		data = output
+	}
+	output := readOutput(result, data)
+	if strings.HasPrefix(output, "Command timed out") {
+		result.Killed = true
+	}
+	if result.Failure != "" {
+		return
+	}
+	line := errorLine(output)
+	if line == "" && result.ExitCode == 0 {
+		line, _, _ = strings.Cut(output, "\n")
+	}
+	line = strings.TrimPrefix(strings.TrimSpace(line), "<tool_use_error>")
+	result.Failure = strings.Clone(strings.TrimSuffix(line, "</tool_use_error>"))
+}
+
+func setExitCode(result *transcript.Result, digits string) {
+	code, _ := strconv.Atoi(strings.TrimSpace(digits))
+	result.ExitCode = uint8(min(max(code, 1), 255))
+	// The timeout program exits with 124. The others are 128 plus a signal that stops a process from outside.
+	result.Killed = slices.Contains([]int{124, 129, 130, 137, 141, 143, 144}, code)
+}
+
+// edges returns the two ends of an output. The second end starts on a whole line.
 func edges(output []byte) string {
 	if len(output) <= 2*outputEdge {
 		return string(output)
@@ -57,54 +139,66 @@ func edges(output []byte) string {
 	return head(output, outputEdge) + "\n" + string(tail)
 }
 
-// failureLine is the line that reports a failure, or "".
-func failureLine(output string) (found string) {
-	if strings.Contains(output, "\x1b") {
-		output = text.Clean(output)
-	}
-	best := len(failureSigns)
-	signFinder().Find(output, func(sign, at int) {
-		if sign >= best {
+// findSigns returns the line that best reports a failure, and whether any line reports success.
+func findSigns(output string) (failure string, success bool) {
+	signs, best := allSigns(), len(failureSigns)
+	signFinder().Find(output, func(index, at int) {
+		isFailure := index < len(failureSigns)
+		if isFailure && index >= best || !isFailure && success {
 			return
 		}
 		start := strings.LastIndexByte(output[:at], '\n') + 1
 		line, _, _ := strings.Cut(output[start:], "\n")
-		before := strings.TrimLeft(output[start:at], " \t")
-		switch place := failureSigns[sign].place; {
-		case place == lineStart && before != "",
-			place == afterCount && !count().MatchString(before[max(0, len(before)-8):]),
-			place == afterPlace && !compilerLine().MatchString(line):
-		default:
-			best, found = sign, line
+		if !signs[index].position.holds(line, at-start) {
+			return
 		}
+		// A linter that only warns prints "3 problems (0 errors, 3 warnings)".
+		if isFailure && !strings.Contains(line, "(0 errors") {
+			best, failure = index, line
+		}
+		success = success || !isFailure
 	})
-	return strings.TrimSpace(found)
+	return strings.TrimSpace(failure), success
 }
 
-// errorLine picks the line that says most about an error.
+// holds reports whether words that start at line[at] stand in this position.
+func (p position) holds(line string, at int) bool {
+	before := line[:at]
+	switch p {
+	case lineStart:
+		return strings.TrimSpace(before) == ""
+	case afterLocation:
+		return compilerLine().MatchString(line)
+	case afterCount, afterZero:
+		rest := strings.TrimRight(before, "0123456789")
+		number := before[len(rest):]
+		partOfWord := rest != "" && (text.IsWordByte(rest[len(rest)-1]) || strings.ContainsAny(rest[len(rest)-1:], "._#"))
+		return number != "" && !partOfWord && (number == "0") == (p == afterZero)
+	}
+	return true
+}
+
+// errorLine returns the first line that has a word for an error, or "".
 func errorLine(output string) string {
-	best := failureLine(output)
 	for line := range strings.Lines(output) {
-		if best != "" {
-			break
-		}
-		if lower := strings.ToLower(line); slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(lower, word) }) {
-			best = line
-		}
-	}
-	if best == "" {
-		best, _, _ = strings.Cut(strings.TrimSpace(output), "\n")
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(best), "<tool_use_error>"), "</tool_use_error>")
-}
-
-func commitIn(output string) string {
-	for line := range strings.Lines(output) {
-		if strings.HasPrefix(line, "[") {
-			if commit := commitLine().FindStringSubmatch(line); commit != nil {
-				return commit[1] + " " + commit[2]
-			}
+		lower := strings.ToLower(line)
+		if slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(lower, word) }) {
+			return line
 		}
 	}
 	return ""
+}
+
+// lastCommit returns the hash and subject of the last commit that git reports in an output, or "".
+func lastCommit(output string) string {
+	last := ""
+	for line := range strings.Lines(output) {
+		if !strings.HasPrefix(line, "[") {
+			continue
+		}
+		if commit := commitLine().FindStringSubmatch(line); commit != nil {
+			last = commit[1] + " " + commit[2]
+		}
+	}
+	return last
 }

@@ -5,32 +5,76 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unique"
 
 	"holdfast/core/redact"
+	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
-const maxTarget = 16 << 10 // bytes kept of a command, which may write a file before it runs a check
+// This file decodes tool calls and their results.
+
+// maxTarget is how many bytes of a command are kept. A command may write a long file before it runs a check.
+const maxTarget = 16 << 10
 
 var (
-	actions = map[string]transcript.Action{
-		"Bash": transcript.Shell, "PowerShell": transcript.Shell,
-		"Edit": transcript.EditFile, "MultiEdit": transcript.EditFile, "Write": transcript.EditFile, "NotebookEdit": transcript.EditFile,
-		"ExitPlanMode": transcript.ProposePlan, "exit_plan_mode": transcript.ProposePlan,
-		"TodoWrite": transcript.SetTodos, "TaskCreate": transcript.CreateTask, "TaskUpdate": transcript.UpdateTask,
-		"Agent": transcript.RunAgent, "Task": transcript.RunAgent,
-		"KillShell": transcript.StopJob, "KillBash": transcript.StopJob, "TaskStop": transcript.StopJob,
+	// targetKeys are the arguments that say what a call is about. The first one that is present is used.
+	targetKeys = []string{
+		"command", "file_path", "notebook_path", "planFilePath", "pattern", "url", "query", "skill", "subject", "title",
+		"description", "path", "task_id", "shell_id", "taskId", "scriptPath", "summary", "name",
 	}
-	// targetKeys are the arguments that say what a call is about, the most telling first.
-	targetKeys = strings.Fields("command file_path notebook_path planFilePath pattern url query skill subject title description path task_id shell_id taskId")
-	// notRunStarts begin the error of a call that never ran to its end.
-	notRunStarts = []string{"The user doesn't want", "<tool_use_error>Sibling", "<tool_use_error>Cancelled", "Permission ", "Interrupted by user", "[Request interrupted", "PreToolUse:"}
+	// notRunStarts begin the error of a call that was refused or cancelled.
+	notRunStarts = []string{
+		"The user doesn't want", "Interrupted by user", "[Request interrupted", "Permission ",
+		"PreToolUse:", "Hook PreToolUse:",
+		"<tool_use_error>Sibling", "<tool_use_error>Cancelled", "<tool_use_error>Blocked",
+	}
+	// internalFolder matches the folders that Claude Code keeps for itself, under the usual names of its config folder.
+	internalFolder = text.Pattern(`[/\\](\.claude(-[\w.-]+)?|\.config[/\\]claude)[/\\](plans|projects|teams|todos)[/\\]`)
 )
+
+func actionOfTool(tool string) transcript.Action {
+	switch tool {
+	case "Bash", "PowerShell":
+		return transcript.Shell
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		return transcript.EditFile
+	case "ExitPlanMode", "exit_plan_mode":
+		return transcript.ProposePlan
+	case "TodoWrite":
+		return transcript.SetTodos
+	case "TaskCreate":
+		return transcript.CreateTask
+	case "TaskUpdate":
+		return transcript.UpdateTask
+	case "TaskGet":
+		return transcript.GetTask
+	case "TaskList":
+		return transcript.ListTasks
+	case "TeamCreate", "TeamDelete": // A team has a task list of its own.
+		return transcript.ClearTasks
+	case "Agent", "Task":
+		return transcript.RunAgent
+	case "SendMessage":
+		return transcript.MessageAgent
+	case "Workflow":
+		return transcript.RunWorkflow
+	case "Monitor":
+		return transcript.RunMonitor
+	case "KillShell", "KillBash", "TaskStop":
+		return transcript.StopJob
+	case "EnterWorktree":
+		return transcript.EnterWorktree
+	case "ExitWorktree":
+		return transcript.LeaveWorktree
+	}
+	return transcript.Other
+}
 
 func (d *Decoder) call(block *value) {
 	input := block.Get("input")
-	call := &transcript.Call{Tool: str(block, "name")}
-	call.Action = actions[call.Tool]
+	call := &transcript.Call{Tool: shared(block, "name")}
+	call.Action = actionOfTool(call.Tool)
 	for _, key := range targetKeys {
 		if target := input.GetStringBytes(key); len(target) > 0 {
 			call.Target = head(target, maxTarget)
@@ -39,86 +83,183 @@ func (d *Decoder) call(block *value) {
 	}
 	switch call.Action {
 	case transcript.Shell:
+		call.Dir = shared(d.record, "cwd")
 		if command := input.GetStringBytes("command"); bytes.Contains(command, []byte(transcript.PrepTitle)) {
 			call.Body = string(command)
 		}
+	case transcript.EditFile:
+		call.Internal = isInternalFile(call.Target, str(d.record, "slug"))
 	case transcript.ProposePlan:
 		call.Body = str(input, "plan")
 	case transcript.SetTodos:
-		for _, todo := range input.GetArray("todos") {
-			call.Tasks = append(call.Tasks, transcript.Task{Subject: str(todo, "content"), Status: str(todo, "status")})
-		}
+		call.Tasks = tasks(input.GetArray("todos"))
 	case transcript.CreateTask, transcript.UpdateTask:
-		call.Tasks = []transcript.Task{{ID: id(input.Get("taskId")), Subject: str(input, "subject"), Status: str(input, "status")}}
+		call.Tasks = tasks([]*value{input})
+	case transcript.LeaveWorktree:
+		if is(input, "action", "remove") {
+			call.Action = transcript.RemoveWorktree
+		}
 	}
-	e := transcript.Event{Kind: transcript.ToolCall, Call: call, Link: str(block, "id")}
-	if d.full {
-		e.Text = strings.Join(leaves(nil, input), "\n")
-	} else {
-		d.actions[e.Link] = call.Action
+	d.emitCall(block, call)
+}
+
+// isInternalFile reports whether path is one of Claude Code's own files.
+// The folder of plans can be anywhere, but a plan is named after the session's slug.
+func isInternalFile(path, slug string) bool {
+	name, isMarkdown := strings.CutSuffix(baseName(path), ".md")
+	if isMarkdown && slug != "" && (name == slug || strings.HasPrefix(name, slug+"-agent-")) {
+		return true
 	}
-	d.emit(e)
+	return strings.Contains(path, "claude") && internalFolder().MatchString(path)
 }
 
 func (d *Decoder) result(block, record *value) {
-	result := &transcript.Result{Offset: d.offset}
-	e := transcript.Event{Kind: toolResult, Result: result, Link: str(block, "tool_use_id")}
-	var outcome *value
-	if record.GetObject("toolUseResult") != nil {
-		outcome = record.Get("toolUseResult")
-	}
-	if d.full {
-		e.Text = string(joinText(block.Get("content")))
-	}
-	action, known := d.actions[e.Link]
+	result := new(transcript.Result)
+	action, known := d.actionOf(block)
 	switch {
 	case block.GetBool("is_error"):
-		output := edges(joinText(block.Get("content")))
-		if record.Exists("toolDenialKind") || slices.ContainsFunc(notRunStarts, func(s string) bool { return strings.HasPrefix(output, s) }) {
+		output := joinText(block.Get("content"))
+		refused := func(start string) bool { return bytes.HasPrefix(output, []byte(start)) }
+		if record.Exists("toolDenialKind") || slices.ContainsFunc(notRunStarts, refused) {
 			result.Status = transcript.NotRun
-			d.rejection(record, string(joinText(block.Get("content"))), e.Link)
-			break
+		} else {
+			readError(result, output)
 		}
-		result.Status, result.Failure, result.Commit = transcript.Failed, strings.Clone(errorLine(output)), commitIn(output)
 	case action == transcript.Shell || !known:
-		output := edges(joinText(block.Get("content")))
-		result.Failure, result.Commit = strings.Clone(failureLine(output)), cmp.Or(commitIn(output), str(outcome, "gitOperation", "commit", "sha"))
+		readOutput(result, joinText(block.Get("content")))
+	case action == transcript.EditFile: // Its outcome is large, and says nothing more.
+		d.emitResult(block, result)
+		return
 	}
-	job := str(outcome, "backgroundTaskId")
-	result.Background = job != "" || outcome.GetBool("isAsync")
-	result.Ref = cmp.Or(job, str(outcome, "agentId"), id(outcome.Get("task", "id")))
-	if outcome.Exists("plan") {
-		result.Ref = str(outcome, "filePath")
+	outcome := record.Get("toolUseResult")
+	readOutcome(result, outcome)
+	d.emitResult(block, result)
+	if end, ended := jobEndInOutcome(outcome); ended {
+		d.emit(end)
 	}
-	d.answers(outcome, e.Link) // while the call still waits
-	d.emit(e)
-	if task := outcome.Get("task"); task.Exists("task_id") && !is(task, "status", "running") && !is(task, "status", "pending") {
-		d.emit(transcript.Event{Kind: transcript.JobEnd, About: str(task, "task_id")})
-	} else if outcome.Exists("shellId") && !is(outcome, "status", "running") {
-		d.emit(transcript.Event{Kind: transcript.JobEnd, About: str(outcome, "shellId")})
+}
+
+// readOutcome reads a result's structured form. It goes by the fields, since the call may be in another chunk.
+func readOutcome(result *transcript.Result, outcome *value) {
+	outcome.GetObject().Visit(func(key []byte, field *value) {
+		switch string(key) {
+		case "backgroundTaskId", "resumedAgentId":
+			result.Ref = str(field)
+			result.Background = result.Ref != ""
+		case "agentId", "task_id", "worktreePath":
+			result.Ref = cmp.Or(result.Ref, str(field))
+		case "isAsync":
+			result.Background = result.Background || field.GetBool()
+		case "taskId":
+			result.Ref = id(field)
+		case "runId":
+			result.Stored = str(field)
+		case "plan":
+			result.Ref = str(outcome, "filePath")
+		case "task":
+			result.Ref = id(field.Get("id"))
+			if field.Exists("id") && field.Exists("status") {
+				result.Tasks = tasks([]*value{field})
+			}
+		case "tasks":
+			result.Tasks = tasks(field.GetArray())
+		case "success":
+			if field.String() == "false" {
+				result.Status = transcript.Failed
+			}
+		case "error":
+			if str(field) == "Task not found" {
+				result.Tasks = []transcript.Task{{ID: id(outcome.Get("taskId")), Status: transcript.TaskClosed}}
+			}
+		case "interrupted":
+			result.Killed = result.Killed || field.GetBool()
+		case "staleReadFileStateHint":
+			result.ChangedFiles = true
+		case "gitOperation":
+			result.Commit = cmp.Or(result.Commit, str(field, "commit", "sha"))
+		}
+	})
+}
+
+// settleResult returns the result as it stands once its call is known. It does not change r.
+func settleResult(call *transcript.Call, r *transcript.Result) *transcript.Result {
+	startsJob := call.Action == transcript.RunWorkflow || call.Action == transcript.RunMonitor
+	// The decoder reads any output as a command's when the call was in another chunk.
+	misread := call.Action != transcript.Shell && r.Status == transcript.Succeeded && r.OutputLines > 0
+	if !startsJob && !misread {
+		return r
 	}
+	settled := *r
+	if startsJob {
+		settled.Background = r.Status == transcript.Succeeded && r.Ref != ""
+	}
+	if misread {
+		settled.Verdict = transcript.NoVerdict
+		settled.OutputLines = 0
+		settled.Failure = ""
+		settled.Commit = ""
+		if call.Action != transcript.RunWorkflow {
+			settled.Stored = ""
+		}
+	}
+	return &settled
+}
+
+// tasks decodes entries of a to-do list or a task list. It never returns nil, so an empty list is still a list.
+func tasks(entries []*value) []transcript.Task {
+	list := make([]transcript.Task, 0, len(entries))
+	for _, entry := range entries {
+		task := transcript.Task{
+			ID:      cmp.Or(id(entry.Get("taskId")), id(entry.Get("id"))),
+			Subject: cmp.Or(str(entry, "subject"), str(entry, "content")),
+		}
+		switch str(entry, "status") {
+		case "":
+		case "pending":
+			task.Status = transcript.TaskPending
+		case "in_progress":
+			task.Status = transcript.TaskInProgress
+		default:
+			task.Status = transcript.TaskClosed
+		}
+		list = append(list, task)
+	}
+	return list
 }
 
 // id reads an id that is a string or a number.
 func id(v *value) string {
-	if number := v.GetInt(); number != 0 {
+	if v.GetInt() != 0 {
 		return v.String()
 	}
 	return str(v)
 }
 
+// shared reads a string that many records repeat, so that they all share one copy of it.
+func shared(v *value, key string) string {
+	return unique.Make(string(v.GetStringBytes(key))).Value()
+}
+
+// baseName is the last element of a path from any system.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
 func head(data []byte, limit int) string {
 	return redact.Head(string(data[:min(len(data), limit+redact.Lookahead)]), limit)
 }
 
-// leaves appends the strings in a JSON value, without its keys.
-func leaves(found []string, v *value) []string {
+// leaves appends a line of the form "key: value" for each string and number in a JSON value.
+// The keys are kept because a secret is often known only by its key.
+func leaves(found []string, v *value) []string { return appendLeaves(found, "", v) }
+
+func appendLeaves(found []string, prefix string, v *value) []string {
 	for _, item := range v.GetArray() {
-		found = leaves(found, item)
+		found = appendLeaves(found, prefix, item)
 	}
-	v.GetObject().Visit(func(_ []byte, member *value) { found = leaves(found, member) })
-	if s := str(v); s != "" {
-		found = append(found, s)
+	v.GetObject().Visit(func(key []byte, member *value) {
+		found = appendLeaves(found, string(key)+": ", member)
+	})
+	if leaf := id(v); leaf != "" {
+		found = append(found, prefix+leaf)
 	}
 	return found
 }

@@ -5,59 +5,106 @@ import "strings"
 // PrepTitle opens the text that the compact-prep skill has the model write.
 const PrepTitle = "# Compact Prep State"
 
-// Action is what a tool does, whatever a host version calls it.
+// TaskReminder is the kind of event in which Claude Code shows the model its task list. Result.Tasks is the list.
+const TaskReminder Kind = 32
+
+// Action is what a tool does, whatever name a version of Claude Code gives it.
 type Action uint8
 
-// The actions that bear on where the work stands.
+// The actions that affect where the work stands.
 const (
 	Other Action = iota
 	Shell
 	EditFile
 	ProposePlan
-	SetTodos
-	CreateTask
+	SetTodos   // It replaces the whole to-do list.
+	CreateTask // Result.Ref is the new task's id.
 	UpdateTask
+	GetTask    // Result.Tasks holds the task.
+	ListTasks  // Result.Tasks holds all tasks.
+	ClearTasks // It switches to a new, empty task list.
 	RunAgent
+	MessageAgent // It resumes a subagent that had ended if Result.Background is set.
+	RunWorkflow
+	RunMonitor
 	StopJob
+	EnterWorktree  // Result.Ref is the worktree's folder, as for the next two.
+	LeaveWorktree  // The worktree is kept.
+	RemoveWorktree // The session leaves the worktree, which is deleted.
 )
 
 // A Call is what the model tried.
 type Call struct {
-	Tool   string
-	Action Action
-	Target string // the command, path, pattern or description
-	Body   string // a plan, or a command that holds a prep
-	Tasks  []Task
+	Tool     string
+	Action   Action
+	Internal bool   // The edited file is one of Claude Code's own, such as a plan or a memory.
+	Target   string // This is the command, path, pattern or description.
+	Dir      string // A shell command starts in this folder.
+	Body     string // This is a plan, or the whole of a command that holds a prep.
+	Tasks    []Task
 }
 
-// ShortName is the tool's name without its MCP server's.
+// ShortName is the tool's name without the name of its MCP server.
 func (c *Call) ShortName() string {
 	parts := strings.Split(c.Tool, "__")
 	return parts[len(parts)-1]
 }
 
-// A Task is an entry of either family of task tools. In an update, empty fields are unchanged.
-type Task struct{ ID, Subject, Status string }
+// A Task is an entry of a to-do list or a task list. In an update, empty fields are unchanged.
+type Task struct {
+	ID, Subject string
+	Status      TaskStatus
+}
 
-// Status is how a call ended.
+// TaskStatus is how far a task is.
+type TaskStatus uint8
+
+// The statuses of a task.
+const (
+	TaskUnchanged TaskStatus = iota
+	TaskPending
+	TaskInProgress
+	TaskClosed // It was completed, cancelled or deleted.
+)
+
+// Status is how a call or a background job ended.
 type Status uint8
 
-// The ways a call ends.
+// The ways a call or a job ends.
 const (
 	Succeeded Status = iota
 	Failed
-	NotRun // rejected, denied or cancelled
+	NotRun // A call was rejected, denied or cancelled. A job was stopped, or its result is not known.
 )
 
-// A Result is what happened. The output itself is left in the file: see Detail.
+// Verdict is what a command's output says about success. It matters where a pipe hid the exit code.
+type Verdict uint8
+
+// The verdicts of an output.
+const (
+	NoVerdict Verdict = iota
+	Silent            // The command printed nothing.
+	ReportsSuccess
+	ReportsFailure
+	Truncated // The end of the output, where the verdict would be, is not in the transcript.
+)
+
+// A Result is how a call or a background job ended. The output itself stays in the file.
 type Result struct {
-	Status     Status
-	Background bool // the work goes on
-	Line       int
-	Offset     int64
-	Failure    string // the telling line of an error, also where a pipe hid the exit code
-	Ref        string // the id of a task, subagent or background job; a plan's path
-	Commit     string // hash and subject
+	Status       Status
+	Verdict      Verdict
+	Background   bool   // The work goes on as a job.
+	Killed       bool   // A timeout or a signal ended the command.
+	ChangedFiles bool   // Claude Code noticed that the command changed files.
+	ExitCode     uint8  // It is 0 if none was reported.
+	OutputLines  uint16 // It counts only the lines that were read for the verdict.
+	Line         int
+	Offset       int64
+	Failure      string // This line of the output says most about an error.
+	Ref          string // This is the id of a task, subagent or job, or the path of a plan or worktree.
+	Commit       string // This is the hash and subject of the last commit that the output reports.
+	Stored       string // This names the file with the whole output, or a workflow's folder of transcripts.
+	Tasks        []Task
 }
 
 // Did reports whether e is a call with that action that succeeded.

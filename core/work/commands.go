@@ -74,7 +74,7 @@ func (r *run) verdict(report string) (passed, known bool) {
 		r.failure = report
 		return !strings.Contains(report, "failed"), strings.Contains(report, "failed") || strings.Contains(report, "completed")
 	case result.Status == transcript.Failed:
-		return false, !r.searched || !strings.HasPrefix(r.failure, "Exit code 1")
+		return false, !r.searched || result.ExitCode != 1
 	}
 	return !r.hidden || len(r.checks) == 0 || r.failure == "", true
 }

@@ -43,7 +43,7 @@ func openTasks(tr *transcript.Transcript) (open []Task) {
 		case e.Did(transcript.CreateTask):
 			created = append(created, &task{e.Call.Tasks[0], e.Line})
 			if earlier := byID[e.Result.Ref]; earlier != nil && e.Result.Ref != "" { // the host began a new list
-				earlier.Status = "deleted"
+				earlier.Status = transcript.TaskClosed
 			}
 			byID[e.Result.Ref] = created[len(created)-1]
 		case e.Did(transcript.UpdateTask):
@@ -56,9 +56,9 @@ func openTasks(tr *transcript.Transcript) (open []Task) {
 	var begun []Task
 	for _, t := range append(todos, created...) {
 		switch t.Status {
-		case "in_progress":
+		case transcript.TaskInProgress:
 			begun = append(begun, Task{t.line, t.Subject, true})
-		case "pending", "":
+		case transcript.TaskPending, transcript.TaskUnchanged:
 			open = append(open, Task{t.line, t.Subject, false})
 		}
 	}
@@ -105,7 +105,7 @@ func runningJobs(t *transcript.Transcript, root string) (jobs []Job) {
 
 func commits(t *transcript.Transcript) (list []Commit) {
 	for e := range ownEvents(t) {
-		if e.Result != nil && e.Result.Commit != "" && strings.Contains(e.Call.Target, "git ") {
+		if e.Call != nil && e.Result != nil && e.Result.Commit != "" && strings.Contains(e.Call.Target, "git ") {
 			list = append(list, Commit{e.Line, e.Result.Commit})
 		}
 	}

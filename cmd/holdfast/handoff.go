@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"holdfast/core/editor"
 	"holdfast/core/hint"
 	"holdfast/core/project"
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
@@ -22,14 +24,15 @@ func (a app) handoff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "handoff [SESSION]",
 		Short: "Add today's summary to next-session.md",
-		Long: "Draft a summary of the session, with secrets masked, and add it to docs/session/next-session.md under today's date.\n" +
-			"Summaries before the newest three move to the archive.\n\n" +
-			"On a terminal the draft opens in $VISUAL or $EDITOR first. Empty it to save nothing.",
+		Long: "Draft a summary of the session and add it to docs/session/next-session.md under today's date.\n" +
+			"Secrets are masked. Summaries before the newest three move to the archive.\n" +
+			"Running it again on the same day for the same session updates that summary and keeps your edits.\n\n" +
+			"In a terminal, the draft first opens in $VISUAL or $EDITOR. Delete all its text to save nothing.",
 		Example:           "holdfast handoff\nholdfast handoff --stdin < summary.md",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, body, err := a.draftHandoff(cmd, args, fromStdin)
+			project, summary, err := a.draftHandoff(cmd, args, fromStdin)
 			if err != nil {
 				return err
 			}
@@ -38,62 +41,74 @@ func (a app) handoff() *cobra.Command {
 			}
 			switch {
 			case dryRun:
-				return a.planHandoff(cmd, project, body)
+				return a.planHandoff(cmd, project, summary)
 			case edit:
-				return editThen(body, func(edited string) error { return a.saveHandoff(cmd, project, edited) })
+				return editThen(summary.Text, func(edited string) error {
+					summary.Text = edited
+					return a.saveHandoff(cmd, project, summary)
+				})
 			}
-			return a.saveHandoff(cmd, project, body)
+			return a.saveHandoff(cmd, project, summary)
 		},
 	}
-	cmd.Flags().BoolVar(&fromStdin, "stdin", false, "take the summary from stdin, not from a session")
-	cmd.Flags().BoolVar(&edit, "edit", false, "open the draft in your editor, as on a terminal; --edit=false saves it as it is")
+	cmd.Flags().BoolVar(&fromStdin, "stdin", false, "read the summary from standard input, not from a session")
+	cmd.Flags().BoolVar(&edit, "edit", false, "open the draft in your editor first (the default in a terminal)")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a diff and write nothing")
 	cmd.MarkFlagsMutuallyExclusive("stdin", "edit")
 	return cmd
 }
 
 // draftHandoff returns the summary, and the project that it is about.
-func (a app) draftHandoff(cmd *cobra.Command, args []string, fromStdin bool) (*project.Project, string, error) {
+func (a app) draftHandoff(cmd *cobra.Command, args []string, fromStdin bool) (*project.Project, project.Summary, error) {
 	if !fromStdin {
 		session, err := a.edit(first(args))
 		if err != nil {
-			return nil, "", err
+			return nil, project.Summary{}, err
 		}
-		return session.Project, session.HandoffDraft(), nil
+		return session.Project, session.DraftSummary(time.Now()), nil
 	}
-	project, err := a.project()
+	p, err := a.project()
 	if err != nil {
-		return nil, "", err
+		return nil, project.Summary{}, err
 	}
-	body, err := typedText(cmd, []string{"-"})
-	return project, body, err
+	typed, err := readStdin(cmd)
+	return p, project.Summary{Text: typed}, err
 }
 
-func (a app) planHandoff(cmd *cobra.Command, project *project.Project, body string) error {
-	change, archived, err := project.PlanHandoff(body, time.Now())
+func (a app) planHandoff(cmd *cobra.Command, p *project.Project, summary project.Summary) error {
+	change, archived, err := p.PlanSummary(summary, time.Now())
 	if err != nil {
 		return err
 	}
-	diff := udiff.Unified(a.near(change.Path), a.near(change.Path), string(change.Before), string(change.After))
+	name := a.near(change.Path)
+	diff := udiff.Unified(name, name, redact.Safe(string(change.Before)), redact.Safe(string(change.After)))
 	if archived > 0 {
 		diff += fmt.Sprintf("%d of the older summaries would move to the archive", archived)
 	}
-	return say(cmd, "%s", diff)
+	return say(cmd, "%s", cmp.Or(diff, name+" already has this summary"))
 }
 
-func (a app) saveHandoff(cmd *cobra.Command, project *project.Project, body string) error {
-	changes, err := project.SaveHandoff(body, time.Now())
+func (a app) saveHandoff(cmd *cobra.Command, p *project.Project, summary project.Summary) error {
+	saved, err := p.SaveSummary(summary, time.Now())
 	if err != nil {
 		return err
 	}
-	receipt := "added today's summary to " + a.near(changes[len(changes)-1].Path)
-	if len(changes) > 1 {
-		receipt += "\nmoved older summaries to " + a.near(changes[0].Path)
+	if len(saved.Changes) == 0 {
+		return say(cmd, "today's summary is already up to date")
+	}
+	written := saved.Changes[len(saved.Changes)-1]
+	warnIfMasked(cmd, summary.Text, string(written.After))
+	receipt := "added today's summary to " + a.near(written.Path)
+	if saved.Replaced {
+		receipt = "updated this session's summary in " + a.near(written.Path)
+	}
+	if saved.Archived > 0 {
+		receipt += "\nmoved older summaries to " + a.near(saved.Changes[0].Path)
 	}
 	return say(cmd, "%s", receipt)
 }
 
-// editThen lets the user edit a draft and gives it to save. Their text stays on disk unless that succeeds.
+// editThen lets the user edit a draft, and then saves it. Their text stays in a temporary file if saving fails.
 func editThen(draft string, save func(edited string) error) error {
 	file, err := os.CreateTemp("", "holdfast-handoff-*.md")
 	if err != nil {
@@ -107,7 +122,7 @@ func editThen(draft string, save func(edited string) error) error {
 	editor := editor.Command(file.Name(), 1)
 	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := editor.Run(); err != nil {
-		return hint.Errorf(kept, "the editor ($VISUAL, else $EDITOR) failed: %w", err)
+		return hint.Errorf(kept, "the editor that $VISUAL or $EDITOR names failed: %w", err)
 	}
 	edited, err := safefile.Read(file.Name())
 	if err == nil && strings.TrimSpace(text.Clean(string(edited))) == "" {

@@ -14,8 +14,10 @@ func (a app) initProject() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Create the docs/session files",
-		Long: "Create next-session.md, lessons.md, environment.md and archive/ in docs/session. Nothing is overwritten.\n\n" +
-			"The reading rules for CLAUDE.md give teammates without holdfast the same habits. A terminal is asked; otherwise pass --rules.",
+		Long: "Create next-session.md, lessons.md, environment.md and archive/ in docs/session.\n" +
+			"Existing files are left as they are.\n\n" +
+			"init can also add rules to CLAUDE.md that tell Claude how to read these files, for teammates who\n" +
+			"do not use holdfast. In a terminal it asks first. In a script, pass --rules.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			project, err := a.project()
@@ -24,9 +26,10 @@ func (a app) initProject() *cobra.Command {
 			}
 			undecided := !cmd.Flags().Changed("rules") && !project.HasReadingRules()
 			if undecided && onTerminal() {
-				rules, undecided = confirm(cmd, project.ReadingRules()+"\nAdd these reading rules to CLAUDE.md?"), false
+				rules = confirm(cmd, project.ReadingRules()+"\nAdd these reading rules to CLAUDE.md?")
+				undecided = false
 			}
-			changes, failed := project.Init(rules)
+			changes, initErr := project.Init(rules)
 			var receipt []string
 			for _, change := range changes {
 				if change.Before == nil {
@@ -35,26 +38,28 @@ func (a app) initProject() *cobra.Command {
 					receipt = append(receipt, "added the reading rules to "+a.near(change.Path))
 				}
 			}
-			if failed == nil && len(changes) == 0 {
+			if initErr == nil && len(changes) == 0 {
 				receipt = append(receipt, "nothing to create: the files are there")
 			}
-			if failed == nil && undecided {
-				receipt = append(receipt, "holdfast init --rules adds reading rules to CLAUDE.md, for teammates without holdfast")
+			if initErr == nil && undecided {
+				receipt = append(receipt,
+					"holdfast init --rules adds reading rules to CLAUDE.md, for teammates without holdfast")
 			}
 			if err := say(cmd, "%s", strings.Join(receipt, "\n")); err != nil {
 				return err
 			}
-			return failed
+			return initErr
 		},
 	}
-	cmd.Flags().BoolVar(&rules, "rules", false, "add the reading rules to CLAUDE.md without asking; --rules=false leaves them out")
+	cmd.Flags().BoolVar(&rules, "rules", false,
+		"add the reading rules to CLAUDE.md without asking; --rules=false leaves them out")
 	return cmd
 }
 
 // onTerminal reports whether someone is there to answer.
 func onTerminal() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }
 
-// confirm asks a question whose answer is no unless it is yes, typed with an IME on or off.
+// confirm asks a question whose default answer is no. It also accepts the full-width y of a Japanese keyboard.
 func confirm(cmd *cobra.Command, question string) bool {
 	if say(cmd, "%s [y/N]", question) != nil {
 		return false

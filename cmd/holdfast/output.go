@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strconv"
+	"io"
+	"path/filepath"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
+	"holdfast/core/lessons"
+	"holdfast/core/redact"
+	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
 
@@ -30,10 +34,30 @@ func show[T any](cmd *cobra.Command, value T, plain func() string) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	return say(cmd, "%s", out.String())
+	_, err := io.WriteString(cmd.OutOrStdout(), escapeUnsafe(out.String()))
+	return err
 }
 
-// say prints a line, or nothing for no text. Nothing it is given can drive the terminal.
+// escapeUnsafe writes the characters that text.Clean would change as JSON escapes. The JSON stays valid and complete,
+// and it cannot drive a terminal.
+func escapeUnsafe(encoded string) string {
+	if text.Clean(encoded) == encoded {
+		return encoded
+	}
+	var out strings.Builder
+	for _, r := range encoded {
+		if text.Clean(string(r)) == string(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
+}
+
+// say prints a line, or nothing if the text is empty. It removes whatever could drive the terminal.
 func say(cmd *cobra.Command, format string, args ...any) error {
 	line := strings.TrimRight(text.Clean(fmt.Sprintf(format, args...)), "\n")
 	if line == "" {
@@ -50,27 +74,22 @@ func warn(cmd *cobra.Command, warnings ...string) {
 	}
 }
 
-// parseLines reads L12 or L12-40, with or without the L.
-func parseLines(arg string) (first, last int, err error) {
-	number := func(s string) int {
-		n, _ := strconv.Atoi(strings.TrimLeft(s, "Ll"))
-		return n
+// warnIfMasked tells the user if a secret in their text was left out of what was saved.
+func warnIfMasked(cmd *cobra.Command, typed, saved string) {
+	for _, secret := range redact.Find(typed) {
+		if !strings.Contains(text.OneLine(saved), text.OneLine(typed[secret.Start:secret.End])) {
+			warn(cmd, "what looked like a secret was saved as "+redact.Masked+"; if it is none, add "+
+				lessons.NoCheck+" to the text and save it again")
+			return
+		}
 	}
-	from, to, isRange := strings.Cut(arg, "-")
-	if first, last = number(from), number(from); isRange {
-		last = number(to)
-	}
-	if first < 1 || last < first {
-		return 0, 0, hint.Errorf("write a line as L12, and a range as L12-40", "%q is not a line", arg)
-	}
-	return first, last, nil
 }
 
-// parseLine reads L12.
-func parseLine(arg string) (int, error) {
-	first, last, err := parseLines(arg)
-	if err == nil && first != last {
-		return 0, hint.Errorf("name one line, as L12", "%q is a range", arg)
+// near shortens a path below the working directory to a relative one.
+func (a app) near(path string) string {
+	relative, err := filepath.Rel(safefile.Resolve(a.env.WorkDir), path)
+	if err == nil && filepath.IsLocal(relative) {
+		return relative
 	}
-	return first, err
+	return path
 }

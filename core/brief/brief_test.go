@@ -102,7 +102,7 @@ func TestRoomFor25000CharactersOfRed(t *testing.T) {
 	for name, src := range map[string]string{"short lessons": short, "one of many lines": "🔴" + lines, "one line": "🔴" + strings.Repeat("あ", 25_000)} {
 		built := Build(Input{Parts: claude.Parts, Lessons: parsed("## A\n" + src), Snapshot: filling})
 		all := strings.Join(built.Parts, "\n")
-		if strings.Count(all, "あ") != strings.Count(src, "あ") || strings.Count(all, "消さない") != strings.Count(src, "消さない") || !strings.Contains(built.Warnings[0], "Take stock") {
+		if strings.Count(all, "あ") != strings.Count(src, "あ") || strings.Count(all, "消さない") != strings.Count(src, "消さない") || !strings.Contains(built.Warnings[0], "Review them") {
 			t.Errorf("%s: %v", name, built.Warnings)
 		}
 	}
@@ -135,7 +135,7 @@ func TestALargeFileCostsAFifthAndItsRangesAreExact(t *testing.T) {
 
 func TestWhatCannotBeIndexedIsReadWhole(t *testing.T) {
 	for name, l := range map[string]Lessons{
-		"no headings": parsed("- a lesson\n"),
+		"no headings": parsed(strings.Repeat("- a lesson\n", 400)),
 		"UTF-16":      parsed("\xff\xfe#\x00#\x00 \x00A\x00"),
 		"unreadable":  {Path: "/src/lessons.md", LoadErr: errors.New("not a regular file")},
 	} {
@@ -169,7 +169,7 @@ func TestQuotedTextCannotForgeTheStructure(t *testing.T) {
 
 func TestHandoffAge(t *testing.T) {
 	h := Handoff{Newest: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC), StaleDays: 30}
-	for days, want := range map[int]string{-1: "still to come.", 0: "today.", 1: "1 day ago.", 29: "29 days ago.", 30: "30 days ago: check what has changed upstream since."} {
+	for days, want := range map[int]string{-1: "in the future.", 0: "today.", 1: "1 day ago.", 29: "29 days ago.", 30: "30 days ago: check what has changed since then."} {
 		if got := h.age(time.Date(2026, 3, 1+days, 0, 30, 0, 0, time.FixedZone("JST", 9*3600))); !strings.HasSuffix(got, want) {
 			t.Errorf("after %d days: %q", days, got)
 		}

@@ -1,11 +1,8 @@
 package brief
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -14,249 +11,121 @@ import (
 	"holdfast/core/text"
 )
 
-// maxRanges is how many ranges name the 🔴 lessons that did not fit. Past it, each range covers several.
-const maxRanges = 40
+// WholeFileLimit is the size, in UTF-16 code units, up to which a lessons file is given whole.
+const WholeFileLimit = 4000
 
 // Lessons is a project's lessons file, as far as it could be read.
 type Lessons struct {
 	Path       string
-	File       *lessons.File // nil with no file, or with a LoadErr
+	File       *lessons.File // nil if there is no file, or if LoadErr is set
 	LoadErr    error
 	RedWarning int
 }
 
-// Pack fits the lessons into count parts of size units each: every 🔴 lesson, then the contents.
+// Pack fits the lessons into count parts, each of at most size UTF-16 code units. It fills the first parts first and
+// leaves the others empty. A small file is given whole. Of a larger one, it gives every 🔴 lesson and the contents.
 func (l Lessons) Pack(count, size int) Brief {
 	packed := Brief{Parts: make([]string, count)}
-	switch {
-	case l.LoadErr != nil:
-		packed.Parts[0] = fmt.Sprintf("# Lessons (holdfast)\nRead %s whole. It could not be indexed: %s.", l.shownPath(), redact.Excerpt(l.LoadErr.Error(), 300))
-		packed.Warnings = []string{fmt.Sprintf("the lessons could not be indexed: %v", l.LoadErr)}
-		return packed
-	case l.File == nil || len(l.File.Lessons) == 0:
+	if l.LoadErr != nil {
+		packed.Parts[0] = l.readWhole(redact.Excerpt(l.LoadErr.Error(), 700))
+		packed.Warnings = []string{fmt.Sprintf("The lessons could not be indexed: %v", l.LoadErr)}
 		return packed
 	}
-	// Give up the sections' names, then the line numbers, and only then keep room to name what stays out.
-	reds := l.File.Reds()
-	p := l.packReds(reds, count, size, withSections, "")
-	for labels := withLines; len(p.missing) > 0 && labels <= bare; labels++ {
-		p = l.packReds(reds, count, size, labels, "")
+	if l.isEmpty() {
+		return packed
 	}
-	if len(p.missing) > 0 {
-		widest := fmt.Sprintf("L%[1]d-%[1]d, ", l.File.Lines)
-		p = l.packReds(reds, count, size, withLines, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), strings.Repeat(widest, min(len(reds), maxRanges))))
-		packed.Warnings = append(packed.Warnings, fmt.Sprintf("%s of %s 🔴 lessons do not fit in the brief. The model is told their lines; prune %s.",
-			text.Number(len(p.missing)), text.Number(len(reds)), filepath.Base(l.Path)))
-	} else if chars := l.File.RedChars(); chars > l.RedWarning {
-		packed.Warnings = append(packed.Warnings, fmt.Sprintf("🔴 lessons come to %s characters in every session. Take stock with `holdfast lessons check`.", text.Number(chars)))
+	packed.Parts[0] = l.whole(size)
+	if packed.Parts[0] != "" {
+		packed.Warnings = l.warnings(0)
+		return packed
 	}
-	if l.File.Unclosed > 0 {
-		packed.Warnings = append(packed.Warnings, fmt.Sprintf("%s L%d opens a code fence or comment that is never closed, which hides the lessons after it.", filepath.Base(l.Path), l.File.Unclosed))
-	}
-	p.addContents(l.File.Sections)
-	for i, part := range p.parts {
+	layout := l.placeReds(count, size)
+	layout.addContents(l.File.Masked().Sections)
+	for i, part := range layout.parts {
 		if i == 0 || len(part.reds)+len(part.contents) > 0 {
-			packed.Parts[i] = l.render(i, part, p)
+			packed.Parts[i] = layout.render(i, l.header(i))
 		}
 	}
+	packed.Warnings = l.warnings(len(layout.missing))
 	return packed
 }
 
-type part struct {
-	room           text.Budget
-	contents, reds []string
-	section        string // the last that was named
-}
-
-// labels is how much is said of where a 🔴 lesson is.
-type labels int
-
-const (
-	withSections labels = iota
-	withLines
-	bare
-)
-
-type packing struct {
-	labels   labels
-	parts    []part
-	missing  []lessons.Range
-	unlisted string
-}
-
-const (
-	contentsHeading = "## Contents"
-	missingFormat   = "No room for %s. Read them now: %s."
-	indent          = "    "
-	redHeading      = "## 🔴 lessons, in full"
-)
-
-var blockMark = text.Pattern(`^(?:[-*+]|#+)\s+`)
-
-// oneLine is text.Excerpt without masking, for the user's own names.
-func oneLine(s string, limit int) string {
-	return text.Clip(redact.Defang(text.CleanLine(s)), limit)
-}
-
-func (l Lessons) shownPath() string { return oneLine(l.Path, 600) }
-
-func (l Lessons) header(index int) string {
-	title := fmt.Sprintf("# Lessons, part %d (holdfast; replaces any earlier copy)\n", index+1)
-	switch {
-	case index > 0:
-		return title + "More of " + l.shownPath() + "."
-	case len(l.File.Sections) == 0:
-		return title + "Read " + l.shownPath() + " whole. It could not be indexed: it has no headings."
-	}
-	return title + fmt.Sprintf("Do not read %s whole (%s, %s characters, about %s tokens). Before working on a subject, read its range: `sed -n '%d,%dp' %s`, or Read with offset and limit.",
-		oneLine(filepath.Base(l.Path), 100), text.Count(len(l.File.Sections), "section"), text.Number(l.File.Chars), text.Round(l.File.Tokens),
-		l.File.Sections[0].Start, l.File.Sections[0].End, shellescape.Quote(filepath.ToSlash(l.shownPath())))
-}
-
-func (l Lessons) packReds(reds []lessons.Lesson, count, size int, labels labels, reserved string) packing {
-	p := packing{parts: make([]part, count), labels: labels}
-	for i := range p.parts {
-		p.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
-	}
-	p.parts[0].room -= text.Cost(reserved, unlistedNotice(l.File.Sections))
-	for _, red := range reds {
-		section := ""
-		if labels == withSections && red.Kind != lessons.Heading && red.Section != lessons.Preamble {
-			section = red.Section
-		}
-		if !p.place(red, section) {
-			p.missing = append(p.missing, red.Range)
-		}
-	}
-	return p
-}
-
-// place puts a lesson in the first part with room for it. One that no part can hold is split.
-func (p *packing) place(red lessons.Lesson, section string) bool {
-	var room text.Budget
-	for _, part := range p.parts {
-		room += part.room
-	}
-	if text.Budget(len(red.Text)/3) > room {
-		return false
-	}
-	// Indented, the file's own headings cannot pass as the brief's.
-	lines := strings.Split(redact.Defang(text.Clean(strings.TrimSpace(red.Text))), "\n")
-	for i, line := range lines[1:] {
-		lines[i+1] = strings.TrimRight(indent+line, " ")
-	}
-	bullet := fmt.Sprintf("- L%d ", red.Start)
-	if p.labels == bare {
-		bullet = "- "
-	}
-	lines[0] = bullet + blockMark().ReplaceAllString(lines[0], "")
-	quoted := strings.Join(lines, "\n")
-	for i := range p.parts {
-		if p.parts[i].add(section, quoted) {
-			return true
-		}
-	}
-	return p.split(section, quoted, fmt.Sprintf("- L%d, continued:\n", red.Start))
-}
-
-// heading names a section, unless the part's last lesson is from the same.
-func (p *part) heading(section string) []string {
-	if section == p.section {
+// Given returns the lines whose lessons Pack gives in full, for the same count and size.
+func (l Lessons) Given(count, size int) []lessons.Range {
+	if l.isEmpty() {
 		return nil
 	}
-	return []string{"### " + cmp.Or(oneLine(section, 80), "Others")}
-}
-
-func (p *part) add(section, quoted string) bool {
-	block := append(p.heading(section), quoted)
-	if !p.room.Take(block...) {
-		return false
+	if l.whole(size) != "" {
+		return []lessons.Range{{Start: 1, End: l.File.Lines}}
 	}
-	p.reds, p.section = append(p.reds, block...), section
-	return true
+	return l.placeReds(count, size).given
 }
 
-// split spreads a lesson over the room that the parts have left, or changes nothing.
-func (p *packing) split(section, quoted, goesOn string) bool {
-	const smallestPiece = 200
-	parts := slices.Clone(p.parts)
-	for i := range parts {
-		part := &parts[i]
-		if part.add(section, quoted) {
-			p.parts = parts
-			return true
-		}
-		room := int(part.room-text.Cost(part.heading(section)...)) - 1
-		if room < smallestPiece {
-			continue
-		}
-		piece := strings.TrimSuffix(text.Clip(quoted, room), text.Ellipsis)
-		if end := strings.LastIndexByte(piece, '\n'); end > len(goesOn) && len(piece)-end < smallestPiece {
-			piece = piece[:end]
-		}
-		part.add(section, piece)
-		quoted = goesOn + indent + strings.TrimPrefix(strings.TrimPrefix(quoted[len(piece):], "\n"), indent)
-	}
-	return false
+func (l Lessons) isEmpty() bool {
+	return l.File == nil || len(l.File.Lessons) == 0 && l.File.Unclosed == 0 || l.File.IsTemplate()
 }
 
-// addContents lists sections in order, in the room that the 🔴 lessons left.
-func (p *packing) addContents(sections []lessons.Section) {
-	for at := 0; len(sections) > 0; {
-		entry, repeats := sections[0], 1
-		for ; repeats < len(sections) && sections[repeats].Title == entry.Title; repeats++ {
-			entry.End = sections[repeats].End
-		}
-		line := entry.String() + "  " + oneLine(entry.Title, 100)
-		if repeats > 1 {
-			line += fmt.Sprintf(" (%d times)", repeats)
-		}
-		for ; !p.parts[at].room.Take(line); at++ {
-			if at == len(p.parts)-1 {
-				p.unlisted = unlistedNotice(sections)
-				return
-			}
-		}
-		p.parts[at].contents, sections = append(p.parts[at].contents, line), sections[repeats:]
-	}
-}
-
-func unlistedNotice(sections []lessons.Section) string {
-	if len(sections) == 0 {
+// whole returns the part that gives all of a small file, or "" if the file is too large for that.
+func (l Lessons) whole(size int) string {
+	if !l.File.FitsIn(WholeFileLimit) {
 		return ""
 	}
-	return fmt.Sprintf("No room to list %s: search the file for your subject.", text.Count(len(sections), "section"))
-}
-
-func missingNotice(missing []lessons.Range) string {
-	if len(missing) == 0 {
+	part := title(0) + "These are all the lessons in " + l.shownPath() + ", so you need not read that file.\n\n" +
+		l.File.QuoteWhole()
+	if text.Units(part) > size {
 		return ""
 	}
-	var joined []lessons.Range
-	for _, r := range missing {
-		if last := len(joined) - 1; last >= 0 && r.Start <= joined[last].End+2 {
-			joined[last].End = r.End
-		} else {
-			joined = append(joined, r)
-		}
-	}
-	var ranges []string
-	for group := range slices.Chunk(joined, (len(joined)+maxRanges-1)/maxRanges) {
-		ranges = append(ranges, lessons.Range{Start: group[0].Start, End: group[len(group)-1].End}.String())
-	}
-	return fmt.Sprintf(missingFormat, text.Count(len(missing), "🔴 lesson"), strings.Join(ranges, ", "))
+	return part
 }
 
-func (l Lessons) render(index int, part part, p packing) string {
-	lines := []string{l.header(index)}
-	if index == 0 {
-		lines = slices.DeleteFunc(append(lines, missingNotice(p.missing), p.unlisted), func(s string) bool { return s == "" })
+func (l Lessons) warnings(missing int) []string {
+	var warnings []string
+	name := filepath.Base(l.Path)
+	redChars := l.File.RedChars()
+	if missing > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%s of %s 🔴 lessons do not fit in the brief, so Claude is told to read them. Unmark or shorten some in %s.",
+			text.Number(missing), text.Number(len(l.File.Reds())), name))
+	} else if redChars > l.RedWarning {
+		warnings = append(warnings, fmt.Sprintf(
+			"🔴 lessons add %s characters to every session. Review them with `holdfast lessons list --red`.",
+			text.Number(redChars)))
 	}
-	if len(part.contents) > 0 {
-		lines = append(append(lines, "", contentsHeading), part.contents...)
+	if l.File.Unclosed > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%s L%d opens a code fence or comment that is never closed, which hides the lessons after it.",
+			name, l.File.Unclosed))
 	}
-	if len(part.reds) > 0 {
-		lines = append(append(lines, "", redHeading), part.reds...)
+	return warnings
+}
+
+func title(index int) string {
+	return fmt.Sprintf("# Lessons, part %d (holdfast; replaces any earlier copy)\n", index+1)
+}
+
+// header opens a part. Parts arrive in any order, so each one names the file.
+func (l Lessons) header(index int) string {
+	if index > 0 {
+		return title(index) + "More of " + l.shownPath() + "."
 	}
-	return strings.Join(lines, "\n")
+	file := l.File
+	if len(file.Sections) == 0 {
+		return l.readWhole("it has no headings")
+	}
+	example := fmt.Sprintf("sed -n '%d,%dp' %s",
+		file.Sections[0].Start, file.Sections[0].End, shellescape.Quote(filepath.ToSlash(l.shownPath())))
+	return title(0) + fmt.Sprintf("Do not read %s whole (%s, about %s tokens). "+
+		"Before you work on a subject, read its section: `%s`, or Read with offset and limit.",
+		shownName(filepath.Base(l.Path), 100), text.Count(len(file.Sections), "section"), text.Round(file.Tokens), example)
+}
+
+func (l Lessons) readWhole(cause string) string {
+	return title(0) + fmt.Sprintf("Read %s whole. It could not be indexed: %s.", l.shownPath(), cause)
+}
+
+func (l Lessons) shownPath() string { return shownName(l.Path, 600) }
+
+// shownName puts a file's name on one line. It masks nothing, because the model must be able to open the file.
+func shownName(name string, limit int) string {
+	return text.Clip(redact.Defang(text.CleanLine(name)), limit)
 }

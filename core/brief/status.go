@@ -5,19 +5,35 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/git"
+	"holdfast/core/lessons"
 	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
-// Handoff names the files of docs/session that exist.
-type Handoff struct {
-	Next, Environment, Archive string
-	Newest                     time.Time // of the summaries in Next
-	StaleDays                  int
+// Git is the branch and the latest commits of a checkout.
+type Git struct {
+	Branch  string // "" when detached
+	Commits []string
 }
 
-// status is the warnings, the handoff and git, in that order of need. Git alone is not worth a brief.
+// Handoff describes the files in docs/session. A path is "" if its file is missing or is still the empty template.
+type Handoff struct {
+	Next, Environment, Archive string
+	InUse                      bool      // next-session.md exists, even if only as the template
+	Newest                     time.Time // the day of the newest summary, at midnight UTC
+	Modified                   time.Time // when next-session.md was last written
+	StaleDays                  int
+	LastSession                LastSession // optional
+}
+
+// LastSession is the latest session in this worktree, other than the one that gets the brief.
+type LastSession struct {
+	ID    string
+	Ended time.Time
+}
+
+// status lists the warnings, the handoff files and git, most important first. Git alone is not worth a brief, so it is
+// listed only if the brief has something else to say.
 func (in Input) status(warnings []string, room text.Budget, hasMore bool) string {
 	var lines []string
 	for _, warning := range warnings {
@@ -25,67 +41,79 @@ func (in Input) status(warnings []string, room text.Budget, hasMore bool) string
 	}
 	lines = append(lines, in.Handoff.lines(in.Now)...)
 	if len(lines) > 0 || hasMore {
-		lines = append(lines, gitLines(in.Git)...)
+		lines = append(lines, Git(in.Git).lines()...)
 	}
 	if len(lines) == 0 {
 		return ""
 	}
 	const title = "# This project now (holdfast)"
-	if room -= text.Cost(title); text.Cost(lines...) > room {
-		room -= text.Cost(noRoom(len(lines)))
-	}
-	kept := []string{title}
-	for _, line := range lines {
-		if room.Take(line) {
-			kept = append(kept, line)
-		}
-	}
-	if left := len(lines) + 1 - len(kept); left > 0 {
-		kept = append(kept, noRoom(left))
-	}
-	return strings.Join(kept, "\n")
+	room -= text.Cost(title)
+	lines = room.Fit(lines, func(leftOut int) string {
+		return "- No room for " + text.Count(leftOut, "more line") + ": `holdfast brief --source startup` has them."
+	})
+	return title + "\n" + strings.Join(lines, "\n")
 }
 
-func noRoom(lines int) string {
-	return "- No room for " + text.Count(lines, "more line") + ": `holdfast brief --source startup` has them."
-}
-
-func (h Handoff) lines(now time.Time) (lines []string) {
+func (h Handoff) lines(now time.Time) []string {
+	var lines []string
 	if h.Next != "" {
-		lines = append(lines, "- Read "+redact.Quote(h.Next)+" whole."+h.age(now))
+		lines = append(lines, "- Read "+shownName(h.Next, 600)+" whole."+h.age(now))
+	}
+	if h.missesLastSession(now.Location()) {
+		when := "after the newest summary"
+		if h.Newest.IsZero() {
+			when = "and left no summary"
+		}
+		lines = append(lines, fmt.Sprintf("- The last session ended on %s, %s. `holdfast recall --session %s` outlines it.",
+			h.LastSession.Ended.In(now.Location()).Format(time.DateOnly), when, shownName(h.LastSession.ID, 100)))
 	}
 	if h.Environment != "" {
-		lines = append(lines, "- Search "+redact.Quote(h.Environment)+" when you need it.")
+		lines = append(lines, "- Search "+shownName(h.Environment, 600)+" when you need a fact about the setup.")
 	}
 	if h.Archive != "" {
-		lines = append(lines, "- Leave "+redact.Quote(h.Archive)+" unread.")
+		lines = append(lines, "- Leave "+shownName(h.Archive, 600)+" unread.")
 	}
 	return lines
+}
+
+// missesLastSession reports whether the last session went on after the newest summary was written.
+func (h Handoff) missesLastSession(zone *time.Location) bool {
+	// A session usually ends a few messages after it writes its summary.
+	const windDown = 10 * time.Minute
+	if !h.InUse || h.LastSession.ID == "" {
+		return false
+	}
+	day := lessons.Day(h.LastSession.Ended.In(zone))
+	if day.Equal(h.Newest) {
+		// A summary has only a date, so the file's time decides within that day.
+		return h.LastSession.Ended.After(h.Modified.Add(windDown))
+	}
+	return day.After(h.Newest)
 }
 
 func (h Handoff) age(now time.Time) string {
 	if h.Newest.IsZero() {
 		return ""
 	}
-	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
-	days := int(today.Sub(h.Newest).Hours() / 24)
-	said := " Its newest summary is of " + h.Newest.Format(time.DateOnly)
+	days := int(lessons.Day(now).Sub(h.Newest).Hours() / 24)
+	newest := " Its newest summary is from " + h.Newest.Format(time.DateOnly)
 	switch {
 	case days < 0:
-		return said + ", a date still to come."
+		return newest + ", a date in the future."
 	case days == 0:
-		return said + ", today."
+		return newest + ", today."
 	case days < h.StaleDays:
-		return fmt.Sprintf("%s, %s ago.", said, text.Count(days, "day"))
+		return fmt.Sprintf("%s, %s ago.", newest, text.Count(days, "day"))
 	}
-	return fmt.Sprintf("%s, %s ago: check what has changed upstream since.", said, text.Count(days, "day"))
+	return fmt.Sprintf("%s, %s ago: check what has changed since then.", newest, text.Count(days, "day"))
 }
 
-func gitLines(status git.Status) (lines []string) {
-	if status.Branch != "" {
-		lines = append(lines, "- Branch: "+redact.Excerpt(status.Branch, 100))
+func (g Git) lines() []string {
+	var lines []string
+	if g.Branch != "" {
+		lines = append(lines, "- Branch: "+redact.Excerpt(g.Branch, 100))
 	}
-	for _, commit := range status.Commits {
+	for _, commit := range g.Commits {
 		lines = append(lines, "- Recent commit: "+redact.Excerpt(commit, 80))
 	}
 	return lines

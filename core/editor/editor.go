@@ -1,4 +1,4 @@
-// Package editor starts the user's own text editor.
+// Package editor starts the user's own text editor, for the handoff and the lessons file. Start with Command.
 package editor
 
 import (
@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// Command opens path in $VISUAL or $EDITOR: at line, where that editor is known to take one.
-// The caller connects the terminal.
+// Command returns the command that opens path in $VISUAL or $EDITOR, at the given line if the editor is a known one.
+// The caller connects it to the terminal.
 func Command(path string, line int) *exec.Cmd {
 	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")))
 	if runtime.GOOS == "windows" {
@@ -21,8 +21,9 @@ func Command(path string, line int) *exec.Cmd {
 	}
 	editor = cmp.Or(editor, "vi")
 	program := editorWords(editor)[0]
-	// As for git, the variable is shell text; the path is not.
-	return exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, program}, editorArguments(program, path, line)...)...)
+	// The shell reads the variable, as it does for git. The path is an argument, so the shell never expands it.
+	arguments := append([]string{"-c", editor + ` "$@"`, program}, editorArguments(program, path, line)...)
+	return exec.Command("/bin/sh", arguments...)
 }
 
 // editorWords splits an editor's command line, whose program may be in quotes.

@@ -6,7 +6,8 @@ import (
 )
 
 // Deleted lists the files below dir that recent commits removed or renamed, by their path from dir.
-// It is empty outside a repository and without git, and holds what git had said if time runs out.
+// The list is empty outside a repository and without git. It is shorter if time runs out, or if the clone lacks part
+// of its history, because git is never allowed to fetch.
 func Deleted(ctx context.Context, dir string) []string {
 	if Root(dir) == "" {
 		return nil

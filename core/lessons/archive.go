@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// ArchiveEntry is a removed lesson as the archive keeps it: word for word, under a line that says when and from where.
+// ArchiveEntry returns a removed lesson word for word, under a heading that says when and from where it was removed.
 func ArchiveEntry(removed Lesson, now time.Time) []string {
 	heading := "## Archived " + now.Format(time.DateOnly)
 	if removed.Section != "" {
@@ -24,5 +24,5 @@ func Append(src []byte, passages ...string) ([]byte, error) {
 	if !s.blank(s.lineCount()) {
 		lines = "\n" + lines
 	}
-	return s.splice(after(s.lineCount()), lines), nil
+	return s.splice(lines, after(s.lineCount())), nil
 }

@@ -29,7 +29,7 @@ const (
 	listBlock      // adds nothing to its items
 )
 
-// A block is a piece of Markdown. Its range ends where the next block starts, even one inside it.
+// A block is one Markdown element. Its range ends where the next block starts, even if that one is inside it.
 type block struct {
 	Range
 	at     int // the offset of its first character
@@ -73,12 +73,14 @@ func readOutline(s source) (*outline, error) {
 	} {
 		parsers = append(parsers, util.Prioritized(r, priority))
 	}
-	parser.NewParser(parser.WithBlockParsers(parsers...)).Parse(goldtext.NewReader([]byte(s.text[s.starts[o.skipped]:])))
+	body := []byte(s.text[s.starts[o.skipped]:])
+	parser.NewParser(parser.WithBlockParsers(parsers...)).Parse(goldtext.NewReader(body))
 	if o.tooDeep > 0 {
-		return nil, hint.Errorf("flatten that list or quotation", "line %d is nested deeper than the limit of %d levels", o.tooDeep, MaxNesting)
+		return nil, hint.Errorf("flatten that list or quotation",
+			"line %d is nested deeper than the limit of %d levels", o.tooDeep, MaxNesting)
 	}
 	if o.openLines > maxOpenLines {
-		return nil, hint.Errorf("move old lessons to the archive", "too long for lists that are nested so deep")
+		return nil, hint.Errorf(archiveOld, "too long for lists that are nested so deep")
 	}
 	o.endLast(s.lineCount())
 	return o, nil
@@ -109,7 +111,7 @@ func (r recorder) Open(parent ast.Node, reader goldtext.Reader, pc parser.Contex
 	if b.depth > MaxNesting && o.tooDeep == 0 {
 		o.tooDeep = line
 	}
-	if b.depth > MaxNesting || !r.meant(parent, reader, pc) {
+	if b.depth > MaxNesting || !r.shouldOpen(parent, reader, pc) {
 		return nil, parser.NoChildren
 	}
 	node, state := r.BlockParser.Open(parent, reader, pc)
@@ -125,7 +127,8 @@ func (r recorder) Open(parent ast.Node, reader goldtext.Reader, pc parser.Contex
 }
 
 func (r recorder) Continue(node ast.Node, reader goldtext.Reader, pc parser.Context) parser.State {
-	if r.outline.openLines++; r.outline.openLines > maxOpenLines {
+	r.outline.openLines++
+	if r.outline.openLines > maxOpenLines {
 		return parser.Close
 	}
 	state := r.BlockParser.Continue(node, reader, pc)
@@ -135,19 +138,21 @@ func (r recorder) Continue(node ast.Node, reader goldtext.Reader, pc parser.Cont
 	return state
 }
 
-// meant departs from CommonMark in three places where it misreads what people write.
-func (r recorder) meant(parent ast.Node, reader goldtext.Reader, pc parser.Context) bool {
+// shouldOpen departs from CommonMark in three places where that misreads what people write.
+func (r recorder) shouldOpen(parent ast.Node, reader goldtext.Reader, pc parser.Context) bool {
 	line, _ := reader.PeekLine()
 	open, continuing := pc.LastOpenedBlock().Node.(*ast.Paragraph)
 	switch {
 	case r.kind == proseBlock && continuing:
 		// A bold label at the margin starts a paragraph even straight after a list item.
-		return open.Parent() != parent && parent.Parent() == nil && bytes.HasPrefix(bytes.TrimPrefix(line, []byte(RedMark+" ")), []byte("**"))
+		startsBold := bytes.HasPrefix(bytes.TrimPrefix(line, []byte(RedMark+" ")), []byte("**"))
+		return startsBold && open.Parent() != parent && parent.Parent() == nil
 	case r.kind == underlineBlock && continuing:
 		// Dashes under a sentence, or under several lines, are a separator.
 		first := open.Lines().At(0)
 		title := bytes.TrimSpace(first.Value(reader.Source()))
-		return open.Lines().Len() == 1 && !bytes.HasSuffix(title, []byte(".")) && !bytes.HasSuffix(title, []byte("。"))
+		isSentence := bytes.HasSuffix(title, []byte(".")) || bytes.HasSuffix(title, []byte("。"))
+		return open.Lines().Len() == 1 && !isSentence
 	case r.kind == commentBlock:
 		// Only comments and <pre> hide Markdown; <details> and its like do not.
 		line = bytes.TrimSpace(line)
@@ -166,18 +171,25 @@ func (o *outline) record(b block, node ast.Node) {
 	}
 	if b.kind == underlineBlock {
 		title := &o.blocks[len(o.blocks)-1]
-		title.kind, title.level = headingBlock, b.level
+		title.kind = headingBlock
+		title.level = b.level
 		return
 	}
-	b.at = len(o.text) - len(strings.TrimLeft(o.text[b.at:], " \t"))
+	b.at = o.skipSpace(b.at)
 	o.endLast(b.Start - 1)
 	o.blocks = append(o.blocks, b)
 	o.unclosed = 0
-	if b.depth == 0 && (node.Kind() == ast.KindFencedCodeBlock || b.kind == commentBlock && !strings.HasSuffix(strings.TrimSpace(o.line(b.Start)), ">")) {
+	opensComment := b.kind == commentBlock && !strings.HasSuffix(strings.TrimSpace(o.line(b.Start)), ">")
+	if b.depth == 0 && (opensComment || node.Kind() == ast.KindFencedCodeBlock) {
 		o.unclosed = b.Start
 	}
 }
 
+func (o *outline) skipSpace(offset int) int {
+	return len(o.text) - len(strings.TrimLeft(o.text[offset:], " \t"))
+}
+
+// endLast ends the last block at or before a line.
 func (o *outline) endLast(line int) {
 	if len(o.blocks) == 0 {
 		return
@@ -194,7 +206,7 @@ func (o *outline) splitTables() {
 	whole := o.blocks[len(o.blocks)-1].Range
 	for n := whole.Start; n <= whole.End; n++ {
 		last := &o.blocks[len(o.blocks)-1]
-		next := block{Range: Range{n, whole.End}, at: o.starts[n] - len(strings.TrimLeft(o.text[o.starts[n-1]:o.starts[n]], " \t"))}
+		next := block{Range: Range{n, whole.End}, at: o.skipSpace(o.starts[n-1])}
 		hasCells := strings.Contains(o.line(n), "|")
 		switch {
 		case last.kind != proseBlock && hasCells:
@@ -207,7 +219,8 @@ func (o *outline) splitTables() {
 		default:
 			continue
 		}
-		if last.End = next.Start - 1; last.End < last.Start {
+		last.End = next.Start - 1
+		if last.End < last.Start {
 			o.blocks = o.blocks[:len(o.blocks)-1]
 		}
 		o.blocks = append(o.blocks, next)

@@ -5,81 +5,111 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 
-// LoadErr is the kind of a finding.
-type LoadErr string
+// FindingKind says what is wrong with a lesson.
+type FindingKind string
 
-// What Check looks for.
+// These are the kinds of finding.
 const (
-	MissingPath    LoadErr = "missing-path"
-	MissingCommand LoadErr = "missing-command"
-	Duplicate      LoadErr = "duplicate"
-	IdleMark       LoadErr = "idle-mark"
-	RedCost        LoadErr = "red-cost"
-	UnclosedBlock  LoadErr = "unclosed-block"
+	MissingPath    FindingKind = "missing-path"
+	MissingCommand FindingKind = "missing-command"
+	Duplicate      FindingKind = "duplicate"
+	Secret         FindingKind = "secret"
+	IdleMark       FindingKind = "idle-mark"
+	RedCost        FindingKind = "red-cost"
+	UnclosedBlock  FindingKind = "unclosed-block"
 )
 
-// NoCheck, in a lesson's own lines, says that what it names or repeats is meant.
+// NoCheck in a lesson's own lines says that the lesson is right as it stands, so Check does not report it.
 const NoCheck = "<!-- no-check -->"
 
 // A Finding is a reason to look at a line again.
 type Finding struct {
-	Line    int     `json:"line"`
-	Kind    LoadErr `json:"kind"`
-	Message string  `json:"message"`
+	Line    int         `json:"line"`
+	Kind    FindingKind `json:"kind"`
+	Message string      `json:"message"`
+	// Lesson is the smallest lesson that holds the line, or nil if none does. It is not masked, so it can be edited.
+	Lesson *Lesson `json:"-"`
+	// Other is the earlier lesson of a Duplicate, and otherwise nil.
+	Other *Lesson `json:"-"`
 }
 
-// Check lists, in line order, the evidence for pruning. It runs nothing and looks only at tree.
-func (f *File) Check(tree *Tree, redWarning int) []Finding {
-	findings := append([]Finding{}, slices.Concat(f.missing(tree), f.duplicates(), f.idleMarks())...)
+// Check returns the findings in line order. It adds those that the file shows by itself to the ones that package
+// stale found by looking at the project.
+func (f *File) Check(stale []Finding, redWarning int) []Finding {
+	findings := []Finding{}
+	findings = append(findings, slices.Concat(f.secrets(), stale, f.duplicates(), f.idleMarks(), f.redCost(redWarning))...)
 	if f.Unclosed > 0 {
-		findings = append(findings, Finding{f.Unclosed, UnclosedBlock, "this code block or comment is never closed, so it hides the rest of the file"})
+		const message = "this code block or comment is never closed, so it hides the rest of the file"
+		findings = append(findings, Finding{Line: f.Unclosed, Kind: UnclosedBlock, Message: message})
 	}
-	if chars := f.RedChars(); chars > redWarning {
-		largest := slices.MaxFunc(f.Reds(), func(a, b Lesson) int { return len(a.Text) - len(b.Text) })
-		findings = append(findings, Finding{largest.Start, RedCost, fmt.Sprintf(
-			"%s lessons take %s characters of every session, over the warning size of %s; this is the largest",
-			RedMark, text.Number(chars), text.Number(redWarning))})
+	for n := range findings {
+		if i := f.indexAt(findings[n].Line); i != none {
+			findings[n].Lesson = &f.Lessons[i]
+		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Line - b.Line })
 	return findings
 }
 
-// checked reports whether lesson i is in force, and neither it nor one that holds it has NoCheck.
-func (f *File) checked(i int) bool {
-	for ; i != none; i = f.shapes[i].parent {
-		if f.shapes[i].noCheck || f.Lessons[i].Retired {
-			return false
-		}
+// ignored reports whether lesson i, or a lesson that holds it, has NoCheck.
+func (f *File) ignored(i int) bool {
+	for i != none && !f.shapes[i].noCheck {
+		i = f.shapes[i].parent
 	}
-	return true
+	return i != none
 }
 
-// idleMarks finds the marks that bring nothing into a brief. One in a code span is only mentioned.
+// checked reports whether lesson i is neither retired nor ignored.
+func (f *File) checked(i int) bool { return !f.Lessons[i].Retired && !f.ignored(i) }
+
+// secrets also looks in comments and retired lessons, because those are committed too.
+func (f *File) secrets() []Finding {
+	const message = "this line seems to hold a secret; remove it, and change the secret if the file was shared"
+	var findings []Finding
+	for _, secret := range redact.Find(f.text) {
+		line := f.lineOf(secret.Start)
+		if !f.ignored(f.indexAt(line)) {
+			findings = append(findings, Finding{Line: line, Kind: Secret, Message: message})
+		}
+	}
+	return slices.Compact(findings)
+}
+
+// idleMarks finds the marks that bring nothing into a brief. A mark in a code span is only a mention, so it is fine.
 func (f *File) idleMarks() []Finding {
 	var findings []Finding
+	report := func(line int, place string) {
+		message := "this " + RedMark + " does nothing: it is inside " + place
+		findings = append(findings, Finding{Line: line, Kind: IdleMark, Message: message})
+	}
 	for _, b := range f.blocks {
 		at := strings.Index(f.slice(b.Range), RedMark)
 		if b.kind != codeBlock && b.kind != commentBlock || at < 0 {
 			continue
 		}
 		if i := f.indexAt(b.Start); i == none || f.checked(i) && !f.inRed(i) {
-			findings = append(findings, Finding{f.lineOf(f.starts[b.Start-1] + at), IdleMark, "this " + RedMark + " does nothing: it is inside a code block or comment"})
+			report(f.lineOf(f.starts[b.Start-1]+at), "a code block or comment")
 		}
 	}
 	for i, lesson := range f.Lessons {
 		if lesson.Red && lesson.Retired && !f.shapes[i].struck {
-			findings = append(findings, Finding{lesson.Start, IdleMark, "this " + RedMark + " does nothing: it is inside a lesson that is struck through"})
+			report(lesson.Start, "a lesson that is struck through")
 		}
 	}
 	return findings
 }
 
-func (f *File) inRed(i int) bool {
-	for i != none && !f.Lessons[i].Red {
-		i = f.shapes[i].parent
+func (f *File) redCost(redWarning int) []Finding {
+	chars := f.RedChars()
+	if chars <= redWarning {
+		return nil
 	}
-	return i != none
+	largest := slices.MaxFunc(f.Reds(), func(a, b Lesson) int { return f.Cost(a) - f.Cost(b) })
+	message := fmt.Sprintf("%s lessons add %s characters to every session, over the limit of %s; this is the largest",
+		RedMark, text.Number(chars), text.Number(redWarning))
+	return []Finding{{Line: largest.Start, Kind: RedCost, Message: message}}
 }

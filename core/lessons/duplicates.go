@@ -1,120 +1,95 @@
 package lessons
 
 import (
-	"fmt"
-	"hash/fnv"
-	"math"
+	"cmp"
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
+	"holdfast/core/search/terms"
 	"holdfast/core/text"
 )
 
 const (
-	// similar is the share of their terms that two lessons must have in common.
-	similar = 0.75
-	// Shorter texts match by chance. So do the fields of a form, such as "**Status**: done".
-	fewestTerms, fewestFieldTerms = 3, 20
-	// Similar lessons share at least one of these fingerprints over 99 times in 100.
-	fingerprints, hashesEach = 16, 3
+	// minOverlap is the share of their terms that two lessons must have in common to be duplicates.
+	minOverlap = 0.75
+	// Texts with fewer terms match by chance. So do the short fields of a form, such as "**Status**: done".
+	minTerms      = 3
+	minFieldTerms = 20
+	// maxCompared is how many earlier lessons are tried for each term. It keeps the time linear.
+	maxCompared = 16
 )
 
 var (
-	fillers   = []string{"a", "an", "and", "are", "be", "for", "in", "is", "it", "of", "on", "or", "the", "this", "that", "to", "you", "your"}
-	address   = text.Pattern(`https?://[^\s)>"]+`)
-	formField = text.Pattern(`^\*\*[^*\n]{1,40}(?:\*\* ?[:：]|[:：]\*\*)`)
+	webAddress = text.Pattern(`https?://[^\s)>"]+`)
+	formField  = text.Pattern(`^\*\*[^*\n]{1,40}(?:\*\* ?[:：]|[:：]\*\*)`)
 )
 
-// duplicates compares each lesson only with the few earlier ones that share a MinHash fingerprint.
+// duplicates finds the lessons that say nearly the same as an earlier one. Two such lessons must share a term among
+// the rarest quarter of the terms of each, so only lessons that do are compared.
 func (f *File) duplicates() []Finding {
+	var tokenizer terms.Tokenizer
+	sets := make([][]terms.Term, len(f.Lessons))
+	frequency := map[terms.Term]int{}
+	for i := range f.Lessons {
+		sets[i] = f.comparedTerms(i, &tokenizer)
+		for _, term := range sets[i] {
+			frequency[term]++
+		}
+	}
 	var findings []Finding
-	terms := make([][]uint64, len(f.Lessons))
-	latest := map[uint64]int32{}
-	for i, lesson := range f.Lessons {
-		if terms[i] = f.comparedTerms(i); terms[i] == nil {
+	lessonsWith := map[terms.Term][]int{}
+	for i, set := range sets {
+		if set == nil {
 			continue
 		}
-		twin := none
-		for n := range fingerprints {
-			key := fingerprint(terms[i], n)
-			if earlier, ok := latest[key]; ok && twin == none && overlap(terms[i], terms[earlier]) >= similar {
-				twin = int(earlier)
-			}
-			latest[key] = int32(i)
+		rarest := slices.Clone(set)
+		slices.SortStableFunc(rarest, func(a, b terms.Term) int { return cmp.Compare(frequency[a], frequency[b]) })
+		var candidates []int
+		for _, term := range rarest[:1+int(float64(len(set))*(1-minOverlap))] {
+			earlier := lessonsWith[term]
+			candidates = append(candidates, earlier[max(0, len(earlier)-maxCompared):]...)
+			lessonsWith[term] = append(earlier, i)
 		}
-		if twin != none {
-			findings = append(findings, Finding{lesson.Start, Duplicate, fmt.Sprintf("says much the same as %s", f.Lessons[twin].Range)})
+		slices.Sort(candidates)
+		for _, candidate := range slices.Compact(candidates) {
+			if overlap(set, sets[candidate]) >= minOverlap {
+				other := &f.Lessons[candidate]
+				message := "says nearly the same as " + other.String()
+				findings = append(findings, Finding{Line: f.Lessons[i].Start, Kind: Duplicate, Message: message, Other: other})
+				break
+			}
 		}
 	}
 	return findings
 }
 
-// comparedTerms returns nil for a lesson that is only a title, or a step of another one.
-func (f *File) comparedTerms(i int) []uint64 {
-	lesson, parent := f.Lessons[i], f.shapes[i].parent
-	if lesson.Kind == Heading || parent != none && f.Lessons[parent].Kind == Item || !f.checked(i) ||
-		lesson.Kind == Paragraph && len(f.nested(i)) > 0 {
+// comparedTerms returns nil for a lesson that is not compared, such as a title or one step of another lesson.
+func (f *File) comparedTerms(i int, tokenizer *terms.Tokenizer) []terms.Term {
+	lesson := f.Lessons[i]
+	parent := f.shapes[i].parent
+	isTitle := lesson.Kind == Heading || lesson.Kind == Paragraph && len(f.nested(i)) > 0
+	isStep := parent != none && f.Lessons[parent].Kind == Item
+	if isTitle || isStep || !f.checked(i) {
 		return nil
 	}
 	body := withoutMarks(lesson.Text[len(bulletOf(lesson.Text)):])
-	terms := termsOf(body)
-	if len(terms) < fewestTerms || len(terms) < fewestFieldTerms && lesson.Kind == Paragraph && formField().MatchString(body) {
+	if strings.Contains(body, "://") {
+		// An address counts as one word. Otherwise two links to the same site would make their lessons alike.
+		body = webAddress().ReplaceAllStringFunc(body, func(address string) string {
+			return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(address))), 10)
+		})
+	}
+	set := tokenizer.Set(body)
+	if len(set) < minTerms || len(set) < minFieldTerms && formField().MatchString(body) {
 		return nil
 	}
-	return terms
+	return set
 }
 
-// termsOf hashes the words of s, and its pairs of characters where a script has no spaces.
-func termsOf(s string) []uint64 {
-	var terms []uint64
-	add := func(term string) {
-		hash := fnv.New64a()
-		hash.Write([]byte(term))
-		terms = append(terms, hash.Sum64())
-	}
-	if strings.Contains(s, "://") { // one term each, or two links to a site would make lessons alike
-		s = address().ReplaceAllStringFunc(s, func(link string) string { add(link); return " " })
-	}
-	s = strings.ToLower(norm.NFKC.String(s))
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return isUnspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !slices.Contains(fillers, word) {
-			add(strings.TrimSuffix(word, "s"))
-		}
-	}
-	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !isUnspaced(r) }) {
-		characters := []rune(run)
-		for i := 1; i < len(characters); i++ {
-			add(string(characters[i-1 : i+1]))
-		}
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
-
-func isUnspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
-}
-
-// fingerprint number n combines the least of the terms under several orderings.
-func fingerprint(terms []uint64, n int) uint64 {
-	const golden = 0x9E3779B97F4A7C15
-	var combined uint64
-	for k := range hashesEach {
-		ordering, least := uint64(n*hashesEach+k+1)*golden, uint64(math.MaxUint64)
-		for _, term := range terms {
-			mixed := (term ^ ordering) * golden
-			least = min(least, (mixed^mixed>>32)*golden)
-		}
-		combined = combined*golden + least
-	}
-	return combined
-}
-
-// overlap is the Jaccard index of two sorted sets.
-func overlap(a, b []uint64) float64 {
+// overlap returns the Jaccard index of two sorted sets.
+func overlap(a, b []terms.Term) float64 {
 	if len(a) > len(b) {
 		a, b = b, a
 	}

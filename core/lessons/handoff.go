@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"time"
@@ -14,83 +13,78 @@ const KeptSummaries = 3
 
 const japaneseTitle = "作業サマリー"
 
-// A summary is a dated heading with its body.
-type summary struct {
-	lesson int
-	date   time.Time
+// A HandoffEdit is the result of AddSummary.
+type HandoffEdit struct {
+	Updated  []byte
+	Archived []string // the summaries that were cut out, oldest first
+	Replaced bool     // the new summary took the place of an earlier one
 }
 
-// NewestSummary returns the latest date in the headings of a handoff file, at midnight UTC.
-func NewestSummary(src []byte) (date time.Time, ok bool) {
-	// The digits of a date survive most other encodings.
-	f, err := Parse(bytes.ToValidUTF8(src, []byte("?")))
-	if err != nil {
-		return time.Time{}, false
-	}
-	for _, s := range f.dated() {
-		if !ok || s.date.After(date) {
-			date, ok = s.date, true
-		}
-	}
-	return date, ok
-}
-
-func (f *File) dated() []summary {
-	var all []summary
-	for i, lesson := range f.Lessons {
-		if lesson.Kind != Heading {
-			continue
-		}
-		if date, ok := dateIn(f.title(i)); ok {
-			all = append(all, summary{i, date})
-		}
-	}
-	return all
-}
-
-// summaries returns the outermost dated headings in file order. The file's title is not one, and
-// neither is a date yet to come, such as a deadline.
-func (f *File) summaries(today time.Time) []summary {
-	var found []summary
-	end, hasTitle := 0, f.headingsByLevel()[1] == 1
-	for _, s := range f.dated() {
-		lesson := f.Lessons[s.lesson]
-		if lesson.Start > end && !s.date.After(today) && (!hasTitle || f.level(s.lesson) > 1) {
-			found, end = append(found, s), lesson.End
-		}
-	}
-	return found
-}
-
-// AddSummary writes body under a heading with now's date, in the order that the file keeps. It cuts
-// out the summaries before the newest three and returns them, oldest first, for the archive.
-func AddSummary(src []byte, body string, now time.Time) (updated []byte, older []string, err error) {
+// AddSummary writes body under a heading with now's date, and cuts out the summaries before the newest three.
+// If replaces is the text of a summary that is still in the file unchanged, the new summary takes its place.
+func AddSummary(src []byte, body, replaces string, now time.Time) (HandoffEdit, error) {
 	f, err := Parse(src)
 	if err != nil {
-		return nil, nil, err
+		return HandoffEdit{}, err
 	}
 	if err := f.checkClosed(); err != nil {
-		return nil, nil, err
+		return HandoffEdit{}, err
 	}
-	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
-	existing := f.summaries(today)
-	level, line := 2, f.trim(Range{1, f.Lines}).End
-	ascending := len(existing) > 1 && existing[0].date.Before(existing[len(existing)-1].date)
-	if ascending {
-		last := existing[len(existing)-1].lesson
-		level, line = f.level(last), f.Lessons[last].End
-	} else if len(existing) > 0 {
-		first := existing[0].lesson
-		level, line = f.level(first), f.trim(Range{1, f.Lessons[first].Start - 1}).End
-	}
-	written, err := writeSummary(level, f.summaryTitle(today), body)
+	body, err = tidy(body)
 	if err != nil {
-		return nil, nil, err
+		return HandoffEdit{}, err
 	}
-	if f, _, err = f.insert(line, written, true); err != nil {
-		return nil, nil, err
+	today := Day(now)
+	existing := f.pastSummaries(today)
+	oldestFirst := len(existing) > 1 && existing[0].date.Before(existing[len(existing)-1].date)
+	if !oldestFirst {
+		slices.Reverse(existing)
 	}
-	return f.cutOlder(today, ascending)
+
+	// The new summary goes beside the newest one, or at the end of a file that has none.
+	const usualLevel = 2
+	level := usualLevel
+	line := f.trim(Range{1, f.Lines}).End
+	title := f.summaryTitle(today)
+	replaced := slices.IndexFunc(existing, func(s summary) bool { return f.Lessons[s.lesson].Text == replaces })
+	if len(existing) > 0 {
+		neighbour := existing[len(existing)-1].lesson
+		if replaced != none {
+			neighbour = existing[replaced].lesson
+			title = f.title(neighbour)
+		}
+		level = f.level(neighbour)
+		line = f.trim(Range{1, f.Lessons[neighbour].Start - 1}).End
+		if oldestFirst {
+			line = f.Lessons[neighbour].End
+		}
+	}
+	written, err := formatSummary(level, title, f.maskNew(body))
+	if err != nil {
+		return HandoffEdit{}, err
+	}
+	if slices.ContainsFunc(existing, func(s summary) bool { return f.Lessons[s.lesson].Text == written }) {
+		return HandoffEdit{Updated: src}, nil
+	}
+
+	edit := HandoffEdit{Replaced: replaced != none}
+	var cuts []int
+	if edit.Replaced {
+		cuts = append(cuts, existing[replaced].lesson)
+		existing = slices.Delete(existing, replaced, replaced+1)
+	}
+	slices.SortStableFunc(existing, byDate)
+	for _, old := range existing[:max(0, len(existing)+1-KeptSummaries)] {
+		cuts = append(cuts, old.lesson)
+		edit.Archived = append(edit.Archived, f.Lessons[old.lesson].Text)
+	}
+	edit.Updated, err = f.insertAndCut(line, written, cuts)
+	return edit, err
+}
+
+// pastSummaries returns the summaries that may be archived. The file's title is not one, nor is a date in the future.
+func (f *File) pastSummaries(today time.Time) []summary {
+	return slices.DeleteFunc(f.summaries(), func(s summary) bool { return s.date.After(today) || f.isFileTitle(s.lesson) })
 }
 
 func (f *File) summaryTitle(day time.Time) string {
@@ -100,14 +94,10 @@ func (f *File) summaryTitle(day time.Time) string {
 	return "Work summary (" + day.Format(time.DateOnly) + ")"
 }
 
-// writeSummary puts body under a heading, and lowers the headings in it until they lie below that one.
-func writeSummary(level int, title, body string) (string, error) {
+// formatSummary puts body under a heading, and lowers the headings in body until they lie below that one.
+func formatSummary(level int, title, body string) (string, error) {
 	const lowest = 6
-	body, err := tidy(body)
-	if err != nil {
-		return "", err
-	}
-	// The heading comes first so that the body cannot pass for front matter.
+	// The heading is parsed with the body, so that the body cannot be taken for front matter.
 	f, err := Parse([]byte(strings.Repeat("#", level) + " " + title + "\n\n" + body + "\n"))
 	if err != nil {
 		return "", err
@@ -125,7 +115,7 @@ func writeSummary(level int, title, body string) (string, error) {
 	done := 0
 	for i := 1; i < len(f.Lessons) && shift > 0; i++ {
 		if f.level(i) > 0 {
-			heading := f.own(i)[0]
+			heading := f.firstBlock(i)
 			out.WriteString(f.text[done:f.starts[heading.Start-1]])
 			out.WriteString(strings.Repeat("#", min(f.level(i)+shift, lowest)) + " " + f.title(i) + "\n")
 			done = f.starts[heading.End]
@@ -134,22 +124,21 @@ func writeSummary(level int, title, body string) (string, error) {
 	return strings.TrimSuffix(out.String()+f.text[done:], "\n"), nil
 }
 
-func (f *File) cutOlder(today time.Time, ascending bool) (updated []byte, older []string, err error) {
-	all := f.summaries(today)
-	if !ascending {
-		slices.Reverse(all)
+// insertAndCut writes a summary after a line, and removes the lessons with the given indexes.
+func (f *File) insertAndCut(line int, written string, cuts []int) ([]byte, error) {
+	now, inserted, err := f.insert(line, written, true)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(all, func(a, b summary) int { return a.date.Compare(b.date) })
-	old := all[:max(0, len(all)-KeptSummaries)]
-	for _, s := range old {
-		older = append(older, f.Lessons[s.lesson].Text)
-	}
-	// From the bottom up, so that the others keep their places.
-	slices.SortFunc(old, func(a, b summary) int { return b.lesson - a.lesson })
-	for _, s := range old {
-		if f, err = f.remove(s.lesson); err != nil {
-			return nil, nil, err
+	for n := range cuts {
+		if cuts[n] >= inserted {
+			cuts[n] += len(now.Lessons) - len(f.Lessons)
 		}
 	}
-	return f.raw, older, nil
+	slices.Sort(cuts)
+	now, err = now.remove(cuts...)
+	if err != nil {
+		return nil, err
+	}
+	return now.raw, nil
 }

@@ -43,13 +43,14 @@ func TestAddSummary(t *testing.T) {
 		{"the file's own style", "\uFEFF### 作業サマリー（2026/9/1）\r\n", "# Done\n## More\n```\n# code\n```",
 			"\uFEFF### 作業サマリー（2026-09-10）\r\n\r\n#### Done\r\n##### More\r\n```\r\n# code\r\n```\r\n\r\n### 作業サマリー（2026/9/1）\r\n", nil},
 	} {
-		got, older, err := AddSummary([]byte(c.src), c.body, today)
+		edit, err := AddSummary([]byte(c.src), c.body, "", today)
+		got, older := edit.Updated, edit.Archived
 		if err != nil || string(got) != c.want || !slices.Equal(older, c.older) {
 			t.Errorf("%s: got %q, %q, %v; want %q, %q", c.name, got, older, err, c.want, c.older)
 		}
 	}
 	for body, want := range map[string]string{" \n": "empty", "```\nopen": "never closed"} {
-		if _, _, err := AddSummary(nil, body, today); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := AddSummary(nil, body, "", today); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", body, err, want)
 		}
 	}

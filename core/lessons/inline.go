@@ -15,24 +15,28 @@ type span struct{ start, end int }
 func literals(prose string) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		// Knowing where the last closer lies keeps unmatched openers from costing a search each.
-		lastTicks, lastComment := map[int]int{}, strings.LastIndex(prose, "-->")
+		lastComment := strings.LastIndex(prose, "-->")
+		lastTicks := map[int]int{}
 		for run := nextTicks(prose, 0); run.start != none; run = nextTicks(prose, run.end) {
 			lastTicks[run.end-run.start] = run.start
 		}
 		for at := 0; at < len(prose); {
-			end, closed := at+1, false
+			end := at + 1
+			closed := false
 			switch {
 			case prose[at] == '\\':
 				end++
 			case prose[at] == '`':
 				end = nextTicks(prose, at).end
 				width := end - at
-				for open := lastTicks[width] > at; open; open = !closed {
+				for lastTicks[width] > at && !closed {
 					run := nextTicks(prose, end)
-					end, closed = run.end, run.end-run.start == width
+					end = run.end
+					closed = run.end-run.start == width
 				}
 			case at < lastComment && strings.HasPrefix(prose[at:], "<!--"):
-				end, closed = at+strings.Index(prose[at:], "-->")+len("-->"), true
+				end = at + strings.Index(prose[at:], "-->") + len("-->")
+				closed = true
 			}
 			if closed && !yield(span{at, end}) {
 				return
@@ -77,38 +81,45 @@ func readMarks(prose string) (marks []int, struck bool) {
 	}
 	var struckMarks []int
 	var standing strings.Builder
-	pieces := strings.Split(hideLiterals(prose), strike)
-	at, begun := 0, false
-	for i, piece := range pieces {
-		inside := i%2 == 1 && i < len(pieces)-1
-		if !begun && hasWords(piece) {
-			begun, struck = true, inside
+	segments := strings.Split(hideLiterals(prose), strike)
+	at := 0
+	seenWords := false
+	startsStruck := false
+	for i, segment := range segments {
+		inside := i%2 == 1 && i < len(segments)-1
+		if !seenWords && hasWords(segment) {
+			seenWords = true
+			startsStruck = inside
 		}
 		if inside {
-			struckMarks = appendMarks(struckMarks, piece, at)
+			struckMarks = appendMarks(struckMarks, segment, at)
 		} else {
-			marks = appendMarks(marks, piece, at)
-			standing.WriteString(piece)
+			marks = appendMarks(marks, segment, at)
+			standing.WriteString(segment)
 		}
-		at += len(piece) + len(strike)
+		at += len(segment) + len(strike)
 	}
-	struck = struck && (len(marks) == 0 && len(struckMarks) > 0 || !hasWords(aside().ReplaceAllString(standing.String(), "")))
+	onlyStruckMarks := len(marks) == 0 && len(struckMarks) > 0
+	hasCorrection := hasWords(aside().ReplaceAllString(standing.String(), ""))
+	struck = startsStruck && (onlyStruckMarks || !hasCorrection)
 	if struck && len(marks) == 0 {
 		return struckMarks, true
 	}
 	return marks, struck
 }
 
+// aside matches a remark in brackets, such as "(fixed in v2)", which is not a correction.
 var aside = text.Pattern(`[(（][^()（）]*[)）]`)
 
-func appendMarks(marks []int, piece string, at int) []int {
+func appendMarks(marks []int, segment string, at int) []int {
 	for {
-		before, rest, found := strings.Cut(piece, RedMark)
+		before, rest, found := strings.Cut(segment, RedMark)
 		if !found {
 			return marks
 		}
 		marks = append(marks, at+len(before))
-		piece, at = rest, at+len(before)+len(RedMark)
+		segment = rest
+		at += len(before) + len(RedMark)
 	}
 }
 

@@ -1,18 +1,22 @@
-// Package lessons indexes, edits and checks a lessons file and its handoff file.
-// Start with Parse. Edits take a file's bytes and return new ones; nothing here writes.
+// Package lessons parses, quotes, edits and checks a project's lessons file, and edits its handoff file.
+//
+// Start with Parse. It splits Markdown into sections, for the index, and into a tree of lessons: headings, list
+// items, paragraphs and table rows. From there:
+//
+//   - quote.go prepares lessons for the model, and red.go and entries.go choose which ones.
+//   - edit.go and place.go change a lesson. An edit takes the file's bytes and returns new ones.
+//   - check.go finds lessons that need attention.
+//   - handoff.go adds a summary to the handoff file.
+//
+// The package does no I/O. Package project reads and writes the files.
 package lessons
 
 import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"holdfast/core/text"
+	"sync"
 )
-
-// RedMark makes a lesson red: every brief quotes it in full.
-const RedMark = "🔴"
 
 // Preamble is the title of the section that holds the lessons before the first heading.
 const Preamble = "(before the first heading)"
@@ -39,10 +43,10 @@ type Section struct {
 	Title string `json:"title"`
 }
 
-// Kind is the shape in which a lesson is written.
+// Kind is the form in which a lesson is written.
 type Kind string
 
-// A quotation is a Paragraph. So is a table: its header is its own text, and its rows nest in it.
+// A quotation is a Paragraph. So is a table: the header is its own text, and the rows are nested in it.
 const (
 	Heading   Kind = "heading"
 	Item      Kind = "item"
@@ -50,12 +54,12 @@ const (
 	Row       Kind = "row"
 )
 
-// A Lesson is a piece of the file that can be marked on its own.
+// A Lesson is a part of the file that can be marked on its own.
 type Lesson struct {
 	Range
 	Section string `json:"section"`
 	Text    string `json:"text"` // its source lines, with those of nested lessons
-	Own     string `json:"own"`  // the same without them
+	Own     string `json:"own"`  // its source lines, without those of nested lessons
 	Kind    Kind   `json:"kind"`
 	Depth   int    `json:"depth"`   // how many lessons hold it, headings included
 	Red     bool   `json:"red"`     // its own lines hold the mark
@@ -73,48 +77,24 @@ type File struct {
 	Unclosed int `json:"unclosed,omitempty"`
 
 	source
-	blocks []block
-	shapes []shape // one for each lesson
+	blocks       []block
+	shapes       []shape // one for each lesson
+	headingCount [7]int  // by level
+	firstHeading int
+
+	maskOnce sync.Once
+	masked   *File // nil if the file has no secrets
 }
 
-// Reds returns what a brief quotes: the outermost red lessons, identical ones once, without
-// whatever is retired. A table row comes with its header.
-func (f *File) Reds() []Lesson {
-	var reds []Lesson
-	seen := map[string]bool{}
-	for i := 0; i < len(f.Lessons); i++ {
-		lesson := f.Lessons[i]
-		if !lesson.Red || lesson.Retired {
-			continue
-		}
-		lesson.Text = f.withHeader(i, f.join(f.without(i, func(l Lesson) bool { return l.Retired })))
-		if key := text.OneLine(lesson.Text[len(bulletOf(lesson.Text)):]); !seen[key] {
-			seen[key] = true
-			reds = append(reds, lesson)
-		}
-		i += len(f.nested(i))
-	}
-	return reds
-}
-
-// RedChars is the size of Reds in characters.
-func (f *File) RedChars() int {
-	chars := 0
-	for _, red := range f.Reds() {
-		chars += utf8.RuneCountInString(red.Text)
-	}
-	return chars
-}
+// none stands for a missing index or offset.
+const none = -1
 
 // At returns the smallest lesson that holds line.
 func (f *File) At(line int) (Lesson, bool) { return f.lesson(f.indexAt(line)) }
 
-// Find returns the lesson that reads as was did, marked or not. Among equals it takes one in the
-// same section, and then the nearest to the old line.
-func (f *File) Find(was Lesson) (Lesson, bool) { return f.lesson(f.indexOf(was)) }
-
-// none stands where there is no index or offset.
-const none = -1
+// Find returns the lesson that has the same text as one from an earlier version of the file, marked or not.
+// If several do, it prefers one in the same section, and then the one nearest to the old line.
+func (f *File) Find(old Lesson) (Lesson, bool) { return f.lesson(f.indexOf(old)) }
 
 func (f *File) lesson(i int) (Lesson, bool) {
 	if i == none {
@@ -123,38 +103,50 @@ func (f *File) lesson(i int) (Lesson, bool) {
 	return f.Lessons[i], true
 }
 
-// before counts the lessons that start before line.
-func (f *File) before(line int) int {
+// countBefore counts the lessons that start before line.
+func (f *File) countBefore(line int) int {
 	n, _ := slices.BinarySearchFunc(f.Lessons, line, func(l Lesson, line int) int { return l.Start - line })
 	return n
 }
 
 func (f *File) indexAt(line int) int {
-	i := f.before(line+1) - 1
+	i := f.countBefore(line+1) - 1
 	for i != none && !f.Lessons[i].Holds(line) {
 		i = f.shapes[i].parent
 	}
 	return i
 }
 
-func (f *File) indexOf(was Lesson) int {
-	best, least := none, 0
-	content := withoutMarks(was.Own)
+func (f *File) indexOf(old Lesson) int {
+	best := none
+	bestDistance := 0
+	content := withoutMarks(old.Own)
 	for i, l := range f.Lessons {
-		if l.Kind != was.Kind || withoutMarks(l.Own) != content {
+		if l.Kind != old.Kind || withoutMarks(l.Own) != content {
 			continue
 		}
-		distance := min(max(l.Start-was.Start, was.Start-l.Start), MaxLines)
-		for _, differs := range []bool{l.Section != was.Section, l.Own != was.Own, l.Text != was.Text} {
+		// Each difference counts for more than any distance in lines.
+		distance := min(max(l.Start-old.Start, old.Start-l.Start), MaxLines)
+		for _, differs := range []bool{l.Section != old.Section, l.Own != old.Own, l.Text != old.Text} {
 			if differs {
 				distance += MaxLines
 			}
 		}
-		if best == none || distance < least {
-			best, least = i, distance
+		if best == none || distance < bestDistance {
+			best, bestDistance = i, distance
 		}
 	}
 	return best
+}
+
+// ancestors returns the lessons that hold lesson i, outermost first.
+func (f *File) ancestors(i int) []int {
+	holders := make([]int, f.Lessons[i].Depth)
+	for depth := len(holders) - 1; depth >= 0; depth-- {
+		i = f.shapes[i].parent
+		holders[depth] = i
+	}
+	return holders
 }
 
 // nested returns the lessons inside lesson i, at any depth.
@@ -167,22 +159,14 @@ func (f *File) nested(i int) []Lesson {
 }
 
 // without returns the lines of lesson i that are left when the chosen nested lessons are cut out.
-func (f *File) without(i int, cut func(Lesson) bool) []Range {
-	var left []Range
-	rest := f.Lessons[i].Range
-	keep := func(r Range) {
-		if r = f.trim(r); r.Start <= r.End {
-			left = append(left, r)
-		}
-	}
+func (f *File) without(i int, isCut func(Lesson) bool) []Range {
+	var cuts []Range
 	for _, inner := range f.nested(i) {
-		if inner.Start >= rest.Start && cut(inner) {
-			keep(Range{rest.Start, inner.Start - 1})
-			rest.Start = inner.End + 1
+		if isCut(inner) {
+			cuts = append(cuts, inner.Range)
 		}
 	}
-	keep(rest)
-	return left
+	return f.subtract(f.Lessons[i].Range, cuts)
 }
 
 // withHeader puts the table's header before the lines of lesson i, if that is a row.
@@ -194,8 +178,5 @@ func (f *File) withHeader(i int, lines string) string {
 }
 
 func withoutMarks(s string) string {
-	if !strings.Contains(s, RedMark) {
-		return s
-	}
 	return strings.ReplaceAll(strings.ReplaceAll(s, RedMark+" ", ""), RedMark, "")
 }

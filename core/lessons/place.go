@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,61 +14,71 @@ import (
 // DefaultSection takes the lessons that are added without one.
 const DefaultSection = "General"
 
-// Add writes typed text as a list item at the end of a section, which it starts if need be.
+// Add writes typed text as a list item at the end of a section. It creates the section if there is none of that name.
 func Add(src []byte, section, typed string, red bool) ([]byte, Lesson, error) {
-	typed, err := tidy(typed)
-	if err != nil {
-		return nil, Lesson{}, err
-	}
 	f, err := Parse(src)
 	if err != nil {
 		return nil, Lesson{}, err
 	}
+	typed, err = tidy(typed)
+	if err != nil {
+		return nil, Lesson{}, err
+	}
+	typed = f.maskNew(typed)
 	p, err := f.placeIn(section)
 	if err != nil {
 		return nil, Lesson{}, err
 	}
 	now, i, err := p.insertItem(typedItem(p.bullet(), typed))
-	if err != nil || !red {
-		return result(now, i, err)
+	switch {
+	case err != nil || !red:
+	case now.shapes[i].text.start == none:
+		// The lesson is all code, so the mark needs a line of its own.
+		now, i, err = p.insertItem(toItem(p.bullet(), RedMark+"\n"+typed))
+	default:
+		now, err = now.mark(i)
 	}
-	if now.shapes[i].markAt == none { // it is all code
-		return result(p.insertItem(toItem(p.bullet(), RedMark+"\n"+typed)))
+	if err != nil {
+		return nil, Lesson{}, err
 	}
-	return result(now.mark(i))
+	return now.raw, now.Lessons[i], nil
 }
 
-// Move takes a lesson, with those nested in it, to the end of a section, which it starts if need be.
+// Move takes a lesson, with those nested in it, to the end of a section. It creates the section if need be.
 func Move(src []byte, lesson Lesson, section string) ([]byte, Lesson, error) {
-	return edit(src, lesson, func(f *File, i int) (*File, int, error) { return f.move(i, section) })
-}
-
-func (f *File) move(i int, section string) (*File, int, error) {
-	lesson := f.Lessons[i]
+	f, i, err := locate(src, lesson)
+	if err != nil {
+		return nil, Lesson{}, err
+	}
+	lesson = f.Lessons[i]
 	if target := f.headingNamed(section); target != none && lesson.Holds(f.Lessons[target].Start) {
-		return nil, none, hint.Errorf("name another section", "%s cannot move into itself", lesson.Range)
+		return nil, Lesson{}, hint.Errorf("name another section", "%s cannot move into itself", lesson.Range)
 	}
 	rest, err := f.remove(i)
 	if err != nil {
-		return nil, none, err
+		return nil, Lesson{}, err
 	}
 	p, err := rest.placeIn(section)
 	if err != nil {
-		return nil, none, err
+		return nil, Lesson{}, err
 	}
 	now, at, err := p.insertLesson(f, i)
-	if err == nil && !slices.EqualFunc(append([]Lesson{lesson}, f.nested(i)...), append([]Lesson{now.Lessons[at]}, now.nested(at)...), saysSame) {
-		err = errSpills
+	if err != nil {
+		return nil, Lesson{}, err
 	}
-	return now, at, err
+	if !sameAfterMove(lesson, now.Lessons[at]) || !slices.EqualFunc(f.nested(i), now.nested(at), sameAfterMove) {
+		return nil, Lesson{}, errChangesOthers
+	}
+	return now.raw, now.Lessons[at], nil
 }
 
-// saysSame is readsSame for a lesson that may have a new bullet, or have left a retired one.
-func saysSame(was, now Lesson) bool {
-	return was.Kind == now.Kind && was.Red == now.Red && (was.Retired || !now.Retired) && text.OneLine(was.Body()) == text.OneLine(now.Body())
+// sameAfterMove is sameLesson for a lesson that may have a new bullet, or may have left a retired section.
+func sameAfterMove(old, now Lesson) bool {
+	sameText := text.OneLine(old.Body()) == text.OneLine(now.Body())
+	return sameText && old.Kind == now.Kind && old.Red == now.Red && (old.Retired || !now.Retired)
 }
 
-// A place is the end of what stands directly under a heading, ahead of any subheading or separator.
+// A place is where a new lesson goes: after the text directly under a heading, and before any subheading.
 type place struct {
 	*File
 	heading int // none at the top of the file
@@ -78,6 +89,9 @@ type place struct {
 func (f *File) placeIn(section string) (place, error) {
 	if err := f.checkClosed(); err != nil {
 		return place{}, err
+	}
+	if err := text.CheckUTF8([]byte(section)); err != nil {
+		return place{}, fmt.Errorf("the section's name is %w", err)
 	}
 	section = text.CleanLine(section)
 	section = section[len(headingMark().FindString(section)):]
@@ -108,7 +122,7 @@ func (f *File) checkClosed() error {
 	return hint.Errorf("close it first", "the code block or comment at L%d is never closed", f.Unclosed)
 }
 
-// headingNamed finds a heading by its title, ignoring case and marks. A section's comes first.
+// headingNamed finds a heading by its title, ignoring case and marks. It prefers a section's own heading.
 func (f *File) headingNamed(title string) int {
 	plain := func(s string) string { return text.OneLine(withoutMarks(s)) }
 	found := none
@@ -153,7 +167,7 @@ func (f *File) placeUnder(heading int) place {
 		}
 	}
 	for i := f.indexAt(p.line); i != none; i = f.shapes[i].parent {
-		if kind := f.blocks[f.shapes[i].block].kind; kind == itemBlock || kind == tableBlock {
+		if kind := f.firstBlock(i).kind; kind == itemBlock || kind == tableBlock {
 			p.last = i
 		}
 	}
@@ -162,7 +176,7 @@ func (f *File) placeUnder(heading int) place {
 
 func (p place) inList() bool { return p.last != none && p.Lessons[p.last].Kind == Item }
 
-// bullet is the next one of the list that ends here, or else the file's usual one.
+// bullet returns the next bullet or number of the list that ends here, or else the file's usual bullet.
 func (p place) bullet() string {
 	if !p.inList() {
 		return p.usualBullet()
@@ -175,7 +189,7 @@ func (p place) bullet() string {
 	return bullet
 }
 
-// usualBullet is that of the file's last unnumbered item at the margin.
+// usualBullet returns the bullet of the file's last unnumbered item at the margin.
 func (f *File) usualBullet() string {
 	for _, lesson := range slices.Backward(f.Lessons) {
 		if lesson.Kind == Item && strings.ContainsAny(lesson.Own[:1], "-*+") {
@@ -215,7 +229,7 @@ func (p place) insertLesson(from *File, i int) (*File, int, error) {
 		}
 		now, table, err := p.insert(p.line, from.withHeader(i, lesson.Text), true)
 		if err == nil && len(now.nested(table)) == 0 {
-			err = errSpills
+			err = errChangesOthers
 		}
 		return now, table + 1, err
 	default:
@@ -223,19 +237,21 @@ func (p place) insertLesson(from *File, i int) (*File, int, error) {
 	}
 }
 
-// insert writes one lesson after a line; apart sets it off with blank lines.
+// insert writes one lesson after a line. With apart, it leaves a blank line on each side.
 func (f *File) insert(line int, lesson string, apart bool) (*File, int, error) {
-	lines, start := lesson+"\n", line+1
+	lines := lesson + "\n"
+	start := line + 1
 	if apart && !f.blank(line) {
-		lines, start = "\n"+lines, start+1
+		lines = "\n" + lines
+		start++
 	}
 	if apart && !f.blank(line+1) {
 		lines += "\n"
 	}
-	i := f.before(line + 1)
-	now, added, err := f.reread(f.splice(after(line), lines), i, 0)
+	i := f.countBefore(line + 1)
+	now, added, err := f.reparse(f.splice(lines, after(line)), i, 0)
 	if err == nil && (len(added) == 0 || added[0].Start != start || added[0].End < start+strings.Count(lesson, "\n")) {
-		err = errSpills
+		err = errChangesOthers
 	}
 	return now, i, err
 }

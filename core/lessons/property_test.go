@@ -157,7 +157,6 @@ func TestArchivingLosesNoText(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(strings.Join(pieces, "\n")))
 	f.Add([]byte("---\na: `b`\n---\r\n## 2026/8/21\n-\t>\t`make x` [a](docs/b.md)\n```sh\n./a/b\n"))
-	tree := survey(f, nil)
 	f.Fuzz(func(t *testing.T, src []byte) {
 		NewestSummary(src)
 		file, err := Parse(src)
@@ -173,7 +172,7 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("%+v is in no section", l)
 			}
 		}
-		for _, finding := range file.Check(tree, 10) {
+		for _, finding := range file.Check(nil, 10) {
 			if finding.Line < 1 || finding.Line > file.Lines {
 				t.Fatalf("%+v lies outside the file", finding)
 			}
@@ -198,8 +197,8 @@ func FuzzEdit(f *testing.F) {
 				checkOthersStay(t, src, edited, lesson.Range)
 			}
 		}
-		if updated, older, err := AddSummary(src, typed, today); err == nil && len(older) == 0 {
-			checkOthersStay(t, src, updated, Range{})
+		if edit, err := AddSummary(src, typed, "", today); err == nil && len(edit.Archived) == 0 {
+			checkOthersStay(t, src, edit.Updated, Range{})
 		}
 	})
 }

@@ -4,19 +4,20 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"holdfast/core/hint"
 	"holdfast/core/text"
 )
 
-// Limits, far above real use, that bound the time and memory of a parse.
+// These limits are far above real use. They bound the time and memory of a parse.
 const (
 	MaxLines   = 1_000_000
 	MaxNesting = 20 // lists and quotations inside each other
 	// goldmark keeps a record for each line of each open list and item.
 	maxOpenLines = 4 * MaxLines
 )
+
+const archiveOld = "move old lessons to the archive"
 
 // A source is a file's text, addressed by line.
 type source struct {
@@ -26,43 +27,32 @@ type source struct {
 	ends   lineEnds
 }
 
-// lineEnds is how a file ends its lines. An edit in steps hands it on, since a step may leave no line to tell by.
+// lineEnds is how a file ends its lines. An edit passes it from step to step, since a step may remove every line.
 type lineEnds struct {
-	crlf       bool // most of them
-	unfinished bool // the last has no newline
+	crlf       bool // most lines end in CRLF
+	unfinished bool // the last line has no newline
 }
 
 func readSource(raw []byte) (source, error) {
-	if err := checkEncoding(raw); err != nil {
+	if err := text.CheckUTF8(raw); err != nil {
 		return source{}, err
 	}
-	s := source{raw: raw, text: strings.ReplaceAll(strings.TrimPrefix(string(raw), text.BOM), "\r\n", "\n")}
+	s := source{raw: raw}
+	s.text = strings.ReplaceAll(strings.TrimPrefix(string(raw), text.BOM), "\r\n", "\n")
 	breaks := strings.Count(s.text, "\n")
 	if strings.Count(s.text, "\r") > breaks {
 		return source{}, hint.Errorf("save it with LF or CRLF line ends", "its lines end in CR alone")
 	}
 	if breaks > MaxLines {
-		return source{}, hint.Errorf("move old lessons to the archive", "more than the limit of %s lines", text.Number(MaxLines))
+		return source{}, hint.Errorf(archiveOld, "more than the limit of %s lines", text.Number(MaxLines))
 	}
-	s.ends = lineEnds{2*bytes.Count(raw, []byte("\r\n")) > breaks, s.text != "" && !strings.HasSuffix(s.text, "\n")}
+	s.ends.crlf = 2*bytes.Count(raw, []byte("\r\n")) > breaks
+	s.ends.unfinished = s.text != "" && !strings.HasSuffix(s.text, "\n")
 	s.starts = make([]int, 1, breaks+2)
 	for line := range strings.Lines(s.text) {
 		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
 	}
 	return s, nil
-}
-
-func checkEncoding(raw []byte) error {
-	const fix = "save it as UTF-8"
-	switch {
-	case bytes.HasPrefix(raw, []byte("\xff\xfe")), bytes.HasPrefix(raw, []byte("\xfe\xff")):
-		return hint.Errorf(fix, "not UTF-8 but UTF-16")
-	case bytes.IndexByte(raw, 0) >= 0:
-		return hint.Errorf(fix, "not UTF-8 text: it holds NUL bytes, as UTF-16 does")
-	case utf8.Valid(raw):
-		return nil
-	}
-	return hint.Errorf(fix, "not UTF-8 at line %d", 1+slices.IndexFunc(bytes.Split(raw, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) }))
 }
 
 func (s source) lineCount() int { return len(s.starts) - 1 }
@@ -103,41 +93,70 @@ func (s source) trim(r Range) Range {
 	return r
 }
 
-// rawStart returns where line n starts in the file's bytes.
-func (s source) rawStart(n int) int {
-	if n > s.lineCount() {
-		return len(s.raw)
+// subtract returns the runs of lines that are left of r after the cuts, which must be in order.
+func (s source) subtract(r Range, cuts []Range) []Range {
+	var left []Range
+	for _, cut := range append(cuts, after(r.End)) {
+		if before := s.trim(Range{r.Start, cut.Start - 1}); before.Start <= before.End {
+			left = append(left, before)
+		}
+		r.Start = max(r.Start, cut.End+1)
 	}
+	return left
+}
+
+// rawOffsets converts offsets in the text, which must be in order, to offsets in the file's bytes.
+func (s source) rawOffsets(offsets []int) []int {
+	converted := make([]int, len(offsets))
 	at := len(s.raw) - len(bytes.TrimPrefix(s.raw, []byte(text.BOM)))
-	for range n - 1 {
-		at += bytes.IndexByte(s.raw[at:], '\n') + 1
+	done := 0
+	for i, offset := range offsets {
+		for line := range strings.Lines(s.text[done:offset]) {
+			at += len(line)
+			// Where the text has an LF, the file has either that or the CR of a CRLF.
+			if strings.HasSuffix(line, "\n") && s.raw[at-1] == '\r' {
+				at++
+			}
+		}
+		converted[i] = at
+		done = offset
 	}
-	return at
+	return converted
 }
 
-// rawOffset returns where an offset in the text lies in the file's bytes.
-func (s source) rawOffset(offset int) int {
-	line := s.lineOf(offset)
-	return s.rawStart(line) + offset - s.starts[line-1]
-}
+// FitsIn reports whether the file has at most limit UTF-16 code units. A line end counts as one.
+func (f *File) FitsIn(limit int) bool { return f.Chars <= limit && text.Units(f.text) <= limit }
 
-// splice returns the file's bytes with lines, each ending in LF, in the place of r. The new lines
-// end as most of the old ones do, and a missing final newline stays missing.
-func (s source) splice(r Range, lines string) []byte {
-	newline := "\n"
+// splice returns the file's bytes with each of the ranges, which must be in order, replaced by lines. Each of those
+// ends in LF, and gets the file's own line end. A missing final newline stays missing.
+func (s source) splice(lines string, ranges ...Range) []byte {
+	var offsets []int
+	for _, r := range ranges {
+		offsets = append(offsets, s.starts[r.Start-1], s.starts[r.End])
+		if r.Start > s.lineCount() && s.text != "" && !strings.HasSuffix(s.text, "\n") {
+			lines = "\n" + lines
+		}
+	}
 	if s.ends.crlf {
-		newline = "\r\n"
+		lines = strings.ReplaceAll(lines, "\n", "\r\n")
 	}
-	head, tail := s.raw[:s.rawStart(r.Start)], s.raw[s.rawStart(r.End+1):]
-	if r.Start > s.lineCount() && s.text != "" && !strings.HasSuffix(s.text, "\n") {
-		lines = "\n" + lines
-	}
-	// Never nil, which would stand for no file at all.
-	out := append([]byte{}, slices.Concat(head, []byte(strings.ReplaceAll(lines, "\n", newline)), tail)...)
-	if len(tail) == 0 && s.ends.unfinished {
+	out := s.replaceRuns(offsets, lines)
+	reachesEnd := len(ranges) > 0 && ranges[len(ranges)-1].End == s.lineCount()
+	if reachesEnd && s.ends.unfinished {
 		out = bytes.TrimSuffix(bytes.TrimSuffix(out, []byte("\n")), []byte("\r"))
 	}
 	return out
+}
+
+// replaceRuns returns the file's bytes with runs of the text replaced. The offsets are each run's start and end.
+func (s source) replaceRuns(offsets []int, replacement string) []byte {
+	out := make([]byte, 0, len(s.raw)+len(replacement)) // It is never nil, which would stand for no file at all.
+	done := 0
+	for run := range slices.Chunk(s.rawOffsets(offsets), 2) {
+		out = append(append(out, s.raw[done:run[0]]...), replacement...)
+		done = run[1]
+	}
+	return append(out, s.raw[done:]...)
 }
 
 // after is the empty range that follows a line.

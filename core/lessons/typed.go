@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"fmt"
 	"strings"
 
 	"holdfast/core/hint"
@@ -9,7 +10,7 @@ import (
 
 var (
 	bulletMark = text.Pattern(`^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|\n|$)`)
-	// What would make a heading or a separator of the line that it starts.
+	// blockMark matches the start of a heading or a separator.
 	blockMark = text.Pattern(`^(?:#{1,6}(?:\s|$)|[-*_][-*_ \t]*(?:\n|$))`)
 )
 
@@ -31,8 +32,11 @@ func (l Lesson) Body() string {
 	return strings.TrimPrefix(body, RedMark+" ")
 }
 
-// tidy makes typed text fit to be written: no control characters, no blank lines around it.
+// tidy prepares typed text for the file. It removes control characters and the space around the text.
 func tidy(typed string) (string, error) {
+	if err := text.CheckUTF8([]byte(typed)); err != nil {
+		return "", fmt.Errorf("the text is %w", err)
+	}
 	typed = strings.TrimSpace(text.Clean(typed))
 	if strings.TrimSpace(withoutMarks(typed)) == "" {
 		return "", hint.Errorf("give the text to write", "the text is empty")
@@ -40,15 +44,72 @@ func tidy(typed string) (string, error) {
 	return typed, nil
 }
 
+// format writes typed text in the same form as this lesson.
+func (l Lesson) format(typed string) string {
+	switch l.Kind {
+	case Item:
+		return keepIndents(l.Own, typedItem(bulletOf(l.Own), typed))
+	case Heading:
+		title := text.OneLine(typed[len(headingMark().FindString(typed)):])
+		if _, underline, ok := strings.Cut(l.Own, "\n"); ok {
+			return title + "\n" + underline
+		}
+		return strings.Fields(l.Own)[0] + " " + title
+	case Row:
+		typed = strings.ReplaceAll(typed, "\n", " ")
+		if !strings.Contains(typed, "|") {
+			return "| " + typed + " |"
+		}
+	case Paragraph:
+		return escapeBlockMark(typed)
+	}
+	return typed
+}
+
+// keepIndents gives each line of an edited item the indent that it had in the old item, so that tabs stay tabs.
+// A new line is indented like the line above it.
+func keepIndents(old, edited string) string {
+	oldLines := strings.Split(old, "\n")[1:]
+	if len(oldLines) == 0 {
+		return edited
+	}
+	indents := map[string][]string{}
+	for n, content := range strings.Split(fromItem(old), "\n")[1:] {
+		indents[content] = append(indents[content], strings.TrimSuffix(oldLines[n], content))
+	}
+	lines := strings.Split(edited, "\n")
+	contents := strings.Split(fromItem(edited), "\n")
+	indent := strings.TrimSuffix(oldLines[0], strings.Split(fromItem(old), "\n")[1])
+	for n := 1; n < len(lines); n++ {
+		content := contents[n]
+		if content == "" {
+			continue
+		}
+		if known := indents[content]; len(known) > 0 {
+			indent = known[0]
+			indents[content] = known[1:]
+		} else if indent == "" {
+			continue
+		}
+		lines[n] = indent + content
+	}
+	return strings.Join(lines, "\n")
+}
+
+// escapeBlockMark keeps text from being read as a heading or a separator.
+func escapeBlockMark(typed string) string {
+	if blockMark().MatchString(typed) {
+		return `\` + typed
+	}
+	return typed
+}
+
 // typedItem writes typed text as one list item, whatever it starts with.
 func typedItem(bullet, typed string) string {
 	if strings.HasPrefix(typed, "- ") || strings.HasPrefix(typed, "* ") {
 		typed = strings.TrimSpace(typed[len("- "):])
 	}
-	if blockMark().MatchString(typed) {
-		typed = `\` + typed
-	}
-	return toItem(bullet, typed)
+	return toItem(bullet, escapeBlockMark(typed))
 }
 
 // toItem puts body after bullet, and indents its other lines to match.
@@ -62,13 +123,7 @@ func toItem(bullet, body string) string {
 		}
 		return ' '
 	}, bullet)
-	lines := strings.Split(body, "\n")
-	for i := 1; i < len(lines); i++ {
-		if lines[i] != "" {
-			lines[i] = indent + lines[i]
-		}
-	}
-	return bullet + strings.Join(lines, "\n")
+	return bullet + indentRest(body, indent)
 }
 
 // fromItem undoes toItem.
@@ -77,9 +132,10 @@ func fromItem(item string) string {
 	lines := strings.Split(item[len(bullet):], "\n")
 	for i := 1; i < len(lines); i++ {
 		if isFence(lines[i]) {
-			break // an unindented code block, whose own indents must stay
+			break // This code block is not indented, so the indents in it are part of the code.
 		}
-		cut, indent := 0, len(lines[i])-len(strings.TrimLeft(lines[i], " \t"))
+		indent := len(lines[i]) - len(strings.TrimLeft(lines[i], " \t"))
+		cut := 0
 		for cut < indent && columns(lines[i][:cut]) < columns(bullet) {
 			cut++
 		}
@@ -97,7 +153,8 @@ func columns(s string) int {
 	const tabStop = 4
 	width := 0
 	for _, c := range []byte(s) {
-		if width++; c == '\t' {
+		width++
+		if c == '\t' {
 			width += (tabStop - width%tabStop) % tabStop
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"time"
 
 	"holdfast/core/lessons"
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
+	"holdfast/core/state"
 )
 
 const (
@@ -13,33 +15,80 @@ const (
 	handoffArchive   = HandoffDir + "/" + archiveDir
 )
 
-// SaveHandoff adds body to the handoff file as the summary of now's date, and moves the summaries
-// before the newest three to the archive. The last change is the handoff file's.
-func (p *Project) SaveHandoff(body string, now time.Time) ([]safefile.Change, error) {
-	path := p.Path(handoffNotes)
-	if err := p.Confine(path); err != nil {
-		return nil, err
-	}
-	return p.archiving(path, func(src []byte) ([]byte, []string, error) { return addSummary(src, body, now) })
+// A Summary is the text for today's entry in the handoff file. The user may change Text before it is saved.
+type Summary struct {
+	Text string
+
+	session  string // "" if the text was not drafted from a session
+	drafted  string // the draft, without the user's edits
+	replaces string // the summary in the file that Text is a new version of
 }
 
-// PlanHandoff returns what SaveHandoff would do to the handoff file, and how many summaries it would archive.
-func (p *Project) PlanHandoff(body string, now time.Time) (change safefile.Change, archived int, err error) {
+// A SavedSummary says what saving a summary changed.
+type SavedSummary struct {
+	Changes  []safefile.Change // the archive's, if any, and then the handoff file's; none if the summary was there
+	Archived int               // how many older summaries moved to the archive
+	Replaced bool              // the summary took the place of the same session's earlier one
+}
+
+// DraftSummary masks a session's draft for the handoff file, which is shared. If the session already has a summary
+// from today, the result will replace that one, and carries over what the user changed in it.
+func (p *Project) DraftSummary(session, draft string, now time.Time) Summary {
+	draft = redact.Shared(draft)
+	var earlier []lessons.Draft
+	for _, stored := range p.Store().Drafts(session, now) {
+		earlier = append(earlier, lessons.Draft(stored))
+	}
+	src, _ := p.readNotes(handoffNotes) // SaveSummary reports a file that cannot be read.
+	body, replaces := lessons.Redraft(src, session, earlier, draft, now)
+	return Summary{Text: body, session: session, drafted: draft, replaces: replaces}
+}
+
+// SaveSummary adds a summary under now's date, and moves the summaries before the newest three to the archive.
+func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, error) {
+	path := p.Path(handoffNotes)
+	if err := p.Confine(path); err != nil {
+		return SavedSummary{}, err
+	}
+	var edit lessons.HandoffEdit
+	changes, err := p.updateAndArchive(path, func(src []byte) ([]byte, []string, error) {
+		var err error
+		edit, err = summary.addTo(src, now)
+		return edit.Updated, edit.Archived, err
+	})
+	if err != nil {
+		return SavedSummary{}, err
+	}
+	if summary.session != "" {
+		// Without this record the next run adds a summary and replaces none, so a failure here loses nothing.
+		_ = p.Store().AddDraft(summary.session, state.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}, now)
+	}
+	return SavedSummary{changes, len(edit.Archived), edit.Replaced}, nil
+}
+
+// PlanSummary returns what SaveSummary would do to the handoff file, and how many summaries it would archive.
+func (p *Project) PlanSummary(summary Summary, now time.Time) (change safefile.Change, archived int, err error) {
 	path := p.Path(handoffNotes)
 	if err := p.Confine(path); err != nil {
 		return safefile.Change{}, 0, err
 	}
 	change, err = safefile.Plan(path, func(src []byte) ([]byte, error) {
-		updated, older, err := addSummary(src, body, now)
-		archived = len(older)
-		return updated, err
+		edit, err := summary.addTo(src, now)
+		archived = len(edit.Archived)
+		return edit.Updated, err
 	})
 	return change, archived, err
 }
 
-func addSummary(src []byte, body string, now time.Time) ([]byte, []string, error) {
+func (s Summary) addTo(src []byte, now time.Time) (lessons.HandoffEdit, error) {
 	if src == nil {
 		src = []byte(lessons.HandoffTemplate)
 	}
-	return lessons.AddSummary(src, body, now)
+	return lessons.AddSummary(src, s.Text, s.replaces, now)
+}
+
+// SaveHandoff is SaveSummary for plain text.
+func (p *Project) SaveHandoff(body string, now time.Time) ([]safefile.Change, error) {
+	saved, err := p.SaveSummary(Summary{Text: body}, now)
+	return saved.Changes, err
 }

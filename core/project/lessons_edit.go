@@ -11,35 +11,17 @@ import (
 	"holdfast/core/git"
 	"holdfast/core/hint"
 	"holdfast/core/lessons"
+	"holdfast/core/lessons/stale"
 	"holdfast/core/safefile"
 )
 
-const archiveDir = "archive"
+const (
+	archiveDir = "archive"
+	// archivePlaceholder lets git keep the archive folder while it is empty.
+	archivePlaceholder = ".gitkeep"
+)
 
-// ErrNoLessons means that the project has no lessons file.
-var ErrNoLessons = hint.Errorf("start one with holdfast init, or holdfast lessons add", "there is no lessons file")
-
-// ReadLessons parses the lessons file, and returns its path also with an error.
-func (p *Project) ReadLessons() (string, *lessons.File, error) {
-	path, err := p.LessonsPath()
-	if err != nil {
-		return path, nil, err
-	}
-	src, err := safefile.Read(path)
-	if err != nil {
-		return path, nil, err
-	}
-	if src == nil {
-		return path, nil, fmt.Errorf("%s: %w", path, ErrNoLessons)
-	}
-	file, err := lessons.Parse(src)
-	if err != nil {
-		return path, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return path, file, nil
-}
-
-// AddLesson adds a lesson to a section, and starts the section and the file if need be.
+// AddLesson adds a lesson to a section. It creates the section and the file if they do not exist.
 func (p *Project) AddLesson(section, text string, red bool) (lessons.Lesson, []safefile.Change, error) {
 	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) {
 		if src == nil {
@@ -49,8 +31,8 @@ func (p *Project) AddLesson(section, text string, red bool) (lessons.Lesson, []s
 	})
 }
 
-// MarkLesson makes a lesson red, or not. Like the other edits it finds the lesson by its content,
-// and returns safefile.ErrChanged if that is gone.
+// MarkLesson adds or removes a lesson's 🔴. Like the other edits, it finds the lesson by its text, and returns
+// safefile.ErrChanged if that text is gone.
 func (p *Project) MarkLesson(l lessons.Lesson, red bool) (lessons.Lesson, []safefile.Change, error) {
 	edit := lessons.Unmark
 	if red {
@@ -69,58 +51,77 @@ func (p *Project) MoveLesson(l lessons.Lesson, section string) (lessons.Lesson, 
 	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) { return lessons.Move(src, l, section) })
 }
 
+// IgnoreFindings marks a lesson as right as it stands, so that CheckLessons no longer reports it.
+func (p *Project) IgnoreFindings(l lessons.Lesson) (lessons.Lesson, []safefile.Change, error) {
+	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) { return lessons.Ignore(src, l) })
+}
+
 // ArchiveLesson moves a lesson to the archive beside its file, and returns it as it stood.
 // The first change is the archive's.
 func (p *Project) ArchiveLesson(l lessons.Lesson) (lessons.Lesson, []safefile.Change, error) {
-	path, err := p.LessonsPath()
-	if err != nil {
-		return lessons.Lesson{}, nil, err
-	}
 	var removed lessons.Lesson
-	changes, err := p.archiving(path, func(src []byte) (rest []byte, cut []string, err error) {
+	changes, err := p.updateLessons(func(src []byte) (rest []byte, cut []string, err error) {
 		rest, removed, err = lessons.Remove(src, l)
-		return rest, lessons.ArchiveEntry(removed, time.Now()), goneIsChanged(err)
+		return rest, lessons.ArchiveEntry(removed, time.Now()), err
 	})
 	return removed, changes, err
 }
 
-// CheckLessons lists the evidence for pruning the file that ReadLessons gave.
+// MergeLessons makes one lesson of two: keep gets the text, and other moves to the archive.
+func (p *Project) MergeLessons(keep, other lessons.Lesson, text string) (lessons.Lesson, []safefile.Change, error) {
+	var merge lessons.Merged
+	changes, err := p.updateLessons(func(src []byte) (rest []byte, cut []string, err error) {
+		rest, merge, err = lessons.Merge(src, keep, other, text)
+		return rest, lessons.ArchiveEntry(merge.Removed, time.Now()), err
+	})
+	return merge.Kept, changes, err
+}
+
+// CheckLessons lists what needs attention in the file that ReadLessons gave.
 func (p *Project) CheckLessons(file *lessons.File) ([]lessons.Finding, error) {
-	root, err := os.OpenRoot(p.Root) // which follows no symlink out of the project
+	// An os.Root follows no symlink out of the project.
+	root, err := os.OpenRoot(p.Root)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	tree, err := lessons.Survey(root.FS(), git.Deleted(context.Background(), p.Root))
+	tree, err := stale.Survey(root.FS(), git.Deleted(context.Background(), p.Root))
 	if err != nil {
 		return nil, err
 	}
-	return file.Check(tree, p.Config.RedWarning), nil
+	return file.Check(tree.Find(file), p.Config.RedWarning), nil
 }
 
-func (p *Project) editLessons(edit func(src []byte) ([]byte, lessons.Lesson, error)) (lessons.Lesson, []safefile.Change, error) {
-	path, err := p.LessonsPath()
-	if err != nil {
-		return lessons.Lesson{}, nil, err
-	}
+// An archivingEdit returns a file's new bytes, and the passages that it cut out for the archive.
+type archivingEdit func(src []byte) (rest []byte, cut []string, err error)
+
+// editLessons applies an edit that archives nothing, and returns the lesson as it now stands.
+func (p *Project) editLessons(
+	edit func(src []byte) ([]byte, lessons.Lesson, error),
+) (lessons.Lesson, []safefile.Change, error) {
 	var lesson lessons.Lesson
-	changes, err := safefile.Changed(safefile.Update(path, safefile.Shared, func(src []byte) (updated []byte, err error) {
+	changes, err := p.updateLessons(func(src []byte) (updated []byte, cut []string, err error) {
 		updated, lesson, err = edit(src)
-		return updated, goneIsChanged(err)
-	}))
+		return updated, nil, err
+	})
 	return lesson, changes, err
 }
 
-func goneIsChanged(err error) error {
-	if errors.Is(err, lessons.ErrGone) {
-		return safefile.ErrChanged
+func (p *Project) updateLessons(edit archivingEdit) ([]safefile.Change, error) {
+	path, err := p.LessonsPath()
+	if err != nil {
+		return nil, err
 	}
-	return err
+	changes, err := p.updateAndArchive(path, edit)
+	if errors.Is(err, lessons.ErrGone) {
+		return nil, fmt.Errorf("%s: %w", path, safefile.ErrChanged)
+	}
+	return changes, err
 }
 
-// archiving applies an edit that cuts text out of a file. The text reaches the archive first, while
-// the file is locked, so a kill between the two writes leaves it in both.
-func (p *Project) archiving(path string, edit func(src []byte) (rest []byte, cut []string, err error)) ([]safefile.Change, error) {
+// updateAndArchive applies an edit to a file. What the edit cuts out is written to the archive first, while the file
+// is locked. If holdfast is killed between the two writes, the text is in both files and is not lost.
+func (p *Project) updateAndArchive(path string, edit archivingEdit) ([]safefile.Change, error) {
 	var archived []safefile.Change
 	edited, err := safefile.Changed(safefile.Update(path, safefile.Shared, func(src []byte) ([]byte, error) {
 		rest, cut, err := edit(src)
@@ -138,12 +139,15 @@ func (p *Project) archiving(path string, edit func(src []byte) (rest []byte, cut
 // archive adds passages to the file of the same name in the archive folder beside path.
 func (p *Project) archive(path string, passages []string) ([]safefile.Change, error) {
 	archive := filepath.Join(filepath.Dir(path), archiveDir, filepath.Base(path))
-	// A file outside the project is one that the user's own config names.
+	// Only the user's own config can name a file outside the project, and then its archive is outside too.
 	if err := p.Confine(archive); err != nil && safefile.Under(p.Root, path) {
 		return nil, err
 	}
 	if filepath.Dir(safefile.Resolve(archive)) == filepath.Dir(safefile.Resolve(path)) {
-		return nil, hint.Errorf("make the archive a folder of its own", "%s: leads back to the folder that it archives", archive)
+		return nil, hint.Errorf("make the archive a folder of its own",
+			"%s: leads back to the folder that it archives", archive)
 	}
-	return safefile.Changed(safefile.Update(archive, safefile.Shared, func(src []byte) ([]byte, error) { return lessons.Append(src, passages...) }))
+	return safefile.Changed(safefile.Update(archive, safefile.Shared, func(src []byte) ([]byte, error) {
+		return lessons.Append(src, passages...)
+	}))
 }

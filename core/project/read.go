@@ -3,49 +3,97 @@ package project
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"strings"
+	"os"
+	"slices"
 
 	"holdfast/core/brief"
 	"holdfast/core/config"
+	"holdfast/core/hint"
 	"holdfast/core/lessons"
 	"holdfast/core/safefile"
 )
 
-// Lessons reads the lessons file. The error says that it leads out of the project, and then nothing is read.
-func (p *Project) Lessons() (brief.Lessons, error) {
+var (
+	// ErrNoLessons means that the project has no lessons file.
+	ErrNoLessons = hint.Errorf("start one with holdfast init, or holdfast lessons add", "there is no lessons file")
+
+	// ErrLessonsMissing is ErrNoLessons where the user should be told: a config or a link names a file that is not there.
+	ErrLessonsMissing = hint.Errorf(`create the file, or correct the link or the "lessons" setting`,
+		"%w, although a setting or a link points there", ErrNoLessons)
+)
+
+// ReadLessons reads and parses the lessons file. It returns the path with every error, unless the path itself is refused.
+func (p *Project) ReadLessons() (string, *lessons.File, error) {
 	path, err := p.LessonsPath()
 	if err != nil {
-		return brief.Lessons{}, err
+		return "", nil, err
 	}
-	l := brief.Lessons{Path: path, RedWarning: p.Config.RedWarning}
-	data, err := safefile.Read(path)
-	switch {
-	case err == nil && data != nil:
-		l.File, l.LoadErr = lessons.Parse(data)
-	case err != nil:
-		l.LoadErr = errors.New(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "open "), path+": "))
-	case p.Config.Lessons != "" && safefile.Under(p.Root, path) && p.Config.LessonsOrigin != config.User || safefile.Exists(path):
-		return l, fmt.Errorf("the lessons file %s: %w", path, fs.ErrNotExist)
+	src, err := safefile.Read(path)
+	if err != nil {
+		return path, nil, err
 	}
-	return l, nil
+	if src == nil {
+		// The user's own config applies to every project, and not every project has the file.
+		namedByProject := p.Config.Lessons != "" && p.Config.LessonsOrigin != config.User
+		if namedByProject || safefile.Exists(path) {
+			return path, nil, fmt.Errorf("%s: %w", path, ErrLessonsMissing)
+		}
+		return path, nil, fmt.Errorf("%s: %w", path, ErrNoLessons)
+	}
+	file, err := lessons.Parse(src)
+	if err != nil {
+		return path, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return path, file, nil
 }
 
-// Handoff finds the handoff files.
-func (p *Project) Handoff() (h brief.Handoff, err error) {
-	find := func(file string) string {
-		path := p.Path(file)
-		if !safefile.Exists(path) {
-			return ""
-		}
-		if escape := p.Confine(path); escape != nil {
-			err = escape
-			return ""
-		}
-		return path
+// Lessons is ReadLessons for a brief. The error is a warning for the user, and the result can be used with it.
+func (p *Project) Lessons() (brief.Lessons, error) {
+	path, file, err := p.ReadLessons()
+	switch {
+	case path == "", errors.Is(err, ErrLessonsMissing):
+		return brief.Lessons{}, err
+	case errors.Is(err, ErrNoLessons):
+		return brief.Lessons{}, nil
 	}
-	h = brief.Handoff{Next: find(handoffNotes), Environment: find(environmentNotes), Archive: find(handoffArchive), StaleDays: p.Config.StaleDays}
-	data, unreadable := safefile.Read(h.Next)
-	h.Newest, _ = lessons.NewestSummary(data)
-	return h, errors.Join(err, unreadable)
+	return brief.Lessons{Path: path, File: file, LoadErr: err, RedWarning: p.Config.RedWarning}, nil
+}
+
+// Handoff describes the handoff files for a brief. The error is a warning, and the result can be used with it.
+func (p *Project) Handoff() (brief.Handoff, error) {
+	h := brief.Handoff{StaleDays: p.Config.StaleDays}
+	next, nextErr := p.readNotes(handoffNotes)
+	if info, err := os.Stat(p.Path(handoffNotes)); err == nil && next != nil {
+		h.InUse = true
+		h.Modified = info.ModTime()
+		h.Newest, _ = lessons.NewestSummary(next)
+	}
+	if !lessons.IsTemplate(string(next)) {
+		h.Next = p.Path(handoffNotes)
+	}
+
+	environment, environmentErr := p.readNotes(environmentNotes)
+	if !lessons.IsTemplate(string(environment)) {
+		h.Environment = p.Path(environmentNotes)
+	}
+
+	archive := p.Path(handoffArchive)
+	archived, _ := os.ReadDir(archive)
+	hasNotes := slices.ContainsFunc(archived, func(file os.DirEntry) bool { return file.Name() != archivePlaceholder })
+	if hasNotes && p.Confine(archive) == nil {
+		h.Archive = archive
+	}
+	return h, errors.Join(nextErr, environmentErr)
+}
+
+// readNotes reads one of the handoff files, and returns nil if it does not exist.
+func (p *Project) readNotes(name string) ([]byte, error) {
+	path := p.Path(name)
+	if !safefile.Exists(path) {
+		return nil, nil
+	}
+	if err := p.Confine(path); err != nil {
+		return nil, err
+	}
+	return safefile.Read(path)
 }

@@ -10,8 +10,8 @@ import (
 
 const memoryFile = "CLAUDE.md"
 
-// Init creates those of the session files that the project lacks; a lessons file in any of its
-// places counts. withRules adds the reading rules to CLAUDE.md. With an error it still returns what it made.
+// Init creates the files of docs/session that the project lacks. It makes no lessons file if there is one elsewhere.
+// withRules adds the reading rules to CLAUDE.md. With an error, it still returns the changes that it made.
 func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 	lessonsPath, err := p.LessonsPath()
 	if err != nil {
@@ -26,7 +26,7 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 		{p.Path(environmentNotes), createWith(lessons.EnvironmentTemplate)},
 	}
 	if archive := p.Path(handoffArchive); !safefile.Exists(archive) {
-		files = append(files, file{filepath.Join(archive, ".gitkeep"), createWith("")})
+		files = append(files, file{filepath.Join(archive, archivePlaceholder), createWith("")})
 	}
 	if withRules {
 		files = append(files, file{p.memoryPath(), p.addRules})
@@ -67,10 +67,13 @@ func (p *Project) HasReadingRules() bool {
 
 // memoryPath is CLAUDE.md at the root, unless the project keeps its only one in .claude.
 func (p *Project) memoryPath() string {
-	if tucked := p.Path(".claude/" + memoryFile); !safefile.Exists(p.Path(memoryFile)) && safefile.Exists(tucked) && tucked != p.Env.InConfig(memoryFile) {
-		return tucked
+	atRoot := p.Path(memoryFile)
+	inFolder := p.Path(".claude/" + memoryFile)
+	isUsersOwn := inFolder == p.Env.InConfig(memoryFile)
+	if !safefile.Exists(atRoot) && safefile.Exists(inFolder) && !isUsersOwn {
+		return inFolder
 	}
-	return p.Path(memoryFile)
+	return atRoot
 }
 
 func (p *Project) addRules(memory []byte) ([]byte, error) {
@@ -80,7 +83,7 @@ func (p *Project) addRules(memory []byte) ([]byte, error) {
 	return lessons.Append(memory, p.ReadingRules())
 }
 
-// hasRules takes any mention of the handoff file for them, so that reworded rules are not added again.
+// hasRules counts any mention of the handoff file as the rules, so that reworded rules are not added again.
 func hasRules(memory []byte) bool { return bytes.Contains(memory, []byte(handoffNotes)) }
 
 func createWith(content string) safefile.Edit {

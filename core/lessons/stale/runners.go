@@ -1,7 +1,8 @@
-package lessons
+package stale
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -12,7 +13,7 @@ import (
 
 // A runner is a program whose targets can be read from the project's files.
 type runner struct {
-	calls   []string // what stands before a target
+	calls   []string // the words before a target
 	files   []string // globs, the usual name first
 	targets func(content string) []string
 }
@@ -39,7 +40,8 @@ func makeTargets(makefile string) []string {
 		return []string{anyTarget}
 	}
 	var targets []string
-	for _, rule := range makeRule().FindAllStringSubmatch(strings.NewReplacer("\\\n", " ", `\:`, "?").Replace(makefile), -1) {
+	makefile = strings.NewReplacer("\\\n", " ", `\:`, "?").Replace(makefile)
+	for _, rule := range makeRule().FindAllStringSubmatch(makefile, -1) {
 		targets = append(targets, strings.Fields(makeVariable().ReplaceAllString(rule[1], anyTarget))...)
 	}
 	return targets
@@ -61,7 +63,9 @@ func packageScripts(manifest string) []string {
 		return []string{anyTarget}
 	}
 	// Some clients also run a dependency's program by its name.
-	return slices.Concat(slices.Collect(maps.Keys(declared.Scripts)), slices.Collect(maps.Keys(declared.Dependencies)), slices.Collect(maps.Keys(declared.DevDependencies)))
+	targets := slices.Collect(maps.Keys(declared.Scripts))
+	targets = slices.AppendSeq(targets, maps.Keys(declared.Dependencies))
+	return slices.AppendSeq(targets, maps.Keys(declared.DevDependencies))
 }
 
 func matchesAny(globs []string, name string) bool {
@@ -71,7 +75,7 @@ func matchesAny(globs []string, name string) bool {
 	})
 }
 
-func (t *Tree) readTasks(name string) {
+func (t *Tree) readTargets(name string) {
 	for _, r := range runners {
 		if !matchesAny(r.files, path.Base(name)) {
 			continue
@@ -80,21 +84,23 @@ func (t *Tree) readTasks(name string) {
 		if content := t.read(name); content != "" {
 			targets = r.targets(content)
 		}
-		t.tasks[r] = append(t.tasks[r], targets...)
+		t.targets[r] = append(t.targets[r], targets...)
 	}
 }
 
-// lostTarget says why a command such as "make deploy" cannot work here, or returns "".
-// A project that never had the runner's file gives no evidence: the lesson may be about another.
-func (t *Tree) lostTarget(words []string) string {
+// missingTarget says why a command such as "make deploy" cannot work here, or returns "".
+// A project that never had the runner's file gives no evidence: the lesson may be about another project.
+func (t *Tree) missingTarget(words []string) string {
 	for _, r := range runners {
 		for n := 1; n < min(len(words), 3); n++ {
-			if !slices.Contains(r.calls, strings.Join(words[:n], " ")) || !targetName().MatchString(words[n]) || isPlaceholder(words[n]) {
+			call := strings.Join(words[:n], " ")
+			target := words[n]
+			if !slices.Contains(r.calls, call) || !targetName().MatchString(target) || isPlaceholder(target) {
 				continue
 			}
-			targets, known := t.tasks[r]
-			if (known || t.deleted.holds(r.files[0])) && !matchesAny(targets, words[n]) {
-				return "`" + strings.Join(words[:n+1], " ") + "`: no " + r.files[0] + " in the project defines " + words[n]
+			targets, known := t.targets[r]
+			if (known || t.deleted.has(r.files[0])) && !matchesAny(targets, target) {
+				return fmt.Sprintf("`%s %s`: no %s in the project defines %s", call, target, r.files[0], target)
 			}
 		}
 	}

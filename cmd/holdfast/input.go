@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core/hint"
+	"holdfast/core/text"
+)
+
+// readStdin reads all of standard input, which must be UTF-8 text of at most 1 MiB.
+func readStdin(cmd *cobra.Command) (string, error) {
+	const limit = 1 << 20
+	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), limit+1))
+	if err != nil {
+		return "", err
+	}
+	if len(input) > limit {
+		return "", hint.Errorf("shorten the text", "nothing was saved: standard input is over the limit of 1 MiB")
+	}
+	if err := text.CheckUTF8(input); err != nil {
+		return "", fmt.Errorf("nothing was saved: standard input is %w", err)
+	}
+	return strings.TrimPrefix(string(input), text.BOM), nil
+}
+
+// typedText joins a command's arguments into one text. A lone "-" stands for standard input.
+func typedText(cmd *cobra.Command, words []string) (string, error) {
+	typed := strings.Join(words, " ")
+	if typed == "-" {
+		return readStdin(cmd)
+	}
+	return typed, nil
+}
+
+// parseLines reads L12 or L12-40, with or without the L.
+func parseLines(arg string) (first, last int, err error) {
+	number := func(s string) int {
+		n, _ := strconv.Atoi(strings.TrimLeft(s, "Ll"))
+		return n
+	}
+	from, to, isRange := strings.Cut(arg, "-")
+	if !isRange {
+		to = from
+	}
+	first, last = number(from), number(to)
+	if first < 1 || last < first {
+		return 0, 0, hint.Errorf("write a line as L12, and a range as L12-40", "%q is not a line", arg)
+	}
+	return first, last, nil
+}
+
+// parseLine reads L12.
+func parseLine(arg string) (int, error) {
+	first, last, err := parseLines(arg)
+	if err == nil && first != last {
+		return 0, hint.Errorf("name one line, as L12", "%q is a range", arg)
+	}
+	return first, err
+}

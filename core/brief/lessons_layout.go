@@ -1,0 +1,190 @@
+package brief
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core/lessons"
+	"holdfast/core/redact"
+	"holdfast/core/text"
+)
+
+const (
+	contentsHeading = "## Contents"
+	redHeading      = "## 🔴 lessons, in full"
+	missingFormat   = "No room for %s. Read them now: %s."
+	// maxRanges is how many ranges name the 🔴 lessons that did not fit. With more lessons, a range covers several.
+	maxRanges = 40
+)
+
+// A layout spreads the 🔴 lessons and the contents of a large file over the parts.
+type layout struct {
+	parts    []part
+	numbered bool // each lesson opens with its line number
+	given    []lessons.Range
+	missing  []lessons.Range
+	unlisted int // how many sections the contents had no room for
+}
+
+type part struct {
+	room           text.Budget
+	contents, reds []string
+	last           lessons.Quote // the next lesson need not repeat this one's heading and parents
+}
+
+// placeReds lays out the 🔴 lessons. If they do not all fit, it first drops their line numbers. If that is not enough
+// either, it keeps room to name the lines of those that are left out.
+func (l Lessons) placeReds(count, size int) layout {
+	reds := l.File.RedQuotes()
+	try := func(numbered bool, notice string) layout {
+		y := layout{parts: make([]part, count), numbered: numbered}
+		for i := range y.parts {
+			y.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
+		}
+		y.parts[0].room -= text.Cost(notice, unlistedNotice(len(l.File.Sections)))
+		for _, red := range reds {
+			if y.place(red) {
+				y.given = append(append(y.given, red.Range), red.Repeats...)
+			} else {
+				y.missing = append(y.missing, red.Range)
+			}
+		}
+		return y
+	}
+	for _, numbered := range []bool{true, false} {
+		if y := try(numbered, ""); len(y.missing) == 0 {
+			return y
+		}
+	}
+	widestRanges := strings.Repeat(fmt.Sprintf("L%[1]d-%[1]d, ", l.File.Lines), min(len(reds), maxRanges))
+	return try(true, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), widestRanges))
+}
+
+// place puts a lesson in the first part that has room for it, or else splits it over several.
+func (y *layout) place(red lessons.Quote) bool {
+	// A code unit takes at most three bytes, so this cheaply rules out most lessons once the parts are full.
+	const bytesPerUnit = 3
+	spare := -len(red.Text) / bytesPerUnit
+	for _, parent := range red.Parents {
+		spare -= len(parent) / bytesPerUnit
+	}
+	for _, part := range y.parts {
+		spare += max(0, int(part.room))
+	}
+	if spare < 0 {
+		return false
+	}
+	item := red.Item(y.numbered)
+	for i := range y.parts {
+		if y.parts[i].add(red, item) {
+			return true
+		}
+	}
+	return y.split(red, item)
+}
+
+func (p *part) add(red lessons.Quote, item string) bool {
+	lines := append(red.Context(p.last), item)
+	if !p.room.Take(lines...) {
+		return false
+	}
+	p.reds = append(p.reds, lines...)
+	p.last = red
+	return true
+}
+
+// split spreads a lesson over the room that the parts have left. If that is too little, it changes nothing.
+func (y *layout) split(red lessons.Quote, item string) bool {
+	const smallestChunk = 200
+	continued := red
+	continued.Text = "(continued)\n"
+	opening := continued.Item(true)
+	indent := strings.Repeat("  ", len(red.Parents)) + lessons.QuoteIndent
+	parts := slices.Clone(y.parts)
+	for i := range parts {
+		if parts[i].add(red, item) {
+			y.parts = parts
+			return true
+		}
+		room := int(parts[i].room-text.Cost(red.Context(parts[i].last)...)) - 1
+		if room < smallestChunk {
+			continue
+		}
+		chunk := strings.TrimSuffix(text.Clip(item, room), text.Ellipsis)
+		// Cutting at a line end keeps each command in one part.
+		lineEnd := strings.LastIndexByte(chunk, '\n')
+		if lineEnd > len(opening) && len(chunk)-lineEnd < 2*smallestChunk {
+			chunk = chunk[:lineEnd]
+		}
+		parts[i].add(red, chunk)
+		rest := strings.TrimPrefix(item[len(chunk):], "\n")
+		item = opening + indent + strings.TrimPrefix(rest, indent)
+	}
+	return false
+}
+
+// addContents lists the sections in order, in the room that the 🔴 lessons left.
+func (y *layout) addContents(sections []lessons.Section) {
+	for at := 0; len(sections) > 0; {
+		// Generated files repeat one heading many times, which needs only one line.
+		entry := sections[0]
+		repeats := 1
+		for repeats < len(sections) && sections[repeats].Title == entry.Title {
+			entry.End = sections[repeats].End
+			repeats++
+		}
+		line := entry.String() + "  " + redact.Excerpt(entry.Title, 120)
+		if repeats > 1 {
+			line += fmt.Sprintf(" (%d times)", repeats)
+		}
+		for !y.parts[at].room.Take(line) {
+			at++
+			if at == len(y.parts) {
+				y.unlisted = len(sections)
+				return
+			}
+		}
+		y.parts[at].contents = append(y.parts[at].contents, line)
+		sections = sections[repeats:]
+	}
+}
+
+func (y *layout) render(index int, header string) string {
+	lines := []string{header}
+	if index == 0 && len(y.missing) > 0 {
+		lines = append(lines, missingNotice(y.missing))
+	}
+	if index == 0 && y.unlisted > 0 {
+		lines = append(lines, unlistedNotice(y.unlisted))
+	}
+	part := y.parts[index]
+	if len(part.contents) > 0 {
+		lines = slices.Concat(lines, []string{"", contentsHeading}, part.contents)
+	}
+	if len(part.reds) > 0 {
+		lines = slices.Concat(lines, []string{"", redHeading}, part.reds)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func unlistedNotice(sections int) string {
+	return fmt.Sprintf("No room to list %s: search the file for your subject.", text.Count(sections, "section"))
+}
+
+func missingNotice(missing []lessons.Range) string {
+	var joined []lessons.Range
+	for _, r := range missing {
+		last := len(joined) - 1
+		if last >= 0 && r.Start <= joined[last].End+2 {
+			joined[last].End = r.End
+		} else {
+			joined = append(joined, r)
+		}
+	}
+	var ranges []string
+	for group := range slices.Chunk(joined, (len(joined)+maxRanges-1)/maxRanges) {
+		ranges = append(ranges, lessons.Range{Start: group[0].Start, End: group[len(group)-1].End}.String())
+	}
+	return fmt.Sprintf(missingFormat, text.Count(len(missing), "🔴 lesson"), strings.Join(ranges, ", "))
+}

@@ -1,0 +1,70 @@
+package lessons
+
+import (
+	"iter"
+	"strings"
+
+	"holdfast/core/text"
+)
+
+// A Passage is a run of a lesson's text that may name a path or a command.
+type Passage struct {
+	Line int
+	Text string
+	Kind PassageKind
+}
+
+// PassageKind says how a passage is written.
+type PassageKind int
+
+// These are the kinds of passage.
+const (
+	Words     PassageKind = iota // prose outside code and comments, on one line
+	CodeSpan                     // the text between backticks
+	ShellLine                    // one line of a shell code block
+)
+
+var shellFence = text.Pattern("^(?:`{3,}|~{3,}) *(?:sh|bash|zsh|shell|console)?\\s*$")
+
+// Passages yields the passages of the lessons that are neither retired nor marked with NoCheck.
+func (f *File) Passages() iter.Seq[Passage] {
+	return func(yield func(Passage) bool) {
+		for _, b := range f.blocks {
+			if i := f.indexAt(b.Start); i == none || !f.checked(i) {
+				continue
+			}
+			for _, passage := range f.passagesIn(b) {
+				if !yield(passage) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f *File) passagesIn(b block) []Passage {
+	var passages []Passage
+	if b.kind == codeBlock && shellFence().MatchString(f.text[b.at:f.starts[b.Start]]) {
+		for line := b.Start + 1; line <= b.End; line++ {
+			passages = append(passages, Passage{line, f.line(line), ShellLine})
+		}
+	}
+	start, prose := f.prose(b)
+	done := 0
+	addWords := func(end int) {
+		for words := range strings.Lines(prose[done:end]) {
+			passages = append(passages, Passage{f.lineOf(start + done), words, Words})
+			done += len(words)
+		}
+	}
+	for literal := range literals(prose) {
+		addWords(literal.start)
+		if prose[literal.start] == '`' {
+			code := strings.Trim(prose[literal.start:literal.end], "` ")
+			passages = append(passages, Passage{f.lineOf(start + literal.start), code, CodeSpan})
+		}
+		done = literal.end
+	}
+	addWords(len(prose))
+	return passages
+}

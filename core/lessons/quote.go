@@ -1,0 +1,183 @@
+package lessons
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core/redact"
+)
+
+// QuoteIndent starts every quoted line that has no bullet, so that a lesson cannot forge a heading of the brief.
+const QuoteIndent = "    "
+
+// A Quote is a lesson as the model gets it: masked, disarmed, and with the headings and parents that limit it.
+type Quote struct {
+	Range
+	Heading string   // the headings above the lesson, as in "Database > Production"
+	Parents []string // the list items and labels that hold the lesson, outermost first, as a nested list
+	Text    string   // the lesson itself, without its bullet or indent
+	Repeats []Range  // where the file has the same 🔴 lesson again
+}
+
+// String prints the quote on its own, as in:
+//
+//	### Database
+//	- On the production host:
+//	  - L12 🔴 never run migrate
+func (q Quote) String() string {
+	return strings.Join(append(q.Context(Quote{}), q.Item(true)), "\n")
+}
+
+// Context returns the lines to print above the lesson. It leaves out what the previous quote has already printed.
+func (q Quote) Context(previous Quote) []string {
+	if q.Heading != previous.Heading {
+		return append([]string{"### " + cmp.Or(q.Heading, "(under no heading)")}, q.Parents...)
+	}
+	shared := 0
+	for shared < min(len(q.Parents), len(previous.Parents)) && q.Parents[shared] == previous.Parents[shared] {
+		shared++
+	}
+	return slices.Clone(q.Parents[shared:])
+}
+
+// Item prints the lesson as a list item below its parents, with or without its line number.
+func (q Quote) Item(numbered bool) string {
+	if numbered {
+		return listItem(len(q.Parents), fmt.Sprintf("L%d %s", q.Start, q.Text))
+	}
+	return listItem(len(q.Parents), q.Text)
+}
+
+func listItem(depth int, content string) string {
+	margin := strings.Repeat("  ", depth)
+	return margin + "- " + indentRest(content, margin+QuoteIndent)
+}
+
+// Quote prepares one of the file's lessons for the model, with all that is nested in it and not retired.
+func (f *File) Quote(lesson Lesson) Quote {
+	masked := f.Masked()
+	i := masked.indexAt(lesson.Start)
+	if i == none {
+		return Quote{Range: lesson.Range}
+	}
+	return newQuoter(masked).quote(i)
+}
+
+// RedQuotes prepares the lessons of Reds for the model. A repeated lesson names each heading that it stands under.
+func (f *File) RedQuotes() []Quote {
+	if !slices.ContainsFunc(f.Lessons, func(l Lesson) bool { return l.Red }) {
+		return nil
+	}
+	const mostHeadings = 5
+	q := newQuoter(f.Masked())
+	var quotes []Quote
+	for _, group := range q.redGroups() {
+		quote := q.quote(group[0])
+		headings := []string{quote.Heading}
+		for _, repeat := range group[1:] {
+			quote.Repeats = append(quote.Repeats, q.Lessons[repeat].Range)
+			heading := q.headingsAbove(repeat)
+			if len(headings) <= mostHeadings && !slices.Contains(headings, heading) {
+				headings = append(headings, heading)
+			}
+		}
+		if len(headings) > mostHeadings {
+			headings[mostHeadings] = "other headings"
+		}
+		if slices.Contains(headings, "") {
+			headings = nil // A lesson under no heading holds everywhere.
+		}
+		quote.Heading = strings.Join(headings, "; also ")
+		quotes = append(quotes, quote)
+	}
+	return quotes
+}
+
+// QuoteWhole returns the whole file for the model: masked, disarmed and indented. It leaves out retired lessons and
+// the comments between lessons, which their author has switched off.
+func (f *File) QuoteWhole() string {
+	f = f.Masked()
+	var hidden []Range
+	for _, lesson := range f.Lessons {
+		if lesson.Retired {
+			hidden = append(hidden, lesson.Range)
+		}
+	}
+	for _, b := range f.blocks {
+		if b.kind == commentBlock && b.depth == 0 && strings.HasPrefix(f.text[b.at:], "<!--") {
+			hidden = append(hidden, b.Range)
+		}
+	}
+	slices.SortFunc(hidden, func(a, b Range) int { return a.Start - b.Start })
+	shown := f.subtract(Range{1, f.Lines}, hidden)
+	return QuoteIndent + indentRest(disarm(f.join(shown)), QuoteIndent)
+}
+
+// A quoter quotes the lessons of a masked file. It prepares each parent once, however many lessons that holds.
+type quoter struct {
+	*File
+	parents map[int]string
+}
+
+func newQuoter(masked *File) quoter { return quoter{masked, map[int]string{}} }
+
+func (q quoter) quote(i int) Quote {
+	quote := Quote{Range: q.Lessons[i].Range, Heading: q.headingsAbove(i)}
+	quote.Text = disarm(q.withoutBullet(i, q.liveText(i)))
+	for depth, parent := range q.conditions(i) {
+		if q.parents[parent] == "" {
+			q.parents[parent] = listItem(depth, disarm(q.withoutBullet(parent, q.Lessons[parent].Own)))
+		}
+		quote.Parents = append(quote.Parents, q.parents[parent])
+	}
+	return quote
+}
+
+// headingsAbove joins the titles above lesson i. The file's own title limits nothing, so it is left out.
+func (q quoter) headingsAbove(i int) string {
+	const longestTitle = 300
+	var titles []string
+	for _, holder := range q.ancestors(i) {
+		if q.Lessons[holder].Kind == Heading && !q.isFileTitle(holder) {
+			titles = append(titles, redact.Excerpt(q.title(holder), longestTitle))
+		}
+	}
+	return strings.Join(titles, " > ")
+}
+
+// conditions returns the items and labels that hold lesson i. A row's table is not one: its text has the header.
+func (f *File) conditions(i int) []int {
+	return slices.DeleteFunc(f.ancestors(i), func(holder int) bool {
+		kind := f.firstBlock(holder).kind
+		return kind == headingBlock || kind == tableBlock
+	})
+}
+
+// withoutBullet removes the heading mark, or the bullet and indent, from the text of lesson i. A step keeps its number.
+func (f *File) withoutBullet(i int, lines string) string {
+	switch f.Lessons[i].Kind {
+	case Heading:
+		lines = strings.TrimLeft(lines, " ")
+		return lines[len(headingMark().FindString(lines)):]
+	case Item:
+		number := strings.Trim(bulletOf(lines), "-*+ \t")
+		return strings.TrimSpace(number + " " + fromItem(lines))
+	default:
+		return strings.TrimSpace(lines)
+	}
+}
+
+func disarm(s string) string { return redact.Defang(redact.Safe(s)) }
+
+// indentRest indents every line but the first. Empty lines stay empty.
+func indentRest(s, indent string) string {
+	lines := strings.Split(s, "\n")
+	for i := 1; i < len(lines); i++ {
+		if lines[i] != "" {
+			lines[i] = indent + lines[i]
+		}
+	}
+	return strings.Join(lines, "\n")
+}

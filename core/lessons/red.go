@@ -1,0 +1,90 @@
+package lessons
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"holdfast/core/text"
+)
+
+// RedMark makes a lesson red: every brief quotes it in full.
+const RedMark = "🔴"
+
+// Reds returns the lessons that a brief quotes: the outermost red ones, without their retired parts. Identical lessons
+// with identical parents are returned once. A table row comes with its header.
+func (f *File) Reds() []Lesson {
+	var reds []Lesson
+	for _, group := range f.redGroups() {
+		lesson := f.Lessons[group[0]]
+		lesson.Text = f.liveText(group[0])
+		reds = append(reds, lesson)
+	}
+	return reds
+}
+
+// RedChars is the size of Reds in characters.
+func (f *File) RedChars() int {
+	chars := 0
+	for _, red := range f.Reds() {
+		chars += utf8.RuneCountInString(red.Text)
+	}
+	return chars
+}
+
+// Cost is the size in characters that a lesson, with those nested in it, adds to RedChars when it is red.
+func (f *File) Cost(lesson Lesson) int {
+	i := f.indexAt(lesson.Start)
+	if i == none || f.Lessons[i].Retired {
+		return 0
+	}
+	return utf8.RuneCountInString(f.liveText(i))
+}
+
+// redGroups returns the outermost red lessons in file order, with the repeats of each one after it.
+func (f *File) redGroups() [][]int {
+	type wording struct {
+		parent int // the first lesson with the same wording as this one's parent
+		text   string
+	}
+	firstWith := map[wording]int{}
+	firstLike := map[int]int{}
+	identify := func(i, parent int, lines string) int {
+		if _, known := firstLike[i]; !known {
+			key := wording{parent, text.OneLine(f.withoutBullet(i, lines))}
+			if _, seen := firstWith[key]; !seen {
+				firstWith[key] = i
+			}
+			firstLike[i] = firstWith[key]
+		}
+		return firstLike[i]
+	}
+	var groups [][]int
+	groupOf := map[int]int{}
+	for i := 0; i < len(f.Lessons); i++ {
+		if !f.Lessons[i].Red || f.Lessons[i].Retired {
+			continue
+		}
+		parent := none
+		for _, condition := range f.conditions(i) {
+			parent = identify(condition, parent, f.Lessons[condition].Own)
+		}
+		first := identify(i, parent, f.liveText(i))
+		if _, seen := groupOf[first]; !seen {
+			groupOf[first] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[groupOf[first]] = append(groups[groupOf[first]], i)
+		i += len(f.nested(i))
+	}
+	return groups
+}
+
+// liveText returns the text of lesson i without the retired lessons in it.
+func (f *File) liveText(i int) string {
+	return f.withHeader(i, f.join(f.without(i, func(l Lesson) bool { return l.Retired })))
+}
+
+// inRed reports whether lesson i is red, or lies in a red lesson.
+func (f *File) inRed(i int) bool {
+	return slices.ContainsFunc(append(f.ancestors(i), i), func(holder int) bool { return f.Lessons[holder].Red })
+}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
@@ -16,39 +18,64 @@ func (a app) sessions() *cobra.Command {
 	cmd := withJSON(&cobra.Command{
 		Use:   "sessions",
 		Short: "List this project's sessions, the newest first",
-		Args:  cobra.NoArgs,
+		Long: "List this project's sessions, grouped by worktree. The one with the latest message is first.\n" +
+			"A row shows the session's branch, and its failing checks, open tasks and compactions.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			project, err := a.project()
 			if err != nil {
 				return err
 			}
-			entries, err := session.List(project, all)
+			entries, err := session.ListWithStatus(project, all)
 			if err != nil {
 				return err
 			}
 			return show(cmd, entries, func() string {
-				if len(entries) == 0 && !all {
-					warn(cmd, "no session in "+project.Root+"; --all lists every project's")
+				switch {
+				case len(entries) > 0:
+				case all || !session.HasSessions(project):
+					warn(cmd, "Claude Code has no sessions in "+a.env.ConfigDir)
+				default:
+					warn(cmd, "no session in "+project.Root+"; --all lists those of every project")
 				}
-				var out strings.Builder
-				for _, entry := range entries {
-					age, place := humanize.Time(entry.Modified), entry.Branch
-					if entry.Live {
-						age = "live"
-					}
-					if all {
-						place = strings.TrimSpace(entry.Dir + " " + place)
-					}
-					fmt.Fprintf(&out, "%s  %-14s %7s  %s", session.ShortID(entry.ID), age, humanize.Bytes(uint64(entry.Size)), text.Clip(entry.Title, 60))
-					if place != "" {
-						out.WriteString("  (" + place + ")")
-					}
-					out.WriteString("\n")
-				}
-				return out.String()
+				return sessionTable(session.Groups(entries, all, a.env.Home))
 			})
 		},
 	})
-	cmd.Flags().BoolVar(&all, "all", false, "of every project")
+	cmd.Flags().BoolVar(&all, "all", false, "list the sessions of every project, grouped by project")
 	return cmd
+}
+
+func sessionTable(groups []session.Group) string {
+	const titleWidth = 48
+	var out strings.Builder
+	for i, group := range groups {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		out.WriteString(group.Title + "\n")
+		width := 0
+		for _, entry := range group.Entries {
+			width = min(titleWidth, max(width, ansi.StringWidth(entry.Title)))
+		}
+		for _, entry := range group.Entries {
+			age := humanize.Time(entry.LastMessage)
+			if entry.Live {
+				age = "live"
+			}
+			title := ansi.Truncate(entry.Title, width, text.Ellipsis)
+			title += strings.Repeat(" ", width-ansi.StringWidth(title))
+			row := fmt.Sprintf("  %s  %-14s  %s  %s", session.ShortID(entry.ID), age, title, sessionDetails(entry))
+			out.WriteString(strings.TrimRight(row, " ") + "\n")
+		}
+	}
+	return out.String()
+}
+
+func sessionDetails(entry session.Entry) string {
+	details := []string{entry.Branch, entry.Status.String()}
+	if entry.Scripted {
+		details = append(details, "scripted")
+	}
+	return strings.Join(slices.DeleteFunc(details, func(detail string) bool { return detail == "" }), " · ")
 }

@@ -1,4 +1,5 @@
-// Package claude knows Claude Code from outside: its environment, folders, hook payloads and limits.
+// Package claude holds all that holdfast knows of Claude Code: its environment, folders, transcript records,
+// hook payloads and limits. Start with FromOS for the surroundings, and with Read for a transcript.
 package claude
 
 import (
@@ -11,15 +12,15 @@ import (
 // Env is all that holdfast takes from its surroundings. A folder that cannot be known is "".
 type Env struct {
 	Home      string
-	ConfigDir string // the host's
-	StateDir  string // holdfast's
+	ConfigDir string // This is Claude Code's own folder, usually ~/.claude.
+	StateDir  string // This is where holdfast stores its files.
 	WorkDir   string
 
-	ProjectDir string // the session's launch folder, in a hook
+	ProjectDir string // In a hook, this is the folder that the session belongs to.
 	SessionID  string
-	PID        string // the host's
-	EnvFile    string // where SessionStart may export variables to later shell commands
-	InsideHost bool
+	PID        string // This is Claude Code's process id.
+	EnvFile    string // SessionStart may export variables to later shell commands through this file.
+	InsideHost bool   // This process was started from inside Claude Code.
 }
 
 // FromOS reads the process's environment.
@@ -46,10 +47,10 @@ func FromOS() Env {
 	}
 }
 
-// SessionVariable holds the session's id in the host's shell commands.
+// SessionVariable holds the session's id in Claude Code's shell commands.
 const SessionVariable = "CLAUDE_CODE_SESSION_ID"
 
-// InConfig is a path in the host's config folder, or "" if there is no such folder.
+// InConfig is a path in Claude Code's config folder, or "" if there is no such folder.
 func (e Env) InConfig(names ...string) string { return below(e.ConfigDir, names...) }
 
 // below never turns an unknown folder into the working directory.

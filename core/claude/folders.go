@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"cmp"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,17 +11,19 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"golang.org/x/text/unicode/norm"
+
 	"holdfast/core/parallel"
 	"holdfast/core/safefile"
 )
 
 const (
 	transcriptExt = ".jsonl"
-	maxFolderName = 200 // the host replaces the rest with a hash
+	maxFolderName = 200 // Claude Code replaces the rest with a hash.
 )
 
 // FolderName is how the name starts of the folder that holds the sessions launched in dir or below it.
-// Other folders can share it, so only a transcript's own cwd tells where it belongs.
+// Several dirs can give one name, so only the cwd in a transcript proves where it belongs.
 func FolderName(dir string) string {
 	units := utf16.Encode([]rune(dir))
 	name := make([]byte, min(len(units), maxFolderName))
@@ -32,18 +36,95 @@ func FolderName(dir string) string {
 	return string(name)
 }
 
-// Transcripts lists the sessions' files in the folders whose names start with one of prefixes.
-func (e Env) Transcripts(prefixes ...string) (paths []string) {
-	for _, folder := range e.folders(prefixes...) {
+// FiledUnder reports whether Claude Code keeps the sessions of dir in the folder that holds this transcript.
+func FiledUnder(transcript, dir string) bool {
+	return slices.ContainsFunc(folderNames(dir), func(name string) bool {
+		folder := folderOf(transcript)
+		return folder == name || len(name) == maxFolderName && strings.HasPrefix(folder, name)
+	})
+}
+
+// FiledBelow is like FiledUnder, but it is also true for the sessions of dir's subfolders.
+func FiledBelow(transcript, dir string) bool {
+	return slices.ContainsFunc(folderNames(dir), func(name string) bool {
+		return strings.HasPrefix(folderOf(transcript), name)
+	})
+}
+
+// folderNames covers both Unicode forms of dir. It ignores case, as the file systems of macOS and Windows do.
+func folderNames(dir string) []string {
+	names := []string{dir, norm.NFC.String(dir), norm.NFD.String(dir)}
+	names = slices.Compact(names)
+	for i := range names {
+		names[i] = strings.ToLower(FolderName(names[i]))
+	}
+	return names
+}
+
+func folderOf(transcript string) string {
+	return strings.ToLower(filepath.Base(filepath.Dir(transcript)))
+}
+
+// AllTranscripts lists one file for each session of every project.
+func (e Env) AllTranscripts() []string {
+	var ids []string
+	copies := map[string][]string{}
+	for _, folder := range e.folders() {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
-			if name := entry.Name(); strings.HasSuffix(name, transcriptExt) && !strings.HasPrefix(name, "agent-") && !entry.IsDir() {
-				paths = append(paths, filepath.Join(folder, name))
+			name := entry.Name()
+			if !strings.HasSuffix(name, transcriptExt) || strings.HasPrefix(name, "agent-") || entry.IsDir() {
+				continue
 			}
+			path := folder + string(filepath.Separator) + name
+			if entry.Type() == fs.ModeSymlink {
+				if target := safefile.Resolve(path); filepath.Base(target) != name {
+					path = target // A link under another name is not another session.
+				}
+			}
+			id := SessionID(path)
+			if copies[id] == nil {
+				ids = append(ids, id)
+			}
+			copies[id] = append(copies[id], path)
 		}
+	}
+	paths := make([]string, len(ids))
+	for i, id := range ids {
+		paths[i] = e.bestCopy(copies[id])
 	}
 	return paths
 }
+
+// bestCopy chooses among the files of one session. A move can leave a stub or an old copy behind, and users link
+// folders. The best has the latest message, then the most bytes, and then is in the current project's folder.
+func (e Env) bestCopy(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	best, bestSummary := "", FileSummary{Size: -1}
+	for _, path := range paths {
+		summary, _ := Peek(path)
+		order := cmp.Or(summary.LastMessage.Compare(bestSummary.LastMessage), cmp.Compare(summary.Size, bestSummary.Size))
+		if order > 0 || order == 0 && FiledAncestor(path, e.WorkDir) != "" {
+			best, bestSummary = path, summary
+		}
+	}
+	return best
+}
+
+// FiledAncestor is dir, or the folder above it, that a transcript is filed under. Without one it is "".
+func FiledAncestor(transcript, dir string) string {
+	for ; dir != filepath.Dir(dir) && dir != ""; dir = filepath.Dir(dir) {
+		if FiledUnder(transcript, dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// Transcripts is AllTranscripts.
+func (e Env) Transcripts(string) []string { return e.AllTranscripts() }
 
 // NewestFirst sorts transcripts without opening them. One that has gone comes last, as "".
 func NewestFirst(transcripts []string) []string {
@@ -67,28 +148,28 @@ func NewestFirst(transcripts []string) []string {
 
 // Transcript is the file of the session with exactly this id, or "".
 func (e Env) Transcript(id string) string {
-	for _, folder := range e.folders("") {
-		if path := filepath.Join(folder, id+transcriptExt); filepath.Base(id) == id && safefile.Exists(path) {
-			return path
+	var copies []string
+	for _, folder := range e.folders() {
+		path := filepath.Join(folder, id+transcriptExt)
+		if filepath.Base(id) == id && safefile.Exists(path) {
+			copies = append(copies, path)
 		}
 	}
-	return ""
+	return e.bestCopy(copies)
 }
 
-// TranscriptPath is where the host writes a session that is launched in dir.
+// TranscriptPath is where Claude Code writes a session that is launched in dir.
 func (e Env) TranscriptPath(dir, id string) string {
 	return e.InConfig("projects", FolderName(dir), id+transcriptExt)
 }
 
-func (e Env) folders(prefixes ...string) (folders []string) {
+// Manages reports whether path is among Claude Code's own transcripts, which it may move to another folder.
+func (e Env) Manages(path string) bool { return safefile.Under(e.InConfig("projects"), path) }
+
+func (e Env) folders() (folders []string) {
 	entries, _ := os.ReadDir(e.InConfig("projects"))
 	for _, entry := range entries {
-		for _, prefix := range prefixes {
-			if strings.HasPrefix(entry.Name(), prefix) {
-				folders = append(folders, e.InConfig("projects", entry.Name()))
-				break
-			}
-		}
+		folders = append(folders, e.InConfig("projects", entry.Name()))
 	}
 	return folders
 }
@@ -99,7 +180,7 @@ func SessionID(path string) string {
 	return strings.TrimSuffix(name, transcriptExt)
 }
 
-// Live maps each session whose process is running to a file that the host removes when it exits.
+// Live maps each session whose process is running to a file that Claude Code removes when it exits.
 func (e Env) Live() map[string]string {
 	live := map[string]string{}
 	entries, _ := os.ReadDir(e.InConfig("sessions"))
@@ -110,7 +191,7 @@ func (e Env) Live() map[string]string {
 			ProcStart string `json:"procStart"`
 		}
 		data, _ := safefile.Read(e.InConfig("sessions", entry.Name()))
-		// A killed host leaves its file behind.
+		// A process that was killed leaves its file behind.
 		if json.Unmarshal(data, &session) == nil && session.PID > 0 && running(session.PID, session.ProcStart) {
 			live[session.ID] = e.InConfig("sessions", entry.Name())
 		}

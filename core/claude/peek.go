@@ -2,7 +2,10 @@ package claude
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"io"
+	"iter"
 	"slices"
 	"time"
 
@@ -10,101 +13,138 @@ import (
 	"holdfast/core/transcript"
 )
 
-// How much of a file's two ends Peek reads.
+// This file reads as little of a transcript as a list of sessions needs.
+
 const (
-	peekStep = 16 << 10
-	peekHead = 4 << 20
-	peekTail = 32 << 10
+	peekStep = 16 << 10 // Peek reads this much at a time.
+	peekHead = 4 << 20  // Peek gives up on a file that has no user record within this many bytes.
+	peekTail = 8 << 10  // Peek starts with this much of the end.
 )
 
-// A FileSummary is what the two ends of a transcript tell.
+// A FileSummary is what the two ends of a transcript tell. Its title is only the best one that Peek came across.
 type FileSummary struct {
 	transcript.Meta
 	Size     int64
 	Modified time.Time
 }
 
-// Peek reads a transcript up to its first request, and its last lines, where the host repeats the title.
+// Peek reads a transcript up to its first user record, and from its last user record and last message on.
 func Peek(path string) (FileSummary, error) {
 	file, info, err := safefile.Open(path)
 	if err != nil {
 		return FileSummary{}, err
 	}
 	defer file.Close()
-	glance := FileSummary{Size: info.Size(), Modified: info.ModTime()}
+	summary := FileSummary{Size: info.Size(), Modified: info.ModTime()}
 	d := decoders.Get().(*Decoder)
 	defer decoders.Put(d)
-	if cap(d.buffer) == 0 {
-		d.buffer = make([]byte, chunkSize)
-	}
-	chunks := Chunks{File: file}
-	for !glance.named() && chunks.Offset < peekHead {
+	d.buffer = slices.Grow(d.buffer[:0], chunkSize)
+
+	head := Chunks{File: file}
+	for summary.LastDir == "" && head.Offset < peekHead {
 		step := d.buffer[:peekStep:peekStep]
-		chunk, err := chunks.Next(&step)
+		chunk, err := head.Next(&step)
 		if err != nil {
-			return glance, ignoreEOF(err)
+			return summary, ignoreEOF(err)
 		}
 		for line := range bytes.Lines(chunk.Data) {
-			if !glance.named() || mayBeTitle(line) {
-				glance.Add(d.chunk(Chunk{Data: line}).meta)
+			summary.Add(d.meta(line))
+			if summary.LastDir != "" {
+				break
 			}
 		}
 	}
-	n, err := file.ReadAt(d.buffer[:peekTail], max(0, info.Size()-peekTail))
-	var last transcript.Meta
-	for _, line := range slices.Backward(bytes.Split(d.buffer[:n], newline)) {
-		if last.Version == "" && len(line) > 0 || mayBeTitle(line) {
-			earlier := d.chunk(Chunk{Data: line}).meta
-			earlier.Add(last)
-			last = earlier
+	for size := int64(peekTail); ; size *= 4 {
+		size = min(size, info.Size())
+		d.buffer = slices.Grow(d.buffer[:0], int(size))
+		n, err := file.ReadAt(d.buffer[:size], info.Size()-size)
+		lines := d.buffer[:n]
+		if size < info.Size() { // The first line is cut.
+			_, lines, _ = bytes.Cut(lines, newline)
+		}
+		tail := d.meta(lines)
+		if tail.LastDir != "" && !tail.LastMessage.IsZero() || size == info.Size() || size > MaxLine/2 || err != nil {
+			summary.Add(tail)
+			return summary, ignoreEOF(err)
 		}
 	}
-	glance.Add(last)
-	return glance, ignoreEOF(err)
 }
 
-func (g *FileSummary) named() bool { return g.Title() != "" && g.LaunchDir != "" }
-
-// mayBeTitle goes by length too: a title's record is short.
-func mayBeTitle(line []byte) bool {
-	const longest = 2048
-	return len(line) < longest && (bytes.Contains(line, []byte(`Title"`)) || bytes.Contains(line, []byte(`"summary"`)))
-}
-
-func ignoreEOF(err error) error {
-	if err == io.EOF { //nolint:errorlint // readers return it unwrapped
-		return nil
-	}
-	return err
-}
-
-// CountCompactions reads a whole transcript, but decodes only the lines that may be a summary: old hosts write no boundary.
-func CountCompactions(path string) int {
+// ReadTitle finds a session's title anywhere in its transcript. The title is not masked.
+// After the first real request it decodes only the few lines that can hold a title.
+func ReadTitle(path string) (string, error) {
 	file, _, err := safefile.Open(path)
 	if err != nil {
-		return 0
+		return "", err
 	}
 	defer file.Close()
 	d := decoders.Get().(*Decoder)
 	defer decoders.Put(d)
-	summaries := map[identity]bool{}
-	for chunks := (Chunks{File: file}); ; {
-		chunk, err := chunks.Next(&d.buffer)
-		if err != nil {
-			return len(summaries)
-		}
-		for data := chunk.Data; ; {
-			before, after, found := bytes.Cut(data, []byte(`CompactSummary"`))
-			if !found {
-				break
+	var meta transcript.Meta
+	var summaries []summaryRecord
+	for data := range allChunks(file, &d.buffer, &err) {
+		for line := range bytes.Lines(data) {
+			if meta.TitleRank() < transcript.TitleFromRequest || mayHold(line, `Title"`) {
+				meta.Add(d.meta(line))
 			}
-			_, rest, _ := bytes.Cut(after, newline)
-			for _, e := range d.chunk(Chunk{Data: data[bytes.LastIndexByte(before, '\n')+1 : len(data)-len(rest)]}).entries {
-				if e.Kind == summary && !e.Sidechain {
-					summaries[identity{id: e.ID, text: e.Text}] = true
+			if mayHold(line, `Uuid"`) && mayHold(line, `"summary"`) {
+				var summary summaryRecord
+				record := line[max(0, bytes.LastIndex(line, []byte(`{"type":"summary"`))):]
+				if json.Unmarshal(record, &summary) == nil && summary.Leaf != "" {
+					summaries = append(summaries, summary)
 				}
 			}
-			data = rest
 		}
 	}
+	if len(summaries) == 0 || meta.TitleRank() > transcript.TitleFromSummary {
+		return meta.Title(), err
+	}
+	// Old versions of Claude Code also write the summaries of other sessions into a new session's file.
+	for data := range allChunks(file, &d.buffer, &err) {
+		for _, summary := range summaries {
+			if holdsRecord(data, summary.Leaf) {
+				meta.OfferTitle(summary.Title, transcript.TitleFromSummary)
+			}
+		}
+	}
+	return meta.Title(), err
+}
+
+// mayHold searches only the end of a line. A record with a title is short, but it can follow another on one line.
+func mayHold(line []byte, key string) bool {
+	const longestRecord = 1024
+	return bytes.Contains(line[max(0, len(line)-longestRecord):], []byte(key))
+}
+
+// A summaryRecord is a title for the conversation that ends at the record whose uuid is Leaf.
+type summaryRecord struct {
+	Title string `json:"summary"`
+	Leaf  string `json:"leafUuid"`
+}
+
+func holdsRecord(data []byte, uuid string) bool {
+	return bytes.Contains(data, []byte(`"uuid":"`+uuid+`"`)) || bytes.Contains(data, []byte(`"uuid": "`+uuid+`"`))
+}
+
+// allChunks yields a file's lines, many at a time. It stores a failure to read in err.
+func allChunks(file io.ReaderAt, buffer *[]byte, err *error) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for chunks := (Chunks{File: file}); ; {
+			chunk, readErr := chunks.Next(buffer)
+			if readErr != nil {
+				*err = errors.Join(*err, ignoreEOF(readErr))
+				return
+			}
+			if !yield(chunk.Data) {
+				return
+			}
+		}
+	}
+}
+
+func ignoreEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }

@@ -1,4 +1,5 @@
-// Package git answers the few questions that holdfast has for a repository.
+// Package git answers the few questions that holdfast has about a repository.
+// Root, MainWorktree and Worktrees read git's own files and start no process. Ask and Deleted run git.
 package git
 
 import (
@@ -6,11 +7,8 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
-
-	"holdfast/core/safefile"
 )
 
 const timeout = 2 * time.Second
@@ -20,21 +18,12 @@ var ErrSlow = errors.New("git did not answer in time, so the branch and commits 
 
 // Status is where a checkout stands.
 type Status struct {
-	Branch  string // "" when detached
+	Branch  string // This is "" when HEAD is detached.
 	Commits []string
 }
 
-// Root is the top of the worktree that holds dir, or "".
-func Root(dir string) string {
-	for ; !safefile.Exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
-		if filepath.Dir(dir) == dir {
-			return ""
-		}
-	}
-	return dir
-}
-
-// Ask gives an empty Status outside a repository, and without git. It never looks at the files, which is slow in a large one.
+// Ask gives the branch and the last commits. The Status is empty outside a repository, and without git.
+// It never looks at the working files, which is slow in a large repository.
 func Ask(ctx context.Context, dir string) (Status, error) {
 	if dir == "" || Root(dir) == "" {
 		return Status{}, nil
@@ -55,38 +44,10 @@ func Ask(ctx context.Context, dir string) (Status, error) {
 // output is what git printed before it ended, failed or ran out of time.
 func output(ctx context.Context, dir string, args ...string) string {
 	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir, command.WaitDelay = dir, 100*time.Millisecond
+	command.Dir = dir
+	// In a partial clone, git would fetch the objects that it lacks. Older versions know only the second variable.
+	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	command.WaitDelay = 100 * time.Millisecond
 	printed, _ := command.Output()
 	return string(printed)
-}
-
-// Worktrees lists the tops of all worktrees of root's repository, from git's own files.
-func Worktrees(root string) []string {
-	common := filepath.Join(root, ".git")
-	if own := pointer(common); own != "" {
-		if common = pointer(filepath.Join(own, "commondir")); common == "" { // a submodule
-			common = own
-		}
-	}
-	roots := []string{root}
-	if filepath.Base(common) == ".git" {
-		roots = append(roots, filepath.Dir(common))
-	}
-	linked, _ := os.ReadDir(filepath.Join(common, "worktrees"))
-	for _, entry := range linked {
-		if link := pointer(filepath.Join(common, "worktrees", entry.Name(), "gitdir")); link != "" {
-			roots = append(roots, filepath.Dir(link))
-		}
-	}
-	return roots
-}
-
-// pointer reads a file that holds a path.
-func pointer(file string) string {
-	data, _ := safefile.Read(file)
-	path := strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:"))
-	if path == "" || filepath.IsAbs(path) {
-		return filepath.FromSlash(path)
-	}
-	return filepath.Join(filepath.Dir(file), path)
 }

@@ -8,7 +8,6 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/session"
 	"holdfast/core/state"
-	"holdfast/core/transcript"
 )
 
 // afterClear hands the cleared session's pins and notes to the new one, where they outlast its compactions too.
@@ -19,12 +18,13 @@ func (h *Hook) afterClear(ctx context.Context) (carrier, error) {
 		return nil, h.problem
 	}
 	marks, own, err := store.Marks(cleared.Session)
-	if glance, _ := claude.Peek(cleared.Transcript); !own && glance.ForkedFrom != "" {
+	summary, _ := claude.Peek(cleared.Transcript)
+	if !own && summary.ForkedFrom != "" { // A branch gets its parent's marks when it is first loaded.
 		s, _ := h.load(ctx, cleared.Session, cleared.Transcript)
 		marks = s.Marks
 	}
 	if kept := session.AcrossClear(cleared.Session, marks); len(kept.Pins)+len(kept.Notes) > 0 {
-		_, err = store.UpdateMarks(h.payload.SessionID, kept, func(*transcript.Marks) error { return nil })
+		err = store.AdoptMarks(h.payload.SessionID, kept)
 	}
 	return clearCarrier(cleared.Session, marks), errors.Join(h.problem, err)
 }
@@ -32,7 +32,9 @@ func (h *Hook) afterClear(ctx context.Context) (carrier, error) {
 func (h *Hook) sessionEnd() {
 	store, now := h.project.Store(), time.Now()
 	if h.payload.Reason == claude.Clear && h.Env.PID != "" {
-		h.warnings = messages(store.NoteCleared(h.Env.PID, state.Cleared{Session: h.payload.SessionID, Transcript: h.payload.Transcript, Time: now}))
+		cleared := state.Cleared{Session: h.payload.SessionID, Transcript: h.payload.Transcript, Time: now}
+		h.warnings = messages(store.NoteCleared(h.Env.PID, cleared))
 	}
 	store.Prune(now)
+	session.ForgetDeleted(store)
 }

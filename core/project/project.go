@@ -2,10 +2,10 @@
 package project
 
 import (
+	"context"
 	"errors"
-	"os"
+	"fmt"
 	"path/filepath"
-	"slices"
 
 	"holdfast/core/claude"
 	"holdfast/core/config"
@@ -24,42 +24,50 @@ var lessonsPlaces = []string{HandoffDir + "/lessons.md", "tasks/lessons.md", "do
 
 // A Project is a folder and the settings that hold in it.
 type Project struct {
-	Env    claude.Env
-	Root   string
-	Config config.Config
+	Env      claude.Env
+	Root     string // This is "" if the folder does not exist, and then no file can be read or written.
+	Worktree string // This is the top of the git worktree that holds Root, or "".
+	Config   config.Config
 }
 
-// Open finds the project that the folder start belongs to.
+// Open finds the project that the folder start belongs to. It reads no transcript and starts no process.
 // With an error, which is about a config file, the project is still usable.
 func Open(env claude.Env, start string) (*Project, error) {
-	p := &Project{Env: env, Root: findRoot(env, start)}
-	path, confined := p.configPath(config.Project)
-	if confined != nil || safefile.Resolve(path) == safefile.Resolve(env.InConfig(config.Name)) {
+	start = ExistingFolder(start)
+	worktree := worktreeOf(env, start)
+	root := nearestRoot(env, start, worktree)
+	if root == "" {
+		return open(env, start, worktree)
+	}
+	p, err := open(env, root, worktree)
+	// The folder that holds a project's lessons file looks like a project too.
+	for above := root; above != worktree; {
+		above = nearestRoot(env, filepath.Dir(above), worktree)
+		if above == "" || p.hasConfig() {
+			break
+		}
+		outer, outerErr := open(env, above, worktree)
+		if outer.keepsFilesIn(root) {
+			return outer, outerErr
+		}
+	}
+	return p, err
+}
+
+func open(env claude.Env, root, worktree string) (*Project, error) {
+	p := &Project{Env: env, Root: root, Worktree: worktree}
+	userConfig := env.InConfig(config.Name)
+	path, confineErr := p.configPath(config.Project)
+	if confineErr != nil || safefile.Resolve(path) == safefile.Resolve(userConfig) {
 		path = ""
 	}
 	var err error
-	p.Config, err = config.Load(env.InConfig(config.Name), path)
-	return p, errors.Join(confined, err)
+	p.Config, err = config.Load(userConfig, path)
+	return p, errors.Join(confineErr, err)
 }
 
-func findRoot(env claude.Env, start string) string {
-	if info, err := os.Stat(start); err != nil || !info.IsDir() {
-		if !filepath.IsAbs(start) { // another system's path, which must not be taken as below the working directory
-			return ""
-		}
-		return start
-	}
-	start, _ = filepath.Abs(start)
-	start = safefile.Resolve(start)
-	top, home := git.Root(start), safefile.Resolve(env.Home)
-	for dir := start; top != "" || dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		holds := func(file string) bool { return safefile.Exists(filepath.Join(dir, file)) }
-		if dir == top || holds(projectConfig) || slices.ContainsFunc(lessonsPlaces, holds) {
-			return dir
-		}
-	}
-	return start
-}
+// Git gives the branch and the last commits of the project's own worktree, and never those of a repository above it.
+func (p *Project) Git(ctx context.Context) (git.Status, error) { return git.Ask(ctx, p.Worktree) }
 
 // Store is where holdfast keeps its state.
 func (p *Project) Store() state.Store { return state.Store{Dir: p.Env.StateDir} }
@@ -72,8 +80,13 @@ func (p *Project) Path(relative string) string {
 	return filepath.Join(p.Root, filepath.FromSlash(relative))
 }
 
-// Confine returns an error if path leads out of the project.
-func (p *Project) Confine(path string) error { return safefile.Confine(p.Root, path) }
+// Confine returns an error if path leads out of the project, or if writing it would create a removed project again.
+func (p *Project) Confine(path string) error {
+	if p.Root != "" && !safefile.Exists(p.Root) {
+		return fmt.Errorf("%s: the project's folder was moved or removed", p.Root)
+	}
+	return safefile.Confine(p.Root, path)
+}
 
 func (p *Project) configPath(scope config.Origin) (string, error) {
 	if scope == config.User {
@@ -95,15 +108,16 @@ func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefi
 	if path == "" {
 		return nil, errors.New("there is no folder to keep the config in")
 	}
-	under := p.Env.InConfig(config.Name)
-	if under == path {
-		under = ""
+	// A project's keywords change the user's, and the user's change only the defaults.
+	basePath := p.Env.InConfig(config.Name)
+	if basePath == path {
+		basePath = ""
 	}
-	below, err := config.Load(under, "")
+	base, err := config.Load(basePath, "")
 	if err != nil {
 		return nil, err
 	}
-	return safefile.Changed(safefile.Update(path, safefile.Shared, config.SwapKeyword(below, remove, add)))
+	return safefile.Changed(safefile.Update(path, safefile.Shared, config.SwapKeyword(base, remove, add)))
 }
 
 // Watched lists the files, present or not, whose change can alter a brief.

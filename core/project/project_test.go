@@ -60,7 +60,7 @@ func TestOnlyTheUsersConfigLeadsOutOfTheProject(t *testing.T) {
 			w.Write("private/docs/session/next-session.md", "## 2020-01-02")
 			w.Write("private/.claude/holdfast.json", `{"typo":1}`)
 			arrange(w)
-			want := []string{"leads outside the project", "!before you deploy", "!2020", "!typo"}
+			want := []string{"leads outside the project", "!before you deploy", "!2020-01-02", "!typo"}
 			if name == "the user" {
 				want = []string{"before you deploy", "!outside"}
 			}

@@ -2,47 +2,34 @@ package session
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/git"
-	"holdfast/core/hint"
-	"holdfast/core/parallel"
 	"holdfast/core/project"
 	"holdfast/core/redact"
-	"holdfast/core/safefile"
 	"holdfast/core/text"
 )
 
 // An Entry is a session in a list. Its texts are safe to show.
 type Entry struct {
-	ID       string    `json:"id"`
-	Title    string    `json:"title"`
-	Dir      string    `json:"dir"`
-	Branch   string    `json:"branch"`
-	Modified time.Time `json:"modified"`
-	Size     int64     `json:"size"`
-	Live     bool      `json:"live"`
-	Path     string    `json:"path"`
-}
+	ID          string    `json:"id"`
+	Title       string    `json:"title"`
+	Dir         string    `json:"dir"`
+	Worktree    string    `json:"worktree"`
+	Project     string    `json:"project"`
+	Branch      string    `json:"branch"`
+	LastMessage time.Time `json:"last_message"`
+	Modified    time.Time `json:"modified"`
+	Size        int64     `json:"size"`
+	Live        bool      `json:"live"`
+	Scripted    bool      `json:"scripted"`
+	Path        string    `json:"path"`
+	Status      Status    `json:"status,omitzero"` // List leaves this empty.
 
-// ErrNoSession means that the project has no session to default to.
-var ErrNoSession = hint.Errorf("name one; holdfast sessions --all lists them", "no session was found in this project")
-
-// ManyLive means that several sessions of the project are running, and nothing guesses between them.
-type ManyLive []Entry
-
-func (m ManyLive) Error() string {
-	message := fmt.Sprintf("%d sessions are live in this project; name one:", len(m))
-	for _, entry := range m {
-		message += "\n  " + ShortID(entry.ID) + "  " + entry.Title
-	}
-	return message
+	removed bool // Dir no longer exists.
+	empty   bool // Nothing has been said yet.
 }
 
 // ShortID is enough of a session's id to name it.
@@ -53,119 +40,154 @@ func ShortID(id string) string {
 	return redact.Excerpt(id, 80)
 }
 
-// A catalog is the transcripts that may belong to a project, or all there are.
-type catalog struct {
-	paths []string
-	roots []string // nil for all projects
-	live  map[string]string
+// List lists the project's sessions, with those of its subfolders and other worktrees, or those of all projects.
+// The session with the latest message is first.
+func List(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withTitle) }
+
+// ListWithStatus is List followed by AddStatus.
+func ListWithStatus(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withStatus) }
+
+func list(p *project.Project, all bool, wanted depth) ([]Entry, error) {
+	c := openCatalog(p)
+	defer c.cache.save()
+	belongs := p.HoldsInAnyWorktree
+	if all {
+		belongs = nil
+	}
+	entries, err := c.entries(belongs)
+	if err != nil {
+		return nil, err
+	}
+	return entries, c.describe(entries, wanted)
 }
 
-func newCatalog(p *project.Project, all bool) catalog {
-	c, prefixes := catalog{live: p.Env.Live()}, []string{""}
-	if !all {
-		c.roots, prefixes = []string{p.Root}, nil
-		if top := git.Root(p.Root); top != "" {
-			for _, worktree := range git.Worktrees(top) {
-				c.roots = append(c.roots, filepath.Join(worktree, p.Root[len(top):]))
-			}
-		}
-		for _, root := range c.roots {
-			prefixes = append(prefixes, claude.FolderName(root))
-		}
-	}
-	c.paths = p.Env.Transcripts(prefixes...)
-	return c
-}
+// HasSessions reports whether any project has a session.
+func HasSessions(p *project.Project) bool { return len(p.Env.AllTranscripts()) > 0 }
 
-// entry reports false for a file that is another project's, or holds no conversation.
-func (c catalog) entry(path string) (Entry, bool) {
-	glance, err := claude.Peek(path)
-	within := func(root string) bool {
-		// A folder that was moved keeps its sessions, whose first cwd names the old place. Other folders can share a name.
-		return safefile.Under(root, glance.LaunchDir) || filepath.Base(filepath.Dir(path)) == claude.FolderName(root) && claude.FolderName(glance.LaunchDir) != claude.FolderName(root)
-	}
-	id := claude.SessionID(path)
-	if err != nil || glance.LaunchDir == "" && c.live[id] == "" || c.roots != nil && !slices.ContainsFunc(c.roots, within) {
+// EntryOf describes the session whose transcript is at path. It reports false if the file cannot be read.
+func EntryOf(p *project.Project, path string) (Entry, bool) {
+	var s summary
+	if s.deepen(path, withTitle) != nil {
 		return Entry{}, false
 	}
-	return Entry{
-		ID: id, Title: cmp.Or(redact.Excerpt(glance.Title(), 120), "(nothing said yet)"), Dir: text.CleanLine(glance.LaunchDir), Branch: text.CleanLine(glance.Branch),
-		Modified: glance.Modified, Size: glance.Size, Live: c.live[id] != "", Path: path,
-	}, true
+	place := project.PlaceOf(p.Env, project.SessionDir(p.Env, path, s.LaunchDir, s.LastDir))
+	return newEntry(path, s, place, p.Env.Live()), true
 }
 
-// List lists the project's sessions, with those of its subfolders and other worktrees, or all. The newest is first.
-func List(p *project.Project, all bool) ([]Entry, error) {
-	c := newCatalog(p, all)
-	entries := make([]Entry, len(c.paths))
-	err := parallel.Each(len(entries), func(i int) { entries[i], _ = c.entry(c.paths[i]) })
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" })
-	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Modified.Compare(a.Modified) })
+// A catalog tells which transcripts belong to a project. It serves one request, and remembers folders meanwhile.
+type catalog struct {
+	project *project.Project
+	cache   *summaries
+	places  map[origin]project.Place
+
+	paths  []string
+	byPath map[string]Entry
+}
+
+// An origin is all that decides a session's place. Most sessions of a project share a few.
+type origin struct{ folder, launchDir, lastDir string }
+
+func openCatalog(p *project.Project) *catalog {
+	return &catalog{project: p, cache: loadSummaries(p.Store()), places: map[origin]project.Place{}}
+}
+
+// entries lists the sessions whose place belongs, or all if belongs is nil. They are sorted, but have no titles yet.
+func (c *catalog) entries(belongs func(project.Place) bool) ([]Entry, error) {
+	paths := c.project.Env.AllTranscripts()
+	if belongs != nil {
+		paths = c.candidates(paths, belongs)
+	}
+	found, err := c.cache.get(paths, ends)
+	live := c.project.Env.Live()
+	verdicts := map[project.Place]bool{}
+	entries := make([]Entry, 0, len(paths))
+	for i, s := range found {
+		if s.Depth == 0 || s.LaunchDir == "" && live[claude.SessionID(paths[i])] == "" {
+			continue
+		}
+		place := c.placeOf(paths[i], s)
+		if _, known := verdicts[place]; !known {
+			verdicts[place] = belongs == nil || belongs(place)
+		}
+		if verdicts[place] {
+			entries = append(entries, newEntry(paths[i], s, place, live))
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(b.LastMessage.Compare(a.LastMessage), b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID))
+	})
 	return entries, err
 }
 
-// HasSessions reports whether any project has one.
-func HasSessions(p *project.Project) bool { return len(p.Env.Transcripts("")) > 0 }
-
-// Find gives the transcript of a session named by its id, the start of its id, or its path.
-// With no name it is the host's current session, else the project's live one, else its newest.
-// Between live sessions it returns the newest of them, with a ManyLive error.
-func Find(p *project.Project, name string) (path string, err error) {
-	if name = cmp.Or(name, p.Env.SessionID); name == "" {
-		return defaultSession(p)
-	}
-	if strings.ContainsAny(name, `/\.`) {
-		_, err := os.Stat(name)
-		path, _ = filepath.Abs(name)
-		return path, err
-	}
-	if path = p.Env.Transcript(name); path != "" {
-		return path, nil
-	}
-	matches := slices.DeleteFunc(p.Env.Transcripts(""), func(path string) bool { return !strings.HasPrefix(claude.SessionID(path), strings.ToLower(name)) })
-	switch len(matches) {
-	case 0:
-		return "", hint.Errorf("holdfast sessions --all lists them", "no session is named %q", name)
-	case 1:
-		return matches[0], nil
-	}
-	return "", hint.Errorf("give more of the id", "%d sessions start with %q", len(matches), name)
+// candidates leaves out the folders of other projects, at the cost of one transcript for each folder.
+// A folder's name alone is not enough: it may be that of a link to this project, or one that the user chose.
+func (c *catalog) candidates(paths []string, belongs func(project.Place) bool) []string {
+	roots := c.project.Roots()
+	skipped := map[string]bool{}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		folder := filepath.Dir(path)
+		if skip, known := skipped[folder]; known {
+			return skip
+		}
+		skipped[folder] = false
+		if !slices.ContainsFunc(roots, func(root string) bool { return claude.FiledBelow(path, root) }) {
+			sample, _ := c.cache.get([]string{path}, ends)
+			dir := sample[0].LaunchDir
+			skipped[folder] = claude.FiledUnder(path, dir) && !belongs(project.PlaceOf(c.project.Env, dir))
+		}
+		return skipped[folder]
+	})
 }
 
-func defaultSession(p *project.Project) (string, error) {
-	c := newCatalog(p, false)
-	var live ManyLive
-	paths := claude.NewestFirst(c.paths)
-	for _, path := range paths {
-		if c.live[claude.SessionID(path)] != "" {
-			if entry, ok := c.entry(path); ok {
-				live = append(live, entry)
-			}
-		}
+func (c *catalog) placeOf(path string, s summary) project.Place {
+	folder, _ := filepath.Split(path)
+	key := origin{folder, s.LaunchDir, s.LastDir}
+	place, known := c.places[key]
+	if !known {
+		place = project.PlaceOf(c.project.Env, project.SessionDir(c.project.Env, path, s.LaunchDir, s.LastDir))
+		c.places[key] = place
 	}
-	switch {
-	case len(live) > 1:
-		return live[0].Path, live
-	case len(live) == 1:
-		return live[0].Path, nil
-	}
-	for _, path := range paths {
-		if _, ok := c.entry(path); ok {
-			return path, nil
-		}
-	}
-	return "", ErrNoSession
+	return place
 }
 
-// LastCompacted is the transcript of the project's newest session that was compacted, or "".
-func LastCompacted(p *project.Project) string {
-	c := newCatalog(p, false)
-	for _, path := range claude.NewestFirst(c.paths) {
-		if claude.CountCompactions(path) > 0 {
-			if _, ours := c.entry(path); ours {
-				return path
-			}
+// describe fills in the entries' titles, and their status if that depth is wanted.
+func (c *catalog) describe(entries []Entry, wanted depth) error {
+	found, err := c.cache.get(pathsOf(entries), wanted)
+	for i := range entries {
+		entries[i].Title = found[i].shownTitle()
+		if wanted == withStatus {
+			entries[i].Status = found[i].Status
 		}
 	}
-	return ""
+	return err
+}
+
+func pathsOf(entries []Entry) []string {
+	paths := make([]string, len(entries))
+	for i := range entries {
+		paths[i] = entries[i].Path
+	}
+	return paths
+}
+
+func (s *summary) shownTitle() string { return cmp.Or(s.Title, "(nothing said yet)") }
+
+func newEntry(path string, s summary, place project.Place, live map[string]string) Entry {
+	id := claude.SessionID(path)
+	return Entry{
+		ID:          id,
+		Title:       s.shownTitle(),
+		Dir:         text.CleanLine(place.Dir),
+		Worktree:    text.CleanLine(place.Worktree),
+		Project:     text.CleanLine(place.Project),
+		Branch:      s.Branch,
+		LastMessage: s.lastUsed(),
+		Modified:    time.Unix(0, s.Modified),
+		Size:        s.Size,
+		Live:        live[id] != "",
+		Scripted:    s.Scripted,
+		Path:        path,
+		removed:     place.Removed,
+		empty:       s.LastMessage == 0,
+	}
 }

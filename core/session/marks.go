@@ -45,7 +45,7 @@ func (s *Session) EventAt(line int) (*transcript.Event, error) {
 		return &events[max(0, spoken)], nil
 	}
 	for i := range s.Transcript.Events {
-		if e := &s.Transcript.Events[i]; e.Result != nil && e.Result.Line == line {
+		if e := &s.Transcript.Events[i]; e.Kind == transcript.ToolCall && e.Result != nil && e.Result.Line == line {
 			return e, nil
 		}
 	}
@@ -90,6 +90,12 @@ func (s *Session) DropRange(first, last int) (Receipt, error) {
 		m.Pins = kept
 
 		drops := []transcript.Mark{{Line: first, Through: last, ByModel: s.byModel()}}
+		// A message that was queued in the range but delivered after it is shown outside it, and was not meant.
+		for _, e := range s.Transcript.Range(last+1, s.Transcript.Lines) {
+			if e.QueuedAt > 0 {
+				drops = without(drops, e.QueuedAt, e.QueuedAt)
+			}
+		}
 		for _, old := range m.Drops {
 			if !s.mayChange(old) { // The user's drop stays the user's.
 				drops = without(drops, old.Line, old.LastLine())
@@ -187,7 +193,9 @@ func usersMark(did string) error {
 
 // updateMarks makes one change to the stored marks, which one safefile.Undo takes back.
 func (s *Session) updateMarks(change func(*transcript.Marks) error) ([]safefile.Change, error) {
+	s.settleBranches()
 	return safefile.Changed(s.Project.Store().UpdateMarks(s.ID, s.Marks, func(m *transcript.Marks) error {
+		followQueue(s.Transcript, m)
 		if err := change(m); err != nil {
 			return err
 		}

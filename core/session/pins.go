@@ -156,7 +156,7 @@ func QuoteOf(e *transcript.Event) string {
 
 // quoteWithResult adds an excerpt of a tool call's result, which is the usual reason to pin one.
 func (s *Session) quoteWithResult(e *transcript.Event) string {
-	if e.Result == nil {
+	if e.Kind != transcript.ToolCall || e.Result == nil {
 		return QuoteOf(e)
 	}
 	// If the transcript can no longer be read, the call is still pinned.
@@ -182,16 +182,12 @@ func (s *Session) quoteWithResult(e *transcript.Event) string {
 	return QuoteOf(e) + arrow + bothEnds(result, limit)
 }
 
-// backgroundReport is the last thing that a background subagent said, or "" if it has not ended.
+// backgroundReport is what a background subagent reported, or "" if it has not ended.
 func (s *Session) backgroundReport(call *transcript.Event) string {
 	for _, e := range slices.Backward(s.Transcript.Range(call.Line, s.Transcript.Lines)) {
-		if e.Kind != transcript.JobEnd || e.About != call.Result.Ref {
-			continue
+		if e.Kind == transcript.JobEnd && e.About == call.Result.Ref {
+			return QuoteOf(&e)
 		}
-		if lines := s.Subagent(call); len(lines) > 1 {
-			return lines[len(lines)-1].Text
-		}
-		return redact.Safe(e.Text)
 	}
 	return ""
 }

@@ -1,38 +1,42 @@
-// Package session finds, loads and follows sessions, and keeps their marks. Start with Find and Follow.
+// Package session finds, lists, loads and follows Claude Code's sessions, and keeps their pins, drops and notes.
+// Start with Find for a transcript's path, and with Follow to load it. List gives the sessions of a project.
 package session
 
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"slices"
 	"sync"
 
 	"holdfast/core/claude"
 	"holdfast/core/project"
-	"holdfast/core/snapshot"
 	"holdfast/core/state"
 	"holdfast/core/transcript"
+	"holdfast/core/work"
 )
 
-// A Session is a transcript, its marks and its project at one moment. It is never changed, so any goroutine may use it.
+// A Session is a transcript, its marks and its project at one moment. It never changes, so any goroutine may use it.
 type Session struct {
-	ID, Path   string
+	ID         string
+	Path       string // This is where the transcript is now. Claude Code can move it.
 	Project    *project.Project
 	Transcript *transcript.Transcript
 	Marks      transcript.Marks
-	LoadErr    error // with the config or the stored marks; the session is usable without them
+	Saved      state.Saved
+	LoadErr    error // The config or the marks could not be read. The session is usable without them.
 
-	Saved         state.Saved
-	subagentEdits []snapshot.Edit
+	subagentEdits []work.Edit
 	follower      *Follower
 }
 
-// A Follower loads a session, and again whenever asked, reading only what is new.
+// A Follower loads a session, and loads it again whenever asked, reading only what is new.
 type Follower struct {
-	ID, Path string
+	ID   string
+	Path string // This is where the transcript was first found.
 
 	env       claude.Env
-	turn      sync.Mutex
+	mu        sync.Mutex
 	reader    claude.Reader
 	latest    *transcript.Transcript
 	subagents map[string]*subagent
@@ -40,7 +44,13 @@ type Follower struct {
 
 // Follow prepares to load the transcript at path.
 func Follow(env claude.Env, path string) *Follower {
-	return &Follower{ID: claude.SessionID(path), Path: path, env: env, reader: claude.Reader{Path: path}, subagents: map[string]*subagent{}}
+	return &Follower{
+		ID:        claude.SessionID(path),
+		Path:      path,
+		env:       env,
+		reader:    claude.Reader{Path: path},
+		subagents: map[string]*subagent{},
+	}
 }
 
 // Progress is how many bytes of the transcript have been read.
@@ -48,26 +58,41 @@ func (f *Follower) Progress() int64 { return f.reader.Progress() }
 
 // Load returns the session as it is now.
 func (f *Follower) Load() (*Session, error) {
-	f.turn.Lock()
-	defer f.turn.Unlock()
-	changed, err := f.reader.Update()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	err := f.read()
+	// When a session enters a worktree, Claude Code moves its transcript and may leave a stub behind.
+	gone := errors.Is(err, fs.ErrNotExist) || err == nil && len(f.latest.Events) == 0
+	if gone && f.env.Manages(f.reader.Path) {
+		f.reader.Path = cmp.Or(f.env.Transcript(f.ID), f.reader.Path)
+		err = f.read()
+	}
 	if err != nil {
 		return nil, err
-	}
-	if changed {
-		f.latest = f.reader.Transcript()
 	}
 	s := f.session(f.latest)
 	s.subagentEdits, err = f.subagentEdits(f.latest)
 	return s, err
 }
 
+func (f *Follower) read() error {
+	changed, err := f.reader.Update()
+	if changed {
+		f.latest = f.reader.Transcript()
+	}
+	return err
+}
+
 func (f *Follower) session(t *transcript.Transcript) *Session {
-	s := &Session{ID: f.ID, Path: f.Path, Transcript: t, follower: f}
+	s := &Session{ID: f.ID, Path: f.reader.Path, Transcript: t, follower: f}
+	dir := f.env.ProjectDir
+	if dir == "" {
+		dir = project.SessionDir(f.env, s.Path, t.LaunchDir, t.LastDir)
+	}
 	var configErr, marksErr error
-	s.Project, configErr = project.Open(f.env, cmp.Or(f.env.ProjectDir, t.LaunchDir, f.env.WorkDir))
+	s.Project, configErr = project.OpenNear(f.env, dir)
 	s.Marks, marksErr = s.loadMarks()
-	s.Saved, _ = s.Project.Store().Saved(f.ID) // only a cache
+	s.Saved, _ = s.Project.Store().Saved(f.ID) // This is only a cache, so it may be missing or damaged.
 	s.LoadErr = errors.Join(configErr, marksErr)
 	return s
 }
@@ -77,8 +102,8 @@ func (s *Session) At(line int) *Session {
 	if line >= s.Transcript.Lines {
 		return s
 	}
-	s.follower.turn.Lock()
-	defer s.follower.turn.Unlock()
+	s.follower.mu.Lock()
+	defer s.follower.mu.Unlock()
 	past := *s
 	past.Transcript = s.follower.reader.At(line)
 	later := func(m transcript.Mark) bool { return m.From == "" && m.Line > line }
@@ -90,16 +115,18 @@ func (s *Session) At(line int) *Session {
 	if s.Saved.Lines > line {
 		past.Saved = state.Saved{}
 	}
-	past.subagentEdits = slices.DeleteFunc(slices.Clone(s.subagentEdits), func(e snapshot.Edit) bool { return e.Line > line })
+	past.subagentEdits = slices.DeleteFunc(slices.Clone(s.subagentEdits), func(e work.Edit) bool {
+		return e.Line > line
+	})
 	return &past
 }
 
 // LiveFile exists for as long as the session's process runs. Without a process it is "".
 func (s *Session) LiveFile() string { return s.Project.Env.Live()[s.ID] }
 
-// Unwritten is a session without its transcript, which the host may not have made yet. It still has its marks.
+// Unwritten is a session whose transcript Claude Code has not made yet, or has deleted. It still has its marks.
 func Unwritten(env claude.Env, id string) *Session {
-	follower := Follow(env, "")
+	follower := Follow(env, env.TranscriptPath(env.WorkDir, id))
 	follower.ID = id
 	return follower.session(new(transcript.Transcript))
 }

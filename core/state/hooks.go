@@ -11,14 +11,27 @@ const (
 	cleared   = "cleared"
 
 	keptRuns = 50
-	keptFor  = 30 * 24 * time.Hour // as long as the host keeps transcripts
+	keptFor  = 30 * 24 * time.Hour // Claude Code keeps transcripts this long by default.
 )
 
 // Saved is what PreCompact leaves for SessionStart.
 type Saved struct {
-	Snapshot    string `json:"snapshot"`
-	Lines       int    `json:"lines"`                 // of the transcript at the time
-	Instruction string `json:"instruction,omitempty"` // the text given to /compact, which the transcript gets only later
+	// Items is the snapshot. holdfast 0.1 stored it as printed text, in Snapshot.
+	Items    []SavedItem `json:"items,omitempty"`
+	Snapshot string      `json:"snapshot"`
+	// Lines is how many the transcript had at the time.
+	Lines int `json:"lines"`
+	// Instruction is the text given to /compact, which reaches the transcript only later.
+	Instruction string `json:"instruction,omitempty"`
+}
+
+// A SavedItem is one line of a saved snapshot.
+type SavedItem struct {
+	Section string `json:"section"`
+	Line    int    `json:"line,omitempty"`
+	Label   string `json:"label"`
+	Text    string `json:"text"`
+	Rank    int    `json:"rank,omitempty"`
 }
 
 // Saved returns what the session's last PreCompact left.
@@ -27,12 +40,12 @@ func (s Store) Saved(session string) (Saved, error) {
 	return saved, err
 }
 
-// Save changes it.
+// Save changes what the session's last PreCompact left.
 func (s Store) Save(session string, change func(*Saved)) error {
 	return updateCache(s.path(snapshots, session), change)
 }
 
-// Cleared names the session that a host process has just cleared.
+// Cleared names the session that a Claude Code process has just cleared.
 type Cleared struct {
 	Session    string    `json:"session"`
 	Transcript string    `json:"transcript"`
@@ -44,7 +57,7 @@ func (s Store) NoteCleared(pid string, session Cleared) error {
 	return updateCache(s.path(cleared, pid), func(c *Cleared) { *c = session })
 }
 
-// JustCleared returns it. An old record is some earlier process's, so it counts as none.
+// JustCleared returns what NoteCleared recorded. An old record is from an earlier process, so it is ignored.
 func (s Store) JustCleared(pid string, now time.Time) (Cleared, bool) {
 	const fresh = 5 * time.Minute
 	session, found, _ := load[Cleared](s.path(cleared, pid))
@@ -69,7 +82,7 @@ func (s Store) Runs() ([]Run, error) {
 	return runs, err
 }
 
-// LogRun adds to them.
+// LogRun records a run of the hook, and forgets the oldest.
 func (s Store) LogRun(run Run) error {
 	return updateCache(s.path("", "runs"), func(runs *[]Run) {
 		*runs = append((*runs)[max(0, len(*runs)-keptRuns+1):], run)
@@ -84,7 +97,8 @@ func (s Store) Prune(now time.Time) {
 	for _, name := range []string{snapshots, cleared} {
 		entries, _ := os.ReadDir(filepath.Join(s.Dir, name))
 		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keptFor {
+			info, err := entry.Info()
+			if err == nil && now.Sub(info.ModTime()) > keptFor {
 				_ = os.Remove(filepath.Join(s.Dir, name, entry.Name()))
 			}
 		}

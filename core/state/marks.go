@@ -1,6 +1,8 @@
 package state
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 
 	"holdfast/core/safefile"
@@ -18,6 +20,20 @@ func (s Store) Marks(session string) (transcript.Marks, bool, error) {
 
 // MarksPath is the file that holds a session's marks.
 func (s Store) MarksPath(session string) string { return s.path(marksFolder, session) }
+
+// MarkedSessions lists the ids of the sessions that have a file of marks.
+func (s Store) MarkedSessions() (ids []string) {
+	if s.Dir == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(s.Dir, marksFolder))
+	for _, entry := range entries {
+		if id, found := strings.CutSuffix(entry.Name(), ".json"); found {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
 
 // UpdateMarks changes a session's marks, which begin as initial if it has no file yet.
 // It never overwrites a file that it cannot read, and writes nothing if change returns an error.
@@ -45,6 +61,12 @@ func (s Store) UpdateMarks(
 		return made, refusal
 	}
 	return made, err
+}
+
+// AdoptMarks stores the marks that a session has taken over from another, unless it has its own already.
+func (s Store) AdoptMarks(session string, marks transcript.Marks) error {
+	_, err := s.UpdateMarks(session, marks, func(*transcript.Marks) error { return nil })
+	return err
 }
 
 // addSources upgrades the pins of holdfast 0.1, which stored only a label that began with the speaker's name.

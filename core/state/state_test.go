@@ -45,7 +45,7 @@ func TestFormat1StillOpens(t *testing.T) {
 			},
 			Drops: []transcript.Mark{{Line: 6, Record: "r6", ByModel: true}}, Notes: []transcript.Mark{{Line: 12, Text: "ship on Monday"}}, Prep: transcript.Mark{Line: 14, Text: "# Compact Prep State"},
 		},
-		Saved{"- L4 User: Bで", 14, "keep B"},
+		Saved{Snapshot: "- L4 User: Bで", Lines: 14, Instruction: "keep B"},
 		Cleared{"s1", "/sessions/s1.jsonl", noon},
 		[]Run{{noon, "SessionStart", "compact", "1/4", "s1", 20, 900, []string{"late"}}},
 	}

@@ -1,4 +1,5 @@
-// Package state keeps what holdfast stores, in private files outside every repository.
+// Package state keeps what holdfast stores, in private files outside every repository: the marks that users make,
+// what the hooks leave for each other, and caches. Start with Store.
 package state
 
 import (
@@ -60,7 +61,7 @@ func decode[T any](data []byte) (value T, newer bool, err error) {
 		err = errNoVersion
 	}
 	if err != nil {
-		return value, false, hint.Errorf("mend the file or move it away; it is left as it is", "damaged: %w", err)
+		return value, false, hint.Errorf("repair the file or move it away; it is left as it is", "damaged: %w", err)
 	}
 	return file.Data, false, nil
 }

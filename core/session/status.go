@@ -1,0 +1,54 @@
+package session
+
+import (
+	"strings"
+
+	"holdfast/core/project"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
+)
+
+// A Status is where a session's work stood at its end.
+type Status struct {
+	FailingChecks int `json:"failing_checks"`
+	OpenTasks     int `json:"open_tasks"`
+	Compactions   int `json:"compactions"`
+}
+
+// String words the counts that are not zero, as in "1 failing check, 3 open tasks, 2 compactions".
+func (s Status) String() string {
+	var parts []string
+	add := func(count int, noun string) {
+		if count > 0 {
+			parts = append(parts, text.Count(count, noun))
+		}
+	}
+	add(s.FailingChecks, "failing check")
+	add(s.OpenTasks, "open task")
+	add(s.Compactions, "compaction")
+	return strings.Join(parts, ", ")
+}
+
+// AddStatus fills in the Status of each entry. It decodes every transcript that has changed since it was last asked.
+func AddStatus(p *project.Project, entries []Entry) error {
+	c := openCatalog(p)
+	defer c.cache.save()
+	return c.describe(entries, withStatus)
+}
+
+func statusOf(t *transcript.Transcript) Status {
+	state := work.Of(t, work.Options{})
+	status := Status{OpenTasks: len(state.Tasks)}
+	for _, run := range state.Failing {
+		if run.IsCheck {
+			status.FailingChecks++
+		}
+	}
+	for i := range t.Events {
+		if e := &t.Events[i]; e.Kind == transcript.Compaction && !e.Sidechain {
+			status.Compactions++
+		}
+	}
+	return status
+}

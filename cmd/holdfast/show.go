@@ -9,28 +9,32 @@ import (
 
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 )
 
 func (a app) show() *cobra.Command {
 	var raw bool
 	cmd := withJSON(&cobra.Command{
-		Use:               "show [SESSION] [L12[-40]]",
-		Short:             "Print lines of a session as Markdown",
-		Long:              "Print lines of a session as Markdown. Lines that you name come whole, with their tools' input and output; without any, each tool call takes one line.",
+		Use:   "show [SESSION] [L12[-40]]",
+		Short: "Print lines of a session as Markdown",
+		Long: "Print lines of a session as Markdown. If you name lines, each tool call on them is printed with all of " +
+			"its input and output. If you name none, the whole session is printed, with one line for each tool call.",
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) == 1 && strings.HasPrefix(args[0], "L") && !strings.ContainsAny(args[0], `/\.`) {
 				args = []string{"", args[0]}
 			}
-			from, to, named := 1, math.MaxInt, len(args) == 2
+			from, to := 1, math.MaxInt
+			named := len(args) == 2
 			if named {
-				if from, to, err = parseLines(args[1]); err != nil {
+				from, to, err = parseLines(args[1])
+				if err != nil {
 					return err
 				}
 			}
 			s, err := a.read(cmd, first(args))
-			if s == nil { // a broken config has no bearing on what was said
+			if s == nil { // An error that comes with a session, such as a broken config, does not affect what was said.
 				return err
 			}
 			lines, err := s.Show(from, to, named, raw)
@@ -43,22 +47,22 @@ func (a app) show() *cobra.Command {
 			return show(cmd, lines, func() string { return markdown(lines, named) })
 		},
 	})
-	cmd.Flags().BoolVar(&raw, "raw", false, "leave secrets unmasked")
+	cmd.Flags().BoolVar(&raw, "raw", false, "show secrets instead of masking them")
 	return cmd
 }
 
 func markdown(lines []session.Line, details bool) string {
 	var out strings.Builder
 	for i, l := range lines {
-		if l.From == "tool" && !details {
+		if l.From == string(transcript.Tool) && !details {
 			fmt.Fprintf(&out, "- L%d %s: %s\n", l.Line, l.About, l.Text)
 			continue
 		}
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "## L%d %s\n", l.Line, strings.TrimSuffix(l.From+", "+l.About, ", "))
-		if l.From == "tool" {
+		fmt.Fprintf(&out, "## L%d %s\n", l.Line, strings.TrimSuffix(string(l.From)+", "+l.About, ", "))
+		if l.From == string(transcript.Tool) {
 			out.WriteString(fenced(l.Text) + fenced(l.Output))
 		} else {
 			out.WriteString(l.Text + "\n")
@@ -67,7 +71,7 @@ func markdown(lines []session.Line, details bool) string {
 	return out.String()
 }
 
-// fenced uses a fence that the text cannot close.
+// fenced puts a text in a code block whose fence the text cannot close.
 func fenced(s string) string {
 	if s == "" {
 		return ""

@@ -1,172 +1,194 @@
 package claude
 
 import (
-	"hash/maphash"
-	"slices"
 	"strings"
 
 	"holdfast/core/transcript"
 )
 
-// These entries exist only until assemble folds them into events.
-const (
-	toolResult transcript.Kind = iota + 100
-	summary
-	enqueued
-	unqueued
-)
+// This file settles what one line cannot tell, in one pass over the entries in file order.
 
-// An assembler settles what one line cannot tell. It reads in file order, since parent chains name missing records.
+// removed is the kind of an event that a later entry has replaced.
+const removed transcript.Kind = 0
+
+// An assembler turns entries into events. It never changes an entry, so a reader can assemble again as a file grows.
 type assembler struct {
-	events     []transcript.Event
-	seed       maphash.Seed
-	seen       map[uint64]struct{} // the hash of each identity
-	calls      map[string]int      // a call's id to its event
-	children   map[string]int      // a record's uuid to the prompt that follows it
-	queued     []int               // messages in the queue that have not come back as a record
-	compaction int
+	events []transcript.Event
+	nodes  []node // Each event's record is at this place in the tree.
+	tree   tree
+
+	record   node // The current record is here.
+	chained  bool // The current record is in the tree.
+	isCopy   bool // The current record has been read before.
+	byPerson bool // The current record says that a person typed its message.
+
+	calls       map[key]int // These events are calls that wait for a result.
+	compaction  int         // This event waits for its summary, unless it is -1.
+	waiting     []int       // These events are messages in the queue, oldest first.
+	queueReadAt int         // The model may have read the messages before this event straight from the queue.
+	everQueued  map[queuedID]bool
+	scheduled   map[string]bool // Claude asked a timer to send these prompts.
 }
 
-// An identity is shared by a record and the copy that a host appends again.
-type identity struct {
-	id, text, about string
-	kind            transcript.Kind
-}
-
-func assemble(entries []transcript.Event) []transcript.Event {
-	results := 0
-	for i := range entries {
-		if entries[i].Kind == toolResult {
-			results++
-		}
+// assemble returns the events on the lines up to lastLine.
+func assemble(batches []*batch, lastLine int) []transcript.Event {
+	events, records := 0, 0
+	for _, b := range batches {
+		events += b.events
+		records += b.records
 	}
 	a := assembler{
-		events:     make([]transcript.Event, 0, len(entries)-results),
-		seen:       make(map[uint64]struct{}, len(entries)-results),
-		seed:       maphash.MakeSeed(),
-		calls:      map[string]int{},
-		children:   map[string]int{},
+		events:     make([]transcript.Event, 0, events),
+		nodes:      make([]node, 0, events),
+		tree:       newTree(records),
+		calls:      map[key]int{},
 		compaction: -1,
+		everQueued: map[queuedID]bool{},
+		scheduled:  map[string]bool{},
 	}
-	for i := range entries {
-		if e := &entries[i]; !a.replayed(e) {
-			a.add(e)
+	for _, b := range batches {
+		for i := range b.entries {
+			if b.before+int(b.entries[i].line) <= lastLine {
+				a.add(&b.entries[i])
+			}
 		}
 	}
-	return slices.DeleteFunc(a.events, func(e transcript.Event) bool { return e.Kind == 0 })
+	return a.finish()
 }
 
-func (a *assembler) replayed(e *transcript.Event) bool {
-	if e.Kind == toolResult || e.ID == "" && e.Time.IsZero() { // a result that comes again finds no call waiting
-		return false
+func (a *assembler) add(e *entry) {
+	if e.role <= unchainedRecord {
+		a.record, a.isCopy = a.tree.add(e)
+		a.chained = e.role != unchainedRecord
+		return
 	}
-	key, before := identity{e.ID, e.Text, e.About, e.Kind}, len(a.seen)
-	if e.Kind == transcript.ToolCall { // a prompt's link is left out: its copy can have another parent
-		key.about = e.Link
-	} else if e.ID == "" {
-		key.id = e.Time.String()
+	if a.isCopy {
+		return
 	}
-	a.seen[maphash.Comparable(a.seed, key)] = struct{}{}
-	return len(a.seen) == before
-}
-
-func (a *assembler) add(e *transcript.Event) {
-	switch e.Kind {
+	a.byPerson = e.byPerson
+	switch e.role {
+	case rewindMarker:
+		a.tree.rewindTo(e.id)
 	case toolResult:
-		if at, waiting := a.calls[e.Link]; waiting {
-			a.events[at].Result = resultOf(e.Result, a.events[at].Call)
-			delete(a.calls, e.Link)
+		a.endCall(e)
+	case summaryText:
+		a.addSummary(*e.event)
+	case enqueuedMessage:
+		a.enqueue(*e.event)
+	case queueRead:
+		a.queueReadAt = len(a.events)
+	case withdrawnMessage:
+		a.withdraw(e.event.Text)
+	case hiddenMessage:
+		a.deliverHidden(*e.event)
+	case scheduledPrompt:
+		a.scheduled[e.event.Text] = true
+	case turnEvent:
+		if a.chained {
+			a.tree.nodes[a.record].startsTurn = true
 		}
-		return
-	case unqueued:
-		a.leaveQueue(e.Text)
-		return
-	case summary:
-		if a.compaction >= 0 {
-			a.events[a.compaction].Text, a.compaction = e.Text, -1
-			return
-		}
+		a.addEvent(e)
+	default:
+		a.addEvent(e)
 	}
-	at := len(a.events)
-	a.events = append(a.events, *e)
-	switch e = &a.events[at]; e.Kind {
-	case summary: // old hosts write no boundary
-		e.Kind, e.Boundary = transcript.Compaction, new(transcript.Boundary)
-	case transcript.Compaction:
-		a.compaction = at
-	case transcript.ToolCall:
-		a.calls[e.Link] = at
-	case enqueued:
-		e.Kind = transcript.Prompt
-		a.queued = append(a.queued, at)
+}
+
+func (a *assembler) addEvent(entry *entry) {
+	e := *entry.event
+	if a.chained && goesOn(&e) {
+		a.tree.tip = a.record
+	}
+	switch e.Kind {
 	case transcript.Prompt:
-		a.prompt(e, at)
+		a.addPrompt(e, entry.id)
+		return
+	case transcript.Automated, transcript.JobEnd:
+		e.QueuedAt = a.take(&e)
+	case transcript.Aside: // A shell command waits in the queue without its "!".
+		a.take(&transcript.Event{Text: strings.TrimPrefix(e.Text, "! ")})
+	case transcript.Compaction:
+		a.compaction = len(a.events)
+	case transcript.ToolCall:
+		a.calls[entry.id] = len(a.events)
 	}
+	a.append(e)
 }
 
-// of forgets what was read into an output whose call was in another chunk, and proves to be no command.
-func resultOf(r *transcript.Result, call *transcript.Call) *transcript.Result {
-	if call.Action == transcript.Shell || r.Status != transcript.Succeeded || r.Failure == "" && r.Commit == "" {
-		return r
+// goesOn reports whether an event shows that its branch is in use. Hooks and jobs can report late, and closing a
+// second terminal says nothing against the first.
+func goesOn(e *transcript.Event) bool {
+	switch e.Kind {
+	case transcript.HookOutput, transcript.JobEnd, transcript.TaskReminder:
+		return false
+	case transcript.Aside:
+		return e.Text != "/exit"
 	}
-	plain := *r
-	plain.Failure, plain.Commit = "", ""
-	return &plain
+	return true
 }
 
-func (a *assembler) prompt(e *transcript.Event, at int) {
+func (a *assembler) append(e transcript.Event) {
+	a.events = append(a.events, e)
+	a.nodes = append(a.nodes, a.record)
+}
+
+func (a *assembler) addPrompt(e transcript.Event, callID key) {
+	var call *transcript.Call
+	if at, waiting := a.calls[callID]; waiting {
+		call = a.events[at].Call
+	}
 	switch {
 	case e.Sidechain:
-	case e.Via == transcript.Answer: // any tool can return a field named answers
-		if call, ok := a.calls[e.Link]; ok && a.events[call].Call.ShortName() != "AskUserQuestion" {
-			e.Kind = 0
-		}
-	case e.Via == transcript.Rejection:
-		if call, ok := a.calls[e.Link]; ok {
-			e.About = strings.TrimSpace(a.events[call].Call.ShortName() + " " + a.events[call].Call.Target)
-		}
 	case e.Via == transcript.Typed || e.Via == transcript.MidTurn:
-		a.leaveQueue(e.Text)
-		a.rewind(e.Link, at)
+		a.deliverPrompt(e)
+		return
+	case e.Via == transcript.Command: // A timer can send a slash command too.
+		a.appendPrompt(e)
+		return
+	case e.Via == transcript.Answer && call != nil && call.ShortName() != askTool:
+		return // Any tool can return a field named "answers".
+	case e.Via == transcript.Rejection && call != nil:
+		e.About = strings.TrimSpace(call.ShortName() + " " + call.Target)
 	}
+	a.append(e)
 }
 
-// leaveQueue removes the queued messages that said holds: they came back as a record, perhaps
-// several joined, or the user took them back. With nothing said, that is the last one.
-func (a *assembler) leaveQueue(said string) {
-	const recent = 32 // messages answered from the queue never come back, so do not look at them for ever
-	a.queued = a.queued[max(0, len(a.queued)-recent):]
-	if said == "" && len(a.queued) > 0 {
-		said = a.events[a.queued[len(a.queued)-1]].Text
-	}
-	a.queued = slices.DeleteFunc(a.queued, func(at int) bool {
-		queued := &a.events[at]
-		if holdsLines(said, queued.Text) {
-			queued.Kind = 0
-		}
-		return queued.Kind == 0
-	})
-}
-
-// rewind abandons a branch only on evidence: a second prompt with the same parent.
-func (a *assembler) rewind(parent string, at int) {
-	if parent == "" {
+func (a *assembler) endCall(ended *entry) {
+	at, waiting := a.calls[ended.id]
+	if !waiting {
 		return
 	}
-	if first, ok := a.children[parent]; ok {
-		for i := first; i < at; i++ {
-			a.events[i].Abandoned = true
-		}
+	delete(a.calls, ended.id)
+	call := &a.events[at]
+	call.Result = settleResult(call.Call, ended.result)
+	if ended.event != nil {
+		call.Output = ended.event.Output
 	}
-	a.children[parent] = at
 }
 
-// holdsLines reports whether lines stand in s, whole.
-func holdsLines(s, lines string) bool {
-	for ; len(s) >= len(lines); _, s, _ = strings.Cut(s, "\n") {
-		if rest, ok := strings.CutPrefix(s, lines); ok && (rest == "" || rest[0] == '\n') {
-			return true
+func (a *assembler) addSummary(e transcript.Event) {
+	if a.chained {
+		a.tree.tip = a.record
+	}
+	if a.compaction >= 0 {
+		a.events[a.compaction].Text = e.Text
+		a.compaction = -1
+		return
+	}
+	// Old versions of Claude Code write no boundary before the summary.
+	e.Kind = transcript.Compaction
+	e.Boundary = new(transcript.Boundary)
+	a.append(e)
+}
+
+// finish marks the abandoned events and leaves out the removed ones.
+func (a *assembler) finish() []transcript.Event {
+	abandoned := a.tree.abandoned()
+	kept := a.events[:0]
+	for i := range a.events {
+		if a.events[i].Kind != removed {
+			a.events[i].Abandoned = abandoned[a.nodes[i]]
+			kept = append(kept, a.events[i])
 		}
 	}
-	return false
+	return kept
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 )
 
+// This file cuts a transcript into runs of whole lines, so that several cores can decode it.
+
 const (
 	// MaxLine is the longest line that is read. A longer one is counted as damaged.
 	MaxLine = 64 << 20
@@ -50,16 +52,21 @@ func (c *Chunks) Next(buffer *[]byte) (Chunk, error) {
 
 // longLine measures a line before it reads it, so that the buffer grows once and only if the line is wanted.
 func (c *Chunks) longLine(buffer *[]byte) (Chunk, error) {
-	length, ending := int64(0), ""
-	for window := (*buffer)[:min(cap(*buffer), chunkSize)]; ; {
+	var length int64
+	ending := ""
+	window := (*buffer)[:min(cap(*buffer), chunkSize)]
+	for {
 		n, err := c.File.ReadAt(window, c.Offset+length)
 		if at := bytes.IndexByte(window[:n], '\n'); at >= 0 {
-			length, ending = length+int64(at)+1, "\n"
+			length += int64(at) + 1
+			ending = "\n"
 			break
 		}
-		if length += int64(n); errors.Is(err, io.EOF) {
+		length += int64(n)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return Chunk{}, err
 		}
 	}

@@ -5,41 +5,45 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
-
-	"holdfast/core/transcript"
 
 	"github.com/valyala/fastjson"
+
+	"holdfast/core/transcript"
 )
+
+// This file turns records into entries, one record at a time.
 
 var (
 	newline  = []byte("\n")
 	decoders = sync.Pool{New: func() any { return new(Decoder) }}
 )
 
-type value = fastjson.Value
-
 // A Decoder turns lines into entries. It reuses its memory, so each goroutine needs its own.
 type Decoder struct {
-	scanner fastjson.Scanner
-	buffer  []byte
-	out     batch
-	offset  int64
-	record  *value
-	full    bool                         // keep each tool's input and output, as the entry's Text
-	actions map[string]transcript.Action // of this chunk's calls, to spare reading output that says nothing
+	scanner  fastjson.Scanner
+	buffer   []byte
+	out      batch
+	toolText bool                      // Each tool's whole input and output is kept.
+	actions  map[key]transcript.Action // These are the actions of the current chunk's calls.
+
+	offset      int64 // The current line starts here.
+	callsOnLine uint16
+	record      *value
+	sidechain   bool   // The current record is a subagent's.
+	from        sender // The current record's message came from here.
 }
 
-func (d *Decoder) chunk(chunk Chunk) batch {
-	d.out, d.offset = batch{entries: d.out.entries[:0]}, chunk.Offset
+func (d *Decoder) decodeChunk(chunk Chunk) batch {
+	d.out = batch{entries: d.out.entries[:0]}
+	d.offset = chunk.Offset
 	if d.actions == nil {
-		d.actions = map[string]transcript.Action{}
+		d.actions = map[key]transcript.Action{}
 	}
 	clear(d.actions)
 	for line := range bytes.Lines(chunk.Data) {
 		d.out.lines++
 		if !d.line(line) {
-			d.out.damaged = append(d.out.damaged, d.out.lines)
+			d.out.damaged = append(d.out.damaged, int32(d.out.lines))
 		}
 		d.offset += int64(len(line))
 	}
@@ -48,21 +52,25 @@ func (d *Decoder) chunk(chunk Chunk) batch {
 	return decoded
 }
 
-func (d *Decoder) records(data []byte) bool {
-	if tooManyValues(data) {
-		return false
-	}
-	for d.scanner.InitBytes(data); d.scanner.Next(); {
-		if d.record = d.scanner.Value(); d.record.Type() != fastjson.TypeObject {
-			return false
+// meta returns what these lines say about the session as a whole.
+func (d *Decoder) meta(lines []byte) transcript.Meta { return d.decodeChunk(Chunk{Data: lines}).meta }
+
+// summaries returns a key for each summary of the main conversation in these lines. A copy has the same key.
+func (d *Decoder) summaries(lines []byte) (keys []string) {
+	for _, e := range d.decodeChunk(Chunk{Data: lines}).entries {
+		if e.role == summaryText && !e.event.Sidechain {
+			keys = append(keys, e.event.ID+e.event.Text)
 		}
-		d.out.records++
-		d.decode(d.record)
 	}
-	return d.scanner.Error() == nil
+	return keys
 }
 
 func (d *Decoder) decode(record *value) {
+	d.record = record
+	d.sidechain = record.GetBool("isSidechain")
+	d.from = fromUnknown
+	d.out.records++
+	d.add(d.position(record))
 	switch string(record.GetStringBytes("type")) {
 	case "user":
 		d.user(record)
@@ -73,68 +81,92 @@ func (d *Decoder) decode(record *value) {
 	case "system":
 		d.system(record)
 	case "queue-operation":
-		d.queue(record)
+		d.queueOperation(record)
+	case "last-prompt":
+		if record.GetBool("rewound") || record.GetBool("explicit") {
+			d.add(entry{role: rewindMarker, id: keyOf(record.GetStringBytes("leafUuid"))})
+		}
 	}
 	d.readMeta(record)
 }
 
-// emit adds an entry, with what it takes from the current record.
-func (d *Decoder) emit(e transcript.Event) {
-	e.Line, e.Offset = d.out.lines, d.offset
-	if e.Sidechain = d.record.GetBool("isSidechain"); e.Kind != toolResult {
-		e.ID = str(d.record, "uuid")
+// position says where a record stands in the tree of the conversation.
+func (d *Decoder) position(record *value) entry {
+	e := entry{id: keyOf(record.GetStringBytes("uuid")), parent: keyOf(record.GetStringBytes("parentUuid"))}
+	switch {
+	case d.sidechain || e.id == 0:
+		e.role = unchainedRecord
+	case e.parent != 0:
+		e.role = chainedRecord
+	case is(record, "subtype", "compact_boundary"):
+		e.role = boundaryRecord
+		// "Summarize from here" names the first turn that it summarizes, but gives up none of them.
+		if !record.Exists("compactMetadata", "messagesSummarized") {
+			e.parent = keyOf(record.GetStringBytes("logicalParentUuid"))
+		}
+	case record.GetBool("isCompactSummary") || !record.Exists("parentUuid"):
+		e.role = boundaryRecord
 	}
-	if e.Kind != toolResult && e.Kind != transcript.ToolCall {
-		var at time.Time
-		_ = at.UnmarshalText(d.record.GetStringBytes("timestamp"))
-		e.Time = at
-	}
-	d.offerTitle(&e)
+	return e
+}
+
+func (d *Decoder) add(e entry) {
+	e.line = int32(d.out.lines)
 	d.out.entries = append(d.out.entries, e)
+}
+
+// emit adds an event of the current record.
+func (d *Decoder) emit(e transcript.Event) { d.emitAs(plainEvent, 0, e) }
+
+// emitAs adds an event with a role, and with the id of the tool call that it is about, if any.
+func (d *Decoder) emitAs(role role, callID key, e transcript.Event) {
+	e.Offset = d.offset
+	e.Sidechain = d.sidechain
+	e.ID = str(d.record, "uuid")
+	_ = e.Time.UnmarshalText(d.record.GetStringBytes("timestamp")) // An odd timestamp costs only the time.
+	if role == plainEvent || role == turnEvent {
+		d.offerTitle(&e)
+	}
+	d.out.events++
+	d.add(entry{role: role, byPerson: d.from == fromPerson, id: callID, event: &e})
 }
 
 // emitCall adds the tool call that a tool_use block holds.
 func (d *Decoder) emitCall(block *value, call *transcript.Call) {
-	e := transcript.Event{Kind: transcript.ToolCall, Call: call, Link: str(block, "id")}
-	if d.full {
-		e.Text = strings.Join(leaves(nil, block.Get("input")), "\n")
+	id := keyOf(block.GetStringBytes("id"))
+	d.actions[id] = call.Action
+	e := transcript.Event{Kind: transcript.ToolCall, Call: call, CallIndex: d.callsOnLine}
+	d.callsOnLine++
+	if d.toolText {
+		e.Text = inputText(block.Get("input"))
 	}
-	d.actions[e.Link] = call.Action
-	d.emit(e)
+	d.emitAs(plainEvent, id, e)
+	if slices.Contains(schedulingTools, call.ShortName()) {
+		d.emitAs(scheduledPrompt, 0, transcript.Event{Text: strings.TrimSpace(str(block, "input", "prompt"))})
+	}
 }
 
 // emitResult adds the result that a tool_result block holds, after any words of the user's that came with it.
 func (d *Decoder) emitResult(block *value, result *transcript.Result) {
+	id := keyOf(block.GetStringBytes("tool_use_id"))
 	result.Offset = d.offset
-	e := transcript.Event{Kind: toolResult, Result: result, Link: str(block, "tool_use_id")}
-	if d.full {
-		e.Text = string(joinText(block.Get("content")))
+	ended := entry{role: toolResult, id: id, result: result}
+	if d.toolText {
+		ended.event = &transcript.Event{Output: string(joinText(block.Get("content")))}
 	}
-	if result.Status == transcript.NotRun {
-		d.rejection(d.record, string(joinText(block.Get("content"))), e.Link)
+	if block.GetBool("is_error") {
+		d.rejection(joinText(block.Get("content")), id)
+	} else {
+		d.answers(d.record.Get("toolUseResult"), id)
 	}
-	d.answers(d.record.Get("toolUseResult"), e.Link)
-	d.emit(e)
+	d.add(ended)
 }
 
-// actionOf is the action of the call that a tool_result block answers. It is not known if the call was in another chunk.
+// actionOf is the action of the call that a tool_result block answers. A call in another chunk is not known.
 func (d *Decoder) actionOf(block *value) (action transcript.Action, known bool) {
-	action, known = d.actions[string(block.GetStringBytes("tool_use_id"))]
+	action, known = d.actions[keyOf(block.GetStringBytes("tool_use_id"))]
 	return action, known
 }
-
-// summaries returns a key for each summary of the main conversation in these lines. A summary's copy has the same key.
-func (d *Decoder) summaries(lines []byte) (keys []string) {
-	for _, e := range d.chunk(Chunk{Data: lines}).entries {
-		if e.Kind == summary && !e.Sidechain {
-			keys = append(keys, e.ID+e.Text)
-		}
-	}
-	return keys
-}
-
-// meta returns what these lines say about the session as a whole.
-func (d *Decoder) meta(lines []byte) transcript.Meta { return d.chunk(Chunk{Data: lines}).meta }
 
 func (d *Decoder) assistant(record *value) {
 	reply := record.Get("message")
@@ -144,15 +176,29 @@ func (d *Decoder) assistant(record *value) {
 	for _, block := range blocks(reply.Get("content")) {
 		if is(block, "type", "tool_use") {
 			d.call(block)
-		} else if said := strings.TrimSpace(string(blockText(block))); said != "" && said != "(no content)" {
+			continue
+		}
+		said := string(bytes.TrimSpace(blockText(block)))
+		if said != "" && said != "(no content)" {
 			d.emit(transcript.Event{Kind: transcript.Reply, Text: said})
 		}
 	}
-	usage := reply.Get("usage")
-	tokens := usage.GetInt("input_tokens") + usage.GetInt("cache_creation_input_tokens") + usage.GetInt("cache_read_input_tokens")
-	if tokens > 0 && !record.GetBool("isSidechain") {
+	if tokens := contextTokens(reply.Get("usage")); tokens > 0 && !d.sidechain {
 		d.out.meta.Tokens = tokens
 	}
+}
+
+// contextTokens is the size of the model's context. A turn that asks an advisor makes several requests and
+// reports their sum, so only the last request of the model itself counts.
+func contextTokens(usage *value) int {
+	request := usage
+	for _, iteration := range usage.GetArray("iterations") {
+		if is(iteration, "type", "message") {
+			request = iteration
+		}
+	}
+	cached := request.GetInt("cache_creation_input_tokens") + request.GetInt("cache_read_input_tokens")
+	return request.GetInt("input_tokens") + cached
 }
 
 func (d *Decoder) system(record *value) {
@@ -160,55 +206,63 @@ func (d *Decoder) system(record *value) {
 		return
 	}
 	about := record.Get("compactMetadata")
-	boundary := &transcript.Boundary{Trigger: str(about, "trigger"), TokensBefore: about.GetInt("preTokens"), TokensAfter: about.GetInt("postTokens")}
-	d.emit(transcript.Event{Kind: transcript.Compaction, Boundary: boundary})
+	d.emit(transcript.Event{Kind: transcript.Compaction, Boundary: &transcript.Boundary{
+		Trigger:      str(about, "trigger"),
+		TokensBefore: about.GetInt("preTokens"),
+		TokensAfter:  about.GetInt("postTokens"),
+	}})
 }
 
 func (d *Decoder) attachment(attachment *value) {
 	switch string(attachment.GetStringBytes("type")) {
 	case "queued_command":
-		if mode := str(attachment, "commandMode"); mode != "bash" && !attachment.GetBool("isMeta") {
-			d.speech(attachment.Get("prompt"), transcript.MidTurn, (mode == "" || mode == "prompt") && byHuman(attachment))
+		d.midTurnMessage(attachment)
+	case "hook_additional_context":
+		d.hookOutput(attachment)
+	case "hook_success":
+		// What other hooks print is recorded too, but it never reaches the model.
+		if event := hookEvent(attachment); event == transcript.SessionStartHook || event == transcript.PromptHook {
+			d.hookOutput(attachment)
 		}
-	case "hook_success", "hook_additional_context":
-		for _, block := range blocks(attachment.Get("content")) {
-			output := blockText(block)
-			cut := bytes.HasPrefix(output, []byte("<persisted-output>"))
-			if cut || len(output) > 0 && is(attachment, "hookEvent", "SessionStart") {
-				d.emit(transcript.Event{Kind: transcript.HookOutput, About: str(attachment, "hookName"), Text: string(output), Cut: cut})
-			}
+	default:
+		d.workAttachment(attachment)
+	}
+}
+
+func hookEvent(attachment *value) transcript.HookEvent {
+	switch string(attachment.GetStringBytes("hookEvent")) {
+	case "SessionStart":
+		return transcript.SessionStartHook
+	case "UserPromptSubmit":
+		return transcript.PromptHook
+	case "PreToolUse":
+		return transcript.BeforeToolHook
+	case "PostToolUse":
+		return transcript.AfterToolHook
+	case "PostToolUseFailure":
+		return transcript.ToolFailureHook
+	}
+	return transcript.OtherHook
+}
+
+func (d *Decoder) hookOutput(attachment *value) {
+	for _, block := range blocks(attachment.Get("content")) {
+		e := transcript.Event{Kind: transcript.HookOutput, Hook: hookEvent(attachment), About: str(attachment, "hookName")}
+		e.Text, e.Cut = unwrapPreview(string(blockText(block)))
+		if e.Text != "" || e.Cut {
+			d.emit(e)
 		}
 	}
 }
 
-func str(v *value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
-
-func is(v *value, key, want string) bool { return string(v.GetStringBytes(key)) == want }
-
-// blocks evens out content that is a string or a list.
-func blocks(content *value) []*value {
-	if list := content.GetArray(); list != nil || content == nil {
-		return list
+// unwrapPreview takes Claude Code's notice off a hook's output that was too large, and leaves the preview.
+func unwrapPreview(output string) (preview string, cut bool) {
+	notice, cut := strings.CutPrefix(output, "<persisted-output>")
+	if !cut {
+		return output, false
 	}
-	return []*value{content}
-}
-
-// blockText is valid until the next record is read.
-func blockText(block *value) []byte {
-	if is(block, "type", "text") {
-		return block.GetStringBytes("text")
-	}
-	return block.GetStringBytes()
-}
-
-func joinText(content *value) []byte {
-	list := blocks(content)
-	if len(list) == 1 {
-		return blockText(list[0])
-	}
-	var texts [][]byte
-	for _, block := range list {
-		texts = append(texts, blockText(block))
-	}
-	return bytes.Join(texts, newline)
+	_, preview, _ = strings.Cut(notice, "\nPreview ")
+	_, preview, _ = strings.Cut(preview, "\n")
+	preview = strings.TrimSuffix(strings.TrimSpace(preview), "</persisted-output>")
+	return strings.TrimSpace(strings.TrimSuffix(preview, "...\n")), true
 }

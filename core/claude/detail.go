@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -11,106 +12,115 @@ import (
 	"holdfast/core/transcript"
 )
 
-// A Passage is a stretch of text on a line, and who it is from.
-type Passage struct {
-	Kind   transcript.Kind // Prompt, Reply, Plan, or ToolCall for a tool's input or output
-	Text   string
-	Queued bool // typed mid-turn, so a later line may repeat it
-}
-
-// Passages returns what one line says, with all of its tools' input and output.
-func (d *Decoder) Passages(line []byte, tools bool) (passages []Passage) {
-	d.full = tools
-	for _, e := range d.chunk(Chunk{Data: line}).entries {
-		switch {
-		case e.Sidechain && !tools:
-		case e.Sidechain && e.Kind == transcript.Prompt: // the model's words to a subagent
-			passages = append(passages, Passage{Kind: transcript.Reply, Text: e.Text})
-		case e.Kind == transcript.Prompt && e.Via == transcript.Answer:
-			passages = append(passages, Passage{Kind: transcript.Prompt, Text: e.About + " → " + e.Text})
-		case e.Kind == transcript.Prompt, e.Kind == enqueued:
-			passages = append(passages, Passage{transcript.Prompt, e.Text, e.Kind == enqueued})
-		case e.Kind == transcript.Reply, e.Kind == transcript.Plan:
-			passages = append(passages, Passage{Kind: e.Kind, Text: e.Text})
-		case tools && (e.Kind == transcript.ToolCall || e.Kind == toolResult):
-			passages = append(passages, Passage{Kind: transcript.ToolCall, Text: e.Text})
-		}
-	}
-	return passages
-}
+// This file reads a tool call's whole input and output, which events leave in the transcript.
 
 // A Detail is the whole of a tool call.
 type Detail struct {
 	Input  string
-	IsDiff bool // Input is a unified diff
+	IsDiff bool // Input is a unified diff.
 	Output string
 }
 
-// A File gives the lines behind events.
+// A File is an open transcript from which details are read.
 type File struct {
-	chunks Chunks
-	close  func() error
-	buffer []byte
+	chunks  Chunks
+	close   func() error
+	decoder Decoder
 }
 
-// Open opens a transcript for Line and Detail.
+// Open opens a transcript for Detail.
 func Open(path string) (*File, error) {
+	const firstRead = 16 << 10 // Most lines are shorter than this.
 	file, _, err := safefile.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return &File{chunks: Chunks{File: file}, close: file.Close}, nil
+	decoder := Decoder{toolText: true, buffer: make([]byte, firstRead)}
+	return &File{chunks: Chunks{File: file}, close: file.Close, decoder: decoder}, nil
 }
 
 // Close closes the file.
 func (f *File) Close() error { return f.close() }
 
-// line is valid until the next call.
-func (f *File) line(offset int64) ([]byte, error) {
-	if f.chunks.Offset = offset; f.buffer == nil {
-		f.buffer = make([]byte, peekStep)
-	}
-	chunk, err := f.chunks.Next(&f.buffer)
+// Detail reads a tool call's input and output.
+func (f *File) Detail(call *transcript.Event) (Detail, error) {
+	made, err := f.find(call.Offset, func(e *entry) bool {
+		return e.event != nil && e.event.Kind == transcript.ToolCall && e.event.CallIndex == call.CallIndex
+	})
 	if err != nil {
-		return nil, fmt.Errorf("the transcript has changed: %w", err)
+		return Detail{}, err
+	}
+	detail := f.input(made)
+	if call.Result != nil {
+		ended, err := f.find(call.Result.Offset, func(e *entry) bool { return e.role == toolResult && e.id == made.id })
+		if err != nil {
+			return Detail{}, err
+		}
+		detail.Output = ended.event.Output
+	}
+	if call.Masker != nil {
+		detail.Input = call.Masker.Replace(detail.Input)
+		detail.Output = call.Masker.Replace(detail.Output)
+	}
+	return detail, nil
+}
+
+// find decodes the line at an offset, and returns its first entry that is wanted.
+func (f *File) find(offset int64, wanted func(*entry) bool) (entry, error) {
+	f.chunks.Offset = offset
+	chunk, err := f.chunks.Next(&f.decoder.buffer)
+	if err != nil {
+		return entry{}, fmt.Errorf("the transcript has changed: %w", err)
 	}
 	line, _, _ := bytes.Cut(chunk.Data, newline)
-	return line, nil
-}
-
-// Detail reads a tool call's input and output.
-func (f *File) Detail(call *transcript.Event) (detail Detail, err error) {
-	d := Decoder{full: true}
-	find := func(offset int64, kind transcript.Kind) string {
-		var line []byte
-		if line, err = f.line(offset); err == nil {
-			for _, e := range d.chunk(Chunk{Data: line}).entries {
-				if e.Kind == kind && e.Link == call.Link {
-					return e.Text
-				}
-			}
-		}
-		return ""
-	}
-	detail.Input = find(call.Offset, transcript.ToolCall)
-	for _, block := range d.record.GetArray("message", "content") {
-		if is(block, "id", call.Link) && call.Call.Action == transcript.EditFile {
-			detail.Input, detail.IsDiff = diff(block.Get("input")), true
-		} else if is(block, "id", call.Link) && call.Call.Action == transcript.Shell {
-			detail.Input = str(block, "input", "command")
+	for _, e := range f.decoder.decodeChunk(Chunk{Data: line}).entries {
+		if wanted(&e) {
+			return e, nil
 		}
 	}
-	if err == nil && call.Result != nil {
-		detail.Output = find(call.Result.Offset, toolResult)
-	}
-	return detail, err
+	return entry{}, errors.New("the transcript has changed")
 }
 
+// input gives the input of a call that was just decoded, in the form that is easiest to read.
+func (f *File) input(call entry) Detail {
+	for _, block := range f.decoder.record.GetArray("message", "content") {
+		if keyOf(block.GetStringBytes("id")) != call.id {
+			continue
+		}
+		switch call.event.Call.Action {
+		case transcript.EditFile:
+			return Detail{Input: diff(block.Get("input")), IsDiff: true}
+		case transcript.Shell:
+			return Detail{Input: str(block, "input", "command")}
+		}
+	}
+	return Detail{Input: call.event.Text}
+}
+
+// inputText writes a tool's input as lines of the form "name: value". A secret is often known only by its name.
+func inputText(input *value) string {
+	var lines []string
+	var walk func(label string, v *value)
+	walk = func(label string, v *value) {
+		for _, item := range v.GetArray() {
+			walk(label, item)
+		}
+		v.GetObject().Visit(func(name []byte, member *value) { walk(string(name)+": ", member) })
+		if leaf := id(v); leaf != "" {
+			lines = append(lines, label+leaf)
+		}
+	}
+	walk("", input)
+	return strings.Join(lines, "\n")
+}
+
+// diff writes the input of an editing tool as a unified diff without headers.
 func diff(input *value) string {
 	var out strings.Builder
 	for _, edit := range append(input.GetArray("edits"), input) {
-		before, after := str(edit, "old_string"), str(edit, "new_string")+str(edit, "content")+str(edit, "new_source")
-		for line := range strings.Lines(udiff.Unified("a", "b", terminated(before), terminated(after))) {
+		before := withNewline(str(edit, "old_string"))
+		after := withNewline(str(edit, "new_string") + str(edit, "content") + str(edit, "new_source"))
+		for line := range strings.Lines(udiff.Unified("a", "b", before, after)) {
 			if line != "--- a\n" && line != "+++ b\n" && !strings.HasPrefix(line, "@@ -") {
 				out.WriteString(line)
 			}
@@ -119,7 +129,7 @@ func diff(input *value) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-func terminated(s string) string {
+func withNewline(s string) string {
 	if s == "" || strings.HasSuffix(s, "\n") {
 		return s
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/valyala/fastjson"
+
 	"holdfast/core/text"
 )
 
@@ -12,48 +14,97 @@ import (
 // maxValues bounds the memory of one line's parse. Real records hold a few thousand values at most.
 const maxValues = 500_000
 
-// line decodes every whole record on a line, and reports whether that was all there is.
+// line decodes every whole record on a line, and reports whether the line held nothing else.
 func (d *Decoder) line(line []byte) (whole bool) {
-	if d.out.meta.LaunchDir != "" && isBookkeeping(line) {
+	if d.out.meta.LaunchDir != "" && d.skip(line) {
 		return true
 	}
 	before := len(d.out.entries)
+	d.callsOnLine = 0
 	if d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
 		return true
 	}
-	d.out.entries, whole = d.out.entries[:before], true
+	// The line is damaged, so start again and look for the records in it.
+	d.out.entries = d.out.entries[:before]
+	d.callsOnLine = 0
+	whole = true
 	for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return r == 0 || r == '\uFEFF' }) {
 		for len(part) > 0 {
 			next := nextRecord(part)
-			whole = d.records(part[:next]) && whole
+			if !d.records(part[:next]) {
+				whole = false
+			}
 			part = part[next:]
 		}
 	}
 	return whole
 }
 
-// isBookkeeping spares parsing a line that is plainly one whole record of a type that takes many bytes
-// and says nothing. The type must stand before any nested object. Other unknown types are parsed, then ignored.
-func isBookkeeping(line []byte) bool {
+// records decodes the records in data up to the first error, and reports whether there was none.
+func (d *Decoder) records(data []byte) bool {
+	if tooManyValues(data) {
+		return false
+	}
+	d.scanner.InitBytes(data)
+	for d.scanner.Next() {
+		record := d.scanner.Value()
+		if record.Type() != fastjson.TypeObject {
+			return false
+		}
+		d.decode(record)
+	}
+	return d.scanner.Error() == nil
+}
+
+// skip reports whether a line is plainly one whole record of a type that takes many bytes and says nothing, so that
+// it needs no parsing. The type must stand before any nested object. Other unknown types are parsed, then ignored.
+func (d *Decoder) skip(line []byte) bool {
 	const typeWithin = 1024
 	if len(line) == 0 || line[0] != '{' {
 		return false
 	}
 	outer, _, _ := bytes.Cut(line[1:min(len(line), typeWithin)], []byte("{"))
-	before, _, isProgress := bytes.Cut(outer, []byte(`ype":"progress"`)) // found faster from the rare letter
-	named := isProgress && bytes.HasSuffix(before, []byte(`"t`)) ||
-		bytes.HasPrefix(outer, []byte(`"type":"file-history-`)) || bytes.HasPrefix(outer, []byte(`"type":"api-request`))
-	return named && bytes.HasSuffix(bytes.TrimSpace(line), []byte("}")) && isOneRecord(line)
+	before, _, found := bytes.Cut(outer, []byte(`ype":"progress"`)) // A search is faster from a rare letter.
+	isProgress := found && bytes.HasSuffix(before, []byte(`"t`))
+	isBookkeeping := bytes.HasPrefix(outer, []byte(`"type":"file-history-`)) ||
+		bytes.HasPrefix(outer, []byte(`"type":"api-request`))
+	if !isProgress && !isBookkeeping || !isOneRecord(line) {
+		return false
+	}
+	return isBookkeeping || d.placeProgress(line, outer)
 }
 
+// placeProgress puts a progress record in the tree, since the next record may name it as its parent.
+// It reports false if the ids are not where Claude Code writes them.
+func (d *Decoder) placeProgress(line, outer []byte) bool {
+	const uuidKey = `"uuid":"`
+	parent, found := bytes.CutPrefix(outer, []byte(`"parentUuid":"`))
+	parent, rest, _ := bytes.Cut(parent, []byte(`"`))
+	// The record's own uuid comes after its nested objects.
+	nestedEnd := bytes.LastIndexByte(bytes.TrimRight(line, "\r\n"+`}`), '}')
+	_, id, hasID := bytes.Cut(line[nestedEnd+1:], []byte(uuidKey))
+	if !found || !hasID || !bytes.HasPrefix(rest, []byte(`,"isSidechain":false`)) {
+		return false
+	}
+	id, _, _ = bytes.Cut(id, []byte(`"`))
+	d.out.records++
+	d.add(entry{role: chainedRecord, id: keyOf(id), parent: keyOf(parent)})
+	return true
+}
+
+// isOneRecord reports whether a line ends as a record does, and no second record starts in it.
 func isOneRecord(line []byte) bool {
+	if !bytes.HasSuffix(bytes.TrimSpace(line), []byte("}")) {
+		return false
+	}
 	for at := 1; ; at++ {
 		next := bytes.IndexByte(line[at:], '{')
 		if next < 0 {
 			return true
 		}
+		at += next
 		// A nested object never follows a brace, a space or a NUL.
-		if at += next; line[at+1] == '"' && (line[at-1] == '}' || line[at-1] <= ' ' || startsRecord(line[at:])) {
+		if line[at+1] == '"' && (line[at-1] == '}' || line[at-1] <= ' ' || startsRecord(line[at:])) {
 			return false
 		}
 	}
@@ -64,8 +115,10 @@ func tooManyValues(line []byte) bool {
 	if len(line) <= 2*maxValues || count(',')+count('[')+count('{') <= maxValues {
 		return false
 	}
-	values, quoted := 0, false
-	for i := 0; i < len(line); i++ { // those in a string, such as a table that a tool printed, cost nothing
+	// Commas and brackets in a string, such as a table that a tool printed, cost nothing.
+	values := 0
+	quoted := false
+	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '\\':
 			i++
@@ -78,9 +131,7 @@ func tooManyValues(line []byte) bool {
 	return values > maxValues
 }
 
-// recordStarts begin a record and no value inside one. In a string their quotes would be escaped.
-var recordStarts = []string{`parentUuid"`, `type":"queue-operation"`, `type":"custom-title"`, `type":"ai-title"`, `type":"summary"`}
-
+// nextRecord returns where the second record in part starts, or the length of part.
 func nextRecord(part []byte) int {
 	for at := 1; ; at++ {
 		next := bytes.Index(part[at:], []byte(`{"`))
@@ -94,6 +145,11 @@ func nextRecord(part []byte) int {
 	}
 }
 
+// recordStarts begin a record, and no value inside one. In a string their quotes would be escaped.
+var recordStarts = []string{
+	`{"parentUuid"`, `{"type":"queue-operation"`, `{"type":"custom-title"`, `{"type":"ai-title"`, `{"type":"summary"`,
+}
+
 func startsRecord(object []byte) bool {
-	return slices.ContainsFunc(recordStarts, func(start string) bool { return bytes.HasPrefix(object[len(`{"`):], []byte(start)) })
+	return slices.ContainsFunc(recordStarts, func(start string) bool { return bytes.HasPrefix(object, []byte(start)) })
 }

@@ -15,56 +15,50 @@ import (
 	"holdfast/core/hint"
 	"holdfast/core/parallel"
 	"holdfast/core/safefile"
+	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
+
+// This file reads a transcript, and follows it as it grows. Chunks of lines are decoded into entries on all cores
+// (decode.go), and one pass in file order then assembles the entries into events (assemble.go).
 
 // A Reader follows one transcript. Only Progress may be called during an Update.
 type Reader struct {
 	Path string
 
-	file     fs.FileInfo
-	offset   int64  // where the first unfinished line starts
-	lastRead []byte // the bytes before offset, to notice a file written anew
-	whole    batch  // the lines before offset
-	open     batch  // a last line that has no newline yet
-	taken    atomic.Int64
-}
+	toolText bool // Each tool's whole input and output is kept.
+	unmasked bool // Secrets that were given as answers are kept.
 
-// A batch is what some lines decode to. Its line numbers count from its own start.
-type batch struct {
-	meta    transcript.Meta
-	entries []transcript.Event
-	lines   int
-	records int
-	damaged []int
-}
-
-func (b *batch) add(later *batch) {
-	for _, e := range later.entries {
-		if e.Line += b.lines; e.Result != nil && e.Result.Line != e.Line {
-			e.Result.Line = e.Line // only once: a published result is read by other goroutines
-		}
-		b.entries = append(b.entries, e)
-	}
-	for _, line := range later.damaged {
-		b.damaged = append(b.damaged, b.lines+line)
-	}
-	b.meta.Add(later.meta)
-	b.lines += later.lines
-	b.records += later.records
+	file      fs.FileInfo
+	offset    int64    // The first unfinished line starts here.
+	lastRead  []byte   // These bytes came before offset. If they change, the file was written anew.
+	batches   []*batch // These hold the lines before offset.
+	open      batch    // This holds a last line that has no newline yet.
+	bytesRead atomic.Int64
 }
 
 // Read reads the whole transcript at path.
-func Read(path string) (*transcript.Transcript, error) {
-	reader := Reader{Path: path}
-	if _, err := reader.Update(); err != nil {
+func Read(path string) (*transcript.Transcript, error) { return readAll(&Reader{Path: path}) }
+
+// ReadWithToolText is like Read, but each tool call has its whole input in Text and its output in Output.
+func ReadWithToolText(path string) (*transcript.Transcript, error) {
+	return readAll(&Reader{Path: path, toolText: true})
+}
+
+// ReadUnmasked is like Read, but it leaves in the secrets that the user gave as answers.
+func ReadUnmasked(path string) (*transcript.Transcript, error) {
+	return readAll(&Reader{Path: path, unmasked: true})
+}
+
+func readAll(r *Reader) (*transcript.Transcript, error) {
+	if _, err := r.Update(); err != nil {
 		return nil, err
 	}
-	return reader.Transcript(), nil
+	return r.Transcript(), nil
 }
 
 // Progress is how many bytes have been read.
-func (r *Reader) Progress() int64 { return r.taken.Load() }
+func (r *Reader) Progress() int64 { return r.bytesRead.Load() }
 
 // Update reads what was appended since the last call, or all of a file that was replaced.
 func (r *Reader) Update() (changed bool, err error) {
@@ -77,68 +71,102 @@ func (r *Reader) Update() (changed bool, err error) {
 	if same && r.file.Size() == info.Size() && r.file.ModTime().Equal(info.ModTime()) {
 		return false, nil
 	}
-	if grown := same && info.Size() > r.file.Size() && bytes.Equal(r.lastRead, bytesBefore(file, r.offset)); !grown {
-		r.offset, r.whole = 0, batch{}
+	grown := same && info.Size() > r.file.Size() && bytes.Equal(r.lastRead, bytesBefore(file, r.offset))
+	if !grown {
+		r.offset = 0
+		r.batches = nil
 	}
-	r.file = nil // until this read has succeeded
-	if err := r.decodeFrom(io.NewSectionReader(file, 0, info.Size())); err != nil {
+	r.file = nil // If this read fails, the next one starts over.
+	if err := r.decodeRest(io.NewSectionReader(file, 0, info.Size())); err != nil {
 		return false, err
 	}
 	r.lastRead = bytesBefore(file, r.offset)
-	if r.whole.records+r.open.records == 0 && (len(r.whole.damaged) > 0 || len(r.open.damaged) > 0 && start(file) != "{\"") {
-		return false, notATranscript(r.Path, start(file))
+	if err := r.checkFormat(bytesBefore(file, 2)); err != nil {
+		return false, fmt.Errorf("%s: %w", r.Path, err)
 	}
 	r.file = info
 	return true, nil
 }
 
-func (r *Reader) decodeFrom(file *io.SectionReader) error {
+// decodeRest decodes the file from r.offset to its end.
+func (r *Reader) decodeRest(file *io.SectionReader) error {
 	var (
-		turn    sync.Mutex
+		mu      sync.Mutex
 		chunks  = Chunks{file, r.offset}
 		end     = r.offset
 		batches []*batch
-		open    = new(batch)
+		open    batch
 	)
+	// next reads a chunk, and returns the batch to decode it into.
 	next := func(buffer *[]byte) (Chunk, *batch, error) {
-		turn.Lock()
-		defer turn.Unlock()
+		mu.Lock()
+		defer mu.Unlock()
 		chunk, err := chunks.Next(buffer)
-		r.taken.Store(chunks.Offset)
+		r.bytesRead.Store(chunks.Offset)
 		if err != nil || !bytes.HasSuffix(chunk.Data, newline) {
-			chunks.Offset = file.Size() // a file that is cut and grows again must not give a second last line
-			return chunk, open, err
+			chunks.Offset = file.Size() // A file that is cut and grows again must not give a second last line.
+			return chunk, &open, err
 		}
-		end, batches = chunks.Offset, append(batches, new(batch))
+		end = chunks.Offset
+		batches = append(batches, new(batch))
 		return chunk, batches[len(batches)-1], nil
 	}
 	err := parallel.Workers(int((file.Size()-r.offset)/chunkSize), func() error {
 		d := decoders.Get().(*Decoder)
 		defer decoders.Put(d)
+		d.toolText = r.toolText
+		defer func() { d.toolText = false }()
 		for {
 			chunk, into, err := next(&d.buffer)
 			if errors.Is(err, io.EOF) {
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			*into = d.chunk(chunk)
+			*into = d.decodeChunk(chunk)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	entries := 0
 	for _, b := range batches {
-		entries += len(b.entries)
+		b.place(r.wholeLines())
+		r.batches = append(r.batches, b)
 	}
-	r.whole.entries = slices.Grow(r.whole.entries, entries+len(open.entries))
-	for _, b := range batches {
-		r.whole.add(b)
-		b.entries = nil
-	}
-	r.offset, r.open = end, *open
+	open.place(r.wholeLines())
+	r.open = open
+	r.offset = end
 	return nil
+}
+
+// wholeLines is how many lines come before r.offset.
+func (r *Reader) wholeLines() int {
+	if len(r.batches) == 0 {
+		return 0
+	}
+	last := r.batches[len(r.batches)-1]
+	return last.before + last.lines
+}
+
+// checkFormat returns an error if the file has lines, but no record. The start is the file's first two bytes.
+func (r *Reader) checkFormat(start []byte) error {
+	hasRecords := func(b *batch) bool { return b.records > 0 }
+	if hasRecords(&r.open) || slices.ContainsFunc(r.batches, hasRecords) {
+		return nil
+	}
+	isDamaged := func(b *batch) bool { return len(b.damaged) > 0 }
+	isBeingWritten := string(start) == `{"`
+	if !slices.ContainsFunc(r.batches, isDamaged) && (isBeingWritten || !isDamaged(&r.open)) {
+		return nil
+	}
+	if err := text.RefuseUTF16(start); err != nil {
+		return err
+	}
+	if string(start) == "\x1f\x8b" {
+		return hint.Errorf("unpack it first", "compressed with gzip")
+	}
+	return errors.New("not a transcript: no line is a JSON record")
 }
 
 // Transcript is the session as far as it has been read.
@@ -146,27 +174,25 @@ func (r *Reader) Transcript() *transcript.Transcript { return r.At(math.MaxInt) 
 
 // At is the session as it stood once that line was written.
 func (r *Reader) At(line int) *transcript.Transcript {
-	all := r.whole
-	all.add(&r.open) // into spare capacity, which whole does not see
-	damaged, _ := slices.BinarySearch(all.damaged, min(line, all.lines)+1)
-	return &transcript.Transcript{Meta: all.meta, Events: assemble(transcript.Between(all.entries, 0, line)), Lines: min(line, all.lines), Damaged: damaged}
+	batches := append(slices.Clip(r.batches), &r.open)
+	t := &transcript.Transcript{Events: assemble(batches, line), Lines: min(line, r.open.before+r.open.lines)}
+	for _, b := range batches {
+		t.Add(b.meta)
+		for _, damaged := range b.damaged {
+			if b.before+int(damaged) <= line {
+				t.Damaged++
+			}
+		}
+	}
+	if !r.unmasked {
+		maskAnswers(t.Events)
+	}
+	return t
 }
 
 func bytesBefore(file io.ReaderAt, offset int64) []byte {
-	const enough = 1024 // to hold a record's uuid and time
+	const enough = 1024 // This holds a record's uuid and time.
 	data := make([]byte, min(offset, enough))
 	n, _ := file.ReadAt(data, offset-int64(len(data)))
 	return data[:n]
-}
-
-func start(file io.ReaderAt) string { return string(bytesBefore(file, 2)) }
-
-func notATranscript(path, start string) error {
-	switch start {
-	case "\xff\xfe", "\xfe\xff":
-		return hint.Errorf("save it as UTF-8", "%s: UTF-16, not a transcript as Claude Code writes it", path)
-	case "\x1f\x8b":
-		return hint.Errorf("unpack it first", "%s: compressed with gzip", path)
-	}
-	return fmt.Errorf("%s: not a transcript: no line is a JSON record", path)
 }

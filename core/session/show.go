@@ -10,53 +10,98 @@ import (
 	"holdfast/core/transcript"
 )
 
+// This file prepares events for a reader: the show command and the UI print what it returns.
+
+// These are the most characters that are shown of a name, a command on one line, and a question or path.
+const (
+	nameLength     = 80
+	commandLength  = 200
+	questionLength = 300
+)
+
 // A Line is an event as it is shown.
 type Line struct {
 	Line   int    `json:"line"`
-	From   string `json:"from"` // user, claude, tool or host
+	From   string `json:"from"`
 	About  string `json:"about,omitempty"`
 	Text   string `json:"text"`
 	IsDiff bool   `json:"is_diff,omitempty"`
 	Output string `json:"output,omitempty"`
 }
 
-// Describe says whose an event is, and on what occasion. The text is left to the caller, to mask.
+// Describe says who an event is from, and on what occasion. It leaves Text empty.
 func Describe(e *transcript.Event) Line {
-	l := Line{Line: e.Line, From: "host"}
+	about := occasion(e)
+	if e.Abandoned {
+		about = strings.TrimSuffix("rewound, "+about, ", ")
+	}
+	return Line{Line: e.Line, From: string(e.Speaker()), About: about}
+}
+
+func occasion(e *transcript.Event) string {
 	switch e.Kind {
 	case transcript.Prompt:
-		l.From = "user"
-		l.About = map[transcript.Via]string{
-			transcript.MidTurn: "typed mid-turn", transcript.CompactText: "to /compact",
-			transcript.Rejection: "refusing " + redact.Excerpt(e.About, 80), transcript.Answer: "asked “" + redact.Excerpt(e.About, 300) + "”",
-		}[e.Via]
-	case transcript.Reply:
-		l.From = "claude"
+		return promptOccasion(e)
 	case transcript.Plan:
-		l.From, l.About = "claude", "the plan to implement"
+		return "the plan to implement"
 	case transcript.ToolCall:
-		l.From, l.About = "tool", redact.Excerpt(e.Call.Tool, 80)
-		if e.Result != nil && e.Result.Status != transcript.Succeeded {
-			l.About += map[transcript.Status]string{transcript.Failed: ", failed", transcript.NotRun: ", not run"}[e.Result.Status]
-		}
+		return redact.Excerpt(e.Call.Tool, nameLength) + callEnding(e.Result)
 	case transcript.Compaction:
-		l.About = audit.Heading(*e.Boundary)
+		return audit.Heading(*e.Boundary)
 	case transcript.HookOutput:
-		l.About = "from the hook " + redact.Excerpt(e.About, 60)
+		if e.Cut {
+			return "from the hook " + redact.Excerpt(e.About, nameLength) + ", cut short by Claude Code"
+		}
+		return "from the hook " + redact.Excerpt(e.About, nameLength)
 	case transcript.JobEnd:
-		l.About = "end of " + redact.Excerpt(e.About, 60)
+		return "end of " + redact.Excerpt(e.About, nameLength)
+	case transcript.Automated:
+		return redact.Excerpt(e.About, nameLength)
 	}
-	if e.Sidechain && e.Kind == transcript.Prompt {
-		l.From, l.About = "claude", "to a subagent"
-	} else if e.Abandoned {
-		l.About = strings.TrimSuffix("rewound, "+l.About, ", ")
+	return ""
+}
+
+func promptOccasion(e *transcript.Event) string {
+	if e.Sidechain {
+		return "to a subagent"
 	}
-	return l
+	switch e.Via {
+	case transcript.MidTurn:
+		return "typed mid-turn"
+	case transcript.CompactText:
+		return "to /compact"
+	case transcript.Rejection:
+		return "refusing " + redact.Excerpt(e.About, nameLength)
+	case transcript.Answer:
+		return "asked “" + redact.Excerpt(e.About, questionLength) + "”"
+	}
+	return ""
+}
+
+func callEnding(result *transcript.Result) string {
+	switch {
+	case result == nil || result.Status == transcript.Succeeded:
+		return ""
+	case result.Status == transcript.Failed:
+		return ", failed"
+	}
+	return ", not run"
 }
 
 // Show gives the events on some lines. With details, a tool call has all its input and output.
-// Secrets are masked unless raw; control sequences never pass.
+// Secrets are masked unless raw is set. Control sequences never pass.
 func (s *Session) Show(first, last int, details, raw bool) ([]Line, error) {
+	clean := redact.Safe
+	if raw {
+		unmasked, err := claude.ReadUnmasked(s.Path)
+		if err != nil {
+			return nil, err
+		}
+		copied := *s
+		copied.Transcript = unmasked
+		s = &copied
+		clean = text.Clean
+	}
 	events := s.Transcript.Range(first, last)
 	if len(events) == 0 && details {
 		e, err := s.EventAt(first)
@@ -65,13 +110,13 @@ func (s *Session) Show(first, last int, details, raw bool) ([]Line, error) {
 		}
 		events = []transcript.Event{*e}
 	}
-	return show(s.Path, events, details, raw)
+	return show(s.Path, events, details, clean)
 }
 
 // ShowEvent gives one event with its details, masked.
 func (s *Session) ShowEvent(e *transcript.Event) (Line, error) {
-	lines, err := show(s.Path, []transcript.Event{*e}, true, false)
-	if err != nil {
+	lines, err := show(s.Path, []transcript.Event{*e}, true, redact.Safe)
+	if len(lines) == 0 {
 		return Line{}, err
 	}
 	return lines[0], nil
@@ -87,35 +132,40 @@ func (s *Session) Subagent(call *transcript.Event) []Line {
 	if err != nil {
 		return nil
 	}
-	lines, _ := show(path, t.Events, false, false)
+	claude.Mask(t.Events, call.Masker) // Claude may have passed on a secret that the user gave.
+	lines, _ := show(path, t.Events, false, redact.Safe)
 	return lines
 }
 
-func show(path string, events []transcript.Event, details, raw bool) ([]Line, error) {
+func show(path string, events []transcript.Event, details bool, clean func(string) string) ([]Line, error) {
 	file, err := claude.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	safe := redact.Safe
-	if raw {
-		safe = text.Clean
-	}
-	lines := make([]Line, len(events))
+	lines := make([]Line, 0, len(events))
 	for i := range events {
-		e, detail := &events[i], claude.Detail{Input: events[i].Text}
-		if e.Kind == transcript.ToolCall && details {
-			if detail, err = file.Detail(e); err != nil {
+		e := &events[i]
+		detail := claude.Detail{Input: e.Text}
+		switch {
+		case e.Kind == transcript.TaskReminder:
+			continue
+		case e.Kind == transcript.ToolCall && details:
+			detail, err = file.Detail(e)
+			if err != nil {
 				return nil, err
 			}
-		} else if e.Kind == transcript.ToolCall {
-			detail.Input = redact.Excerpt(e.Call.Target, 200)
+		case e.Kind == transcript.ToolCall:
+			detail.Input = redact.Excerpt(e.Call.Target, commandLength)
 		}
-		lines[i] = Describe(e)
-		lines[i].Text, lines[i].IsDiff, lines[i].Output = safe(detail.Input), detail.IsDiff, safe(detail.Output)
+		line := Describe(e)
+		line.Text = clean(detail.Input)
+		line.Output = clean(detail.Output)
+		line.IsDiff = detail.IsDiff
 		if detail.IsDiff {
-			lines[i].About += " " + redact.Excerpt(e.Call.Target, 300)
+			line.About += " " + redact.Excerpt(e.Call.Target, questionLength)
 		}
+		lines = append(lines, line)
 	}
 	return lines, nil
 }

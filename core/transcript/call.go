@@ -5,9 +5,6 @@ import "strings"
 // PrepTitle opens the text that the compact-prep skill has the model write.
 const PrepTitle = "# Compact Prep State"
 
-// TaskReminder is the kind of event in which Claude Code shows the model its task list. Result.Tasks is the list.
-const TaskReminder Kind = 32
-
 // Action is what a tool does, whatever name a version of Claude Code gives it.
 type Action uint8
 

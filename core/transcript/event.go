@@ -6,6 +6,7 @@ package transcript
 
 import (
 	"sort"
+	"strings"
 	"time"
 )
 
@@ -22,15 +23,16 @@ type Kind uint8
 
 // The kinds of event.
 const (
-	Prompt     Kind = iota + 1 // A person typed it, unless Sidechain is set.
-	Reply                      // Claude wrote it.
-	ToolCall                   // Result is set once the call has ended.
-	Plan                       // Claude's own plan, handed over as the first message of a session.
-	Compaction                 // Text is the summary.
-	HookOutput                 // A hook gave this text to the model. About names the hook.
-	JobEnd                     // About is the id of a background job or subagent that has ended.
-	Aside                      // An interruption, a bare slash command or a shell command typed after "!".
-	Automated                  // A message that no person typed. Via says what sent it, and About may name it.
+	Prompt       Kind = iota + 1 // A person typed it, unless Sidechain is set.
+	Reply                        // Claude wrote it.
+	ToolCall                     // Result is set once the call has ended.
+	Plan                         // Claude's own plan, handed over as the first message of a session.
+	Compaction                   // Text is the summary.
+	HookOutput                   // A hook gave this text to the model. About names the hook.
+	JobEnd                       // About is the id of a background job or subagent that has ended.
+	Aside                        // An interruption, a bare slash command or a shell command typed after "!".
+	Automated                    // A message that no person typed. Via says what sent it, and About may name it.
+	TaskReminder                 // Claude Code showed the model its task list, which Result.Tasks is.
 )
 
 // Via is how a Prompt or an Automated message arrived.
@@ -71,6 +73,7 @@ type Event struct {
 	Sidechain bool      // The event belongs to a subagent.
 	Abandoned bool      // The event is on a branch that the session did not continue.
 	Cut       bool      // Claude Code replaced this hook output with a preview, which Text is.
+	CallIndex uint16    // This many tool calls come before this one on its line.
 	Line      int
 	QueuedAt  int    // This is the line at which a delivered message was first queued, or 0.
 	Offset    int64  // This is where the line starts in the file.
@@ -78,13 +81,16 @@ type Event struct {
 	Time      time.Time
 	Text      string
 	About     string
+	Output    string // This is a tool call's whole output. Only claude.ReadWithToolText sets it.
 	Option    string // This is the description of the option that an Answer chose, if it has one.
 	Pasted    []Span // These parts of a Prompt's Text were pasted, not typed. They are in order.
 	Call      *Call
 	Result    *Result // It is nil while the call runs.
 	Boundary  *Boundary
 
-	Link string // Deprecated: only package claude uses it.
+	// Masker hides the secrets that the user gave as answers. The event's own fields are masked already, but a tool
+	// call's input and output are read from the file. It is nil if there are no such secrets.
+	Masker *strings.Replacer
 }
 
 // A Span is the bytes Text[Start:End].

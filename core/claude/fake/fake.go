@@ -1,4 +1,4 @@
-// Package fake writes transcripts as the host does, for the demo, tests and benchmarks.
+// Package fake writes transcripts as Claude Code does, for the demo, tests and benchmarks.
 package fake
 
 import (
@@ -8,14 +8,15 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
 // A Session is a transcript in the making. Each method that adds a record returns its line.
 type Session struct {
 	ID, Dir, Branch string
-	Clock           time.Time // each record moves it on
-	Leaf            string    // the next record's parent: set it back to rewind
+	Clock           time.Time // Each record moves it on.
+	Leaf            string    // This is the next record's parent. Set it back to rewind.
 	Tokens          int
 	Sidechain       bool
 
@@ -25,7 +26,8 @@ type Session struct {
 
 // New starts a session that was launched in dir.
 func New(id, dir string) *Session {
-	return &Session{ID: id, Dir: dir, Branch: "main", Clock: time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC), Tokens: 18_000}
+	start := time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
+	return &Session{ID: id, Dir: dir, Branch: "main", Clock: start, Tokens: 18_000}
 }
 
 // Input is a tool's arguments.
@@ -102,6 +104,7 @@ type boundary struct {
 
 type record struct {
 	Parent     string     `json:"parentUuid"`
+	Before     string     `json:"logicalParentUuid,omitempty"`
 	Sidechain  bool       `json:"isSidechain"`
 	Message    message    `json:"message,omitzero"`
 	Attachment attachment `json:"attachment,omitzero"`
@@ -122,12 +125,22 @@ type record struct {
 func (s *Session) add(r record) int {
 	s.lines++
 	s.Clock = s.Clock.Add(20 * time.Second)
-	r.Parent, r.Sidechain, r.Time, r.Dir, r.Session, r.Version, r.Branch = s.Leaf, s.Sidechain, s.Clock, s.Dir, s.ID, "2.1.358", s.Branch
+	r.Parent = s.Leaf
+	if r.Subtype == "compact_boundary" {
+		r.Parent = ""
+		r.Before = s.Leaf
+	}
+	r.Sidechain = s.Sidechain
+	r.Time = s.Clock
+	r.Dir = s.Dir
+	r.Session = s.ID
+	r.Version = "2.1.358"
+	r.Branch = s.Branch
 	r.UUID = fmt.Sprintf("%08x-0000-4000-8000-%012x", crc32.ChecksumIEEE([]byte(s.ID)), s.lines)
 	s.Leaf = r.UUID
 	encoder := json.NewEncoder(&s.data)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(r) // these types always encode
+	_ = encoder.Encode(r) // These types always encode.
 	return s.lines
 }
 
@@ -167,26 +180,33 @@ func (s *Session) Fail(command, output string) int {
 
 // Edit adds a change to a file below the launch folder.
 func (s *Session) Edit(file, before, after string) int {
-	return s.Tool("Edit", Input{Path: filepath.Join(s.Dir, file), Old: before, New: after}, Outcome{Output: "Updated."})
+	input := Input{Path: filepath.Join(s.Dir, file), Old: before, New: after}
+	return s.Tool("Edit", input, Outcome{Output: "Updated."})
 }
 
 // Reject adds a call that the user refused, with a reason.
 func (s *Session) Reject(name string, input Input, reason string) int {
-	return s.Tool(name, input, Outcome{Output: "The user doesn't want to proceed; the user said:\n" + reason, Failed: true}) + 1
+	const refusal = "The user doesn't want to proceed with this tool use. The user said:\n"
+	return s.Tool(name, input, Outcome{Output: refusal + reason, Failed: true}) + 1
 }
 
 // Compact adds a compaction and its summary.
 func (s *Session) Compact(trigger, summary string) int {
 	before := s.Tokens
-	s.Tokens, s.Leaf = 18_000+len(summary)/4, ""
+	s.Tokens = 18_000 + len(summary)/4
 	line := s.add(record{Type: "system", Subtype: "compact_boundary", Boundary: boundary{trigger, before, s.Tokens}})
 	s.add(record{Type: "user", Message: saying(summary), IsSummary: true})
 	return line
 }
 
 // Inject adds what a SessionStart hook delivered.
-func (s *Session) Inject(context string) int {
-	return s.add(record{Type: "attachment", Attachment: attachment{"hook_additional_context", []string{context}, "SessionStart", "SessionStart"}})
+func (s *Session) Inject(context string) int { return s.Hook("SessionStart", context) }
+
+// Hook adds what a hook delivered. Its name is an event, perhaps with a tool, as in "PostToolUse:Edit".
+func (s *Session) Hook(name, context string) int {
+	event, _, _ := strings.Cut(name, ":")
+	delivered := attachment{"hook_additional_context", []string{context}, name, event}
+	return s.add(record{Type: "attachment", Attachment: delivered})
 }
 
 // Name adds a title.

@@ -1,0 +1,64 @@
+package claude
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"holdfast/core/claude/fake"
+	"holdfast/core/redact"
+	"holdfast/core/transcript"
+)
+
+func TestAnAnsweredSecretIsMaskedEverywhere(t *testing.T) {
+	const typed, picked = "vK7" + "pw93Lm2q", "Qx81" + "mmTz04Hb55Rr"
+	s := fake.New("s", "/p")
+	s.User("Connect to the shop")
+	s.Say("What is the password for the shop's database?")
+	s.User(`<pasted_content id="1">` + typed + `</pasted_content>`)
+	s.Fail("./connect "+typed, "error: "+typed+" was refused")
+	s.Tool(askTool, fake.Input{}, fake.Outcome{
+		Output:  `"What is the API key?"="` + picked + `"`,
+		Answers: map[string]string{"What is the API key?": picked},
+	})
+	s.Say("I will try " + picked + " next.")
+	path := save(t, string(s.Bytes()))
+	file, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	everything := func(read func(string) (*transcript.Transcript, error)) string {
+		session, err := read(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var all string
+		for _, e := range session.Events {
+			all += fmt.Sprintln(e.Text, e.Output, e.Call, e.Result)
+			for _, span := range e.Pasted {
+				all += "pasted " + e.Text[span.Start:span.End] + "."
+			}
+			if e.Call != nil {
+				all += fmt.Sprintln(file.Detail(&e))
+			}
+		}
+		return all
+	}
+	for _, got := range []string{everything(Read), everything(ReadWithToolText)} {
+		if strings.Contains(got, typed) || strings.Contains(got, picked) || !strings.Contains(got, "pasted "+redact.Masked+".") {
+			t.Errorf("masked:\n%s", got)
+		}
+	}
+	if got := everything(ReadUnmasked); strings.Contains(got, redact.Masked) || !strings.Contains(got, typed) {
+		t.Errorf("unmasked:\n%s", got)
+	}
+}
+
+func TestMaskedParts(t *testing.T) {
+	masked := "use " + redact.Masked + " or " + redact.Masked + "."
+	if got := maskedParts("use one or two.", masked); !slices.Equal(got, []string{"one", "two"}) {
+		t.Errorf("%q", got)
+	}
+}

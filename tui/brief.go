@@ -16,126 +16,137 @@ import (
 	"holdfast/tui/widget"
 )
 
-// A briefPane shows each part as it will be injected.
-type briefPane struct {
-	list   widget.List
-	source int // of host.Sources
-	raw    bool
-	text   string
-	saving string
+const briefJob jobName = "brief"
+
+// A briefTab shows what the hook gives the model when a session starts.
+type briefTab struct {
+	baseTab
+	list    widget.List
+	source  int // This is an index into claude.Sources.
+	showRaw bool
+	text    string
+	saving  string // It says how many tokens the brief saves over the whole lessons file.
 }
 
-func (p *briefPane) panels(*Model) []panel {
-	p.list.NoCursor = true
-	return []panel{{title: "Injected on " + string(claude.Sources[p.source]), list: &p.list}}
+func (t *briefTab) title() string { return "Brief" }
+
+func (t *briefTab) keys() []binding {
+	return []binding{
+		{"s", "source", "show the next way to start: compact, startup, resume, clear or fork", t.nextSource},
+		{"v", "raw", "show the exact text, or the styled text", t.toggleRaw},
+		{"H", "handoff", "draft today's summary for next-session.md", t.draftHandoff},
+	}
 }
 
-func (p *briefPane) refresh(m *Model) {
-	project, session, t := m.Project, m.session, m.theme
-	source, raw, width := claude.Sources[p.source], p.raw, min(p.list.Width, 120)
-	m.jobs.start(briefJob, func() finished {
+func (t *briefTab) panes() []pane {
+	t.list.NoCursor = true
+	title := "What Claude is given on " + string(claude.Sources[t.source])
+	return []pane{{title: title, list: &t.list, copy: func() { t.m.copyText(t.text) }}}
+}
+
+func (t *briefTab) loading() bool { return t.m.jobs.running(briefJob) }
+
+func (t *briefTab) refresh() {
+	const maxTextWidth = 120
+	project, session, theme := t.m.data.project, t.m.data.session, t.m.theme
+	source, raw, width := claude.Sources[t.source], t.showRaw, min(t.list.Width, maxTextWidth)
+	t.m.jobs.start(briefJob, func() result {
 		built := hook.Brief(context.Background(), project, source, session)
-		lines := drawBriefOf(t, built, raw, width)
-		_, file, _ := project.ReadLessons()
-		return func(*Model) {
-			p.text, p.saving = strings.TrimSpace(strings.Join(built.Parts, "\n\n")), saving(built, file)
-			p.list.Empty = "Nothing would be injected: this project has no lessons or handoff files.\n\nPress 4, then i, to create them."
-			p.list.Set(widget.Document(lines))
+		lines := drawBrief(theme, built, raw, width)
+		_, file, _ := project.ReadLessons() // The brief's warnings already name any error.
+		return func() {
+			t.text = strings.TrimSpace(strings.Join(built.Parts, "\n\n"))
+			t.saving = describeSaving(built, file)
+			t.list.Empty = "Claude would be given nothing, because this project has no lessons or handoff files.\n\n" +
+				"Press 4, then i, to create them."
+			t.list.Set(widget.Lines(lines))
 		}
 	})
 }
 
-func drawBriefOf(t widget.Theme, built brief.Brief, raw bool, width int) (lines []string) {
-	if strings.Join(built.Parts, "") == "" {
-		return nil
-	}
-	for i, part := range built.Parts {
-		units, holds := text.Units(part), "the lessons"
-		if i == 0 {
-			holds = "what changes"
-		}
-		if part == "" {
-			holds = "empty"
-		}
-		figures := fmt.Sprintf(" %6s / %s  %s", text.Number(units), text.Number(claude.Cap), holds)
-		lines = append(lines, fmt.Sprintf(" Part %d  %s%s", i+1, t.Meter(units, claude.Cap, min(20, width/5)), t.Muted.Render(figures)))
-	}
+// drawBrief draws the warnings, and then each part that is not empty below a meter of its size.
+func drawBrief(theme *widget.Theme, built brief.Brief, raw bool, width int) (lines []string) {
+	width-- // Each line gets a margin.
 	for _, warning := range built.Warnings {
-		lines = append(lines, widget.Prefixed(" ", widget.Paint(t.Warn, redact.Excerpt(warning, 300), width-1))...)
+		lines = append(lines, widget.Paint(theme.Warn, redact.Excerpt(warning, 300), width)...)
 	}
 	for i, part := range built.Parts {
 		if part == "" {
 			continue
 		}
-		label := fmt.Sprintf(" Part %d ", i+1)
-		lines = append(lines, "", " "+t.Badge.Render(label)+t.Faint.Render(strings.Repeat("─", max(0, width-len(label)-1))))
+		if lines != nil {
+			lines = append(lines, "")
+		}
+		size := text.Units(part)
+		badge := theme.Badge.Render(fmt.Sprintf(" Part %d ", i+1))
+		figures := theme.Muted.Render(text.Number(size) + " / " + text.Number(claude.Cap) + " characters")
+		lines = append(lines, badge+" "+theme.Meter(size, claude.Cap, min(20, width/5))+" "+figures, "")
 		if raw {
-			lines = append(lines, widget.Hang(" ", part, width)...)
+			lines = append(lines, widget.Wrap(part, width)...)
 		} else {
-			lines = append(lines, widget.Prefixed(" ", t.Prose(width-1).Render(part))...)
+			lines = append(lines, theme.Verbatim(part, width)...)
 		}
 	}
-	return lines
+	return widget.Indent(" ", lines)
 }
 
-// saving compares the lessons parts with the whole file.
-func saving(built brief.Brief, file *lessons.File) string {
+func describeSaving(built brief.Brief, file *lessons.File) string {
 	if file == nil || file.Tokens == 0 {
 		return ""
 	}
 	tokens := text.Tokens(strings.Join(built.Parts[1:], ""))
+	cost := "Lessons: about " + text.Round(tokens) + " tokens"
 	if tokens >= file.Tokens {
-		return fmt.Sprintf("Lessons: about %s tokens; the file is too short to save on.", text.Round(tokens))
+		return cost + "."
 	}
-	return fmt.Sprintf("Lessons: about %s tokens instead of %s, a saving of %d%%.", text.Round(tokens), text.Round(file.Tokens), 100-100*tokens/file.Tokens)
+	return fmt.Sprintf("%s instead of %s for the whole file.", cost, text.Round(file.Tokens))
 }
 
-func (p *briefPane) follow(*Model) {}
-
-func (p *briefPane) open(*Model) {}
-
-func (p *briefPane) status(m *Model) (left, right string) {
+func (t *briefTab) status() (left, right string) {
+	if t.m.width < 100 {
+		return t.saving, ""
+	}
 	var sources []string
 	for i, source := range claude.Sources {
-		style := m.theme.Muted
-		if i == p.source {
-			style = m.theme.Title
+		style := t.m.theme.Muted
+		if i == t.source {
+			style = t.m.theme.Title
 		}
 		sources = append(sources, style.Render(string(source)))
 	}
-	if m.width < 100 {
-		return p.saving, ""
-	}
-	return p.saving, strings.Join(sources, " ")
+	return t.saving, strings.Join(sources, " ")
 }
 
-func (m *Model) nextSource() {
-	m.brief.source = (m.brief.source + 1) % len(claude.Sources)
-	m.brief.list.Jump(0)
-	m.brief.refresh(m)
+func (t *briefTab) nextSource() {
+	t.source = (t.source + 1) % len(claude.Sources)
+	t.list.Jump(0)
+	t.refresh()
 }
 
-func (m *Model) toggleRawBrief() {
-	m.brief.raw = !m.brief.raw
-	m.brief.refresh(m)
+func (t *briefTab) toggleRaw() {
+	t.showRaw = !t.showRaw
+	t.refresh()
 }
 
-func (m *Model) draftHandoff() {
-	session := m.session
+func (t *briefTab) draftHandoff() {
+	m, session := t.m, t.m.data.session
 	if session == nil {
-		m.refuse(m.noSession())
+		m.flash.warn(m.data.whyNoSession())
 		return
 	}
-	m.jobs.start(handoffJob, func() finished {
-		draft := session.HandoffDraft()
-		return func(m *Model) {
-			if m.prompt != nil {
-				return
-			}
-			m.ask(prompt{title: "Today's summary for next-session.md", verb: "save", multiline: true, confirm: func(m *Model, typed string) {
-				m.save("Added today's summary", func() ([]safefile.Change, error) { return session.Project.SaveHandoff(typed, time.Now()) })
-			}}, draft)
-			m.prompt.input.MoveToBegin()
+	m.jobs.start(blockingJob, func() result {
+		summary := session.DraftSummary(time.Now())
+		save := func(typed string) {
+			summary.Text = typed
+			m.edits.save("Saved today's summary", func() ([]safefile.Change, error) {
+				saved, err := session.Project.SaveSummary(summary, time.Now())
+				return saved.Changes, err
+			})
+		}
+		return func() {
+			const title = "Today's summary for next-session.md"
+			m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, summary.Text)
+			m.dialog.prompt.input.MoveToStart()
 		}
 	})
 }

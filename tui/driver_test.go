@@ -76,7 +76,7 @@ func (u *user) options() Options {
 // launch starts the UI, and does not wait for it.
 func (u *user) launch(width, height int) {
 	u.m, u.quit = New(u.options()), false
-	u.m.exec = func(command *exec.Cmd, _ tea.ExecCallback) tea.Cmd {
+	u.m.execProcess = func(command *exec.Cmd, _ tea.ExecCallback) tea.Cmd {
 		u.handedTo = append(u.handedTo, command)
 		return nil
 	}
@@ -116,7 +116,7 @@ func (u *user) receive(msg tea.Msg) {
 		}
 	case tea.QuitMsg:
 		u.quit = true
-	case finished:
+	case result:
 		u.send(msg)
 	default:
 		if reflect.TypeOf(msg) == reflect.TypeOf(tea.SetClipboard("")()) {
@@ -180,7 +180,7 @@ func (u *user) hurry(keys ...string) *user {
 func (u *user) find(words string) *user { return u.press("/", words, "enter", "esc") }
 
 // notice is what the watcher does after a file has changed.
-func (u *user) notice() *user { return u.do(finished((*Model).reload)) }
+func (u *user) notice() *user { return u.do(result(u.m.data.reload)) }
 
 // converse goes on with the session.
 func (u *user) converse(story func(*fake.Session)) {
@@ -228,7 +228,7 @@ func (u *user) pane(i int) string {
 // selection is the lines that have the cursor beside them.
 func (u *user) selection() (selected string) {
 	for _, line := range u.lines() {
-		if _, after, found := strings.Cut(line, widget.MarkCursor); found {
+		if _, after, found := strings.Cut(line, widget.CursorMark); found {
 			row, _, _ := strings.Cut(after, "│")
 			selected += row + " "
 		}
@@ -297,6 +297,6 @@ func (u *user) seesItFit() {
 		}
 	}
 	if c := view.Cursor; c != nil {
-		u.expect(widget.Rect{0, 0, u.m.width, u.m.height}.Holds(c.X, c.Y), "the cursor is at %d,%d", c.X, c.Y)
+		u.expect(widget.Rect{W: u.m.width, H: u.m.height}.Contains(c.X, c.Y), "the cursor is at %d,%d", c.X, c.Y)
 	}
 }

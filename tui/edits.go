@@ -6,74 +6,78 @@ import (
 	"holdfast/core/safefile"
 )
 
-const maxUndo = 50
+const (
+	saveJob jobName = "save"
+	maxUndo         = 50
+)
 
-// edits is what the user has changed on disk. Keys wait for an edit (mustWait), so they come one at a time.
+// edits saves the user's changes and undoes them. Keys wait for an edit, so edits come one at a time.
 type edits struct {
-	undo                 []undoable
-	begun, ended, loaded int
+	m                     *Model
+	history               []savedEdit
+	started, saved, shown int // These count the edits that have reached each stage.
 }
 
-type undoable struct {
-	what    string
+type savedEdit struct {
+	message string
 	changes []safefile.Change
 }
 
-// unseen reports whether the screen is yet to show an edit.
-func (e *edits) unseen() bool { return e.loaded < e.begun }
+// pending reports whether the screen does not show the last edit yet.
+func (e *edits) pending() bool { return e.shown < e.started }
 
-// write changes files, and then reloads. A failure cancels the keys typed since, q among them, so that it is seen.
-func (m *Model) write(change func() error, done func(m *Model, err error)) {
-	m.edits.begun++
-	begun := m.edits.begun
-	m.jobs.start(saveJob, func() finished {
+// write changes files and then reloads. A failure cancels the keys typed since, even q, so that the user sees it.
+func (e *edits) write(change func() error, done func(error)) {
+	m := e.m
+	e.started++
+	number := e.started
+	m.jobs.start(saveJob, func() result {
 		err := change()
-		return func(m *Model) {
-			m.edits.ended = begun
-			if done(m, err); err != nil {
-				m.fail(err)
-				m.quitting, m.typedAhead = false, nil
+		return func() {
+			e.saved = number
+			done(err)
+			if err != nil {
+				m.flash.fail(err)
+				m.quitting = false
+				m.keyQueue = nil
 			}
-			m.reload()
+			m.data.reload()
 		}
 	})
 }
 
-// save makes an edit that u can undo. An open prompt closes only once its text is safe.
-func (m *Model) save(what string, edit func() ([]safefile.Change, error), then ...finished) {
-	asking := m.prompt
-	if asking != nil {
-		asking.saving = true
-	}
+// save makes an edit that u can undo, and then calls onSuccess. An open prompt closes only once its text is saved.
+func (e *edits) save(message string, edit func() ([]safefile.Change, error), onSuccess ...func()) {
 	var changes []safefile.Change
-	m.write(func() (err error) {
+	closePrompt := e.m.dialog.holdPrompt()
+	e.write(func() (err error) {
 		changes, err = edit()
 		return err
-	}, func(m *Model, err error) {
-		if asking != nil {
-			asking.saved(m, err)
+	}, func(err error) {
+		closePrompt(err)
+		if len(changes) == 0 {
+			e.m.flash.say("Nothing changed.")
+		} else {
+			e.history = append(e.history[max(0, len(e.history)-maxUndo+1):], savedEdit{message, changes})
+			e.m.flash.say(message + ". Press u to undo.")
 		}
-		if m.say("Nothing changed."); len(changes) > 0 {
-			m.edits.undo = append(m.edits.undo[max(0, len(m.edits.undo)-maxUndo+1):], undoable{what, changes})
-			m.say(what + ". u undoes it.")
+		if err != nil {
+			return
 		}
-		if err == nil {
-			for _, apply := range then {
-				apply(m)
-			}
+		for _, then := range onSuccess {
+			then()
 		}
 	})
 }
 
-func (m *Model) undoLast() {
-	undo := m.edits.undo
-	if len(undo) == 0 {
-		m.refuse("Nothing to undo.")
+func (e *edits) undo() {
+	if len(e.history) == 0 {
+		e.m.flash.warn("Nothing to undo.")
 		return
 	}
-	last := undo[len(undo)-1]
-	m.edits.undo = undo[:len(undo)-1]
-	m.write(func() error { return safefile.Undo(last.changes) }, func(m *Model, _ error) {
-		m.say("Undone: " + strings.ToLower(last.what[:1]) + last.what[1:] + ".")
+	last := e.history[len(e.history)-1]
+	e.history = e.history[:len(e.history)-1]
+	e.write(func() error { return safefile.Undo(last.changes) }, func(error) {
+		e.m.flash.say("Undone: " + strings.ToLower(last.message[:1]) + last.message[1:] + ".")
 	})
 }

@@ -44,7 +44,7 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := atCheckout(t)
 			before := u.everything()
-			u.misses(before, edit.saved).press(edit.keys...).sees("u undoes it").finds(u.everything(), edit.saved)
+			u.misses(before, edit.saved).press(edit.keys...).sees("Press u to undo").finds(u.everything(), edit.saved)
 			u.press("u").sees("Undone: ").expect(u.everything() == before, "undo left %s", u.everything())
 			u.press("u").sees("Nothing to undo")
 		})

@@ -3,70 +3,90 @@ package tui
 import (
 	"holdfast/core/redact"
 	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
-// This file finds text in the focused list. Sessions has a search of its own.
+// A finder finds text in the focused pane. Sessions has a search of its own.
+type finder struct {
+	m       *Model
+	query   string
+	matcher *widget.Matcher // It highlights matches in every pane.
+}
 
-func (m *Model) find() {
-	m.picker = nil
-	from := m.focused().Cursor
-	m.ask(prompt{
-		title: "Find", verb: "keep",
-		changed: func(m *Model, typed string) {
-			m.query = typed
-			m.findFrom(from, 1)
+func (f *finder) set(query string) {
+	f.query = query
+	f.matcher = widget.NewMatcher(query)
+}
+
+func (f *finder) ask() {
+	f.m.dialog.close()
+	start := f.m.focusedPane().list.Cursor
+	f.m.dialog.ask(prompt{
+		title: "Find",
+		verb:  "keep",
+		onChange: func(typed string) {
+			f.set(typed)
+			f.findFrom(start, 0, 1)
 		},
-		confirm: func(m *Model, _ string) { // only now are rows unfolded, or each letter would leave its own open
-			m.prompt = nil
-			m.findFrom(from, 1)
+		onConfirm: func(string) {
+			f.m.dialog.close()
+			f.findFrom(start, 0, 1)
 		},
-		cancel: func(m *Model) { m.query = "" },
+		onCancel: func() { f.set("") },
 	}, "")
 }
 
-func (m *Model) findNext(direction int) {
-	if m.query == "" {
-		m.refuse("Press / to search first.")
+// next goes to the next (1) or the previous (-1) match.
+func (f *finder) next(direction int) {
+	if f.query == "" {
+		f.m.flash.warn("Press / to find something first.")
 		return
 	}
-	m.findFrom(m.focused().Cursor+m.towards(direction), direction)
+	f.findFrom(f.m.focusedPane().list.Cursor, 1, direction)
 }
 
-// towards turns a direction round in the transcript, which is read from its end.
-func (m *Model) towards(direction int) int {
-	if m.focused() == &m.review.transcript {
-		return -direction
-	}
-	return direction
-}
-
-func (m *Model) findFrom(row, direction int) {
-	l, query, step := m.focused(), m.query, m.towards(direction)
-	rows := l.Source
+// findFrom selects the first row that matches, after skipping some rows from start. It wraps around the ends.
+func (f *finder) findFrom(start, skip, direction int) {
+	m, query := f.m, f.query
 	if query == "" {
 		return
 	}
-	m.jobs.start(findJob, func() finished {
-		finder, found := text.NewFinder(query), -1
-		for i := 0; i < rows.Count && found < 0; i++ {
-			if at := (row + i*step + 2*rows.Count) % rows.Count; finder.In(rows.Text(at)) {
-				found = at
+	p := m.focusedPane()
+	rows := p.list.Rows
+	if p.findsUpward {
+		direction = -direction
+	}
+	m.jobs.start(blockingJob, func() result {
+		literal := text.NewFinder(query)
+		found := -1
+		for i := skip; i < rows.Count+skip && found < 0; i++ {
+			row := (start + i*direction + 2*rows.Count) % rows.Count
+			if literal.In(rows.Text(row)) {
+				found = row
 			}
 		}
-		return func(m *Model) {
-			if m.query != query || m.focused() != l {
-				return
-			}
-			problem := ""
-			if found < 0 {
-				problem = "no match"
-				m.refuse("No match for “" + redact.Excerpt(query, 60) + "”.")
-			} else if l.Jump(found); l == &m.review.transcript {
-				m.review.seeking = m.prompt == nil
-			}
-			if m.prompt != nil {
-				m.prompt.problem = problem
+		return func() {
+			if f.query == query && m.focusedPane().list == p.list {
+				f.show(p, found)
 			}
 		}
 	})
+}
+
+func (f *finder) show(p pane, row int) {
+	prompt := f.m.dialog.prompt
+	switch {
+	case row < 0 && prompt != nil:
+		prompt.input.Error = "no match"
+	case row < 0:
+		f.m.flash.warn("No match for “" + redact.Excerpt(f.query, 60) + "”.")
+	case prompt != nil: // Rows are not unfolded while the user types, or each letter would leave one open.
+		prompt.input.Error = ""
+		p.list.Jump(row)
+	default:
+		p.list.Jump(row)
+		if p.found != nil {
+			p.found()
+		}
+	}
 }

@@ -4,66 +4,65 @@ import (
 	"fmt"
 	"strings"
 
-	"holdfast/tui/widget"
-
 	"github.com/charmbracelet/x/ansi"
+
+	"holdfast/tui/widget"
 )
 
-// hints is the bottom line: as many of the keys that work now as fit.
-func (m *Model) hints() string {
-	hint := func(key, does string) string {
-		return " " + m.theme.Accent.Render(key) + " " + m.theme.Muted.Render(does) + " "
+// hintLine returns the bottom line: as many of the keys that work now as fit.
+func hintLine(m *Model) string {
+	hint := func(key, action string) string {
+		return " " + m.theme.Accent.Render(key) + " " + m.theme.Muted.Render(action) + " "
 	}
+	prompt, picker := m.dialog.prompt, m.dialog.picker
 	switch {
-	case m.prompt != nil && m.prompt.multiline:
-		return widget.Fit(hint("enter", m.prompt.verb)+hint("ctrl+j", "new line")+hint("esc", "cancel"), m.width)
-	case m.prompt != nil:
-		return widget.Fit(hint("enter", m.prompt.verb)+hint("esc", "cancel"), m.width)
-	case m.picker != nil && m.picker.choose != nil:
+	case prompt != nil && prompt.multiline:
+		return widget.Fit(hint("enter", prompt.verb)+hint("ctrl+j", "new line")+hint("esc", "cancel"), m.width)
+	case prompt != nil:
+		return widget.Fit(hint("enter", prompt.verb)+hint("esc", "cancel"), m.width)
+	case picker != nil && picker.onChoose != nil:
 		return widget.Fit(hint("j k", "move")+hint("enter", "choose")+hint("esc", "cancel"), m.width)
-	case m.picker != nil:
+	case picker != nil:
 		return widget.Fit(hint("j k", "scroll")+hint("esc", "close"), m.width)
 	}
-	line, last, seen := "", hint("?", "help")+hint("q", "quit"), map[string]bool{}
-	if len(m.pane().panels(m)) > 1 {
-		last = hint("tab", "pane") + last
+	right := hint("?", "help") + hint("q", "quit")
+	if len(m.active.panes()) > 1 {
+		right = hint("tab", "pane") + right
 	}
-	if m.query != "" && m.tab != sessionsTab {
-		line = hint("n N", "matches") + hint("esc", "clear")
+	room := m.width - ansi.StringWidth(right)
+	left := ""
+	if m.find.query != "" {
+		left = hint("n N", "matches") + hint("esc", "clear")
 	}
-	for _, b := range m.bindings {
+	seen := map[string]bool{}
+	for _, b := range m.bindings() {
 		key, _, _ := strings.Cut(b.keys, " ")
-		if b.hint == "" || seen[key] || !b.matches(m, key) {
-			continue
+		if b.hint != "" && !seen[key] && ansi.StringWidth(left+hint(key, b.hint)) <= room {
+			left += hint(key, b.hint)
 		}
-		if seen[key] = true; ansi.StringWidth(line+hint(key, b.hint)+last) <= m.width {
-			line += hint(key, b.hint)
-		}
+		seen[key] = true
 	}
-	return widget.Fit(line, m.width-ansi.StringWidth(last)) + last
+	return widget.Fit(left, room) + right
 }
 
-func (m *Model) toggleHelp() {
-	if m.picker != nil {
-		m.picker = nil
+func toggleHelp(m *Model) {
+	if m.dialog.picker != nil {
+		m.dialog.close()
 		return
 	}
-	t := m.theme
-	var rows []binding
-	for _, b := range m.bindings {
-		if b.tab == m.tab || b.tab == everywhere {
-			rows = append(rows, b)
-		}
-	}
-	legend := fmt.Sprintf(" %s carried   %s pinned   %s dropped", t.Good.Render(widget.MarkCarried), t.Title.Render(widget.MarkPinned), t.Bad.Render(widget.MarkDropped))
-	m.picker = &picker{title: "Keys", list: widget.List{NoCursor: true}}
-	m.picker.list.Set(widget.SourceOf(rows, func(row, width int) []string {
-		lines := widget.Hang(t.Accent.Render(widget.Fit(" "+rows[row].keys, min(22, width/2))), rows[row].about, width)
+	theme := m.theme
+	own := m.active.keys()
+	all := m.bindings()
+	legend := fmt.Sprintf(" %s carried   %s pinned   %s dropped",
+		theme.Good.Render(carriedMark), theme.Title.Render(pinnedMark), theme.Bad.Render(droppedMark))
+	draw := func(row, width int) (lines []string) {
 		if row == 0 {
-			return append([]string{legend, "", t.Bold.Render(" " + tabNames[m.tab])}, lines...)
-		} else if rows[row].tab != rows[row-1].tab {
-			return append([]string{"", t.Bold.Render(" Everywhere")}, lines...)
+			lines = []string{legend, "", theme.Bold.Render(" " + m.active.title())}
+		} else if row == len(own) {
+			lines = []string{"", theme.Bold.Render(" Everywhere")}
 		}
-		return lines
-	}, func(b binding) string { return b.about }))
+		keys := theme.Accent.Render(widget.Fit(" "+all[row].keys, min(22, width/2)))
+		return append(lines, widget.Hang(keys, all[row].help, width)...)
+	}
+	m.dialog.pick("Keys", widget.RowsOf(all, draw, func(b binding) string { return b.help }), nil)
 }

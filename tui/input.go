@@ -2,95 +2,120 @@ package tui
 
 import (
 	"cmp"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/text/width"
+
+	"holdfast/tui/widget"
 )
 
 // This file routes keys, pastes and the mouse.
 
-// typed queues a key or a paste. Only ctrl+c passes those that wait.
-func (m *Model) typed(msg tea.Msg) {
-	if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "ctrl+c" {
-		m.quit()
+// queueKey queues a key or a paste. Only ctrl+c overtakes the keys that wait.
+func (m *Model) queueKey(msg tea.Msg) {
+	if keyName(msg) == "ctrl+c" {
+		m.quitting = true
 		return
 	}
-	m.typedAhead = append(m.typedAhead, msg)
+	m.keyQueue = append(m.keyQueue, msg)
 }
 
-// mustWait holds a key back until the screen shows what the keys before it did,
-// so that fast typing does the same as slow. Moving about does not wait for an edit.
-func (m *Model) mustWait(msg tea.Msg) bool {
-	if m.prompt != nil {
-		return m.prompt.saving
+// handleQueuedKey handles the next key unless it must wait, and reports whether it did.
+func (m *Model) handleQueuedKey() bool {
+	if len(m.keyQueue) == 0 || m.quitting || m.mustWait(keyName(m.keyQueue[0])) {
+		return false
 	}
-	if m.jobs.busy(findJob) || m.jobs.busy(handoffJob) || m.tab == reviewTab && m.review.seeking {
-		return true
+	msg := m.keyQueue[0]
+	m.keyQueue = m.keyQueue[1:]
+	if m.dialog.prompt != nil {
+		m.dialog.typeInPrompt(msg)
+	} else {
+		m.press(keyName(msg))
 	}
-	b, bound := m.bindingOf(msg)
-	return bound && b.actsOnSelection() && (m.edits.unseen() || m.tab == lessonsTab && m.jobs.busy(lessonsJob) ||
-		m.tab == sessionsTab && !m.sessions.listed && m.jobs.busy(sessionsJob))
+	return true
 }
 
-func (m *Model) handle(msg tea.Msg) {
-	if m.prompt != nil {
-		m.prompt.handle(m, msg)
-	} else if b, bound := m.bindingOf(msg); bound {
-		m.flash = flash{}
-		b.run(m)
-	}
-}
-
-// imeKeys are what an IME sends for keys that have no full-width form of their own.
-var imeKeys = map[string]string{"あ": "a", "い": "i", "う": "u", "え": "e", "お": "o", "・": "/", " ": "space"}
-
-func (m *Model) bindingOf(msg tea.Msg) (binding, bool) {
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		name := width.Fold.String(key.String())
-		for _, b := range m.bindings {
-			if b.matches(m, cmp.Or(imeKeys[name], name)) {
-				return b, true
-			}
+func (m *Model) press(key string) {
+	for _, b := range m.bindings() {
+		if b.has(key) {
+			m.flash = flash{}
+			b.run()
+			return
 		}
 	}
-	return binding{}, false
 }
 
-func (m *Model) mouse(msg tea.MouseMsg) {
-	const wheelLines = 3
+// blockingJob is the name for a job that all keys wait for, because its result moves the cursor or opens a prompt.
+const blockingJob jobName = "blocking"
+
+// mustWait holds a key back until the screen shows what the keys before it did, so that fast typing does the same
+// as slow typing. Keys that only move about do not wait for an edit.
+func (m *Model) mustWait(key string) bool {
+	if m.dialog.prompt != nil {
+		return m.dialog.prompt.saving
+	}
+	if m.jobs.running(blockingJob) || m.active == m.review && m.review.seeking {
+		return true
+	}
+	isTabKey := slices.ContainsFunc(m.active.keys(), func(b binding) bool { return b.has(key) })
+	actsOnSelection := isTabKey || key == "enter" || key == "u" || key == "y"
+	return actsOnSelection && (m.edits.pending() || m.active.loading())
+}
+
+// imeKeys are what a Japanese input method sends for keys that have no full-width form of their own.
+var imeKeys = map[string]string{
+	"あ": "a", "い": "i", "う": "u", "え": "e", "お": "o", "・": "/", "「": "[", "」": "]", " ": "space",
+}
+
+// keyName returns the name that bindings use for a key, or "" for a paste.
+func keyName(msg tea.Msg) string {
+	key, ok := msg.(tea.KeyPressMsg)
+	if !ok {
+		return ""
+	}
+	name := width.Fold.String(key.String())
+	return cmp.Or(imeKeys[name], name)
+}
+
+func (m *Model) handleMouse(msg tea.MouseMsg) {
+	const linesPerNotch = 3
 	at := msg.Mouse()
-	_, clicked := msg.(tea.MouseClickMsg)
-	clicked = clicked && at.Button == tea.MouseLeft && m.prompt == nil
-	if clicked && at.Y == 0 {
-		for i, label := range m.tabLabels() {
-			if at.X -= len(label); at.X < 0 {
-				if i > 0 {
-					m.showTab(tab(i - 1))
-				}
-				break
-			}
+	_, isClick := msg.(tea.MouseClickMsg)
+	isClick = isClick && at.Button == tea.MouseLeft && m.dialog.prompt == nil
+	if isClick && at.Y == 0 {
+		if t := newHeader(m).tabAt(at.X); t != nil {
+			m.showTab(t)
 		}
 		return
 	}
 	targets := m.layout()
-	if m.picker != nil {
-		targets = []placed{{panel: panel{list: &m.picker.list}, Rect: m.picker.rect}}
+	if picker := m.dialog.picker; picker != nil {
+		targets = []placedPane{{pane: pane{list: &picker.List}, Rect: picker.Rect}}
 	}
 	for i, p := range targets {
-		switch {
-		case p.hidden || !p.Holds(at.X, at.Y):
-		case at.Button == tea.MouseWheelUp:
-			p.list.Page(-wheelLines)
-		case at.Button == tea.MouseWheelDown:
-			p.list.Page(wheelLines)
-		case clicked:
-			m.flash = flash{}
-			if m.picker == nil {
-				m.focus[m.tab] = i
-			}
-			if at.Y > p.Y && p.list.Click(at.Y-p.Y-1) && p.list.Focused {
-				m.open()
-			}
+		if p.hidden || !p.Contains(at.X, at.Y) {
+			continue
 		}
+		switch {
+		case at.Button == tea.MouseWheelUp:
+			p.list.Page(-linesPerNotch)
+		case at.Button == tea.MouseWheelDown:
+			p.list.Page(linesPerNotch)
+		case isClick:
+			m.clickPane(i, p.list, at.Y-p.Y-1)
+		}
+	}
+}
+
+// clickPane focuses a pane and selects the row on one of its lines. A click on the selected row is like enter.
+func (m *Model) clickPane(index int, list *widget.List, line int) {
+	m.flash = flash{}
+	if m.dialog.picker == nil {
+		m.active.base().focus = index
+	}
+	again := list.Click(line)
+	if again && list.Focused {
+		m.queueKey(tea.KeyPressMsg{Code: tea.KeyEnter})
 	}
 }

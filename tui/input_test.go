@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,11 +13,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"holdfast/core/claude/fake"
-	"holdfast/tui/widget"
 )
 
 func TestFullWidthKeys(t *testing.T) {
-	u := atCheckout(t).press("ｇｐ").isOn(widget.MarkPinned + " L2").press("う").sees("Undone")
+	u := atCheckout(t).press("ｇｐ").isOn(pinnedMark + " L2").press("う").sees("Undone")
 	u.press("４").sees("What gets a").press("？").sees("Everywhere").press("esc", "２", "・").sees("Find")
 	newUser(t, chatter(30)).open(80, 24).press("ｇ　").cannotSee("Reply 000")
 }
@@ -54,23 +54,21 @@ func TestEveryKeyOnEveryTab(t *testing.T) {
 	situations := map[string]func(testing.TB) *user{
 		"no session": func(t testing.TB) *user { return newUser(t, nil).open(80, 24) },
 		"nothing said": func(t testing.TB) *user {
-			return newUser(t, func(*fake.Session) {}).write(lessonsFile, "").open(leastWidth, leastHeight)
+			return newUser(t, func(*fake.Session) {}).write(lessonsFile, "").open(minWidth, minHeight)
 		},
 		"a session": atCheckout,
 	}
 	for name, begin := range situations {
-		for tab, tabName := range tabNames {
-			t.Run(name+"/"+tabName, func(t *testing.T) {
+		for i, tab := range New(Options{}).tabs {
+			t.Run(name+"/"+tab.title(), func(t *testing.T) {
 				u := begin(t)
 				for _, pane := range []string{"h", "l"} {
-					for _, b := range keyTable() {
+					for _, b := range slices.Concat(tab.keys(), globalKeys(u.m)) {
 						for key := range strings.FieldsSeq(b.keys) {
-							if int(b.tab) != tab && b.tab != everywhere {
-								continue
-							}
-							u.press(fmt.Sprint(tab+1), pane, key).seesItFit()
+							u.press(fmt.Sprint(i+1), pane, key).seesItFit()
 							u.press("enter", "esc").seesItFit()
-							u.quit, u.m.quitting = false, false
+							u.quit = false
+							u.m.quitting = false
 						}
 					}
 				}
@@ -84,14 +82,17 @@ var update = flag.Bool("update", false, "write the key table into docs/keys.md")
 func TestTheManualListsTheKeys(t *testing.T) {
 	const path, start = "../docs/keys.md", "\n## Keys\n"
 	list := start
-	for tab, name := range append(tabNames[:], "Everywhere") {
-		list += fmt.Sprintf("\n### %s\n\n| key | does |\n|---|---|\n", name)
-		for _, b := range keyTable() {
-			if int(b.tab) == tab {
-				list += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(b.keys, " ", "` `"), b.about)
-			}
+	addTable := func(title string, keys []binding) {
+		list += fmt.Sprintf("\n### %s\n\n| key | action |\n|---|---|\n", title)
+		for _, b := range keys {
+			list += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(b.keys, " ", "` `"), b.help)
 		}
 	}
+	m := newUser(t, nil).open(80, 24).m
+	for _, tab := range m.tabs {
+		addTable(tab.title(), tab.keys())
+	}
+	addTable("Everywhere", globalKeys(m))
 	manual, err := os.ReadFile(path)
 	prose, _, _ := strings.Cut(string(manual), start)
 	if err == nil && *update {

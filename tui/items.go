@@ -1,11 +1,11 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 
-	"holdfast/core/claude"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -13,88 +13,106 @@ import (
 
 // This file draws a snapshot's items, for every tab that shows some.
 
-// The most lines that an item takes while it is not being read. The user's own words get more.
+// Each mark has one meaning in all tabs.
+const (
+	carriedMark = "✓"
+	pinnedMark  = "✦"
+	droppedMark = "✗"
+)
+
+// An item takes at most this many lines while it is not selected. The user's own words get more.
 const (
 	ownItemLines   = 3
 	otherItemLines = 1
 )
 
-// itemSource lists items under their sections. Where mark is not nil, it gives what stands before each.
-func (m *Model) itemSource(items []snapshot.Item, mark func(row int) string) widget.Source {
-	last := lastLine(items)
-	draw := func(row, width, most int) (lines []string) {
-		t, item, before := m.theme, items[row], ""
-		if row == 0 || item.Section != items[row-1].Section {
-			lines = widget.Heading(row, " "+t.Title.Render(string(item.Section)))
-		}
-		if mark != nil {
-			before = mark(row)
-		}
-		if item.Text = text.Clip(item.Text, (most+1)*width); most <= ownItemLines { // a list's first line is often only its lead-in
-			item.Text = strings.ReplaceAll(item.Text, "\n", " ")
-		}
-		return append(lines, widget.Clip(itemOf(t, item, before, last, width), most, width)...)
-	}
-	rows := widget.SourceOf(items, func(row, width int) []string { return draw(row, width, claude.Cap) }, itemText)
-	rows.Folded = func(row, width int) []string {
-		if items[row].ByUser() || items[row].Section == snapshot.Pinned {
-			return draw(row, width, ownItemLines)
-		}
-		return draw(row, width, otherItemLines)
-	}
-	return rows
+// An itemList says how to draw some items as the rows of a list.
+type itemList struct {
+	items   []snapshot.Item
+	heading func(row int) string // Rows with the same heading stand under it. The default is the item's section.
+	mark    func(row int) string // If it is set, it gives what stands before an item.
 }
 
-func itemText(item snapshot.Item) string { return item.Text }
-
-func lastLine(items []snapshot.Item) (last int) {
-	for _, item := range items {
-		last = max(last, item.Line)
+func (l itemList) rows(theme *widget.Theme) widget.Rows {
+	if l.heading == nil {
+		l.heading = func(row int) string { return string(l.items[row].Section) }
 	}
-	return last
+	lastLine := 0
+	for _, item := range l.items {
+		lastLine = max(lastLine, item.Line)
+	}
+	draw := func(row, width int, folded bool) (lines []string) {
+		item := l.items[row]
+		if row == 0 || l.heading(row) != l.heading(row-1) {
+			lines = widget.Heading(row, " "+theme.Title.Render(l.heading(row)))
+		}
+		prefix := " "
+		if l.mark != nil {
+			prefix += l.mark(row)
+		}
+		prefix += theme.Muted.Render(lineLabel(item.Line, lastLine))
+		if !folded {
+			return append(lines, drawItem(theme, prefix, item, width)...)
+		}
+		maxLines := otherItemLines
+		if item.ByUser() || item.Section == snapshot.Pinned {
+			maxLines = ownItemLines
+		}
+		// The lines are joined, because the first line of a list often only introduces it.
+		item.Text = text.OneLine(text.Clip(item.Text, (maxLines+1)*width))
+		return append(lines, widget.Clip(drawItem(theme, prefix, item, width), maxLines, width)...)
+	}
+	return widget.Rows{
+		Count:  len(l.items),
+		Draw:   func(row, width int) []string { return draw(row, width, false) },
+		Folded: func(row, width int) []string { return draw(row, width, true) },
+		Text:   func(row int) string { return l.items[row].Text },
+	}
 }
 
-// item draws one line of a snapshot, after an optional mark. A speaker has a column; a fact's label runs on.
-func itemOf(t widget.Theme, item snapshot.Item, mark string, last, width int) []string {
-	lead, body := " "+mark+t.Muted.Render(widget.LineNumber(item.Line, last)), inlineOf(t, item.Text)
+// drawItem draws an item after a prefix. A speaker has a column of its own, while a fact's label runs on.
+func drawItem(theme *widget.Theme, prefix string, item snapshot.Item, width int) []string {
+	body := theme.Inline(item.Text)
 	occasion, spoken := strings.CutPrefix(item.Label, snapshot.Claude)
 	if item.ByUser() {
 		occasion, spoken = item.Label[len(snapshot.User):], true
 	}
 	if !spoken {
-		return widget.Hang(lead, factStyleOf(t, item.Label).Render(item.Label+":")+" "+body, width)
+		return widget.Hang(prefix, factStyle(theme, item.Label).Render(item.Label+":")+" "+body, width)
 	}
-	if occasion = strings.TrimLeft(strings.TrimPrefix(occasion, "'s"), ", "); occasion != "" {
-		body = t.Muted.Render(occasion+":") + " " + body
+	occasion = strings.TrimLeft(strings.TrimPrefix(occasion, "'s"), ", ")
+	if occasion != "" {
+		body = theme.Muted.Render(occasion+":") + " " + body
 	}
-	return widget.Hang(lead+speakerOf(t, item.ByUser()), body, width)
+	return widget.Hang(prefix+speakerLabel(theme, item.ByUser()), body, width)
+}
+
+// lineLabel returns "L12", padded to the width of the last line's label. It is blank for line 0.
+func lineLabel(line, lastLine int) string {
+	width := len(fmt.Sprintf("L%d ", lastLine))
+	if line == 0 {
+		return widget.Fit("", width)
+	}
+	return widget.Fit(fmt.Sprint("L", line), width)
 }
 
 const speakerWidth = len("claude  ")
 
-func speakerOf(t widget.Theme, isUser bool) string {
+func speakerLabel(theme *widget.Theme, isUser bool) string {
 	if isUser {
-		return widget.Fit(t.User.Render("you"), speakerWidth)
+		return widget.Fit(theme.User.Render("you"), speakerWidth)
 	}
-	return widget.Fit(t.Claude.Render("claude"), speakerWidth)
+	return widget.Fit(theme.Assistant.Render("claude"), speakerWidth)
 }
 
-func factStyleOf(t widget.Theme, label string) lipgloss.Style {
+func factStyle(theme *widget.Theme, label string) lipgloss.Style {
 	switch label {
 	case snapshot.FailingLabel:
-		return t.Bad
+		return theme.Bad
 	case snapshot.UncheckedLabel, snapshot.RunningLabel:
-		return t.Warn
+		return theme.Warn
 	case snapshot.PassedLabel:
-		return t.Good
+		return theme.Good
 	}
-	return t.Muted
-}
-
-var codeSpan = text.Pattern("`` .+? ``|`[^`]+`")
-
-// inline colours code spans, which is all the Markdown that a line of text needs.
-func inlineOf(t widget.Theme, line string) string {
-	code := t.Plain.Foreground(lipgloss.Color(t.CodeHex))
-	return codeSpan().ReplaceAllStringFunc(line, func(span string) string { return code.Render(strings.TrimSpace(strings.Trim(span, "`"))) })
+	return theme.Muted
 }

@@ -2,37 +2,22 @@ package tui
 
 import tea "charm.land/bubbletea/v2"
 
-// A finished job is a message: what to do with its result.
-type finished func(m *Model)
+// A job runs off the UI's goroutine, so it may use only the values that it captured. It returns its result.
+type job func() result
 
-// work runs off the UI's loop, so it may use nothing of the model but what it was given.
-type work func() finished
+// A result is a message that applies a job's outcome. Update calls it.
+type result func()
 
-type jobName int
+// A jobName names a kind of job. Each file declares the names that it uses.
+type jobName string
 
-const (
-	loadJob jobName = iota
-	saveJob
-	renderJob
-	findJob
-	sessionsJob
-	countJob
-	previewJob
-	briefJob
-	handoffJob
-	lessonsJob
-	checkJob
-	hitsJob
-	effectJob
-	auditJob
-)
-
-// jobs runs at most one job of each name at a time. Of those that wait, only the newest is run.
+// jobs runs at most one job of each name at a time. Of the jobs that wait, only the newest is run.
 type jobs struct {
 	commands []tea.Cmd
-	waiting  map[jobName]work // a name is present while its job runs
+	next     map[jobName]job // A name is present while its job runs.
 }
 
+// run hands a command to Bubble Tea when the current Update returns.
 func (j *jobs) run(command tea.Cmd) { j.commands = append(j.commands, command) }
 
 func (j *jobs) drain() tea.Cmd {
@@ -41,28 +26,29 @@ func (j *jobs) drain() tea.Cmd {
 	return batch
 }
 
-func (j *jobs) busy(name jobName) bool {
-	_, running := j.waiting[name]
+func (j *jobs) running(name jobName) bool {
+	_, running := j.next[name]
 	return running
 }
 
-func (j *jobs) start(name jobName, w work) {
-	if j.waiting == nil {
-		j.waiting = map[jobName]work{}
-	}
-	if j.busy(name) {
-		j.waiting[name] = w
+func (j *jobs) start(name jobName, work job) {
+	if j.running(name) {
+		j.next[name] = work
 		return
 	}
-	j.waiting[name] = nil
+	if j.next == nil {
+		j.next = map[jobName]job{}
+	}
+	j.next[name] = nil
 	j.run(func() tea.Msg {
-		apply := w()
-		return finished(func(m *Model) {
-			next := j.waiting[name]
-			if delete(j.waiting, name); next != nil {
+		apply := work()
+		return result(func() {
+			next := j.next[name]
+			delete(j.next, name)
+			if next != nil {
 				j.start(name, next)
 			}
-			apply(m)
+			apply()
 		})
 	})
 }

@@ -6,87 +6,62 @@ import (
 	"strings"
 )
 
-const everywhere = tabCount
-
-// A binding drives a key, its hint, the help and the documented list.
+// A binding gives a key its action, its hint, its line in the help and its row in docs/keys.md.
 type binding struct {
-	tab   tab
-	keys  string // split at spaces
-	hint  string // in the bottom line; "" leaves it to the help
-	about string
-	run   func(m *Model)
+	keys string // The names of the keys are separated by spaces.
+	hint string // It is shown in the bottom line. A key without one is only in the help.
+	help string
+	run  func()
 }
 
-// keyTable has each tab's own keys first, since they win.
-func keyTable() []binding {
-	table := []binding{
-		{sessionsTab, "enter", "open", "open the session, at the match if there is one", (*Model).open},
-		{sessionsTab, "/", "search", "search the text of all sessions as you type", (*Model).searchSessions},
-		{sessionsTab, "A", "all projects", "switch between this project and all", (*Model).toggleAllProjects},
-		{sessionsTab, "T", "tools", "search tool calls and output too", (*Model).toggleSearchTools},
-		{sessionsTab, "R", "resume", "resume the session in Claude Code", (*Model).resume},
-		{sessionsTab, "D", "", "try the demo project", (*Model).tryDemo},
+func (b binding) has(key string) bool { return slices.Contains(strings.Fields(b.keys), key) }
 
-		{reviewTab, "p", "pin", "pin the line, or take the pin back", (*Model).togglePin},
-		{reviewTab, "x", "drop", "drop the line, or take the drop back; remove a note", (*Model).toggleDrop},
-		{reviewTab, "a", "note", "add a note", (*Model).addNote},
-		{reviewTab, "r", "🔴 lesson", "draft a 🔴 lesson from the line", (*Model).draftLesson},
-		{reviewTab, "enter", "open", "unfold a message, tool call, diff or subagent; go to an item's source", (*Model).open},
-		{reviewTab, "P", "sentence", "pin one sentence of the message", (*Model).pinSentence},
-		{reviewTab, "t", "as of here", "show the snapshot as of this line, or as of now again", (*Model).toggleAsOf},
-		{reviewTab, "v", "raw", "show the snapshot as its exact text, or as items", (*Model).toggleRawSnapshot},
-
-		{briefTab, "s", "source", "next source: compact, startup, resume, clear, fork", (*Model).nextSource},
-		{briefTab, "v", "raw", "show the exact text, or render it", (*Model).toggleRawBrief},
-		{briefTab, "H", "handoff", "draft today's summary for next-session.md", (*Model).draftHandoff},
-
-		{lessonsTab, "r", "🔴", "mark or unmark the lesson", (*Model).toggleRed},
-		{lessonsTab, "a", "add", "add a lesson to this section", (*Model).addLesson},
-		{lessonsTab, "e", "edit", "edit the lesson", (*Model).editLesson},
-		{lessonsTab, "m", "move", "move the lesson to another section", (*Model).moveLesson},
-		{lessonsTab, "d", "archive", "move the lesson to archive/", (*Model).archiveLesson},
-		{lessonsTab, "f", "🔴 only", "show only 🔴 lessons, or all", (*Model).toggleRedOnly},
-		{lessonsTab, "E", "$EDITOR", "open your editor at this line", (*Model).openEditor},
-		{lessonsTab, "i", "", "create the files of docs/session", (*Model).initProject},
-
-		{keywordsTab, "a", "add", "add a keyword", (*Model).addKeyword},
-		{keywordsTab, "e", "edit", "edit the keyword", (*Model).editKeyword},
-		{keywordsTab, "d", "remove", "remove the keyword; switch a default off or on", (*Model).removeKeyword},
-
-		{compactionsTab, "enter", "open", "go to the compaction's items, or to an item's source", (*Model).open},
-		{compactionsTab, "p", "pin", "pin the item, or take the pin back", (*Model).togglePin},
-
-		{everywhere, "tab shift+tab", "", "the other pane", (*Model).switchPanel},
-		{everywhere, "/", "search", "find text in this pane", (*Model).find},
-		{everywhere, "n", "", "next match; in the transcript, an older one", func(m *Model) { m.findNext(1) }},
-		{everywhere, "N", "", "previous match", func(m *Model) { m.findNext(-1) }},
-		{everywhere, "y", "", "copy the selected text to the clipboard", (*Model).copySelected},
-		{everywhere, "u", "undo", "undo the last edit", (*Model).undoLast},
-		{everywhere, "enter", "", "choose from a list; edit the lesson or keyword", (*Model).open},
-		{everywhere, "j down", "", "down", func(m *Model) { m.focused().Step(1) }},
-		{everywhere, "k up", "", "up", func(m *Model) { m.focused().Step(-1) }},
-		{everywhere, "h left", "", "the first pane", func(m *Model) { m.focus[m.tab] = 0 }},
-		{everywhere, "l right", "", "the second pane", func(m *Model) { m.focus[m.tab] = 1 }},
-		{everywhere, "space pgdown ctrl+d", "", "a page down", func(m *Model) { m.focused().Page(m.focused().Height - 1) }},
-		{everywhere, "b pgup ctrl+u", "", "a page up", func(m *Model) { m.focused().Page(1 - m.focused().Height) }},
-		{everywhere, "g home", "", "the start", func(m *Model) { m.focused().Jump(0) }},
-		{everywhere, "G end", "", "the end, and follow a live session", func(m *Model) { m.focused().AtEnd = true }},
+// bindings returns the keys that work now. An earlier binding wins over a later one.
+func (m *Model) bindings() []binding {
+	if m.dialog.picker != nil {
+		return append([]binding{{"enter", "", "", m.dialog.choose}}, globalKeys(m)...)
 	}
-	for t, name := range tabNames {
-		table = append(table, binding{everywhere, fmt.Sprint(t + 1), "", name, func(m *Model) { m.showTab(tab(t)) }})
+	return slices.Concat(m.active.keys(), globalKeys(m))
+}
+
+// globalKeys returns the keys that work in every tab.
+func globalKeys(m *Model) []binding {
+	tab := m.active.base()
+	list := m.focusedPane().list
+	keys := []binding{
+		{"tab shift+tab", "", "go to the other pane", func() { tab.focus = 1 - tab.focus }},
+		{"/", "find", "find text in this pane", m.find.ask},
+		{"n", "", "go to the next match; in the transcript, to an older one", func() { m.find.next(1) }},
+		{"N", "", "go to the previous match", func() { m.find.next(-1) }},
+		{"y", "", "copy the selection to the clipboard", m.copySelection},
+		{"u", "undo", "undo the last edit", m.edits.undo},
+		{"j down", "", "move down", func() { list.Step(1) }},
+		{"k up", "", "move up", func() { list.Step(-1) }},
+		{"h left", "", "go to the first pane", func() { tab.focus = 0 }},
+		{"l right", "", "go to the second pane", func() { tab.focus = 1 }},
+		{"space pgdown ctrl+d", "", "move a page down", func() { list.Page(list.Height - 1) }},
+		{"b pgup ctrl+u", "", "move a page up", func() { list.Page(1 - list.Height) }},
+		{"g home", "", "go to the start", func() { list.Jump(0) }},
+		{"G end", "", "go to the end, and follow a live session", func() { list.AtEnd = true }},
 	}
-	return append(table,
-		binding{everywhere, "?", "", "this list of keys", (*Model).toggleHelp},
-		binding{everywhere, "esc", "", "close a list, clear the search, return to now", (*Model).back},
-		binding{everywhere, "q ctrl+c", "", "quit", (*Model).quit},
+	for i, t := range m.tabs {
+		keys = append(keys, binding{fmt.Sprint(i + 1), "", "show " + t.title(), func() { m.showTab(t) }})
+	}
+	return append(keys,
+		binding{"?", "", "show or hide this help", func() { toggleHelp(m) }},
+		binding{"esc", "", "close, cancel or go back one step", m.cancel},
+		binding{"q ctrl+c", "", "quit", func() { m.quitting = true }},
 	)
 }
 
-func (b binding) matches(m *Model, key string) bool {
-	return slices.Contains(strings.Fields(b.keys), key) && (b.tab == everywhere || b.tab == m.tab && m.picker == nil)
-}
-
-// actsOnSelection reports whether what the key does depends on the last edit's outcome.
-func (b binding) actsOnSelection() bool {
-	return b.tab != everywhere || b.keys == "enter" || b.keys == "u" || b.keys == "y"
+// cancel takes back one step: it closes the picker, or clears the found text, or leaves a mode of the tab.
+func (m *Model) cancel() {
+	switch {
+	case m.dialog.picker != nil:
+		m.dialog.close()
+	case m.find.query != "":
+		m.find.set("")
+	default:
+		m.active.cancel()
+	}
 }

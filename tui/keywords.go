@@ -13,8 +13,14 @@ import (
 	"holdfast/tui/widget"
 )
 
-// A keywordsPane is the keywords, beside what the selected one, or the one being typed, does to the snapshot.
-type keywordsPane struct {
+const (
+	hitsJob   jobName = "hits"
+	effectJob jobName = "effect"
+)
+
+// A keywordsTab is the keywords, beside what the selected one, or the one being typed, does to the snapshot.
+type keywordsTab struct {
+	baseTab
 	list, effect widget.List
 
 	words  []config.Keyword
@@ -28,29 +34,40 @@ type keywordsPane struct {
 // A swap is a keyword taken out and one put in. Either may be empty.
 type swap struct{ remove, add string }
 
-func (p *keywordsPane) panels(m *Model) []panel {
+func (p *keywordsTab) title() string { return "Keywords" }
+
+func (p *keywordsTab) keys() []binding {
+	return []binding{
+		{"a", "add", "add a keyword", p.addKeyword},
+		{"e", "edit", "edit the keyword", p.editKeyword},
+		{"d", "remove", "remove the keyword; switch a default off or on", p.removeKeyword},
+		{"enter", "", "edit the keyword", p.open},
+	}
+}
+
+func (p *keywordsTab) panes() []pane {
 	title := "What it brings in"
 	if p.typing != nil {
 		title = "What would change"
 	}
-	if p.effect.NoCursor = true; m.session == nil {
-		p.effect.Empty = m.noSession()
+	if p.effect.NoCursor = true; p.m.data.session == nil {
+		p.effect.Empty = p.m.data.whyNoSession()
 	}
-	return []panel{{"Keywords", &p.list, 36}, {title: title, list: &p.effect}}
+	return []pane{{title: "Keywords", list: &p.list, percent: 36}, {title: title, list: &p.effect}}
 }
 
-func (p *keywordsPane) refresh(m *Model) {
-	words := slices.Clone(m.Project.Config.Keywords)
+func (p *keywordsTab) refresh() {
+	words := slices.Clone(p.m.data.project.Config.Keywords)
 	slices.SortStableFunc(words, func(a, b config.Keyword) int { return isDefault(a) - isDefault(b) })
 	if at := slices.IndexFunc(words, func(k config.Keyword) bool { return strings.EqualFold(k.Word, p.wanted) }); at >= 0 {
 		p.list.Cursor, p.wanted = at, ""
 	}
 	p.words, p.stale = words, true
-	p.list.Set(widget.SourceOf(words, func(row, width int) []string { return []string{p.drawKeyword(m, words[row], width)} }, func(k config.Keyword) string { return k.Word }))
-	if session := m.session; session != nil {
-		m.jobs.start(hitsJob, func() finished {
+	p.list.Set(widget.RowsOf(words, func(row, width int) []string { return []string{p.drawKeyword(words[row], width)} }, func(k config.Keyword) string { return k.Word }))
+	if session := p.m.data.session; session != nil {
+		p.m.jobs.start(hitsJob, func() result {
 			hits := session.KeywordHits(words)
-			return func(*Model) { p.hits = hits; p.list.Redraw() }
+			return func() { p.hits = hits; p.list.Redraw() }
 		})
 	}
 }
@@ -62,8 +79,8 @@ func isDefault(k config.Keyword) int {
 	return 0
 }
 
-func (p *keywordsPane) drawKeyword(m *Model, k config.Keyword, width int) string {
-	t := m.theme
+func (p *keywordsTab) drawKeyword(k config.Keyword, width int) string {
+	t := p.m.theme
 	word, origin, hits := t.Bold.Render(k.Word), string(k.Origin), ""
 	if k.Off {
 		word, origin = t.Muted.Strikethrough(true).Render(k.Word), "off"
@@ -77,11 +94,11 @@ func (p *keywordsPane) drawKeyword(m *Model, k config.Keyword, width int) string
 }
 
 // follow works out the effect: of the typed change, or of the selected word against its absence.
-func (p *keywordsPane) follow(m *Model) {
-	if m.session == nil || p.list.Count == 0 {
+func (p *keywordsTab) sync() {
+	if p.m.data.session == nil || p.list.Count == 0 {
 		return
 	}
-	session, settings, k := m.session, m.Project.Config, p.words[p.list.Cursor]
+	session, settings, k := p.m.data.session, p.m.data.project.Config, p.words[p.list.Cursor]
 	want, typing := swap{add: k.Word}, p.typing != nil
 	if typing {
 		want = *p.typing
@@ -95,22 +112,22 @@ func (p *keywordsPane) follow(m *Model) {
 	}
 	p.shown, p.stale = want, false
 	word := cmp.Or(want.add, want.remove)
-	m.jobs.start(effectJob, func() finished {
+	p.m.jobs.start(effectJob, func() result {
 		before, after := session.Snapshot(), session.SnapshotWith(settings.Swap(want.remove, want.add), settings.Budget)
 		if !typing && want.remove != "" {
 			before, after = after, before
 		}
 		enter, leave := after.Beyond(before), before.Beyond(after)
 		hits := session.KeywordHits([]config.Keyword{{Word: word}})[word]
-		return func(m *Model) {
+		return func() {
 			if p.shown == want {
-				p.showEffect(m, word, hits, enter, leave)
+				p.showEffect(word, hits, enter, leave)
 			}
 		}
 	})
 }
 
-func (p *keywordsPane) showEffect(m *Model, word string, hits int, enter, leave []snapshot.Item) {
+func (p *keywordsTab) showEffect(word string, hits int, enter, leave []snapshot.Item) {
 	switch {
 	case word == "":
 		p.effect.Empty = "Type a word to see what would enter and leave the snapshot."
@@ -119,26 +136,19 @@ func (p *keywordsPane) showEffect(m *Model, word string, hits int, enter, leave 
 	default:
 		p.effect.Empty = "“" + word + "” is in " + text.Count(hits, "message") + ", and the snapshot is the same with it or without."
 	}
-	items, finder := slices.Concat(enter, leave), text.NewFinder(word)
-	p.effect.Set(widget.SourceOf(items, func(row, width int) (lines []string) {
-		t := m.theme
-		mark, title := t.Good.Render("+ "), t.Good.Bold(true).Render("Enters the snapshot")
-		if row >= len(enter) {
-			mark, title = t.Bad.Render("- "), t.Bad.Bold(true).Render("Leaves it")
+	list := itemList{items: slices.Concat(enter, leave)}
+	list.heading = func(row int) string {
+		if row < len(enter) {
+			return "Enters the snapshot"
 		}
-		if row == 0 || row == len(enter) {
-			lines = widget.Heading(row, " "+title)
-		}
-		for _, line := range itemOf(t, items[row], mark, lastLine(items), width) {
-			lines = append(lines, t.Highlight(line, finder))
-		}
-		return lines
-	}, itemText))
+		return "Leaves it"
+	}
+	p.effect.Set(list.rows(p.m.theme))
 }
 
-func (p *keywordsPane) open(m *Model) { m.editKeyword() }
+func (p *keywordsTab) open() { p.editKeyword() }
 
-func (p *keywordsPane) status(m *Model) (left, right string) {
+func (p *keywordsTab) status() (left, right string) {
 	switch k := p.words[p.list.Cursor]; {
 	case k.Off:
 		return "switched off in this project; d switches it on", ""
@@ -148,37 +158,36 @@ func (p *keywordsPane) status(m *Model) (left, right string) {
 	return "yours: sentences that hold it have a share of their own", ""
 }
 
-func (m *Model) addKeyword() { m.askKeyword("A new keyword", "") }
+func (p *keywordsTab) addKeyword() { p.askKeyword("A new keyword", "") }
 
-func (m *Model) editKeyword() {
-	if k := m.keywords.words[m.keywords.list.Cursor]; k.Off {
-		m.refuse("Press d to switch it on first.")
+func (p *keywordsTab) editKeyword() {
+	if k := p.words[p.list.Cursor]; k.Off {
+		p.m.flash.warn("Press d to switch it on first.")
 	} else {
-		m.askKeyword("Edit the keyword", k.Word)
+		p.askKeyword("Edit the keyword", k.Word)
 	}
 }
 
-func (m *Model) askKeyword(title, old string) {
-	p := &m.keywords
-	done := func(m *Model) { p.typing, p.stale, m.focus[keywordsTab] = nil, true, 0 }
-	p.typing, p.stale, m.focus[keywordsTab] = &swap{old, old}, true, 1
-	m.ask(prompt{
-		title: title, verb: "save", cancel: done,
-		changed: func(_ *Model, typed string) { p.typing = &swap{old, strings.TrimSpace(typed)} },
-		confirm: func(m *Model, typed string) { m.swapKeyword("Saved the keyword", swap{old, typed}, done) },
+func (p *keywordsTab) askKeyword(title, old string) {
+	done := func() { p.typing, p.stale, p.focus = nil, true, 0 }
+	p.typing, p.stale, p.focus = &swap{old, old}, true, 1
+	p.m.dialog.ask(prompt{
+		title: title, verb: "save", onCancel: done,
+		onChange:  func(typed string) { p.typing = &swap{old, strings.TrimSpace(typed)} },
+		onConfirm: func(typed string) { p.swapKeyword("Saved the keyword", swap{old, typed}, done) },
 	}, old)
 }
 
-func (m *Model) removeKeyword() {
-	if k := m.keywords.words[m.keywords.list.Cursor]; k.Off {
-		m.swapKeyword("Switched the keyword on", swap{add: k.Word})
+func (p *keywordsTab) removeKeyword() {
+	if k := p.words[p.list.Cursor]; k.Off {
+		p.swapKeyword("Switched the keyword on", swap{add: k.Word})
 	} else {
-		m.swapKeyword("Removed the keyword", swap{remove: k.Word})
+		p.swapKeyword("Removed the keyword", swap{remove: k.Word})
 	}
 }
 
-func (m *Model) swapKeyword(what string, s swap, then ...finished) {
-	project := m.Project
-	m.save(what, func() ([]safefile.Change, error) { return project.SwapKeyword(config.Project, s.remove, s.add) },
-		append(then, func(m *Model) { m.keywords.wanted = s.add })...)
+func (p *keywordsTab) swapKeyword(what string, s swap, then ...func()) {
+	project := p.m.data.project
+	p.m.edits.save(what, func() ([]safefile.Change, error) { return project.SwapKeyword(config.Project, s.remove, s.add) },
+		append(then, func() { p.wanted = s.add })...)
 }

@@ -2,66 +2,72 @@ package tui
 
 import "holdfast/tui/widget"
 
-// Below these sizes two panels stop sharing the screen: first they stack, then only the focused one shows.
+// As the window shrinks, two panes first stand side by side, then stack, and then only the focused one shows.
 const (
-	sideBySideWidth = 104
-	stackedHeight   = 18 // of the room for panels
-	leastWidth      = 30
-	leastHeight     = 10
+	minSideBySideWidth = 104
+	minStackedHeight   = 18 // This is the height of the panes' area.
+	minWidth           = 30
+	minHeight          = 10
 
-	focusedShare = 62 // percent of the height, when stacked
-	panelChrome  = 4  // two borders, the cursor's column and a margin
+	focusedPercent = 62 // When panes are stacked, the focused one gets this much of the height.
 )
 
-// A placed panel has a place, unless it is hidden behind the focused one.
-type placed struct {
-	panel
+// A placedPane is a pane with its area of the screen, unless it is hidden behind the focused one.
+type placedPane struct {
+	pane
 	widget.Rect
 	hidden bool
 }
 
-// layout is the one place that decides where things go, and gives each list its size.
-func (m *Model) layout() []placed {
-	body := widget.Rect{0, 1, max(m.width, leastWidth), max(m.height, leastHeight) - 3}
-	if m.banner() != "" {
-		body.Y, body.H = body.Y+1, body.H-1
+// layout is the one place that decides where things go. It also gives each list its size.
+func (m *Model) layout() []placedPane {
+	const otherLines = 3 // These are the header, the status line and the hints.
+	area := widget.Rect{Y: 1, W: max(m.width, minWidth), H: max(m.height, minHeight) - otherLines}
+	if banner(m) != "" {
+		area.Y++
+		area.H--
 	}
-	if m.prompt != nil {
-		body.H = max(3, body.H-m.prompt.resize(body.W, body.H)+1)
+	if prompt := m.dialog.prompt; prompt != nil { // A prompt takes the status line's place.
+		area.H = max(3, area.H+1-prompt.input.Resize(area.W, area.H))
 	}
-	var all []placed
-	panels := m.pane().panels(m)
-	for i, p := range panels {
-		p.list.Focused = i == min(m.focus[m.tab], len(panels)-1)
-		all = append(all, placed{panel: p, Rect: body})
+	var placed []placedPane
+	panes := m.active.panes()
+	for i, p := range panes {
+		p.list.Focused = i == min(m.active.base().focus, len(panes)-1)
+		placed = append(placed, placedPane{pane: p, Rect: area})
 	}
-	if len(all) == 2 {
-		divide(&all[0], &all[1], body)
+	if len(placed) == 2 {
+		divide(&placed[0], &placed[1], area)
 	}
-	for _, p := range all {
-		p.list.Resize(p.W-panelChrome, p.H-2)
-		p.list.Settle()
+	for _, p := range placed {
+		p.list.Resize(p.W-widget.BoxMargin, p.H-2)
+		p.list.ClampScroll()
 	}
-	if m.picker != nil {
-		m.picker.place(body)
+	if picker := m.dialog.picker; picker != nil {
+		picker.Place(area)
 	}
-	return all
+	return placed
 }
 
-func divide(first, second *placed, body widget.Rect) {
+func divide(first, second *placedPane, area widget.Rect) {
 	switch {
-	case body.W >= sideBySideWidth:
-		first.W = body.W * first.share / 100
-		second.X, second.W = first.W, body.W-first.W
-	case body.H >= stackedHeight:
-		if first.H = body.H * focusedShare / 100; !first.list.Focused {
-			first.H = body.H - first.H
+	case area.W >= minSideBySideWidth:
+		first.W = area.W * first.percent / 100
+		second.X = first.W
+		second.W = area.W - first.W
+	case area.H >= minStackedHeight:
+		first.H = area.H * focusedPercent / 100
+		if !first.list.Focused {
+			first.H = area.H - first.H
 		}
-		if first.list.Resize(body.W-panelChrome, first.H-2); first.list.Count > 0 {
-			first.H = first.list.Needs(first.H-2) + 2
+		if first.list.Count > 0 { // A short list leaves its room to the second pane.
+			first.list.Resize(area.W-widget.BoxMargin, first.H-2)
+			first.H = first.list.LinesNeeded(first.H-2) + 2
 		}
-		second.Y, second.H = body.Y+first.H, body.H-first.H
+		second.Y = area.Y + first.H
+		second.H = area.H - first.H
 	default:
-		first.hidden, second.hidden = !first.list.Focused, !second.list.Focused
+		first.hidden = !first.list.Focused
+		second.hidden = !second.list.Focused
 	}
 }

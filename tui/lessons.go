@@ -9,13 +9,19 @@ import (
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/redact"
-	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 
-// A lessonsPane is the lessons under their sections, beside what 🔴 costs and what check found.
-type lessonsPane struct {
+const (
+	lessonsJob jobName = "lessons"
+	checkJob   jobName = "check"
+)
+
+// A lessonsTab is the lessons under their sections, beside what 🔴 costs and what check found.
+type lessonsTab struct {
+	baseTab
 	list, upkeep widget.List
 
 	path     string
@@ -29,28 +35,44 @@ type lessonsPane struct {
 	draft    string // what a refused edit had typed
 }
 
-func (p *lessonsPane) panels(m *Model) []panel {
+func (p *lessonsTab) title() string { return "Lessons" }
+
+func (p *lessonsTab) keys() []binding {
+	return []binding{
+		{"r", "🔴", "mark or unmark the lesson", p.toggleRed},
+		{"a", "add", "add a lesson to this section", p.addLesson},
+		{"e", "edit", "edit the lesson", p.editLesson},
+		{"m", "move", "move the lesson to another section", p.moveLesson},
+		{"d", "archive", "move the lesson to archive/", p.archiveLesson},
+		{"f", "🔴 only", "show only 🔴 lessons, or all", p.toggleRedOnly},
+		{"E", "$EDITOR", "open your editor at this line", p.openEditor},
+		{"i", "", "create the files of docs/session", p.initProject},
+		{"enter", "", "edit the lesson", p.open},
+	}
+}
+
+func (p *lessonsTab) panes() []pane {
 	title := "Lessons"
 	if p.file != nil {
-		title = redact.Excerpt(snapshot.Relative(p.path, m.Project.Root), 80)
+		title = redact.Excerpt(work.Relative(p.path, p.m.data.project.Root), 80)
 	}
 	if p.redOnly {
 		title += ", 🔴 only"
 	}
 	p.upkeep.NoCursor = true
-	return []panel{{title, &p.list, 62}, {title: "Upkeep", list: &p.upkeep}}
+	return []pane{{title: title, list: &p.list, percent: 62}, {title: "Upkeep", list: &p.upkeep}}
 }
 
-func (p *lessonsPane) refresh(m *Model) {
-	current, known := m.Project, p.file
-	m.jobs.start(lessonsJob, func() finished {
+func (p *lessonsTab) refresh() {
+	current, known := p.m.data.project, p.file
+	p.m.jobs.start(lessonsJob, func() result {
 		path, file, err := current.ReadLessons()
 		redChars := 0
 		if file != nil {
 			redChars = file.RedChars()
 		}
 		same := file != nil && known != nil && slices.Equal(file.Lessons, known.Lessons)
-		return func(m *Model) {
+		return func() {
 			p.path, p.file, p.redChars = path, file, redChars
 			switch p.list.Empty = "No lessons to show. Press a to add one."; {
 			case errors.Is(err, project.ErrNoLessons):
@@ -59,33 +81,33 @@ func (p *lessonsPane) refresh(m *Model) {
 				p.list.Empty = explain(err) + "\n\nPress E to open it in your editor."
 			}
 			if !same {
-				p.check(m)
+				p.check()
 			}
-			if p.show(m); !m.edits.unseen() && !m.jobs.busy(lessonsJob) {
+			if p.show(); !p.m.edits.pending() && !p.m.jobs.running(lessonsJob) {
 				p.wanted = nil // it is filtered out, or gone again
 			}
 		}
 	})
 }
 
-func (p *lessonsPane) check(m *Model) {
-	project, file := m.Project, p.file
+func (p *lessonsTab) check() {
+	project, file := p.m.data.project, p.file
 	if p.findings, p.checked = nil, false; file == nil {
 		return
 	}
-	m.jobs.start(checkJob, func() finished {
+	p.m.jobs.start(checkJob, func() result {
 		findings, _ := project.CheckLessons(file)
-		return func(m *Model) {
-			if !m.jobs.busy(checkJob) && p.file != nil {
+		return func() {
+			if !p.m.jobs.running(checkJob) && p.file != nil {
 				p.findings, p.checked = findings, true
-				p.show(m)
+				p.show()
 			}
 		}
 	})
 }
 
 // show keeps the cursor on the same lesson, wherever that has moved to.
-func (p *lessonsPane) show(m *Model) {
+func (p *lessonsTab) show() {
 	was, had := p.selected()
 	if p.wanted != nil {
 		was, had = *p.wanted, true
@@ -111,18 +133,18 @@ func (p *lessonsPane) show(m *Model) {
 		}
 	}
 	p.shown = shown
-	p.list.Set(widget.SourceOf(shown, func(row, width int) []string { return p.drawLesson(m, row, width) }, func(l lessons.Lesson) string { return l.Own }))
-	p.showUpkeep(m)
+	p.list.Set(widget.RowsOf(shown, func(row, width int) []string { return p.drawLesson(row, width) }, func(l lessons.Lesson) string { return l.Own }))
+	p.showUpkeep()
 }
 
-func (p *lessonsPane) selected() (lessons.Lesson, bool) {
+func (p *lessonsTab) selected() (lessons.Lesson, bool) {
 	if p.list.Count == 0 {
 		return lessons.Lesson{}, false
 	}
 	return p.shown[p.list.Cursor], true
 }
 
-func (p *lessonsPane) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
+func (p *lessonsTab) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
 	at, _ := slices.BinarySearchFunc(p.findings, l.Start, func(f lessons.Finding, line int) int { return f.Line - line })
 	if at == len(p.findings) || p.findings[at].Line > l.Start+strings.Count(l.Own, "\n") {
 		return lessons.Finding{}, false
@@ -132,8 +154,8 @@ func (p *lessonsPane) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
 
 var lessonMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
 
-func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
-	t, l := m.theme, p.shown[row]
+func (p *lessonsTab) drawLesson(row, width int) (lines []string) {
+	t, l := p.m.theme, p.shown[row]
 	own := lessonMark().ReplaceAllString(redact.Safe(redact.Head(l.Own, foldedBytes)), "")
 	gutter := "  "
 	if l.Red {
@@ -154,23 +176,23 @@ func (p *lessonsPane) drawLesson(m *Model, row, width int) (lines []string) {
 	case l.Section == lessons.Preamble && !l.Red:
 		own = t.Muted.Render(text.OneLine(own))
 	default:
-		own = inlineOf(t, own)
+		own = t.Inline(own)
 	}
 	if p.redOnly && (row == 0 || p.shown[row-1].Section != l.Section) {
 		lines = widget.Heading(row, " "+t.Title.Render(redact.Excerpt(l.Section, 100)))
 	} else if l.Kind == lessons.Heading && row > 0 {
-		lines = []string{widget.AboveRow}
+		lines = []string{widget.Outside}
 	}
 	indent := strings.Repeat("  ", min(4, max(0, l.Depth-1)))
-	return append(lines, widget.Hang(" "+t.Muted.Render(widget.LineNumber(l.Start, p.file.Lines))+flag+gutter+" "+indent, own, width)...)
+	return append(lines, widget.Hang(" "+t.Muted.Render(lineLabel(l.Start, p.file.Lines))+flag+gutter+" "+indent, own, width)...)
 }
 
-func (p *lessonsPane) showUpkeep(m *Model) {
+func (p *lessonsTab) showUpkeep() {
 	findings, checked := p.findings, p.checked && p.file != nil
-	p.upkeep.Set(widget.Source{Count: len(findings) + 1, Render: func(row, width int) []string {
-		t := m.theme
+	p.upkeep.Set(widget.Rows{Count: len(findings) + 1, Draw: func(row, width int) []string {
+		t := p.m.theme
 		if row > 0 {
-			return widget.Hang(t.Warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), inlineOf(t, redact.Excerpt(findings[row-1].Message, 400)), width)
+			return widget.Hang(t.Warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.Inline(redact.Excerpt(findings[row-1].Message, 400)), width)
 		}
 		lines := []string{t.Title.Render("What gets a 🔴")}
 		for paragraph := range strings.SplitSeq(lessons.Criteria, "\n\n") {
@@ -180,9 +202,9 @@ func (p *lessonsPane) showUpkeep(m *Model) {
 			lines = append(lines, t.Title.Render("Findings"))
 		}
 		if checked && len(findings) == 0 {
-			lines = append(lines, t.Good.Render(widget.MarkCarried)+" Nothing to prune.")
+			lines = append(lines, t.Good.Render(carriedMark)+" Nothing to prune.")
 		}
-		return widget.Prefixed(" ", lines)
+		return widget.Prefix(" ", lines)
 	}, Text: func(row int) string {
 		if row == 0 {
 			return lessons.Criteria
@@ -191,16 +213,16 @@ func (p *lessonsPane) showUpkeep(m *Model) {
 	}})
 }
 
-func (p *lessonsPane) follow(*Model) {}
+func (p *lessonsTab) loading() bool { return p.m.jobs.running(lessonsJob) }
 
-func (p *lessonsPane) open(m *Model) { m.editLesson() }
+func (p *lessonsTab) open() { p.editLesson() }
 
-func (p *lessonsPane) status(m *Model) (left, right string) {
+func (p *lessonsTab) status() (left, right string) {
 	if p.file == nil {
 		return "", ""
 	}
-	t, limit := m.theme, m.Project.Config.RedWarning
-	right = "🔴 " + t.Meter(p.redChars, limit, min(10, m.width/12)) + t.Muted.Render(" "+text.Number(p.redChars)+" / "+text.Number(limit))
+	t, limit := p.m.theme, p.m.data.project.Config.RedWarning
+	right = "🔴 " + t.Meter(p.redChars, limit, min(10, p.m.width/12)) + t.Muted.Render(" "+text.Number(p.redChars)+" / "+text.Number(limit))
 	l, ok := p.selected()
 	switch finding, found := p.findingOn(l); {
 	case !ok:
@@ -216,7 +238,7 @@ func (p *lessonsPane) status(m *Model) (left, right string) {
 	return left, right
 }
 
-func (m *Model) toggleRedOnly() {
-	m.lessons.redOnly = !m.lessons.redOnly
-	m.lessons.show(m)
+func (p *lessonsTab) toggleRedOnly() {
+	p.redOnly = !p.redOnly
+	p.show()
 }

@@ -9,92 +9,123 @@ import (
 	"holdfast/core/project"
 	"holdfast/core/session"
 	"holdfast/core/setup"
+	"holdfast/core/snapshot"
 )
 
-// openSession shows a session in Review.
-func (m *Model) openSession(path string) {
-	if m.follower == nil || m.follower.Path != path {
-		m.follower, m.loaded, m.asOf, m.Path = session.Follow(m.Project.Env, path), loaded{installed: m.installed}, 0, path
-		m.review, m.compactions, m.keywords = reviewPane{}, compactionsPane{}, keywordsPane{}
-		m.loading = make(chan struct{})
-		m.reload()
-		m.showProgress()
-	}
-	m.showTab(reviewTab)
+const loadJob jobName = "load"
+
+// A loader holds the project and the open session, and reads them again when their files change.
+type loader struct {
+	m *Model
+	loaded
+	project  *project.Project
+	follower *session.Follower // It is nil until a session is opened.
+	asOf     int               // The snapshot is shown as of this line, or as of now if it is 0.
+	watch    func(transcript string, files []string)
 }
 
-// showProgress wakes the UI until the session has loaded.
-func (m *Model) showProgress() {
-	loading := m.loading
-	m.jobs.run(func() tea.Msg {
-		select {
-		case <-loading:
-			return nil
-		case <-time.After(100 * time.Millisecond):
-			return finished(func(m *Model) {
-				if m.loading == loading {
-					m.showProgress()
-				}
-			})
-		}
-	})
+// loaded is the outcome of one load.
+type loaded struct {
+	session      *session.Session // It is nil until the open session has been read.
+	snapshot     *snapshot.Snapshot
+	live         bool
+	hooksMissing bool
+	err          error
 }
+
+func (l *loader) isOpen(path string) bool {
+	return l.follower != nil && l.follower.Path == path || l.session != nil && l.session.Path == path
+}
+
+func (l *loader) open(path string) {
+	l.follower = session.Follow(l.project.Env, path)
+	l.loaded = loaded{hooksMissing: l.hooksMissing}
+	l.asOf = 0
+	l.reload()
+	l.showProgress()
+}
+
+// showProgress makes the UI draw again every so often, until the session has loaded.
+func (l *loader) showProgress() {
+	if l.session == nil && l.err == nil {
+		l.m.jobs.run(tea.Tick(progressInterval, func(time.Time) tea.Msg { return result(l.showProgress) }))
+	}
+}
+
+const progressInterval = 50 * time.Millisecond
 
 // reload reads what has changed: the transcript's new bytes, the marks and the config.
-func (m *Model) reload() {
-	follower, current, asOf, loading, demo, edits := m.follower, m.Project, m.asOf, m.loading, m.Demo, m.edits.ended
-	m.jobs.start(loadJob, func() finished {
-		var now loaded
-		var liveFile string
-		if follower == nil {
-			current, now.problem = project.Open(current.Env, current.Root)
-		} else if now.session, now.problem = follower.Load(); now.problem == nil {
-			shown := now.session
-			if asOf > 0 {
-				shown = shown.At(asOf)
-			}
-			current, now.problem = now.session.Project, now.session.LoadErr
-			now.snap, liveFile = shown.Snapshot(), now.session.LiveFile()
-		}
-		now.installed = demo || setup.Installed(current.Env, current.Root)
-		now.live = liveFile != ""
-		files := append(current.Watched(), liveFile)
-		for _, scope := range setup.Scopes {
-			if site, err := setup.Locate(current.Env, current.Root, scope); err == nil && !now.installed {
-				files = append(files, site.Settings) // so that the banner goes once they are
-			}
-		}
-		if follower != nil {
-			files = append(files, current.Store().MarksPath(follower.ID))
-			select { // loads run one at a time
-			case <-loading:
-			default:
-				close(loading)
-			}
-		}
-		return func(m *Model) {
-			if m.edits.loaded = edits; m.follower != follower {
+func (l *loader) reload() {
+	m, follower, current, asOf := l.m, l.follower, l.project, l.asOf
+	editsSaved := m.edits.saved
+	m.jobs.start(loadJob, func() result {
+		now, current, files := load(current, follower, asOf)
+		return func() {
+			m.edits.shown = editsSaved
+			if l.follower != follower {
 				return
 			}
-			m.watch(m.Path, files)
-			if now.session == nil && m.session != nil { // the file has gone: keep what was read
-				m.problem = now.problem
+			if now.session == nil && l.session != nil { // The file is gone, so keep what was read from it.
+				l.err = now.err
 			} else {
-				m.loaded, m.Project = now, current
+				l.loaded = now
+				l.project = current
 			}
-			m.review.show(m)
-			m.pane().refresh(m)
+			l.watch(l.transcriptPath(), files)
+			m.active.refresh()
 		}
 	})
 }
 
-// noSession says what to do where a tab needs a session and has none.
-func (m *Model) noSession() string {
+// transcriptPath follows a transcript that Claude Code has moved.
+func (l *loader) transcriptPath() string {
 	switch {
-	case m.follower == nil:
-		return "No session is open. Press 1 and pick one."
-	case m.problem != nil:
-		return explain(m.problem)
+	case l.session != nil:
+		return l.session.Path
+	case l.follower != nil:
+		return l.follower.Path
 	}
-	return "Reading the session… " + humanize.Bytes(uint64(m.follower.Progress()))
+	return ""
+}
+
+// load reads the session, or with no follower only the project. It also returns the files to watch.
+func load(current *project.Project, follower *session.Follower, asOf int) (loaded, *project.Project, []string) {
+	var now loaded
+	var files []string
+	if follower == nil {
+		current, now.err = project.Open(current.Env, current.Root)
+	} else {
+		now.session, now.err = follower.Load()
+	}
+	if s := now.session; s != nil {
+		current = s.Project
+		now.err = s.LoadErr
+		liveFile := s.LiveFile()
+		now.live = liveFile != ""
+		files = []string{liveFile, s.MarksPath()}
+		if asOf > 0 {
+			s = s.At(asOf)
+		}
+		now.snapshot = new(s.Snapshot())
+	}
+	now.hooksMissing = !setup.Installed(current.Env, current.Root)
+	if now.hooksMissing { // Watch the settings, so that the warning goes once the hooks are installed.
+		for _, scope := range setup.Scopes {
+			if site, err := setup.Locate(current.Env, current.Root, scope); err == nil {
+				files = append(files, site.Settings)
+			}
+		}
+	}
+	return now, current, append(files, current.Watched()...)
+}
+
+// whyNoSession is what a tab shows when it needs a session and has none.
+func (l *loader) whyNoSession() string {
+	switch {
+	case l.follower == nil:
+		return "No session is open. Press 1 and pick one."
+	case l.err != nil:
+		return explain(l.err)
+	}
+	return "Reading the session… " + humanize.Bytes(uint64(l.follower.Progress()))
 }

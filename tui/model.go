@@ -1,139 +1,70 @@
-// Package tui is the terminal UI: one model, a file per tab, one key table and one theme.
+// Package tui is the terminal UI.
 //
-// Only Update changes the model. Slow work runs as a job (jobs.go) and comes back as a function for Update to call.
+// Start with Model, which routes input and draws the frame around the active tab, and then read tab.go. Each tab
+// has files of its own, named after it. Only Update changes state: slow work runs as a job (jobs.go) and returns a
+// function for Update to call.
 package tui
 
 import (
+	"fmt"
 	"os/exec"
-	"path/filepath"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
-	"holdfast/core/hint"
 	"holdfast/core/project"
-	"holdfast/core/redact"
-	"holdfast/core/session"
-	"holdfast/core/snapshot"
-	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
 // Options say what the UI opens on.
 type Options struct {
 	Project *project.Project
-	Path    string // a transcript; without one the UI opens on Sessions
-	Notice  string
+	Path    string // This transcript is opened. Without one the UI opens on Sessions.
+	Notice  string // It is shown in the status line at the start.
 	Demo    bool
 }
 
-type tab int
-
-const (
-	sessionsTab tab = iota
-	reviewTab
-	briefTab
-	lessonsTab
-	keywordsTab
-	compactionsTab
-	tabCount
-)
-
-var tabNames = [tabCount]string{"Sessions", "Review", "Brief", "Lessons", "Keywords", "Compactions"}
-
-// A pane is one tab.
-type pane interface {
-	// panels are its one or two lists, with their titles.
-	panels(m *Model) []panel
-	// refresh starts the jobs that fill it, when it is shown and when what it shows has changed.
-	refresh(m *Model)
-	// follow starts the jobs for what has come under the cursor or into view. It is called after every message.
-	follow(m *Model)
-	// open is what enter does.
-	open(m *Model)
-	// status is the line below the panels.
-	status(m *Model) (left, right string)
-}
-
-type panel struct {
-	title string
-	list  *widget.List
-	share int // percent of the width, for the first of two
-}
-
-// A Model is the whole UI.
+// A Model is the whole UI: the tabs, and the parts that they share.
 type Model struct {
-	Options
-	theme         widget.Theme
-	bindings      []binding
+	options       Options
+	theme         *widget.Theme
 	width, height int
-	tab           tab
-	focus         [tabCount]int
 
-	loaded
-	follower *session.Follower
-	loading  chan struct{} // closed when the session's first load has ended
-	asOf     int           // the line that the snapshot is shown at, or 0 for now
+	tabs     []tab
+	active   tab
+	review   *reviewTab  // Other tabs send the user here to read a line.
+	lessons  *lessonsTab // Review drafts lessons with it.
+	keyQueue []tea.Msg   // These keys wait for the result of earlier ones.
 
-	sessions    sessionsPane
-	review      reviewPane
-	brief       briefPane
-	lessons     lessonsPane
-	keywords    keywordsPane
-	compactions compactionsPane
+	data   loader
+	jobs   jobs
+	edits  edits
+	dialog dialog
+	find   finder
+	flash  flash
 
-	prompt     *prompt
-	picker     *picker
-	query      string
-	flash      flash
-	edits      edits
-	typedAhead []tea.Msg
-
-	jobs      jobs
-	watch     func(transcript string, files []string)
-	exec      func(*exec.Cmd, tea.ExecCallback) tea.Cmd
-	quitting  bool
-	wantsDemo bool
+	execProcess func(*exec.Cmd, tea.ExecCallback) tea.Cmd
+	quitting    bool
+	wantsDemo   bool
 }
 
-// loaded is what all tabs show, read in one job.
-type loaded struct {
-	session   *session.Session // nil until one is open
-	snap      snapshot.Snapshot
-	live      bool
-	installed bool
-	problem   error
-}
-
-// New makes the model.
+// New returns a model that has loaded nothing yet.
 func New(options Options) *Model {
-	m := &Model{Options: options, theme: widget.NewTheme(true), bindings: keyTable(), width: 80, height: 24}
-	m.watch, m.exec = func(string, []string) {}, tea.ExecProcess
-	m.installed = true // until known, so that no warning flickers
-	m.refuse(options.Notice)
+	m := &Model{options: options, theme: widget.NewTheme(true), width: 80, height: 24, execProcess: tea.ExecProcess}
+	m.data = loader{m: m, project: options.Project, watch: func(string, []string) {}}
+	m.edits.m = m
+	m.dialog.m = m
+	m.find.m = m
+	m.addTabs()
+	m.flash.warn(options.Notice)
 	return m
-}
-
-func (m *Model) pane() pane {
-	return [tabCount]pane{&m.sessions, &m.review, &m.brief, &m.lessons, &m.keywords, &m.compactions}[m.tab]
-}
-
-// focused is the list that keys move in.
-func (m *Model) focused() *widget.List {
-	if m.picker != nil {
-		return &m.picker.list
-	}
-	panels := m.pane().panels(m)
-	return panels[min(m.focus[m.tab], len(panels)-1)].list
 }
 
 // Init starts loading.
 func (m *Model) Init() tea.Cmd {
-	if m.Path != "" {
-		m.openSession(m.Path)
+	if m.options.Path != "" {
+		m.openSession(m.options.Path)
 	} else {
-		m.reload()
+		m.data.reload()
 	}
 	m.jobs.run(tea.RequestBackgroundColor)
 	return m.jobs.drain()
@@ -142,69 +73,60 @@ func (m *Model) Init() tea.Cmd {
 // Update handles one message.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
-	case finished:
-		msg(m)
+	case result:
+		msg()
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.layout()
-		m.pane().refresh(m)
+		m.active.refresh()
 	case tea.BackgroundColorMsg:
 		m.theme = widget.NewTheme(msg.IsDark())
-		m.review.bodies = nil
-		m.review.show(m)
-		m.pane().refresh(m)
+		m.active.refresh()
 	case tea.KeyPressMsg, tea.PasteMsg:
-		m.typed(msg)
+		m.queueKey(msg)
 	case tea.MouseMsg:
-		m.mouse(msg)
+		m.handleMouse(msg)
 	}
-	m.settle()
-	for len(m.typedAhead) > 0 && !m.quitting && !m.mustWait(m.typedAhead[0]) {
-		next := m.typedAhead[0]
-		m.typedAhead = m.typedAhead[1:]
-		m.handle(next)
-		m.settle()
+	for {
+		m.layout()
+		m.active.sync()
+		if !m.handleQueuedKey() {
+			break
+		}
 	}
-	if m.quitting && !m.jobs.busy(saveJob) {
+	if m.quitting && !m.jobs.running(saveJob) {
 		return m, tea.Quit
 	}
 	return m, m.jobs.drain()
 }
 
-func (m *Model) settle() {
-	m.layout()
-	m.pane().follow(m)
-}
-
 func (m *Model) showTab(t tab) {
-	m.tab, m.picker, m.query = t, nil, ""
+	m.active = t
+	m.dialog.picker = nil
+	m.find.set("")
 	m.layout()
-	m.pane().refresh(m)
+	t.refresh()
 }
 
-// A flash is a message that stands in the status line until the next key.
-type flash struct {
-	message string
-	tone    func(widget.Theme) lipgloss.Style
-}
-
-func (m *Model) say(message string) {
-	m.flash = flash{message, func(t widget.Theme) lipgloss.Style { return t.Good }}
-}
-
-func (m *Model) refuse(message string) {
-	m.flash = flash{message, func(t widget.Theme) lipgloss.Style { return t.Warn }}
-}
-
-func (m *Model) fail(err error) {
-	m.flash = flash{explain(err), func(t widget.Theme) lipgloss.Style { return t.Bad }}
-}
-
-// explain is an error and its hint on one line. A file goes by its name alone, to leave room for the cause.
-func explain(err error) string {
-	message := err.Error()
-	if path, cause, found := strings.Cut(strings.TrimPrefix(message, "open "), ": "); found && filepath.IsAbs(path) {
-		message = filepath.Base(path) + ": " + cause
+// openSession shows a session in Review.
+func (m *Model) openSession(path string) {
+	if !m.data.isOpen(path) {
+		for _, t := range m.tabs {
+			t.forgetSession()
+		}
+		m.data.open(path)
 	}
-	return text.OneLine(redact.Safe(strings.TrimSuffix(message+"; "+hint.Of(err), "; ")))
+	m.showTab(m.review)
+}
+
+// runProgram gives the terminal to another program, and reloads when that program has ended.
+func (m *Model) runProgram(name string, command *exec.Cmd) {
+	m.jobs.run(m.execProcess(command, func(err error) tea.Msg {
+		return result(func() {
+			if err != nil {
+				m.flash.fail(fmt.Errorf("%s: %w", name, err))
+			}
+			m.data.reload()
+		})
+	}))
 }

@@ -11,129 +11,144 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file renders what is slow to draw of a transcript, in the background: messages and the details of tool calls.
+// This file renders the slow parts of the transcript in the background: messages, and the details of tool calls.
 
 const (
-	foldedLines   = 16
-	draftBytes    = 1 << 10 // of a message drawn plain, until Glamour is done
-	foldedBytes   = 6 << 10
-	unfoldedBytes = 256 << 10
-	cachedBodies  = 256
+	renderJob jobName = "render"
+
+	foldedLines     = 16
+	draftBytes      = 1 << 10 // This much of a message is drawn as plain text until it is rendered.
+	foldedBytes     = 6 << 10
+	unfoldedBytes   = 256 << 10
+	maxCachedBodies = 256
 )
 
-// A bodyKey is all that a rendered body depends on.
+// A bodyKey is everything that a rendered body depends on.
 type bodyKey struct {
-	place
-	offset   int64
-	size     int
-	width    int
-	unfolded bool
-	answered bool
+	rowID
+	theme     *widget.Theme
+	offset    int64
+	size      int
+	width     int
+	unfolded  bool
+	hasResult bool
 }
 
-// bodyKey reports false for a row that has nothing slow to draw.
-func (p *reviewPane) bodyKey(at int) (bodyKey, bool) {
-	r, here := p.rows[at], p.placeOf(at)
-	e := r.event()
-	key := bodyKey{here, e.Offset, len(e.Text), p.transcript.Width - p.margin(), p.unfolded[here], e.Result != nil}
-	return key, !r.isRun() && (key.unfolded || e.Kind == transcript.Reply || e.Kind == transcript.Plan || e.Kind == transcript.Prompt)
+func (p *transcriptPane) bodyKey(index int) bodyKey {
+	e, id := p.rows[index].event(), p.idOf(index)
+	return bodyKey{
+		rowID: id, theme: p.theme, offset: e.Offset, size: len(e.Text),
+		width: p.list.Width - p.textIndent(), unfolded: p.unfolded[id], hasResult: e.Result != nil,
+	}
 }
 
-// renderBodies renders the bodies that show and those next to them.
-func (p *reviewPane) renderBodies(m *Model) {
-	const ahead = 4
-	if p.transcript.Count == 0 || m.jobs.busy(renderJob) {
+func isMessage(e *transcript.Event) bool {
+	switch e.Kind {
+	case transcript.Prompt, transcript.Reply, transcript.Plan, transcript.Automated:
+		return true
+	}
+	return false
+}
+
+// renderBodies renders the bodies that are on the screen, and those just above and below it.
+func (p *transcriptPane) renderBodies() {
+	const rowsAhead = 4
+	if p.list.Count == 0 || p.m.jobs.running(renderJob) {
 		return
 	}
-	missing, near := map[bodyKey]*transcript.Event{}, map[bodyKey][]string{}
-	for at, last := max(0, p.transcript.Top-ahead), min(len(p.rows)-1, p.transcript.Last()+ahead); at <= last; at++ {
-		key, slow := p.bodyKey(at)
+	missing := map[bodyKey]*transcript.Event{}
+	nearby := map[bodyKey][]string{}
+	last := min(len(p.rows)-1, p.list.LastVisible()+rowsAhead)
+	for index := max(0, p.list.Top-rowsAhead); index <= last; index++ {
+		key, e := p.bodyKey(index), p.rows[index].event()
 		if body, rendered := p.bodies[key]; rendered {
-			near[key] = body
-		} else if slow {
-			missing[key] = p.rows[at].event()
+			nearby[key] = body
+		} else if !key.isGroup && (key.unfolded || isMessage(e)) {
+			missing[key] = e
 		}
 	}
 	if len(missing) == 0 {
 		return
 	}
-	t, session, follower := m.theme, m.session, m.follower
-	m.jobs.start(renderJob, func() finished {
+	s := p.session
+	p.m.jobs.start(renderJob, func() result {
 		bodies := map[bodyKey][]string{}
 		for key, e := range missing {
-			bodies[key] = bodyOf(t, session, e, key)
+			bodies[key] = renderBody(s, e, key)
 		}
-		return func(m *Model) {
-			if m.follower != follower || m.theme.AccentHex != t.AccentHex {
+		return func() {
+			if p.session == nil || p.session.Path != s.Path {
 				return
 			}
-			if p.bodies == nil || len(p.bodies) > cachedBodies {
-				p.bodies = near
+			if p.bodies == nil || len(p.bodies) > maxCachedBodies {
+				p.bodies = nearby
 			}
-			p.transcript.KeepingCursor(func() {
+			p.list.KeepingCursor(func() {
 				maps.Copy(p.bodies, bodies)
-				p.transcript.Redraw()
+				p.list.Redraw()
 			})
 		}
 	})
 }
 
-func bodyOf(t widget.Theme, session *session.Session, e *transcript.Event, key bodyKey) []string {
+func renderBody(s *session.Session, e *transcript.Event, key bodyKey) []string {
+	theme := key.theme
 	if e.Kind == transcript.ToolCall {
-		return detailOf(t, session, e, key.width)
+		return widget.Indent(theme.Faint.Render("│ "), renderCall(theme, s, e, key.width-2))
 	}
 	limit := foldedBytes
 	if key.unfolded {
 		limit = unfoldedBytes
 	}
+	message := strings.TrimSpace(redact.Safe(redact.Head(e.Text, limit)))
 	var lines []string
-	if said := strings.TrimSpace(redact.Safe(redact.Head(e.Text, limit))); e.Kind == transcript.Prompt { // people do not type Markdown
-		lines = widget.Wrap(said, key.width)
+	if e.Kind == transcript.Prompt { // People do not type Markdown.
+		lines = widget.Wrap(message, key.width)
 	} else {
-		lines = t.Prose(key.width).Render(said)
+		lines = theme.Markdown(message, key.width)
 	}
-	if len(lines) > foldedLines+2 && !key.unfolded {
-		return append(lines[:foldedLines], t.Muted.Render(widget.MarkFolded+" more: enter"))
-	} else if len(e.Text) > limit && key.unfolded {
-		return append(lines, wholeByOf(t, session, e, key.width)...)
+	switch {
+	case !key.unfolded && len(lines) > foldedLines+2:
+		return append(lines[:foldedLines], theme.Muted.Render(widget.FoldedMark+" enter shows the rest"))
+	case key.unfolded && len(e.Text) > limit:
+		return append(lines, cutNotice(theme, s, e, key.width)...)
 	}
 	return lines
 }
 
-func wholeByOf(t widget.Theme, s *session.Session, e *transcript.Event, width int) []string {
-	return widget.Paint(t.Warn, fmt.Sprintf("Cut short; holdfast show %s L%d prints it whole.", session.ShortID(s.ID), e.Line), width)
+func cutNotice(theme *widget.Theme, s *session.Session, e *transcript.Event, width int) []string {
+	notice := fmt.Sprintf("This is cut short. To read it all, run: holdfast show %s L%d", session.ShortID(s.ID), e.Line)
+	return widget.Paint(theme.Warn, notice, width)
 }
 
-// detail is a tool call's input or diff, its subagent's conversation, and its output.
-func detailOf(t widget.Theme, session *session.Session, e *transcript.Event, width int) (lines []string) {
-	shown, err := session.ShowEvent(e)
+// renderCall renders a tool call's input or diff, its subagent's conversation, and its output.
+func renderCall(theme *widget.Theme, s *session.Session, e *transcript.Event, width int) (lines []string) {
+	call, err := s.ShowEvent(e)
 	if err != nil {
-		return widget.Paint(t.Bad, explain(err), width)
+		return widget.Paint(theme.Bad, explain(err), width)
 	}
-	for line := range strings.SplitSeq(redact.Head(shown.Text, unfoldedBytes), "\n") {
-		style := t.Plain
-		if shown.IsDiff && strings.HasPrefix(line, "+") {
-			style = t.Good
-		} else if shown.IsDiff && strings.HasPrefix(line, "-") {
-			style = t.Bad
+	for line := range strings.SplitSeq(redact.Head(call.Text, unfoldedBytes), "\n") {
+		style := theme.Plain
+		if call.IsDiff && strings.HasPrefix(line, "+") {
+			style = theme.Good
+		} else if call.IsDiff && strings.HasPrefix(line, "-") {
+			style = theme.Bad
 		}
-		lines = append(lines, widget.Paint(style, line, width-2)...)
+		lines = append(lines, widget.Paint(style, line, width)...)
 	}
-	for _, said := range session.Subagent(e) {
-		if said.From == "tool" {
-			lines = append(lines, t.Muted.Render(widget.Fit(widget.MarkFolded+" "+said.About+"  "+said.Text, width-2)))
-		} else if said.About == "" {
-			lines = append(lines, widget.Hang(t.Claude.Render("subagent "), redact.Head(said.Text, foldedBytes), width-2)...)
+	for _, step := range s.Subagent(e) {
+		if step.From == "tool" {
+			lines = append(lines, theme.Muted.Render(widget.Fit(foldMark(false)+step.About+"  "+step.Text, width)))
+		} else if step.About == "" {
+			message := redact.Head(step.Text, foldedBytes)
+			lines = append(lines, widget.Hang(theme.Assistant.Render("subagent "), message, width)...)
 		}
 	}
-	if output := strings.TrimSpace(shown.Output); output != "" {
-		lines = append(append(lines, ""), widget.Paint(t.Muted, redact.Head(output, unfoldedBytes), width-2)...)
+	if output := strings.TrimSpace(call.Output); output != "" {
+		lines = append(lines, widget.Paint(theme.Muted, "\n"+redact.Head(output, unfoldedBytes), width)...)
 	}
-	if max(len(shown.Text), len(shown.Output)) > unfoldedBytes {
-		lines = append(lines, wholeByOf(t, session, e, width-2)...)
-	}
-	for i, bar := 0, t.Faint.Render("│ "); i < len(lines); i++ {
-		lines[i] = bar + lines[i]
+	if max(len(call.Text), len(call.Output)) > unfoldedBytes {
+		lines = append(lines, cutNotice(theme, s, e, width)...)
 	}
 	return lines
 }

@@ -4,118 +4,137 @@ import (
 	"fmt"
 
 	"holdfast/core/safefile"
+	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/tui/widget"
 )
 
-// This file is the edits to a session: pins, drops and notes.
+// This file edits a session's marks: its pins, drops and notes.
 
-// selectedItem is the snapshot's item under the cursor, in Review or in Compactions.
-func (m *Model) selectedItem() (snapshot.Item, bool) {
-	switch l := m.focused(); {
-	case l == &m.review.carried && l.Count > 0:
-		return m.review.items[l.Cursor], true
-	case l == &m.compactions.items && l.Cursor < len(m.compactions.report.Items):
-		return m.compactions.report.Items[l.Cursor].Item, true
-	}
-	return snapshot.Item{}, false
-}
-
-// selectedEvent is the event under the cursor, or behind the item under it. Where there is none it says why.
-func (m *Model) selectedEvent() (*transcript.Event, bool) {
-	if l := m.focused(); l == &m.review.transcript && l.Count > 0 {
-		r := m.review.rows[l.Cursor]
-		if r.isRun() {
-			m.refuse("Press enter to unfold these calls, then choose one.")
+// selectedEvent returns the event under the cursor, or the one that the selected item quotes.
+// If there is none, it tells the user why and returns nil.
+func (t *reviewTab) selectedEvent() *transcript.Event {
+	flash := &t.m.flash
+	if r, ok := t.transcript.selected(); ok && t.focus == 0 {
+		if r.isGroup() {
+			flash.warn("Press enter to unfold these calls, then choose one.")
+			return nil
 		}
-		return r.event(), !r.isRun()
+		return r.event()
 	}
-	if item, ok := m.selectedItem(); ok && item.Line > 0 {
-		e, err := m.session.EventAt(item.Line)
-		if err != nil {
-			m.fail(err)
-		}
-		return e, err == nil
+	item, _ := t.snapshot.selected()
+	if item.Line == 0 {
+		flash.warn("Select a line of the session first.")
+		return nil
 	}
-	m.refuse("Select a line of the session first.")
-	return nil, false
+	e, err := t.m.data.session.EventAt(item.Line)
+	if err != nil {
+		flash.fail(err)
+	}
+	return e
 }
 
-// forgetSelected removes the pin or note under the cursor in the snapshot, if that is where the cursor is.
-func (m *Model) forgetSelected() bool {
-	item, _ := m.selectedItem()
-	if s := m.session; item.Mark != nil && m.tab == reviewTab {
-		m.save("Removed from Pinned", func() ([]safefile.Change, error) { return s.Forget(*item.Mark) })
-		return true
+// removeSelectedMark removes the pin or the note under the snapshot's cursor, and reports whether there is one.
+func (t *reviewTab) removeSelectedMark() bool {
+	item, _ := t.snapshot.selected()
+	if item.Mark == nil {
+		return false
 	}
-	return false
+	s := t.m.data.session
+	t.m.edits.save("Removed from Pinned", func() ([]safefile.Change, error) { return s.Forget(*item.Mark) })
+	return true
 }
 
-func (m *Model) togglePin() {
-	if m.forgetSelected() {
+// saveMark pins, drops or resets a line.
+func (t *reviewTab) saveMark(verb string, line int, mark func(first, last int) (session.Receipt, error)) {
+	t.m.edits.save(fmt.Sprintf("%s L%d", verb, line), func() ([]safefile.Change, error) {
+		receipt, err := mark(line, line)
+		return receipt.Changes, err
+	})
+}
+
+func (t *reviewTab) togglePin() {
+	if t.removeSelectedMark() {
 		return
 	}
-	e, ok := m.selectedEvent()
-	if s := m.session; ok && s.Pinned(e.Line) {
-		m.save(fmt.Sprintf("Unpinned L%d", e.Line), func() ([]safefile.Change, error) { return s.Reset(e.Line) })
-	} else if ok {
-		m.pin(e, "")
+	if e := t.selectedEvent(); e != nil {
+		t.togglePinOf(e)
 	}
 }
 
-func (m *Model) pin(e *transcript.Event, sentence string) {
-	s := m.session
-	m.save(fmt.Sprintf("Pinned L%d", e.Line), func() ([]safefile.Change, error) {
-		_, changes, err := s.Pin(e, sentence)
-		return changes, err
-	}, showPin)
-}
-
-func (m *Model) pinSentence() {
-	e, ok := m.selectedEvent()
-	if !ok {
-		return
-	}
-	if sentences := snapshot.Sentences(e.Text); len(sentences) > 1 {
-		m.pick(fmt.Sprintf("Pin one sentence of L%d", e.Line), sentences, func(m *Model, row int) { m.pin(e, sentences[row]) })
+func (t *reviewTab) togglePinOf(e *transcript.Event) {
+	if s := t.m.data.session; s.Pinned(e.Line) {
+		t.saveMark("Unpinned", e.Line, s.ResetRange)
 	} else {
-		m.pin(e, "")
+		t.pin(e, "")
 	}
 }
 
-func (m *Model) toggleDrop() {
-	if m.forgetSelected() {
+func (t *reviewTab) pin(e *transcript.Event, sentence string) {
+	s := t.m.data.session
+	t.m.edits.save(fmt.Sprintf("Pinned L%d", e.Line), func() ([]safefile.Change, error) {
+		if sentence == "" {
+			receipt, err := s.PinRange(e.Line, e.Line)
+			return receipt.Changes, err
+		}
+		receipt, err := s.PinSentence(e, sentence)
+		return receipt.Changes, err
+	}, t.snapshot.showPins)
+}
+
+func (t *reviewTab) pinSentence() {
+	e := t.selectedEvent()
+	if e == nil {
 		return
 	}
-	e, ok := m.selectedEvent()
-	if s := m.session; ok && s.Dropped(e.Line) {
-		m.save(fmt.Sprintf("Took back the drop of L%d", e.Line), func() ([]safefile.Change, error) { return s.Reset(e.Line) })
-	} else if ok {
-		m.save(fmt.Sprintf("Dropped L%d", e.Line), func() ([]safefile.Change, error) { return s.Drop(e) })
-	}
-}
-
-func (m *Model) addNote() {
-	if m.session == nil {
-		m.refuse(m.noSession())
+	sentences := snapshot.Sentences(e.Text)
+	if len(sentences) <= 1 {
+		t.pin(e, "")
 		return
 	}
-	m.ask(prompt{title: "A note to carry", verb: "save", multiline: true, confirm: func(m *Model, typed string) {
-		s := m.session
-		m.save("Added the note", func() ([]safefile.Change, error) { return s.Note(typed) }, showPin)
-	}}, "")
+	title := fmt.Sprintf("Pin one sentence of L%d", e.Line)
+	t.m.dialog.pick(title, widget.Paragraphs(sentences), func(row int) { t.pin(e, sentences[row]) })
 }
 
-func (m *Model) draftLesson() {
-	const longestDraft = 600
-	item, ok := m.selectedItem()
+func (t *reviewTab) toggleDrop() {
+	if t.removeSelectedMark() {
+		return
+	}
+	e, s := t.selectedEvent(), t.m.data.session
+	switch {
+	case e == nil:
+	case s.Dropped(e.Line):
+		t.saveMark("Restored", e.Line, s.ResetRange)
+	default:
+		t.saveMark("Dropped", e.Line, s.DropRange)
+	}
+}
+
+func (t *reviewTab) addNote() {
+	m := t.m
+	if m.data.session == nil {
+		m.flash.warn(m.data.whyNoSession())
+		return
+	}
+	save := func(note string) {
+		s := m.data.session
+		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Note(note) }, t.snapshot.showPins)
+	}
+	m.dialog.ask(prompt{title: "A note to carry", verb: "save", multiline: true, onConfirm: save}, "")
+}
+
+func (t *reviewTab) draftLesson() {
+	const maxDraftLength = 600
+	item, ok := t.snapshot.selected()
+	draft := item.Text
 	if !ok {
-		e, ok := m.selectedEvent()
-		if !ok {
+		e := t.selectedEvent()
+		if e == nil {
 			return
 		}
-		item.Text = snapshot.PinOf(e, "").Text
+		draft = session.QuoteOf(e)
 	}
-	m.askLesson("", true, text.Clip(text.OneLine(item.Text), longestDraft))
+	t.m.lessons.askNewLesson("", true, text.Clip(text.OneLine(draft), maxDraftLength))
 }

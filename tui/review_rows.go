@@ -10,124 +10,144 @@ import (
 	"holdfast/core/audit"
 	"holdfast/core/redact"
 	"holdfast/core/session"
-	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 
 // This file draws the transcript's rows.
 
 const (
-	columnsWidth = 52 // from which the line and the speaker stand beside a message, not above it
-	markWidth    = 3
+	minColumnsWidth = 52 // From this width on, the line and the speaker stand beside a message and not above it.
+	markWidth       = 3
 )
 
-// margin is how far a message's text stands from the left.
-func (p *reviewPane) margin() int {
-	if p.transcript.Width < columnsWidth {
+// textIndent returns the column at which a message's text starts.
+func (p *transcriptPane) textIndent() int {
+	if p.list.Width < minColumnsWidth {
 		return markWidth
 	}
-	return markWidth + len(p.lineNumber(0)) + speakerWidth
+	return markWidth + len(p.lineLabel(0)) + speakerWidth
 }
 
-func (p *reviewPane) lineNumber(line int) string {
-	return widget.LineNumber(line, p.rows[len(p.rows)-1].event().Line)
+func (p *transcriptPane) lineLabel(line int) string {
+	return lineLabel(line, p.rows[len(p.rows)-1].event().Line)
 }
 
-func (m *Model) mark(events []transcript.Event) string {
-	on := func(holds func(line int) bool) bool {
-		return slices.ContainsFunc(events, func(e transcript.Event) bool { return holds(e.Line) })
+// mark returns the column that shows whether a row is pinned, carried or dropped.
+func (p *transcriptPane) mark(r row) string {
+	var pinned, carried, dropped bool
+	for i := range r.events {
+		line := r.events[i].Line
+		pinned = pinned || p.snapshot.Pinned[line]
+		carried = carried || p.snapshot.Reasons[line] != ""
+		dropped = dropped || p.snapshot.Dropped[line]
 	}
-	switch t, snap := m.theme, &m.snap; {
-	case on(func(line int) bool { return snap.Pinned[line] }):
-		return t.Title.Render(widget.MarkPinned)
-	case on(func(line int) bool { return snap.Reasons[line] != "" }):
-		return t.Good.Render(widget.MarkCarried)
-	case on(func(line int) bool { return snap.Dropped[line] }):
-		return t.Bad.Render(widget.MarkDropped)
+	mark := " "
+	switch {
+	case pinned:
+		mark = p.theme.Title.Render(pinnedMark)
+	case carried:
+		mark = p.theme.Good.Render(carriedMark)
+	case dropped:
+		mark = p.theme.Bad.Render(droppedMark)
 	}
-	return " "
+	return " " + mark + " "
 }
 
-func (p *reviewPane) drawRow(m *Model, at, width int) []string {
-	t, r := m.theme, p.rows[at]
-	e, mark := r.event(), " "+m.mark(r.events)+" "
-	key, _ := p.bodyKey(at)
-	body, rendered := p.bodies[key]
-	number, margin := t.Muted.Render(p.lineNumber(e.Line)), widget.Fit(mark, p.margin())
+func (p *transcriptPane) drawRow(index, width int) []string {
+	theme, r := p.theme, p.rows[index]
+	e := r.event()
+	key := p.bodyKey(index)
+	body := p.bodies[key]
+	indent := widget.Fit(p.mark(r), p.textIndent())
 	switch e.Kind {
 	case transcript.Compaction:
 		label := " " + audit.Heading(*e.Boundary) + " "
-		rule := strings.Repeat("─", max(0, (width-ansi.StringWidth(label)-1)/2))
-		return append([]string{widget.AboveRow, " " + t.Faint.Render(rule) + t.Warn.Render(label) + t.Faint.Render(rule)}, widget.Prefixed(margin, body)...)
+		rule := theme.Rule((width - ansi.StringWidth(label) - 1) / 2)
+		divider := []string{widget.Outside, " " + rule + theme.Warn.Render(label) + rule}
+		return append(divider, widget.Prefix(indent, body)...)
 	case transcript.ToolCall:
-		return widget.Prefixed(margin, append([]string{callLineOf(t, r, key.unfolded, m.session.Transcript.LaunchDir)}, body...))
+		return widget.Prefix(indent, append([]string{p.callLine(r, key.unfolded)}, body...))
 	case transcript.Aside:
-		return []string{margin + t.Muted.Render(redact.Excerpt(e.Text, width))}
+		return []string{indent + theme.Muted.Render(redact.Excerpt(e.Text, width))}
 	case transcript.HookOutput:
-		return widget.Prefixed(margin, append([]string{t.Warn.Render("the host cut the output of " + redact.Excerpt(e.About, 60))}, body...))
+		warning := theme.Warn.Render("Claude Code cut the output of " + redact.Excerpt(e.About, 60))
+		return widget.Prefix(indent, append([]string{warning}, body...))
 	}
+	return p.drawMessage(index, width)
+}
+
+func (p *transcriptPane) drawMessage(index, width int) []string {
+	theme, r := p.theme, p.rows[index]
+	e := r.event()
+	key := p.bodyKey(index)
+	body, rendered := p.bodies[key]
 	if !rendered {
 		body = widget.Wrap(redact.Safe(redact.Head(e.Text, draftBytes)), key.width)
 		body = body[:min(len(body), foldedLines)]
 	}
-	if m.snap.Dropped[e.Line] || e.Abandoned {
-		body = slices.Clone(body)
-		for i, line := range body {
-			body[i] = t.Muted.Render(ansi.Strip(line))
-		}
+	if p.snapshot.Dropped[e.Line] || e.Abandoned {
+		body = widget.Paint(theme.Muted, ansi.Strip(strings.Join(body, "\n")), key.width)
 	}
-	described := session.Describe(e)
-	speaker := speakerOf(t, described.From == "user")
-	if described.About != "" {
-		body = append(widget.Paint(t.Muted.Italic(true), described.About, key.width), body...)
+	if about := session.Describe(e).About; about != "" {
+		body = append(widget.Paint(theme.Muted.Italic(true), about, key.width), body...)
 	}
+	isUser := e.Speaker() == transcript.User
 	var lines []string
-	if at > 0 && (described.From == "user" || p.rows[at-1].event().Kind != transcript.ToolCall) {
-		lines = []string{widget.AboveRow}
+	if index > 0 && (isUser || p.rows[index-1].event().Kind != transcript.ToolCall) {
+		lines = []string{widget.Outside}
 	}
-	if width >= columnsWidth {
-		return append(lines, widget.Prefixed(mark+number+speaker, body)...)
+	label := theme.Muted.Render(p.lineLabel(e.Line))
+	speaker := speakerLabel(theme, isUser)
+	if width >= minColumnsWidth {
+		return append(lines, widget.Prefix(p.mark(r)+label+speaker, body)...)
 	}
-	return append(append(lines, mark+speaker+number), widget.Prefixed(strings.Repeat(" ", markWidth), body)...)
+	lines = append(lines, p.mark(r)+speaker+label)
+	return append(lines, widget.Indent(strings.Repeat(" ", markWidth), body)...)
 }
 
-// callLine is a tool call, or a run of them, folded to a line.
-func callLineOf(t widget.Theme, r row, unfolded bool, launchDir string) string {
-	fold := widget.MarkFolded + " "
+func foldMark(unfolded bool) string {
 	if unfolded {
-		fold = widget.MarkOpen + " "
+		return widget.UnfoldedMark + " "
 	}
-	if r.inRun {
-		fold = "  " + fold
-	}
+	return widget.FoldedMark + " "
+}
+
+// callLine draws a tool call, or a group of them, on one line.
+func (p *transcriptPane) callLine(r row, unfolded bool) string {
+	const maxToolNames = 6
+	theme := p.theme
 	var tools []string
-	failed, notRun := 0, 0
+	outcomes := map[transcript.Status]int{}
 	for _, e := range r.events {
-		if name := e.Call.ShortName(); len(tools) < 6 && !slices.Contains(tools, name) {
+		name := e.Call.ShortName()
+		if len(tools) < maxToolNames && !slices.Contains(tools, name) {
 			tools = append(tools, name)
 		}
-		if e.Result != nil && e.Result.Status == transcript.Failed {
-			failed++
-		} else if e.Result != nil && e.Result.Status == transcript.NotRun {
-			notRun++
+		if e.Result != nil {
+			outcomes[e.Result.Status]++
 		}
 	}
 	names := redact.Excerpt(strings.Join(tools, ", "), 100)
-	if r.isRun() {
-		line := t.Muted.Render(fold + text.Count(len(r.events), "tool call"))
-		if failed > 0 {
-			line += t.Bad.Render(fmt.Sprintf(", %d failed", failed))
+	if r.isGroup() {
+		line := theme.Muted.Render(foldMark(unfolded) + text.Count(len(r.events), "tool call"))
+		if failed := outcomes[transcript.Failed]; failed > 0 {
+			line += theme.Bad.Render(fmt.Sprintf(", %d failed", failed))
 		}
-		return line + t.Muted.Render(" · "+names)
+		return line + theme.Muted.Render(" · "+names)
 	}
-	line := t.Muted.Render(fold) + t.Muted.Bold(true).Render(names)
+	line := theme.Muted.Render(foldMark(unfolded)) + theme.Muted.Bold(true).Render(names)
+	if r.inGroup {
+		line = "  " + line
+	}
 	switch {
-	case failed > 0:
-		line += t.Bad.Render(" failed")
-	case notRun > 0:
-		line += t.Warn.Render(" not run")
+	case outcomes[transcript.Failed] > 0:
+		line += theme.Bad.Render(" failed")
+	case outcomes[transcript.NotRun] > 0:
+		line += theme.Warn.Render(" not run")
 	}
-	return line + " " + t.Muted.Render(redact.Excerpt(snapshot.Relative(r.event().Call.Target, launchDir), 250))
+	target := work.Relative(r.event().Call.Target, p.session.Transcript.LaunchDir)
+	return line + " " + theme.Muted.Render(redact.Excerpt(target, 250))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,51 +9,79 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file is the snapshot beside the transcript.
+// A snapshotPane is the right pane of Review.
+type snapshotPane struct {
+	carried, raw widget.List
+	showRaw      bool
+	items        []snapshot.Item
+	followedLine int // The transcript's cursor was on this line when the pane last followed it.
+}
 
-func (p *reviewPane) showCarried(m *Model) {
-	items := m.snap.Items
-	if p.carried.Cursor > 0 {
-		was := p.items[p.carried.Cursor]
-		if at := slices.IndexFunc(items, func(i snapshot.Item) bool {
-			return i.Section == was.Section && i.Line == was.Line && i.Label == was.Label
-		}); at >= 0 {
-			p.carried.Top, p.carried.Cursor = max(0, p.carried.Top+at-p.carried.Cursor), at
+func (p *snapshotPane) pane(m *Model) pane {
+	shown := pane{title: "Carried across /compact", list: &p.carried}
+	if m.data.asOf > 0 {
+		shown.title = fmt.Sprintf("Carried as of L%d", m.data.asOf)
+	}
+	if p.showRaw {
+		shown.list = &p.raw
+		shown.copy = func() { m.copyText(m.data.snapshot.Text) }
+	}
+	return shown
+}
+
+func (p *snapshotPane) toggleRaw() { p.showRaw = !p.showRaw }
+
+// show takes in the loaded snapshot, and keeps the cursor on the same item.
+func (p *snapshotPane) show(m *Model) {
+	items := m.data.snapshot.Items
+	if list := &p.carried; list.Cursor > 0 {
+		was := p.items[list.Cursor]
+		row := slices.IndexFunc(items, func(item snapshot.Item) bool {
+			return item.Section == was.Section && item.Line == was.Line && item.Label == was.Label
+		})
+		if row >= 0 {
+			list.Top = max(0, list.Top+row-list.Cursor)
+			list.Cursor = row
 		}
 	}
 	p.items = items
-	p.carried.Set(m.itemSource(items, nil))
+	p.carried.Set(itemList{items: items}.rows(m.theme))
 	p.raw.NoCursor = true
-	p.raw.Set(widget.Paragraphs(strings.Split(m.snap.Text, "\n")))
+	p.raw.Set(widget.Paragraphs(strings.Split(m.data.snapshot.Text, "\n")))
 }
 
-// keepAbreast moves the snapshot along with the transcript's cursor: to that line's item, or the last thing said before it.
-// At the transcript's end that brings the state of the work into view.
-func (p *reviewPane) keepAbreast() {
-	if p.transcript.Count == 0 {
+// selected returns the item under the cursor, if this pane has the focus.
+func (p *snapshotPane) selected() (snapshot.Item, bool) {
+	if p.showRaw || !p.carried.Focused || p.carried.Count == 0 {
+		return snapshot.Item{}, false
+	}
+	return p.items[p.carried.Cursor], true
+}
+
+// follow selects the item of a line of the transcript, or else the last thing that was said before that line.
+// At the transcript's end this brings the state of the work into view.
+func (p *snapshotPane) follow(line int, transcriptFocused bool) {
+	moved := line != p.followedLine
+	p.followedLine = line
+	if !moved || !transcriptFocused {
 		return
 	}
-	line := p.rows[p.transcript.Cursor].event().Line
-	moved := line != p.abreast
-	if p.abreast = line; !moved || !p.transcript.Focused {
-		return
-	}
-	at := slices.IndexFunc(p.items, func(item snapshot.Item) bool { return item.Line == line })
-	for i := len(p.items) - 1; at < 0 && i >= 0; i-- {
-		if i == 0 || p.items[i].Section == snapshot.Conversation && p.items[i].Line < line {
-			at = i
+	nearest := 0
+	for row, item := range p.items {
+		if item.Line == line {
+			nearest = row
+			break
+		}
+		if item.Section == snapshot.Conversation && item.Line < line {
+			nearest = row
 		}
 	}
-	if l := &p.carried; at > l.Top && at < l.Last() {
-		l.Cursor = at
-	} else {
-		l.Jump(at)
-	}
+	p.carried.Select(nearest)
 }
 
-// showPin scrolls the snapshot to where a new pin or note has landed.
-func showPin(m *Model) {
-	if m.focused() != &m.review.carried {
-		m.review.carried.Jump(0)
+// showPins scrolls to the top, where a new pin or note is, unless the user is reading this pane.
+func (p *snapshotPane) showPins() {
+	if !p.carried.Focused {
+		p.carried.Jump(0)
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	"holdfast/core/claude/fake"
 	"holdfast/core/text"
-	"holdfast/tui/widget"
 )
 
 func TestTheTenSecondJob(t *testing.T) {
@@ -20,7 +19,7 @@ func TestTheTenSecondJob(t *testing.T) {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			u := newUser(t, checkout).open(size[0], size[1])
 			u.isOn("Keep the old URLs").sees("carried: ", "Carried across /compact", "p pin", "tab pane")
-			u.find("walnut").press("p").isOn(widget.MarkPinned).sees("Pinned L3")
+			u.find("walnut").press("p").isOn(pinnedMark).sees("Pinned L3")
 			u.press("tab").sees("Pinned", "walnut").press("G").sees("go test ./cart")
 			u.press("q").expect(u.quit, "q did not quit")
 			u.finds(u.stored().Snapshot().Text, "## Pinned\n- L3 Claude: Let me look at the walnut module first.")
@@ -49,7 +48,7 @@ func TestTheRawSnapshotIsTheHooks(t *testing.T) {
 }
 
 func TestDropAndTakeItBack(t *testing.T) {
-	u := atCheckout(t).find("invoices").press("g", "x").isOn(widget.MarkDropped).sees("Dropped L2")
+	u := atCheckout(t).find("invoices").press("g", "x").isOn(droppedMark).sees("Dropped L2")
 	u.misses(u.pane(1), "invoices").press("esc").sees("not carried: dropped")
 	u.press("x").finds(u.pane(1), "invoices")
 }
@@ -99,7 +98,7 @@ func TestUnfoldASubagent(t *testing.T) {
 
 func TestGoFromAnItemToItsSource(t *testing.T) {
 	u := newUser(t, chatter(40)).open(120, 30).press("tab").find("request 003").press("enter")
-	u.isOn("request 003").finds(u.pane(0), "request 003").expect(u.m.review.transcript.Focused, "the focus stayed")
+	u.isOn("request 003").finds(u.pane(0), "request 003").expect(u.m.review.transcript.list.Focused, "the focus stayed")
 }
 
 func TestFindHighlightsAndWalksBack(t *testing.T) {
@@ -128,7 +127,7 @@ func TestALiveSessionIsFollowedAtItsEnd(t *testing.T) {
 func TestALiveSessionLeavesTheReadersPlace(t *testing.T) {
 	u := newUser(t, chatter(30)).open(120, 30).press("pgup", "pgup", "k")
 	place := func() string { // the marks change as the ranking does
-		return text.OneLine(strings.ReplaceAll(u.pane(0)+" at "+u.selection(), widget.MarkCarried, ""))
+		return text.OneLine(strings.ReplaceAll(u.pane(0)+" at "+u.selection(), carriedMark, ""))
 	}
 	before := place()
 	u.converse(func(s *fake.Session) {
@@ -147,11 +146,11 @@ func TestATranscriptThatGoesStaysOnScreen(t *testing.T) {
 
 func TestUnchangedMessagesAreNotRenderedAgain(t *testing.T) {
 	u := newUser(t, chatter(3)).open(120, 40)
-	before := maps.Clone(u.m.review.bodies)
+	before := maps.Clone(u.m.review.transcript.bodies)
 	u.converse(chatter(1))
 	u.notice().press("kkp", "3", "2").expect(len(before) == 6, "%d messages were rendered", len(before))
 	for key, body := range before {
-		u.expect(&u.m.review.bodies[key][0] == &body[0], "L%d was rendered again", key.line)
+		u.expect(&u.m.review.transcript.bodies[key][0] == &body[0], "L%d was rendered again", key.line)
 	}
 }
 

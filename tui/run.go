@@ -12,9 +12,9 @@ import (
 func Run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (wantsDemo bool, err error) {
 	m := New(options)
 	program := tea.NewProgram(m, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
-	watcher := watch.Start(func() { program.Send(finished((*Model).reload)) })
+	watcher := watch.Start(func() { program.Send(result(m.data.reload)) })
 	defer watcher.Stop()
-	m.watch = watcher.Set
+	m.data.watch = watcher.Set
 	_, err = program.Run()
 	return m.wantsDemo, err
 }

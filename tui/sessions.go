@@ -18,8 +18,15 @@ import (
 	"holdfast/tui/widget"
 )
 
-// A sessionsPane lists sessions, or the matches of a search, beside a preview.
-type sessionsPane struct {
+const (
+	sessionsJob jobName = "sessions"
+	countJob    jobName = "count"
+	previewJob  jobName = "preview"
+)
+
+// A sessionsTab lists sessions, or the matches of a search, beside a preview.
+type sessionsTab struct {
+	baseTab
 	list, preview widget.List
 
 	entries      []session.Entry
@@ -36,7 +43,20 @@ type sessionsPane struct {
 	outcome   string // "" while it runs
 }
 
-func (p *sessionsPane) panels(m *Model) []panel {
+func (p *sessionsTab) title() string { return "Sessions" }
+
+func (p *sessionsTab) keys() []binding {
+	return []binding{
+		{"enter", "open", "open the session, at the match if there is one", p.open},
+		{"/", "search", "search the text of all sessions as you type", p.searchSessions},
+		{"A", "all projects", "switch between this project and all", p.toggleAllProjects},
+		{"T", "tools", "search tool calls and output too", p.toggleSearchTools},
+		{"R", "resume", "resume the session in Claude Code", p.resume},
+		{"D", "", "try the demo project", p.tryDemo},
+	}
+}
+
+func (p *sessionsTab) panes() []pane {
 	title, preview := "Sessions in this project", "Would be carried"
 	if p.search.All {
 		title = "Sessions in all projects"
@@ -55,26 +75,26 @@ func (p *sessionsPane) panels(m *Model) []panel {
 		p.list.Empty = "No Claude Code session was found on this machine.\n\nPress D to try holdfast on a demo project."
 	}
 	p.preview.NoCursor = true
-	return []panel{{title, &p.list, 50}, {title: preview, list: &p.preview}}
+	return []pane{{title: title, list: &p.list, percent: 50}, {title: preview, list: &p.preview}}
 }
 
-func (p *sessionsPane) refresh(m *Model) {
-	project, all := m.Project, p.search.All
-	m.query = p.search.Text
+func (p *sessionsTab) refresh() {
+	project, all := p.m.data.project, p.search.All
+	p.m.find.matcher = widget.NewMatcher(p.search.Text)
 	p.previewStale = true
-	m.jobs.start(sessionsJob, func() finished {
+	p.m.jobs.start(sessionsJob, func() result {
 		entries, err := session.List(project, all)
 		anywhere := len(entries) > 0 || session.HasSessions(project)
-		return func(m *Model) {
+		return func() {
 			if err != nil {
-				m.fail(err)
+				p.m.flash.fail(err)
 			}
 			if was, _ := p.selected(); p.search.Text == "" {
-				path := cmp.Or(was.Session.Path, m.Path)
+				path := cmp.Or(was.Session.Path, p.m.data.transcriptPath())
 				p.list.Cursor = max(0, slices.IndexFunc(entries, func(e session.Entry) bool { return e.Path == path }))
 			}
 			p.entries, p.listed, p.anywhere = entries, true, anywhere
-			if p.show(m); p.list.Count > 0 {
+			if p.show(); p.list.Count > 0 {
 				p.list.Reveal()
 			}
 		}
@@ -82,7 +102,7 @@ func (p *sessionsPane) refresh(m *Model) {
 }
 
 // selected is the match under the cursor. In the plain list it has no line.
-func (p *sessionsPane) selected() (session.Match, bool) {
+func (p *sessionsTab) selected() (session.Match, bool) {
 	switch {
 	case p.list.Count == 0:
 		return session.Match{}, false
@@ -92,14 +112,14 @@ func (p *sessionsPane) selected() (session.Match, bool) {
 	return session.Match{Session: p.entries[p.list.Cursor]}, true
 }
 
-func (p *sessionsPane) show(m *Model) {
+func (p *sessionsTab) show() {
 	entries, matches := p.entries, p.matches
 	if p.search.Text == "" {
-		p.list.Set(widget.SourceOf(entries, func(row, width int) []string { return p.drawEntry(m, entries[row], width) }, func(e session.Entry) string { return e.ID }))
+		p.list.Set(widget.RowsOf(entries, func(row, width int) []string { return p.drawEntry(entries[row], width) }, func(e session.Entry) string { return e.ID }))
 		return
 	}
-	p.list.Set(widget.SourceOf(matches, func(row, width int) (lines []string) {
-		t, match := m.theme, matches[row]
+	p.list.Set(widget.RowsOf(matches, func(row, width int) (lines []string) {
+		t, match := p.m.theme, matches[row]
 		if row == 0 || matches[row-1].Session.Path != match.Session.Path {
 			lines = widget.Heading(row, widget.Spread(" "+t.Bold.Render(match.Session.Title), t.Muted.Render(humanize.Time(match.Session.Modified)), width))
 		}
@@ -108,8 +128,8 @@ func (p *sessionsPane) show(m *Model) {
 	}, func(match session.Match) string { return match.Excerpt }))
 }
 
-func (p *sessionsPane) drawEntry(m *Model, entry session.Entry, width int) []string {
-	t := m.theme
+func (p *sessionsTab) drawEntry(entry session.Entry, width int) []string {
+	t := p.m.theme
 	age := t.Muted.Render(humanize.Time(entry.Modified))
 	if entry.Live {
 		age = t.Good.Render("● live")
@@ -122,29 +142,29 @@ func (p *sessionsPane) drawEntry(m *Model, entry session.Entry, width int) []str
 		compactions = text.Count(n, "compaction")
 	}
 	facts := widget.Dotted(session.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, redact.Excerpt(entry.Branch, 60))
-	return []string{widget.Spread(" "+t.Bold.Render(entry.Title), age, width), " " + t.Muted.Render(facts), widget.AboveRow}
+	return []string{widget.Spread(" "+t.Bold.Render(entry.Title), age, width), " " + t.Muted.Render(facts), widget.Outside}
 }
 
-func (p *sessionsPane) follow(m *Model) {
-	p.countCompactions(m)
-	p.loadPreview(m)
+func (p *sessionsTab) sync() {
+	p.countCompactions()
+	p.loadPreview()
 }
 
 // countCompactions reads whole files, so it does only those that show.
-func (p *sessionsPane) countCompactions(m *Model) {
-	if p.search.Text != "" || p.list.Count == 0 || m.jobs.busy(countJob) {
+func (p *sessionsTab) countCompactions() {
+	if p.search.Text != "" || p.list.Count == 0 || p.m.jobs.running(countJob) {
 		return
 	}
-	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.Top:p.list.Last()+1]), func(e session.Entry) bool { _, known := p.compactions[e]; return known })
+	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.Top:p.list.LastVisible()+1]), func(e session.Entry) bool { _, known := p.compactions[e]; return known })
 	if len(missing) == 0 {
 		return
 	}
-	m.jobs.start(countJob, func() finished {
+	p.m.jobs.start(countJob, func() result {
 		counts := map[session.Entry]int{}
 		for _, entry := range missing {
 			counts[entry] = claude.CountCompactions(entry.Path)
 		}
-		return func(*Model) {
+		return func() {
 			if p.compactions == nil {
 				p.compactions = map[session.Entry]int{}
 			}
@@ -154,15 +174,15 @@ func (p *sessionsPane) countCompactions(m *Model) {
 	})
 }
 
-func (p *sessionsPane) open(m *Model) {
+func (p *sessionsTab) open() {
 	if match, ok := p.selected(); ok {
-		m.openSession(match.Session.Path)
-		m.query = p.search.Text
-		m.review.goTo(m, match.Line)
+		p.m.openSession(match.Session.Path)
+		p.m.find.matcher = widget.NewMatcher(p.search.Text)
+		p.m.review.goToLine(match.Line)
 	}
 }
 
-func (p *sessionsPane) status(m *Model) (left, right string) {
+func (p *sessionsTab) status() (left, right string) {
 	if p.search.Text != "" {
 		where := "in what was said"
 		if p.search.Tools {
@@ -173,21 +193,28 @@ func (p *sessionsPane) status(m *Model) (left, right string) {
 	if match, ok := p.selected(); ok {
 		left = match.Session.Dir
 	}
-	return m.theme.Muted.Render(left), m.theme.Muted.Render(text.Count(len(p.entries), "session"))
+	return p.m.theme.Muted.Render(left), p.m.theme.Muted.Render(text.Count(len(p.entries), "session"))
 }
 
-func (m *Model) resume() {
-	switch match, ok := m.sessions.selected(); {
+func (p *sessionsTab) resume() {
+	switch match, ok := p.selected(); {
 	case !ok:
-	case m.Demo:
-		m.refuse("The demo's sessions cannot be resumed.")
+	case p.m.options.Demo:
+		p.m.flash.warn("The demo's sessions cannot be resumed.")
 	case match.Session.Live:
-		m.refuse("This session is already running.")
+		p.m.flash.warn("This session is already running.")
 	default:
 		command := exec.Command("claude", "--resume="+match.Session.ID)
 		command.Dir = match.Session.Dir
-		m.hand("claude", command)
+		p.m.runProgram("claude", command)
 	}
 }
 
-func (m *Model) tryDemo() { m.wantsDemo, m.quitting = !m.Demo, !m.Demo }
+func (p *sessionsTab) tryDemo() { p.m.wantsDemo, p.m.quitting = !p.m.options.Demo, !p.m.options.Demo }
+
+func (p *sessionsTab) loading() bool { return !p.listed && p.m.jobs.running(sessionsJob) }
+
+func (p *sessionsTab) cancel() bool {
+	p.startSearch("")
+	return true
+}

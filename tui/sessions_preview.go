@@ -14,19 +14,19 @@ import (
 
 // This file is the preview beside the sessions: a snapshot, or the line that a search found.
 
-func (p *sessionsPane) loadPreview(m *Model) {
+func (p *sessionsTab) loadPreview() {
 	match, ok := p.selected()
-	if match == p.previewed && !p.previewStale {
+	if sameMatch(match, p.previewed) && !p.previewStale {
 		return
 	}
-	if match != p.previewed {
+	if !sameMatch(match, p.previewed) {
 		p.preview = widget.List{}
 	}
 	if p.previewed, p.previewStale = match, false; !ok {
 		return
 	}
-	env, query := m.Project.Env, p.search.Text
-	m.jobs.start(previewJob, func() finished {
+	env, query := p.m.data.project.Env, p.search.Text
+	p.m.jobs.start(previewJob, func() result {
 		var items []snapshot.Item
 		var excerpt []string
 		s, err := session.Follow(env, match.Session.Path).Load()
@@ -35,8 +35,8 @@ func (p *sessionsPane) loadPreview(m *Model) {
 		} else if err == nil {
 			items = s.Snapshot().Items
 		}
-		return func(m *Model) {
-			if p.previewed != match {
+		return func() {
+			if !sameMatch(match, p.previewed) {
 				return
 			}
 			if p.preview.Empty = "Nothing has been said yet."; err != nil {
@@ -45,7 +45,7 @@ func (p *sessionsPane) loadPreview(m *Model) {
 			if match.Line > 0 {
 				p.preview.Set(widget.Paragraphs(excerpt))
 			} else {
-				p.preview.Set(m.itemSource(items, nil))
+				p.preview.Set(itemList{items: items}.rows(p.m.theme))
 			}
 		}
 	})
@@ -63,6 +63,8 @@ func aroundMatch(s *session.Session, line int, finder text.Finder) ([]string, er
 	if at, _ := finder.Index(said); at > before {
 		said = text.Ellipsis + strings.ToValidUTF8(said[at-before:], "")
 	}
-	from := widget.Dotted(fmt.Sprint("L", found.Line), found.From, found.About)
+	from := widget.Dotted(fmt.Sprint("L", found.Line), string(found.From), found.About)
 	return append([]string{from, ""}, strings.Split(redact.Head(said, foldedBytes), "\n")...), nil
 }
+
+func sameMatch(a, b session.Match) bool { return a.Session.Path == b.Session.Path && a.Line == b.Line }

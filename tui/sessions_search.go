@@ -14,33 +14,33 @@ import (
 
 const mostMatches = 500
 
-func (m *Model) searchSessions() {
-	p := &m.sessions
-	m.focus[sessionsTab] = 0
-	m.ask(prompt{
-		title: "Search sessions", verb: "open the match", changed: p.startSearch,
-		confirm: func(m *Model, _ string) {
-			m.prompt = nil
-			p.open(m)
+func (p *sessionsTab) searchSessions() {
+	p.focus = 0
+	p.m.dialog.ask(prompt{
+		title: "Search sessions", verb: "open the match", onChange: p.startSearch,
+		onConfirm: func(_ string) {
+			p.m.dialog.close()
+			p.open()
 		},
 	}, p.search.Text)
 }
 
 // startSearch cancels the search that runs, and shows the new one's matches as they come.
-func (p *sessionsPane) startSearch(m *Model, literal string) {
+func (p *sessionsTab) startSearch(literal string) {
 	if p.stop != nil {
 		p.stop()
 	}
-	p.search.Text, p.search.Limit, m.query = literal, mostMatches, literal
+	p.search.Text, p.search.Limit = literal, mostMatches
+	p.m.find.matcher = widget.NewMatcher(literal)
 	p.matches, p.outcome, p.list, p.previewStale = nil, "", widget.List{}, true
 	p.searching, p.stop = context.WithCancel(context.Background())
-	if p.show(m); literal == "" {
+	if p.show(); literal == "" {
 		return
 	}
-	ctx, project, search := p.searching, m.Project, p.search
+	ctx, project, search := p.searching, p.m.data.project, p.search
 	found := make(chan []session.Match, mostMatches) // room for all, so the search never waits for the UI
 	var outcome string
-	m.jobs.run(func() tea.Msg {
+	p.m.jobs.run(func() tea.Msg {
 		defer close(found)
 		more, err := session.RunSearch(ctx, project, search, func(matches []session.Match) { found <- matches })
 		if outcome = "done"; more {
@@ -56,31 +56,29 @@ func (p *sessionsPane) startSearch(m *Model, literal string) {
 		for len(found) > 0 {
 			matches = append(matches, <-found...)
 		}
-		return finished(func(m *Model) {
+		return result(func() {
 			if p.searching != ctx {
 				return
 			}
 			if p.matches = append(p.matches, matches...); running {
-				m.jobs.run(receive)
+				p.m.jobs.run(receive)
 			} else {
 				p.outcome = outcome
 			}
-			p.show(m)
+			p.show()
 		})
 	}
-	m.jobs.run(receive)
+	p.m.jobs.run(receive)
 }
 
-func (m *Model) toggleAllProjects() {
-	p := &m.sessions
+func (p *sessionsTab) toggleAllProjects() {
 	p.search.All = !p.search.All
-	p.startSearch(m, p.search.Text)
-	p.refresh(m)
+	p.startSearch(p.search.Text)
+	p.refresh()
 }
 
-func (m *Model) toggleSearchTools() {
-	p := &m.sessions
+func (p *sessionsTab) toggleSearchTools() {
 	p.search.Tools = !p.search.Tools
-	p.startSearch(m, p.search.Text)
-	m.say(map[bool]string{true: "Searching tool calls and output too.", false: "Searching only what was said."}[p.search.Tools])
+	p.startSearch(p.search.Text)
+	p.m.flash.say(map[bool]string{true: "Searching tool calls and output too.", false: "Searching only what was said."}[p.search.Tools])
 }

@@ -9,7 +9,6 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
 	"holdfast/core/hook"
-	"holdfast/tui/widget"
 )
 
 const otherID = "22222222-0000-4000-8000-000000000002"
@@ -57,12 +56,12 @@ func TestResumeAndTheEditorGetTheTerminal(t *testing.T) {
 }
 
 func TestBriefShowsWhatEachSourceGets(t *testing.T) {
-	u := atCheckout(t).press("3").sees("Injected on compact", "Part 1", "/ 10,000", "never touch the invoices", "Lessons: about").cannotSee("# From before")
+	u := atCheckout(t).press("3").sees("What Claude is given on compact", "Part 1", "/ 10,000", "never touch the invoices", "Lessons: about").cannotSee("# From before")
 	u.press("v").sees("# From before the compaction")
 	for _, source := range claude.Sources {
 		s := u.stored()
 		injected := strings.TrimSpace(strings.Join(hook.Brief(t.Context(), s.Project, source, s).Parts, "\n\n"))
-		u.sees("Injected on "+string(source)).press("ys").expect(u.clipboard == injected, "copied %q", u.clipboard)
+		u.sees("What Claude is given on "+string(source)).press("ys").expect(u.clipboard == injected, "copied %q", u.clipboard)
 	}
 }
 
@@ -89,6 +88,6 @@ func TestAKeywordShowsItsEffectWhileTyped(t *testing.T) {
 
 func TestCompactionsMarkWhatTheSummaryKept(t *testing.T) {
 	u := atCheckout(t).press("6").sees("Compaction 1", "automatically", "They asked:")
-	u.finds(u.pane(1), widget.MarkCarried+" L2 you Fix the checkout").press("enter", "p").isOn(widget.MarkPinned)
+	u.finds(u.pane(1), carriedMark+" L2 you Fix the checkout").press("enter", "p").isOn(pinnedMark)
 	u.press("enter").sees("Transcript").isOn("never touch the invoices")
 }

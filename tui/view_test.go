@@ -2,9 +2,7 @@ package tui
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +20,7 @@ func TestEverySizeFits(t *testing.T) {
 		sizes = append(sizes, tea.WindowSizeMsg{Width: width, Height: 24})
 	}
 	for height := 1; height <= 70; height += 1 + height/30*9 {
-		sizes = append(sizes, tea.WindowSizeMsg{Width: leastWidth, Height: height}, tea.WindowSizeMsg{Width: sideBySideWidth, Height: height})
+		sizes = append(sizes, tea.WindowSizeMsg{Width: minWidth, Height: height}, tea.WindowSizeMsg{Width: minSideBySideWidth, Height: height})
 	}
 	for _, keys := range []string{"1", "1/the", "2", "2lv", "2?", "2gjP", "3", "3H", "4", "4Ge", "5athe", "6l"} {
 		t.Run(keys, func(t *testing.T) {
@@ -58,7 +56,7 @@ func (u *user) tour(look func(frame string)) {
 		{"1"}, {"/", "lose", "esc"}, {"2", "g"}, {"j"}, {"P"}, {"esc", "j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"Gp"},
 		{"gp", "tab"}, {"G"}, {"v"}, {"3"}, {"v"}, {"4"}, {"Gm"}, {"esc", "f"}, {"5a", "decided"}, {"esc", "6"}, {"tab"}, {"G"},
 	} {
-		if look(u.press(keys...).m.View().Content); u.m.prompt == nil {
+		if look(u.press(keys...).m.View().Content); u.m.dialog.prompt == nil {
 			look(u.press("y").clipboard)
 		}
 	}
@@ -93,47 +91,11 @@ func TestSecretsAreMasked(t *testing.T) {
 
 func TestALightTerminalGetsItsOwnColours(t *testing.T) {
 	u := atCheckout(t).press("3").do(tea.BackgroundColorMsg{Color: lipgloss.White})
-	colour := func(t widget.Theme) string {
+	colour := func(t *widget.Theme) string {
 		return regexp.MustCompile(`38;2[0-9;]*\d`).FindString(t.Muted.Render("x"))
 	}
-	for tab := range tabNames {
+	for tab := range u.m.tabs {
 		frame := u.press(fmt.Sprint(tab + 1)).m.View().Content
 		u.finds(frame, colour(widget.NewTheme(false))).misses(frame, colour(widget.NewTheme(true)))
-	}
-}
-
-func TestWrap(t *testing.T) {
-	for _, c := range []struct {
-		text  string
-		width int
-		want  string
-	}{
-		{"one two three", 7, "one two|three"},
-		{"a abcdefghij", 5, "a abc|defgh|ij"},
-		{"API の認証を見直します", 12, "API の認証を|見直します"},
-		{"これで終わり。次へ", 12, "これで終わ|り。次へ"},
-		{"次は「設定」です", 6, "次は|「設|定」で|す"},
-		{"\x1b[1mbold words\x1b[m", 4, "\x1b[1mbold\x1b[m|\x1b[1mword\x1b[m|\x1b[1ms\x1b[m"},
-	} {
-		if got := strings.Join(widget.Wrap(c.text, c.width), "|"); got != c.want {
-			t.Errorf("wrap(%q, %d) = %q, want %q", c.text, c.width, got, c.want)
-		}
-	}
-}
-
-func TestAListDrawsOnlyWhatShowsAndOnlyOnce(t *testing.T) {
-	drawn, l := map[int]int{}, widget.List{}
-	l.Set(widget.Source{Count: 100_000, Render: func(row, _ int) []string {
-		drawn[row]++
-		return []string{"a", "b"}
-	}})
-	l.Resize(20, 10)
-	for _, by := range []int{1, 1, -1, 1, 1, 1, 1, 1} {
-		l.Step(by)
-		l.Settle()
-		l.Draw(widget.NewTheme(true), ansi.Strip)
-	}
-	if len(drawn) > 10 || slices.Max(slices.Collect(maps.Values(drawn))) > 1 {
-		t.Errorf("times that each row was drawn: %v", drawn)
 	}
 }

@@ -3,7 +3,9 @@ package widget
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
+	"unicode"
 
 	"charm.land/glamour/v2"
 	mdstyle "charm.land/glamour/v2/ansi"
@@ -12,102 +14,170 @@ import (
 	"holdfast/core/text"
 )
 
-// longestMarkdown is the most that Glamour is given. It takes a millisecond a kilobyte.
-const longestMarkdown = 64 << 10
+// maxMarkdownBytes is the most that Glamour is given, because it takes a millisecond for each kilobyte.
+const maxMarkdownBytes = 64 << 10
 
-// Glamour deletes what looks like a tag, turns &#27; into a live escape and eats backslashes, even in code.
-// So it is given noncharacters in their place.
+// Glamour deletes what looks like a tag, turns &#27; into a live escape, drops backslashes and reads __init__ as
+// bold text. It is therefore given noncharacters in place of those characters.
 var (
-	hide      = strings.NewReplacer("<", "\uFDD0", "&", "\uFDD1", `\`, "\uFDD2", "\t", "    ")
-	restore   = strings.NewReplacer("\uFDD0", "<", "\uFDD1", "&", "\uFDD2", `\`)
-	hyperlink = text.Pattern("\x1b\\]8;[^\x07\x1b]*(?:\x07|\x1b\\\\)")
-	lineLead  = text.Pattern(`^[ │]*(?:• |\d+\. |\[[ ✓]\] )?`)
-	tableRows = text.Pattern(`(?m)^\|.*\n\|[ :|-]+\n(?:\|.*(?:\n|$))*`)
+	hide    = strings.NewReplacer("<", "\uFDD0", "&", "\uFDD1", `\`, "\uFDD2", "_", "\uFDD3", "\t", "    ")
+	restore = strings.NewReplacer("\uFDD0", "<", "\uFDD1", "&", "\uFDD2", `\`, "\uFDD3", "_", "\uFDD4", "*",
+		"• \uFDD5", "", "- \uFDD5", "")
 )
 
-// A prose renders Markdown that has been through text.Safe. It is slow, so only commands use it, each its own.
-type prose struct {
-	style mdstyle.StyleConfig
-	width int
-}
+var (
+	numberedItem = text.Pattern(`(?m)^([ >]*)(\d+[.)] )`)
+	starInWord   = text.Pattern(`[0-9A-Za-z](?:\*[0-9A-Za-z]+)+|\d\*\*\d|/\*\*?/\*?`)
+	notShown     = text.Pattern("(?m)^[ >]*(?:```|~~~).*|^ *[-*+] \\[[xX]\\]")
+	hyperlink    = text.Pattern("\x1b\\]8;[^\x07\x1b]*(?:\x07|\x1b\\\\)")
+	itemPrefix   = text.Pattern(`^[ │]*(?:• |\d+[.)] |\[[ ✓]\] )?`)
+	tableRows    = text.Pattern(`(?m)^\|.*\n\|[ :|-]+\n(?:\|.*(?:\n|$))*`)
+)
 
-func (t Theme) Prose(width int) prose {
-	yes := true
-	colour := func(hex string) mdstyle.StylePrimitive { return mdstyle.StylePrimitive{Color: &hex} }
-	block := func(style mdstyle.StylePrimitive) mdstyle.StyleBlock {
-		return mdstyle.StyleBlock{StylePrimitive: style}
+// Markdown renders Markdown with Glamour, which is slow, so call it from a background job.
+// A part that Glamour would show with a word or a number changed is shown by Verbatim instead.
+func (t *Theme) Markdown(markdown string, width int) []string {
+	if len(markdown) > maxMarkdownBytes {
+		return Wrap(markdown, width)
 	}
-	return prose{width: width, style: mdstyle.StyleConfig{
-		Heading:        block(mdstyle.StylePrimitive{Color: &t.AccentHex, Bold: &yes, BlockSuffix: "\n"}),
-		BlockQuote:     mdstyle.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ ")},
-		List:           mdstyle.StyleList{LevelIndent: 2},
-		Item:           mdstyle.StylePrimitive{BlockPrefix: "• "},
-		Enumeration:    mdstyle.StylePrimitive{BlockPrefix: ". "},
-		Task:           mdstyle.StyleTask{Ticked: "[✓] ", Unticked: "[ ] "},
-		Strong:         mdstyle.StylePrimitive{Bold: &yes},
-		Emph:           mdstyle.StylePrimitive{Italic: &yes},
-		Strikethrough:  mdstyle.StylePrimitive{CrossedOut: &yes},
-		HorizontalRule: mdstyle.StylePrimitive{Color: &t.mutedHex, Format: "\n───\n"},
-		Link:           colour(t.mutedHex),
-		LinkText:       mdstyle.StylePrimitive{Underline: &yes},
-		Code:           block(colour(t.CodeHex)),
-		CodeBlock:      mdstyle.StyleCodeBlock{StyleBlock: mdstyle.StyleBlock{StylePrimitive: colour(t.CodeHex), Margin: new(uint(2))}},
-	}}
-}
-
-// render lets Glamour lay out only tables. The rest is wrapped here, so that list items hang.
-func (p prose) Render(markdown string) (lines []string) {
-	if len(markdown) > longestMarkdown {
-		return Wrap(markdown, p.width)
-	}
-	add := func(part string, width int) {
-		if strings.TrimSpace(part) != "" && len(lines) > 0 {
+	var lines []string
+	add := func(part string, isTable bool) {
+		if strings.TrimSpace(part) == "" {
+			return
+		}
+		if lines != nil {
 			lines = append(lines, "")
 		}
-		lines = append(lines, p.glamour(part, width)...)
+		rendered := t.glamour(part, width, isTable)
+		written := notShown().ReplaceAllString(part, "")
+		if rendered == nil || !sameText(written, strings.Join(rendered, "\n"), isTable) {
+			rendered = t.Verbatim(strings.Trim(part, "\n"), width)
+		}
+		lines = append(lines, rendered...)
 	}
 	done := 0
 	for _, table := range tableRows().FindAllStringIndex(markdown, -1) {
-		if strings.Count(markdown[:table[0]], "```")%2 == 0 {
-			add(markdown[done:table[0]], 0)
-			add(markdown[table[0]:table[1]], p.width)
+		inFence := strings.Count(markdown[:table[0]], "```")%2 == 1
+		if !inFence {
+			add(markdown[done:table[0]], false)
+			add(markdown[table[0]:table[1]], true)
 			done = table[1]
 		}
 	}
-	if add(markdown[done:], 0); len(lines) == 0 { // only link definitions, say
-		return Wrap(markdown, p.width)
+	add(markdown[done:], false)
+	return lines
+}
+
+// sameText reports whether two texts have the same letters and digits, in the same order and with no two words
+// joined. Wrapped table cells change the order, so for a table it compares only which characters there are.
+func sameText(written, shown string, isTable bool) bool {
+	want, wantStarts := letters(written)
+	got, gotStarts := letters(ansi.Strip(shown))
+	if isTable {
+		slices.Sort(want)
+		slices.Sort(got)
+		return slices.Equal(want, got)
+	}
+	joined := slices.ContainsFunc(wantStarts, func(start int) bool {
+		_, found := slices.BinarySearch(gotStarts, start)
+		return !found
+	})
+	return slices.Equal(want, got) && !joined
+}
+
+// letters returns a text's letters and digits, and the indexes of those that follow white space.
+func letters(s string) (all []rune, wordStarts []int) {
+	afterSpace := true
+	for _, r := range s {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			if afterSpace {
+				wordStarts = append(wordStarts, len(all))
+			}
+			all = append(all, r)
+			afterSpace = false
+		} else if unicode.IsSpace(r) {
+			afterSpace = true
+		}
+	}
+	return all, wordStarts
+}
+
+// protect hides from Glamour what it would change. A numbered item becomes a bullet that starts with its number,
+// since Glamour would count the items itself. restore undoes all of this.
+func protect(markdown string) string {
+	markdown = numberedItem().ReplaceAllString(hide.Replace(markdown), "$1- \uFDD5$2")
+	return starInWord().ReplaceAllStringFunc(markdown, func(word string) string {
+		return strings.ReplaceAll(word, "*", "\uFDD4")
+	})
+}
+
+// glamour lets Glamour lay out only tables. Other text is wrapped by wrapItems, so that list items hang.
+func (t *Theme) glamour(markdown string, width int, isTable bool) []string {
+	wrapAt := 0
+	if isTable {
+		wrapAt = width
+	}
+	renderer, err := glamour.NewTermRenderer(
+		glamour.WithStyles(t.markdownStyle()), glamour.WithWordWrap(wrapAt), glamour.WithPreservedNewLines())
+	if err != nil {
+		return nil
+	}
+	styled, err := renderer.Render(protect(markdown))
+	if err != nil {
+		return nil
+	}
+	styled = restore.Replace(hyperlink().ReplaceAllString(styled, ""))
+	return wrapItems(Wrap(styled, math.MaxInt), width, isTable)
+}
+
+// wrapItems wraps long lines below their bullet or number, and leaves one blank line between blocks.
+func wrapItems(unwrapped []string, width int, isTable bool) []string {
+	var lines []string
+	afterBlank := false
+	itemIndent := "" // A line that continues a list item is indented like that item's text.
+	for _, line := range unwrapped {
+		plain := strings.TrimRight(ansi.Strip(line), " ")
+		if plain == "" {
+			afterBlank = lines != nil
+			itemIndent = ""
+			continue
+		}
+		if afterBlank {
+			lines = append(lines, "")
+			afterBlank = false
+		}
+		prefix := itemPrefix().FindString(plain)
+		indent, end := ansi.StringWidth(prefix), ansi.StringWidth(plain)
+		if isTable || indent >= width/2 {
+			lines = append(lines, Wrap(ansi.Truncate(line, end, ""), width)...)
+			continue
+		}
+		if strings.Trim(prefix, " │") != "" {
+			itemIndent = strings.Repeat(" ", indent)
+		}
+		lines = append(lines, Hang(cmp.Or(prefix, itemIndent), ansi.Cut(line, indent, end), width)...)
 	}
 	return lines
 }
 
-func (p prose) glamour(markdown string, width int) (lines []string) {
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(p.style), glamour.WithWordWrap(width), glamour.WithPreservedNewLines())
-	var styled string
-	if err == nil {
-		styled, err = renderer.Render(hide.Replace(markdown))
+func (t *Theme) markdownStyle() mdstyle.StyleConfig {
+	type primitive = mdstyle.StylePrimitive
+	type block = mdstyle.StyleBlock
+	code := primitive{Color: &t.codeHex}
+	return mdstyle.StyleConfig{
+		Heading:        block{StylePrimitive: primitive{Color: &t.accentHex, Bold: new(true), BlockSuffix: "\n"}},
+		BlockQuote:     block{Indent: new(uint(1)), IndentToken: new("│ ")},
+		List:           mdstyle.StyleList{LevelIndent: 2},
+		Item:           primitive{BlockPrefix: "• "},
+		Enumeration:    primitive{BlockPrefix: ". "},
+		Task:           mdstyle.StyleTask{Ticked: "[✓] ", Unticked: "[ ] "},
+		Strong:         primitive{Bold: new(true)},
+		Emph:           primitive{Italic: new(true)},
+		Strikethrough:  primitive{CrossedOut: new(true)},
+		HorizontalRule: primitive{Color: &t.mutedHex, Format: "\n───\n"},
+		Link:           primitive{Color: &t.mutedHex},
+		LinkText:       primitive{Underline: new(true)},
+		Code:           block{StylePrimitive: code},
+		CodeBlock:      mdstyle.StyleCodeBlock{StyleBlock: block{StylePrimitive: code, Margin: new(uint(2))}},
 	}
-	if err != nil {
-		return Wrap(markdown, p.width)
-	}
-	blank, under := false, ""                                                                           // the indent of the list item that a line goes on with
-	for _, line := range Wrap(restore.Replace(hyperlink().ReplaceAllString(styled, "")), math.MaxInt) { // each line with its own styles
-		plain := strings.TrimRight(ansi.Strip(line), " ")
-		if plain == "" {
-			blank, under = len(lines) > 0, ""
-			continue
-		}
-		if blank {
-			lines, blank = append(lines, ""), false
-		}
-		lead := lineLead().FindString(plain)
-		if indent := ansi.StringWidth(lead); width == 0 && indent < p.width/2 {
-			if strings.Trim(lead, " │") != "" {
-				under = strings.Repeat(" ", indent)
-			}
-			lines = append(lines, Hang(cmp.Or(lead, under), ansi.Cut(line, indent, ansi.StringWidth(plain)), p.width)...)
-		} else {
-			lines = append(lines, Wrap(ansi.Truncate(line, ansi.StringWidth(plain), ""), p.width)...)
-		}
-	}
-	return lines
 }

@@ -1,31 +1,32 @@
+// Package widget holds the parts that the terminal UI is drawn with: a scrolling list, a text box, a pop-up, line
+// wrapping, Markdown and the theme. It knows nothing about sessions or lessons.
+//
+// Start with List. Widgets draw to a slice of styled lines. They do not mask secrets or remove control sequences,
+// so callers must do that first.
 package widget
 
-import (
-	"strings"
+import "charm.land/lipgloss/v2"
 
-	"charm.land/lipgloss/v2"
-)
-
-// Marks stand in aligned columns, so each has one width in every locale.
+// These marks stand in aligned columns, so each is one cell wide in every locale.
 const (
-	MarkCursor  = "▐"
-	markResting = "╎" // the cursor of a pane without the focus, which must differ also without colour
-	MarkCarried = "✓"
-	MarkPinned  = "✦"
-	MarkDropped = "✗"
-	MarkFolded  = "▸"
-	MarkOpen    = "▾"
+	CursorMark     = "▐"
+	IdleCursorMark = "╎" // A pane without the focus has a different cursor, which also shows without colour.
+	FoldedMark     = "▸"
+	UnfoldedMark   = "▾"
 )
 
-// A theme is every style. Plain text keeps the terminal's own colour.
+// A Theme holds every style. It is never changed, so any goroutine may use it.
 type Theme struct {
-	AccentHex, CodeHex, mutedHex string
+	Plain, Bold, Muted, Faint, Code lipgloss.Style // Plain and Bold keep the terminal's own colour.
+	Accent, Title, Badge, Match     lipgloss.Style
+	User, Assistant                 lipgloss.Style
+	Good, Warn, Bad                 lipgloss.Style
 
-	Plain, Bold, Muted, Faint, Accent, Title, Badge, Match lipgloss.Style
-	User, Claude, Good, Warn, Bad                          lipgloss.Style
+	accentHex, codeHex, mutedHex string // Glamour takes colours as text.
 }
 
-func NewTheme(dark bool) Theme {
+// NewTheme returns the theme for a dark or a light background.
+func NewTheme(dark bool) *Theme {
 	pick := func(onLight, onDark string) string {
 		if dark {
 			return onDark
@@ -33,21 +34,23 @@ func NewTheme(dark bool) Theme {
 		return onLight
 	}
 	colour := func(hex string) lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Color(hex)) }
-	t := Theme{AccentHex: pick("#6639BA", "#B39DFF"), CodeHex: pick("#0550AE", "#8AB8F5"), mutedHex: pick("#636C76", "#8D93A3")}
-	t.Bold, t.Muted, t.Faint, t.Accent = lipgloss.NewStyle().Bold(true), colour(t.mutedHex), colour(pick("#B6BCC6", "#474C5C")), colour(t.AccentHex)
-	t.User, t.Claude = colour(pick("#06727F", "#5AD4E0")).Bold(true), colour(pick("#B24A12", "#F0A878"))
-	t.Good, t.Warn, t.Bad = colour(pick("#1A7F37", "#7ED896")), colour(pick("#8A5C00", "#EBCB6B")), colour(pick("#C4222E", "#FF7B86"))
-	t.Title = t.Accent.Bold(true)
-	t.Badge, t.Match = t.Title.Reverse(true), t.Warn.Reverse(true)
-	return t
-}
-
-// meter draws used out of limit, in the colour of a warning once it is over.
-func (t Theme) Meter(used, limit, width int) string {
-	limit = max(1, limit)
-	filled, style := min(width, (used*width+limit-1)/limit), t.Accent
-	if used > limit {
-		style = t.Bad
+	t := &Theme{
+		accentHex: pick("#6639BA", "#B39DFF"),
+		codeHex:   pick("#0550AE", "#8AB8F5"),
+		mutedHex:  pick("#636C76", "#8D93A3"),
+		Bold:      lipgloss.NewStyle().Bold(true),
+		Faint:     colour(pick("#B6BCC6", "#474C5C")),
+		User:      colour(pick("#06727F", "#5AD4E0")).Bold(true),
+		Assistant: colour(pick("#B24A12", "#F0A878")),
+		Good:      colour(pick("#1A7F37", "#7ED896")),
+		Warn:      colour(pick("#8A5C00", "#EBCB6B")),
+		Bad:       colour(pick("#C4222E", "#FF7B86")),
 	}
-	return style.Render(strings.Repeat("▰", filled)) + t.Faint.Render(strings.Repeat("▱", width-filled))
+	t.Accent = colour(t.accentHex)
+	t.Code = colour(t.codeHex)
+	t.Muted = colour(t.mutedHex)
+	t.Title = t.Accent.Bold(true)
+	t.Badge = t.Title.Reverse(true)
+	t.Match = t.Warn.Reverse(true)
+	return t
 }

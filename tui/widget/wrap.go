@@ -11,7 +11,7 @@ import (
 	"holdfast/core/text"
 )
 
-// wrap breaks a styled text into lines, each with its own styles.
+// Wrap breaks a styled text into lines, each of which opens and closes its own styles.
 func Wrap(body string, width int) []string {
 	var broken strings.Builder
 	for i, line := range strings.Split(strings.ReplaceAll(body, "\t", "    "), "\n") {
@@ -22,71 +22,85 @@ func Wrap(body string, width int) []string {
 	}
 	var styled strings.Builder
 	restyler := lipgloss.NewWrapWriter(&styled)
-	_, _ = io.WriteString(restyler, broken.String()) // a Builder does not fail
+	_, _ = io.WriteString(restyler, broken.String()) // A Builder does not fail.
 	_ = restyler.Close()
 	return strings.Split(styled.String(), "\n")
 }
 
-// breakLine breaks where Unicode allows. Breaking only at spaces would leave Japanese ragged, or start a line with 。
+// breakLine breaks a line where Unicode allows. Breaking only at spaces would leave Japanese ragged, or would start
+// a line with a full stop.
 func breakLine(out *strings.Builder, line string, width int) {
 	if ansi.StringWidth(line) <= width {
 		out.WriteString(line)
 		return
 	}
-	plain, state := ansi.Strip(line), -1
-	used, wordLeft := 0, 0 // cells of the line, and bytes of the word
+	plain := ansi.Strip(line)
+	state := -1
+	usedCells := 0
+	wordBytesLeft := 0
 	for line != "" {
 		next, cells, size, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
-		if line = line[size:]; next[0] == ansi.ESC {
+		line = line[size:]
+		if next[0] == ansi.ESC {
 			out.WriteString(next)
 			continue
 		}
-		need := cells
-		if wordLeft <= 0 {
+		neededCells := cells
+		if wordBytesLeft <= 0 {
 			var word string
 			word, plain, _, state = uniseg.FirstLineSegmentInString(plain, state)
-			if whole := ansi.StringWidth(strings.TrimRight(word, " ")); whole <= width {
-				need = max(cells, whole)
+			if wordCells := ansi.StringWidth(strings.TrimRight(word, " ")); wordCells <= width {
+				neededCells = max(cells, wordCells)
 			}
-			wordLeft += len(word)
+			wordBytesLeft += len(word)
 		}
-		if wordLeft -= size; used+need > width {
+		wordBytesLeft -= size
+		if usedCells+neededCells > width {
 			if next == " " {
 				continue
 			}
 			out.WriteByte('\n')
-			used = 0
+			usedCells = 0
 		}
 		out.WriteString(next)
-		used += cells
+		usedCells += cells
 	}
 }
 
-// clip keeps the first lines, and marks the cut.
-func Clip(lines []string, most, width int) []string {
-	if len(lines) <= most {
+// Clip keeps the first lines, and marks the cut.
+func Clip(lines []string, maxLines, width int) []string {
+	if len(lines) <= maxLines {
 		return lines
 	}
-	last := lines[most-1]
-	shown := ansi.StringWidth(strings.TrimRight(ansi.Strip(last), " "))
-	return append(lines[:most-1], ansi.Truncate(last, min(shown, width-1), "")+text.Ellipsis)
+	last := lines[maxLines-1]
+	used := ansi.StringWidth(strings.TrimRight(ansi.Strip(last), " "))
+	return append(lines[:maxLines-1:maxLines-1], ansi.Truncate(last, min(used, width-1), "")+text.Ellipsis)
 }
 
-// hang wraps a styled text after a prefix, and indents the lines that follow as far.
+// Hang wraps a styled text after a prefix, and indents the following lines by the prefix's width.
 func Hang(prefix, body string, width int) []string {
-	indent := ansi.StringWidth(prefix)
-	return Prefixed(prefix, Wrap(body, width-indent))
+	return Prefix(prefix, Wrap(body, width-ansi.StringWidth(prefix)))
 }
 
-func Prefixed(prefix string, lines []string) []string {
-	out, indent := make([]string, len(lines)), strings.Repeat(" ", ansi.StringWidth(prefix))
-	for i, line := range lines {
-		out[i], prefix = prefix+line, indent
+// Prefix puts a prefix before the first line, and indents the others by its width.
+func Prefix(prefix string, lines []string) []string {
+	out := Indent(strings.Repeat(" ", ansi.StringWidth(prefix)), lines)
+	if len(lines) > 0 {
+		out[0] = prefix + lines[0]
 	}
 	return out
 }
 
-// paint wraps plain text and styles each line.
+// Indent puts the same prefix before every line.
+func Indent(prefix string, lines []string) []string {
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = prefix + line
+	}
+	return out
+}
+
+// Paint wraps a plain text and styles each line.
 func Paint(style lipgloss.Style, body string, width int) []string {
 	lines := Wrap(body, width)
 	for i, line := range lines {

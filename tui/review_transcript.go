@@ -1,0 +1,210 @@
+package tui
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"holdfast/core/session"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+	"holdfast/tui/widget"
+)
+
+// A transcriptPane is the left pane of Review. This file arranges its rows and moves among them.
+type transcriptPane struct {
+	m        *Model
+	list     widget.List
+	rows     []row
+	unfolded map[rowID]bool
+	bodies   map[bodyKey][]string
+
+	// The rows were made from these.
+	session  *session.Session
+	snapshot *snapshot.Snapshot
+	theme    *widget.Theme
+}
+
+// A row is one event, or a group of tool calls under one fold.
+type row struct {
+	events  []transcript.Event
+	inGroup bool // The row is a call that is shown below its unfolded group.
+}
+
+// A rowID names a row, whatever rows come and go around it.
+type rowID struct {
+	line    int
+	nth     int // Several events can share a line.
+	isGroup bool
+}
+
+func (r row) event() *transcript.Event { return &r.events[0] }
+
+func (r row) isGroup() bool { return len(r.events) > 1 }
+
+func (r row) text() string {
+	var texts []string
+	for i := range r.events {
+		e := &r.events[i]
+		if e.Via == transcript.Answer {
+			texts = append(texts, e.About)
+		}
+		texts = append(texts, e.Subject())
+	}
+	return strings.Join(texts, "\n")
+}
+
+// lastLineOf returns the line on which an event ends: for a tool call, that of its result.
+func lastLineOf(e *transcript.Event) int {
+	if e.Result != nil {
+		return max(e.Line, e.Result.Line)
+	}
+	return e.Line
+}
+
+func (p *transcriptPane) selected() (row, bool) {
+	if p.list.Count == 0 {
+		return row{}, false
+	}
+	return p.rows[p.list.Cursor], true
+}
+
+// selectedLine returns 0 when there are no rows.
+func (p *transcriptPane) selectedLine() int {
+	if r, ok := p.selected(); ok {
+		return r.event().Line
+	}
+	return 0
+}
+
+func (p *transcriptPane) idOf(index int) rowID {
+	id := rowID{line: p.rows[index].event().Line, isGroup: p.rows[index].isGroup()}
+	for i := index - 1; i >= 0 && p.rows[i].event().Line == id.line && !p.rows[i].isGroup(); i-- {
+		id.nth++
+	}
+	return id
+}
+
+// indexOf returns the row with an id, or else the row that holds or precedes its line.
+func (p *transcriptPane) indexOf(id rowID) int {
+	last := sort.Search(len(p.rows), func(i int) bool { return p.rows[i].event().Line > id.line }) - 1
+	for i := last; i >= 0 && p.rows[i].event().Line == id.line; i-- {
+		if p.idOf(i) == id {
+			return i
+		}
+	}
+	return max(0, last)
+}
+
+// show takes in the loaded session, and keeps the reader's place.
+func (p *transcriptPane) show(m *Model) {
+	if p.snapshot == m.data.snapshot && p.theme == m.theme {
+		return
+	}
+	following := p.list.IsOnLastLine()
+	p.m = m
+	p.session = m.data.session
+	p.snapshot = m.data.snapshot
+	p.theme = m.theme
+	p.arrange()
+	p.list.AtEnd = following
+}
+
+// arrange turns the events into rows.
+func (p *transcriptPane) arrange() {
+	var cursor, top rowID
+	if p.list.Count > 0 {
+		cursor = p.idOf(p.list.Cursor)
+		top = p.idOf(p.list.Top)
+	}
+	events := p.session.Transcript.Events
+	isSubagentFile := len(events) > 0 && events[0].Sidechain
+	p.rows = make([]row, 0, len(p.rows)+8)
+	for len(events) > 0 {
+		group := row{events: events[:groupSize(events)]}
+		events = events[len(group.events):]
+		if isHidden(group.event(), isSubagentFile) {
+			continue
+		}
+		p.rows = append(p.rows, group)
+		if group.isGroup() && p.unfolded[rowID{line: group.event().Line, isGroup: true}] {
+			for i := range group.events {
+				p.rows = append(p.rows, row{events: group.events[i : i+1], inGroup: true})
+			}
+		}
+	}
+	p.list.Cursor = p.indexOf(cursor)
+	p.list.Top = p.indexOf(top)
+	p.list.Set(widget.RowsOf(p.rows, p.drawRow, row.text))
+}
+
+// groupSize returns how many of the first events make one row.
+func groupSize(events []transcript.Event) int {
+	size := 1
+	for events[0].Kind == transcript.ToolCall && size < len(events) && events[size].Kind == transcript.ToolCall {
+		size++
+	}
+	return size
+}
+
+func isHidden(e *transcript.Event, isSubagentFile bool) bool {
+	switch e.Kind {
+	case transcript.ToolCall:
+		return false
+	case transcript.HookOutput:
+		return !e.Cut
+	case transcript.JobEnd, transcript.TaskReminder:
+		return true
+	}
+	return e.Sidechain && !isSubagentFile
+}
+
+func (p *transcriptPane) setUnfolded(index int, unfolded bool) {
+	if p.unfolded == nil {
+		p.unfolded = map[rowID]bool{}
+	}
+	p.unfolded[p.idOf(index)] = unfolded
+	p.arrange()
+}
+
+func (p *transcriptPane) toggleFold() {
+	if p.list.Count > 0 {
+		p.setUnfolded(p.list.Cursor, !p.unfolded[p.idOf(p.list.Cursor)])
+		p.list.Reveal()
+	}
+}
+
+// jumpToLine selects a line, and unfolds the group that holds it. A tool's result stands for its call.
+func (p *transcriptPane) jumpToLine(line int) {
+	if e, err := p.session.EventAt(line); err == nil {
+		line = e.Line
+	}
+	if index := p.indexOf(rowID{line: line}); p.rows[index].isGroup() {
+		p.setUnfolded(index, true)
+	}
+	p.list.Jump(p.indexOf(rowID{line: line}))
+}
+
+// seekMatch takes one step towards the match in the selected row: it scrolls to the match, or unfolds what hides
+// it. It reports whether another step is needed.
+func (p *transcriptPane) seekMatch(find *finder) bool {
+	r, ok := p.selected()
+	if !ok {
+		return false
+	}
+	cursor := p.list.Cursor
+	if line := find.matcher.FirstLine(p.list.RowLines(cursor)); line >= 0 {
+		p.list.RevealLine(line)
+		return false
+	}
+	call := -1
+	if r.isGroup() {
+		literal := text.NewFinder(find.query)
+		call = slices.IndexFunc(r.events, func(e transcript.Event) bool { return literal.In(e.Subject()) })
+	}
+	wasFolded := !p.unfolded[p.idOf(cursor)]
+	p.setUnfolded(cursor, true)
+	p.list.Jump(cursor + 1 + call)
+	return call >= 0 || wasFolded
+}

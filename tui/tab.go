@@ -1,0 +1,76 @@
+package tui
+
+import "holdfast/tui/widget"
+
+// addTabs lists the tabs in their order. To add a tab, write a type that embeds baseTab and name it here.
+func (m *Model) addTabs() {
+	base := baseTab{m: m}
+	m.review = &reviewTab{baseTab: base}
+	m.lessons = &lessonsTab{baseTab: base}
+	m.tabs = []tab{
+		&sessionsTab{baseTab: base},
+		m.review,
+		&briefTab{baseTab: base},
+		m.lessons,
+		&keywordsTab{baseTab: base},
+		&compactionsTab{baseTab: base},
+	}
+	m.active = m.tabs[0]
+}
+
+// A tab is one screen of the UI.
+type tab interface {
+	title() string
+	// keys returns the tab's own keys, which win over the global ones.
+	keys() []binding
+	// panes returns the tab's one or two panes.
+	panes() []pane
+	// status returns the two ends of the line below the panes.
+	status() (left, right string)
+	// refresh is called when the tab is shown, and when the files, the size or the theme have changed.
+	refresh()
+
+	// baseTab has defaults for the methods below.
+
+	// sync is called after every message. It starts the jobs for what has come under the cursor or into view.
+	sync()
+	// loading reports whether keys that act on the selection must wait, because the selection is about to change.
+	loading() bool
+	// cancel leaves one mode of the tab when the user presses esc, and reports whether there was one.
+	cancel() bool
+	// forgetSession is called before another session is opened.
+	forgetSession()
+	base() *baseTab
+}
+
+// A pane is a list in a box.
+type pane struct {
+	title   string
+	list    *widget.List
+	percent int // The first of two panes gets this much of the width.
+
+	copy        func() // If it is set, it replaces copying the selected row's text.
+	findsUpward bool   // The list is read from its end, so find goes up.
+	found       func() // If it is set, it is called when find has selected a row.
+}
+
+// A baseTab holds what every tab has.
+type baseTab struct {
+	m     *Model
+	focus int // This is the index of the pane that keys act on.
+}
+
+func (b *baseTab) sync()          {}
+func (b *baseTab) loading() bool  { return false }
+func (b *baseTab) cancel() bool   { return false }
+func (b *baseTab) forgetSession() {}
+func (b *baseTab) base() *baseTab { return b }
+
+// focusedPane returns the pane that keys act on. A picker counts as a pane while it is open.
+func (m *Model) focusedPane() pane {
+	if picker := m.dialog.picker; picker != nil {
+		return pane{list: &picker.List}
+	}
+	panes := m.active.panes()
+	return panes[min(m.active.base().focus, len(panes)-1)]
+}

@@ -1,0 +1,67 @@
+package widget
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"holdfast/core/text"
+)
+
+// This file styles Markdown line by line, without parsing it into blocks. It can therefore never renumber a list or
+// drop a line, and it is quick enough to run while a frame is drawn.
+
+var (
+	codeOrBold = text.Pattern("`` .+? ``|`[^`\n]+`|\\B\\*\\*[^*\\s/](?:[^*\n]*[^*\\s/])?\\*\\*")
+	lineMark   = text.Pattern(`^\s*(?:[-*+] |\d+[.)] |#+ |> )?`)
+	otherMarks = text.Pattern("`[^`\n]+`|\\[([^]\n]*)\\]\\(([^)\\s]*)\\)|\\*+([^*\\s][^*\n]*)\\*+|~~([^~\n]+)~~")
+)
+
+// Inline styles code spans and bold text, and removes their marks.
+func (t *Theme) Inline(markdown string) string {
+	return codeOrBold().ReplaceAllStringFunc(markdown, func(span string) string {
+		if strings.HasPrefix(span, "`") {
+			return t.Code.Render(strings.TrimSpace(strings.Trim(span, "`")))
+		}
+		return t.Bold.Render(strings.ReplaceAll(strings.Trim(span, "*"), "`", ""))
+	})
+}
+
+// Unmark returns Markdown's text as a reader sees it: without inline marks, and on one line.
+func Unmark(markdown string) string {
+	if !strings.ContainsAny(markdown, "`[*~") {
+		return text.OneLine(markdown)
+	}
+	return text.OneLine(otherMarks().ReplaceAllStringFunc(markdown, func(span string) string {
+		if strings.HasPrefix(span, "`") {
+			return strings.Trim(span, "`")
+		}
+		inner := otherMarks().FindStringSubmatch(span)[1:]
+		return Unmark(strings.Join(inner, " "))
+	}))
+}
+
+// Verbatim styles Markdown and keeps every line, word and number as it is written.
+func (t *Theme) Verbatim(markdown string, width int) []string {
+	var lines []string
+	inFence := false
+	for line := range strings.SplitSeq(strings.ReplaceAll(markdown, "\t", "    "), "\n") {
+		mark := lineMark().FindString(line)
+		if ansi.StringWidth(mark) > width/2 {
+			mark = ""
+		}
+		body := line[len(mark):]
+		switch {
+		case strings.HasPrefix(body, "```") && strings.Count(body, "```") == 1:
+			inFence = !inFence
+			lines = append(lines, Paint(t.Muted, line, width)...)
+		case inFence:
+			lines = append(lines, Paint(t.Code, line, width)...)
+		case strings.HasPrefix(mark, "#"):
+			lines = append(lines, Paint(t.Title, body, width)...)
+		default:
+			lines = append(lines, Hang(t.Muted.Render(mark), t.Inline(body), width)...)
+		}
+	}
+	return lines
+}

@@ -30,7 +30,7 @@ func newRoot(env claude.Env) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Look", a.sessions(), a.show(), a.search(), a.snapshot(), a.brief(), a.audit(), a.demo())
+	group("Look", a.sessions(), a.show(), a.search(), a.recall(), a.snapshot(), a.brief(), a.audit(), a.demo())
 	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep())

@@ -3,59 +3,165 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"strconv"
 	"strings"
+	"time"
 
 	"charm.land/lipgloss/v2"
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"holdfast/core/hint"
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// These are the defaults of --limit. A ranked search has its best matches at the top, so it needs fewer.
+const (
+	rankedLimit = 20
+	exactLimit  = 200
 )
 
 func (a app) search() *cobra.Command {
 	var query session.Search
+	var since, from string
 	cmd := withJSON(&cobra.Command{
-		Use:   "search TEXT",
-		Short: "Find literal text in this project's sessions, ignoring case",
-		Args:  cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.project()
-			if err != nil {
+		Use:   "search WORDS",
+		Short: "Find what was said in this project's sessions, best match first",
+		Long: "Find what was said in this project's sessions, best match first.\n\n" +
+			"The words can be in any order or form, and can have a typo. A whole question also works.",
+		Example: "holdfast search why did we drop the billing tables\n" +
+			"holdfast search --from user --since 7d migration\n" +
+			"holdfast search --exact --tools ENOSPC",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			query.Text = strings.Join(args, " ")
+			if query.Exact && !cmd.Flags().Changed("limit") {
+				query.Limit = exactLimit
+			}
+			if query.Since, err = parseSince(since, time.Now()); err != nil {
 				return err
 			}
-			if query.Text = strings.Join(args, " "); query.Limit <= 0 {
-				query.Limit = math.MaxInt32
+			if query.From, err = parseSpeaker(from); err != nil {
+				return err
 			}
-			asJSON, _ := cmd.Flags().GetBool("json")
-			all := []session.Match{}
-			more, err := session.RunSearch(cmd.Context(), project, query, func(matches []session.Match) {
-				if all = append(all, matches...); !asJSON {
-					printMatches(cmd, matches)
-				}
-			})
-			if more {
-				warn(cmd, fmt.Sprintf("these are the newest %d matches; --limit 0 prints all", query.Limit))
-			} else if len(all) == 0 && err == nil {
-				warn(cmd, "no match; --tools also looks in tool calls, and --all in every project")
-			}
-			return cmp.Or(show(cmd, all, func() string { return "" }), err)
+			return a.runSearch(cmd, query)
 		},
 	})
-	cmd.Flags().BoolVar(&query.All, "all", false, "in every project")
-	cmd.Flags().BoolVar(&query.Tools, "tools", false, "in tool calls and their output too")
-	cmd.Flags().IntVar(&query.Limit, "limit", 200, "the most matches to print, or 0 for all")
+	flags := cmd.Flags()
+	flags.BoolVar(&query.All, "all", false, "look in every project")
+	flags.BoolVar(&query.Tools, "tools", false, "also look in tool calls, their output and subagents' transcripts")
+	flags.BoolVar(&query.Exact, "exact", false, "find exactly this text, ignoring case, newest first")
+	flags.StringVar(&since, "since", "", "only messages since a `DATE` such as 2026-11-30, or of the last 12h, 7d or 2w")
+	flags.StringVar(&from, "from", "", "only messages from this `SPEAKER`: user or claude")
+	flags.IntVar(&query.Limit, "limit", rankedLimit, "the most matches to print, or 0 for all; 200 with --exact")
+	speakers := []cobra.Completion{string(transcript.User), string(transcript.Claude)}
+	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(speakers, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
-// printMatches prints one session's. Lip Gloss leaves the styles out where the output is no terminal.
-func printMatches(cmd *cobra.Command, matches []session.Match) {
-	entry, bold := matches[0].Session, lipgloss.NewStyle().Bold(true)
-	id := session.ShortID(entry.ID)
-	lines := []string{bold.Render(id+"  "+text.Clip(entry.Title, 60)) + "  " + humanize.Time(entry.Modified)}
-	for _, m := range matches {
-		lines = append(lines, fmt.Sprintf("  L%-5d %-6s %s%s%s", m.Line, m.From, m.Excerpt[:m.Start], bold.Reverse(true).Render(m.Excerpt[m.Start:m.End]), m.Excerpt[m.End:]))
+func (a app) runSearch(cmd *cobra.Command, query session.Search) error {
+	project, err := a.project()
+	if err != nil {
+		return err
 	}
-	_, _ = lipgloss.Fprintln(cmd.OutOrStdout(), strings.Join(lines, "\n"))
+	matches, more, err := session.FindMatches(cmd.Context(), project, query)
+	if len(matches) == 0 && err != nil {
+		return err
+	}
+	showErr := show(cmd, matches, func() string {
+		printMatches(cmd, matches) // It prints by itself, because show would remove the styles.
+		return ""
+	})
+	switch {
+	case more && query.Exact:
+		warn(cmd, fmt.Sprintf("these are the newest %d matches; --limit 0 prints all", query.Limit))
+	case more:
+		warn(cmd, fmt.Sprintf("these are the best %d matches; --limit 0 prints all", query.Limit))
+	case len(matches) == 0:
+		warn(cmd, noMatch(query))
+	}
+	return cmp.Or(showErr, err)
+}
+
+// noMatch names only the ways to look further that this search has not used.
+func noMatch(query session.Search) string {
+	advice := []string{"no match"}
+	if query.Exact {
+		advice = append(advice, "without --exact, other forms of the words match too")
+	}
+	if !query.Since.IsZero() {
+		advice = append(advice, "without --since, older messages match too")
+	}
+	if query.From != "" {
+		advice = append(advice, "without --from, any speaker matches")
+	}
+	if !query.Tools && query.From != transcript.User {
+		advice = append(advice, "--tools also looks in tool calls")
+	}
+	if !query.All {
+		advice = append(advice, "--all looks in every project")
+	}
+	return strings.Join(advice, "; ")
+}
+
+// parseSince reads a date in the local time zone, a time as JSON has it, or a span back from now.
+func parseSince(arg string, now time.Time) (time.Time, error) {
+	if arg == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006-1-2 15:04", "2006-1-2T15:04", time.RFC3339} {
+		if date, err := time.ParseInLocation(layout, arg, now.Location()); err == nil {
+			return date, nil
+		}
+	}
+	if number, err := strconv.ParseUint(arg[:len(arg)-1], 10, 16); err == nil {
+		switch n := int(number); strings.ToLower(arg[len(arg)-1:]) {
+		case "h":
+			return now.Add(-time.Duration(n) * time.Hour), nil
+		case "d":
+			return now.AddDate(0, 0, -n), nil
+		case "w":
+			return now.AddDate(0, 0, -7*n), nil
+		}
+	}
+	const fix = "write a date as 2026-11-30, or a number of hours, days or weeks as 12h, 7d or 2w"
+	return time.Time{}, hint.Errorf(fix, "--since %q is not a date", arg)
+}
+
+func parseSpeaker(arg string) (transcript.Speaker, error) {
+	speaker := transcript.Speaker(strings.ToLower(arg))
+	if speaker != "" && speaker != transcript.User && speaker != transcript.Claude {
+		return "", hint.Errorf("write --from user or --from claude", "--from %q is not a speaker", arg)
+	}
+	return speaker, nil
+}
+
+// printMatches puts a heading over each run of matches from one session and day.
+// Lip Gloss leaves the styles out where the output is not a terminal.
+func printMatches(cmd *cobra.Command, matches []session.Match) {
+	const titleLength = 60
+	bold := lipgloss.NewStyle().Bold(true)
+	faint := lipgloss.NewStyle().Faint(true)
+	var out strings.Builder
+	var previous string
+	for _, m := range matches {
+		name := session.ShortID(m.Session.ID) + "  " + text.Clip(m.Session.Title, titleLength)
+		heading := bold.Render(name) + "  " + m.Time.Local().Format(time.DateOnly)
+		if heading != previous {
+			out.WriteString(heading + "\n")
+		}
+		previous = heading
+		fmt.Fprintf(&out, "  L%-5d %-6s ", m.Line, m.From)
+		if m.About != "" {
+			out.WriteString(faint.Render("("+m.About+")") + " ")
+		}
+		printed := 0
+		for _, span := range m.Highlights {
+			out.WriteString(m.Excerpt[printed:span.Start] + bold.Reverse(true).Render(m.Excerpt[span.Start:span.End]))
+			printed = span.End
+		}
+		out.WriteString(m.Excerpt[printed:] + "\n")
+	}
+	_, _ = lipgloss.Fprint(cmd.OutOrStdout(), out.String())
 }

@@ -1,169 +1,139 @@
-// Package search finds literal text in transcripts, ignoring case. It keeps no index.
+// Package search finds messages in sessions, by ranked words or by exact text. Start with Cache.Search.
+//
+// A search goes through these steps, each with a file of its own:
+//
+//   - message.go reads a session into masked messages;
+//   - index.go turns the messages into an index, and cache.go keeps that index on disk;
+//   - query.go turns the query into the terms to look for, and scan.go finds them in each index;
+//   - score.go scores the messages that had any, and ranked.go picks the best;
+//   - excerpt.go cuts out the passage to show.
+//
+// A search for exact text, in exact.go, uses the same messages and cache.
+//
+// An index lists each message's terms in order, and every search scans all of them. That takes about a nanosecond
+// for each word, and it keeps one independent file for each session, which is simple to replace and to delete.
 package search
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
-	"slices"
-	"strings"
+	"io/fs"
 	"sync"
-	"unicode/utf8"
+	"sync/atomic"
+	"time"
 
-	"holdfast/core/claude"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
-	"holdfast/core/text"
+	"holdfast/core/parallel"
 	"holdfast/core/transcript"
 )
 
-// How much of a passage stands around a match, in characters.
-const (
-	contextBefore = 30
-	contextAfter  = 110
-)
+// A Source is a session to search. Its index is made again when its title, size or time changes.
+type Source struct {
+	Path     string
+	Title    string
+	Size     int64
+	Modified time.Time
+}
 
-// A Hit is a line that holds the text. Its excerpt is safe to show.
+// Options say what to look for.
+type Options struct {
+	Text   string
+	Exact  bool // Find Text literally, ignoring case, and give the newest hits first.
+	Typing bool // The last word may be unfinished.
+	Tools  bool // Also look in tool calls, their output and subagents' transcripts.
+	Since  time.Time
+	From   transcript.Speaker // It is "" for any speaker.
+	Limit  int                // It is 0 for no limit.
+
+	// Current is the path of a session whose ranked hits come before all others, with a Limit of their own.
+	Current string
+}
+
+// A Hit is a message that matches. Its texts are safe to show.
 type Hit struct {
-	Line    int    `json:"line"`
-	From    string `json:"from"` // user, claude or tool
-	Excerpt string `json:"excerpt"`
-	Start   int    `json:"-"` // the match, in bytes of Excerpt
-	End     int    `json:"-"`
+	Source     int                `json:"-"` // This is the session's place among the sources.
+	Line       int                `json:"line"`
+	From       transcript.Speaker `json:"from"`
+	About      string             `json:"about,omitempty"`
+	Time       time.Time          `json:"time"`
+	Excerpt    string             `json:"excerpt"`
+	Highlights []transcript.Span  `json:"-"` // These bytes of Excerpt matched.
+	Offset     int                `json:"-"` // The passage starts at this byte of the Message's text.
+	Rewound    bool               `json:"-"`
+
+	// A ranked hit also has these. One that holds the exact phrase comes first whatever its score.
+	Score       float64 `json:"-"`
+	HasAllWords bool    `json:"-"`
 }
 
-// A Query can search many files at once.
-type Query struct {
-	finder  text.Finder
-	tools   bool
-	needles []needle
-	scratch sync.Pool
+// oneAtATime makes a new search wait for a cancelled one, which may be about to save an index that both need.
+var oneAtATime sync.Mutex
+
+// Search returns the hits in sources, which must be newest first, and whether the limit left any out.
+// A session that cannot be read is named in the error, and the hits of the others are still returned.
+func (c Cache) Search(ctx context.Context, sources []Source, options Options) (hits []Hit, more bool, err error) {
+	oneAtATime.Lock()
+	defer oneAtATime.Unlock()
+	s := searcher{cache: c, options: options}
+	for i, source := range sources {
+		s.parts = append(s.parts, part{Source: source, place: i})
+		if options.Tools {
+			s.parts = append(s.parts, part{Source: source, place: i, tools: true})
+		}
+	}
+	waitForPrune := parallel.Start(ctx, func() (struct{}, error) { return struct{}{}, c.Prune() })
+	if options.Exact {
+		hits, more = s.exact(ctx)
+	} else {
+		hits, more = s.ranked(ctx)
+	}
+	_, pruneErr := waitForPrune()
+	if ctx.Err() != nil {
+		return nil, false, ctx.Err()
+	}
+	return hits, more, errors.Join(append(s.errs, pruneErr)...)
 }
 
-type scratch struct {
-	buffer  []byte
-	decoder claude.Decoder
+// A searcher holds the state of one search.
+type searcher struct {
+	cache   Cache
+	options Options
+	parts   []part
+
+	mu   sync.Mutex
+	errs []error
 }
 
-// New prepares a search for a text that is not empty: in what was said, and with tools in their calls and output too.
-func New(literal string, tools bool) *Query {
-	return &Query{finder: text.NewFinder(literal), tools: tools, needles: needles(literal), scratch: sync.Pool{New: func() any { return new(scratch) }}}
+// each calls visit with 0 to n-1, started in that order on all cores. Each core has an indexer of its own.
+func (s *searcher) each(ctx context.Context, n int, visit func(i int, b *indexer) error) {
+	var taken atomic.Int64
+	s.report(parallel.Workers(n, func() error {
+		b := new(indexer)
+		for i := int(taken.Add(1)); i <= n && ctx.Err() == nil; i = int(taken.Add(1)) {
+			s.report(visit(i-1, b))
+		}
+		return nil
+	}))
 }
 
-// A place is a line that may match.
-type place struct {
-	line, length int
-	offset       int64
+// report keeps an error for the end of the search. A session that was deleted meanwhile is no error.
+func (s *searcher) report(err error) {
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.errs = append(s.errs, err)
 }
 
-// File returns the newest hits in a transcript, newest first and at most limit. Older lines are never decoded.
-func (q *Query) File(ctx context.Context, path string, limit int) (hits []Hit, err error) {
-	file, _, err := safefile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	s := q.scratch.Get().(*scratch)
-	defer q.scratch.Put(s)
-	places, err := q.places(ctx, file, &s.buffer)
-	if err != nil {
-		return nil, err
-	}
-	returned := map[string]int{} // prompts, each of which may be a queued message that came back as a record
-	for _, at := range slices.Backward(places) {
-		if len(hits) == limit || ctx.Err() != nil {
-			break
-		}
-		n, err := file.ReadAt(s.buffer[:at.length], at.offset) // the buffer has held this line before
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		hit, passage, found := q.firstHit(s.decoder.Passages(s.buffer[:n], q.tools))
-		if passage.Queued && returned[passage.Text] > 0 {
-			returned[passage.Text]--
-			continue
-		}
-		if passage.Kind == transcript.Prompt && !passage.Queued {
-			returned[passage.Text]++
-		}
-		if found {
-			hit.Line = at.line
-			hits = append(hits, hit)
-		}
-	}
-	return hits, ctx.Err()
+// allows applies the Since and From filters.
+func (o *Options) allows(e *entry) bool {
+	return !time.Unix(e.time, 0).Before(o.Since) && (o.From == "" || speakers[e.speaker] == o.From)
 }
 
-func (q *Query) places(ctx context.Context, file io.ReaderAt, buffer *[]byte) (places []place, err error) {
-	for chunks, line := (claude.Chunks{File: file}), 1; ctx.Err() == nil; {
-		chunk, err := chunks.Next(buffer)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		counted := 0
-		for _, start := range q.candidates(chunk.Data) {
-			line, counted = line+bytes.Count(chunk.Data[counted:start], newline), start
-			record, _, _ := bytes.Cut(chunk.Data[start:], newline)
-			places = append(places, place{line, len(record), chunk.Offset + int64(start)})
-		}
-		line += bytes.Count(chunk.Data[counted:], newline)
+// limited cuts a list to the limit, and reports whether that left any out.
+func limited[T any](list []T, limit int) ([]T, bool) {
+	if limit <= 0 || len(list) <= limit {
+		return list, false
 	}
-	return places, ctx.Err()
-}
-
-var newline = []byte("\n")
-
-// candidates gives the starts of the lines that may match, in order.
-func (q *Query) candidates(data []byte) (starts []int) {
-	for _, n := range q.needles {
-		for from := 0; ; {
-			at := n.index(data[from:])
-			if at < 0 {
-				break
-			}
-			starts = append(starts, from+bytes.LastIndexByte(data[from:from+at], '\n')+1)
-			_, rest, _ := bytes.Cut(data[from+at:], newline)
-			from = len(data) - len(rest)
-		}
-	}
-	slices.Sort(starts)
-	return slices.Compact(starts)
-}
-
-var speakers = [...]string{transcript.Prompt: "user", transcript.Reply: "claude", transcript.Plan: "claude", transcript.ToolCall: "tool"}
-
-func (q *Query) firstHit(passages []claude.Passage) (Hit, claude.Passage, bool) {
-	for _, passage := range passages {
-		if !q.finder.In(passage.Text) {
-			continue
-		}
-		if hit, ok := q.excerpt(passage.Text); ok {
-			hit.From = speakers[passage.Kind]
-			return hit, passage, true
-		}
-	}
-	return Hit{}, claude.Passage{}, false
-}
-
-// excerpt looks again after masking, so that a search cannot spell out a secret.
-func (q *Query) excerpt(passage string) (Hit, bool) {
-	passage = redact.Safe(passage)
-	start, end := q.finder.Index(passage)
-	if start < 0 {
-		return Hit{}, false
-	}
-	from := start
-	for range contextBefore {
-		_, size := utf8.DecodeLastRuneInString(passage[:from])
-		from -= size
-	}
-	flat := strings.NewReplacer("\n", " ", "\t", " ").Replace
-	before := flat(passage[from:start])
-	if from > 0 {
-		before = text.Ellipsis + before
-	}
-	return Hit{Excerpt: before + flat(passage[start:end]+text.Clip(passage[end:], contextAfter)), Start: len(before), End: len(before) + end - start}, true
+	return list[:limit], true
 }

@@ -3,22 +3,27 @@ package session
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"sync"
+	"path/filepath"
+	"strings"
+	"time"
 
-	"holdfast/core/claude"
 	"holdfast/core/hint"
-	"holdfast/core/parallel"
 	"holdfast/core/project"
 	"holdfast/core/search"
+	"holdfast/core/state"
+	"holdfast/core/transcript"
 )
 
-// A Search is what to look for, and where.
+// A Search is what to look for, and where. search.Options explains the fields.
 type Search struct {
-	Text  string
-	All   bool // projects
-	Tools bool
-	Limit int
+	Text   string
+	All    bool // Look in every project.
+	Exact  bool
+	Typing bool
+	Tools  bool
+	Since  time.Time
+	From   transcript.Speaker
+	Limit  int
 }
 
 // A Match is a hit in a session.
@@ -27,58 +32,49 @@ type Match struct {
 	search.Hit
 }
 
-// RunSearch calls found with each session's matches, the newest first, as soon as all newer ones are known.
-// It reports whether it stopped at the limit. Files that could not be read are named in the error, after the rest.
-func RunSearch(ctx context.Context, p *project.Project, s Search, found func([]Match)) (more bool, err error) {
-	if s.Text == "" {
-		return false, hint.Errorf("give some text to find", "the search is empty")
+// FindMatches searches a project's sessions, or all. It reports whether the limit left matches out.
+// Files that could not be read are named in the error, which comes with the matches of the others.
+func FindMatches(ctx context.Context, p *project.Project, s Search) (matches []Match, more bool, err error) {
+	if s.Text == "" || !s.Exact && strings.TrimSpace(s.Text) == "" {
+		return nil, false, hint.Errorf("give some words to find", "the search is empty")
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	c, query := newCatalog(p, s.All), search.New(s.Text, s.Tools)
-	paths := claude.NewestFirst(c.paths)
-	var (
-		turn     sync.Mutex
-		done     = map[int][]Match{}
-		next     int
-		left     = s.Limit
-		problems []error
-	)
-	err = parallel.Each(len(paths), func(i int) {
-		if ctx.Err() != nil {
-			return
-		}
-		matches, err := c.matches(ctx, query, paths[i], s.Limit+1)
-		turn.Lock()
-		defer turn.Unlock()
-		if err != nil && ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
-			problems = append(problems, err)
-		}
-		done[i] = matches
-		for ready, ok := done[next]; ok && ctx.Err() == nil; ready, ok = done[next] {
-			if more = len(ready) > left; more {
-				ready = ready[:left]
-				stop()
-			}
-			if left -= len(ready); len(ready) > 0 {
-				found(ready)
-			}
-			delete(done, next)
-			next++
-		}
+	entries, listErr := List(p, s.All)
+	matches, more, err = FindMatchesIn(ctx, p.Store(), entries, search.Options{
+		Text: s.Text, Exact: s.Exact, Typing: s.Typing, Tools: s.Tools, Since: s.Since, From: s.From, Limit: s.Limit,
 	})
-	return more, errors.Join(append(problems, err)...)
+	return matches, more, errors.Join(listErr, err)
 }
 
-func (c catalog) matches(ctx context.Context, query *search.Query, path string, limit int) (matches []Match, err error) {
-	hits, err := query.File(ctx, path, limit)
-	if len(hits) == 0 {
-		return nil, err
+// FindMatchesIn searches some of the sessions that List returned.
+func FindMatchesIn(
+	ctx context.Context, store state.Store, entries []Entry, options search.Options,
+) (matches []Match, more bool, err error) {
+	sources := make([]search.Source, len(entries))
+	for i, entry := range entries {
+		sources[i] = search.Source{Path: entry.Path, Title: entry.Title, Size: entry.Size, Modified: entry.Modified}
 	}
-	if entry, ours := c.entry(path); ours {
-		for _, hit := range hits {
-			matches = append(matches, Match{entry, hit})
-		}
+	hits, more, err := SearchCache(store).Search(ctx, sources, options)
+	matches = make([]Match, len(hits))
+	for i, hit := range hits {
+		matches[i] = Match{entries[hit.Source], hit}
 	}
-	return matches, err
+	return matches, more, err
+}
+
+// SearchCache is where searches keep their indexes.
+func SearchCache(store state.Store) search.Cache {
+	if store.Dir == "" {
+		return search.Cache{}
+	}
+	return search.Cache{Dir: filepath.Join(store.CacheDir(), "search")}
+}
+
+// RunSearch is FindMatches with a callback.
+func RunSearch(ctx context.Context, p *project.Project, s Search, found func([]Match)) (more bool, err error) {
+	s.Typing = true
+	matches, more, err := FindMatches(ctx, p, s)
+	if len(matches) > 0 {
+		found(matches)
+	}
+	return more, err
 }

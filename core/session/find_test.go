@@ -28,7 +28,7 @@ func TestSearchAcrossSessions(t *testing.T) {
 		{t.Context(), true, 9, "c:1 other:1 a:3 a:1 false"}, {cancelled, true, 9, "false"},
 	} {
 		var got string
-		more, err := session.RunSearch(c.ctx, w.Project(w.Dir), session.Search{Text: "cache", All: c.all, Limit: c.limit}, func(matches []session.Match) {
+		more, err := session.RunSearch(c.ctx, w.Project(w.Dir), session.Search{Text: "cache", Exact: true, All: c.all, Limit: c.limit}, func(matches []session.Match) {
 			for _, m := range matches {
 				got += fmt.Sprintf("%s:%d ", m.Session.ID, m.Line)
 			}

@@ -105,8 +105,9 @@ func characterAt(s string, at int) character {
 	return c
 }
 
-// Fold returns a word without the differences of case, accent and width.
+// Fold returns a word without underscores and apostrophes, and without the differences of case, accent and width.
 func Fold(word string) string {
+	word = strings.ReplaceAll(strings.ReplaceAll(word, "_", ""), "'", "")
 	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(word)
 	}

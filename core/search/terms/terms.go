@@ -7,7 +7,6 @@
 package terms
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -39,8 +38,12 @@ type Token struct {
 	Kind       Kind
 }
 
-// maxWordBytes is the longest word that is stemmed and remembered. Longer ones are hashes or encoded data.
-const maxWordBytes = 48
+const (
+	// MaxWordBytes is the longest word that is stemmed and remembered. Longer ones are hashes or encoded data.
+	MaxWordBytes = 48
+	// maxWords bounds a Tokenizer's memory. After that many distinct words it starts again.
+	maxWords = 100_000
+)
 
 // A Tokenizer stems each distinct word once, so reuse it for many texts.
 // Its zero value is ready to use. It must not be shared between goroutines.
@@ -53,6 +56,7 @@ type Tokenizer struct {
 }
 
 type wordTerm struct {
+	stem string
 	term Term
 	kind Kind
 }
@@ -61,13 +65,14 @@ type wordTerm struct {
 // the words that cannot match a word of the query.
 func Focused(query string) *Tokenizer {
 	t := new(Tokenizer)
-	t.Tokens(query)
-	t.focus = map[[2]byte]bool{}
-	for word := range t.Words() {
+	focus := map[[2]byte]bool{}
+	for _, token := range t.Tokens(query) {
+		word := Fold(query[token.Start:token.End])
 		if len(word) >= 2 {
-			t.focus[[2]byte{word[0], word[1]}] = true
+			focus[[2]byte{word[0], word[1]}] = true
 		}
 	}
+	t.focus = focus
 	return t
 }
 
@@ -105,16 +110,8 @@ func (t *Tokenizer) Set(s string) []Term {
 	return slices.Compact(set)
 }
 
-// Words yields each word that t has seen, folded but not stemmed, with its term. It leaves out stop words.
-func (t *Tokenizer) Words() iter.Seq2[string, Term] {
-	return func(yield func(string, Term) bool) {
-		for word, known := range t.words {
-			if known.kind != Stop && !yield(Fold(word), known.term) {
-				return
-			}
-		}
-	}
-}
+// Stem returns the stem of a word that Fold has returned.
+func (t *Tokenizer) Stem(folded string) string { return t.lookUp([]byte(folded), false).stem }
 
 // addIdentifier adds the run of letters, digits and underscores at start, and returns where it ends.
 func (t *Tokenizer) addIdentifier(s string, start int) int {
@@ -209,10 +206,10 @@ func (t *Tokenizer) lookUp(word []byte, ascii bool) wordTerm {
 	if known, ok := t.words[string(word)]; ok {
 		return known
 	}
-	if len(word) > maxWordBytes && ascii {
+	if len(word) > MaxWordBytes && ascii {
 		return wordTerm{term: Term(xxhash.Sum64(word))}
 	}
-	if t.words == nil {
+	if t.words == nil || len(t.words) >= maxWords {
 		t.words = map[string]wordTerm{}
 		t.stemmer = snowballstem.NewEnv("")
 	}
@@ -226,6 +223,7 @@ func (t *Tokenizer) lookUp(word []byte, ascii bool) wordTerm {
 		english.Stem(t.stemmer)
 		folded = t.stemmer.Current()
 	}
+	known.stem = folded
 	known.term = Term(xxhash.Sum64String(folded))
 	t.words[key] = known
 	return known

@@ -1,0 +1,251 @@
+package recall
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"holdfast/core/claude"
+	"holdfast/core/search"
+	"holdfast/core/session"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+const (
+	maxMatches = 5
+	// minFromOthers is how many of those are kept for other sessions, if they have good matches.
+	minFromOthers = 2
+	// hitsToTry leaves room for the hits that are skipped.
+	hitsToTry = 15
+	// minShare is the share of the best hit's score that another hit needs. Weaker ones would only cost tokens.
+	minShare = 0.6
+
+	// A match, and each message around it, is cut to at most this many characters.
+	matchLength   = 3000
+	contextLength = 900
+)
+
+// A conversation is the messages of a session, without those that the user rewound.
+type conversation struct {
+	entry  session.Entry
+	events []*transcript.Event
+	asking int // The messages from this line on belong to the turn that is running recall. It is 0 if none is.
+}
+
+// An exchange is one or more matches with the messages around them.
+type exchange struct {
+	*conversation
+	parts map[int]part // The key is a place in events.
+}
+
+// A part is a message of an exchange.
+type part struct {
+	quote
+	match bool
+	focus int // If the message must be cut, the text around this byte is kept.
+}
+
+// words prints the best few exchanges: the target session's first, and then those of the project's other sessions.
+func (s *scope) words(ctx context.Context, query string) (string, error) {
+	entries := s.sessions
+	if s.named {
+		entries = []session.Entry{s.target}
+	}
+	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path}
+	matches, _, err := session.FindMatchesIn(ctx, s.project.Store(), entries, options)
+	if len(matches) == 0 && err != nil {
+		return "", err
+	}
+	exchanges := s.exchanges(matches)
+	if len(exchanges) == 0 {
+		return s.nothingFound(), nil
+	}
+	for percent := 100; ; percent -= 5 {
+		if percent < 20 { // Only very long labels lead here.
+			exchanges = exchanges[:len(exchanges)-1]
+		}
+		if answer := s.printExchanges(exchanges, max(percent, 20)); fits(answer) {
+			return answer, nil
+		}
+	}
+}
+
+func (s *scope) nothingFound() string {
+	if s.named {
+		return "Nothing said in that session matches. Try other words, or leave out --session."
+	}
+	return "Nothing said in this project's sessions matches. Try fewer or other words, in the language of the " +
+		"conversation. `holdfast recall` lists this session's requests."
+}
+
+// exchanges picks the matches to print. Those that share a message become one exchange.
+func (s *scope) exchanges(matches []session.Match) []exchange {
+	conversations := map[string]*conversation{}
+	open := func(entry session.Entry) *conversation {
+		if conversations[entry.Path] == nil {
+			conversations[entry.Path] = readConversation(entry, entry.ID == s.own)
+		}
+		return conversations[entry.Path]
+	}
+	best := 0.0
+	var own, others []session.Match
+	for _, m := range matches {
+		inTarget := m.Session.Path == s.target.Path
+		// The model has the turn that it is in, and that turn usually holds the very words that it asks for.
+		if m.Rewound || inTarget && open(m.Session).asking > 0 && m.Line >= open(m.Session).asking {
+			continue
+		}
+		best = max(best, m.Score)
+		if inTarget {
+			own = append(own, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	weak := func(m session.Match) bool { return m.Score < best*minShare && !m.HasAllWords }
+	own = slices.DeleteFunc(own, weak)
+	others = slices.DeleteFunc(others, weak)
+	own = own[:min(len(own), maxMatches-min(len(others), minFromOthers))]
+	others = others[:min(len(others), maxMatches-len(own))]
+
+	var exchanges []exchange
+	for _, m := range slices.Concat(own, others) {
+		exchanges = merge(exchanges, open(m.Session).exchangeAt(m.Hit))
+	}
+	return exchanges
+}
+
+// readConversation returns no messages for a session that has been deleted since the search.
+func readConversation(entry session.Entry, own bool) *conversation {
+	c := &conversation{entry: entry}
+	t, err := claude.Read(entry.Path)
+	if err != nil {
+		return c
+	}
+	turn := 0
+	for i := range t.Events {
+		switch e := &t.Events[i]; {
+		case e.Sidechain || e.Abandoned:
+		case e.Kind == transcript.Compaction:
+			turn, c.asking = e.Line, 0
+		case e.Kind == transcript.ToolCall:
+			if own && e.Call.Action == transcript.Shell && strings.Contains(e.Call.Target, "holdfast recall") {
+				c.asking = turn
+			}
+		case search.IsConversation(e):
+			c.events = append(c.events, e)
+			if e.Kind == transcript.Prompt {
+				turn, c.asking = e.Line, 0
+			}
+		}
+	}
+	return c
+}
+
+// exchangeAt returns a match, the message that it answers, and the user's next message with what that one answers.
+func (c *conversation) exchangeAt(hit search.Hit) exchange {
+	x := exchange{c, map[int]part{}}
+	at := slices.IndexFunc(c.events, func(e *transcript.Event) bool { return e.Line == hit.Line })
+	if at < 0 {
+		return x
+	}
+	isReply := func(i int) bool { return c.events[i].Kind == transcript.Reply }
+	add := func(i int) {
+		if i < 0 || i >= len(c.events) || i > at && c.asking > 0 && c.events[i].Line >= c.asking {
+			return
+		}
+		p := part{quote: quoteOf(c.events[i])}
+		if i == at-1 && isReply(i) { // The user answered the end of this message.
+			p.focus = len(p.text)
+		}
+		x.parts[i] = p
+	}
+
+	before := at - 1
+	for isReply(at) && before >= 0 && isReply(before) {
+		before--
+	}
+	add(before)
+	after := at
+	for ; after < len(c.events) && c.events[after].Line == hit.Line; after++ {
+		q := quoteOf(c.events[after])
+		x.parts[after] = part{quote: q, match: true, focus: min(hit.Offset, len(q.text))}
+	}
+	next := after
+	for next < len(c.events) && isReply(next) {
+		next++
+	}
+	if next > after {
+		add(next - 1)
+	}
+	add(next)
+	return x
+}
+
+// merge adds an exchange to the list, or to the first one there that it shares a message with.
+func merge(exchanges []exchange, x exchange) []exchange {
+	if len(x.parts) == 0 {
+		return exchanges
+	}
+	for _, earlier := range exchanges {
+		shares := func(i int) bool { return earlier.parts[i].line > 0 }
+		if earlier.conversation != x.conversation || !slices.ContainsFunc(slices.Collect(maps.Keys(x.parts)), shares) {
+			continue
+		}
+		for i, p := range x.parts {
+			if !shares(i) || p.match && !earlier.parts[i].match {
+				earlier.parts[i] = p
+			}
+		}
+		return exchanges
+	}
+	return append(exchanges, x)
+}
+
+// printExchanges cuts each message to that percent of its usual length.
+func (s *scope) printExchanges(exchanges []exchange, percent int) string {
+	var out strings.Builder
+	out.WriteString(notice)
+	example := "" // This is the command for the first message that is cut.
+	for _, x := range exchanges {
+		places := slices.Sorted(maps.Keys(x.parts))
+		first, last := x.parts[places[0]], x.parts[places[len(places)-1]]
+		out.WriteString("\n\n" + heading(s.name(x.entry), first.time, first.line, last.line))
+		for n, i := range places {
+			if n > 0 && i > places[n-1]+1 {
+				out.WriteString("\n[" + text.Count(i-places[n-1]-1, "more message") + "]")
+			}
+			p := x.parts[i]
+			room := contextLength
+			if p.match {
+				p.label += ", the match"
+				room = matchLength
+			}
+			from, to := p.around(room * percent / 100)
+			out.WriteString("\n" + p.print(from, to))
+			if example == "" && to-from < len(p.text) {
+				example = s.command(x.entry, lineRange{first: p.line, last: p.line}.String())
+			}
+		}
+	}
+	if example != "" {
+		out.WriteString("\n\nRecall a line or a range to read it whole, as in " + example + ".")
+	}
+	return out.String()
+}
+
+// around returns the bytes to print: about a third of room before the focus, and the rest after it.
+func (p part) around(room int) (from, to int) {
+	for p.focus < len(p.text) && !utf8.RuneStart(p.text[p.focus]) {
+		p.focus++
+	}
+	from = p.startBefore(p.focus, room/3)
+	to = p.endAfter(from, room)
+	if to == len(p.text) {
+		from = min(from, p.startBefore(to, room))
+	}
+	return from, to
+}

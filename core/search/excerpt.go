@@ -1,0 +1,127 @@
+package search
+
+import (
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"holdfast/core/search/terms"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// An excerpt has this many characters, of which this many come before the first match.
+const (
+	excerptLength = 180
+	contextBefore = 30
+	excerptTokens = 24 // About this many tokens fit after the first match.
+)
+
+var linkTarget = text.Pattern(`\]\([^)\s]*\)`)
+
+// squash leaves only the folded letters and digits of s, so that a phrase is found across Markdown marks.
+func squash(s string) string {
+	if strings.Contains(s, "](") {
+		s = linkTarget().ReplaceAllString(s, "")
+	}
+	return terms.Fold(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r) {
+			return r
+		}
+		return -1
+	}, s))
+}
+
+// Highlights returns the bytes of s that a ranked search for the query would highlight, in order.
+func Highlights(query, s string) []transcript.Span {
+	highlights, _ := newScorer(newQuery(query, true), nil).locate(s, new(indexer))
+	return highlights
+}
+
+// locate returns the bytes of a message that match, and where the passage starts that matches best.
+func (s *scorer) locate(message string, b *indexer) (highlights []transcript.Span, start int) {
+	b.scanner.query = s.query
+	found := b.scanner.scan(b.build([]Message{{Text: message}}, time.Time{}), 0).candidates
+	if len(found) == 0 {
+		return nil, 0
+	}
+	tokens := b.tokenizer.Tokens(message)
+	matches := found[0].matches
+	closest := map[uint8]closeness{}
+	for _, m := range matches {
+		if how, ok := closest[m.word]; !ok || m.closeness < how {
+			closest[m.word] = m.closeness
+		}
+	}
+	for _, m := range matches {
+		if m.closeness > closest[m.word] || s.query.words[m.word].kind == terms.Stop {
+			continue
+		}
+		span := transcript.Span{Start: tokens[m.position].Start, End: tokens[m.position].End}
+		if m.twoTokens {
+			span.End = tokens[m.position+1].End
+		}
+		highlights = appendMerged(highlights, span)
+	}
+	window, _ := s.bestWindow(matches, excerptTokens)
+	return highlights, tokens[window[0].position].Start
+}
+
+// appendMerged adds a span that ends no earlier than the others start, and joins it with those that it touches.
+func appendMerged(spans []transcript.Span, span transcript.Span) []transcript.Span {
+	for len(spans) > 0 && spans[len(spans)-1].End >= span.Start {
+		last := spans[len(spans)-1]
+		span = transcript.Span{Start: min(last.Start, span.Start), End: max(last.End, span.End)}
+		spans = spans[:len(spans)-1]
+	}
+	return append(spans, span)
+}
+
+// newHit cuts the passage around start out of a message, and puts it on one line.
+func newHit(m Message, source int, highlights []transcript.Span, start int) Hit {
+	hit := Hit{Source: source, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Offset: start, Rewound: m.Rewound}
+	from := passageStart(m.Text, start)
+	var excerpt strings.Builder
+	if from > 0 {
+		excerpt.WriteString(text.Ellipsis)
+	}
+	length, afterSpace := 0, true
+	for at, r := range m.Text[from:] {
+		if length >= excerptLength {
+			excerpt.WriteString(text.Ellipsis)
+			break
+		}
+		if unicode.IsSpace(r) && afterSpace {
+			continue
+		}
+		afterSpace = unicode.IsSpace(r)
+		if afterSpace {
+			r = ' '
+		}
+		before := excerpt.Len()
+		excerpt.WriteRune(r)
+		length++
+		for len(highlights) > 0 && highlights[0].End <= from+at {
+			highlights = highlights[1:]
+		}
+		if len(highlights) > 0 && highlights[0].Start <= from+at {
+			hit.Highlights = appendMerged(hit.Highlights, transcript.Span{Start: before, End: excerpt.Len()})
+		}
+	}
+	hit.Excerpt = excerpt.String()
+	return hit
+}
+
+// passageStart goes back contextBefore characters from a match, and then forward to the start of a word.
+func passageStart(s string, match int) int {
+	from := match
+	for range contextBefore {
+		_, size := utf8.DecodeLastRuneInString(s[:from])
+		from -= size
+	}
+	if space := strings.IndexAny(s[from:match], " \n"); from > 0 && space >= 0 {
+		return from + space + 1
+	}
+	return from
+}

@@ -1,0 +1,175 @@
+package search
+
+import (
+	"cmp"
+	"encoding/binary"
+	"hash/crc32"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+
+	"holdfast/core/search/terms"
+	"holdfast/core/transcript"
+)
+
+var le = binary.LittleEndian
+
+// An index holds the messages of one part of a session. It is scanned in the form in which it is stored.
+type index struct {
+	entries []byte // Each message has entrySize bytes here.
+	terms   []byte // Each token of each message has termSize bytes here, in order.
+	words   []byte // Each distinct word and stem is here once, after wordHeaderSize bytes. Typos are looked up in it.
+	texts   []byte // Each message is "speaker\nabout\ntext" here. A ranked search reads only those that it shows.
+}
+
+const (
+	entrySize      = 42
+	termSize       = 4
+	wordHeaderSize = 9 // It holds the word's term, its letterSet and its length.
+)
+
+// A term is the part of a terms.Term that an index keeps.
+type term = uint32
+
+// An entry is what ranking needs to know of a message, and where its text is.
+type entry struct {
+	key      uint64 // A fork's copy of the message has the same key.
+	time     int64
+	offset   uint64 // This is where the message starts in texts.
+	size     uint32
+	checksum uint32
+	line     uint32
+	length   uint32 // This is the number of tokens.
+	speaker  uint8  // This is a place in speakers.
+	rewound  bool
+}
+
+// speakers are those that ranking and filters tell apart. The first stands for all others.
+var speakers = [...]transcript.Speaker{transcript.Host, transcript.User, transcript.Claude, transcript.Tool, Title}
+
+func (e *entry) appendTo(data []byte) []byte {
+	for _, n := range [...]uint64{e.key, uint64(e.time), e.offset} {
+		data = le.AppendUint64(data, n)
+	}
+	for _, n := range [...]uint32{e.size, e.checksum, e.line, e.length} {
+		data = le.AppendUint32(data, n)
+	}
+	if e.rewound {
+		return append(data, e.speaker, 1)
+	}
+	return append(data, e.speaker, 0)
+}
+
+// all yields each entry with its place in the index.
+func (x *index) all() iter.Seq2[int, entry] {
+	return func(yield func(int, entry) bool) {
+		for i := range len(x.entries) / entrySize {
+			d := (*[entrySize]byte)(x.entries[i*entrySize:])
+			e := entry{
+				key: le.Uint64(d[0:]), time: int64(le.Uint64(d[8:])), offset: le.Uint64(d[16:]),
+				size: le.Uint32(d[24:]), checksum: le.Uint32(d[28:]), line: le.Uint32(d[32:]), length: le.Uint32(d[36:]),
+				speaker: d[40], rewound: d[41] == 1,
+			}
+			if !yield(i, e) {
+				return
+			}
+		}
+	}
+}
+
+// message decodes the entry's bytes of texts.
+func (e *entry) message(data []byte) Message {
+	from, rest, _ := strings.Cut(string(data), "\n")
+	about, said, _ := strings.Cut(rest, "\n")
+	return Message{
+		Line: int(e.line), From: transcript.Speaker(from), About: about,
+		Time: time.Unix(e.time, 0).UTC(), Text: said, Rewound: e.rewound,
+	}
+}
+
+// An indexer makes and loads one index after another, and reuses its memory. An index is valid until the next one.
+type indexer struct {
+	tokenizer terms.Tokenizer
+	scanner   scanner
+	made      index
+	loaded    []byte
+	seen      map[string]bool // It holds the words of the index so far, as they were written.
+	listed    map[string]bool // It holds the folded words and stems that are in the index.
+}
+
+// build indexes the messages. Those that have no time get fallback.
+func (b *indexer) build(messages []Message, fallback time.Time) index {
+	x := &b.made
+	*x = index{x.entries[:0], x.terms[:0], x.words[:0], x.texts[:0]}
+	b.seen = map[string]bool{}
+	b.listed = map[string]bool{}
+	for i := range messages {
+		m := &messages[i]
+		start := len(x.texts)
+		for _, field := range [...]string{string(m.From), "\n", m.About, "\n", m.Text} {
+			x.texts = append(x.texts, field...)
+		}
+		tokens := b.tokenizer.Tokens(m.Text)
+		for _, token := range tokens {
+			x.terms = le.AppendUint32(x.terms, term(token.Term))
+			if isWord(token, m.Text) {
+				b.addWord(m.Text[token.Start:token.End], term(token.Term))
+			}
+		}
+		when := cmp.Or(m.Time, fallback)
+		e := entry{
+			key:      xxhash.Sum64String(m.Text) ^ xxhash.Sum64String(m.id) ^ uint64(when.UnixNano()),
+			time:     when.Unix(),
+			offset:   uint64(start),
+			size:     uint32(len(x.texts) - start),
+			checksum: crc32.ChecksumIEEE(x.texts[start:]),
+			line:     uint32(m.Line),
+			length:   uint32(len(tokens)),
+			speaker:  uint8(max(0, slices.Index(speakers[:], m.From))),
+			rewound:  m.Rewound,
+		}
+		if m.id == "" && m.Time.IsZero() { // Nothing shows that another message is a copy of this one.
+			e.key += uint64(m.Line)
+		}
+		x.entries = e.appendTo(x.entries)
+	}
+	return *x
+}
+
+// minWordBytes is the shortest word that is matched loosely.
+const minWordBytes = 3
+
+func isWord(token terms.Token, text string) bool {
+	size := token.End - token.Start
+	return (token.Kind == terms.Word || token.Kind == terms.Identifier) && size >= minWordBytes &&
+		size <= terms.MaxWordBytes && utf8.RuneCountInString(text[token.Start:token.End]) >= minWordBytes
+}
+
+func (b *indexer) addWord(written string, t term) {
+	if b.seen[written] {
+		return
+	}
+	b.seen[written] = true
+	folded := terms.Fold(written)
+	for _, word := range [...]string{folded, b.tokenizer.Stem(folded)} {
+		if b.listed[word] || len(word) > terms.MaxWordBytes {
+			continue
+		}
+		b.listed[word] = true
+		words := le.AppendUint32(le.AppendUint32(b.made.words, t), letterSet(word))
+		b.made.words = append(append(words, byte(len(word))), word...)
+	}
+}
+
+// letterSet has a bit for each letter of the word. Words whose sets differ much are not worth comparing.
+func letterSet(word string) uint32 {
+	var set uint32
+	for _, r := range word {
+		set |= 1 << (r % 32)
+	}
+	return set
+}

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"holdfast/core/claude"
+	"holdfast/core/redact"
+	"holdfast/core/safefile"
+	"holdfast/core/transcript"
+)
+
+// This file reads what only a search with tools looks at.
+
+// A sideFile is a subagent's transcript, or a tool's output, that Claude Code keeps outside a session's transcript.
+type sideFile struct {
+	path     string
+	subagent bool
+	size     int64
+	modified time.Time
+}
+
+func sideFilesOf(session string) []sideFile {
+	subagents := claude.SubagentTranscripts(session)
+	var files []sideFile
+	for i, path := range slices.Concat(subagents, claude.StoredOutputs(session), claude.BackgroundOutputs(session)) {
+		if info, err := os.Stat(path); err == nil {
+			files = append(files, sideFile{path, i < len(subagents), info.Size(), info.ModTime()})
+		}
+	}
+	return files
+}
+
+// A toolReader collects the messages of a session's tools and subagents.
+type toolReader struct {
+	messages []Message
+	lines    map[string]int // It maps the name of a subagent, job or stored output to the line of the call that made it.
+}
+
+// readTools returns all that readConversation leaves out. A side file's messages are on the line of its call.
+func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
+	t, err := claude.ReadWithToolText(source.Path)
+	if err != nil {
+		return nil, err
+	}
+	r := toolReader{lines: map[string]int{}}
+	listed := map[string]bool{"": true}
+	for _, file := range sideFiles {
+		listed[file.path] = true
+	}
+	for i := range t.Events {
+		e := &t.Events[i]
+		if !IsConversation(e) {
+			r.addEvent(e, "", 0)
+		}
+		if !e.Did(transcript.RunAgent) {
+			continue
+		}
+		// Claude Code 2.0 keeps a subagent's file where only its call tells whose it is.
+		if path := claude.SubagentTranscript(source.Path, e.Result.Ref); !listed[path] {
+			listed[path] = true
+			sideFiles = append(sideFiles, sideFile{path: path, subagent: true})
+		}
+	}
+	for _, file := range sideFiles {
+		if file.subagent {
+			r.addSubagent(file, t.Lines)
+		} else {
+			r.addOutput(file, t.Lines)
+		}
+	}
+	return r.messages, nil
+}
+
+// addEvent adds an event's text and a tool call's output. A subagent's event has an origin and the line of its call.
+func (r *toolReader) addEvent(e *transcript.Event, origin string, line int) {
+	if e.Kind == transcript.Compaction || e.Kind == transcript.HookOutput { // They only repeat what was said.
+		return
+	}
+	m := MessageOf(e)
+	m.Line = cmp.Or(line, e.Line)
+	m.About = strings.Trim(origin+", "+m.About, ", ")
+	if m.Text != "" {
+		r.messages = append(r.messages, m)
+	}
+	if e.Kind != transcript.ToolCall || e.Result == nil {
+		return
+	}
+	for _, name := range []string{e.Result.Ref, e.Result.Stored} {
+		r.lines[name] = cmp.Or(r.lines[name], m.Line)
+	}
+	m.Line = cmp.Or(line, e.Result.Line)
+	m.Text = redact.Safe(e.Output)
+	if m.Text != "" {
+		r.messages = append(r.messages, m)
+	}
+}
+
+// addSubagent adds nothing for a file that cannot be read, since Claude Code deletes these files at any time.
+func (r *toolReader) addSubagent(file sideFile, lastLine int) {
+	t, err := claude.ReadWithToolText(file.path)
+	if err != nil {
+		return
+	}
+	id := claude.AgentID(file.path)
+	workflow := filepath.Base(filepath.Dir(file.path))
+	line := cmp.Or(r.lines[id], r.lines[workflow], lastLine)
+	origin := "subagent " + redact.Excerpt(id, maxAbout)
+	for _, e := range t.Events {
+		e.Sidechain = true
+		r.addEvent(&e, origin, line)
+	}
+}
+
+// addOutput reads as much of a stored output as a line of a transcript may hold.
+func (r *toolReader) addOutput(side sideFile, lastLine int) {
+	file, _, err := safefile.Open(side.path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, claude.MaxLine+redact.Lookahead))
+	const sniffed = 1024
+	if bytes.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 { // It is an image or a PDF.
+		return
+	}
+	name := filepath.Base(side.path)
+	job := strings.TrimSuffix(name, filepath.Ext(name))
+	r.messages = append(r.messages, Message{
+		Line:  cmp.Or(r.lines[name], r.lines[job], lastLine),
+		From:  transcript.Tool,
+		About: "saved output " + redact.Excerpt(name, maxAbout),
+		Time:  side.modified,
+		Text:  redact.Safe(redact.Head(string(data), claude.MaxLine)),
+	})
+}

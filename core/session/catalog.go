@@ -79,9 +79,6 @@ type catalog struct {
 	project *project.Project
 	cache   *summaries
 	places  map[origin]project.Place
-
-	paths  []string
-	byPath map[string]Entry
 }
 
 // An origin is all that decides a session's place. Most sessions of a project share a few.

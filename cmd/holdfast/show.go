@@ -54,7 +54,7 @@ func (a app) show() *cobra.Command {
 func markdown(lines []session.Line, details bool) string {
 	var out strings.Builder
 	for i, l := range lines {
-		if l.From == string(transcript.Tool) && !details {
+		if l.From == transcript.Tool && !details {
 			fmt.Fprintf(&out, "- L%d %s: %s\n", l.Line, l.About, l.Text)
 			continue
 		}
@@ -62,7 +62,7 @@ func markdown(lines []session.Line, details bool) string {
 			out.WriteString("\n")
 		}
 		fmt.Fprintf(&out, "## L%d %s\n", l.Line, strings.TrimSuffix(string(l.From)+", "+l.About, ", "))
-		if l.From == string(transcript.Tool) {
+		if l.From == transcript.Tool {
 			out.WriteString(fenced(l.Text) + fenced(l.Output))
 		} else {
 			out.WriteString(l.Text + "\n")

@@ -141,7 +141,7 @@ func (d *Decoder) emitCall(block *value, call *transcript.Call) {
 		e.Text = inputText(block.Get("input"))
 	}
 	d.emitAs(plainEvent, id, e)
-	if slices.Contains(schedulingTools, call.ShortName()) {
+	if slices.Contains(schedulingTools, call.Tool) {
 		d.emitAs(scheduledPrompt, 0, transcript.Event{Text: strings.TrimSpace(str(block, "input", "prompt"))})
 	}
 }

@@ -55,20 +55,27 @@ func (a *assembler) take(e *transcript.Event) (queuedAt int) {
 
 // takeAllIn removes the waiting messages that stand in a text as whole lines, and returns their events.
 func (a *assembler) takeAllIn(text string) (taken []transcript.Event) {
-	if len(a.waiting) == 0 {
-		return nil
-	}
-	text = "\n" + text + "\n"
 	for _, at := range slices.Clone(a.waiting) {
 		queued := a.events[at]
-		before, after, found := strings.Cut(text, "\n"+queued.Text+"\n")
+		rest, found := cutLines(text, queued.Text)
 		if found && queued.Kind != transcript.JobEnd {
 			a.take(&queued)
 			taken = append(taken, queued)
-			text = before + "\n" + after
+			text = rest
 		}
 	}
 	return taken
+}
+
+// cutLines removes some lines from a text, if they stand in it whole.
+func cutLines(text, lines string) (rest string, found bool) {
+	for tail := text; tail != ""; _, tail, _ = strings.Cut(tail, "\n") {
+		after, isPrefix := strings.CutPrefix(tail, lines)
+		if isPrefix && (after == "" || after[0] == '\n') {
+			return text[:len(text)-len(tail)] + after, true
+		}
+	}
+	return text, false
 }
 
 // withdraw removes a message that the user took back. With no text, that is the last one.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func maskAnswers(events []transcript.Event) {
 }
 
 // Mask applies an event's Masker, which may be nil, to other events, such as those of the subagent that it ran.
-func Mask(events []transcript.Event, masker *strings.Replacer) {
+func Mask(events []transcript.Event, masker *transcript.Masker) {
 	if masker == nil {
 		return
 	}
@@ -70,33 +71,31 @@ func maskedParts(text, masked string) (parts []string) {
 
 // newMasker masks the secrets that have at least minLength bytes, and any secret where the result of AskUserQuestion
 // quotes it.
-func newMasker(secrets []string, minLength int) *strings.Replacer {
+func newMasker(secrets []string, minLength int) *transcript.Masker {
 	// The longest goes first, because one secret may begin with another.
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, secret := range secrets {
-		if len(secret) >= minLength {
-			pairs = append(pairs, secret, redact.Masked)
-		} else {
-			pairs = append(pairs, `"="`+secret+`"`, `"="`+redact.Masked+`"`)
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	masker := new(transcript.Masker)
+	for _, secret := range slices.Compact(secrets) {
+		r := transcript.Replacement{Old: secret, New: redact.Masked}
+		if len(secret) < minLength {
+			r = transcript.Replacement{Old: `"="` + secret + `"`, New: `"="` + redact.Masked + `"`}
 		}
+		masker.Replacements = append(masker.Replacements, r)
 	}
-	return strings.NewReplacer(pairs...)
+	return masker
 }
 
 // maskEvent copies the call and the result before it changes them, because the reader's entries share them.
-func maskEvent(e *transcript.Event, masker *strings.Replacer) {
+func maskEvent(e *transcript.Event, masker *transcript.Masker) {
 	maskText(e, masker)
 	e.About = masker.Replace(e.About)
+	e.Option = masker.Replace(e.Option)
 	e.Output = masker.Replace(e.Output)
 	if e.Call != nil {
 		call := *e.Call
 		call.Target = masker.Replace(call.Target)
 		call.Body = masker.Replace(call.Body)
-		call.Tasks = slices.Clone(call.Tasks)
-		for i := range call.Tasks {
-			call.Tasks[i].Subject = masker.Replace(call.Tasks[i].Subject)
-		}
+		call.Tasks = maskTasks(call.Tasks, masker)
 		e.Call = &call
 		e.Masker = masker
 	}
@@ -104,12 +103,21 @@ func maskEvent(e *transcript.Event, masker *strings.Replacer) {
 		result := *e.Result
 		result.Failure = masker.Replace(result.Failure)
 		result.Commit = masker.Replace(result.Commit)
+		result.Tasks = maskTasks(result.Tasks, masker)
 		e.Result = &result
 	}
 }
 
+func maskTasks(tasks []transcript.Task, masker *transcript.Masker) []transcript.Task {
+	tasks = slices.Clone(tasks)
+	for i := range tasks {
+		tasks[i].Subject = masker.Replace(tasks[i].Subject)
+	}
+	return tasks
+}
+
 // maskText masks an event's text, and moves its pasted spans to match.
-func maskText(e *transcript.Event, masker *strings.Replacer) {
+func maskText(e *transcript.Event, masker *transcript.Masker) {
 	var out strings.Builder
 	var pasted []transcript.Span
 	copied := 0

@@ -21,12 +21,12 @@ const (
 
 // A Line is an event as it is shown.
 type Line struct {
-	Line   int    `json:"line"`
-	From   string `json:"from"`
-	About  string `json:"about,omitempty"`
-	Text   string `json:"text"`
-	IsDiff bool   `json:"is_diff,omitempty"`
-	Output string `json:"output,omitempty"`
+	Line   int                `json:"line"`
+	From   transcript.Speaker `json:"from"`
+	About  string             `json:"about,omitempty"`
+	Text   string             `json:"text"`
+	IsDiff bool               `json:"is_diff,omitempty"`
+	Output string             `json:"output,omitempty"`
 }
 
 // Describe says who an event is from, and on what occasion. It leaves Text empty.
@@ -35,7 +35,7 @@ func Describe(e *transcript.Event) Line {
 	if e.Abandoned {
 		about = strings.TrimSuffix("rewound, "+about, ", ")
 	}
-	return Line{Line: e.Line, From: string(e.Speaker()), About: about}
+	return Line{Line: e.Line, From: e.Speaker(), About: about}
 }
 
 func occasion(e *transcript.Event) string {

@@ -66,7 +66,7 @@ func CutOutputs(t *transcript.Transcript) []Delivery {
 }
 
 func delivery(e *transcript.Event) Delivery {
-	start, _, _ := strings.Cut(strings.TrimPrefix(e.Text, "<persisted-output>\n"), "\n")
+	start, _, _ := strings.Cut(e.Text, "\n")
 	return Delivery{e.Line, redact.Excerpt(e.About, 60), text.Units(e.Text), e.Cut, redact.Excerpt(strings.TrimLeft(start, "# "), 70)}
 }
 
@@ -81,14 +81,14 @@ func Of(t *transcript.Transcript, compaction *transcript.Event, before snapshot.
 		if e.Kind == transcript.Reply || e.Kind == transcript.ToolCall || e.Kind == transcript.Compaction {
 			break
 		}
-		if e.Kind == transcript.HookOutput {
+		if e.Kind == transcript.HookOutput && (e.Hook == transcript.SessionStartHook || e.Cut) {
 			r.Deliveries = append(r.Deliveries, delivery(&e))
 			injected.WriteString(e.Text)
 		}
 	}
 	summary, delivered := text.DedupKey(redact.Defang(r.Summary)), text.DedupKey(injected.String())
 	for _, item := range before.Items {
-		quotations := item.Pieces
+		quotations := item.Quotes
 		if quotations == nil {
 			quotations = []string{item.Text}
 		}

@@ -1,7 +1,9 @@
-// Package brief packs what SessionStart injects into parts under the host's cap. It is pure.
+// Package brief packs what SessionStart gives to the model into parts of a limited size. It is pure.
 //
-// The host delivers parts in any order, so each stands alone. The first holds what changes; the others hold
-// the lessons and never vary with time or source, so that the host drops them as repeats on resume.
+// Start with Build. Claude Code delivers the parts in any order, so each stands alone. The first part holds what
+// changes: the snapshot, and the status (status.go). The others hold the lessons (lessons.go), which never vary with
+// the time or the source, so that Claude Code drops them as repeats on a resume. If the lessons leave the last part
+// empty, a long snapshot continues there.
 package brief
 
 import (
@@ -9,58 +11,85 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/claude"
-	"holdfast/core/git"
+	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
 
-// statusRoom is what warnings, the handoff and git have beside a snapshot of the largest budget.
+// statusRoom is what the first part keeps for warnings, the handoff and git.
 const statusRoom = 990
+
+// A Layout is how many parts there are, and the most that each can hold, in UTF-16 units.
+type Layout struct{ Parts, Size int }
+
+// A SnapshotFunc makes a snapshot that fits in parts of the given sizes.
+type SnapshotFunc func(partSizes []int) snapshot.Snapshot
 
 // Input is all that a brief is made from.
 type Input struct {
-	Parts    int
-	Snapshot func(budget int) (text string, warnings []string) // nil where nothing is carried
+	Layout   Layout
+	Snapshot SnapshotFunc // It is nil if nothing is carried.
 	Lessons  Lessons
 	Handoff  Handoff
-	Git      git.Status
+	Git      Git
 	Warnings []string
 	Now      time.Time
-	Subagent bool // gets the lessons only
+	Subagent bool // A subagent gets no status.
 }
 
 // A Brief is the text of each part, which may be empty, and what the user should be told.
 type Brief struct {
 	Parts    []string
 	Warnings []string
+	Snapshot snapshot.Snapshot // This is the snapshot that the parts hold.
+}
+
+// SnapshotSizes is the room that a brief with these lessons has for a snapshot: one size for each part.
+func (l Layout) SnapshotSizes(lessons Lessons) []int { return l.snapshotSizes(l.pack(lessons)) }
+
+func (l Layout) pack(lessons Lessons) Brief { return lessons.Pack(max(1, l.Parts-1), l.Size) }
+
+func (l Layout) snapshotSizes(lessons Brief) []int {
+	const paragraphBreak = 2
+	first := l.Size - statusRoom - paragraphBreak
+	switch {
+	case l.Parts == 1:
+		// The snapshot and the lessons get half each, and whatever the other leaves.
+		return []int{first - min(first/2, int(text.Cost(lessons.Parts[0])))}
+	case lessons.Parts[len(lessons.Parts)-1] == "":
+		return []int{first, l.Size}
+	}
+	return []int{first}
 }
 
 // Build packs the brief.
 func Build(in Input) Brief {
-	room := claude.Cap - statusRoom
-	lessons := in.Lessons.Pack(max(1, in.Parts-1), claude.Cap)
-	if in.Parts == 1 { // half each, and what the other leaves
-		room -= min(room/2, int(text.Cost(lessons.Parts[0])))
-	}
-	var carried string
-	var warnings []string
+	lessons := in.Layout.pack(in.Lessons)
+	var carried snapshot.Snapshot
 	if in.Snapshot != nil {
-		carried, warnings = in.Snapshot(room - 2)
+		carried = in.Snapshot(in.Layout.snapshotSizes(lessons))
 	}
-	first := []string{carried}
-	if in.Parts == 1 {
-		if left := claude.Cap - statusRoom - text.Units(carried) - 1; text.Units(lessons.Parts[0]) > left {
+	parts := make([]string, in.Layout.Parts)
+	copy(parts[1:], lessons.Parts)
+	if len(carried.Parts) > 0 {
+		parts[0] = carried.Parts[0]
+	}
+	if len(carried.Parts) > 1 {
+		parts[len(parts)-1] = carried.Parts[1]
+	}
+	if in.Layout.Parts == 1 {
+		left := in.Layout.Size - statusRoom - text.Units(parts[0]) - 1
+		if text.Units(lessons.Parts[0]) > left {
 			lessons = in.Lessons.Pack(1, left)
 		}
-		first, lessons.Parts = append(first, lessons.Parts[0]), nil
+		parts[0] = paragraphs(parts[0], lessons.Parts[0])
 	}
-	warnings = slices.Concat(in.Warnings, warnings, lessons.Warnings)
 	if in.Subagent {
-		return Brief{Parts: append([]string{paragraphs(first...)}, lessons.Parts...)}
+		return Brief{Parts: parts}
 	}
-	body := paragraphs(first...)
-	status := in.status(warnings, text.Budget(claude.Cap-text.Units(body)-2), body+strings.Join(lessons.Parts, "") != "")
-	return Brief{append([]string{paragraphs(body, status)}, lessons.Parts...), warnings}
+	warnings := slices.Concat(in.Warnings, carried.Warnings, lessons.Warnings)
+	room := text.Budget(in.Layout.Size - text.Units(parts[0]) - 2)
+	parts[0] = paragraphs(parts[0], in.status(warnings, room, strings.Join(parts, "") != ""))
+	return Brief{Parts: parts, Warnings: warnings, Snapshot: carried}
 }
 
 func paragraphs(texts ...string) string {

@@ -18,10 +18,11 @@ import (
 // Name is the file's name, in a project's .claude folder and in the user's.
 const Name = "holdfast.json"
 
-// The bounds of a snapshot, in units. The largest leaves room in its part for git, the handoff and warnings.
+// These bound a snapshot, in UTF-16 units. The largest is two parts of a brief, less room for the status.
 const (
-	MinBudget = 600
-	MaxBudget = 9000
+	MinBudget     = 600
+	DefaultBudget = 18_000
+	MaxBudget     = 19_000
 )
 
 // The limits of one file.
@@ -46,6 +47,8 @@ const (
 
 // Config is the settings in force.
 type Config struct {
+	Enabled       bool // If it is false, every hook does nothing.
+	Reminders     bool
 	Keywords      []Keyword
 	Lessons       string
 	LessonsOrigin Origin
@@ -57,6 +60,8 @@ type Config struct {
 }
 
 type file struct {
+	Enabled      *bool    `json:"enabled"`
+	Reminders    *bool    `json:"reminders"`
 	Keywords     []string `json:"keywords"`
 	Lessons      string   `json:"lessons"`
 	Budget       *int     `json:"budget"`
@@ -65,11 +70,21 @@ type file struct {
 	RedWarning   *int     `json:"red_warning"`
 }
 
-var keys = []string{"keywords", "lessons", "budget", "instructions", "stale_days", "red_warning", "$schema"}
+var keys = []string{
+	"enabled", "reminders", "keywords", "lessons", "budget", "instructions", "stale_days", "red_warning", "$schema",
+}
 
 // Load reads the two files; a path may be "". With an error it still returns the settings of the rest.
 func Load(userPath, projectPath string) (Config, error) {
-	c := Config{Keywords: defaultKeywords(), Budget: MaxBudget, Instructions: defaultInstructions, StaleDays: 30, RedWarning: 8000}
+	c := Config{
+		Enabled:      true,
+		Reminders:    true,
+		Keywords:     defaultKeywords(),
+		Budget:       DefaultBudget,
+		Instructions: defaultInstructions,
+		StaleDays:    30,
+		RedWarning:   8000,
+	}
 	err := errors.Join(c.read(userPath, User), c.read(projectPath, Project))
 	return c, err
 }
@@ -99,6 +114,8 @@ func (c *Config) read(path string, origin Origin) error {
 	if f.Lessons != "" {
 		c.Lessons, c.LessonsOrigin = f.Lessons, origin
 	}
+	c.Enabled = *cmp.Or(f.Enabled, &c.Enabled)
+	c.Reminders = *cmp.Or(f.Reminders, &c.Reminders)
 	c.Budget = min(*cmp.Or(f.Budget, &c.Budget), MaxBudget)
 	c.Instructions = *cmp.Or(f.Instructions, &c.Instructions)
 	c.StaleDays = *cmp.Or(f.StaleDays, &c.StaleDays)

@@ -30,6 +30,20 @@ func defaultKeywords() (keywords []Keyword) {
 	return keywords
 }
 
+// InForce returns the words of the keywords that are switched on, and those of them that the user added.
+func InForce(keywords []Keyword) (all, added []string) {
+	for _, k := range keywords {
+		if k.Off {
+			continue
+		}
+		all = append(all, k.Word)
+		if k.Origin != Default {
+			added = append(added, k.Word)
+		}
+	}
+	return all, added
+}
+
 func find(keywords []Keyword, word string) int {
 	return slices.IndexFunc(keywords, func(k Keyword) bool { return strings.EqualFold(k.Word, word) })
 }

@@ -3,7 +3,6 @@ package hook
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -14,36 +13,52 @@ import (
 	"holdfast/core/project"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
-	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
-// A carrier gives what is carried into a session, within a budget.
-type carrier func(budget int) (text string, warnings []string)
-
-// Brief is what SessionStart would inject for a source. The session, which may be nil, is the one compacted or cleared.
+// Brief is what SessionStart would give to the model for a source.
+// The session, which may be nil, is the one that was compacted or cleared.
 func Brief(ctx context.Context, p *project.Project, source claude.Source, s *session.Session) brief.Brief {
-	if s == nil {
-		return build(ctx, p, claude.Parts, nil, nil)
+	request := briefRequest{project: p, parts: claude.Parts, source: source}
+	if s != nil {
+		request.err = s.LoadErr
+		switch source {
+		case claude.Compact:
+			request.snapshot = s.SnapshotIn
+		case claude.Clear:
+			request.snapshot = clearCarrier(s.ID, s.Marks)
+		}
 	}
-	var carry carrier
-	switch source {
-	case claude.Compact:
-		carry = sessionCarrier(s)
-	case claude.Clear:
-		carry = clearCarrier(s.ID, s.Marks)
-	}
-	return build(ctx, p, claude.Parts, carry, s.LoadErr)
+	return request.build(ctx)
 }
 
-func build(ctx context.Context, p *project.Project, parts int, carry carrier, problem error) brief.Brief {
-	in := brief.Input{Parts: parts, Snapshot: carry, Now: time.Now()}
-	var lessonsErr, handoffErr, gitErr error
-	asked := parallel.Start(ctx, func() (git.Status, error) { return git.Ask(ctx, p.Root) })
+type carrier = brief.SnapshotFunc
+
+// A briefRequest is what the hook and the preview each know before they gather the rest of a brief.
+type briefRequest struct {
+	project   *project.Project
+	parts     int
+	source    claude.Source
+	sessionID string
+	snapshot  brief.SnapshotFunc
+	err       error // It becomes a warning.
+}
+
+func (r briefRequest) build(ctx context.Context) brief.Brief {
+	p := r.project
+	in := brief.Input{Layout: brief.Layout{Parts: r.parts, Size: claude.Cap}, Snapshot: r.snapshot, Now: time.Now()}
+	waitForGit := parallel.Start(ctx, func() (git.Status, error) { return p.Git(ctx) })
+	var lessonsErr, handoffErr error
 	in.Lessons, lessonsErr = p.Lessons()
 	in.Handoff, handoffErr = p.Handoff()
-	in.Git, gitErr = asked()
-	in.Warnings = append(messages(errors.Join(problem, lessonsErr, handoffErr, gitErr)), p.Config.Warnings...)
+	if in.Handoff.InUse && r.source == claude.Startup {
+		if last, found := session.LastOther(p, r.sessionID); found {
+			in.Handoff.LastSession = brief.LastSession{ID: session.ShortID(last.ID), Ended: last.LastMessage}
+		}
+	}
+	status, gitErr := waitForGit()
+	in.Git = brief.Git{Branch: status.Branch, Commits: status.Commits}
+	in.Warnings = append(messages(errors.Join(r.err, lessonsErr, handoffErr, gitErr)), p.Config.Warnings...)
 	return brief.Build(in)
 }
 
@@ -54,35 +69,14 @@ func messages(err error) []string {
 	return strings.Split(err.Error(), "\n")
 }
 
-func sessionCarrier(s *session.Session) carrier {
-	return func(budget int) (string, []string) {
-		snap := s.SnapshotWith(s.Project.Config.Keywords, min(budget, s.Project.Config.Budget))
-		return snap.Text, snap.Warnings
+// clearCarrier carries the pins and notes of a session that was cleared.
+func clearCarrier(cleared string, marks transcript.Marks) brief.SnapshotFunc {
+	header := snapshot.Header{
+		Title: "From before /clear",
+		Note: "A record of the past, not a new request. If the user asks about the cleared session, " +
+			"`holdfast recall --session " + session.ShortID(cleared) + "` outlines it.",
 	}
-}
-
-func clearCarrier(cleared string, marks transcript.Marks) carrier {
-	return func(budget int) (string, []string) {
-		header := "# From before /clear\nA record of the past, not a new request. If the user asks about the cleared session, `holdfast snapshot " + session.ShortID(cleared) + "` prints its record."
-		kept := snapshot.Kept(header, session.AcrossClear(cleared, marks), budget)
-		return kept.Text, kept.Warnings
-	}
-}
-
-// savedCarrier gives the snapshot of the last PreCompact. Only a single hook command leaves it too little room.
-func savedCarrier(saved string) carrier {
-	return func(budget int) (string, []string) {
-		if text.Units(saved) <= budget {
-			return saved, nil
-		}
-		const notice = "(No room for %d more lines.)"
-		lines, room := snapshot.Entries(saved), text.Budget(budget)-text.Cost(notice, notice)
-		var kept []string
-		for _, line := range lines {
-			if room.Take(line) {
-				kept = append(kept, line)
-			}
-		}
-		return strings.Join(append(kept, fmt.Sprintf(notice, len(lines)-len(kept))), "\n"), nil
+	return func(partSizes []int) snapshot.Snapshot {
+		return snapshot.Kept(header, session.AcrossClear(cleared, marks), partSizes[0])
 	}
 }

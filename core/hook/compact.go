@@ -18,7 +18,7 @@ func (h *Hook) load(ctx context.Context, id, path string) (*session.Session, err
 	follower.ID = id
 	s, err := parallel.Start(ctx, follower.Load)()
 	if path == "" {
-		err = errors.New("the host named no transcript, and none has this session's id")
+		err = errors.New("Claude Code named no transcript, and none has this session's id")
 	}
 	if err != nil {
 		s = session.Unwritten(h.Env, id)
@@ -30,19 +30,19 @@ func (h *Hook) preCompact(ctx context.Context) string {
 	if h.payload.AgentID != "" {
 		return ""
 	}
-	s, unread := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-	instruction := strings.TrimSpace(redact.Safe(h.payload.Instructions))
-	saved := state.Saved{Snapshot: s.Saved.Snapshot, Lines: s.Saved.Lines, Instruction: instruction}
-	if unread == nil {
-		saved.Lines = s.Transcript.Lines
-		s.Saved = saved
-		saved.Snapshot = s.Snapshot().Text
+	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
+	s.Saved.Instruction = strings.TrimSpace(redact.Safe(h.payload.Instructions))
+	if readErr == nil {
+		s.Saved = state.Saved{Lines: s.Transcript.Lines, Instruction: s.Saved.Instruction}
+		s.Saved.Items = s.ItemsToSave()
 	}
-	unsaved := h.project.Store().Save(s.ID, func(old *state.Saved) { *old = saved })
-	h.warnings = messages(errors.Join(s.LoadErr, unread, unsaved))
-	if steering := strings.TrimSpace(text.Clean(h.project.Config.Instructions)); instruction == "" && steering != "" {
-		// The opening words keep a project's text from being read as JSON, which could block the compaction.
-		return text.Clip("For the summary: "+redact.Defang(steering), steeringUnits)
+	saveErr := h.project.Store().Save(s.ID, func(old *state.Saved) { *old = s.Saved })
+	h.warnings = messages(errors.Join(s.LoadErr, readErr, saveErr))
+
+	steering := strings.TrimSpace(text.Clean(h.project.Config.Instructions))
+	if steering == "" || s.Saved.Instruction != "" {
+		return ""
 	}
-	return ""
+	// The opening words keep a project's text from being read as JSON, which could block the compaction.
+	return text.Clip("For the summary: "+redact.Defang(steering), steeringUnits)
 }

@@ -135,25 +135,6 @@ func TestClearFollowsItsOwnProcess(t *testing.T) {
 	w.Expect(parts[0], "pinned in 1", "a fresh start")
 }
 
-func TestAForkInheritsTheMarksOnLinesThatItShares(t *testing.T) {
-	w := testhome.New(t)
-	parent := w.Session("parent", w.Dir, rule, "what is for lunch")
-	copied := strings.ReplaceAll(string(parent.Bytes()), `"uuid"`, `"forkedFrom":{"sessionId":"parent"},"uuid"`)
-	parent.User("said after the fork")
-	w.Save(parent)
-	w.Must(os.WriteFile(w.Env.TranscriptPath(w.Dir, "fork"), []byte("{}\n"+copied), 0o600))
-	s := w.Load("parent")
-	for _, event := range []int{1, 4} {
-		_, _, err := s.Pin(&s.Transcript.Events[event], "")
-		w.Must(err)
-	}
-	w.Changed(s.Drop(&s.Transcript.Events[2]))
-	w.Changed(w.Load("fork").Note("only the fork's"))
-	parts, _ := w.Start("fork", claude.Compact)
-	w.Expect(parts[0], "L3 Claude: Noted", "only the fork's", "!lunch", "!after the fork")
-	w.Expect(w.Load("parent").Snapshot().Text, "!only the fork's")
-}
-
 func TestTheSavedSnapshotStandsInForTheTranscript(t *testing.T) {
 	for name, damage := range map[string]func(string) error{
 		"vanished": os.Remove,

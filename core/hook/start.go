@@ -4,49 +4,65 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
+	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
 
-func (h *Hook) sessionStart(asking, reading context.Context) string {
+func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 	if h.Part > 1 || h.payload.AgentID != "" {
-		lessons, _ := h.project.Lessons() // part 1 tells of problems
-		return claude.StartOutput(brief.Build(brief.Input{Parts: h.Parts, Lessons: lessons, Subagent: true}).Parts[h.Part-1], "")
+		return claude.StartOutput(h.partWithoutStatus(readCtx), "")
 	}
-	var carry carrier
-	var note string
-	problem := h.problem
+	request := briefRequest{project: h.project, parts: h.Parts, source: h.payload.Source, sessionID: h.payload.SessionID}
+	loadErr := h.problem
 	switch h.payload.Source {
 	case claude.Compact:
-		carry, problem = h.afterCompaction(reading, &note)
+		request.snapshot, loadErr = h.afterCompaction(readCtx)
 	case claude.Clear:
-		carry, problem = h.afterClear(reading)
+		request.snapshot, loadErr = h.afterClear(readCtx)
 	}
-	built := build(asking, h.project, h.Parts, carry, errors.Join(problem, h.Env.Export(h.payload.SessionID)))
+	request.err = errors.Join(loadErr, h.Env.Export(h.payload.SessionID))
+	built := request.build(gitCtx)
 	h.warnings = built.Warnings
+	note := ""
+	if carried := built.Snapshot; h.payload.Source == claude.Compact && len(carried.Items) > 0 {
+		note = fmt.Sprintf("carried %s across the compaction, about %s tokens",
+			text.Count(len(carried.Items), "item"), text.Round(text.Tokens(carried.Text)))
+	}
 	return claude.StartOutput(built.Parts[0], receipt(note, built.Warnings))
 }
 
-// afterCompaction builds the snapshot again, since the transcript was not flushed at PreCompact.
-func (h *Hook) afterCompaction(ctx context.Context, note *string) (carrier, error) {
-	s, unread := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-	if unread == nil && s.Transcript.Lines < s.Saved.Lines-1 {
-		unread = errors.New("the transcript has shrunk")
-	}
-	carry := sessionCarrier(s)
-	if unread != nil && s.Saved.Snapshot != "" {
-		carry, unread = savedCarrier(s.Saved.Snapshot), fmt.Errorf("the snapshot is the one saved before compacting, since %w", unread)
-	} else if unread != nil {
-		unread = fmt.Errorf("nothing that was said is carried, since %w", unread)
-	}
-	return func(budget int) (string, []string) {
-		carried, warnings := carry(budget)
-		if carried != "" {
-			*note = fmt.Sprintf("carried %s across the compaction, about %s tokens", text.Count(strings.Count(carried, "\n- "), "item"), text.Round(text.Tokens(carried)))
+// partWithoutStatus is any part of a subagent's brief, or one after the first of a session's. It needs no git,
+// and only the last part can need the transcript. The first part reports whatever goes wrong.
+func (h *Hook) partWithoutStatus(readCtx context.Context) string {
+	in := brief.Input{Layout: brief.Layout{Parts: h.Parts, Size: claude.Cap}, Subagent: true}
+	in.Lessons, _ = h.project.Lessons()
+	if h.payload.Source == claude.Compact && h.payload.AgentID == "" && h.Part == h.Parts {
+		in.Snapshot = func(partSizes []int) snapshot.Snapshot {
+			if len(partSizes) == 1 {
+				return snapshot.Snapshot{}
+			}
+			build, _ := h.afterCompaction(readCtx)
+			return build(partSizes)
 		}
-		return carried, warnings
-	}, errors.Join(s.LoadErr, unread)
+	}
+	return brief.Build(in).Parts[h.Part-1]
+}
+
+// afterCompaction builds the snapshot again, since the transcript was not complete at PreCompact.
+func (h *Hook) afterCompaction(ctx context.Context) (brief.SnapshotFunc, error) {
+	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
+	if readErr == nil && s.Transcript.Lines < s.Saved.Lines-1 {
+		readErr = errors.New("the transcript has shrunk")
+	}
+	switch {
+	case readErr == nil:
+		return s.SnapshotIn, s.LoadErr
+	case len(s.Saved.Items) > 0 || s.Saved.Snapshot != "":
+		readErr = fmt.Errorf("the snapshot is the one saved before compacting, since %w", readErr)
+		return s.SavedSnapshotIn, errors.Join(s.LoadErr, readErr)
+	}
+	return s.SnapshotIn, errors.Join(s.LoadErr, fmt.Errorf("nothing that was said is carried, since %w", readErr))
 }

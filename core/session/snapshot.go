@@ -5,8 +5,11 @@ import (
 	"strings"
 
 	"holdfast/core/audit"
+	"holdfast/core/brief"
+	"holdfast/core/claude"
 	"holdfast/core/config"
 	"holdfast/core/snapshot"
+	"holdfast/core/state"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
@@ -19,16 +22,71 @@ func (s *Session) Snapshot() snapshot.Snapshot {
 // SnapshotWith is the same under other settings.
 func (s *Session) SnapshotWith(keywords []config.Keyword, budget int) snapshot.Snapshot {
 	in := s.input()
-	in.Keywords, in.Budget = keywords, budget
+	in.Keywords, in.UserKeywords = config.InForce(keywords)
+	in.Budget = budget
+	// A larger budget can come only from the command line, where no hook limits the output.
+	if budget <= config.MaxBudget {
+		lessons, _ := s.Project.Lessons()
+		in.PartSizes = brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(lessons)
+	}
+	return snapshot.Build(in)
+}
+
+// SnapshotIn is the snapshot for parts of these sizes.
+func (s *Session) SnapshotIn(partSizes []int) snapshot.Snapshot {
+	in := s.input()
+	in.PartSizes = partSizes
 	return snapshot.Build(in)
 }
 
 func (s *Session) input() snapshot.Input {
-	in := snapshot.Input{Session: ShortID(s.ID), Transcript: s.Transcript, Marks: s.Marks, SubagentEdits: s.subagentEdits}
-	if s.Saved.Instruction != "" { // a compaction without one leaves the transcript's latest standing
+	in := snapshot.Input{
+		Session:    ShortID(s.ID),
+		Transcript: s.Transcript,
+		Marks:      s.Marks,
+		Work:       s.Work(),
+		Budget:     s.Project.Config.Budget,
+	}
+	if s.Saved.Instruction != "" {
 		in.Instruction = transcript.Mark{Line: s.Saved.Lines, Text: s.Saved.Instruction}
 	}
+	in.Keywords, in.UserKeywords = config.InForce(s.Project.Config.Keywords)
 	return in
+}
+
+// ItemsToSave is the snapshot as PreCompact stores it, in case the transcript cannot be read afterwards.
+func (s *Session) ItemsToSave() []state.SavedItem {
+	var saved []state.SavedItem
+	for _, item := range s.Snapshot().Items {
+		saved = append(saved, state.SavedItem{
+			Section: string(item.Section),
+			Line:    item.Line,
+			Label:   item.Label,
+			Text:    item.Text,
+			Rank:    item.Rank,
+		})
+	}
+	return saved
+}
+
+// SavedSnapshotIn prints what PreCompact stored, in parts of these sizes.
+func (s *Session) SavedSnapshotIn(partSizes []int) snapshot.Snapshot {
+	if len(s.Saved.Items) == 0 {
+		// Release 0.1.0 stored the printed text.
+		printed := text.Clip(s.Saved.Snapshot, partSizes[0])
+		return snapshot.Snapshot{Text: printed, Parts: []string{printed}}
+	}
+	var items []snapshot.Item
+	for _, saved := range s.Saved.Items {
+		items = append(items, snapshot.Item{
+			Section: snapshot.Section(saved.Section),
+			Line:    saved.Line,
+			Label:   saved.Label,
+			Text:    saved.Text,
+			Rank:    saved.Rank,
+		})
+	}
+	return snapshot.Refit(items, s.Project.Config.Budget, partSizes)
 }
 
 // HandoffDraft is the body of a summary for next-session.md. That file is shared, so it does not name the home folder.
@@ -50,12 +108,20 @@ func (s *Session) Audit(compaction *transcript.Event) audit.Report {
 func (s *Session) KeywordHits(keywords []config.Keyword) map[string]int {
 	hits := map[string]int{}
 	for _, k := range keywords {
-		finder := text.NewFinder(k.Word)
-		for i := range s.Transcript.Events {
-			if e := &s.Transcript.Events[i]; e.Speech() && finder.In(e.Text) {
-				hits[k.Word]++
-			}
-		}
+		hits[k.Word] = len(s.KeywordMessages(k.Word))
 	}
 	return hits
+}
+
+// KeywordMessages lists the prompts and replies that hold a word, ignoring case.
+func (s *Session) KeywordMessages(word string) []*transcript.Event {
+	var messages []*transcript.Event
+	finder := text.NewFinder(word)
+	for i := range s.Transcript.Events {
+		e := &s.Transcript.Events[i]
+		if e.Speech() && finder.In(e.Text) {
+			messages = append(messages, e)
+		}
+	}
+	return messages
 }

@@ -6,14 +6,21 @@ import (
 )
 
 // Beyond is what s quotes of the conversation and other does not.
-func (s Snapshot) Beyond(other Snapshot) (items []Item) {
-	has := map[int][]string{}
+func (s Snapshot) Beyond(other Snapshot) []Item {
+	quoted := map[int][]string{}
 	for _, item := range other.Items {
-		has[item.Line] = append(has[item.Line], item.Pieces...)
+		quoted[item.Line] = append(quoted[item.Line], item.Quotes...)
 	}
+	var items []Item
 	for _, item := range s.Items {
-		item.Pieces = slices.DeleteFunc(slices.Clone(item.Pieces), func(piece string) bool { return slices.Contains(has[item.Line], piece) })
-		if item.Text = strings.Join(item.Pieces, gap); item.Section == Conversation && item.Text != "" {
+		if item.Section != Conversation {
+			continue
+		}
+		item.Quotes = slices.DeleteFunc(slices.Clone(item.Quotes), func(q string) bool {
+			return slices.Contains(quoted[item.Line], q)
+		})
+		item.Text = strings.Join(item.Quotes, gap)
+		if item.Text != "" {
 			items = append(items, item)
 		}
 	}

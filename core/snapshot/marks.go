@@ -1,111 +1,156 @@
 package snapshot
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"holdfast/core/rank"
 	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
+// Sentences splits a message into the parts that can be pinned alone.
+func Sentences(message string) []string { return rank.Sentences(message) }
+
 func (b *builder) findDrops() {
 	for _, drop := range b.Marks.Drops {
-		if b.Dropped[drop.Line] = true; drop.ByModel {
-			b.modelDrops = append(b.modelDrops, fmt.Sprint("L", drop.Line))
+		for _, e := range b.Transcript.Range(drop.Line, drop.LastLine()) {
+			b.Dropped[e.Line] = true
+		}
+		if drop.ByModel {
+			b.modelDrops = append(b.modelDrops, drop)
 		}
 	}
 }
 
-// addPins adds notes and pins, the newest first if not all can be there.
+// someLines names the lines of the first few marks, and counts the rest.
+func someLines(marks []transcript.Mark) string {
+	const most = 5
+	var names []string
+	for _, mark := range marks[:min(len(marks), most)] {
+		name := fmt.Sprint("L", mark.Line)
+		if mark.LastLine() > mark.Line {
+			name += fmt.Sprint("-", mark.LastLine())
+		}
+		names = append(names, name)
+	}
+	if len(marks) > most {
+		return strings.Join(names, ", ") + " and " + text.Number(len(marks)-most) + " more"
+	}
+	return strings.Join(names, ", ")
+}
+
+// addPins adds the pins and notes. If they do not all fit, the user's come before Claude's, and new before old.
 func (b *builder) addPins() {
-	var items []Item
-	for _, note := range slices.Backward(b.Marks.Notes) {
-		item := Item{Section: Pinned, Label: User + "'s note", Text: redact.Quote(note.Text), Reason: "your note", Mark: &note}
-		if note.ByModel {
-			item.Label, item.Reason = Claude+"'s note", "a note made from inside Claude Code"
-		}
-		items = append(items, item)
+	var all []Item
+	for _, pin := range b.Marks.Pins {
+		all = append(all, pinItem(pin))
+		b.Pinned[pin.Line] = b.Pinned[pin.Line] || pin.From == ""
 	}
-	for _, pin := range slices.Backward(b.Marks.Pins) {
-		item := Item{Section: Pinned, Line: pin.Line, Label: pin.Speaker, Text: redact.Quote(pin.Text), Reason: "pinned", Mark: &pin}
-		if pin.From != "" {
-			item.Line, item.Label = 0, fmt.Sprintf("%s, at L%d of session %.8s", pin.Speaker, pin.Line, pin.From)
+	for _, note := range b.Marks.Notes {
+		all = append(all, noteItem(note))
+	}
+	original := map[*transcript.Mark]int{}
+	for i, item := range all {
+		original[item.Mark] = i
+	}
+	var byUser, byModel []Item
+	for _, item := range slices.Backward(all) {
+		if item.Mark.ByModel {
+			byModel = append(byModel, item)
 		} else {
-			b.Pinned[pin.Line] = true
+			byUser = append(byUser, item)
 		}
-		items = append(items, item)
 	}
-	whole, added := b.addWithin(min(b.share(pinShare), b.room-text.Cost(pinsCut(len(items), len(items)).String())), items)
-	for i, item := range b.Items {
-		if b.pinnedText[text.DedupKey(item.Text)] = true; item.Text == items[i].Text && !item.Mark.Sentence {
+
+	limit := b.room - min(b.share(pinShare), b.room-text.Cost(pinsCut(len(all), len(all)).String()))
+	whole, added := b.addWithin(b.room-limit, byUser)
+	moreWhole, moreAdded := b.addWithin(b.room-limit, byModel)
+	whole += moreWhole
+	added += moreAdded
+
+	slices.SortFunc(b.Items, func(x, y Item) int { return original[x.Mark] - original[y.Mark] })
+	for _, item := range b.Items {
+		if item.Line > 0 && !item.Mark.Sentence && item.Text == all[original[item.Mark]].Text {
 			b.wholePins[item.Line] = true
 		}
 	}
-	slices.Reverse(b.Items)
-	if whole < len(items) {
-		notice := pinsCut(added-whole, len(items)-added)
+	if whole < len(all) {
+		notice := pinsCut(added-whole, len(all)-added)
 		b.Warnings = append(b.Warnings, "pins and notes do not all fit: "+notice.Text+". Pin sentences, not whole messages.")
 		b.addWithin(b.room, []Item{notice})
 	}
 }
 
-func pinsCut(shortened, missing int) Item {
-	return Item{Section: Pinned, Label: "No room", Text: fmt.Sprintf("%d shortened, %d left out", shortened, missing), Reason: "the pins do not all fit"}
+func pinItem(pin transcript.Mark) Item {
+	item := Item{Section: Pinned, Line: pin.Line, Speaker: pin.Source, Label: pin.Speaker, Reason: "pinned", Mark: &pin}
+	item.Text = redact.Quote(pin.Text)
+	if pin.From != "" {
+		item.Line = 0
+		item.Label += fmt.Sprintf(", at L%d of session %.8s", pin.Line, pin.From)
+	}
+	if pin.ByModel {
+		item.Label += " (pinned by Claude)"
+		item.Reason = "pinned from inside Claude Code"
+	}
+	return item
 }
 
-// addInstruction adds the latest text that the user gave to /compact.
+func noteItem(note transcript.Mark) Item {
+	item := Item{Section: Pinned, Speaker: transcript.User, Label: User + "'s note", Reason: "your note", Mark: &note}
+	item.Text = redact.Quote(note.Text)
+	if note.ByModel {
+		item.Speaker = transcript.Claude
+		item.Label = Claude + "'s note"
+		item.Reason = "a note made from inside Claude Code"
+	}
+	return item
+}
+
+func pinsCut(shortened, missing int) Item {
+	return Item{
+		Section: Pinned,
+		Label:   "No room",
+		Text:    fmt.Sprintf("%d shortened, %d left out", shortened, missing),
+		Reason:  "the pins do not all fit",
+	}
+}
+
+// addInstruction puts the text that the user gave to /compact on top, if it was given to this very compaction.
+// The text of an earlier one is ranked like any other prompt.
 func (b *builder) addInstruction() {
-	item := Item{Section: Pinned, Label: User + ", to /compact", Text: b.Instruction.Text, Reason: "your latest text for /compact"}
-	for _, e := range b.Transcript.Range(b.Instruction.Line+1, b.Transcript.Lines) {
-		if e.Via == transcript.CompactText && e.Speech() {
-			item.Line, item.Text = e.Line, e.Text
+	item := Item{Section: Pinned, Speaker: transcript.User, Label: User + ", to /compact", Reason: "your text for this /compact"}
+	if !b.compactedSince(b.Instruction.Line) {
+		item.Text = b.Instruction.Text
+	}
+	for _, e := range slices.Backward(b.Transcript.Events) {
+		if isWork(&e) {
+			break
+		}
+		if e.Via == transcript.CompactText && e.Speech() && e.Line > b.Instruction.Line {
+			item.Line = e.Line
+			item.Text = e.Text
+			break
 		}
 	}
-	if item.Text = redact.Excerpt(item.Text, b.Input.Budget); item.Text != "" && !b.Dropped[item.Line] && !b.wholePins[item.Line] {
-		b.addWithin(max(b.share(instructionShare), min(b.room-b.reserve, 200)), []Item{item})
+	item.Text = redact.Excerpt(item.Text, b.Input.Budget)
+	if item.Text == "" || b.Dropped[item.Line] || b.wholePins[item.Line] {
+		return
+	}
+	const least = 200
+	whole, _ := b.addWithin(max(b.share(instructionShare), min(b.room-b.reserve, least)), []Item{item})
+	if whole > 0 && item.Line > 0 {
+		b.wholePins[item.Line] = true
 	}
 }
 
-// PinOf is the mark that pins an event, or with a sentence only that.
-func PinOf(e *transcript.Event, sentence string) transcript.Mark {
-	const longestPin = 64 << 10
-	pin := transcript.Mark{Line: e.Line, Record: e.ID, Text: sentence, Sentence: sentence != "", Speaker: Claude}
-	said := e.Text
-	switch {
-	case e.Kind == transcript.ToolCall:
-		pin.Speaker, said = "Tool call", callSummary(e)
-	case e.Kind == transcript.Prompt && !e.Sidechain:
-		pin.Speaker = label(e)
-	case e.Kind != transcript.Reply && e.Kind != transcript.Plan && e.Kind != transcript.Prompt:
-		pin.Speaker = "Host"
-	}
-	if sentence == "" {
-		pin.Text = redact.Safe(redact.Head(said, longestPin))
-	}
-	return pin
+func isWork(e *transcript.Event) bool {
+	return !e.Sidechain && (e.Kind == transcript.Reply || e.Kind == transcript.ToolCall)
 }
 
-// label says who spoke, and on what occasion.
-func label(e *transcript.Event) string {
-	switch {
-	case e.Kind != transcript.Prompt:
-		return Claude
-	case e.Via == transcript.Answer:
-		return User + ", asked “" + redact.Excerpt(e.About, 120) + "”"
-	case e.Via == transcript.Rejection:
-		tool, _, _ := strings.Cut(e.About, " ")
-		return User + ", refusing " + cmp.Or(redact.Excerpt(tool, 30), "a call")
-	}
-	return User
-}
-
-func callSummary(e *transcript.Event) string {
-	summary := redact.Excerpt(e.Call.ShortName(), 60) + " " + redact.Excerpt(e.Call.Target, 300)
-	if e.Result != nil && e.Result.Status == transcript.Failed {
-		summary += " → " + redact.Excerpt(e.Result.Failure, failureUnits)
-	}
-	return summary
+// PinOf is kept until its callers have moved to Label.
+func PinOf(e *transcript.Event, _ string) transcript.Mark {
+	return transcript.Mark{Speaker: Label(e), Text: redact.Safe(e.Subject())}
 }

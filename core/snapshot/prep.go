@@ -9,6 +9,7 @@ import (
 	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/core/work"
 )
 
 // PrepHeadings are the headings of a prep, in their order.
@@ -53,22 +54,6 @@ func SaysNothing(body string) bool {
 	return slices.Contains([]string{"", "none", "n/a", "なし", "无"}, strings.Trim(text.DedupKey(body), "-()"))
 }
 
-var hereDocument = text.Pattern(`<<-?\s*\\?['"]?(\w+)`)
-
-// prepInCommand cuts the prep out of the shell command that piped it to holdfast.
-func prepInCommand(command string) string {
-	before, prep, _ := strings.Cut(command, transcript.PrepTitle)
-	if !strings.Contains(command, "holdfast") || !strings.Contains(command, " prep") {
-		return ""
-	}
-	if opened := hereDocument().FindStringSubmatch(before); opened != nil {
-		prep, _, _ = strings.Cut(prep+"\n", "\n"+opened[1]+"\n")
-	} else if pipe := strings.LastIndex(prep, "|"); pipe >= 0 {
-		prep = strings.TrimRight(prep[:pipe], `'" `)
-	}
-	return transcript.PrepTitle + prep
-}
-
 // latestPrep is the stored prep, or a later one that only the transcript has because a sandbox forbade the write.
 func (b *builder) latestPrep() (bodies []string, line int) {
 	bodies, _ = ParsePrep(b.Marks.Prep.Text)
@@ -80,7 +65,7 @@ func (b *builder) latestPrep() (bodies []string, line int) {
 			continue
 		}
 		stored := bodies != nil && e.Did(transcript.Shell) // its call reached the file after the prep was stored
-		if found, err := ParsePrep(redact.Safe(prepInCommand(e.Call.Body))); err == nil && !stored {
+		if found, err := ParsePrep(redact.Safe(work.PrepInput(e.Call.Body))); err == nil && !stored {
 			return found, e.Line
 		}
 	}
@@ -115,7 +100,7 @@ func (b *builder) addPrep() {
 
 // PrepText is the latest prep in full, or "".
 func PrepText(in Input) string {
-	bodies, _ := newBuilder(in).latestPrep()
+	bodies, _ := newBuilder(in, 0).latestPrep()
 	if bodies == nil {
 		return ""
 	}
@@ -131,7 +116,7 @@ func PrepText(in Input) string {
 func (b *builder) compactedSince(line int) bool {
 	compacted := false
 	for _, e := range b.Transcript.Range(line+1, b.Transcript.Lines) {
-		if compacted && (e.Kind == transcript.Reply || e.Kind == transcript.ToolCall) {
+		if compacted && isWork(&e) {
 			return true
 		}
 		compacted = compacted || e.Kind == transcript.Compaction && !e.Sidechain

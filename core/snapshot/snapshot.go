@@ -1,98 +1,72 @@
-// Package snapshot chooses what a session carries across a compaction. It is pure.
+// Package snapshot puts together the text that is carried across a compaction. It is pure.
 //
-// Build fills the budget in order of priority: what was marked by hand (marks.go), where the work stands
-// (work.go), and then the conversation, cut into pieces (pieces.go) that pool.go ranks by signals.go and select.go takes.
+// Start with Build. It fills the room in order of priority: pins and notes (marks.go), where the work stands
+// (work.go), Claude's own account (prep.go), and then what package rank chooses from the conversation
+// (conversation.go). layout.go prints the items in one or two parts.
 package snapshot
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"holdfast/core/config"
+	"holdfast/core/rank"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/core/work"
 )
 
-// Shares of the budget, in percent. What a part does not use goes to the conversation.
+// These are the largest shares of the budget, in percent. The conversation gets whatever they leave.
 const (
 	pinShare         = 80
 	prepShare        = 35
 	instructionShare = 8
 	keywordShare     = 15
 	workShare        = 22
-	userReserve      = 25 // of what pins leave, kept from all the other shares
+	// The conversation always gets at least this share of the room that is left after the pins.
+	conversationShare = 25
+)
+
+const (
+	// maxTokens keeps a Japanese or Chinese snapshot from costing three times as much as an English one.
+	maxTokens = 9000
+	// maxWork is enough for where the work stands, however large the budget is.
+	maxWork = 2000
 )
 
 // Input is all that a snapshot is made from.
 type Input struct {
-	Session       string // as `holdfast show` takes it
-	Transcript    *transcript.Transcript
-	Marks         transcript.Marks
-	Instruction   transcript.Mark // a text for /compact that the transcript may not have yet
-	SubagentEdits []Edit
-	Keywords      []config.Keyword
-	Budget        int
+	Session     string // This is the session's short id.
+	Transcript  *transcript.Transcript
+	Marks       transcript.Marks
+	Instruction transcript.Mark // This is a text for /compact that the transcript may not have yet.
+	Work        work.State
+
+	Keywords     []string // Sentences with these words rank higher.
+	UserKeywords []string // Sentences with these words have a share of the budget to themselves.
+	Weights      *rank.Weights
+
+	// Budget is the most that the whole snapshot takes, in UTF-16 units.
+	Budget int
+	// PartSizes is the room in each of the one or two parts. Without it, the snapshot is one part.
+	PartSizes []int
 }
 
-// A Section is a heading of the snapshot.
-type Section string
-
-// The sections, in their order.
-const (
-	Pinned       Section = "Pinned"
-	Conversation Section = "What was said"
-	Work         Section = "Where the work stands"
-	Prep         Section = "Claude's own account, from /compact-prep"
-)
-
-var sections = []Section{Pinned, Conversation, Work, Prep}
-
-// Who an item is from.
-const (
-	User   = "user"
-	Claude = "Claude"
-)
-
-// An Item is one entry of a snapshot. Its text is masked, and none of its lines can pass as the snapshot's own.
-type Item struct {
-	Section Section `json:"section"`
-	Line    int     `json:"line,omitempty"`
-	Label   string  `json:"label"` // who said it and on what occasion, or the kind of fact
-	Text    string  `json:"text"`
-	Reason  string  `json:"reason"`
-
-	Pieces []string         `json:"-"` // the quotations that Text is made of
-	Mark   *transcript.Mark `json:"-"` // the pin or note behind it
-
-	quote func(*Item) // gives a fact its text, once it is taken
-}
-
-// ByUser reports whether the item quotes the user.
-func (i Item) ByUser() bool { return strings.HasPrefix(i.Label, User) }
-
-func (i Item) String() string {
-	said := strings.ReplaceAll(i.Text, "\n", "\n"+indent)
-	if i.Line == 0 {
-		return "- " + i.Label + ": " + said
-	}
-	return fmt.Sprintf("- L%d %s: %s", i.Line, i.Label, said)
-}
-
-// A Snapshot is the text that is carried, and how it came about.
+// A Snapshot is the text that is carried, and how it came about. Any goroutine may use it.
 type Snapshot struct {
-	Text     string   `json:"text"`
+	Text     string   `json:"text"` // This is Parts, with an empty line between them.
+	Parts    []string `json:"-"`
 	Units    int      `json:"units"`
 	Budget   int      `json:"budget"`
 	Items    []Item   `json:"items"`
-	LeftOut  int      `json:"left_out"` // messages
+	LeftOut  int      `json:"left_out"` // Nothing of this many messages is carried.
 	Warnings []string `json:"warnings,omitempty"`
 
-	Pinned  map[int]bool   `json:"-"` // by line
+	// These three are keyed by line.
+	Pinned  map[int]bool   `json:"-"`
 	Dropped map[int]bool   `json:"-"`
-	Reasons map[int]string `json:"-"` // why a line is carried
-	ranked  map[int]bool   // lines that would be carried, given room
+	Reasons map[int]string `json:"-"` // It says why a line is carried.
+
+	selection *rank.Selection
 }
 
 type builder struct {
@@ -100,59 +74,100 @@ type builder struct {
 	Snapshot
 	room       text.Budget
 	reserve    text.Budget
-	pinnedText map[string]bool
 	wholePins  map[int]bool
-	modelDrops []string
+	modelDrops []transcript.Mark
+	leftByUser int
 }
 
 // Build makes the snapshot. With nothing to carry, its text is empty.
 func Build(in Input) Snapshot {
-	b := newBuilder(in)
-	b.findDrops()
-	header := b.header()
-	b.room -= text.Cost(header, "", b.footer(len(in.Transcript.Events), len(in.Transcript.Events)))
-	b.addPins()
-	b.reserve = b.room * userReserve / 100
-	b.addWork()
-	b.addPrep()
-	b.addInstruction()
-	leftByUser := b.addConversation()
-	return b.finish(header, b.footer(b.LeftOut, leftByUser))
+	if in.Weights == nil {
+		in.Weights = rank.Fitted()
+	}
+	if in.PartSizes == nil {
+		in.PartSizes = []int{in.Budget}
+	}
+	in.Budget = min(in.Budget, sum(in.PartSizes))
+	ranking := rank.New(in.Transcript, in.Weights, in.Keywords)
+	// An item is never split between parts, so some room can be lost. Then the snapshot is chosen again with less.
+	for room := in.Budget; ; {
+		b := newBuilder(in, room)
+		b.fill(ranking)
+		overflow := b.print(compactionHeader, b.footer(b.LeftOut, b.leftByUser))
+		if overflow <= 0 || room <= 0 {
+			return b.Snapshot
+		}
+		room -= max(overflow, in.Budget/50)
+	}
 }
 
-// Kept is only the pins and notes, under a header of the caller's.
-func Kept(header string, marks transcript.Marks, budget int) Snapshot {
-	b := newBuilder(Input{Transcript: new(transcript.Transcript), Marks: marks, Budget: budget})
-	b.room -= text.Cost(header)
+// Kept is a snapshot of only the pins and notes, under a header of the caller's.
+func Kept(header Header, marks transcript.Marks, budget int) Snapshot {
+	in := Input{Transcript: new(transcript.Transcript), Marks: marks, Budget: budget, PartSizes: []int{budget}}
+	b := newBuilder(in, budget)
+	b.room -= text.Cost(header.whole())
 	b.addPins()
-	kept := b.finish(header, "")
-	kept.Text = cmp.Or(kept.Text, header)
-	return kept
+	b.print(header, "")
+	if b.Text == "" {
+		b.setParts([]string{header.whole()})
+	}
+	return b.Snapshot
 }
 
-func newBuilder(in Input) *builder {
+// Refit prints the items of an earlier snapshot within other limits. It leaves out the lowest ranked ones first.
+func Refit(items []Item, budget int, partSizes []int) Snapshot {
+	best := slices.Clone(items)
+	slices.SortStableFunc(best, func(a, b Item) int { return a.Rank - b.Rank })
+	for count := len(best); ; count-- {
+		b := newBuilder(Input{Budget: budget, PartSizes: partSizes}, budget)
+		b.Items = slices.Clone(best[:count])
+		footer := ""
+		if count < len(best) {
+			footer = "No room for " + text.Count(len(best)-count, "more item") + "."
+		}
+		if b.print(compactionHeader, footer) <= 0 || count == 0 {
+			return b.Snapshot
+		}
+	}
+}
+
+func newBuilder(in Input, room int) *builder {
 	return &builder{
-		Input: in, room: text.Budget(in.Budget), pinnedText: map[string]bool{}, wholePins: map[int]bool{},
+		Input:     in,
+		room:      text.Budget(room),
+		wholePins: map[int]bool{},
 		Snapshot: Snapshot{
-			Budget: in.Budget, Items: []Item{},
-			Pinned: map[int]bool{}, Dropped: map[int]bool{}, Reasons: map[int]string{}, ranked: map[int]bool{},
+			Budget:  in.Budget,
+			Items:   []Item{},
+			Pinned:  map[int]bool{},
+			Dropped: map[int]bool{},
+			Reasons: map[int]string{},
 		},
 	}
 }
 
-func (b *builder) header() string {
-	return "# From before the compaction\nA record of the past, not a new request. Later lines override earlier ones. " +
-		"`holdfast show " + b.Session + " L412` prints any line whole."
+func (b *builder) fill(ranking *rank.Ranking) {
+	b.findDrops()
+	most := len(ranking.Messages)
+	b.room -= text.Cost(compactionHeader.whole(), "", b.footer(most, most))
+	if b.Input.Budget > b.PartSizes[0] {
+		b.room -= secondPartCost()
+	}
+	b.addPins()
+	b.reserve = b.room * conversationShare / 100
+	b.addWork()
+	b.addPrep()
+	b.addInstruction()
+	b.addConversation(ranking)
 }
 
 func (b *builder) footer(messages, byUser int) string {
 	var notes []string
 	if messages > 0 {
-		notes = append(notes, fmt.Sprintf("Left out: %s, %s of them the user's.", text.Count(messages, "message"), text.Number(byUser)))
+		notes = append(notes, "Left out: "+text.Count(messages, "message")+", "+text.Number(byUser)+" of them the user's.")
 	}
 	if len(b.modelDrops) > 0 {
-		lines, _ := listed(b.modelDrops, 60)
-		notes = append(notes, "Dropped by Claude, not by the user: "+lines+".")
+		notes = append(notes, "Dropped by Claude, not by the user: "+someLines(b.modelDrops)+".")
 	}
 	if b.Transcript.Damaged > 0 {
 		notes = append(notes, "Unreadable: "+text.Count(b.Transcript.Damaged, "line")+".")
@@ -160,15 +175,13 @@ func (b *builder) footer(messages, byUser int) string {
 	return strings.Join(notes, " ")
 }
 
-// share is a percentage of the budget, as far as the room allows beside the user's reserve.
+// share is a percentage of the budget, as far as the room allows beside the conversation's reserve.
 func (b *builder) share(percent int) text.Budget {
 	return min(text.Budget(b.Input.Budget*percent/100), b.room-b.reserve)
 }
 
-func headingCost(section Section) text.Budget { return text.Cost("", "## "+string(section)) }
-
-// addWithin adds items of one section, clipping the longest until all fit in room. Where that would leave
-// mere scraps it leaves out the last ones. It returns how many are there whole, and how many at all.
+// addWithin adds items of one section, and shortens the longest until all fit in room. Where that would leave
+// only scraps, it leaves out the last ones. It returns how many items are whole, and how many were added.
 func (b *builder) addWithin(room text.Budget, items []Item) (whole, added int) {
 	const scrap = 60
 	if len(items) == 0 {
@@ -179,8 +192,8 @@ func (b *builder) addWithin(room text.Budget, items []Item) (whole, added int) {
 		room -= headingCost(items[0].Section)
 	}
 	var lengths []int
-	for spare := room; len(lengths) < len(items); {
-		item := items[len(lengths)]
+	spare := room
+	for _, item := range items {
 		length := text.Units(item.Text)
 		item.Text = ""
 		if !spare.Take(item.String() + strings.Repeat(" ", min(length, scrap))) {
@@ -189,11 +202,12 @@ func (b *builder) addWithin(room text.Budget, items []Item) (whole, added int) {
 		room.Take(item.String())
 		lengths = append(lengths, length)
 	}
-	limit := text.FairLimit(lengths, room)
+	limit := min(text.FairLimit(lengths, room), b.longestItem())
 	for i, item := range items[:len(lengths)] {
-		if item.Text = text.Clip(item.Text, limit); lengths[i] <= limit {
+		if lengths[i] <= limit {
 			whole++
 		}
+		item.Text = text.Clip(item.Text, limit)
 		room -= text.Budget(text.Units(item.Text))
 		b.add(item)
 	}
@@ -203,6 +217,9 @@ func (b *builder) addWithin(room text.Budget, items []Item) (whole, added int) {
 	return whole, len(lengths)
 }
 
+// longestItem is the longest text that one item can have, since an item is never split between parts.
+func (b *builder) longestItem() int { return b.PartSizes[0] * pinShare / 100 }
+
 func (b *builder) add(item Item) {
 	b.Items = append(b.Items, item)
 	if item.Line > 0 && b.Reasons[item.Line] == "" {
@@ -210,55 +227,10 @@ func (b *builder) add(item Item) {
 	}
 }
 
-func (b *builder) finish(header, footer string) Snapshot {
-	slices.SortStableFunc(b.Items, func(x, y Item) int { return slices.Index(sections, x.Section) - slices.Index(sections, y.Section) })
-	if len(b.Items) == 0 && footer == "" {
-		return b.Snapshot
+func sum(numbers []int) int {
+	total := 0
+	for _, n := range numbers {
+		total += n
 	}
-	lines := []string{header}
-	for i, item := range b.Items {
-		if i == 0 || item.Section != b.Items[i-1].Section {
-			lines = append(lines, "", "## "+string(item.Section))
-		}
-		lines = append(lines, item.String())
-	}
-	b.Text = strings.TrimSpace(strings.Join(append(lines, "", footer), "\n"))
-	b.Units = text.Units(b.Text)
-	return b.Snapshot
-}
-
-// listed joins as many words as fit in limit units, and counts the rest.
-func listed(words []string, limit int) (list string, shown []string) {
-	room := text.Budget(limit)
-	for i, word := range words {
-		if !room.Take(word+" ") && i > 0 {
-			return fmt.Sprintf("%s and %s more", strings.Join(words[:i], ", "), text.Number(len(words)-i)), words[:i]
-		}
-	}
-	return strings.Join(words, ", "), words
-}
-
-// Why says why an event is carried, or why not.
-func (s *Snapshot) Why(e *transcript.Event) (carried bool, reason string) {
-	switch reason, carried = s.Reasons[e.Line]; {
-	case carried:
-		return true, reason
-	case s.Dropped[e.Line]:
-		return false, "dropped"
-	case s.Pinned[e.Line]:
-		return false, "pinned, but the pins do not all fit"
-	case e.Abandoned:
-		return false, "you rewound past it"
-	case e.Sidechain:
-		return false, "a subagent's"
-	case s.ranked[e.Line]:
-		return false, "no room beside what ranks higher"
-	case e.Kind == transcript.Prompt:
-		return false, "said again later, or says nothing alone"
-	case e.Kind == transcript.Reply:
-		return false, "narration, or overtaken by later turns"
-	case e.Kind == transcript.ToolCall:
-		return false, "no bearing on where the work stands now"
-	}
-	return false, "the host's, not something that was said"
+	return total
 }

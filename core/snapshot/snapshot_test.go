@@ -17,6 +17,7 @@ import (
 	"holdfast/core/config"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
+	"holdfast/core/work"
 )
 
 func TestMain(m *testing.M) {
@@ -37,7 +38,8 @@ func input(t testing.TB, tell func(s *fake.Session)) Input {
 		t.Fatal(err)
 	}
 	settings, _ := config.Load("", "")
-	return Input{Session: s.ID, Transcript: read, Keywords: settings.Keywords, Budget: settings.Budget}
+	keywords, _ := config.InForce(settings.Keywords)
+	return Input{Session: s.ID, Transcript: read, Work: work.Of(read, work.Options{Root: s.Dir}), Keywords: keywords, Budget: settings.Budget}
 }
 
 // A story is a session, and what its snapshot has and lacks.
@@ -149,7 +151,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 	check(t, map[string]story{
 		"500 prompts and 20 compactions": {tell: long, has: all},
 		"a keyword that matches everything": {tell: long, has: all, adjust: func(in *Input) {
-			in.Keywords = append(in.Keywords, config.Keyword{Word: "e", Origin: config.Project})
+			in.UserKeywords = append(in.UserKeywords, "e")
 		}},
 		"a long prep": {tell: long, has: append(slices.Clip(all), "Recovery Notes", "prep --session abc --show"), adjust: func(in *Input) {
 			in.Marks.Prep = transcript.Mark{Line: in.Transcript.Lines, Text: transcript.PrepTitle + "\n" + prep.String()}
@@ -228,7 +230,7 @@ func TestKeywords(t *testing.T) {
 	with := func(words ...string) func(*Input) {
 		return func(in *Input) {
 			for _, word := range words {
-				in.Keywords = append(in.Keywords, config.Keyword{Word: word, Origin: config.User})
+				in.UserKeywords = append(in.UserKeywords, word)
 			}
 		}
 	}
@@ -306,7 +308,7 @@ func TestAnySession(t *testing.T) {
 		})
 		in.Budget = rapid.IntRange(config.MinBudget, 3000).Draw(rt, "budget")
 		in.Marks.Notes = rapid.SliceOfN(rapid.Map(said, func(s string) transcript.Mark { return transcript.Mark{Text: s} }), 0, 3).Draw(rt, "notes")
-		in.Keywords = append(in.Keywords, config.Keyword{Word: "o", Origin: config.User})
+		in.UserKeywords = append(in.UserKeywords, "o")
 		snap := Build(in)
 		if snap.Units > in.Budget || snap.Units != text.Units(snap.Text) || snap.Text != Build(in).Text {
 			rt.Fatalf("%d units of %d, or not the same twice", snap.Units, in.Budget)

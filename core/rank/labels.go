@@ -1,4 +1,4 @@
-package snapshot
+package rank
 
 import (
 	"iter"
@@ -62,7 +62,7 @@ func (t token) counts() bool {
 
 // namedLabels gives the labels that an answer opens with or names. In a very short one, any number or capital is a label.
 func namedLabels(answer string) (labels []string) {
-	short := text.Units(answer) <= 2*bareAnswer
+	short := text.Units(answer) <= terseAnswer
 	for t := range tokens(answer) {
 		likely := t.before == "" || t.follows(choosingWords) || labels != nil && t.follows(joiningWords) || short && t.label[0] < 'a'
 		if t.follows(optionWords) || likely && !t.counts() {

@@ -1,4 +1,4 @@
-package snapshot
+package rank
 
 import (
 	"strings"
@@ -30,7 +30,11 @@ const (
 	negation
 	whichOne
 	errand
+	pointing
 )
+
+// openingCues say something about a whole message only when its first sentence has them.
+const openingCues = assent | backReference | intention | errand
 
 // cueWords are split at commas. English matches whole words; ^ and $ tie a phrase to an end, and * lets a word go on.
 var cueWords = map[cue]string{
@@ -74,6 +78,7 @@ var cueWords = map[cue]string{
 	recommendation: "recommend*,my take,i suggest,i'd go,i lean,i'd lean,おすすめ,お勧め,推奨,建议,推荐,倾向",
 	negation: "no,not,don't,dont,except,anything but,all but,without,skip,instead,rather,neither,doesn't,won't,isn't," +
 		"以外,ではなく,じゃなく,ない,なし,やめ,除い,不,别,除了",
+	pointing: "this,that,it,these,those,them,both,same,again,これ,それ,その,この,そっち,こっち,这个,那个,这样,這個,這樣",
 	whichOne: "which,prefer,choose,pick,option*,どちら,どれ,どの,哪,选",
 	errand: "^add,^fix,^rename,^update,^create,^run,^rerun,^check,^commit,^push,^show,^move,^tidy,^format,^refactor,^look,^have a look,^now,^debug," +
 		"確認して,追加して,修正して,更新して,作成して,実行して,コミットして,^帮我,^看看,^看一下,^运行,^提交,^修复,^添加,^更新",
@@ -110,13 +115,13 @@ type phrase struct {
 	atStart, atEnd, goesOn bool
 }
 
-type vocabulary struct {
+type cueTable struct {
 	words   []string
 	phrases []phrase
 	finder  *text.Phrases
 }
 
-var cueVocabulary = sync.OnceValue(func() (v vocabulary) {
+var cueVocabulary = sync.OnceValue(func() (v cueTable) {
 	for c, words := range cueWords {
 		for entry := range strings.SplitSeq(words, ",") {
 			word, atStart := strings.CutPrefix(entry, "^")

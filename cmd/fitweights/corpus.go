@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"holdfast/core/claude"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
+)
+
+// A session is a labelled transcript, cut at the line that its labels were made for.
+type session struct {
+	name       string
+	repository string
+	labels     labels
+	transcript *transcript.Transcript
+	work       work.State
+	examples   [models][]example
+	spellings  map[string]bool
+}
+
+type labels struct {
+	Lines  int    `json:"lines"`
+	Useful []int  `json:"useful"` // These lines hold a message that still matters.
+	Spent  []int  `json:"spent"`
+	Facts  []fact `json:"facts"`
+}
+
+type fact struct {
+	Kind      string     `json:"kind"`
+	Who       string     `json:"who"`
+	Evidence  [][]phrase `json:"evidence"`  // The fact is carried if every phrase of one wording is.
+	Corrected []phrase   `json:"corrected"` // Any of these shows that a stale statement no longer holds.
+	InSummary *bool      `json:"in_summary"`
+}
+
+func (f fact) isStale() bool { return f.Kind == "stale" }
+
+// A phrase is written as [line, text].
+type phrase struct {
+	line int
+	text string
+}
+
+func (p *phrase) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(data, &[2]any{&p.line, &p.text})
+}
+
+// isLong reports a session of the long set, in which every message is labelled too.
+func (s *session) isLong() bool { return s.labels.Useful != nil }
+
+// plain drops case, white space and Markdown marks, which do not count when a phrase is looked for.
+func plain(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune("*`_#>|\\", r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(s))
+}
+
+func loadSessions(folder string) ([]*session, error) {
+	index, err := os.ReadFile(filepath.Join(folder, "sessions.tsv"))
+	if err != nil {
+		return nil, err
+	}
+	reader := csv.NewReader(bytes.NewReader(index))
+	reader.Comma = '\t'
+	rows, err := reader.ReadAll()
+	if err != nil {
+		return nil, fmt.Errorf("sessions.tsv: %w", err)
+	}
+	if len(rows) < 2 || len(rows[0]) < 2 {
+		return nil, errors.New("sessions.tsv needs a header, and then a session's name and repository on each line")
+	}
+	var sessions []*session
+	for _, row := range rows[1:] {
+		s := &session{name: row[0], repository: row[1]}
+		data, err := os.ReadFile(filepath.Join(folder, "labels", s.name+".json"))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err == nil {
+			err = json.Unmarshal(data, &s.labels)
+		}
+		if err == nil {
+			err = s.read(filepath.Join(folder, "sessions", s.name+".jsonl.gz"))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("session %s: %w", s.name, err)
+		}
+		s.makeExamples()
+		sessions = append(sessions, s)
+	}
+	return sessions, nil
+}
+
+// read unpacks the transcript into a temporary file, since package claude reads files.
+func (s *session) read(path string) error {
+	packed, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer packed.Close()
+	unpacked, err := gzip.NewReader(packed)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp("", "fitweights-*.jsonl")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = io.Copy(file, unpacked)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	reader := claude.Reader{Path: file.Name()}
+	if _, err := reader.Update(); err != nil {
+		return err
+	}
+	s.transcript = reader.At(s.labels.Lines)
+	s.work = work.Of(s.transcript, work.Options{})
+	return nil
+}

@@ -1,0 +1,118 @@
+// Command fitweights fits the ranking's weights to a folder of labelled sessions, and reports how well they do
+// on repositories that they were not fitted on. docs/ranking.md describes the folder and the method.
+//
+//	go run ./cmd/fitweights FOLDER                          # print the cross-validated scores
+//	go run ./cmd/fitweights -o core/rank/weights.txt FOLDER # also write the weights
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"holdfast/core/config"
+	"holdfast/core/rank"
+)
+
+func main() {
+	output := flag.String("o", "", "write the weights that are fitted on all sessions to this `file`")
+	folds := flag.Int("folds", 7, "how many groups of repositories to leave out in turn")
+	misses := flag.Bool("misses", false, "list the facts that are lost")
+	flag.Parse()
+	err := errors.New("usage: fitweights [-o FILE] [-folds N] [-misses] FOLDER")
+	if flag.NArg() == 1 && *folds > 1 {
+		err = run(os.Stdout, flag.Arg(0), *output, *folds, *misses)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "fitweights:", err)
+		os.Exit(1)
+	}
+}
+
+func run(out io.Writer, folder, output string, folds int, misses bool) error {
+	sessions, err := loadSessions(folder)
+	if err != nil {
+		return err
+	}
+	heldOut, err := crossValidate(sessions, folds)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Each session is scored with weights that were fitted without its repository.")
+	for _, setting := range []struct {
+		long   bool
+		budget int
+	}{{true, config.DefaultBudget}, {true, 9000}, {false, config.DefaultBudget}, {false, 4000}} {
+		total := newScore()
+		for _, s := range sessions {
+			if s.isLong() == setting.long {
+				total.add(s, heldOut[s], setting.budget)
+			}
+		}
+		total.print(out, setting.long, setting.budget, misses && setting.budget == config.DefaultBudget)
+	}
+	if output == "" {
+		return nil
+	}
+	table, err := fit(sessions)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(output, []byte(table), 0o644)
+}
+
+// crossValidate gives each session weights that were fitted on other repositories only.
+func crossValidate(sessions []*session, folds int) (map[*session]*rank.Weights, error) {
+	foldOf := assignFolds(sessions, folds)
+	heldOut := map[*session]*rank.Weights{}
+	for fold := range folds {
+		var training, testing []*session
+		for _, s := range sessions {
+			if foldOf[s.repository] == fold {
+				testing = append(testing, s)
+			} else {
+				training = append(training, s)
+			}
+		}
+		if len(testing) == 0 {
+			continue
+		}
+		if len(training) == 0 {
+			return nil, errors.New("cross-validation needs sessions from at least two repositories")
+		}
+		table, err := fit(training)
+		if err != nil {
+			return nil, err
+		}
+		weights, err := rank.ParseWeights(table)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range testing {
+			heldOut[s] = weights
+		}
+	}
+	return heldOut, nil
+}
+
+// assignFolds puts each repository into the fold that has the fewest sessions so far.
+func assignFolds(sessions []*session, folds int) map[string]int {
+	counts := map[string]int{}
+	for _, s := range sessions {
+		counts[s.repository]++
+	}
+	repositories := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(repositories, func(a, b string) int { return counts[b] - counts[a] })
+	sizes := make([]int, folds)
+	foldOf := map[string]int{}
+	for _, repository := range repositories {
+		smallest := slices.Index(sizes, slices.Min(sizes))
+		foldOf[repository] = smallest
+		sizes[smallest] += counts[repository]
+	}
+	return foldOf
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"holdfast/core/brief"
+	"holdfast/core/claude"
+	"holdfast/core/config"
+	"holdfast/core/rank"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+)
+
+// measures are what a score reports, in order. docs/ranking.md defines them.
+var measures = []string{"all", "user", "assistant", "rescued", "known", "stale", "misleading", "noise"}
+
+// A score counts, for each measure, the hits and the cases.
+type score struct {
+	hits, cases map[string]int
+	sessions    int
+	units       int
+	lost        []string
+}
+
+func newScore() *score { return &score{hits: map[string]int{}, cases: map[string]int{}} }
+
+func (t *score) count(measure string, hit bool, weight int) {
+	t.cases[measure] += weight
+	if hit {
+		t.hits[measure] += weight
+	}
+}
+
+// add scores the snapshot that a session gets under the default settings.
+func (t *score) add(s *session, weights *rank.Weights, budget int) {
+	defaults, _ := config.Load("", "")
+	keywords, _ := config.InForce(defaults.Keywords)
+	snap := snapshot.Build(snapshot.Input{
+		Session:    s.name,
+		Transcript: s.transcript,
+		Work:       s.work,
+		Keywords:   keywords,
+		Weights:    weights,
+		Budget:     budget,
+		PartSizes:  brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(brief.Lessons{}),
+	})
+	t.sessions++
+	t.units += snap.Units
+	for _, item := range snap.Items {
+		spent := slices.Contains(s.labels.Spent, item.Line)
+		if spent || slices.Contains(s.labels.Useful, item.Line) {
+			t.count("noise", spent, int(text.Cost(item.String())))
+		}
+	}
+	carried := plain(snap.Text)
+	for _, f := range s.labels.Facts {
+		t.addFact(s, f, carried)
+	}
+}
+
+func (t *score) addFact(s *session, f fact, carried string) {
+	isCarried := func(p phrase) bool { return strings.Contains(carried, plain(p.text)) }
+	found := slices.ContainsFunc(f.Evidence, func(wording []phrase) bool {
+		return !slices.ContainsFunc(wording, func(p phrase) bool { return !isCarried(p) })
+	})
+	if f.Corrected != nil {
+		t.count("misleading", found && !slices.ContainsFunc(f.Corrected, isCarried), 1)
+	}
+	if f.isStale() {
+		t.count("stale", found, 1)
+		return
+	}
+	t.count("all", found, 1)
+	t.count(f.Who, found, 1)
+	if f.InSummary != nil {
+		t.count("known", found || *f.InSummary, 1)
+		if !*f.InSummary {
+			t.count("rescued", found, 1)
+		}
+	}
+	if !found {
+		t.lost = append(t.lost, fmt.Sprint(s.name, " ", f.Who, " ", f.Kind, " ", f.Evidence))
+	}
+}
+
+func (t *score) print(out io.Writer, long bool, budget int, withLost bool) {
+	if t.sessions == 0 {
+		return
+	}
+	set := "short"
+	if long {
+		set = "long"
+	}
+	fmt.Fprintf(out, "%s, budget %d:", text.Count(t.sessions, set+" session"), budget)
+	for _, measure := range measures {
+		if t.cases[measure] > 0 {
+			fmt.Fprintf(out, " %s %.1f%%,", measure, 100*float64(t.hits[measure])/float64(t.cases[measure]))
+		}
+	}
+	fmt.Fprintf(out, " mean length %d\n", t.units/t.sessions)
+	if withLost {
+		fmt.Fprintln(out, strings.Join(t.lost, "\n"))
+	}
+}

@@ -1,0 +1,214 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"holdfast/core/text"
+)
+
+// This file ties an answer such as "2" or "go with B" to the option that it chose.
+// Where the choice is not certain, all the options go with the answer.
+
+const (
+	terseAnswer = 32  // In an answer up to this length, any number or capital letter can be a label.
+	shortAnswer = 100 // An answer up to this length may mean nothing without its question.
+	maxOptions  = 6
+	// turnsToOffer is how many turns back the list that an answer refers to can be.
+	turnsToOffer = 3
+)
+
+// A choice is a candidate's part in an offer of options.
+type choice struct {
+	// needs holds, for an answer, the options that it chose. For an option, it holds the answer.
+	needs []*Candidate
+	// passedOver is set for an option that the user did not choose, and for what is written under it.
+	passedOver bool
+}
+
+// An option is a labelled candidate in a reply.
+type option struct {
+	*Candidate
+	labels []string
+	named  bool // It is called an option, which is surer than a number alone.
+}
+
+func (m *Message) options() []option {
+	var options []option
+	for _, c := range m.split() {
+		name, number := optionLabels(c.Text)
+		if name != "" || number != "" && c.StartsLine {
+			options = append(options, option{c, []string{name, number}, name != ""})
+		}
+	}
+	return options
+}
+
+// asksToChoose reports whether a reply offers alternatives, of which only some will be followed.
+func (m *Message) asksToChoose(options []option) bool {
+	if slices.ContainsFunc(options, func(o option) bool { return o.named || o.lead.has(whichOne|proposal) }) {
+		return true
+	}
+	return slices.ContainsFunc(m.Candidates, func(c *Candidate) bool { return c.isQuestion() && c.has(whichOne) })
+}
+
+// settleChoices ties a prompt to the options that it chose. It does so once.
+func (m *Message) settleChoices() {
+	if m == nil || m.choicesAreSettled {
+		return
+	}
+	m.choicesAreSettled = true
+	offer := m.previousReply()
+	if offer == nil || len(m.split()) == 0 {
+		return
+	}
+	chosen := map[*Candidate]bool{}
+	for _, answer := range m.Candidates[:min(len(m.Candidates), 2*maxOptions)] {
+		for _, o := range answer.chooseByLabel(offer) {
+			chosen[o.Candidate] = true
+		}
+	}
+	options := offer.options()
+	if len(options) < 2 || !offer.asksToChoose(options) {
+		return
+	}
+	options = alternatives(options)
+	if !slices.ContainsFunc(options, func(o option) bool { return chosen[o.Candidate] }) {
+		for _, o := range m.Candidates[0].chooseByWords(offer, options) {
+			chosen[o.Candidate] = true
+		}
+	}
+	for _, o := range options {
+		o.choice.passedOver = !chosen[o.Candidate]
+	}
+	for _, c := range offer.Candidates {
+		for _, above := range []*Candidate{c.lead, c.section} {
+			c.choice.passedOver = c.choice.passedOver || above != nil && above.choice.passedOver && !chosen[c]
+		}
+	}
+}
+
+// alternatives picks the offer from a reply's labelled lines: those called options, or else the list that asks.
+func alternatives(options []option) []option {
+	for _, belongs := range []func(option) bool{
+		func(o option) bool { return o.named },
+		func(o option) bool { return o.lead.has(whichOne | proposal) },
+	} {
+		if slices.ContainsFunc(options, belongs) {
+			return slices.DeleteFunc(options, func(o option) bool { return !belongs(o) })
+		}
+	}
+	return options
+}
+
+// chooseByLabel ties c to the options whose labels it names, and returns them.
+func (c *Candidate) chooseByLabel(offer *Message) []option {
+	opening := c.Text[:min(len(c.Text), 160)]
+	labels := namedLabels(opening)
+	if c.Pasted || len(labels) == 0 || len(labels) > maxOptions {
+		return nil
+	}
+	isNamed := func(o option) bool {
+		return slices.ContainsFunc(o.labels, func(label string) bool { return slices.Contains(labels, label) })
+	}
+	options := offer.options()
+	// A list of the user's own refers only to the reply just before it.
+	for turns := 1; turns < turnsToOffer && c.Form != ListItem && len(options) == 0; turns++ {
+		if offer.turn.prompt == nil || offer.turn.prompt.previousReply() == nil {
+			break
+		}
+		offer = offer.turn.prompt.previousReply()
+		options = offer.options()
+	}
+	if offered := alternatives(slices.Clone(options)); slices.ContainsFunc(offered, isNamed) {
+		options = offered
+	}
+	if !slices.ContainsFunc(options, isNamed) {
+		return nil
+	}
+	// After a "not", the labels may be the refused options as well as the chosen ones.
+	negated := c.Form != ListItem && cuesIn(opening[:sentenceEnd(opening, 1)])&negation != 0
+	if !negated {
+		options = slices.DeleteFunc(options, func(o option) bool { return !isNamed(o) })
+	}
+	return c.tieTo(options)
+}
+
+// chooseByWords ties an answer without a label to the option that it describes or that was recommended, or else to all.
+func (c *Candidate) chooseByWords(offer *Message, options []option) []option {
+	meant := slices.Clone(options)
+	if isBareAssent(c.Message.Event.Text) {
+		label := recommendedLabel(offer)
+		meant = slices.DeleteFunc(meant, func(o option) bool { return label == "" || !slices.Contains(o.labels, label) })
+	} else {
+		meant = slices.DeleteFunc(meant, func(o option) bool { return !c.sharesWordsWith(o.Candidate) })
+	}
+	if len(meant) == 1 && !c.has(negation) {
+		return c.tieTo(meant)
+	}
+	if c.Message.length <= shortAnswer {
+		return c.tieTo(options)
+	}
+	// A long answer stands alone, but no option may be quoted as if it were the only one.
+	for _, o := range options {
+		o.choice.needs = append(o.choice.needs, c)
+		for _, other := range options[max(0, len(options)-maxOptions):] {
+			o.choice.needs = append(o.choice.needs, other.Candidate)
+		}
+	}
+	return options
+}
+
+// tieTo makes an answer and its options need each other.
+func (c *Candidate) tieTo(options []option) []option {
+	options = options[max(0, len(options)-maxOptions):]
+	for _, o := range options {
+		c.choice.needs = append(c.choice.needs, o.Candidate)
+		o.choice.needs = append(o.choice.needs, c)
+		// A short label such as "Option B: Postgres" is explained by the line below it.
+		next := o.neighbour(1)
+		if next != nil && next.lead == o.Candidate && o.length < 60 && len(options) < 3 {
+			c.choice.needs = append(c.choice.needs, next)
+		}
+	}
+	return options
+}
+
+// recommendedLabel is the label of the option that a reply speaks for, or "".
+func recommendedLabel(offer *Message) string {
+	for _, c := range slices.Backward(offer.Candidates) {
+		if !c.has(recommendation) || c.has(negation) {
+			continue
+		}
+		for t := range tokens(c.Text) {
+			if t.follows(optionWords) {
+				return strings.ToLower(t.label)
+			}
+		}
+		if _, number := optionLabels(c.Text); number != "" {
+			return number
+		}
+	}
+	return ""
+}
+
+// isBareAssent reports a prompt that agrees and says nothing more.
+func isBareAssent(prompt string) bool {
+	if len(prompt) > 48 {
+		return false
+	}
+	rest := strings.ReplaceAll(text.DedupKey(prompt), "，", "")
+	for rest != "" {
+		longest := ""
+		for _, word := range bareWords {
+			if len(word) > len(longest) && strings.HasPrefix(rest, word) {
+				longest = word
+			}
+		}
+		if longest == "" {
+			return false
+		}
+		rest = rest[len(longest):]
+	}
+	return true
+}

@@ -1,0 +1,318 @@
+package rank
+
+import (
+	"cmp"
+	"container/heap"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+func Knob(name string, def float64) float64 {
+	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
+		return v
+	}
+	return def
+}
+
+// These settings turn the two estimates into a choice. They were chosen by cross-validation with cmd/fitweights.
+var (
+	// minDensity is the value for each 1,000 characters below which text is not worth carrying, even where there is room.
+	minDensity = Knob("MIN", 0.2)
+	// userBoost says how much more a fact in the user's own words is worth.
+	userBoost = Knob("UB", 3)
+	// keywordBoost raises a sentence that holds a keyword.
+	keywordBoost = Knob("KB", 1.25)
+	// noisePenalty is the extra cost of text from a message that no longer matters.
+	noisePenalty = Knob("NP", 0)
+	// redundancy is how much of its value a candidate loses once one with the same words is taken.
+	redundancy = Knob("RED", 1)
+	Mpow       = Knob("MP", 1)
+	staleW     = Knob("SW", 0)
+	power      = Knob("POW", 1)
+	wide       = Knob("WIDE", 1)
+)
+
+const (
+	itemOverhead      = 16 // This is about the length of "- L412 Claude: ".
+	candidateOverhead = 3
+	maxGroup          = 16
+	// requiredLength is how much of a long required prompt is carried whatever its value.
+	requiredLength = 600
+)
+
+// A Taker is offered a candidate with the context that it needs, and reports whether it had room for them.
+// While it decides, they are all marked as taken.
+type Taker func(group []*Candidate) bool
+
+// A Selection is the state of one pass over a ranking.
+type Selection struct {
+	*Ranking
+	// Excluded holds the lines that must not be taken, because they are dropped or are carried whole already.
+	Excluded map[int]bool
+
+	mu       sync.Mutex
+	said     map[string]bool
+	discount map[*Candidate]float64
+	opened   map[*Message]bool
+	order    map[*Candidate]int
+}
+
+// Select starts a selection with nothing taken. A ranking has one selection at a time.
+func (r *Ranking) Select(excluded map[int]bool) *Selection {
+	s := &Selection{
+		Ranking: r, Excluded: excluded,
+		said: map[string]bool{}, discount: map[*Candidate]float64{}, opened: map[*Message]bool{}, order: map[*Candidate]int{},
+	}
+	for _, m := range r.Messages {
+		for _, c := range m.Candidates {
+			c.Taken = false
+			c.reason = ""
+			// A twin of an excluded line must not bring its words back.
+			if excluded[m.Event.Line] {
+				s.said[c.dedupKey()] = true
+			}
+		}
+	}
+	return s
+}
+
+// Exclude keeps a sentence from being taken, because it is carried already.
+func (s *Selection) Exclude(sentence string) { s.said[text.DedupKey(sentence)] = true }
+
+func (c *Candidate) worth() float64 {
+	value := math.Pow(c.holdsFact, power)*math.Pow(c.Message.matters, Mpow) - staleW*c.stale
+	if c.Message.ByUser() && !c.Pasted {
+		value *= userBoost
+	}
+	if c.hasKeyword {
+		value *= keywordBoost
+	}
+	return value
+}
+
+// dedupKey is the same for two candidates that say the same. "No" to two questions is two answers.
+func (c *Candidate) dedupKey() string {
+	m := c.Message
+	key := text.DedupKey(c.Text)
+	switch {
+	case m.Event.Via == transcript.Answer:
+		return m.Event.About + key
+	case m.ByUser() && c.overlap.contentTerms < minTerms && asksSomething(m.previousReply()):
+		return fmt.Sprint(m.Event.Line, key)
+	}
+	return key
+}
+
+// group lists c and all that it needs, without what is taken already.
+func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
+	if c.Taken || s.Excluded[c.Message.Event.Line] || len(group) == maxGroup || slices.Contains(group, c) {
+		return group
+	}
+	group = append(group, c)
+	for _, needed := range c.context() {
+		group = s.group(group, needed)
+	}
+	return group
+}
+
+// density is the value of a group for each 1,000 characters.
+func (s *Selection) density(group []*Candidate, withItems bool) float64 {
+	value, cost := 0.0, 0.0
+	for i, c := range group {
+		m := c.Message
+		length := float64(c.length+candidateOverhead) + (wide-1)*float64(len(c.Text)-c.length)/2
+		if withItems && !s.opened[m] && !slices.ContainsFunc(group[:i], func(o *Candidate) bool { return o.Message == m }) {
+			length += float64(itemOverhead + min(len(m.Event.About), 120))
+		}
+		value += c.value * (1 - s.discount[c])
+		cost += length * (1 + noisePenalty*(1-m.matters))
+	}
+	return 1000 * value / cost
+}
+
+func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
+	for _, c := range group {
+		c.Taken = true
+	}
+	if len(group) == 0 || !take(group) {
+		for _, c := range group {
+			c.Taken = false
+		}
+		return false
+	}
+	group[0].reason = reason
+	for _, c := range group {
+		if c.Message != group[0].Message {
+			c.reason = fmt.Sprintf("needed to understand L%d", group[0].Message.Event.Line)
+		}
+		s.said[c.dedupKey()] = true
+		s.opened[c.Message] = true
+		s.order[c] = len(s.order)
+		for _, similar := range c.overlap.similar {
+			// Claude's paraphrase never stands in for the user's own words.
+			if c.Message.ByUser() || !similar.other.Message.ByUser() {
+				s.discount[similar.other] = max(s.discount[similar.other], min(1, redundancy*similar.cosine))
+			}
+		}
+	}
+	return true
+}
+
+// eligible reports whether c can be taken for its own sake.
+func (s *Selection) eligible(c *Candidate) bool {
+	m := c.Message
+	return !c.Taken && !s.Excluded[m.Event.Line] && c.standsAlone() && !s.said[c.dedupKey()] && !(m.length < 2000 && m.wasSentAgain())
+}
+
+// TakeContextOf offers what a line needs that is carried in another way, such as the option that a pinned answer chose.
+func (s *Selection) TakeContextOf(line int, take Taker) {
+	for _, m := range s.messagesAt(line) {
+		for _, c := range firstOf(m) {
+			for _, needed := range c.context() {
+				s.offer(s.group(nil, needed), fmt.Sprintf("needed to understand L%d", line), take)
+			}
+		}
+	}
+}
+
+// messagesAt returns the messages on a line.
+func (r *Ranking) messagesAt(line int) []*Message {
+	byLine := func(m *Message, line int) int { return m.Event.Line - line }
+	from, _ := slices.BinarySearchFunc(r.Messages, line, byLine)
+	to, _ := slices.BinarySearchFunc(r.Messages, line+1, byLine)
+	return r.Messages[from:to]
+}
+
+// TakeKeywords offers the sentences that hold the user's own keywords, the newest first.
+// The keywords take turns, so that a common one cannot crowd out a rare one.
+func (s *Selection) TakeKeywords(keywords []string, take Taker) {
+	const maxHits = 48
+	hits := make([][]*Candidate, len(keywords))
+	for k, word := range keywords {
+		finder := text.NewFinder(word)
+		for i := len(s.Messages) - 1; i >= 0 && len(hits[k]) < maxHits; i-- {
+			if !finder.In(s.Messages[i].Event.Text) {
+				continue
+			}
+			for _, c := range s.Messages[i].split() {
+				if finder.In(c.Text) {
+					hits[k] = append(hits[k], c)
+				}
+			}
+		}
+	}
+	for round := range maxHits {
+		for k, found := range hits {
+			if round < len(found) && !s.said[found[round].dedupKey()] {
+				s.offer(s.group(nil, found[round]), fmt.Sprintf("it has your keyword “%s”", keywords[k]), take)
+			}
+		}
+	}
+}
+
+// TakeRequired offers the user's latest message, the first request, and then the other required prompts.
+func (s *Selection) TakeRequired(take Taker) {
+	var required []*Message
+	for _, m := range slices.Backward(s.Messages) {
+		if m.Required() {
+			required = append(required, m)
+		}
+	}
+	if last := len(required) - 1; last > 1 {
+		required = slices.Insert(required[:last], 1, required[last])
+	}
+	for _, m := range required {
+		reason := "the session is short, so all that you said is kept"
+		if m.turn.number == 1 {
+			reason = "your first request"
+		} else if m.turn.age < recentTurns {
+			reason = "one of your latest messages"
+		}
+		candidates := slices.Clone(m.split())
+		slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.value, a.value) })
+		room := requiredLength
+		for _, c := range candidates {
+			if room > 0 && s.eligible(c) {
+				room -= c.length
+				if !s.offer(s.group(nil, c), reason, take) && !c.Taken {
+					s.offer([]*Candidate{c}, reason, take)
+				}
+			}
+		}
+	}
+}
+
+// TakeBest offers the candidates that are worth carrying, the best first, until it has been refused many times.
+func (s *Selection) TakeBest(take Taker) {
+	const maxRefusals = 40
+	var queue candidateQueue
+	enqueue := func(c *Candidate) {
+		if density := s.density([]*Candidate{c}, false); !c.Taken && density >= minDensity {
+			queue = append(queue, queued{c, density})
+			heap.Fix(&queue, len(queue)-1)
+		}
+	}
+	for _, c := range s.candidates {
+		enqueue(c)
+	}
+	for refusals := 0; len(queue) > 0 && refusals < maxRefusals; {
+		top := heap.Pop(&queue).(queued)
+		if !s.eligible(top.Candidate) {
+			continue
+		}
+		// The queue holds a guess. The true density depends on what has been taken since.
+		group := s.group(nil, top.Candidate)
+		top.density = s.density(group, true)
+		if top.density < minDensity {
+			continue
+		}
+		if len(queue) > 0 && top.density < queue[0].density {
+			heap.Push(&queue, top)
+			continue
+		}
+		wasOpen := s.opened[top.Message]
+		if !s.offer(group, "", take) {
+			refusals++
+			continue
+		}
+		// The message's label and lead-in are paid for now, so its other candidates cost less.
+		if !wasOpen || len(group) > 1 {
+			for _, c := range top.Message.Candidates {
+				enqueue(c)
+			}
+		}
+	}
+}
+
+// Order says how early in the selection c was taken. The first is 0.
+func (s *Selection) Order(c *Candidate) int { return s.order[c] }
+
+type queued struct {
+	*Candidate
+	density float64
+}
+
+// A candidateQueue is a heap with the densest candidate on top, and the newest among equals.
+type candidateQueue []queued
+
+func (q candidateQueue) Len() int      { return len(q) }
+func (q candidateQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q *candidateQueue) Push(x any)   { *q = append(*q, x.(queued)) }
+
+func (q candidateQueue) Less(i, j int) bool {
+	a, b := q[i], q[j]
+	return cmp.Or(cmp.Compare(b.density, a.density), b.Message.index-a.Message.index, a.Index-b.Index) < 0
+}
+
+func (q *candidateQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

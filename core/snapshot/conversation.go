@@ -1,0 +1,167 @@
+package snapshot
+
+import (
+	"maps"
+	"slices"
+
+	"holdfast/core/rank"
+	"holdfast/core/redact"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// messageShare is the most of the budget that one message takes, in percent.
+const messageShare = 25
+
+// A size is what some text takes of the two limits.
+type size struct {
+	units  text.Budget
+	tokens int
+}
+
+// A quoter keeps count of the room while the ranking offers it candidates.
+type quoter struct {
+	*builder
+	tokens int // This many are left.
+	sizes  map[*rank.Message]size
+}
+
+// addConversation fills the room that is left with what was said.
+func (b *builder) addConversation(ranking *rank.Ranking) {
+	b.room -= headingCost(Conversation)
+	q := &quoter{builder: b, sizes: map[*rank.Message]size{}}
+	q.tokens = max(maxTokens, b.Input.Budget/2) - 2*text.Tokens(compactionHeader.whole())
+	for _, item := range b.Items {
+		q.tokens -= text.Tokens(item.String())
+	}
+	// Pins do not take the conversation's reserve, in tokens either.
+	q.tokens = max(q.tokens, maxTokens*conversationShare/100)
+
+	excluded := maps.Clone(b.Dropped)
+	maps.Copy(excluded, b.wholePins)
+	selection := ranking.Select(excluded)
+	for _, item := range b.Items {
+		if item.Section == Pinned {
+			selection.Exclude(item.Text)
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(b.wholePins)) {
+		selection.TakeContextOf(line, q.take)
+	}
+	selection.TakeKeywords(b.UserKeywords, q.takeWithin(b.share(keywordShare)))
+	selection.TakeRequired(q.take)
+	selection.TakeBest(q.take)
+	b.selection = selection
+
+	for _, m := range ranking.Messages {
+		if q.sizes[m].units > 0 {
+			b.add(explained(quote(m), m, selection))
+		} else if !b.wholePins[m.Event.Line] {
+			b.countLeftOut(m)
+		}
+	}
+}
+
+func (b *builder) countLeftOut(m *rank.Message) {
+	b.LeftOut++
+	if m.ByUser() {
+		b.leftByUser++
+	}
+}
+
+// take pays for a group of candidates if there is room. It measures the items as they will be printed.
+func (q *quoter) take(group []*rank.Candidate) bool {
+	grown := map[*rank.Message]size{}
+	var cost size
+	for _, c := range group {
+		m := c.Message
+		if grown[m].units > 0 {
+			continue
+		}
+		printed := quote(m).String()
+		before, after := q.sizes[m], size{text.Cost(printed), text.Tokens(printed) + 1}
+		if before.units > 0 && int(after.units) > q.Input.Budget*messageShare/100 {
+			return false
+		}
+		grown[m] = after
+		cost.units += after.units - before.units
+		cost.tokens += after.tokens - before.tokens
+	}
+	if cost.units > q.room || cost.tokens > q.tokens {
+		return false
+	}
+	q.room -= cost.units
+	q.tokens -= cost.tokens
+	maps.Copy(q.sizes, grown)
+	return true
+}
+
+// takeWithin is take, limited to a share of the room.
+func (q *quoter) takeWithin(share text.Budget) rank.Taker {
+	withheld := q.room - share
+	return func(group []*rank.Candidate) bool {
+		q.room -= withheld
+		defer func() { q.room += withheld }()
+		return q.take(group)
+	}
+}
+
+// explained gives an item the reason and the rank of the first of its candidates that was taken.
+func explained(item Item, m *rank.Message, selection *rank.Selection) Item {
+	var first *rank.Candidate
+	for _, c := range m.Candidates {
+		if c.Taken && (first == nil || selection.Order(c) < selection.Order(first)) {
+			first = c
+		}
+	}
+	item.Reason = selection.Reason(first)
+	item.Rank = 1 + selection.Order(first)
+	return item
+}
+
+// LeftOutItems lists what was said and is not carried, the nearest misses first.
+// Each message is there once, by the sentence that came closest.
+func (s *Snapshot) LeftOutItems() []Item {
+	items := []Item{}
+	if s.selection == nil {
+		return items
+	}
+	for _, miss := range s.selection.Misses() {
+		e := miss.Message.Event
+		item := itemOf(e)
+		item.Reason = miss.Reason
+		item.Text = redact.Defang(miss.Text)
+		if !miss.Whole {
+			item.Sentence = miss.Text
+		}
+		if s.Dropped[e.Line] {
+			item.Reason = "dropped"
+		}
+		if !s.selection.Excluded[e.Line] || s.Dropped[e.Line] {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Why says why an event is carried, or why not.
+func (s *Snapshot) Why(e *transcript.Event) (carried bool, reason string) {
+	if reason, carried := s.Reasons[e.Line]; carried {
+		return true, reason
+	}
+	switch {
+	case s.Dropped[e.Line]:
+		return false, "dropped"
+	case s.Pinned[e.Line]:
+		return false, "pinned, but the pins do not all fit"
+	case e.Abandoned:
+		return false, "you rewound past it"
+	case e.Sidechain:
+		return false, "it belongs to a subagent"
+	case e.Kind == transcript.ToolCall:
+		return false, "it does not change where the work stands now"
+	case s.selection != nil && (e.Speech() || e.Kind == transcript.Plan):
+		return false, s.selection.WhyNot(e.Line)
+	}
+	return false, "neither you nor Claude wrote it"
+}

@@ -1,0 +1,99 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"holdfast/core/redact"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
+)
+
+// A Section is a heading of the snapshot.
+type Section string
+
+// The sections, in their order.
+const (
+	Pinned       Section = "Pinned"
+	Conversation Section = "What was said"
+	Work         Section = "Where the work stands"
+	Prep         Section = "Claude's own account, from /compact-prep"
+)
+
+var sections = []Section{Pinned, Conversation, Work, Prep}
+
+// A label starts with one of these names when the item quotes that speaker.
+const (
+	User   = "user"
+	Claude = "Claude"
+)
+
+// indent starts each further line of an item.
+const indent = "  "
+
+// An Item is one entry of a snapshot. Its text is masked, and none of its lines can pass as the snapshot's own.
+type Item struct {
+	Section Section            `json:"section"`
+	Line    int                `json:"line,omitempty"`
+	Speaker transcript.Speaker `json:"speaker,omitempty"` // It is empty for an item that quotes nobody.
+	Label   string             `json:"label"`             // It says who spoke and on what occasion, or the kind of fact.
+	Text    string             `json:"text"`
+	Reason  string             `json:"reason"`
+
+	Occasion string           `json:"-"` // This is Label without the speaker.
+	Quotes   []string         `json:"-"` // Text is made of these quotations.
+	Sentence string           `json:"-"` // For a part of a message that is left out, this is what to pin.
+	Mark     *transcript.Mark `json:"-"` // This is the pin or note behind the item.
+	Fact     work.Kind        `json:"-"` // It is set in the section Work.
+	Rank     int              `json:"-"` // An item with a higher number is left out sooner.
+}
+
+// ByUser reports whether the item quotes the user.
+func (i Item) ByUser() bool { return i.Speaker == transcript.User }
+
+func (i Item) String() string {
+	said := strings.ReplaceAll(i.Text, "\n", "\n"+indent)
+	if i.Line == 0 {
+		return "- " + i.Label + ": " + said
+	}
+	return fmt.Sprintf("- L%d %s: %s", i.Line, i.Label, said)
+}
+
+// Label says who spoke in an event, and on what occasion.
+func Label(e *transcript.Event) string {
+	switch {
+	case e.Kind == transcript.Plan:
+		return Claude + "'s plan"
+	case e.Speaker() == transcript.Claude:
+		return Claude
+	case e.Speaker() == transcript.Tool:
+		return "Tool call"
+	case e.Speaker() == transcript.Host:
+		return "Claude Code"
+	case e.Speaker() != transcript.User:
+		return string(e.Speaker()) + ", not the user"
+	case occasion(e) != "":
+		return User + ", " + occasion(e)
+	}
+	return User
+}
+
+// occasion says what the user was responding to, if it was not a reply.
+func occasion(e *transcript.Event) string {
+	switch e.Via {
+	case transcript.Answer:
+		return "answering “" + redact.Excerpt(e.About, 200) + "”"
+	case transcript.Rejection:
+		tool, _, _ := strings.Cut(e.About, " ")
+		return "refusing " + cmp.Or(redact.Excerpt(tool, 30), "a call")
+	case transcript.CompactText:
+		return "to /compact"
+	}
+	return ""
+}
+
+// itemOf is an item of the conversation that has no text yet.
+func itemOf(e *transcript.Event) Item {
+	return Item{Section: Conversation, Line: e.Line, Speaker: e.Speaker(), Label: Label(e), Occasion: occasion(e)}
+}

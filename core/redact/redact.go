@@ -1,63 +1,65 @@
-// Package redact masks secrets and disarms quoted text.
-// Start with Safe for a terminal, and with Quote or Excerpt for a brief.
+// Package redact masks secrets, and disarms tags in quoted text.
+//
+// Start with Safe for a terminal or a stored file, Quote or Excerpt for a brief, and Shared for a committed file.
+// Mask a whole message before you split or cut it, because a secret is often known only by the text around it.
+//
+// Masking has three steps, and Find in mask.go runs them:
+//
+//  1. names.go finds a word for a secret, such as "password" or API_KEY, and decides what kind of name it is.
+//  2. context.go reads what follows the name, and decides how closely each value is tied to it.
+//  3. values.go grades the value, from ordinary text up to a random string.
+//
+// The table minGrade joins the steps: the weaker the name and the tie, the more the value must look like a secret.
+// Other files cover secrets that are known by their position (columns.go, commands.go, answer.go) or by their own
+// form (formats.go, shared.go).
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"holdfast/core/text"
 )
 
-var wrapperTag = text.Pattern(`<(\s*/\s*` + compoundName + `\s*>|\s*/?\s*(?:` + hostFamily + `|` + roleName + `))`)
-
-// The names of tags that Defang disarms.
-const (
-	// compoundName is for closing tags only. It covers wrappers that hosts have yet to add.
-	compoundName = `[A-Za-z]+[-_:][\w:-]*`
-	hostFamily   = `(?i:(?:system|persisted|task|teammate|local|command|bash|user)-|(?:function|tool)_(?:call|result|use|error)|antml:)`
-	// roleName leaves the capitalised forms alone, which are types: Promise<User>.
-	roleName = `(?:system|user|human|assistant|invoke|SYSTEM|USER|HUMAN|ASSISTANT)(?:[>\s]|$)`
-)
-
-// Safe is s as it may be shown or stored: cleaned, and with its secrets masked.
-func Safe(s string) string { return Mask(text.Clean(s)) }
-
-// Defang disarms the tags with which the host wraps text. Others, such as Vec<String>, stay.
-func Defang(s string) string {
-	if !strings.Contains(s, "<") {
-		return s
-	}
-	return wrapperTag().ReplaceAllString(s, "‹$1")
-}
-
-// Quote is s as it may stand in a brief. On one line it cannot forge a heading or another item.
-func Quote(s string) string { return Defang(text.OneLine(Safe(s))) }
-
-// Excerpt quotes the start of s in at most limit units. It masks before it cuts.
-func Excerpt(s string, limit int) string {
-	return text.Clip(Quote(Head(s, limit*utf8.UTFMax+longestSecret)), limit)
-}
-
 // Lookahead is how many bytes past its limit Head needs to see.
 const Lookahead = 256
 
-// Head returns at most limit bytes of s, and marks the cut. It never cuts a secret so that Mask would miss the half that stays.
+// Safe returns s as it may be shown or stored: without control sequences, and with its secrets masked.
+func Safe(s string) string { return Mask(text.Clean(s)) }
+
+// Quote returns s as it may stand in a brief. It is one line, so it cannot forge a heading or another item.
+func Quote(s string) string { return Defang(text.OneLine(Safe(s))) }
+
+// Excerpt quotes the start of s in at most limit characters. It masks before it cuts.
+func Excerpt(s string, limit int) string {
+	return text.Clip(Quote(Head(s, limit*utf8.UTFMax+maxValueBytes)), limit)
+}
+
+// Head returns at most limit bytes of s, and marks the cut. It does not mask, but it never cuts in a place that
+// would hide a secret from Mask.
 func Head(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	from := max(0, limit-longestSecret)
-	for cut := limit; cut > from; cut-- {
-		if s[cut] <= ' ' || s[cut] >= utf8.RuneSelf && utf8.RuneStart(s[cut]) {
-			return s[:cut] + text.Ellipsis
+	cut := limit
+	for at := limit; at > max(0, limit-maxValueBytes); at-- {
+		if s[at] <= ' ' || s[at] >= utf8.RuneSelf && utf8.RuneStart(s[at]) {
+			cut = at
+			break
 		}
 	}
-	cut := limit // inside one long word, such as a URL or minified JSON
-	for _, secret := range secrets(s[from:min(len(s), limit+Lookahead)]) {
-		if from+secret.End >= limit {
-			cut = min(cut, from+secret.Start)
+
+	// The cut may split a secret, or remove the text that shows it to be one. Then it moves in front of that secret.
+	from := max(0, cut-2*Lookahead)
+	for _, secret := range slices.Backward(Find(s[from:min(len(s), limit+Lookahead)])) {
+		if from+secret.Start >= cut {
+			continue
 		}
+		if slices.Contains(Find(s[from:cut]+text.Ellipsis), secret) {
+			break
+		}
+		cut = from + secret.Start
 	}
 	return strings.ToValidUTF8(s[:cut], "") + text.Ellipsis
 }

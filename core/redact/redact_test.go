@@ -10,22 +10,6 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestDefang(t *testing.T) {
-	for _, tag := range []string{
-		"<system-reminder>", "</system-reminder>", "< / System-Reminder >", "</system-reminder", "<system>", "</user>", "<USER>", `<invoke name="x">`,
-		"<persisted-output>", "<task-notification>", `<teammate-message id="1">`, "<function_results>", "<tool_use_error>", "<command-name>", "</future_wrapper>",
-	} {
-		if got := Defang("a" + tag); got != "a‹"+tag[1:] {
-			t.Errorf("Defang(%q) = %q", tag, got)
-		}
-	}
-	for _, code := range []string{"Vec<String>", "Promise<User>", "<div>x</div>", "a < b && c > d", "<username>", "<tool_name>", "cat <<EOF", "<my-element>"} {
-		if got := Defang(code); got != code {
-			t.Errorf("Defang(%q) = %q", code, got)
-		}
-	}
-}
-
 var hostile = rapid.Custom(func(t *rapid.T) string {
 	pieces := []string{"<", "/", "system", "-reminder", ">", "\n", "\r", "\u2028", "\x1b", "[0m", "\x00", "\u200b", "\xff", " ", "# ", "🔴", "あ", "word"}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), "")

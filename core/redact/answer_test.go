@@ -1,0 +1,52 @@
+package redact
+
+import "testing"
+
+func TestAnswer(t *testing.T) {
+	const askPassword = "The migration is ready.\n\nWhat is the database password?"
+	for _, c := range []struct{ question, marked string }{
+		{askPassword, "⟦maple442⟧"},
+		{askPassword, "⟦marmot⟧\n"},
+		{askPassword, "⟦482199⟧"},
+		{askPassword, `"⟦blue marlin⟧"`},
+		{askPassword, "it's ⟦maple442⟧, and never log it"},
+		{askPassword, "I had to look it up in the old notes from last year, but I think ⟦Maple#442⟧ should still work"},
+		{askPassword, "skip"},
+		{askPassword, "no"},
+		{askPassword, "it is in .env.local"},
+		{askPassword, "$DB_PASSWORD"},
+		{askPassword, "same as in 9fceb02"},
+		{"Admin password", "⟦marmot⟧"},
+		{"I need the sudo password to go on.", "⟦marmot⟧"},
+		{"Could you give me the following?\n1. The host\n2. The password", "db.test\n⟦Maple#442⟧"},
+		{"Do you have the password?", "⟦maple442⟧"},
+		{"Please paste your Stripe key.", "⟦KEY⟧"},
+		{"Do you have an API key for it?", "yes: ⟦HEX⟧"},
+		{"What should DEPLOY_TOKEN be?", "⟦KEY⟧"},
+		{"DBのパスワードを教えてください。", "⟦marmot⟧です"},
+		{"APIキーは何ですか？", "これです ⟦KEY⟧"},
+		{"请提供数据库密码。", "⟦123456⟧"},
+		{"Should I reset the password?", "sim"},
+		{"Which password hashing library do you want?", "passlib"},
+		{"What is the password policy?", "strict"},
+		{"Where should I store the API key?", "Doppler"},
+		{"Which commit broke the token refresh?", "9fceb02d0ae598e95dc970b74767f19372d61af8"},
+		{"What is the branch called?", "maple442"},
+	} {
+		newExample(c.marked).check(t, func(answer string) string { return Answer(c.question, answer) })
+	}
+}
+
+func TestAsksForSecret(t *testing.T) {
+	for question, want := range map[string]bool{
+		"What is the admin API key?":              true,
+		"パスワードを入力してください":                          true,
+		"All tests pass. What is the next step?":  false,
+		"I added the password form.":              false,
+		"Do you need the token count in the log?": false,
+	} {
+		if got := AsksForSecret(question); got != want {
+			t.Errorf("AsksForSecret(%q) = %v", question, got)
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"holdfast/core/text"
+)
+
+// A kind says how sure a name is to stand for a secret.
+type kind int
+
+const (
+	notAName  kind = iota
+	loginName      // "login" and "account" introduce a user and a password together.
+	weakName       // "key" and "auth" mostly mean something else.
+	tokenName      // "token" and "secret" often mean something else.
+	keyName        // API_KEY and client_secret mean a secret that a machine made.
+	passwordName
+)
+
+// A stem is a word for a secret, in lower case.
+type stem struct {
+	text string
+	kind kind
+}
+
+var stems = sync.OnceValue(func() []stem {
+	var all []stem
+	for k, list := range [...]string{
+		loginName: "login,log in,sign in,account,ログイン,アカウント,账号,账户,帳號,登录",
+		weakName:  "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
+		tokenName: "token,secret,credential,creds,bearer,pass,pwd,pw,psk,トークン,シークレット,認証情報,令牌,凭证",
+		keyName:   "authorization,密钥,秘钥,密鑰,金鑰,授权码",
+		passwordName: "password,passwd,passphrase,passcode,identified by,passwort,senha,contraseña,mot de passe," +
+			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
+	} {
+		for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+			all = append(all, stem{word, kind(k)})
+		}
+	}
+	return all
+})
+
+// A name is a whole identifier or word that has a stem in it.
+type name struct {
+	Span
+	kind       kind
+	upperCase  bool // The name is written like an environment variable.
+	digitsOnly bool // The name is a PIN's.
+	pair       bool // A user's name may come before the password.
+	uncertain  bool // The name goes on after the stem, as passwordStrength does, and may be about something else.
+	phrase     bool // The value may be several words.
+}
+
+const maxNameBytes = 64
+
+var (
+	// isQualifier reports the words that make "key", "token" or "secret" a credential.
+	isQualifier = wordSet(`api access secret private encryption signing master license licence client app account auth
+		admin service subscription deploy ssh refresh bearer bot jwt oauth webhook shared consumer session personal`)
+	// isLoginWord reports the words that make "pass" or "pw" a password.
+	isLoginWord = wordSet(`db database user username admin root login id smtp mail email ftp ssh sudo wifi vpn proxy
+		mysql pg postgres redis mongo ldap rabbitmq auth basic store key keystore require ssl host my`)
+	// isPublicWord reports the words that mark a key as no secret.
+	isPublicWord = wordSet(`public pub publishable cache primary foreign sort partition idempotency row dedup lookup
+		object s3 host page next continuation cancellation design`)
+	// isAttribute reports the words that make a name stand for a fact about a secret, as in PASSWORD_FILE.
+	isAttribute = wordSet(`file path dir url uri endpoint name id ids arn ref type kind length len size count limit
+		min max policy field label header prefix env var ttl expiry expires expiration timeout usage budget address
+		regex pattern algorithm method mode version enabled required placeholder hint prompt message error stdin
+		command cmd format provider encoder hasher rounds fingerprint`)
+	// isNeutralSuffix reports the words that leave a name's meaning as it is, as in db_password_prod.
+	isNeutralSuffix = wordSet(`prod production stage staging stg dev test qa live local admin root new old value db
+		key base plain text confirmation`)
+)
+
+// readName returns the name around the stem that was found at that place.
+func readName(s string, at int, stem stem) name {
+	end := at + len(stem.text)
+	if s[at] >= utf8.RuneSelf {
+		return readCJKName(s, Span{at, end}, stem)
+	}
+	n := name{kind: stem.kind, phrase: stem.text == "passphrase"}
+	n.pair = stem.kind == loginName || strings.HasPrefix(stem.text, "cred")
+	if !isWordBoundary(s, end) {
+		if s[end]|0x20 != 's' || !isWordBoundary(s, end+1) {
+			return name{}
+		}
+		end++
+		// Plurals, such as max_tokens, rarely have one value.
+		if stem.text != "credential" && stem.kind != passwordName && s[end-1] != 'S' {
+			return name{}
+		}
+	}
+	n.Start = skipBack(s, at, maxNameBytes, isNameByte)
+	n.End = skip(s, end, maxNameBytes, isNameByte)
+	n.upperCase = !strings.ContainsFunc(s[n.Start:n.End], unicode.IsLower)
+	compound := strings.Trim(s[n.Start:n.End], "-_") != s[at:end]
+
+	before := wordBefore(s, at)
+	qualified := isQualifier(before)
+	joined := !isWordBoundary(s, at) // The stem ends a longer word: "apikey", or "monkey".
+	if joined && stem.kind != passwordName && !qualified && !isLoginWord(before) {
+		return name{}
+	}
+
+	switch stem.text {
+	case "key", "token", "secret":
+		if isPublicWord(before) {
+			return name{}
+		}
+		if n.kind == stem.kind && (qualified || n.upperCase && stem.kind == tokenName) {
+			n.kind = keyName
+		}
+	case "pass", "pwd", "pw":
+		isField := strings.HasPrefix(s[end:], `":`) && !compound || n.upperCase && (compound || byteAt(s, end) == '=')
+		switch {
+		case isField || followsLogin(s, at, before):
+			n.kind = passwordName
+		case stem.text == "pass" && (n.upperCase || !isAssignedAt(s, end) && !strings.HasPrefix(s[end:], " is ")):
+			return name{} // This is the verb, or a test's result.
+		}
+	case "pin":
+		if !compound || s[n.Start:at] == "" && strings.EqualFold(strings.Trim(s[end:n.End], "-_"), "code") {
+			return name{Span: n.Span, kind: passwordName, digitsOnly: true}
+		}
+	case "identified by":
+		if !isQuote(byteAt(s, end+1)) {
+			return name{}
+		}
+	case "pat":
+		if n.upperCase {
+			n.kind = tokenName
+		}
+	}
+
+	for suffix := range words(s[end:n.End]) {
+		if isAttribute(suffix) {
+			return name{}
+		}
+		if !n.upperCase && !isNeutralSuffix(suffix) && !isDigit(suffix[0]) {
+			n.kind = min(n.kind, tokenName)
+			n.uncertain = true
+		}
+	}
+	return n
+}
+
+// readCJKName reads a name in a script that has no spaces. A katakana stem must not start a longer word.
+func readCJKName(s string, span Span, stem stem) name {
+	next, _ := utf8.DecodeRuneInString(s[span.End:])
+	if unicode.Is(unicode.Katakana, next) || next == 'ー' {
+		return name{}
+	}
+	n := name{Span: span, kind: stem.kind, pair: stem.kind == loginName}
+	before := wordBefore(s, span.Start)
+	switch {
+	case stem.text == "パス" && followsLogin(s, span.Start, before):
+		n.kind = tokenName // The word also means "path".
+	case stem.text != "パス" && isQualifier(before):
+		n.kind = max(n.kind, keyName)
+	}
+	return n
+}
+
+// followsLogin reports whether "pass" is qualified as in DB_PASS, or comes soon after a field such as "user:".
+func followsLogin(s string, at int, before string) bool {
+	const reach = 60
+	if isLoginWord(before) && (byteAt(s, at-1) != ' ' || isAssignedAt(s, skip(s, at, maxNameBytes, isNameByte))) {
+		return true
+	}
+	for i := max(1, at-reach); i < at; i++ {
+		if isAssignedAt(s, i) && isLoginWord(wordBefore(s, i)) {
+			return isAssignedAt(s, skip(s, at, maxNameBytes, isNameByte)) || s[at] >= utf8.RuneSelf
+		}
+	}
+	return false
+}
+
+func isAssignedAt(s string, at int) bool {
+	return byteAt(s, at) == ':' || byteAt(s, at) == '=' || strings.HasPrefix(s[at:], "：")
+}
+
+// wordBefore returns the word that ends at that place, or one separator before it.
+func wordBefore(s string, at int) string {
+	if strings.IndexByte(" _-.", byteAt(s, at-1)) >= 0 {
+		at--
+	}
+	start := at
+	for start > max(0, at-maxNameBytes) && text.IsWordByte(s[start-1]) {
+		start--
+		if isUpper(s[start]) && isWordBoundary(s, start) {
+			break
+		}
+	}
+	return s[start:at]
+}

@@ -1,0 +1,108 @@
+package redact
+
+import (
+	"iter"
+	"strings"
+	"sync"
+
+	"holdfast/core/text"
+)
+
+// This file has the small tools for reading bytes and words.
+
+func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
+func isUpper(c byte) bool    { return c >= 'A' && c <= 'Z' }
+func isLower(c byte) bool    { return c >= 'a' && c <= 'z' }
+func isLetter(c byte) bool   { return isLower(c) || isUpper(c) }
+func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
+func isQuote(c byte) bool    { return c == '"' || c == '\'' || c == '`' }
+func isInLine(c byte) bool   { return c != '\n' }
+func isNameByte(c byte) bool { return text.IsWordByte(c) || c == '_' || c == '-' }
+
+// byteAt returns s[at], or a newline outside s, since both ends of a text are also ends of lines.
+func byteAt(s string, at int) byte {
+	if at < 0 || at >= len(s) {
+		return '\n'
+	}
+	return s[at]
+}
+
+// skip returns the place after at most limit bytes that match.
+func skip(s string, at, limit int, matches func(byte) bool) int {
+	end := min(len(s), at+limit)
+	for at < end && matches(s[at]) {
+		at++
+	}
+	return at
+}
+
+// skipBack is skip in the other direction.
+func skipBack(s string, at, limit int, matches func(byte) bool) int {
+	start := max(0, at-limit)
+	for at > start && matches(s[at-1]) {
+		at--
+	}
+	return at
+}
+
+// ahead returns at most limit bytes of s from that place.
+func ahead(s string, at, limit int) string { return s[min(at, len(s)):min(at+limit, len(s))] }
+
+// behind returns at most limit bytes of s before that place.
+func behind(s string, at, limit int) string { return s[max(0, at-limit):at] }
+
+// isWordBoundary reports whether a word starts or ends at that place, also inside camelCase and APIKey.
+func isWordBoundary(s string, at int) bool {
+	before, next := byteAt(s, at-1), byteAt(s, at)
+	if !isLetter(before) || !isLetter(next) || followsEscape(s, at) {
+		return true
+	}
+	return isUpper(next) && (isLower(before) || isLower(byteAt(s, at+1)))
+}
+
+// followsEscape reports a \n or a %3D, whose last letter does not belong to the word after it.
+func followsEscape(s string, at int) bool {
+	return byteAt(s, at-2) == '\\' && strings.IndexByte("nrt", s[at-1]) >= 0 || byteAt(s, at-3) == '%'
+}
+
+// words yields the ASCII words and numbers in an identifier or a sentence.
+func words(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start := 0; start < len(s); {
+			end := start + 1
+			if text.IsWordByte(s[start]) {
+				for end < len(s) && (!isWordBoundary(s, end) || isDigit(s[end-1]) && isDigit(s[end])) {
+					end++
+				}
+				if !yield(s[start:end]) {
+					return
+				}
+			}
+			start = end
+		}
+	}
+}
+
+// wordSet returns a test for being one of the words in list, ignoring case. The set is built on first use.
+func wordSet(list string) func(string) bool {
+	set := sync.OnceValue(func() map[string]bool {
+		members := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			members[word] = true
+		}
+		return members
+	})
+	return func(word string) bool {
+		const longestWord = 16
+		return len(word) <= longestWord && set()[strings.ToLower(word)]
+	}
+}
+
+func containsWord(s string, isWanted func(string) bool) bool {
+	for word := range words(s) {
+		if isWanted(word) {
+			return true
+		}
+	}
+	return false
+}

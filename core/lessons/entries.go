@@ -6,32 +6,31 @@ import (
 	"holdfast/core/text"
 )
 
-// These limits, in tokens, tell a heading that titles one lesson from a heading that names a category.
+// These limits tell a heading that titles one lesson from a heading that names a category.
 const (
-	shortestLessonTitle = 8    // A category has a name of a few words, and a lesson has a sentence.
-	longestProseEntry   = 400  // More prose than this under a short title is several lessons.
-	longestEntry        = 1000 // More text than this is several lessons under any title.
+	// A category has a name of a few words, and a lesson has a sentence. Bytes measure that about equally in any script.
+	minTitleBytes = 36
+	// More prose than this under a short title is several lessons.
+	maxProseTokens = 400
+	// More text than this is several lessons under any title.
+	maxEntryTokens = 1000
 )
 
-// fieldLabel matches the label of a field, as in "**Cause**: ...", "- Fix: ..." or "**原因：**".
-var fieldLabel = text.Pattern(`^[*_]*([^*_:：\n]{1,40})[*_ ]*[:：]`)
+// fieldLabel matches the label of a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**".
+var fieldLabel = text.Pattern(`^[*_]*(\pL[\pL -]{0,30})[*_]*[:：]`)
 
 // Entries returns the lessons that make sense alone, in file order and without overlap. A heading that titles one
 // lesson is an entry with its whole body. Under a heading that names a category, each item, paragraph or table row is
 // an entry. Retired lessons and the template's text are left out.
 func (f *File) Entries() []Lesson {
 	labelCount := map[string]int{}
-	labels := make([]string, len(f.Lessons))
 	for i := range f.Lessons {
-		labels[i] = f.label(i)
-		labelCount[labels[i]]++
+		labelCount[f.label(i)]++
 	}
-	isField := func(i int) bool { return labels[i] != "" && labelCount[labels[i]] > 1 }
-
 	var entries []Lesson
 	for i := 0; i < len(f.Lessons); i++ {
 		lesson := f.Lessons[i]
-		if lesson.Retired || f.isTemplateText(i) || !f.standsAlone(i, isField) {
+		if lesson.Retired || f.isTemplateText(i) || !f.standsAlone(i, labelCount) {
 			continue
 		}
 		entries = append(entries, lesson)
@@ -42,27 +41,21 @@ func (f *File) Entries() []Lesson {
 
 // label returns the name that lesson i would have as a field of a form, or "".
 func (f *File) label(i int) string {
-	const longest = 80
-	lesson := f.Lessons[i]
-	if lesson.Kind == Heading {
+	if f.Lessons[i].Kind == Heading {
 		return f.title(i)
 	}
-	_, prose := f.prose(f.blocks[min(f.shapes[i].block+1, len(f.blocks)-1)])
-	if lesson.Kind != Item {
-		prose = lesson.Own
-	}
-	start := prose[:min(len(prose), longest)]
-	if !strings.Contains(start, ":") && !strings.Contains(start, "：") {
+	start := f.shapes[i].text.start
+	if start == none {
 		return ""
 	}
-	if match := fieldLabel().FindStringSubmatch(start); match != nil {
+	if match := fieldLabel().FindStringSubmatch(strings.TrimPrefix(f.text[start:], RedMark+" ")); match != nil {
 		return match[1]
 	}
 	return ""
 }
 
 // standsAlone reports whether lesson i is one entry, and not a group of entries.
-func (f *File) standsAlone(i int, isField func(int) bool) bool {
+func (f *File) standsAlone(i int, labelCount map[string]int) bool {
 	lesson := f.Lessons[i]
 	if len(f.nested(i)) == 0 {
 		// A bare heading says something only if it is a sentence or has code under it.
@@ -72,28 +65,33 @@ func (f *File) standsAlone(i int, isField func(int) bool) bool {
 		return false
 	}
 	size := text.Tokens(lesson.Text)
-	if size > longestEntry {
+	if size > maxEntryTokens {
 		return false
 	}
 	if lesson.Kind != Heading {
 		return true
 	}
-	fields := 0
+	// A form, such as symptom, cause and fix, has each label once, and other lessons use the same labels.
+	fields := map[string]bool{}
 	for n, child := range f.nested(i) {
-		switch {
-		case child.Depth > lesson.Depth+1:
-		case isField(i + 1 + n):
-			fields++
-		case child.Kind == Heading:
+		if child.Depth > lesson.Depth+1 {
+			continue
+		}
+		label := f.label(i + 1 + n)
+		isField := label != "" && labelCount[label] > 1
+		if fields[label] || child.Kind == Heading && !isField {
 			return false
+		}
+		if isField {
+			fields[label] = true
 		}
 	}
 	startsWithProse := f.firstBlock(i+1).kind == proseBlock
-	return fields > 1 || f.hasLessonTitle(i) || startsWithProse && size <= longestProseEntry
+	return len(fields) > 1 || f.hasLessonTitle(i) || startsWithProse && size <= maxProseTokens
 }
 
 func (f *File) hasLessonTitle(i int) bool {
-	return !f.isFileTitle(i) && text.Tokens(f.title(i)) >= shortestLessonTitle
+	return !f.isFileTitle(i) && len(f.title(i)) >= minTitleBytes
 }
 
 // isTemplateText reports whether lesson i is one of the template's paragraphs, which stand above the first section.

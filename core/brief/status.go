@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/lessons"
+	"holdfast/core/handoff"
 	"holdfast/core/redact"
 	"holdfast/core/text"
 )
@@ -83,7 +83,7 @@ func (h Handoff) missesLastSession(zone *time.Location) bool {
 	if !h.InUse || h.LastSession.ID == "" {
 		return false
 	}
-	day := lessons.Day(h.LastSession.Ended.In(zone))
+	day := handoff.Day(h.LastSession.Ended.In(zone))
 	if day.Equal(h.Newest) {
 		// A summary has only a date, so the file's time decides within that day.
 		return h.LastSession.Ended.After(h.Modified.Add(windDown))
@@ -95,7 +95,7 @@ func (h Handoff) age(now time.Time) string {
 	if h.Newest.IsZero() {
 		return ""
 	}
-	days := int(lessons.Day(now).Sub(h.Newest).Hours() / 24)
+	days := int(handoff.Day(now).Sub(h.Newest).Hours() / 24)
 	newest := " Its newest summary is from " + h.Newest.Format(time.DateOnly)
 	switch {
 	case days < 0:

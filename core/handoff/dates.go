@@ -1,4 +1,4 @@
-package lessons
+package handoff
 
 import (
 	"regexp"
@@ -20,7 +20,8 @@ var dateFormats = []struct {
 	{text.Pattern(`(?:^|\D)(?P<date>(?P<year>(?:19|20)\d\d) ?[-/.年년‐–−] ?(?P<month>\d\d?) ?[-/.月월‐–−] ?` +
 		`(?P<day>\d\d?)[日일]?)(?:\D|$)`), "2006 1 2"},
 	{text.Pattern(`\b(?P<date>` + monthName + ` (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4}))\b`), "2006 Jan 2"},
-	{text.Pattern(`\b(?P<date>(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -]` + monthName + `,?[ -](?P<year>\d{4}))\b`), "2006 Jan 2"},
+	{text.Pattern(`\b(?P<date>(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -]` + monthName +
+		`,?[ -](?P<year>\d{4}))\b`), "2006 Jan 2"},
 }
 
 // A datedTitle is a heading's title, in lower case, split at its date.

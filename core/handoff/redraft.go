@@ -1,9 +1,14 @@
-package lessons
+package handoff
 
 import (
 	"strings"
 	"time"
+
+	"holdfast/core/lessons"
+	"holdfast/core/text"
 )
+
+var headingMark = text.Pattern(`^#{1,6} `)
 
 // A Draft is a summary as holdfast drafted it, and as it was saved after the user's edits.
 type Draft struct{ Drafted, Saved string }
@@ -13,18 +18,17 @@ type Draft struct{ Drafted, Saved string }
 func Redraft(src []byte, session string, earlier []Draft, draft string, now time.Time) (body, replaces string) {
 	// A summary that does not name its session is recognised by having at least this share of the saved lines.
 	const minLikeness = 0.8
-	f, err := Parse(src)
+	file, err := lessons.Parse(src)
 	if err != nil {
 		return draft, ""
 	}
 	body = draft
 	best := 0.0
-	for _, s := range f.pastSummaries(Day(now)) {
+	for _, s := range pastSummaries(file, now) {
 		if !s.date.Equal(Day(now)) {
 			continue
 		}
-		whole := f.Lessons[s.lesson]
-		current := strings.TrimPrefix(whole.Text, whole.Own)
+		current := strings.TrimPrefix(s.Text, s.Own)
 		for _, version := range earlier {
 			likeness := likeness(version.Saved, current)
 			isSame := likeness >= minLikeness
@@ -34,7 +38,7 @@ func Redraft(src []byte, session string, earlier []Draft, draft string, now time
 			if isSame && likeness >= best {
 				best = likeness
 				body = mergeEdits(version.Drafted, current, draft)
-				replaces = whole.Text
+				replaces = s.Text
 			}
 		}
 	}

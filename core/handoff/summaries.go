@@ -1,68 +1,74 @@
-package lessons
+package handoff
 
 import (
 	"bytes"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
+	"holdfast/core/lessons"
 	"holdfast/core/text"
 )
 
-// A summary is a heading of the handoff file that reports on one day's work, with its body.
+// A summary is a heading that reports on one day's work, with its body.
 type summary struct {
-	lesson int
-	date   time.Time
+	lessons.Title
+	date time.Time
 }
 
-// NewestSummary returns the date of the newest summary in a handoff file, at midnight UTC.
-func NewestSummary(src []byte) (time.Time, bool) {
+func byDate(a, b summary) int { return a.date.Compare(b.date) }
+
+// Newest returns the date of the newest summary in a handoff file, at midnight UTC.
+func Newest(src []byte) (time.Time, bool) {
 	// The digits of a date survive most other encodings.
-	f, err := Parse(bytes.ToValidUTF8(src, []byte("?")))
+	file, err := lessons.Parse(bytes.ToValidUTF8(src, []byte("?")))
 	if err != nil {
 		return time.Time{}, false
 	}
-	all := f.summaries()
+	all := summaries(file)
 	if len(all) == 0 {
 		return time.Time{}, false
 	}
 	return slices.MaxFunc(all, byDate).date, true
 }
 
-func byDate(a, b summary) int { return a.date.Compare(b.date) }
+// pastSummaries returns the summaries that may be archived. The file's title is not one, nor is a date in the future.
+func pastSummaries(file *lessons.File, now time.Time) []summary {
+	return slices.DeleteFunc(summaries(file), func(s summary) bool { return s.IsFileTitle || s.date.After(Day(now)) })
+}
 
 // summaries returns the work summaries in file order. A date alone does not make one, because standing sections have
-// dates too, as in "Release rules (agreed 2026-03-01)". When in doubt a heading is not a summary, so it stays in the file.
-func (f *File) summaries() []summary {
-	var named, logged []summary
-	for i := 0; i < len(f.Lessons); i++ {
-		if f.Lessons[i].Kind != Heading {
+// dates too, as in "Release rules (agreed 2026-03-01)". A doubtful heading is no summary, so it stays in the file.
+func summaries(file *lessons.File) []summary {
+	var certain, doubtful []summary
+	usesNames := false
+	skipTo := 0
+	for _, heading := range file.Titles() {
+		if heading.Start <= skipTo {
 			continue
 		}
-		title, dated := splitAtDate(f.title(i))
+		title, dated := splitAtDate(heading.Name)
 		switch {
-		case !dated && (f.isFileTitle(i) || namesSummary(title.before)):
-			continue // A heading such as "Work log" may hold summaries.
-		case !dated:
-		case namesSummary(title.name()):
-			named = append(named, summary{i, title.date})
-		case !hasWords(title.before):
-			logged = append(logged, summary{i, title.date})
+		case dated && namesSummary(title.name()):
+			certain = append(certain, summary{heading, title.date})
+			usesNames = usesNames || hasWords(title.before) && !heading.IsFileTitle
+		case dated && !hasWords(title.before):
+			doubtful = append(doubtful, summary{heading, title.date})
 		}
-		if !f.isFileTitle(i) {
-			i += len(f.nested(i))
+		// Summaries may stand under a heading such as "Work log". The dates under "Decisions" are something else.
+		holdsSummaries := heading.IsFileTitle || !dated && namesSummary(title.name())
+		if !holdsSummaries {
+			skipTo = heading.End
 		}
 	}
 	// "2026-03-01: importer" could be anything. It is a summary only in a file that is a log of such headings.
-	hasOtherStyle := slices.ContainsFunc(named, func(s summary) bool {
-		title, _ := splitAtDate(f.title(s.lesson))
-		return hasWords(title.before) && !f.isFileTitle(s.lesson)
-	})
-	if len(logged) > 1 && !hasOtherStyle {
-		named = append(named, logged...)
-		slices.SortFunc(named, func(a, b summary) int { return a.lesson - b.lesson })
+	if len(doubtful) < 2 || usesNames {
+		return certain
 	}
-	return named
+	all := append(certain, doubtful...)
+	slices.SortFunc(all, func(a, b summary) int { return a.Start - b.Start })
+	return all
 }
 
 var (
@@ -89,3 +95,5 @@ func (t datedTitle) name() string {
 
 // namesSummary reports whether a name has no words but those for a summary. A name without words does too.
 func namesSummary(name string) bool { return !hasWords(summaryWord().ReplaceAllString(name, "")) }
+
+func hasWords(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }

@@ -23,8 +23,10 @@ func TestFindingsInTheFileItself(t *testing.T) {
 		"- read https://example.com/docs/guide/v2/en/build\n- read https://example.com/docs/guide/v2/en/test\n":                                             "",
 		"- ~~pin the base image~~\n- pin the base image\n": "",
 
-		"## A\n```\nx\n- 🔴 a\n```\n<!-- 🔴 b -->\n- the `🔴` mark\n": "4 idle-mark, 6 idle-mark",
-		"- 🔴 a:\n  ```\n  🔴\n  ```\n- ~~🔴 b~~\n":                   "",
+		"## A\n```\nx\n- 🔴 a\n```\n<!-- 🔴 b -->\n- the `🔴` mark\n":                                             "4 idle-mark, 6 idle-mark",
+		"- 🔴 a:\n  ```\n  🔴\n  ```\n- ~~🔴 b~~\n":                                                               "",
+		"- a\n- ~~token=" + secret + "~~\n<!-- password=" + secret + " -->\n- token=" + secret + " " + NoCheck: "2 secret, 3 secret",
+
 		"## ~~A~~\n- 🔴 a\n":                      "2 idle-mark",
 		"text\n\n```\n## B\n":                    "3 unclosed-block",
 		"- 🔴 a\n- 🔴 " + strings.Repeat("b", 100): "2 red-cost",
@@ -32,6 +34,14 @@ func TestFindingsInTheFileItself(t *testing.T) {
 		if got := found(t, src); got != want {
 			t.Errorf("%q: got %q, want %q", src, got, want)
 		}
+	}
+}
+
+func TestADuplicateCarriesBothLessons(t *testing.T) {
+	f := mustParse(t, "- pin the base image by digest\n- other\n- pin base images by digest\n")
+	findings := f.Check(nil, 100)
+	if len(findings) != 1 || *findings[0].Lesson != f.Lessons[2] || *findings[0].Other != f.Lessons[0] {
+		t.Errorf("got %+v", findings)
 	}
 }
 

@@ -60,6 +60,15 @@ func TestEdits(t *testing.T) {
 		{"replace a paragraph", "a\n\nb\n", 1, replacing("x\ny"), "x\ny\n\nb\n"},
 		{"replace a paragraph with two", "a\n\nb\n", 1, replacing("x\n\n## y"), "- x\n\n  ## y\n\nb\n"},
 		{"replace a label", "Steps:\n\n- a\n", 1, replacing("Steps."), "Steps.\n\n- a\n"},
+		{"replace keeps tab indents", "- a\n\t```\n\tall:\n\t\tcc\n\t```\n", 1, replacing("b\n```\nall:\n\tcc\n\tld\n```"),
+			"- b\n\t```\n\tall:\n\t\tcc\n\t\tld\n\t```\n"},
+		{"replace keeps unindented code", "- a:\n```\n\tcc\n```\n", 1, replacing("b:\n```\n\tcc\n\tld\n```"), "- b:\n```\n\tcc\n\tld\n```\n"},
+		{"replace masks only a new secret", "- token=" + secret, 1, replacing("token=" + secret + " password=" + secret + "2"),
+			"- token=" + secret + " password=[masked]"},
+		{"add masks a secret", "", 0, adding("", "token="+secret, false), "- token=[masked]\n"},
+		{"add what only looks like one", "", 0, adding("", "token="+secret+" "+NoCheck, false), "- token=" + secret + " " + NoCheck + "\n"},
+		{"ignore an item", "- 🔴 a\r\n  ```\r\n  b\r\n  ```\r\n", 1, Ignore, "- 🔴 a " + NoCheck + "\r\n  ```\r\n  b\r\n  ```\r\n"},
+		{"ignore a row", table + "| 1 | 2 |\n", 3, Ignore, table + "| 1 | 2 " + NoCheck + " |\n"},
 		{"strike through", "- 🔴 a\n  - b\n", 1, replacing("~~a~~"), "- ~~a~~\n  - b\n"},
 
 		{"move an item", "## A\n- a\n\t- b\n## B\n* c", 2, moving("B"), "## A\n## B\n* c\n* a\n\t- b"},
@@ -91,6 +100,8 @@ func TestRefusals(t *testing.T) {
 		change change
 		want   string
 	}{
+		{"- a\n", 1, replacing("caf\xe9"), "not UTF-8"},
+		{"- a\n", 1, moving("caf\xe9"), "not UTF-8"},
 		{"- ~~a~~\n", 1, Mark, "struck through"},
 		{"- ```\n  a\n  ```\n", 1, Mark, "no text outside code"},
 		{"- a\n", 1, replacing(" 🔴\n"), "empty"},
@@ -127,6 +138,14 @@ func TestBody(t *testing.T) {
 	} {
 		if got := mustParse(t, src).Lessons[0].Body(); got != want {
 			t.Errorf("%q: got %q, want %q", src, got, want)
+		}
+	}
+}
+
+func TestAppend(t *testing.T) {
+	for src, want := range map[string]string{"": "a\n\nb\n", "x\r\n": "x\r\n\r\na\r\n\r\nb\r\n", "x": "x\n\na\n\nb"} {
+		if got, err := Append([]byte(src), "a", "b"); err != nil || string(got) != want {
+			t.Errorf("%q: got %q, %v; want %q", src, got, err, want)
 		}
 	}
 }

@@ -1,12 +1,12 @@
-// Package lessons parses, quotes, edits and checks a project's lessons file, and edits its handoff file.
+// Package lessons parses, quotes, edits and checks a project's lessons file.
 //
 // Start with Parse. It splits Markdown into sections, for the index, and into a tree of lessons: headings, list
 // items, paragraphs and table rows. From there:
 //
 //   - quote.go prepares lessons for the model, and red.go and entries.go choose which ones.
-//   - edit.go and place.go change a lesson. An edit takes the file's bytes and returns new ones.
+//   - edit.go, mark.go, place.go and merge.go change lessons. An edit takes the file's bytes and returns new ones.
 //   - check.go finds lessons that need attention.
-//   - handoff.go adds a summary to the handoff file.
+//   - headings.go serves package handoff, whose file is Markdown too.
 //
 // The package does no I/O. Package project reads and writes the files.
 package lessons

@@ -161,11 +161,10 @@ func TestParseNamesTheCause(t *testing.T) {
 	}
 }
 
-func TestTemplatesHoldNoRedLessonOrDate(t *testing.T) {
+func TestTemplatesHoldNoRedLesson(t *testing.T) {
 	for _, template := range []string{LessonsTemplate, HandoffTemplate, EnvironmentTemplate, ReadingRules("l", "h", "e", "a")} {
-		_, dated := NewestSummary([]byte(template))
-		if reds := mustParse(t, template).Reds(); len(reds) > 0 || dated {
-			t.Errorf("%q: reds %v, dated %v", template, reds, dated)
+		if reds := mustParse(t, template).Reds(); len(reds) > 0 {
+			t.Errorf("%q: reds %v", template, reds)
 		}
 	}
 }

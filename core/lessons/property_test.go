@@ -115,7 +115,7 @@ func TestNoEditChangesAnotherLesson(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		src, lesson := drawFile(t)
 		typed, section := drawText(t, typedPieces, "\n"), rapid.SampledFrom(mustParse(t, string(src)).Lessons).Draw(t, "target").Section
-		for _, change := range []change{Mark, Unmark, Remove, replacing(typed), moving(section)} {
+		for _, change := range []change{Mark, Unmark, Ignore, Remove, replacing(typed), moving(section)} {
 			edited, _, err := change(src, lesson)
 			if err != nil {
 				continue
@@ -128,8 +128,8 @@ func TestNoEditChangesAnotherLesson(t *testing.T) {
 			}
 		}
 	})
-	if made < 2000 {
-		t.Errorf("only %d of 2,500 edits were made", made)
+	if made < 2400 {
+		t.Errorf("only %d of 3,000 edits were made", made)
 	}
 }
 
@@ -158,7 +158,6 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(strings.Join(pieces, "\n")))
 	f.Add([]byte("---\na: `b`\n---\r\n## 2026/8/21\n-\t>\t`make x` [a](docs/b.md)\n```sh\n./a/b\n"))
 	f.Fuzz(func(t *testing.T, src []byte) {
-		NewestSummary(src)
 		file, err := Parse(src)
 		if err != nil {
 			return
@@ -170,6 +169,11 @@ func FuzzParse(f *testing.F) {
 			}
 			if len(file.Sections) > 0 && l.Kind != Heading && !slices.ContainsFunc(file.Sections, func(s Section) bool { return s.Holds(l.Start) && s.Holds(l.End) }) {
 				t.Fatalf("%+v is in no section", l)
+			}
+		}
+		for _, entry := range file.Entries() {
+			if quote := file.Quote(entry); quote.Start != entry.Start && file.Masked() == file {
+				t.Fatalf("%+v is quoted as %+v", entry, quote)
 			}
 		}
 		for _, finding := range file.Check(nil, 10) {
@@ -197,8 +201,10 @@ func FuzzEdit(f *testing.F) {
 				checkOthersStay(t, src, edited, lesson.Range)
 			}
 		}
-		if edit, err := AddSummary(src, typed, "", today); err == nil && len(edit.Archived) == 0 {
-			checkOthersStay(t, src, edit.Updated, Range{})
+		if formatted, err := file.FormatTitle(1, "new", typed); err == nil {
+			if edited, err := file.InsertAndRemove(file.Lines, formatted, nil); err == nil {
+				checkOthersStay(t, src, edited, Range{})
+			}
 		}
 	})
 }

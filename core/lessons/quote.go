@@ -106,12 +106,17 @@ func (f *File) QuoteWhole() string {
 		}
 	}
 	for _, b := range f.blocks {
-		if b.kind == commentBlock && b.depth == 0 && strings.HasPrefix(f.text[b.at:], "<!--") {
+		if b.kind == commentBlock && b.depth == 0 && b.Start != f.Unclosed && strings.HasPrefix(f.text[b.at:], "<!--") {
 			hidden = append(hidden, b.Range)
 		}
 	}
 	slices.SortFunc(hidden, func(a, b Range) int { return a.Start - b.Start })
 	shown := f.subtract(Range{1, f.Lines}, hidden)
+	for n := 1; n < len(shown); n++ {
+		if f.blank(shown[n].Start - 1) {
+			shown[n].Start-- // The blank line keeps two paragraphs apart.
+		}
+	}
 	return QuoteIndent + indentRest(disarm(f.join(shown)), QuoteIndent)
 }
 

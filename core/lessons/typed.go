@@ -88,8 +88,6 @@ func keepIndents(old, edited string) string {
 		if known := indents[content]; len(known) > 0 {
 			indent = known[0]
 			indents[content] = known[1:]
-		} else if indent == "" {
-			continue
 		}
 		lines[n] = indent + content
 	}

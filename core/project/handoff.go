@@ -3,6 +3,7 @@ package project
 import (
 	"time"
 
+	"holdfast/core/handoff"
 	"holdfast/core/lessons"
 	"holdfast/core/redact"
 	"holdfast/core/safefile"
@@ -35,12 +36,12 @@ type SavedSummary struct {
 // from today, the result will replace that one, and carries over what the user changed in it.
 func (p *Project) DraftSummary(session, draft string, now time.Time) Summary {
 	draft = redact.Shared(draft)
-	var earlier []lessons.Draft
+	var earlier []handoff.Draft
 	for _, stored := range p.Store().Drafts(session, now) {
-		earlier = append(earlier, lessons.Draft(stored))
+		earlier = append(earlier, handoff.Draft(stored))
 	}
 	src, _ := p.readNotes(handoffNotes) // SaveSummary reports a file that cannot be read.
-	body, replaces := lessons.Redraft(src, session, earlier, draft, now)
+	body, replaces := handoff.Redraft(src, session, earlier, draft, now)
 	return Summary{Text: body, session: session, drafted: draft, replaces: replaces}
 }
 
@@ -50,7 +51,7 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 	if err := p.Confine(path); err != nil {
 		return SavedSummary{}, err
 	}
-	var edit lessons.HandoffEdit
+	var edit handoff.Edit
 	changes, err := p.updateAndArchive(path, func(src []byte) ([]byte, []string, error) {
 		var err error
 		edit, err = summary.addTo(src, now)
@@ -80,11 +81,11 @@ func (p *Project) PlanSummary(summary Summary, now time.Time) (change safefile.C
 	return change, archived, err
 }
 
-func (s Summary) addTo(src []byte, now time.Time) (lessons.HandoffEdit, error) {
+func (s Summary) addTo(src []byte, now time.Time) (handoff.Edit, error) {
 	if src == nil {
 		src = []byte(lessons.HandoffTemplate)
 	}
-	return lessons.AddSummary(src, s.Text, s.replaces, now)
+	return handoff.Add(src, s.Text, s.replaces, now)
 }
 
 // SaveHandoff is SaveSummary for plain text.

@@ -66,3 +66,21 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 		t.Errorf("kept %q and archived %q", kept, archived)
 	}
 }
+
+func TestMergeLessonsIsOneUndo(t *testing.T) {
+	const src = "## A\n- 🔴 pin the image\n- other\n## B\n- always pin the image\n"
+	p, all := projectWithLessons(t, src)
+	merged, changes, err := p.MergeLessons(all[4], all[1], "pin the image by digest")
+	kept, _ := os.ReadFile(p.Path("lessons.md"))
+	archived, _ := os.ReadFile(p.Path("archive/lessons.md"))
+	if err != nil || merged.Start != 4 || string(kept) != "## A\n- other\n## B\n- 🔴 pin the image by digest\n" ||
+		!strings.Contains(string(archived), "- 🔴 pin the image\n") {
+		t.Fatalf("kept %q and archived %q, %v", kept, archived, err)
+	}
+	if err := safefile.Undo(changes); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile(p.Path("lessons.md")); string(got) != src {
+		t.Errorf("undo left %q", got)
+	}
+}

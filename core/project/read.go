@@ -8,6 +8,7 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/config"
+	"holdfast/core/handoff"
 	"holdfast/core/hint"
 	"holdfast/core/lessons"
 	"holdfast/core/safefile"
@@ -66,7 +67,7 @@ func (p *Project) Handoff() (brief.Handoff, error) {
 	if info, err := os.Stat(p.Path(handoffNotes)); err == nil && next != nil {
 		h.InUse = true
 		h.Modified = info.ModTime()
-		h.Newest, _ = lessons.NewestSummary(next)
+		h.Newest, _ = handoff.Newest(next)
 	}
 	if !lessons.IsTemplate(string(next)) {
 		h.Next = p.Path(handoffNotes)

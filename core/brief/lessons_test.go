@@ -1,0 +1,105 @@
+package brief
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"holdfast/core/lessons"
+)
+
+const testCap = 10_000
+
+func TestASmallFileIsGivenWhole(t *testing.T) {
+	const start = "## A\n- 😀 first\n- "
+	for _, extra := range []int{0, 1} {
+		src := start + strings.Repeat("あ", WholeFileLimit-len([]rune(start))-1+extra)
+		for _, saved := range []string{src, "\uFEFF" + strings.ReplaceAll(src, "\n", "\r\n")} {
+			l := parsed(saved)
+			isWhole := strings.Contains(l.Pack(3, testCap).Parts[0], "first")
+			if isWhole != (extra == 0) || isWhole != (len(l.Given(3, testCap)) > 0) {
+				t.Errorf("%d over the limit: whole is %v, and given is %v", extra, isWhole, l.Given(3, testCap))
+			}
+		}
+	}
+}
+
+func TestEachPartRepeatsTheConditionsOfItsLessons(t *testing.T) {
+	src := "## Deploys\n### Europe\n- On production:\n"
+	for n := range 60 {
+		src += fmt.Sprintf("  - 🔴 rule %d %s\n", n, strings.Repeat("word ", 40))
+	}
+	parts := parsed(src).Pack(3, testCap).Parts
+	for _, part := range parts[:2] {
+		if strings.Count(part, "### Deploys > Europe\n- On production:\n  - L") != 1 {
+			t.Errorf("got\n%s", part)
+		}
+	}
+	if parts[2] != "" {
+		t.Errorf("a third part was used: %q", parts[2])
+	}
+}
+
+func TestGivenIsWhatThePartsHold(t *testing.T) {
+	src := "## A\n"
+	for n := range 200 {
+		src += fmt.Sprintf("- 🔴 rule %d; %s\n", n, strings.Repeat("word ", 40))
+	}
+	l := parsed(src + "- plain\n")
+	all := strings.Join(l.Pack(3, testCap).Parts, "")
+	given := l.Given(3, testCap)
+	for n := range 201 {
+		isGiven := slices.ContainsFunc(given, func(r lessons.Range) bool { return r.Holds(n + 2) })
+		if isGiven != strings.Contains(all, fmt.Sprintf("rule %d;", n)) {
+			t.Errorf("rule %d: given is %v", n, isGiven)
+		}
+	}
+}
+
+func TestNoFormOfTheBriefHasASecret(t *testing.T) {
+	const secret = "b8Rw3" + "kVn52QzLt7Xc"
+	const src = "## Login with password=" + secret + "\n- With token=" + secret + ":\n  - 🔴 set API_KEY=" + secret + " first\n"
+	for _, filler := range []int{0, 1000} {
+		got := parsed(src+strings.Repeat("- filler\n", filler)).Pack(1, testCap).Parts[0]
+		if strings.Contains(got, secret) || !strings.Contains(got, "] first") {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestALastSessionWithoutASummaryIsNamed(t *testing.T) {
+	zone := time.FixedZone("JST", 9*3600)
+	at := func(day, hour, minute int) time.Time { return time.Date(2026, 3, day, hour, minute, 0, 0, zone) }
+	h := Handoff{InUse: true, Newest: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC), Modified: at(2, 12, 0)}
+	for ended, want := range map[time.Time]bool{
+		at(1, 23, 0): false, at(2, 11, 0): false, at(2, 12, 5): false, at(2, 15, 0): true, at(3, 1, 0): true,
+	} {
+		h.LastSession = LastSession{ID: "ab12", Ended: ended.UTC()}
+		got := strings.Join(h.lines(at(4, 9, 0)), "\n")
+		if strings.Contains(got, "`holdfast recall --session ab12`") != want {
+			t.Errorf("ended %v: %q", ended, got)
+		}
+	}
+	if got := (Handoff{LastSession: h.LastSession}).lines(at(4, 9, 0)); got != nil {
+		t.Errorf("a project without handoff files gets %q", got)
+	}
+}
+
+// TestTheManualsSample keeps the sample in docs/lessons.md true.
+func TestTheManualsSample(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/lessons.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks := regexp.MustCompile("(?s)```(?:md|text)\n(.*?)\n```\n").FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), 2)
+	sample, want := blocks[0][1], blocks[1][1]
+	l := parsed(sample + "\n" + strings.Repeat("- One more lesson about the tests, which has no mark.\n", 100))
+	l.Path = "/src/shop/docs/session/lessons.md"
+	if got := l.Pack(3, testCap).Parts[0]; got != want {
+		t.Errorf("the sample gives\n%s", got)
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"holdfast/core/project"
 	"holdfast/core/redact"
 	"holdfast/core/safefile"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -32,7 +33,14 @@ func (a app) handoff() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, summary, err := a.draftHandoff(cmd, args, fromStdin)
+			var p *project.Project
+			var summary project.Summary
+			var err error
+			if fromStdin {
+				p, summary, err = a.readHandoff(cmd)
+			} else {
+				p, summary, err = a.draftHandoff(first(args))
+			}
 			if err != nil {
 				return err
 			}
@@ -41,14 +49,14 @@ func (a app) handoff() *cobra.Command {
 			}
 			switch {
 			case dryRun:
-				return a.planHandoff(cmd, project, summary)
+				return a.planHandoff(cmd, p, summary)
 			case edit:
 				return editThen(summary.Text, func(edited string) error {
 					summary.Text = edited
-					return a.saveHandoff(cmd, project, summary)
+					return a.saveHandoff(cmd, p, summary)
 				})
 			}
-			return a.saveHandoff(cmd, project, summary)
+			return a.saveHandoff(cmd, p, summary)
 		},
 	}
 	cmd.Flags().BoolVar(&fromStdin, "stdin", false, "read the summary from standard input, not from a session")
@@ -58,15 +66,21 @@ func (a app) handoff() *cobra.Command {
 	return cmd
 }
 
-// draftHandoff returns the summary, and the project that it is about.
-func (a app) draftHandoff(cmd *cobra.Command, args []string, fromStdin bool) (*project.Project, project.Summary, error) {
-	if !fromStdin {
-		session, err := a.edit(first(args))
-		if err != nil {
-			return nil, project.Summary{}, err
-		}
-		return session.Project, session.DraftSummary(time.Now()), nil
+// draftHandoff drafts a session's summary, and returns it with the project to save it in.
+func (a app) draftHandoff(name string) (*project.Project, project.Summary, error) {
+	s, err := a.edit(name)
+	if err != nil {
+		return nil, project.Summary{}, err
 	}
+	p, err := a.projectFor(s)
+	if err != nil {
+		return nil, project.Summary{}, err
+	}
+	return p, p.DraftSummary(session.ShortID(s.ID), s.HandoffDraft(), time.Now()), nil
+}
+
+// readHandoff reads the user's own summary from standard input.
+func (a app) readHandoff(cmd *cobra.Command) (*project.Project, project.Summary, error) {
 	p, err := a.project()
 	if err != nil {
 		return nil, project.Summary{}, err

@@ -9,9 +9,6 @@ import (
 // The list is empty outside a repository and without git. It is shorter if time runs out, or if the clone lacks part
 // of its history, because git is never allowed to fetch.
 func Deleted(ctx context.Context, dir string) []string {
-	if Root(dir) == "" {
-		return nil
-	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	names := strings.Split(output(ctx, dir, "log", "--max-count=5000", "--diff-filter=D", "--no-renames",

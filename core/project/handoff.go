@@ -87,9 +87,3 @@ func (s Summary) addTo(src []byte, now time.Time) (handoff.Edit, error) {
 	}
 	return handoff.Add(src, s.Text, s.replaces, now)
 }
-
-// SaveHandoff is SaveSummary for plain text.
-func (p *Project) SaveHandoff(body string, now time.Time) ([]safefile.Change, error) {
-	saved, err := p.SaveSummary(Summary{Text: body}, now)
-	return saved.Changes, err
-}

@@ -85,7 +85,11 @@ func (p *Project) CheckLessons(file *lessons.File) ([]lessons.Finding, error) {
 		return nil, err
 	}
 	defer root.Close()
-	tree, err := stale.Survey(root.FS(), git.Deleted(context.Background(), p.Root))
+	var deleted []string
+	if p.Worktree != "" {
+		deleted = git.Deleted(context.Background(), p.Root)
+	}
+	tree, err := stale.Survey(root.FS(), deleted)
 	if err != nil {
 		return nil, err
 	}

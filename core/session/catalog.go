@@ -70,8 +70,7 @@ func EntryOf(p *project.Project, path string) (Entry, bool) {
 	if s.deepen(path, withTitle) != nil {
 		return Entry{}, false
 	}
-	place := project.PlaceOf(p.Env, project.SessionDir(p.Env, path, s.LaunchDir, s.LastDir))
-	return newEntry(path, s, place, p.Env.Live()), true
+	return newEntry(path, s, s.place(p, path), p.Env.Live()), true
 }
 
 // A catalog tells which transcripts belong to a project. It serves one request, and remembers folders meanwhile.
@@ -141,7 +140,7 @@ func (c *catalog) placeOf(path string, s summary) project.Place {
 	key := origin{folder, s.LaunchDir, s.LastDir}
 	place, known := c.places[key]
 	if !known {
-		place = project.PlaceOf(c.project.Env, project.SessionDir(c.project.Env, path, s.LaunchDir, s.LastDir))
+		place = s.place(c.project, path)
 		c.places[key] = place
 	}
 	return place
@@ -165,6 +164,13 @@ func pathsOf(entries []Entry) []string {
 		paths[i] = entries[i].Path
 	}
 	return paths
+}
+
+// place also recognises a session that has moved with the project p.
+func (s *summary) place(p *project.Project, path string) project.Place {
+	env := p.Env
+	env.WorkDir = p.Root
+	return project.PlaceOf(env, project.SessionDir(env, path, s.LaunchDir, s.LastDir))
 }
 
 func (s *summary) shownTitle() string { return cmp.Or(s.Title, "(nothing said yet)") }

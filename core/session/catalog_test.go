@@ -1,22 +1,26 @@
 package session_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
+	"holdfast/core/project"
+	"holdfast/core/safefile"
 	"holdfast/core/session"
 )
 
 func TestAProjectsSessions(t *testing.T) {
 	w := testhome.New(t)
 	long := strings.Repeat("long/", 45)
-	w.Write("app/.git/worktrees/topic/gitdir", w.Path("topic/.git"))
-	w.Write("app/.git/worktrees/topic/commondir", "../..")
-	w.Write("topic/.git", "gitdir: ../app/.git/worktrees/topic\n")
+	w.Repository("app", "topic")
 	for _, s := range [][2]string{{"top", "app"}, {"sub", "app/src"}, {"tree", "topic"}, {"near", "app-src"}, {"ja", "日本"}, {"zh", "中国"}, {"a", long + "a"}, {"b", long + "b"}} {
 		w.Write(s[1]+"/file", "")
 		w.Session(s[0], w.Path(s[1]), "work on "+s[0])
@@ -26,20 +30,12 @@ func TestAProjectsSessions(t *testing.T) {
 	w.Session("windows", `C:\app`, "elsewhere")
 	w.Session("moved", "/old/place", "before the move")
 	w.Must(os.Rename(w.Env.Transcript("moved"), w.Env.TranscriptPath(w.Path("日本"), "moved")))
-	listed := func(start string, all bool) (ids string) {
-		entries, err := session.List(w.Project(w.Path(start)), all)
-		w.Must(err)
-		for _, entry := range entries {
-			ids += " " + entry.ID
-		}
-		return strings.TrimSpace(ids)
-	}
 	for start, want := range map[string]string{"app/src": "tree sub top", "topic": "tree sub top", "app-src": "near", "日本": "moved ja", long + "a": "a"} {
-		if got := listed(start, false); got != want {
+		if got := listed(w, start, false); got != want {
 			t.Errorf("%s lists %q, want %q", start, got, want)
 		}
 	}
-	if got := listed("app", true); got != "moved windows b a zh ja near tree sub top" {
+	if got := listed(w, "app", true); got != "moved windows b a zh ja near tree sub top" {
 		t.Errorf("all: %s", got)
 	}
 }
@@ -65,4 +61,215 @@ func TestFindSession(t *testing.T) {
 	w.Expect(find(""), "ab2 2 sessions are live", "  ab1  work")
 	w.Env.SessionID = "ab1"
 	w.Expect(find(""), "ab1 <nil>")
+}
+
+func listed(w *testhome.Home, start string, all bool) string {
+	w.Helper()
+	entries, err := session.List(w.Project(w.Path(start)), all)
+	w.Must(err)
+	var ids []string
+	for _, entry := range entries {
+		ids = append(ids, entry.ID)
+	}
+	return strings.Join(ids, " ")
+}
+
+func defaultOf(w *testhome.Home, start string) string {
+	path, _ := session.Find(w.Project(w.Path(start)), "")
+	return claude.SessionID(path)
+}
+
+func equal(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// move puts a session's transcript into another of Claude Code's folders, and returns its old path.
+func move(w *testhome.Home, id, folder string) string {
+	from, to := w.Env.Transcript(id), w.Env.InConfig("projects", folder, id+".jsonl")
+	w.Must(os.MkdirAll(filepath.Dir(to), 0o700), os.Rename(from, to))
+	return from
+}
+
+func rewrite(w *testhome.Home, id, old, replacement string) {
+	data, err := os.ReadFile(w.Env.Transcript(id))
+	w.Must(err, os.WriteFile(w.Env.Transcript(id), bytes.ReplaceAll(data, []byte(old), []byte(replacement)), 0o600))
+}
+
+func TestOtherProjectsInSubfoldersAreNotListed(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository(".")
+	w.Repository("app")
+	w.Repository("app/vendor/lib")
+	w.Write("client/file", "")
+	for _, dir := range []string{".", "app", "app/vendor/lib", "client"} {
+		w.Session("in-"+filepath.Base(w.Path(dir)), w.Path(dir), "some work")
+	}
+	equal(t, listed(w, "app", false), "in-app")
+	equal(t, listed(w, ".", false), "in-home")
+}
+
+func TestASessionIsFoundOnceUnderAnySpelling(t *testing.T) {
+	w := testhome.New(t)
+	const composed, decomposed = "\u30ac\u30a4\u30c9", "\u30ab\u3099\u30a4\u30c8\u3099"
+	w.Write(decomposed+"/file", "")
+	dir := w.Path(decomposed)
+	w.Must(os.Symlink(dir, w.Path("link")))
+	w.Session("form", w.Path(composed), "another Unicode form")
+	w.Session("link", w.Path("link"), "through a link")
+	w.Session("named", dir, "in a folder that the user named")
+	w.Session("beside", w.Dir, "of another project, in that folder too")
+	move(w, "named", "chosen")
+	move(w, "beside", "chosen")
+	w.Session("real", dir, "has a stub and links")
+	whole := w.Env.Transcript("real")
+	w.Write(".claude/projects/-a-stub/real.jsonl", `{"type":"file-history-snapshot","x":"`+strings.Repeat("x", 9000)+`"}`)
+	w.Must(os.Symlink(filepath.Dir(whole), w.Env.InConfig("projects", "-a-link")))
+	w.Must(os.Symlink(whole, filepath.Join(filepath.Dir(whole), "latest.jsonl")))
+
+	equal(t, listed(w, decomposed, false), "real named link form")
+	equal(t, listed(w, decomposed, true), "real beside named link form")
+	path, err := session.Find(w.Project(dir), "rea")
+	w.Must(err)
+	equal(t, safefile.Resolve(path), whole)
+	equal(t, w.Load("form").Project.Root, dir)
+}
+
+func TestTheDefaultSession(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("app", "topic", "app/.claude/worktrees/fix", "unused")
+	old := w.Session("old", w.Dir, "an old errand")
+	w.Session("topic", w.Path("topic"), "work on the topic")
+	w.Session("new", w.Dir, "work of today")
+	w.Session("script", w.Dir, "write a commit message")
+	rewrite(w, "script", `"cwd"`, `"entrypoint":"sdk-cli","cwd"`)
+	w.GoLive("script")
+	w.Session("fix", w.Path("app/.claude/worktrees/fix"), "work on the fix")
+	w.GoLive("fix")
+	cleared := w.Session("cleared", w.Dir)
+	cleared.User("<command-name>/clear</command-name>")
+	w.Save(cleared)
+	old.Clock = old.Clock.Add(time.Hour)
+	old.User("<command-name>/exit</command-name>")
+	old.Name("renamed later")
+	w.Save(old)
+
+	for start, want := range map[string]string{"app": "new", "topic": "topic", "app/.claude/worktrees/fix": "fix", "unused": ""} {
+		equal(t, defaultOf(w, start), want)
+	}
+	w.Expect(listed(w, "unused", false), "fix script new topic old")
+	last, found := session.LastOther(w.Project(w.Dir), "new")
+	if !found || last.ID != "old" || !last.LastMessage.Before(old.Clock.Add(-time.Hour)) {
+		t.Errorf("the last other session is %+v", last)
+	}
+	w.Must(os.Remove(w.Env.Transcript("new")), os.Remove(w.Env.Transcript("old")))
+	equal(t, defaultOf(w, "app"), "script")
+}
+
+func TestASessionIsFollowedIntoAWorktree(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("app", "topic")
+	s := w.Session("s", w.Dir, "begin here")
+	follower := session.Follow(w.Env, w.Env.Transcript("s"))
+	_, err := follower.Load()
+	w.Must(err)
+	for _, dir := range []string{w.Path("topic"), w.Dir} {
+		old := move(w, "s", claude.FolderName(dir))
+		s.Dir = dir
+		s.User("go on in " + dir)
+		path := w.Save(s)
+		if dir == w.Dir { // The second move leaves a stub behind.
+			w.Must(os.WriteFile(old, []byte(`{"type":"mode"}`+"\n"), 0o600))
+		}
+		loaded, err := follower.Load()
+		if err != nil || loaded.Path != path || loaded.Project.Root != dir {
+			t.Fatalf("got %+v, %v", loaded, err)
+		}
+		equal(t, defaultOf(w, filepath.Base(dir)), "s")
+	}
+}
+
+func TestGroupsAndStatus(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("app", "topic")
+	w.Session("a", w.Dir, "first task")
+	w.Session("removed", w.Path("app/.claude/worktrees/done"), "second task")
+	w.Session("b", w.Path("topic"), "third task")
+	w.Session("far", "/srv/gone", "fourth task")
+	s := w.Session("c", w.Dir, "fifth task")
+	s.Fail("go test ./...", "--- FAIL: TestPay")
+	s.Tool("TodoWrite", fake.Input{Todos: []fake.Todo{{Content: "a", Status: "pending"}, {Content: "b", Status: "completed"}}}, fake.Outcome{})
+	s.Compact("auto", "So far.")
+	s.Compact("auto", "Further.")
+	w.Save(s)
+	outline := func(all bool) (out string) {
+		entries, err := session.ListWithStatus(w.Project(w.Dir), all)
+		w.Must(err)
+		for _, group := range session.Groups(entries, all, w.Env.Home) {
+			out += "[" + filepath.ToSlash(group.Title) + "]"
+			for _, entry := range group.Entries {
+				out += " " + entry.ID + ":" + entry.Status.String()
+			}
+		}
+		return out
+	}
+	equal(t, outline(false), "[~/app] c:1 failing check, 1 open task, 2 compactions a:[~/topic] b:"+
+		"[~/app/.claude/worktrees/done (no longer there)] removed:")
+	s.Run("go test ./...", "ok")
+	w.Save(s)
+	equal(t, outline(true), "[~/app] c:1 open task, 2 compactions b: removed: a:[/srv/gone (no longer there)] far:")
+	equal(t, claude.SessionID(session.LastCompacted(w.Project(w.Dir))), "c")
+}
+
+func TestTheCacheIsMaskedDisposableAndForgets(t *testing.T) {
+	w := testhome.New(t)
+	w.Write("other/file", "")
+	w.Session("s", w.Dir, "audit the heron account with PASSWORD=swordfish")
+	w.Session("t", w.Path("other"), "unrelated work")
+	p := w.Project(w.Dir)
+	file := filepath.Join(p.Store().CacheDir(), "sessions")
+	cached := func() string {
+		data, _ := os.ReadFile(file)
+		return string(data)
+	}
+	equal(t, listed(w, "app", false), "s")
+	whole := cached()
+	w.Expect(whole, "heron", "!swordfish")
+	for _, damaged := range []string{"", "junk", whole[:len(whole)/2]} {
+		w.Must(os.WriteFile(file, []byte(damaged), 0o600))
+		equal(t, listed(w, "app", false), "s")
+	}
+	w.Must(os.Remove(w.Env.Transcript("s")))
+	equal(t, listed(w, "other", false), "t")
+	w.Expect(cached(), "!heron")
+
+	w.Env.StateDir = ""
+	equal(t, listed(w, "other", false), "t")
+}
+
+func BenchmarkList(b *testing.B) {
+	env := claude.Env{ConfigDir: b.TempDir(), WorkDir: b.TempDir()}
+	for i := range 200 {
+		s := fake.New(fmt.Sprint("s", i), env.WorkDir)
+		for range 100 {
+			s.User("look at the next module")
+			s.Run("go test ./...", strings.Repeat("ok\n", 1000))
+		}
+		if err := s.Save(env.TranscriptPath(s.Dir, s.ID)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for name, stateDir := range map[string]string{"first": "", "cached": b.TempDir()} {
+		b.Run(name, func(b *testing.B) {
+			env.StateDir = stateDir
+			p, _ := project.Open(env, env.WorkDir)
+			for b.Loop() {
+				if entries, err := session.ListWithStatus(p, false); len(entries) != 200 {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

@@ -60,9 +60,13 @@ func (d *Decoder) answers(outcome *value, callID key) {
 	outcome.GetObject("answers").Visit(func(name []byte, given *value) {
 		question := string(name)
 		chosen := strings.TrimSpace(string(joinText(given)))
+		notes := strings.TrimSpace(str(outcome, "annotations", question, "notes"))
 		said := chosen
-		if notes := str(outcome, "annotations", question, "notes"); notes != "" && notes != chosen {
-			said = strings.TrimSpace(chosen + " (" + notes + ")")
+		switch {
+		case chosen == "" || chosen == "(notes only)": // Claude Code writes this when no option was chosen.
+			said = notes
+		case notes != "" && notes != chosen:
+			said += " (" + notes + ")"
 		}
 		if said != "" {
 			e := answer(question, said)

@@ -67,8 +67,8 @@ func (a *assembler) add(e *entry) {
 	}
 	a.byPerson = e.byPerson
 	switch e.role {
-	case rewindMarker:
-		a.tree.rewindTo(e.id)
+	case tipMarker:
+		a.tree.tip = a.tree.find(e.id, a.record)
 	case toolResult:
 		a.endCall(e)
 	case summaryText:

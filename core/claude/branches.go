@@ -48,14 +48,12 @@ func (t *tree) add(record *entry) (at node, isCopy bool) {
 }
 
 func (t *tree) parentOf(record *entry) node {
+	if record.role == boundaryRecord {
+		t.compacted = true
+		return t.find(record.parent, t.tip)
+	}
 	parent, found := t.byID[record.parent]
 	switch {
-	case record.role == boundaryRecord && found:
-		t.compacted = true
-		return parent
-	case record.role == boundaryRecord:
-		t.compacted = true
-		return t.tip
 	case found:
 		return parent
 	case record.parent != 0:
@@ -73,11 +71,12 @@ func (t *tree) insert(id key, n treeNode) node {
 	return at
 }
 
-// rewindTo moves the tip back to a record, if there is one with that id.
-func (t *tree) rewindTo(id key) {
+// find returns the node of the record with that id, or the fallback.
+func (t *tree) find(id key, fallback node) node {
 	if at, found := t.byID[id]; found {
-		t.tip = at
+		return at
 	}
+	return fallback
 }
 
 // abandoned reports for each node whether it is in a turn off the live branch. Other records hang off the live branch

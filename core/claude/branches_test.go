@@ -43,6 +43,7 @@ func TestBranches(t *testing.T) {
 		"no fork":                  {lines{linked("rb", "c", user("c"))}, ""},
 		"a rewind":                 {lines{linked("fork", "c", user("c"))}, "4 6"},
 		"then a compaction":        {lines{compacted("fork", "c", boundary)}, "4 6"},
+		"then /compact":            {lines{linked("fork", "c", user("/compact keep it short"))}, "4 6"},
 		"then a command":           {lines{linked("fork", "c", slash("/model", "opus"))}, "4 6"},
 		"then a hook and a prompt": {lines{linked("fork", "h", attachment(`"type":"date"`)), linked("h", "c", user("c"))}, "4 6"},
 		"then nothing":             {lines{`{"type":"last-prompt","leafUuid":"fork","rewound":true}`}, "4 6"},

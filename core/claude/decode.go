@@ -8,6 +8,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"holdfast/core/redact"
 	"holdfast/core/transcript"
 )
 
@@ -26,6 +27,7 @@ type Decoder struct {
 	toolText bool                      // Each tool's whole input and output is kept.
 	actions  map[key]transcript.Action // These are the actions of the current chunk's calls.
 
+	lastReply   string
 	offset      int64 // The current line starts here.
 	callsOnLine uint16
 	record      *value
@@ -84,7 +86,7 @@ func (d *Decoder) decode(record *value) {
 		d.queueOperation(record)
 	case "last-prompt":
 		if record.GetBool("rewound") || record.GetBool("explicit") {
-			d.add(entry{role: rewindMarker, id: keyOf(record.GetStringBytes("leafUuid"))})
+			d.add(entry{role: tipMarker, id: keyOf(record.GetStringBytes("leafUuid"))})
 		}
 	}
 	d.readMeta(record)
@@ -125,10 +127,21 @@ func (d *Decoder) emitAs(role role, callID key, e transcript.Event) {
 	e.ID = str(d.record, "uuid")
 	_ = e.Time.UnmarshalText(d.record.GetStringBytes("timestamp")) // An odd timestamp costs only the time.
 	if role == plainEvent || role == turnEvent {
-		d.offerTitle(&e)
+		d.offerMaskedTitle(e)
 	}
 	d.out.events++
 	d.add(entry{role: role, byPerson: d.from == fromPerson, id: callID, event: &e})
+}
+
+// offerMaskedTitle keeps a secret out of the title. A list of sessions reads titles without assembling events.
+func (d *Decoder) offerMaskedTitle(e transcript.Event) {
+	if e.Kind == transcript.Reply {
+		d.lastReply = e.Text
+	}
+	if e.Kind == transcript.Prompt && d.out.meta.TitleRank() < transcript.TitleFromRequest {
+		e.Text = redact.Answer(d.lastReply, e.Text)
+	}
+	d.offerTitle(&e)
 }
 
 // emitCall adds the tool call that a tool_use block holds.

@@ -28,10 +28,10 @@ const (
 	chainedRecord   role = iota // The record names its parent, or starts the conversation.
 	boundaryRecord              // The record continues the conversation, even if its parent is not known.
 	unchainedRecord             // The record is outside the tree: it is a subagent's, or has no uuid.
-	rewindMarker                // The conversation was cut back to the record that the entry names.
 
 	plainEvent
 	turnEvent        // The event starts a turn, so a branch can begin here.
+	tipMarker        // The conversation now stands at the record that the entry names, or else at this one.
 	toolResult       // The entry ends the call that it names.
 	summaryText      // The event's text belongs to the last compaction.
 	enqueuedMessage  // The event stands for a message until it is delivered.

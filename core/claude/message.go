@@ -169,8 +169,9 @@ func classify(said string, from sender) []part {
 	case isCommand(said):
 		name := "/" + strings.TrimPrefix(inTag(said, "command-name"), "/")
 		return []part{command(name, inTag(said, "command-args"))}
-	case said == "/compact" || strings.HasPrefix(said, "/compact "): // It is recorded again after the compaction.
-		return []part{hidden(said)}
+	case said == "/compact" || strings.HasPrefix(said, "/compact "):
+		// The command is recorded again after the compaction. Until then, only this record shows a rewind before it.
+		return []part{{role: tipMarker}}
 	case from != fromPerson && strings.HasPrefix(said, planHandOver):
 		return handedOverPlan(said[len(planHandOver):])
 	}

@@ -56,6 +56,14 @@ func TestAnAnsweredSecretIsMaskedEverywhere(t *testing.T) {
 	}
 }
 
+func TestAnAnsweredSecretIsNoTitle(t *testing.T) {
+	const secret = "Kp4" + "-wz81-Lm2q7"
+	path := save(t, strings.Join(lines{slash("/deploy", ""), assistant(`"What is the password?"`), user(secret)}, "\n"))
+	if title, err := ReadTitle(path); err != nil || title != "/deploy" {
+		t.Errorf("%q, %v", title, err)
+	}
+}
+
 func TestMaskedParts(t *testing.T) {
 	masked := "use " + redact.Masked + " or " + redact.Masked + "."
 	if got := maskedParts("use one or two.", masked); !slices.Equal(got, []string{"one", "two"}) {

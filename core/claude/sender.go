@@ -101,6 +101,9 @@ func relaySender(tag string) sender {
 }
 
 func automated(from sender, name, said string) part {
+	if from == fromAgent && isJSONObject(said) {
+		said = teamNotice(said)
+	}
 	e := transcript.Event{Kind: transcript.Automated, Via: transcript.FromProgram, About: name, Text: said}
 	switch from {
 	case fromAgent:
@@ -109,6 +112,21 @@ func automated(from sender, name, said string) part {
 		e.Via = transcript.FromSchedule
 	}
 	return part{turnEvent, e}
+}
+
+// teamNotice puts into words the JSON with which teammates report that they are idle, have shut down, and so on.
+func teamNotice(said string) string {
+	notice, err := fastjson.Parse(said)
+	if err != nil || str(notice, "type") == "" {
+		return said
+	}
+	lines := []string{"(" + strings.ReplaceAll(str(notice, "type"), "_", " ") + ")"}
+	notice.GetObject().Visit(func(_ []byte, field *value) {
+		if strings.Contains(str(field), " ") { // The other fields are ids and times.
+			lines = append(lines, str(field))
+		}
+	})
+	return strings.Join(lines, "\n")
 }
 
 // isHostText reports whether Claude Code wrote a text that its record does not flag.

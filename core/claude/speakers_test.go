@@ -82,6 +82,10 @@ func TestSpeakers(t *testing.T) {
 	checkExamples(t, []example{
 		{"two teammates", lines{user(teammate + "\n\n" + strings.ReplaceAll(teammate, "qa", "ops"))},
 			"L1 agent [qa] ship it; L1 agent [ops] ship it"},
+		{"a teammate's notice", lines{user(strings.Replace(teammate, "ship it", `{"type":"went_idle","id":"7","why":"all done"}`, 1))},
+			"L1 agent [qa] (went idle)\nall done"},
+		{"notes without an option", lines{result("1", "", `{"answers":{"Q":"(notes only)"},"annotations":{"Q":{"notes":"ask Mia"}}}`)},
+			"L1 answer [Q] ask Mia"},
 		{"the record's own fields", lines{
 			user("a", `"origin":{"kind":"peer"},`, isMeta), user("b", `"scheduledTaskId":"1",`, isMeta),
 			user("c", `"origin":{"kind":"new-kind"},`), user("d", `"promptSource":"system",`),

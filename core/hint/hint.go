@@ -1,4 +1,5 @@
-// Package hint attaches the likely fix to an error.
+// Package hint attaches the likely fix to an error. Errorf makes such an error, and Of returns the fix, which the
+// command line prints below the message.
 package hint
 
 import (

@@ -1,4 +1,5 @@
 // Package parallel starts every goroutine of the core, so that a panic in one is an error to its caller.
+// Each and Workers spread work over the cores, and Start runs one job that can be given up on.
 package parallel
 
 import (

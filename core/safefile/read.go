@@ -1,4 +1,7 @@
-// Package safefile reads and changes files that belong to someone else.
+// Package safefile reads and changes the user's files without losing or damaging anything.
+//
+// Start with Read, which refuses what is not a regular file, and Update, which applies an Edit under a lock and
+// atomically. Plan previews an update, and Undo takes one back.
 package safefile
 
 import (
@@ -77,9 +80,10 @@ func Resolve(path string) string {
 			break
 		}
 		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-			break // a loop of links, which nothing can open
+			break // The links form a loop, which nothing can open.
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = filepath.Join(parent, target)
 		}
 	}
@@ -97,5 +101,6 @@ func Confine(root, path string) error {
 	if Under(Resolve(root), Resolve(path)) {
 		return nil
 	}
-	return hint.Errorf("keep the file in the project; only your own holdfast.json may name one elsewhere", "%s: leads outside the project", path)
+	const fix = "keep the file in the project; only your own holdfast.json may name one elsewhere"
+	return hint.Errorf(fix, "%s: leads outside the project", path)
 }

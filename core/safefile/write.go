@@ -2,29 +2,20 @@ package safefile
 
 import (
 	"bytes"
-	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"syscall"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"holdfast/core/hint"
 )
 
-// Modes of new files. An existing file keeps its own.
+// These are the modes of new files. An existing file keeps its own.
 const (
 	Shared  fs.FileMode = 0o644
 	Private fs.FileMode = 0o600
 )
-
-const lockWait = 10 * time.Second
 
 // ErrChanged means that another program wrote the file meanwhile.
 var ErrChanged = hint.Errorf("nothing was written; look at the file and try again", "changed by another program")
@@ -40,6 +31,14 @@ type Change struct {
 
 // Made reports whether the file is any different.
 func (c Change) Made() bool { return !same(c.Before, c.After) }
+
+// Changed lists the change that an update made, or nothing if it made none.
+func Changed(change Change, err error) ([]Change, error) {
+	if err != nil || !change.Made() {
+		return nil, err
+	}
+	return []Change{change}, nil
+}
 
 // Update applies edit to the file behind path: under a lock, atomically and durably.
 func Update(path string, mode fs.FileMode, edit Edit) (Change, error) {
@@ -72,15 +71,16 @@ func update(path string, mode fs.FileMode, edit Edit, flush func(*os.File) error
 		if change, err := Plan(path, edit); err != nil || !change.Made() {
 			return change, err
 		}
-		if err := os.MkdirAll(folder, mode|mode&0o444>>2); err != nil {
+		folderMode := mode | (mode&0o444)>>2 // Whoever may read the file may enter the folder.
+		if err := os.MkdirAll(folder, folderMode); err != nil {
 			return Change{}, err
 		}
 	}
-	lock, err := lockFolder(filepath.Dir(target))
+	unlock, err := lockFolder(filepath.Dir(target))
 	if err != nil {
-		return Change{}, fmt.Errorf("%s: %w", path, err)
+		return Change{}, fmt.Errorf("%s: cannot lock its folder: %w", path, err)
 	}
-	defer lock.Close()
+	defer func() { _ = unlock() }() // A lock that stays is taken over later.
 	change, err := Plan(path, edit)
 	if err != nil || !change.Made() {
 		return change, err
@@ -89,20 +89,6 @@ func update(path string, mode fs.FileMode, edit Edit, flush func(*os.File) error
 		return Change{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return change, nil
-}
-
-// lockFolder locks the folder itself: that outlives a rename and leaves no file in the project.
-func lockFolder(folder string) (*flock.Flock, error) {
-	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK))
-	if runtime.GOOS == "windows" { // which cannot lock a folder
-		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("holdfast-%.8x.lock", sha256.Sum256([]byte(folder)))))
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("cannot lock its folder: %w", err)
-	}
-	return lock, nil
 }
 
 func replace(target string, mode fs.FileMode, change Change, flush func(*os.File) error) error {
@@ -116,7 +102,7 @@ func replace(target string, mode fs.FileMode, change Change, flush func(*os.File
 		}
 		return os.Remove(target)
 	}
-	// One name for all writers, so the next one clears what a killed one left.
+	// All writers use one name, so the next one clears what a killed one left.
 	temporary := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".holdfast-tmp")
 	_ = os.Remove(temporary)
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
@@ -131,7 +117,7 @@ func replace(target string, mode fs.FileMode, change Change, flush func(*os.File
 	if err == nil {
 		_, err = file.Write(change.After)
 	}
-	if err = errors.Join(err, flush(file), file.Close()); err != nil {
+	if err := errors.Join(err, flush(file), file.Close()); err != nil {
 		return err
 	}
 	if !holds(target, change.Before) {
@@ -140,7 +126,8 @@ func replace(target string, mode fs.FileMode, change Change, flush func(*os.File
 	return os.Rename(temporary, target)
 }
 
-// holds looks again at the last moment, since editors do not take the lock.
+// holds reports whether the file still has this content. It looks again at the last moment,
+// since editors do not take the lock.
 func holds(path string, data []byte) bool {
 	now, err := Read(path)
 	return err == nil && same(now, data)

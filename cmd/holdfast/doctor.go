@@ -16,9 +16,9 @@ import (
 func (a app) doctor() *cobra.Command {
 	return withJSON(&cobra.Command{
 		Use:   "doctor",
-		Short: "Check the setup, and say how to mend it",
-		Long: "Check the binary, each scope, the config, the lessons, Claude Code's version and the hook's last runs, " +
-			"and try the hooks on a sample session. Exits with 1 on a fault.",
+		Short: "Check the setup, and say how to fix it",
+		Long: "Check the binary, Claude Code's settings and version, the config, the lessons and the hooks' " +
+			"last runs, and try the hooks on a sample session. The exit code is 1 if there is a fault.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			project, configErr := a.project()
@@ -48,8 +48,9 @@ func formatReport(report doctor.Report) string {
 	fmt.Fprintln(table)
 	for _, run := range report.Runs {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%d ms\n",
-			run.Time.Local().Format(time.DateTime), run.Event, run.Source, run.Part, run.Session, text.Count(run.Units, "unit"), run.Millis)
+			run.Time.Local().Format(time.DateTime), run.Event, run.Source, run.Part, run.Session,
+			text.Count(run.Units, "character"), run.Millis)
 	}
-	_ = table.Flush() // into memory
+	_ = table.Flush() // Writing to memory cannot fail.
 	return out.String()
 }

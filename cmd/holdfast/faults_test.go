@@ -39,7 +39,10 @@ func newFaultSite(t *testing.T) faultSite {
 	s.User(usersRule)
 	payload := `{"session_id":"s","transcript_path":"` + transcriptAt + `","source":"compact","hook_event_name":`
 	for name, content := range map[string]string{
-		transcriptAt: string(s.Bytes()), "lessons.md": "## Release\n- 🔴 " + redLesson + "\n", "pre.json": payload + `"PreCompact"}`, "start.json": payload + `"SessionStart"}`,
+		transcriptAt: string(s.Bytes()),
+		"lessons.md": "## Release\n- 🔴 " + redLesson + "\n",
+		"pre.json":   payload + `"PreCompact"}`,
+		"start.json": payload + `"SessionStart"}`,
 	} {
 		site.must(os.WriteFile(site.path(name), []byte(content), 0o600))
 	}
@@ -60,7 +63,10 @@ func (s faultSite) command(script string) *exec.Cmd {
 	s.Cleanup(cancel)
 	cmd := exec.CommandContext(hung, "sh", "-c", script)
 	cmd.Dir, cmd.WaitDelay = s.dir, time.Second
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.path("home"), "XDG_STATE_HOME=" + s.path("state"), "GORACE=atexit_sleep_ms=0"}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + s.path("home"), "XDG_STATE_HOME=" + s.path("state"),
+		"GORACE=atexit_sleep_ms=0",
+	}
 	return cmd
 }
 
@@ -85,7 +91,7 @@ func TestFaultDiskFullOrReadOnly(t *testing.T) {
 	s.run("holdfast note --session s.jsonl first && "+beforeHook, 0)
 	const everything = "find . -type f | sort | xargs cksum"
 	before := s.run(everything, 0)
-	for _, fault := range []string{"ulimit -f 0; ", "XDG_STATE_HOME=$PWD/lessons.md/state; "} { // both also stop root
+	for _, fault := range []string{"ulimit -f 0; ", "XDG_STATE_HOME=$PWD/lessons.md/state; "} { // Both also stop root.
 		s.run(fault+beforeHook, 0, "For the summary")
 		s.run(fault+afterHook, 0, usersRule, redLesson)
 		s.run(fault+"holdfast note --session s.jsonl second", 1, s.dir)
@@ -101,8 +107,13 @@ func TestFaultManyAtOnce(t *testing.T) {
 	var group sync.WaitGroup
 	var notes, lessons, words []string
 	for i := range 7 {
-		notes, lessons, words = append(notes, fmt.Sprint("note", i)), append(lessons, fmt.Sprint("lesson", i)), append(words, fmt.Sprint("word", i))
-		for _, script := range []string{"holdfast note --session s.jsonl " + notes[i], "holdfast lessons add " + lessons[i], "holdfast keywords add " + words[i], beforeHook} {
+		notes = append(notes, fmt.Sprint("note", i))
+		lessons = append(lessons, fmt.Sprint("lesson", i))
+		words = append(words, fmt.Sprint("word", i))
+		for _, script := range []string{
+			"holdfast note --session s.jsonl " + notes[i], "holdfast lessons add " + lessons[i],
+			"holdfast keywords add " + words[i], beforeHook,
+		} {
 			group.Go(func() { s.run(script, 0) })
 		}
 		group.Go(func() { s.run(afterHook, 0, usersRule, redLesson) })
@@ -130,9 +141,12 @@ func TestFaultClosedStreams(t *testing.T) {
 
 func TestFaultGitHangsOrIsAbsent(t *testing.T) {
 	s := newFaultSite(t)
-	s.must(os.Mkdir(s.path(".git"), 0o700), os.WriteFile(s.path("git"), []byte("#!/bin/sh\nexec sleep 50\n"), 0o700))
+	s.must(os.MkdirAll(s.path(".git/objects"), 0o700), os.Mkdir(s.path(".git/refs"), 0o700))
+	s.must(os.WriteFile(s.path(".git/HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
+	s.must(os.WriteFile(s.path("git"), []byte("#!/bin/sh\nexec sleep 50\n"), 0o700))
 	s.run("PATH=$PWD:$PATH "+afterHook, 0, usersRule, redLesson, "git did not answer")
-	if out := s.run(`binary=$(command -v holdfast); PATH= "$binary" hook <start.json`, 0, usersRule, redLesson); strings.Contains(out, "Warning") {
+	out := s.run(`binary=$(command -v holdfast); PATH= "$binary" hook <start.json`, 0, usersRule, redLesson)
+	if strings.Contains(out, "Warning") {
 		t.Errorf("without git: %s", out)
 	}
 }
@@ -149,16 +163,22 @@ func TestFaultNoHome(t *testing.T) {
 }
 
 func TestFaultFIFOOrFolderForAFile(t *testing.T) {
-	for kind, create := range map[string]func(string, uint32) error{"FIFO": syscall.Mkfifo, "folder": syscall.Mkdir} {
+	kinds := map[string]func(string, uint32) error{"FIFO": syscall.Mkfifo, "folder": syscall.Mkdir}
+	for kind, create := range kinds {
 		for _, name := range []string{
-			transcriptAt, "lessons.md", "env", ".git", "docs/session/next-session.md", ".claude/holdfast.json", "home/.claude/holdfast.json", "home/.claude/projects",
-			"state/holdfast", "state/holdfast/snapshots", "state/holdfast/runs.json", "state/holdfast/marks/s.json", "state/holdfast/snapshots/s.json",
+			transcriptAt, "lessons.md", "env", ".git", "docs/session/next-session.md", ".claude/holdfast.json",
+			"home/.claude/holdfast.json", "home/.claude/projects", "state/holdfast", "state/holdfast/snapshots",
+			"state/holdfast/runs.json", "state/holdfast/claims.json", "state/holdfast/marks/s.json",
+			"state/holdfast/snapshots/s.json",
 		} {
 			t.Run(kind+" "+name, func(t *testing.T) {
 				s := newFaultSite(t)
-				s.must(os.RemoveAll(s.path(name)), os.MkdirAll(filepath.Dir(s.path(name)), 0o700), create(s.path(name), 0o700))
+				path := s.path(name)
+				s.must(os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o700), create(path, 0o700))
 				out := s.run("export CLAUDE_ENV_FILE=env; "+beforeHook+" && "+afterHook, 0, "For the summary")
-				if strings.Contains(out, usersRule) == (name == transcriptAt) || strings.Contains(out, redLesson) == (name == "lessons.md") || strings.Contains(out, "in time") {
+				lostRule := !strings.Contains(out, usersRule)
+				lostLesson := !strings.Contains(out, redLesson)
+				if lostRule != (name == transcriptAt) || lostLesson != (name == "lessons.md") || strings.Contains(out, "in time") {
 					t.Errorf("got %s", out)
 				}
 			})

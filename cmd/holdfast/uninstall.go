@@ -12,12 +12,12 @@ import (
 func (a app) uninstall() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
-		Short: "Take the hooks and the skill out again",
-		Long:  "Take out what install added to a scope. Lessons, config, pins and notes stay.",
+		Short: "Disconnect holdfast from Claude Code",
+		Long:  "Remove the hooks, skills and permission that install added. Lessons, config, pins and notes stay.",
 	}
 	return a.withScope(cmd, func(site setup.Site, dryRun bool) error {
 		result, err := site.Uninstall(dryRun)
-		if err = errors.Join(err, printResult(cmd, result, dryRun)); err != nil {
+		if err := errors.Join(err, printResult(cmd, result, dryRun)); err != nil {
 			return err
 		}
 		report := ""
@@ -28,7 +28,7 @@ func (a app) uninstall() *cobra.Command {
 			report += "Another scope or the plugin still runs the hooks; `holdfast doctor` says which.\n"
 		}
 		if !dryRun && safefile.Exists(a.env.StateDir) {
-			report += "Pins, notes and snapshots remain in " + a.env.StateDir + "; delete that folder to be rid of them.\n"
+			report += "Pins, notes and snapshots remain in " + a.env.StateDir + "; you can delete that folder.\n"
 		}
 		return say(cmd, "%s", report)
 	})

@@ -1,5 +1,5 @@
-// Package doctor checks that holdfast will work in the next session, and says how to mend what will not.
-// Start with Examine. It changes none of the user's files.
+// Package doctor checks that holdfast will work in the next session, and says how to fix what will not.
+// Start with Examine, which lists the checks. It changes none of the user's files.
 package doctor
 
 import (
@@ -29,11 +29,11 @@ type Subject struct {
 // A Level is how much a finding matters.
 type Level string
 
-// The levels.
+// A fault makes doctor exit with 1.
 const (
 	OK      Level = "ok"
 	Warning Level = "warning"
-	Fault   Level = "fault" // something will not be delivered, or will be delivered twice
+	Fault   Level = "fault" // Something will not be delivered, or will be delivered twice.
 )
 
 // A Finding is the outcome of a check. All but the OK ones have a fix.
@@ -57,34 +57,52 @@ func (r Report) Faulty() bool {
 
 // Examine runs every check.
 func Examine(ctx context.Context, subject Subject) Report {
-	e := exam{Subject: subject, Report: Report{Runs: []state.Run{}}}
+	e := exam{
+		Subject:     subject,
+		Report:      Report{Runs: []state.Run{}},
+		survey:      setup.Survey(subject.Env, subject.Root),
+		transcripts: claude.NewestFirst(subject.Env.Transcripts("")),
+	}
 	e.checkBinary()
-	programs := e.checkScopes()
-	for _, program := range programs {
-		e.checkCommands(ctx, program)
+	e.checkScopes()
+	launchers := e.checkInstallations()
+	installed := len(launchers) > 0
+	switchedOff := e.checkSwitches()
+	if installed {
+		e.checkRecallRule()
+		e.checkCommands(ctx, launchers)
 	}
 	e.checkConfig()
 	e.checkLessons()
-	e.checkHost()
-	e.checkRuns(len(programs) > 0)
+	e.checkVersion()
+	e.checkCleanup()
+	e.checkRuns(installed && !switchedOff)
 	return e.Report
 }
 
 type exam struct {
 	Subject
 	Report
+	survey      []setup.Inspection
+	transcripts []string // These are all projects' transcripts, the last changed first.
 }
 
-func (e *exam) ok(check, format string, args ...any) { e.add(check, OK, "", format, args...) }
+func (e *exam) ok(check, format string, args ...any) {
+	e.Findings = append(e.Findings, Finding{check, OK, fmt.Sprintf(format, args...), ""})
+}
 
-func (e *exam) add(check string, level Level, fix, format string, args ...any) {
-	e.Findings = append(e.Findings, Finding{check, level, fmt.Sprintf(format, args...), fix})
+func (e *exam) warn(check, fix, format string, args ...any) {
+	e.Findings = append(e.Findings, Finding{check, Warning, fmt.Sprintf(format, args...), fix})
+}
+
+func (e *exam) fault(check, fix, format string, args ...any) {
+	e.Findings = append(e.Findings, Finding{check, Fault, fmt.Sprintf(format, args...), fix})
 }
 
 // failed records err as a fault, with the fix that it carries or else the one given.
 func (e *exam) failed(check string, err error, fix string) bool {
 	if err != nil {
-		e.add(check, Fault, cmp.Or(hint.Of(err), fix), "%v", err)
+		e.fault(check, cmp.Or(hint.Of(err), fix), "%v", err)
 	}
 	return err != nil
 }

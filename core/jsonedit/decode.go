@@ -4,43 +4,39 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"holdfast/core/text"
 	"reflect"
-	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"holdfast/core/hint"
 )
 
 // Decode is json.Unmarshal for a file that a person wrote. A blank src leaves into alone.
 // An error names the line and the cause.
-func Decode(src []byte, into any) error { return DecodeAt(src, nil, into) }
+func Decode(src []byte, into any) error { return decode(src, into, false) }
 
-// DecodeAt decodes only the value at path. If there is none, it leaves into alone.
-func DecodeAt(src []byte, path []string, into any) error {
+// DecodeLeniently is Decode for an object that another program owns. It skips members of an unexpected type.
+func DecodeLeniently(src []byte, into any) error { return decode(src, into, true) }
+
+func decode(src []byte, into any, lenient bool) error {
 	doc, err := parse(src)
-	if err != nil {
+	if err != nil || doc.root == nil {
 		return err
 	}
-	value := doc.find(path)
-	if value == nil {
-		return nil
-	}
-	start := value.StartOffset
-	value.BeforeExtra, value.AfterExtra = nil, nil
-	value.Standardize()
-	standard := value.Pack()
-	if !utf8.Valid(standard) { // Unmarshal would turn it into other text without a word
-		at := strings.IndexRune(string(standard), utf8.RuneError)
-		return hint.Errorf("save the file as UTF-8", "line %d: the text is not UTF-8", doc.line(start+at))
+	doc.root.Standardize() // Comments become spaces, so the offsets still point into the text.
+	standard := doc.root.Pack()
+	if err := text.CheckUTF8(standard); err != nil && !lenient { // Unmarshal would silently change such text.
+		return err
 	}
 	err = json.Unmarshal(standard, into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		field := strings.FieldsFunc(mismatch.Field, func(r rune) bool { return r == '.' })
-		want := fmt.Sprintf("%s (found: %s)", describe(mismatch.Type), mismatch.Value)
-		return doc.wrongType(start+int(mismatch.Offset), slices.Concat(path, field), want)
+	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	if !isMismatch {
+		return err
 	}
-	return err
+	if lenient && doc.root.Value.Kind() == '{' {
+		return nil
+	}
+	path := strings.FieldsFunc(mismatch.Field, func(r rune) bool { return r == '.' })
+	want := fmt.Sprintf("%s (found: %s)", describe(mismatch.Type), mismatch.Value)
+	return doc.wrongType(int(mismatch.Offset), path, want)
 }
 
 // IsStandard reports whether src is plain JSON, without comments or trailing commas.

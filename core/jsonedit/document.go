@@ -1,6 +1,7 @@
 // Package jsonedit reads and edits JSON with comments. An edit changes only the bytes it must:
 // the byte order mark, line ends, indentation and comments stay as they are.
 //
+// Start with Decode to read, and with Append and Remove to edit.
 // A path is a list of object keys and array indexes. Of two equal keys the last one counts.
 package jsonedit
 
@@ -15,7 +16,6 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"holdfast/core/hint"
 	"holdfast/core/text"
 )
 
@@ -27,18 +27,16 @@ const whitespace = " \t\r\n"
 // A document is a text with its syntax tree, whose offsets point into the text.
 type document struct {
 	src  string
-	root *hujson.Value // nil if the text is blank or all comments
+	root *hujson.Value // It is nil if the text is blank or all comments.
 }
 
 func parse(src []byte) (document, error) {
 	doc := document{src: string(src)}
-	if bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff")) {
-		return doc, hint.Errorf("save the file as UTF-8", "line 1: the text is UTF-16")
+	// Stray bytes of another encoding do not stop an edit, which leaves them as they are. NUL bytes do.
+	if bytes.IndexByte(src, 0) >= 0 {
+		return doc, text.CheckUTF8(src)
 	}
-	if at := bytes.IndexByte(src, 0); at >= 0 {
-		return doc, hint.Errorf("save the file as UTF-8", "line %d: a NUL byte, so the text is UTF-16 or damaged", doc.line(at))
-	}
-	// Spaces for the mark keep every offset, and the newline ends a comment on the last line.
+	// Spaces in place of the byte order mark keep every offset. The newline ends a comment on the last line.
 	padded := doc.src + "\n"
 	if rest, marked := strings.CutPrefix(padded, text.BOM); marked {
 		padded = strings.Repeat(" ", len(text.BOM)) + rest
@@ -52,7 +50,7 @@ func parse(src []byte) (document, error) {
 	root, err := hujson.Parse([]byte(padded))
 	if err != nil {
 		if _, unpadded := hujson.Parse([]byte(strings.TrimRight(padded, whitespace))); unpadded != nil {
-			err = unpadded // which names the last line, not the one after it
+			err = unpadded // This error names the last line, not the one after it.
 		}
 		return doc, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
@@ -65,7 +63,7 @@ func checkDepth(src string) error {
 	var tokens scanner.Scanner
 	tokens.Init(strings.NewReader(src))
 	tokens.Mode = scanner.ScanStrings | scanner.ScanComments | scanner.SkipComments
-	tokens.Error = func(*scanner.Scanner, string) {} // the parser reports these
+	tokens.Error = func(*scanner.Scanner, string) {} // The parser reports these.
 	for depth := 0; depth <= MaxDepth; {
 		switch tokens.Scan() {
 		case '{', '[':

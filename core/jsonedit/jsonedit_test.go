@@ -1,6 +1,8 @@
 package jsonedit_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"flag"
 	"os"
 	"slices"
@@ -15,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line can still choose another
+	_ = flag.Set("rapid.seed", "1") // The command line can still choose another.
 	os.Exit(m.Run())
 }
 
@@ -44,7 +46,7 @@ func TestDecode(t *testing.T) {
 		{name: "wrong root", src: "[]", problem: "line 1: the file must be an object"},
 		{name: "UTF-16", src: "\xff\xfe{\x00}\x00", problem: "UTF-16"},
 		{name: "UTF-16 without a mark", src: "{\x00}\x00", problem: "UTF-16"},
-		{name: "Shift JIS", src: "{\n\"words\": [\"\x8c\x88\"]}", problem: "line 2: the text is not UTF-8"},
+		{name: "Shift JIS", src: "{\n\"words\": [\"\x8c\x88\"]}", problem: "not UTF-8 at line 2"},
 		{name: "too deep", src: "\n" + strings.Repeat("[", 1<<20), problem: "line 2: nested deeper than the limit of 200"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -69,6 +71,7 @@ func TestAppendFollowsTheLayout(t *testing.T) {
 		{"tabs and CRLF", text.BOM + "{\r\n\t\"a\": 1\r\n}", text.BOM + "{\r\n\t\"a\": 1,\r\n\t\"words\": [\r\n\t\t\"<&>\"\r\n\t]\r\n}"},
 		{"comment stays on its line", "{\"words\": [\n    \"a\" // why\n]}", "{\"words\": [\n    \"a\", // why\n    \"<&>\"\n]}"},
 		{"trailing comma", "{\"words\": [\n \"a\",\n]}", "{\"words\": [\n \"a\",\n \"<&>\",\n]}"},
+		{"null", `{"words": null}`, `{"words": ["<&>"]}`},
 		{"the last of two keys", `{"words": [], "words": []}`, `{"words": [], "words": ["<&>"]}`},
 	} {
 		if got, err := jsonedit.Append([]byte(c.src), words, "<&>"); err != nil || string(got) != c.want {
@@ -79,7 +82,7 @@ func TestAppendFollowsTheLayout(t *testing.T) {
 
 func TestAppendNamesWhatIsInTheWay(t *testing.T) {
 	for src, want := range map[string]string{
-		"{\n\"a\": {\"b\": null}}": `line 2: "a.b" must be a list`,
+		"{\n\"a\": {\"b\": true}}": `line 2: "a.b" must be a list`,
 		`{"a": []}`:                `line 1: "a" must be an object`,
 		`"text"`:                   "line 1: the file must be an object",
 	} {
@@ -128,8 +131,20 @@ type failer interface {
 	Fatalf(format string, args ...any)
 }
 
-func decodeWords(t failer, src []byte) (all []string) {
-	if err := jsonedit.DecodeAt(src, words, &all); err != nil {
+// readWords matches the key exactly, as a path does and a struct's field would not.
+func readWords(src []byte) ([]string, error) {
+	var members map[string]json.RawMessage
+	if err := jsonedit.Decode(src, &members); err != nil || members["words"] == nil {
+		return nil, err
+	}
+	var all []string
+	err := json.Unmarshal(members["words"], &all)
+	return all, err
+}
+
+func decodeWords(t failer, src []byte) []string {
+	all, err := readWords(src)
+	if err != nil {
 		t.Fatalf("%q: %v", src, err)
 	}
 	return all
@@ -175,11 +190,10 @@ func FuzzEdit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, src []byte) {
 		var present *struct{}
-		var all []string
-		if jsonedit.Decode(src, &present) != nil || present == nil || jsonedit.DecodeAt(src, words, &all) != nil {
+		if jsonedit.Decode(src, &present) != nil || present == nil {
 			return
 		}
-		if _, err := jsonedit.Append(src, words, "new"); err != nil {
+		if _, err := readWords(src); err != nil || bytes.Contains(src, []byte("null")) { // Append replaces a null.
 			return
 		}
 		checkAppendThenRemove(t, src)

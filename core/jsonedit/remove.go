@@ -22,10 +22,13 @@ func RemoveStrings(src []byte, path []string, match func(string) bool) ([]byte, 
 		return nil, doc.wrongType(array.StartOffset, path, "a list")
 	}
 	for _, element := range slices.Backward(children(array)) {
-		if literal, ok := element.last.Value.(hujson.Literal); ok && literal.Kind() == '"' && match(literal.String()) {
-			if src, err = Remove(src, append(slices.Clip(path), element.key), func([]string) bool { return true }); err != nil {
-				return nil, err
-			}
+		literal, _ := element.last.Value.(hujson.Literal)
+		if literal.Kind() != '"' || !match(literal.String()) {
+			continue
+		}
+		src, err = Remove(src, append(slices.Clip(path), element.key), func([]string) bool { return true })
+		if err != nil {
+			return nil, err
 		}
 	}
 	return src, nil
@@ -71,18 +74,21 @@ func (d document) cut(container *hujson.Value, key string) string {
 		before = before[:comma] + before[comma+1:]
 	}
 	if gone.first != gone.last {
-		if between := string(gone.first.AfterExtra) + string(gone.last.BeforeExtra); strings.Trim(between, whitespace) != "" {
-			after = between + after // comments around the colon
+		aroundColon := string(gone.first.AfterExtra) + string(gone.last.BeforeExtra)
+		if strings.Trim(aroundColon, whitespace) != "" {
+			after = aroundColon + after // The comments there stay.
 		}
 	}
 
 	next := strings.TrimLeft(after, " \t\r")
-	startsLine, endsLine, closes := strings.Contains(lead, "\n"), next[0] == '\n', next[0] == ']' || next[0] == '}'
+	startsLine := strings.Contains(lead, "\n")
+	endsLine := next[0] == '\n'
+	closes := next[0] == ']' || next[0] == '}'
 	afterLineComment := !hujson.Extra(comments).IsValid()
 	emptied := comments == "" && i == 0 && strings.ContainsAny(strings.TrimLeft(after, whitespace)[:1], "]}")
 	switch {
 	case !endsLine && (afterLineComment || !closes && (startsLine || i == 0)):
-		return before + lead + next // what follows takes its place
+		return before + lead + next // What follows takes its place.
 	case emptied && startsLine:
 		return before + strings.TrimPrefix(after, d.newline()+d.indentAt(container.StartOffset))
 	}

@@ -4,17 +4,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"holdfast/core/text"
 )
 
 // A Binary says where holdfast is.
 type Binary struct {
-	Running string // this process's file
-	OnPath  string // what a shell finds under the program's name, or ""
+	Running string // This is the file of the running process.
+	OnPath  string // This is what a shell finds under the name holdfast, or "".
 }
 
 // FindBinary asks the operating system.
@@ -30,29 +27,29 @@ func FindBinary() Binary {
 // goRunFolder matches go run's work folder and its entry in the build cache.
 var goRunFolder = text.Pattern(`/(?:go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
 
-// Word is the running file as a word for the shell. It is "" if the file will not last,
-// or has a name by which uninstall would not know its hooks.
-func (b Binary) Word() string {
-	path := filepath.ToSlash(b.Running) // on Windows the hooks run in Git Bash
-	if goRunFolder().MatchString(path) || !ownProgram().MatchString(path) {
+// lastingFile returns the path that hooks can record, or "" if the file will soon be gone.
+// The one on PATH is preferred, because a package manager keeps that link across upgrades.
+func (b Binary) lastingFile() string {
+	if b.OnPath != "" {
+		return b.OnPath
+	}
+	if goRunFolder().MatchString(filepath.ToSlash(b.Running)) {
 		return ""
 	}
-	return shellescape.Quote(path)
+	return b.Running
 }
 
-// RecordedPath is the file that a word made by Word names, or "" for any other word.
-func RecordedPath(word string) string {
-	path := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(word, "'"), "'"), `'"'"'`, "'")
-	if !filepath.IsAbs(path) || shellescape.Quote(path) != word {
-		return ""
-	}
-	return path
-}
+// usualFolders are where installers put programs. Claude Code's PATH often lacks them when it is started from the
+// desktop or an editor.
+var usualFolders = []string{"$HOME/go/bin", "$HOME/.local/bin", "$HOME/bin", "/opt/homebrew/bin", "/usr/local/bin"}
 
-// program is how a scope's hooks start holdfast. A project's settings are shared, so they hold no path.
-func (b Binary) program(scope Scope) string {
-	if b.OnPath != "" || scope == Project || b.Word() == "" {
-		return Name
+// findInUsualFolders returns the first holdfast in usualFolders, or "".
+func findInUsualFolders(home string) string {
+	for _, folder := range usualFolders {
+		folder = os.Expand(folder, func(string) string { return home })
+		if file, err := exec.LookPath(filepath.Join(folder, Name)); err == nil {
+			return file
+		}
 	}
-	return b.Word()
+	return ""
 }

@@ -3,7 +3,11 @@ package setup
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"syscall"
 
 	"holdfast/core/hint"
 	"holdfast/core/jsonedit"
@@ -14,93 +18,133 @@ import (
 type Result struct {
 	Changes  []safefile.Change
 	Warnings []string
+
+	dryRun bool
 }
 
-// Install brings the scope's hooks and skill up to date. What is someone else's stays.
-func (s Site) Install(binary Binary, dryRun bool) (result Result, err error) {
-	program := binary.program(s.Scope)
-	edit := func(old []byte) ([]byte, error) { return withHooks(old, Wanted(program)) }
+// Install brings the scope's hooks, recall rule and skills up to date. What is someone else's stays.
+func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
+	result := Result{dryRun: dryRun}
+	launcher := binary.Launcher(s.Scope, s.env.Home)
+	edit := keepEncoding(func(old []byte) ([]byte, error) { return installSettings(old, launcher.Hooks()) })
+
+	// Every file is read before the first is written, so that a bad one changes nothing.
 	plan, err := safefile.Plan(s.Settings, edit)
 	if err != nil {
-		return result, unusable(err)
+		return result, nothingChanged(err)
 	}
-	skillState, err := s.InspectSkill()
-	if err != nil {
-		return result, unusable(err)
-	}
-	if found, _ := ownHooks(plan.Before); len(found) == 0 && !dryRun {
-		if err := s.noteEmpties(plan.Before); err != nil {
-			result.warn("uninstall may remove an empty file, key or folder that is here now: %v", err)
+	var ownSkills []Skill
+	for _, skill := range s.Skills() {
+		state, err := skill.Inspect()
+		if err != nil {
+			return result, nothingChanged(err)
+		}
+		if state == SkillForeign {
+			result.warn("%s is your own skill, so it stays; remove it and install again to get holdfast's", skill.Path)
+		} else {
+			ownSkills = append(ownSkills, skill)
 		}
 	}
-	if program == Name && binary.OnPath == "" {
-		result.warn("%s is not on PATH, and the hooks do nothing until it is; `go install ./cmd/%[1]s` puts it in Go's bin folder", Name)
-	}
-	if !jsonedit.IsStandard(plan.Before) {
+	if !jsonedit.IsStandard(AsUTF8(plan.Before)) {
 		result.warn("%s has comments or trailing commas, and Claude Code ignores such a file", s.Settings)
 	}
-	if skillState == SkillForeign {
-		result.warn("%s is your own skill, so it stays; remove it and install again to get holdfast's", s.Skill)
+	if launcher.File == "" && launcher.Fallback(s.env.Home) == "" {
+		result.warnOfPath(binary)
 	}
-	if err = result.apply(s.Settings, edit, dryRun); err == nil {
-		err = result.apply(s.Skill, addSkill, dryRun)
-	}
-	return result, err
-}
-
-// Uninstall takes out the scope's hooks and skill, and the keys, files and folders made for them.
-func (s Site) Uninstall(dryRun bool) (result Result, err error) {
-	noted := s.readEmpties()
-	err = result.apply(s.Settings, func(old []byte) ([]byte, error) {
-		stripped, err := removeHooks(old, noted.lacksKey)
-		if err != nil || bytes.Equal(stripped, old) {
-			return old, unusable(err)
+	for _, other := range Survey(s.env, s.Root) {
+		if other.Settings != s.Settings && other.IsFromEarlierVersion() {
+			result.warn("%s has older hooks; update them with `holdfast install --scope %s`", other.Settings, other.Scope)
 		}
-		return noted.restoreFile(stripped), nil
-	}, dryRun)
-	if err == nil && !s.skillIsShared() {
-		err = result.apply(s.Skill, removeSkill, dryRun)
 	}
-	if err != nil || dryRun {
+
+	if err := result.apply(s.Settings, edit); err != nil {
 		return result, err
 	}
-	for _, change := range result.Changes {
-		noted.pruneFolders(change.Path, s.top())
+	for _, skill := range ownSkills {
+		if err := result.apply(skill.Path, skill.add); err != nil {
+			return result, err
+		}
 	}
-	s.forgetEmpties(noted)
+	if s.Scope != User {
+		s.updateExcludes(&result, ownSkills)
+	}
 	return result, nil
 }
 
-func withHooks(settings []byte, wanted []Hook) ([]byte, error) {
-	found, err := ownHooks(settings)
-	if missing, doubled, outdated := Compare(found, wanted); err != nil || len(missing)+len(doubled)+len(outdated) == 0 {
-		return settings, err
+// warnOfPath explains hooks that can find holdfast only through PATH.
+func (r *Result) warnOfPath(binary Binary) {
+	switch {
+	case binary.lastingFile() == "":
+		r.warn("holdfast is not on PATH, and the hooks do nothing until it is; run `go install ./cmd/holdfast`")
+	case binary.OnPath == "":
+		r.warn("holdfast is not on PATH, and shared settings cannot name its file; also run `install --scope local`")
+	default:
+		r.warn("Claude Code may not find %s when it is started from the desktop; "+
+			"if you start it that way, also run `holdfast install --scope local`", binary.OnPath)
 	}
-	// Keys that are about to be filled again keep their place.
-	settings, err = removeHooks(settings, func(emptied []string) bool {
-		return len(emptied) > 1 && !slices.ContainsFunc(wanted, func(hook Hook) bool { return hook.Event == emptied[1] })
-	})
-	if err != nil {
-		return nil, err
-	}
-	return addHooks(settings, wanted)
 }
 
-// skillIsShared reports whether another scope that is installed uses the same skill file.
-func (s Site) skillIsShared() bool {
-	return slices.ContainsFunc(Scopes, func(scope Scope) bool {
-		other, err := Locate(s.env, s.Root, scope)
-		if err != nil || other.Skill != s.Skill || other.Settings == s.Settings {
-			return false
+// Uninstall removes what Install added, and the keys, files and folders that this leaves empty.
+func (s Site) Uninstall(dryRun bool) (Result, error) {
+	result := Result{dryRun: dryRun}
+	err := result.apply(s.Settings, keepEncoding(func(old []byte) ([]byte, error) {
+		stripped, err := uninstallSettings(old)
+		if err != nil || bytes.Equal(stripped, old) {
+			return old, nothingChanged(err)
 		}
-		status, _ := other.Inspect()
-		return len(status.Hooks) > 0
+		// Removing the file behind a link would leave the link broken.
+		if string(bytes.Join(bytes.Fields(stripped), nil)) == "{}" && !isLink(s.Settings) {
+			return nil, nil
+		}
+		return stripped, nil
+	}))
+	if err != nil {
+		return result, err
+	}
+	if !s.sharesSkills() {
+		for _, skill := range s.Skills() {
+			if err := result.apply(skill.Path, skill.remove); err != nil {
+				return result, err
+			}
+		}
+	}
+	if !dryRun {
+		for _, change := range result.Changes {
+			s.removeEmptyFolders(change.Path)
+		}
+	}
+	if s.Scope != User {
+		s.excludes().forget(&result)
+	}
+	return result, nil
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// removeEmptyFolders goes up from a removed file, as far as the folder of the settings.
+func (s Site) removeEmptyFolders(file string) {
+	top := filepath.Dir(s.Settings)
+	for folder := filepath.Dir(file); safefile.Under(top, folder); folder = filepath.Dir(folder) {
+		if syscall.Rmdir(folder) != nil { // os.Remove would also take a link to a folder.
+			return
+		}
+	}
+}
+
+// sharesSkills reports whether another scope that is installed uses the same skill files.
+func (s Site) sharesSkills() bool {
+	return slices.ContainsFunc(Survey(s.env, s.Root), func(other Inspection) bool {
+		sameFolder := filepath.Dir(other.Settings) == filepath.Dir(s.Settings)
+		return sameFolder && other.Settings != s.Settings && len(other.Hooks) > 0
 	})
 }
 
-func (r *Result) apply(path string, edit safefile.Edit, dryRun bool) error {
+func (r *Result) apply(path string, edit safefile.Edit) error {
 	change, err := safefile.Plan(path, edit)
-	if err == nil && change.Made() && !dryRun {
+	if err == nil && change.Made() && !r.dryRun {
 		change, err = safefile.Update(path, safefile.Shared, edit)
 	}
 	if err == nil && change.Made() {
@@ -113,9 +157,10 @@ func (r *Result) warn(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
-func unusable(err error) error {
+// nothingChanged adds a hint to an error that has none.
+func nothingChanged(err error) error {
 	if err == nil || hint.Of(err) != "" {
 		return err
 	}
-	return hint.Errorf("nothing was changed; mend the file and try again", "%w", err)
+	return hint.Errorf("nothing was changed; fix the file and try again", "%w", err)
 }

@@ -3,11 +3,9 @@ package setup_test
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +27,8 @@ type machine struct {
 
 func newMachine(t *testing.T) machine {
 	home := t.TempDir()
-	m := machine{t, claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, ".local", "state", "holdfast")}, filepath.Join(home, "my アプリ")}
+	env := claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state")}
+	m := machine{t, env, filepath.Join(home, "my アプリ")}
 	m.write(filepath.Join(m.project, "README"), "")
 	return m
 }
@@ -89,18 +88,51 @@ func (m machine) expectTree(want map[string]string) {
 	}
 }
 
-func TestThePluginRegistersEveryPart(t *testing.T) {
-	want := []string{claude.PreCompact + " hook", claude.SessionEnd + " hook"}
-	for part := 1; part <= claude.Parts; part++ {
-		want = append(want, fmt.Sprintf("%s hook --part %d/%d", claude.SessionStart, part, claude.Parts))
+// expectCurrent checks that a scope holds exactly what install writes for the binary.
+func (m machine) expectCurrent(site setup.Site, binary setup.Binary) {
+	m.Helper()
+	status, err := site.Inspect()
+	m.check(err)
+	if !slices.Equal(status.Hooks, binary.Launcher(site.Scope, m.env.Home).Hooks()) || !status.AllowsRecall {
+		m.Errorf("installed %s", m.tree()[site.Settings])
 	}
-	var got []string
-	for _, hook := range setup.Wanted(setup.Name) {
-		arguments := strings.TrimPrefix(hook.Command, "if command -v holdfast >/dev/null; then holdfast")
-		got = append(got, hook.Event+hook.Matcher+strings.TrimSuffix(arguments, " || exit 1; fi"))
+}
+
+// releasedSettings is what version 0.1 wrote.
+func releasedSettings() string {
+	hook := func(part string) string {
+		return `{"type": "command", "timeout": 15,
+			"command": "if command -v holdfast >/dev/null; then holdfast hook` + part + ` || exit 1; fi"}`
 	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+	parts := []string{hook(" --part 1/4"), hook(" --part 2/4"), hook(" --part 3/4"), hook(" --part 4/4")}
+	return `{"hooks": {"PreCompact": [{"hooks": [` + hook("") + `]}], "SessionEnd": [{"hooks": [` + hook("") + `]}],
+		"SessionStart": [{"hooks": [` + strings.Join(parts, ",") + `]}]}}`
+}
+
+func TestThePluginHasTheHooksAndSkillsThatInstallWrites(t *testing.T) {
+	m := newMachine(t)
+	repository := filepath.Join("..", "..")
+	var marketplace struct{ Plugins []struct{ Source string } }
+	manifest, err := os.ReadFile(filepath.Join(repository, ".claude-plugin", "marketplace.json"))
+	m.check(errors.Join(err, json.Unmarshal(manifest, &marketplace)))
+	plugin := filepath.Join(repository, marketplace.Plugins[0].Source)
+
+	hooks := m.hooks(setup.Site{Settings: filepath.Join(plugin, "hooks", "hooks.json")})
+	if want := setup.PluginLauncher().Hooks(); !slices.Equal(hooks, want) {
+		t.Errorf("the plugin has %v\nwant %v", hooks, want)
+	}
+	want := "PostToolUse PostToolUseFailure PreCompact SessionEnd SessionStart UserPromptSubmit"
+	if got := strings.Join(setup.Events(hooks), " "); got != want {
+		t.Errorf("the events are %s", got)
+	}
+	site := m.site(setup.User)
+	m.install(site, onPath)
+	for _, skill := range site.Skills() {
+		shipped, err := os.ReadFile(filepath.Join(plugin, "skills", skill.Name, "SKILL.md"))
+		m.check(err)
+		if m.tree()[skill.Path] != string(shipped) {
+			t.Errorf("install wrote another %s skill than the plugin's", skill.Name)
+		}
 	}
 }
 
@@ -109,22 +141,18 @@ func TestUninstallRestoresEverything(t *testing.T) {
 		return func(m machine, site setup.Site) { m.write(site.Settings, content) }
 	}
 	for name, prepare := range map[string]func(machine, setup.Site){
-		"nothing":             func(machine, setup.Site) {},
-		"empty folder":        func(m machine, site setup.Site) { m.check(os.MkdirAll(filepath.Dir(site.Settings), 0o755)) },
-		"empty skills folder": func(m machine, site setup.Site) { m.check(os.MkdirAll(filepath.Join(site.Skill, "..", ".."), 0o755)) },
-		"empty state home": func(m machine, site setup.Site) {
-			m.check(os.MkdirAll(filepath.Dir(m.env.StateDir), 0o755))
-			m.write(site.Settings, "{}")
-		},
-		"own skill":    func(m machine, site setup.Site) { m.write(site.Skill, "mine") },
-		"empty file":   settings(""),
-		"comment only": settings(`// "later"`),
-		"empty object": settings("{\n}\n"),
-		"empty hooks":  settings("{\n  \"hooks\": {}\n}\n"),
-		"empty event":  settings(`{"hooks":{"PreCompact":[]}}`),
-		"Windows":      settings(text.BOM + "{\r\n\t\"model\": \"opus\"\r\n}"),
-		"comments":     settings("{\n  // mine\n  \"model\": \"opus\", // too\n}\n"),
-		"other hooks":  settings(`{"hooks": {"SessionStart": [{"hooks": [{"command": "holdfast hook | tee log"}, {"command": "echo holdfast hook"}, {"command": "not-holdfast hook"}]}, {"hooks": []}]}}`),
+		"nothing":     func(machine, setup.Site) {},
+		"own skill":   func(m machine, site setup.Site) { m.write(site.Skills()[1].Path, "mine") },
+		"Windows":     settings(text.BOM + "{\r\n\t\"model\": \"opus\"\r\n}"),
+		"UTF-16":      settings("\xff\xfe{\x00\"\x00B0\"\x00:\x001\x00}\x00"),
+		"Latin-1":     settings("{\"name\": \"caf\xe9\"}"),
+		"comments":    settings("{\n  // mine\n  \"model\": \"opus\", // too\n}\n"),
+		"permissions": settings(`{"permissions": {"allow": ["Bash(ls *)", 7], "deny": []}}`),
+		"odd values": settings(`{"enabledPlugins": [], "hooks": {"note": "ours", "Stop": {},
+			"SessionStart": ["text", {"hooks": [null, {"command": 1, "timeout": "5"}]}]}}`),
+		"other hooks": settings(`{"hooks": {"SessionStart": [{"hooks": [{"command": "holdfast hook | tee log"},
+			{"command": "echo holdfast hook"}, {"command": "not-holdfast hook"},
+			{"command": "holdfast", "args": ["brief"]}]}, {"hooks": []}]}}`),
 	} {
 		for _, scope := range setup.Scopes {
 			t.Run(name+"/"+string(scope), func(t *testing.T) {
@@ -138,9 +166,10 @@ func TestUninstallRestoresEverything(t *testing.T) {
 				m.expectTree(before)
 
 				m.install(site, onPath)
+				m.expectCurrent(site, onPath)
 				installed := m.tree()
-				if !slices.Equal(m.hooks(site), setup.Wanted(setup.Name)) || installed[site.Settings] != string(planned.Changes[0].After) {
-					t.Errorf("installed %s", installed[site.Settings])
+				if installed[site.Settings] != string(planned.Changes[0].After) {
+					t.Errorf("the dry run showed %s", planned.Changes[0].After)
 				}
 				m.install(site, onPath)
 				_, err = site.Uninstall(true)
@@ -154,18 +183,49 @@ func TestUninstallRestoresEverything(t *testing.T) {
 	}
 }
 
+func TestUninstallRemovesWhatItLeavesEmpty(t *testing.T) {
+	for _, content := range []string{
+		"", "{\n}\n", `{"hooks": {}}`, `{"hooks": {"PreCompact": null}, "permissions": null}`, releasedSettings(),
+	} {
+		m := newMachine(t)
+		before := m.tree()
+		site := m.site(setup.Project)
+		m.write(site.Settings, content)
+		m.install(site, onPath)
+		m.expectCurrent(site, onPath)
+		m.uninstall(site)
+		m.expectTree(before)
+	}
+}
+
+func TestUninstallLeavesNoBrokenLink(t *testing.T) {
+	m := newMachine(t)
+	site := m.site(setup.User)
+	target := filepath.Join(m.env.Home, "dotfiles", "settings.json")
+	m.write(target, "{}\n")
+	m.check(errors.Join(os.Mkdir(m.env.ConfigDir, 0o755), os.Symlink(target, site.Settings)))
+	before := m.tree()
+	m.install(site, onPath)
+	m.uninstall(site)
+	m.expectTree(before)
+}
+
 func TestInstallReplacesOldAndDoubledHooks(t *testing.T) {
 	m := newMachine(t)
 	site := m.site(setup.User)
 	m.write(site.Settings, `{"hooks": {
 		"Stop": [{"hooks": [{"command": "\"$HOME/go/bin/holdfast\" hook"}]}],
+		"PreCompact": [{"hooks": [{"command": "/my tools/holdfast", "args": ["hook"], "timeout": "5"}]}],
 		"SessionStart": [
+			{"hooks": [{"command": "holdfast", "args": ["hook", "--part", "1/4"]}]},
 			{"matcher": "compact", "hooks": [{"command": "holdfast hook --part 1/2"}, {"command": "echo theirs"}]},
-			{"matcher": "clear", "hooks": [{"command": "C:\\bin\\holdfast.exe hook"}, {"command": "holdfast hook"}]}]}}`)
-	m.write(site.Skill, "<!-- Managed by holdfast. -->\nan older text")
+			{"hooks": [{"command": "C:\\bin\\holdfast.exe hook"}, {"command": "holdfast hook"}]}]}}`)
+	skill := site.Skills()[0]
+	m.write(skill.Path, "<!-- Managed by holdfast. -->\nan older text")
 	m.install(site, onPath)
-	if state, _ := site.InspectSkill(); state != setup.SkillCurrent || !slices.Equal(m.hooks(site), setup.Wanted(setup.Name)) {
-		t.Errorf("skill %v, settings %s", state, m.tree()[site.Settings])
+	m.expectCurrent(site, onPath)
+	if state, _ := skill.Inspect(); state != setup.SkillCurrent {
+		t.Errorf("the skill's state is %v", state)
 	}
 	m.uninstall(site)
 	want := `{"hooks":{"SessionStart":[{"matcher":"compact","hooks":[{"command":"echotheirs"}]}]}}`
@@ -185,13 +245,14 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 	}
 }
 
-func TestTheSharedSkillGoesWithTheLastScope(t *testing.T) {
+func TestTheSharedSkillsGoWithTheLastScope(t *testing.T) {
 	m := newMachine(t)
-	before, project, local := m.tree(), m.site(setup.Project), m.site(setup.Local)
+	before := m.tree()
+	project, local := m.site(setup.Project), m.site(setup.Local)
 	m.install(project, onPath)
 	m.install(local, onPath)
 	m.uninstall(project)
-	if state, _ := local.InspectSkill(); state != setup.SkillCurrent {
+	if state, _ := local.Skills()[0].Inspect(); state != setup.SkillCurrent {
 		t.Error("the local scope lost its skill")
 	}
 	m.uninstall(local)
@@ -200,16 +261,19 @@ func TestTheSharedSkillGoesWithTheLastScope(t *testing.T) {
 
 func TestBrokenSettingsAreLeftAlone(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"model":`:                         "line 1",
-		"{\n\"hooks\": []}":                 `line 2: "hooks" must be an object`,
-		`{"hooks": {"SessionStart": null}}`: `"hooks.SessionStart" must be a list`,
-		"\xff\xfe{\x00}\x00":                "UTF-16",
+		`{"model":`:                            "line 1",
+		`[]`:                                   "the file must be an object",
+		"{\n\"hooks\": []}":                    `line 2: "hooks" must be an object`,
+		`{"hooks": {"SessionStart": "later"}}`: `"hooks.SessionStart" must be a list`,
+		`{"permissions": {"allow": "Bash"}}`:   `"permissions.allow" must be a list`,
+		"{\x00}\x00":                           "UTF-16",
 	} {
 		m := newMachine(t)
 		site := m.site(setup.Project)
 		m.write(site.Settings, content)
 		before := m.tree()
-		if _, err := site.Install(onPath, false); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), site.Settings) {
+		_, err := site.Install(onPath, false)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), site.Settings) {
 			t.Errorf("%q: got %v", content, err)
 		}
 		m.expectTree(before)
@@ -236,49 +300,6 @@ func TestOnlyTheUsersLinksMayLeadElsewhere(t *testing.T) {
 	m.expectTree(before)
 }
 
-func TestCommandsSurviveOddPathsAndNeverExit2(t *testing.T) {
-	for _, folder := range []string{"plain", "two words", `it's "here"`, "道具 🔴", `C:\Users\me`, "$HOME;`id`"} {
-		m := newMachine(t)
-		site, before := m.site(setup.Local), m.tree()
-		binary := setup.Binary{Running: filepath.Join(t.TempDir(), folder, "holdfast")}
-		m.install(site, binary)
-		if got := setup.RecordedPath(m.hooks(site)[0].Program()); got != binary.Running {
-			t.Errorf("recorded %q", got)
-		}
-		run := func() (string, error) {
-			shell := exec.Command("/bin/sh", "-c", m.hooks(site)[0].Command)
-			shell.Env = []string{}
-			out, err := shell.CombinedOutput()
-			return string(out), err
-		}
-		if out, err := run(); out != "" || err != nil {
-			t.Errorf("%s, without the binary: %q, %v", folder, out, err)
-		}
-		m.write(binary.Running, "#!/bin/sh\necho \"$1\"\nexit 2\n")
-		out, err := run()
-		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 || out != "hook\n" {
-			t.Errorf("%s, with a binary that crashes: %q, %v", folder, out, err)
-		}
-		m.uninstall(site)
-		m.expectTree(before)
-	}
-}
-
-func TestAPathThatCannotBeRecordedIsAWarning(t *testing.T) {
-	for running, scope := range map[string]setup.Scope{
-		"/opt/holdfast":                       setup.Project,
-		"/opt/renamed":                        setup.User,
-		"/tmp/go-build4711/b001/exe/holdfast": setup.User,
-		"/cache/ab/" + strings.Repeat("ab", 32) + "-d/holdfast": setup.Local,
-	} {
-		m := newMachine(t)
-		result := m.install(m.site(scope), setup.Binary{Running: running})
-		if !slices.Equal(m.hooks(m.site(scope)), setup.Wanted(setup.Name)) || !strings.Contains(strings.Join(result.Warnings, ""), "not on PATH") {
-			t.Errorf("%s: %+v, %q", running, m.hooks(m.site(scope)), result.Warnings)
-		}
-	}
-}
-
 func TestInstalled(t *testing.T) {
 	m := newMachine(t)
 	expect := func(want bool, when string) {
@@ -293,17 +314,4 @@ func TestInstalled(t *testing.T) {
 	expect(false, "with the plugin switched off here")
 	m.install(m.site(setup.Project), onPath)
 	expect(true, "with hooks")
-}
-
-func TestTheMarketplaceNamesThePlugin(t *testing.T) {
-	m, repository := newMachine(t), filepath.Join("..", "..")
-	var marketplace struct{ Plugins []struct{ Source string } }
-	manifest, err := os.ReadFile(filepath.Join(repository, ".claude-plugin", "marketplace.json"))
-	m.check(errors.Join(err, json.Unmarshal(manifest, &marketplace)))
-	skill, err := os.ReadFile(filepath.Join(repository, marketplace.Plugins[0].Source, "skills", "compact-prep", "SKILL.md"))
-	m.check(err)
-	m.install(m.site(setup.User), onPath)
-	if m.tree()[m.site(setup.User).Skill] != string(skill) {
-		t.Error("install wrote another skill than the plugin's")
-	}
 }

@@ -1,23 +1,26 @@
-// Package setup wires holdfast's hooks and skill into Claude Code, takes them out again and
-// tells what is there. Start with Locate. All that it writes comes from the plugin folder.
+// Package setup connects holdfast to Claude Code, disconnects it, and tells what is connected.
+//
+// Start with Locate, which returns the Site of one scope; Site.Install and Site.Uninstall edit its settings and
+// skills. Survey reads all scopes. A Launcher builds the shell command of a hook, and IsDuplicate keeps two
+// installations from both answering. The plugin folder holds the skills, and the same hooks for plugin users.
 package setup
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"holdfast/core/claude"
 	"holdfast/core/hint"
-	"holdfast/core/jsonedit"
 	"holdfast/core/safefile"
 )
+
+// Name is the program's name on PATH, and the plugin's.
+const Name = "holdfast"
 
 // A Scope is whose settings hold the hooks.
 type Scope string
 
-// The scopes.
+// These are Claude Code's scopes.
 const (
 	User    Scope = "user"
 	Project Scope = "project"
@@ -31,83 +34,89 @@ var Scopes = []Scope{User, Project, Local}
 type Site struct {
 	Scope    Scope
 	Settings string
-	Skill    string // the project and local scopes share one
-	Root     string // the project's
+	Root     string // This is the project's top folder.
 
 	env claude.Env
 }
 
 // Locate finds a scope's files. It refuses a project whose links lead them elsewhere.
 func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
-	folder, name := filepath.Join(projectRoot, ".claude"), "settings.json"
+	site := Site{Scope: scope, Root: projectRoot, env: env}
 	switch {
 	case !slices.Contains(Scopes, scope):
 		return Site{}, hint.Errorf("choose user, project or local", "there is no scope %q", scope)
 	case scope == User && env.ConfigDir == "":
 		return Site{}, hint.Errorf("set HOME or CLAUDE_CONFIG_DIR", "cannot find Claude Code's config folder")
 	case scope == User:
-		folder = env.ConfigDir
+		site.Settings = env.InConfig("settings.json")
+		return site, nil
 	case projectRoot == "":
 		return Site{}, hint.Errorf("run this in the project's folder", "cannot find the project")
-	case scope == Local:
-		name = "settings.local.json"
+	case scope == Project:
+		site.Settings = filepath.Join(projectRoot, ".claude", "settings.json")
+	default:
+		site.Settings = filepath.Join(projectRoot, ".claude", "settings.local.json")
 	}
-	site := Site{scope, filepath.Join(folder, name), filepath.Join(folder, filepath.FromSlash(skillPath)), projectRoot, env}
-	for _, path := range []string{site.Settings, site.Skill} {
-		if scope != User && safefile.Confine(projectRoot, path) != nil {
-			return Site{}, hint.Errorf("replace the link with a real file or folder, or use --scope user", "%s: leads outside the project", path)
+	for _, path := range site.files() {
+		if safefile.Confine(projectRoot, path) != nil {
+			const fix = "replace the link with a real file or folder, or use --scope user"
+			return Site{}, hint.Errorf(fix, "%s: leads outside the project", path)
 		}
 	}
 	return site, nil
 }
 
-// A Status is what a scope's settings say.
-type Status struct {
-	Hooks    []Hook // holdfast's own
-	Disabled *bool  // disableAllHooks, if it is set
-	Plugin   *bool  // whether the plugin is enabled, if that is set
-	Standard bool   // the file is plain JSON, without comments or trailing commas
+// files lists all that install writes in the scope.
+func (s Site) files() []string {
+	files := []string{s.Settings}
+	for _, skill := range s.Skills() {
+		files = append(files, skill.Path)
+	}
+	return files
 }
 
-// Inspect reads the scope's settings.
-func (s Site) Inspect() (Status, error) {
-	src, err := safefile.Read(s.Settings)
-	if err != nil {
-		return Status{}, err
+// An Inspection is one scope's settings, or the reason why they cannot be read.
+type Inspection struct {
+	Site
+	Status
+	Err error
+}
+
+// Survey inspects every scope. It lists a file once: in the home folder, the project's settings are the user's.
+func Survey(env claude.Env, projectRoot string) []Inspection {
+	var all []Inspection
+	var seen []string
+	for _, scope := range Scopes {
+		site, err := Locate(env, projectRoot, scope)
+		if err != nil {
+			all = append(all, Inspection{Site: Site{Scope: scope}, Err: err})
+			continue
+		}
+		file := safefile.Resolve(site.Settings)
+		if slices.Contains(seen, file) {
+			continue
+		}
+		seen = append(seen, file)
+		status, err := site.Inspect()
+		all = append(all, Inspection{site, status, err})
 	}
-	var switches struct {
-		Disabled *bool           `json:"disableAllHooks"`
-		Plugins  map[string]bool `json:"enabledPlugins"`
-	}
-	hooks, err := ownHooks(src)
-	if err != nil {
-		return Status{}, fmt.Errorf("%s: %w", s.Settings, err)
-	}
-	_ = jsonedit.Decode(src, &switches) // another plugin's entry may have another type; the rest is still decoded
-	status := Status{Hooks: hooks, Disabled: switches.Disabled, Standard: jsonedit.IsStandard(src)}
-	for id, enabled := range switches.Plugins {
-		if strings.HasPrefix(id, Name+"@") && (enabled || status.Plugin == nil) {
-			status.Plugin = &enabled
+	return all
+}
+
+// PluginEnabled reports whether the last scope that names the plugin enables it.
+func PluginEnabled(survey []Inspection) bool {
+	enabled := false
+	for _, scope := range survey {
+		if scope.Plugin != nil {
+			enabled = *scope.Plugin
 		}
 	}
-	return status, nil
+	return enabled
 }
 
 // Installed reports whether any scope holds holdfast's hooks, or the plugin is enabled.
 func Installed(env claude.Env, projectRoot string) bool {
-	plugin := false
-	for _, scope := range Scopes {
-		site, err := Locate(env, projectRoot, scope)
-		if err != nil {
-			continue
-		}
-		status, _ := site.Inspect()
-		if len(status.Hooks) > 0 {
-			return true
-		}
-		if status.Plugin != nil {
-			plugin = *status.Plugin
-		}
-	}
-	return plugin
+	survey := Survey(env, projectRoot)
+	hasHooks := func(scope Inspection) bool { return len(scope.Hooks) > 0 }
+	return slices.ContainsFunc(survey, hasHooks) || PluginEnabled(survey)
 }

@@ -3,22 +3,39 @@ package setup
 import (
 	"bytes"
 	_ "embed"
+	"path/filepath"
 
 	"holdfast/core/safefile"
 )
 
-const skillPath = "skills/compact-prep/SKILL.md"
-
-//go:embed plugin/skills/compact-prep/SKILL.md
-var skill []byte
+var (
+	//go:embed plugin/skills/compact-prep/SKILL.md
+	prepSkill []byte
+	//go:embed plugin/skills/recall/SKILL.md
+	recallSkill []byte
+)
 
 // skillMark tells holdfast's skill, of any version, from one of the same name that the user wrote.
 const skillMark = "<!-- Managed by holdfast."
 
-// A SkillState is what stands in the place of the compact-prep skill.
+// A Skill is a file of instructions that Claude Code offers to the model.
+type Skill struct {
+	Name, Path string
+	content    []byte
+}
+
+// Skills lists the scope's skills. The project and local scopes share theirs.
+func (s Site) Skills() []Skill {
+	skill := func(name string, content []byte) Skill {
+		return Skill{name, filepath.Join(filepath.Dir(s.Settings), "skills", name, "SKILL.md"), content}
+	}
+	return []Skill{skill("compact-prep", prepSkill), skill("recall", recallSkill)}
+}
+
+// A SkillState is what stands in a skill's place.
 type SkillState int
 
-// The states.
+// A foreign skill is one that the user wrote or took over.
 const (
 	SkillMissing SkillState = iota
 	SkillCurrent
@@ -26,13 +43,13 @@ const (
 	SkillForeign
 )
 
-// InspectSkill reads the scope's skill.
-func (s Site) InspectSkill() (SkillState, error) {
-	src, err := safefile.Read(s.Skill)
-	return skillState(src), err
+// Inspect reads the skill's file.
+func (s Skill) Inspect() (SkillState, error) {
+	src, err := safefile.Read(s.Path)
+	return s.state(src), err
 }
 
-func skillState(src []byte) SkillState {
+func (s Skill) state(src []byte) SkillState {
 	// Git on Windows changes the line ends of a skill that a project has committed.
 	unix := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n")) }
 	switch {
@@ -40,21 +57,21 @@ func skillState(src []byte) SkillState {
 		return SkillMissing
 	case !bytes.Contains(src, []byte(skillMark)):
 		return SkillForeign
-	case bytes.Equal(unix(src), unix(skill)):
+	case bytes.Equal(unix(src), unix(s.content)):
 		return SkillCurrent
 	}
 	return SkillOutdated
 }
 
-func addSkill(old []byte) ([]byte, error) {
-	if state := skillState(old); state == SkillCurrent || state == SkillForeign {
+func (s Skill) add(old []byte) ([]byte, error) {
+	if state := s.state(old); state == SkillCurrent || state == SkillForeign {
 		return old, nil
 	}
-	return skill, nil
+	return s.content, nil
 }
 
-func removeSkill(old []byte) ([]byte, error) {
-	if skillState(old) == SkillForeign {
+func (s Skill) remove(old []byte) ([]byte, error) {
+	if s.state(old) == SkillForeign {
 		return old, nil
 	}
 	return nil, nil

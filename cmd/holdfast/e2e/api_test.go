@@ -22,7 +22,7 @@ const (
 	parent     thread = "parent"
 	subagent   thread = "subagent"
 	summariser thread = "summariser"
-	chore      thread = "chore" // a title, a check of a command and the like
+	chore      thread = "chore" // This is a title, a check of a command or the like.
 )
 
 // subagentTask marks the conversation of a subagent, for the client that sends no header to say so.
@@ -33,15 +33,17 @@ const summary = "Some work was done."
 
 // A reply is one scripted turn of the model: a text, or a tool call.
 type reply struct {
-	to     thread // the parent, unless set
+	to     thread // It is the parent unless set.
 	text   string
 	tool   string
 	input  toolInput
-	tokens int // the size of the context to report
+	tokens int // This is the size of the context to report.
 }
 
 type toolInput struct {
 	Command      string `json:"command,omitempty"`
+	FilePath     string `json:"file_path,omitempty"`
+	Skill        string `json:"skill,omitempty"`
 	Description  string `json:"description,omitempty"`
 	Prompt       string `json:"prompt,omitempty"`
 	SubagentType string `json:"subagent_type,omitempty"`
@@ -61,7 +63,7 @@ type api struct {
 	mutex    sync.Mutex
 	script   map[thread][]reply
 	requests []request
-	lastID   string // of the newest reply to the parent
+	lastID   string // This is the id of the newest reply to the parent.
 }
 
 func (a *api) enqueue(replies []reply) {
@@ -116,7 +118,8 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	payload := gjson.ParseBytes(body)
-	asked, id := request{threadOf(payload, r.Header), textOf(payload.Get("messages"))}, "msg_"+rand.Text()
+	asked := request{threadOf(payload, r.Header), textOf(payload.Get("messages"))}
+	id := "msg_" + rand.Text()
 	if asked.from == summariser {
 		a.beforeSummary()
 	}
@@ -174,12 +177,15 @@ type message struct {
 }
 
 func (r reply) send(w http.ResponseWriter, id, model string, stream bool) {
-	whole, opening := block{Type: "text", Text: &r.text}, block{Type: "text", Text: new("")}
-	delta, stop := `"type":"text_delta","text":`+encode(r.text), "end_turn"
+	whole := block{Type: "text", Text: &r.text}
+	opening := block{Type: "text", Text: new("")}
+	delta := `"type":"text_delta","text":` + encode(r.text)
+	stop := "end_turn"
 	if r.tool != "" {
 		whole = block{Type: "tool_use", ID: "toolu_" + rand.Text(), Name: r.tool, Input: &r.input}
 		opening = block{Type: whole.Type, ID: whole.ID, Name: whole.Name, Input: &toolInput{}}
-		delta, stop = `"type":"input_json_delta","partial_json":`+encode(encode(r.input)), "tool_use"
+		delta = `"type":"input_json_delta","partial_json":` + encode(encode(r.input))
+		stop = "tool_use"
 	}
 	m := message{id, "message", "assistant", model, []block{}, "", usage{cmp.Or(r.tokens, 500), 10}}
 	if !stream {
@@ -201,6 +207,6 @@ func (r reply) send(w http.ResponseWriter, id, model string, stream bool) {
 }
 
 func encode(value any) string {
-	encoded, _ := json.Marshal(value) // only strings and plain structs come here
+	encoded, _ := json.Marshal(value) // Only strings and plain structs come here.
 	return string(encoded)
 }

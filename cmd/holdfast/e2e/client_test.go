@@ -33,7 +33,7 @@ type rig struct {
 	input   io.WriteCloser
 	output  *json.Decoder
 	session string
-	asked   []string // the tools for which the client wanted permission
+	asked   []string // These are the calls for which the client wanted permission.
 }
 
 func newRig(t *testing.T) *rig {
@@ -91,9 +91,9 @@ func (r *rig) run(program string, args ...string) string {
 	return string(out)
 }
 
-// takeOffPath leaves holdfast only in a folder of the given name, and returns its path there.
+// takeOffPath leaves holdfast only in the given folder of the home, and returns its path there.
 func (r *rig) takeOffPath(folder string) string {
-	bin, binary := r.TempDir(), filepath.Join(r.TempDir(), folder, "holdfast")
+	bin := r.TempDir()
 	programs, err := os.ReadDir(r.bin)
 	r.check(err)
 	for _, program := range programs {
@@ -101,10 +101,19 @@ func (r *rig) takeOffPath(folder string) string {
 			r.check(os.Symlink(filepath.Join(r.bin, name), filepath.Join(bin, name)))
 		}
 	}
-	r.check(os.Mkdir(filepath.Dir(binary), 0o755))
+	binary := filepath.Join(r.home, folder, "holdfast")
+	r.check(os.MkdirAll(filepath.Dir(binary), 0o755))
 	r.check(os.Link(filepath.Join(r.bin, "holdfast"), binary))
 	r.env = append(r.env, "PATH="+bin)
 	return binary
+}
+
+// expectNoPrompt checks that the client has not asked for a permission.
+func (r *rig) expectNoPrompt() {
+	r.Helper()
+	if len(r.asked) > 0 {
+		r.Fatalf("the client asked for permission to run %s", r.asked)
+	}
 }
 
 // isOld reports the oldest client that is supported, which can do less.
@@ -126,7 +135,8 @@ func (r *rig) awaitTranscript() {
 // start ends the running client and starts another.
 func (r *rig) start(args ...string) {
 	r.stop()
-	flags := strings.Fields("--print --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio")
+	flags := strings.Fields(`--print --verbose --input-format stream-json --output-format stream-json
+		--permission-prompt-tool stdio`)
 	client := r.command("claude", append(flags, args...)...)
 	client.Stderr = r.Output()
 	input, err := client.StdinPipe()
@@ -140,7 +150,7 @@ func (r *rig) start(args ...string) {
 func (r *rig) stop() {
 	if r.client != nil {
 		_ = r.input.Close()
-		_ = r.client.Wait() // what counts is what reached the mock
+		_ = r.client.Wait() // What counts is what reached the mock.
 		r.client = nil
 	}
 }
@@ -166,9 +176,9 @@ func (r *rig) say(prompt string, script ...reply) string {
 		r.check(r.output.Decode(&event))
 		switch event.Type {
 		case "control_request":
-			r.asked = append(r.asked, event.Request.Tool)
-			r.send(`{"type":"control_response","response":{"subtype":"success","request_id":%s,"response":{"behavior":"allow","updatedInput":%s}}}`,
-				encode(event.RequestID), event.Request.Input)
+			r.asked = append(r.asked, event.Request.Tool+string(event.Request.Input))
+			r.send(`{"type":"control_response","response":{"subtype":"success","request_id":%s,`+
+				`"response":{"behavior":"allow","updatedInput":%s}}}`, encode(event.RequestID), event.Request.Input)
 		case "result":
 			r.session = event.Session
 			return r.api.last(parent)

@@ -22,20 +22,21 @@ import (
 
 const (
 	clientVariable = "HOLDFAST_E2E_CLIENT"
-	binVariable    = "HOLDFAST_E2E_BIN" // set only inside the namespace
+	binVariable    = "HOLDFAST_E2E_BIN" // It is set only inside the namespace.
 )
 
 func TestMain(m *testing.M) {
 	var err error
 	switch {
 	case os.Getenv(binVariable) != "":
-		if err = raiseLoopback(); err == nil {
+		err = raiseLoopback()
+		if err == nil {
 			m.Run()
 		}
 	case os.Getenv(clientVariable) != "":
 		err = runIsolated(os.Getenv(clientVariable))
 	default:
-		m.Run() // every test skips
+		m.Run() // Every test skips.
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -70,7 +71,8 @@ func fillBin(bin, client string) error {
 	if !filepath.IsAbs(client) {
 		return fmt.Errorf("%s must be an absolute path", clientVariable)
 	}
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(bin, "holdfast"), "..").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", filepath.Join(bin, "holdfast"), "..")
+	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building holdfast: %w\n%s", err, out)
 	}
 	err := os.Symlink(client, filepath.Join(bin, "claude"))

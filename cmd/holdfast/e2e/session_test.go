@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,13 +21,18 @@ const (
 	fullWindow = 975_000 // tokens
 )
 
+// decision has the punctuation of Japanese and of the shell, none of which may cause a prompt.
+const decision = "Kept `csv.Reader`; it's \"enough\" at $0. 理由：「速い」（未計測）、C:\\data は対象外！"
+
 const prepText = "# Compact Prep State\n## Active Plan\n" + planPath + "\n## Current Phase\n" + phase + "\n" +
-	"## TaskList Summary\nnone\n## Session Decisions\nKept `csv.Reader`; it's \"enough\" at $0.\n## Constraints and Blockers\nnone\n" +
+	"## TaskList Summary\nnone\n## Session Decisions\n" + decision + "\n## Constraints and Blockers\nnone\n" +
 	"## Worker Topology\nnone\n## Editing Files\nunconfirmed\n## Recovery Notes\nStart with the tests.\n"
 
 func withLessons(t *testing.T) *rig {
 	r := newRig(t)
-	r.write("docs/session/lessons.md", "# Lessons\n\n## Releases\n\n- 🔴 "+redLesson+"\n- "+dimLesson+"\n")
+	// A small file would be given whole, so a long section follows.
+	r.write("docs/session/lessons.md", "# Lessons\n\n## Releases\n\n- 🔴 "+redLesson+"\n- "+dimLesson+"\n\n"+
+		"## Fonts\n\n"+strings.Repeat("- Serif glyphs render badly below nine points.\n", 100))
 	return r
 }
 
@@ -76,12 +80,11 @@ func (r *rig) prep(command string) {
 	r.Helper()
 	seen := r.say(command+" mind the tests", bash(r.prepCommand()))
 	r.expect("in the skill", seen, 1, "holdfast prep --session "+r.session, "if any: mind the tests")
-	if _, receipt, _ := strings.Cut(seen, "from this call instead."); !strings.Contains(receipt, "/compact") {
+	_, receipt, _ := strings.Cut(seen, "from this call instead.")
+	if !strings.Contains(receipt, "/compact") {
 		r.Fatalf("the receipt does not say to compact: %s", receipt)
 	}
-	if len(r.asked) > 0 {
-		r.Errorf("the skill made the client ask for permission: %q", r.asked)
-	}
+	r.expectNoPrompt()
 }
 
 func TestWithoutHoldfastTheRuleIsLost(t *testing.T) {
@@ -92,7 +95,7 @@ func TestWithoutHoldfastTheRuleIsLost(t *testing.T) {
 
 func TestASessionFromStartupToClear(t *testing.T) {
 	r := installed(t)
-	r.run("holdfast", "install") // a second scope must not double anything
+	r.run("holdfast", "install") // A second scope must not double anything.
 	seen := r.say(rule)
 	r.expect("at startup", seen, 1, redLesson, "L3-6")
 	r.expect("at startup", seen, 0, dimLesson)
@@ -108,7 +111,8 @@ func TestASessionFromStartupToClear(t *testing.T) {
 	seen = r.compact(instruction)
 	r.expect("after /compact with a text", seen, 1, rule, choice, redLesson)
 	r.expect("after /compact with a text", seen, 0, steering)
-	r.expect("beside the client's echo of the command", strings.ReplaceAll(seen, instruction+"</command-args>", ""), 1, instruction)
+	withoutEcho := strings.ReplaceAll(seen, instruction+"</command-args>", "")
+	r.expect("beside the client's echo of the command", withoutEcho, 1, instruction)
 
 	const lastWords = "Always quote the identifiers."
 	seen = r.say(lastWords, overflowing(parent))
@@ -117,7 +121,8 @@ func TestASessionFromStartupToClear(t *testing.T) {
 
 	r.start("--resume", r.session)
 	r.expect("on resume", r.say("Back again."), 1, redLesson)
-	r.expect("from doctor", r.run("holdfast", "doctor"), 1, "Claude Code "+strings.Fields(r.run("claude", "--version"))[0])
+	version := strings.Fields(r.run("claude", "--version"))[0]
+	r.expect("from doctor", r.run("holdfast", "doctor"), 1, "Claude Code "+version)
 
 	if !r.isOld() {
 		seen = r.clear()
@@ -149,7 +154,7 @@ func TestCompactPrep(t *testing.T) {
 	r.say(rule)
 	r.prep("/compact-prep")
 	seen := r.compact("")
-	r.expect("after /compact", seen, 1, phase, "Kept `csv.Reader`; it's \"enough\" at $0.", rule)
+	r.expect("after /compact", seen, 1, phase, decision, rule)
 	r.expect("after /compact", strings.ToLower(seen), 1, "re-read the plan", planPath)
 
 	seen = r.compact("")
@@ -190,7 +195,10 @@ func TestASubagentsCompactionLeavesTheParentAlone(t *testing.T) {
 	r := installed(t)
 	r.say(rule)
 	r.prep("/compact-prep")
-	task := reply{tool: "Agent", input: toolInput{Description: "Survey", Prompt: subagentTask + " survey the code.", SubagentType: "general-purpose", Background: new(false)}}
+	task := reply{tool: "Agent", input: toolInput{
+		Description: "Survey", Prompt: subagentTask + " survey the code.",
+		SubagentType: "general-purpose", Background: new(false),
+	}}
 	if r.isOld() {
 		task.tool, task.input.Background = "Task", nil
 	}
@@ -200,38 +208,8 @@ func TestASubagentsCompactionLeavesTheParentAlone(t *testing.T) {
 		reply{to: summariser, text: subagentTask + " " + summary})
 	seen := r.api.last(subagent)
 	r.expect("in the subagent, after its compaction", seen, 1, summary, redLesson)
-	if !r.isOld() { // which does not tell the hook whose compaction it is
+	if !r.isOld() { // The old client does not tell the hook whose compaction it is.
 		r.expect("in the subagent, after its compaction", seen, 0, rule, phase)
 	}
 	r.expect("after the parent's own compaction", r.compact(""), 1, rule, phase)
-}
-
-func TestThePlugin(t *testing.T) {
-	r := withLessons(t)
-	repository, err := filepath.Abs("../../..")
-	r.check(err)
-	r.run("claude", "plugin", "validate", repository)
-	r.run("claude", "plugin", "validate", filepath.Join(repository, "core", "setup", "plugin"))
-	r.run("claude", "plugin", "marketplace", "add", repository)
-	r.run("claude", "plugin", "install", "holdfast@holdfast")
-	r.expect("at startup", r.say(rule), 1, redLesson)
-	r.prep("/holdfast:compact-prep")
-	r.expect("after /compact", r.compact(""), 1, rule, phase, redLesson)
-	r.expect("from doctor", strings.Join(strings.Fields(r.run("holdfast", "doctor")), " "), 1, "ok plugin enabled")
-}
-
-func TestABinaryThatIsNotOnPath(t *testing.T) {
-	r := withLessons(t)
-	binary := r.takeOffPath("it's a 道具 box")
-	r.run(binary, "install", "--scope", "local")
-	r.say(rule)
-	r.prep("/compact-prep")
-	r.expect("after /compact", r.compact(""), 1, rule, phase, redLesson)
-}
-
-func TestATeammateWithoutTheBinaryNoticesNothing(t *testing.T) {
-	r := installed(t)
-	r.takeOffPath("elsewhere")
-	r.say(rule)
-	r.expect("after /compact", r.compact(""), 0, redLesson, "not found", "failed")
 }

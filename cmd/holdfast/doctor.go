@@ -22,11 +22,8 @@ func (a app) doctor() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			project, configErr := a.project()
-			lessons, lessonsErr := project.LessonsPath()
-			report := doctor.Examine(cmd.Context(), doctor.Subject{
-				Env: a.env, Root: project.Root, Binary: setup.FindBinary(),
-				Config: project.Config, ConfigErr: configErr, Lessons: lessons, LessonsErr: lessonsErr,
-			})
+			subject := doctor.Subject{Project: project, ConfigErr: configErr, Binary: setup.FindBinary()}
+			report := doctor.Examine(cmd.Context(), subject)
 			err := show(cmd, report, func() string { return formatReport(report) })
 			if err == nil && report.Faulty() {
 				return errReported

@@ -9,21 +9,17 @@ import (
 	"slices"
 
 	"holdfast/core/claude"
-	"holdfast/core/config"
 	"holdfast/core/hint"
+	"holdfast/core/project"
 	"holdfast/core/setup"
 	"holdfast/core/state"
 )
 
-// A Subject is what is examined: a project as it was opened, with the errors that came of that.
+// A Subject is what is examined.
 type Subject struct {
-	Env        claude.Env
-	Root       string
-	Binary     setup.Binary
-	Config     config.Config
-	ConfigErr  error
-	Lessons    string
-	LessonsErr error
+	*project.Project
+	ConfigErr error // This is the error that opening the project gave.
+	Binary    setup.Binary
 }
 
 // A Level is how much a finding matters.
@@ -61,7 +57,7 @@ func Examine(ctx context.Context, subject Subject) Report {
 		Subject:     subject,
 		Report:      Report{Runs: []state.Run{}},
 		survey:      setup.Survey(subject.Env, subject.Root),
-		transcripts: claude.NewestFirst(subject.Env.Transcripts("")),
+		transcripts: claude.NewestFirst(subject.Env.AllTranscripts()),
 	}
 	e.checkBinary()
 	e.checkScopes()
@@ -76,7 +72,7 @@ func Examine(ctx context.Context, subject Subject) Report {
 	e.checkLessons()
 	e.checkVersion()
 	e.checkCleanup()
-	e.checkRuns(installed && !switchedOff)
+	e.checkRuns(installed && !switchedOff && e.Config.Enabled)
 	return e.Report
 }
 

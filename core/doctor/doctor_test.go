@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,8 +12,8 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/config"
 	"holdfast/core/doctor"
+	"holdfast/core/project"
 	"holdfast/core/setup"
 	"holdfast/core/state"
 )
@@ -36,13 +37,11 @@ func installed(t *testing.T, script string) doctor.Subject {
 	check(t, os.WriteFile(binary, []byte("#!/bin/sh\n"+script), 0o755))
 	t.Setenv("PATH", bin)
 	env := claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state")}
-	subject := doctor.Subject{
-		Env:     env,
-		Root:    filepath.Join(home, "app"),
-		Binary:  setup.Binary{Running: binary, OnPath: binary},
-		Config:  config.Config{RedWarning: 20},
-		Lessons: filepath.Join(home, "lessons.md"),
-	}
+	root := filepath.Join(home, "app")
+	check(t, os.Mkdir(root, 0o755))
+	opened, err := project.Open(env, root)
+	check(t, err)
+	subject := doctor.Subject{Project: opened, Binary: setup.Binary{Running: binary, OnPath: binary}}
 	site, err := setup.Locate(subject.Env, home, setup.User)
 	check(t, err)
 	_, err = site.Install(subject.Binary, false)
@@ -81,14 +80,17 @@ func TestABinaryThatPathDoesNotLeadTo(t *testing.T) {
 
 func TestLessonsThatCostOrHide(t *testing.T) {
 	subject := installed(t, "")
+	subject.Config.RedWarning = 20
+	path := filepath.Join(subject.Root, "lessons.md")
 	for content, phrase := range map[string]string{
 		"## A\n\n- 🔴 This lesson is longer than the limit.\n": "to every session",
 		"## A\n\n```\n- 🔴 hidden\n":                           "line 3 hides the rest",
+		strings.Repeat("- A lesson under no heading.\n", 200): "has no sections",
 	} {
-		check(t, os.WriteFile(subject.Lessons, []byte(content), 0o644))
+		check(t, os.WriteFile(path, []byte(content), 0o644))
 		expect(t, subject, doctor.Warning, phrase)
 	}
-	subject.Lessons = subject.Env.Home
+	check(t, errors.Join(os.Remove(path), os.Mkdir(path, 0o755)))
 	expect(t, subject, doctor.Fault, "not a regular file")
 }
 

@@ -1,10 +1,10 @@
 package doctor
 
 import (
-	"fmt"
-
-	"holdfast/core/lessons"
-	"holdfast/core/safefile"
+	"errors"
+	"holdfast/core/brief"
+	"holdfast/core/hint"
+	"holdfast/core/project"
 	"holdfast/core/text"
 )
 
@@ -13,42 +13,40 @@ func (e *exam) checkConfig() {
 	for _, warning := range e.Config.Warnings {
 		e.warn(check, "correct the key or remove it", "%s", warning)
 	}
-	if !e.failed(check, e.ConfigErr, "fix the file, or delete it to use the defaults") {
-		e.ok(check, "the snapshot may take %s characters", text.Number(e.Config.Budget))
+	switch {
+	case e.ConfigErr != nil:
+		e.failed(check, e.ConfigErr, "fix the file, or delete it to use the defaults")
+	case !e.Config.Enabled:
+		const fix = "to switch them on, remove that line from the project's or your own holdfast.json"
+		e.warn(check, fix, `"enabled": false switches all hooks off in this project`)
+	case !e.Config.Reminders:
+		e.ok(check, `"reminders": false switches reminders off in this project`)
+	default:
+		e.ok(check, "valid")
 	}
 }
 
 func (e *exam) checkLessons() {
 	const check = "lessons"
-	if e.failed(check, e.LessonsErr, "") {
-		return
-	}
-	src, err := safefile.Read(e.Lessons)
-	if e.failed(check, err, "make it a regular file that you can read") {
-		return
-	}
-	file, err := lessons.Parse(src)
-	if err != nil {
-		const fix = "fix the file; until then every session is told to read all of it"
-		e.failed(check, fmt.Errorf("%s: %w", e.Lessons, err), fix)
-		return
-	}
+	path, file, err := e.ReadLessons()
 	switch {
-	case src == nil && e.Config.Lessons != "":
-		e.warn(check, `create it, or correct "lessons" in holdfast.json`, "%s does not exist", e.Lessons)
-	case src == nil:
+	case errors.Is(err, project.ErrLessonsMissing):
+		e.warn(check, hint.Of(err), "%v", err)
+	case errors.Is(err, project.ErrNoLessons):
 		e.ok(check, "none yet; `holdfast init` creates the file")
+	case err != nil:
+		e.failed(check, err, "make it a regular text file that you can read")
 	case file.Unclosed > 0:
-		e.warn(check, "close it",
-			"%s: the code fence or comment at line %d hides the rest of the file", e.Lessons, file.Unclosed)
-	case len(file.Sections) == 0 && len(file.Lessons) > 0:
-		e.warn(check, "sort the lessons under ## headings",
-			"%s has no sections, so every session is told to read all of it", e.Lessons)
+		const problem = "%s: the code fence or comment at line %d hides the rest of the file"
+		e.warn(check, "close it", problem, path, file.Unclosed)
+	case len(file.Sections) == 0 && !file.FitsIn(brief.WholeFileLimit):
+		const problem = "%s has no sections, so every session is told to read all of it"
+		e.warn(check, "sort the lessons under ## headings", problem, path)
 	case file.RedChars() > e.Config.RedWarning:
-		e.warn(check, "review your 🔴 lessons with `holdfast lessons check`",
-			"%s: its 🔴 lessons add %s to every session", e.Lessons, text.Count(file.RedChars(), "character"))
+		const fix = "review them with `holdfast lessons list --red`"
+		e.warn(check, fix, "%s: its 🔴 lessons add %s to every session", path, text.Count(file.RedChars(), "character"))
 	default:
 		sections := text.Count(len(file.Sections), "section")
-		e.ok(check, "%s: %s, %s", e.Lessons, sections, text.Count(len(file.Reds()), "🔴 lesson"))
+		e.ok(check, "%s: %s, %s", path, sections, text.Count(len(file.Reds()), "🔴 lesson"))
 	}
 }

@@ -52,8 +52,9 @@ type toolInput struct {
 
 // A request is the text of all the messages that the model was shown.
 type request struct {
-	from thread
-	text string
+	from   thread
+	text   string
+	result string // This is the newest tool result among them.
 }
 
 // An api stands in for the Messages API. It plays a script and keeps the requests.
@@ -76,16 +77,21 @@ func (a *api) enqueue(replies []reply) {
 	}
 }
 
-// last is the newest request of a thread since the script was set, or "".
-func (a *api) last(from thread) (text string) {
+// last is the text of a thread's newest request since the script was set, or "".
+func (a *api) last(from thread) string { return a.newest(from).text }
+
+// lastResult is what the parent's newest tool call gave.
+func (a *api) lastResult() string { return a.newest(parent).result }
+
+func (a *api) newest(from thread) (found request) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	for _, r := range a.requests {
 		if r.from == from {
-			text = r.text
+			found = r
 		}
 	}
-	return text
+	return found
 }
 
 func (a *api) newestID() string {
@@ -118,12 +124,20 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	payload := gjson.ParseBytes(body)
-	asked := request{threadOf(payload, r.Header), textOf(payload.Get("messages"))}
+	asked := request{threadOf(payload, r.Header), textOf(payload.Get("messages")), newestResult(payload)}
 	id := "msg_" + rand.Text()
 	if asked.from == summariser {
 		a.beforeSummary()
 	}
 	a.answer(asked, id).send(w, id, payload.Get("model").String(), payload.Get("stream").Bool())
+}
+
+func newestResult(payload gjson.Result) string {
+	results := payload.Get(`messages.#.content|@flatten|#(type=="tool_result")#`).Array()
+	if len(results) == 0 {
+		return ""
+	}
+	return textOf(results[len(results)-1])
 }
 
 func threadOf(payload gjson.Result, header http.Header) thread {

@@ -100,11 +100,13 @@ func ReadTitle(path string) (string, error) {
 		return meta.Title(), err
 	}
 	// Old versions of Claude Code also write the summaries of other sessions into a new session's file.
+	own := map[string]bool{}
 	for data := range allChunks(file, &d.buffer, &err) {
-		for _, summary := range summaries {
-			if holdsRecord(data, summary.Leaf) {
-				meta.OfferTitle(summary.Title, transcript.TitleFromSummary)
-			}
+		addRecordIDs(own, data)
+	}
+	for _, summary := range summaries {
+		if own[summary.Leaf] {
+			meta.OfferTitle(summary.Title, transcript.TitleFromSummary)
 		}
 	}
 	return meta.Title(), err
@@ -122,8 +124,17 @@ type summaryRecord struct {
 	Leaf  string `json:"leafUuid"`
 }
 
-func holdsRecord(data []byte, uuid string) bool {
-	return bytes.Contains(data, []byte(`"uuid":"`+uuid+`"`)) || bytes.Contains(data, []byte(`"uuid": "`+uuid+`"`))
+// addRecordIDs adds the uuid of each record in data, without decoding any.
+func addRecordIDs(ids map[string]bool, data []byte) {
+	for {
+		_, after, found := bytes.Cut(data, []byte(`"uuid":`))
+		if !found {
+			return
+		}
+		var id []byte
+		id, data, _ = bytes.Cut(bytes.TrimLeft(after, ` "`), []byte(`"`))
+		ids[string(id)] = true
+	}
 }
 
 // allChunks yields a file's lines, many at a time. It stores a failure to read in err.

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"time"
 
+	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/session"
 	"holdfast/core/state"
 )
 
 // afterClear hands the cleared session's pins and notes to the new one, where they outlast its compactions too.
-func (h *Hook) afterClear(ctx context.Context) (carrier, error) {
+func (h *Hook) afterClear(ctx context.Context) (brief.SnapshotFunc, error) {
 	store := h.project.Store()
 	cleared, found := store.JustCleared(h.Env.PID, time.Now())
 	if h.Env.PID == "" || !found {

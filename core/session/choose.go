@@ -34,7 +34,7 @@ func (m ManyLive) Error() string {
 type Deleted struct{ ID string }
 
 func (d Deleted) Error() string {
-	return "the transcript of session " + ShortID(d.ID) + " has been deleted; only its pins and notes are left"
+	return "session " + ShortID(d.ID) + " has only pins and notes; Claude Code has probably deleted its transcript"
 }
 
 // Find gives the transcript of a session that is named by its id, the start of its id, or its path.

@@ -140,18 +140,6 @@ func (s *Session) ResetRange(first, last int) (Receipt, error) {
 	return receipt, err
 }
 
-// Drop is DropRange for one event.
-func (s *Session) Drop(e *transcript.Event) ([]safefile.Change, error) {
-	receipt, err := s.DropRange(e.Line, e.Line)
-	return receipt.Changes, err
-}
-
-// Reset is ResetRange for one line.
-func (s *Session) Reset(line int) ([]safefile.Change, error) {
-	receipt, err := s.ResetRange(line, line)
-	return receipt.Changes, err
-}
-
 // without takes the lines from first to last out of the marks. A range that reaches further keeps the rest.
 func without(marks []transcript.Mark, first, last int) []transcript.Mark {
 	var kept []transcript.Mark

@@ -140,7 +140,7 @@ func (s *Session) pinOf(e *transcript.Event, quote string) transcript.Mark {
 		Line:    e.Line,
 		Record:  e.ID,
 		Text:    quote,
-		Speaker: snapshot.PinOf(e, "-").Speaker,
+		Speaker: snapshot.Label(e),
 		Source:  e.Speaker(),
 		ByModel: s.byModel(),
 	}

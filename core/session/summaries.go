@@ -12,7 +12,10 @@ import (
 	"holdfast/core/transcript"
 )
 
-const summariesFile = "sessions"
+const (
+	summariesFile = "sessions"
+	titleChars    = 120
+)
 
 // A depth says how much of a transcript has been read. Each costs several times as much as the one before it.
 type depth uint8
@@ -87,8 +90,11 @@ func (c *summaries) save() {
 	}
 }
 
-// ForgetDeleted removes the cached titles of the sessions whose transcripts have been deleted.
-func ForgetDeleted(store state.Store) { loadSummaries(store).save() }
+// ForgetDeleted removes from the caches all that came from transcripts that have been deleted.
+func ForgetDeleted(store state.Store) {
+	loadSummaries(store).save()
+	SearchCache(store).Prune()
+}
 
 func (s *summary) isCurrent(path string) bool {
 	if s.Depth == 0 {
@@ -108,13 +114,6 @@ func (s *summary) deepen(path string, wanted depth) error {
 		s.Size, s.Modified = file.Size, file.Modified.UnixNano()
 		s.setMeta(file.Meta)
 	}
-	if s.Depth < withTitle && wanted >= withTitle {
-		title, err := claude.ReadTitle(path)
-		if err != nil {
-			return err
-		}
-		s.Title = redact.Excerpt(title, 120)
-	}
 	if s.Depth < withStatus && wanted >= withStatus {
 		t, err := claude.Read(path)
 		if err != nil {
@@ -122,6 +121,17 @@ func (s *summary) deepen(path string, wanted depth) error {
 		}
 		s.setMeta(t.Meta) // The ends can mislead, because Claude Code sometimes appends old records again.
 		s.Status = statusOf(t)
+		if t.TitleRank() > transcript.TitleFromSummary { // ReadTitle could find nothing better.
+			s.Title = redact.Excerpt(t.Title(), titleChars)
+			s.Depth = withTitle
+		}
+	}
+	if s.Depth < withTitle && wanted >= withTitle {
+		title, err := claude.ReadTitle(path)
+		if err != nil {
+			return err
+		}
+		s.Title = redact.Excerpt(title, titleChars)
 	}
 	s.Depth = max(s.Depth, wanted)
 	return nil

@@ -1,4 +1,5 @@
-// Package watch tells when any of a few files changes. While none does, it uses no CPU.
+// Package watch tells the UI when any of a few files changes. While none does, it uses no CPU.
+// Start a Watcher, and then name its files with Set.
 package watch
 
 import (
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	settle = 40 * time.Millisecond // for the rest of a burst of writes
-	poll   = time.Second           // where the system has no watch left to give
+	settle = 40 * time.Millisecond // A watcher waits this long for the rest of a burst of writes.
+	poll   = time.Second           // It polls only if the system has no more watches to give.
 )
 
 // A Watcher calls a function after changes.
@@ -24,17 +25,18 @@ type Watcher struct {
 	changed func()
 }
 
-// Start begins with no files.
+// Start starts a watcher that has no files yet.
 func Start(changed func()) *Watcher {
 	w := &Watcher{make(chan []string, 1), make(chan struct{}), changed}
 	go w.run()
 	return w
 }
 
-// Stop ends it.
+// Stop ends the watcher.
 func (w *Watcher) Stop() { close(w.stop) }
 
-// Set names the files: one that is appended to, and others that may be replaced or not exist yet. Only one goroutine may call it.
+// Set names the files: one that is appended to, and others that may be replaced or not exist yet.
+// Only one goroutine may call it.
 func (w *Watcher) Set(appended string, others []string) {
 	select {
 	case <-w.sets:
@@ -60,14 +62,16 @@ func (w *Watcher) run() {
 			return
 		case named := <-w.sets:
 			files = withTargets(named)
-			if system == nil {
-				due = time.After(poll)
-			} else if changed, err = register(system, files); err != nil {
+			if system != nil {
+				changed, err = register(system, files)
+			}
+			if err != nil {
 				due = time.After(poll)
 			}
 		case event := <-events:
-			changed = event.Op != fsnotify.Chmod && slices.ContainsFunc(files, func(file string) bool { return safefile.Under(event.Name, file) })
-		case <-problems: // events were lost
+			affected := func(file string) bool { return safefile.Under(event.Name, file) }
+			changed = event.Op != fsnotify.Chmod && slices.ContainsFunc(files, affected)
+		case <-problems: // Events were lost, so anything may have changed.
 			changed = true
 		case <-due:
 			due = nil
@@ -79,6 +83,7 @@ func (w *Watcher) run() {
 	}
 }
 
+// withTargets adds the files that symlinks lead to.
 func withTargets(files []string) []string {
 	for _, file := range files[1:] {
 		if file != "" {
@@ -96,7 +101,10 @@ func register(system *fsnotify.Watcher, files []string) (added bool, err error) 
 		if path == "" {
 			continue
 		}
-		for up := i > 0; up || !safefile.Exists(path) && filepath.Dir(path) != path; up = false {
+		if i > 0 {
+			path = filepath.Dir(path)
+		}
+		for !safefile.Exists(path) && filepath.Dir(path) != path {
 			path = filepath.Dir(path)
 		}
 		wanted = append(wanted, path)

@@ -13,6 +13,7 @@ const removed transcript.Kind = 0
 
 // An assembler turns entries into events. It never changes an entry, so a reader can assemble again as a file grows.
 type assembler struct {
+	out    transcript.Transcript // Its events are set last.
 	events []transcript.Event
 	nodes  []node // Each event's record is at this place in the tree.
 	tree   tree
@@ -30,30 +31,35 @@ type assembler struct {
 	scheduled   map[string]bool // Claude asked a timer to send these prompts.
 }
 
-// assemble returns the events on the lines up to lastLine.
-func assemble(batches []*batch, lastLine int) []transcript.Event {
-	events, records := 0, 0
-	for _, b := range batches {
-		events += b.events
-		records += b.records
-	}
-	a := assembler{
+// newAssembler prepares for a file of about that many bytes.
+func newAssembler(fileSize int64) *assembler {
+	// Most bytes are the output of tools. Room that is not used costs little, since it is never touched.
+	const bytesPerEvent, mostEvents = 8 << 10, 100_000
+	events := min(fileSize/bytesPerEvent, mostEvents)
+	return &assembler{
 		events:     make([]transcript.Event, 0, events),
-		nodes:      make([]node, 0, events),
-		tree:       newTree(records),
+		tree:       newTree(),
 		calls:      map[key]int{},
 		compaction: -1,
 		everQueued: map[queuedID]bool{},
 		scheduled:  map[string]bool{},
 	}
-	for _, b := range batches {
-		for i := range b.entries {
-			if b.before+int(b.entries[i].line) <= lastLine {
-				a.add(&b.entries[i])
-			}
+}
+
+// addBatch takes in the next batch of the file, as far as lastLine.
+func (a *assembler) addBatch(b *batch, lastLine int) {
+	a.out.Add(b.meta)
+	a.out.Lines = max(a.out.Lines, min(b.before+b.lines, lastLine))
+	for _, line := range b.damaged {
+		if b.before+int(line) <= lastLine {
+			a.out.Damaged++
 		}
 	}
-	return a.finish()
+	for i := range b.entries {
+		if b.before+int(b.entries[i].line) <= lastLine {
+			a.add(&b.entries[i])
+		}
+	}
 }
 
 func (a *assembler) add(e *entry) {
@@ -181,7 +187,7 @@ func (a *assembler) addSummary(e transcript.Event) {
 }
 
 // finish marks the abandoned events and leaves out the removed ones.
-func (a *assembler) finish() []transcript.Event {
+func (a *assembler) finish() *transcript.Transcript {
 	abandoned := a.tree.abandoned()
 	kept := a.events[:0]
 	for i := range a.events {
@@ -190,5 +196,7 @@ func (a *assembler) finish() []transcript.Event {
 			kept = append(kept, a.events[i])
 		}
 	}
-	return kept
+	t := a.out
+	t.Events = kept
+	return &t
 }

@@ -22,9 +22,7 @@ type treeNode struct {
 	missing    bool // A child has named this record, but the record itself has not come.
 }
 
-func newTree(size int) tree {
-	return tree{nodes: make([]treeNode, 1, size+1), byID: make(map[key]node, size)}
-}
+func newTree() tree { return tree{nodes: []treeNode{rootNode: {}}, byID: map[key]node{}} }
 
 // add places a record. It reports whether the record is a copy: Claude Code sometimes appends old records again.
 // Wherever a link is broken, the record goes after the tip, so a gap is never taken for a fork.

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
+
+	"holdfast/core/parallel"
 )
 
 // This file cuts a transcript into runs of whole lines, so that several cores can decode it.
@@ -84,4 +87,55 @@ func (c *Chunks) longLine(buffer *[]byte) (Chunk, error) {
 func (c *Chunks) advance(data []byte, length int64) Chunk {
 	c.Offset += length
 	return Chunk{data, c.Offset - length}
+}
+
+// decodeInOrder decodes a file from an offset on, on all cores. It calls use for one batch at a time, in file order.
+func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func(*batch)) error {
+	var (
+		reading sync.Mutex
+		chunks  = Chunks{file, offset}
+		using   sync.Mutex
+		decoded = map[int64]*batch{} // These batches wait for an earlier one. The key is where they start.
+		used    = offset
+	)
+	read := func(buffer *[]byte) (chunk Chunk, end int64, err error) {
+		reading.Lock()
+		defer reading.Unlock()
+		chunk, err = chunks.Next(buffer)
+		end = chunks.Offset
+		if err != nil || !bytes.HasSuffix(chunk.Data, newline) {
+			chunks.Offset = file.Size() // A file that is cut and grows again must not give a second last line.
+		}
+		return chunk, end, err
+	}
+	handOver := func(start int64, b *batch) {
+		using.Lock()
+		defer using.Unlock()
+		decoded[start] = b
+		for decoded[used] != nil {
+			next := decoded[used]
+			delete(decoded, used)
+			use(next)
+			used = next.end
+		}
+	}
+	return parallel.Workers(int((file.Size()-offset)/chunkSize), func() error {
+		d := decoders.Get().(*Decoder)
+		defer decoders.Put(d)
+		d.toolText = toolText
+		defer func() { d.toolText = false }()
+		for {
+			chunk, end, err := read(&d.buffer)
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			b := d.decodeChunk(chunk)
+			b.end = end
+			b.unfinished = !bytes.HasSuffix(chunk.Data, newline)
+			handOver(chunk.Offset, &b)
+		}
+	})
 }

@@ -129,7 +129,6 @@ func (d *Decoder) emitAs(role role, callID key, e transcript.Event) {
 	if role == plainEvent || role == turnEvent {
 		d.offerMaskedTitle(e)
 	}
-	d.out.events++
 	d.add(entry{role: role, byPerson: d.from == fromPerson, id: callID, event: &e})
 }
 

@@ -57,10 +57,12 @@ type batch struct {
 	meta    transcript.Meta
 	entries []entry
 	damaged []int32 // These lines held something other than whole records.
-	events  int     // At most this many events come from the entries.
 	records int
 	lines   int
 	before  int // This many lines of the file come before the batch.
+
+	end        int64 // The next batch starts at this offset.
+	unfinished bool  // The batch is a last line that has no newline yet.
 }
 
 // place gives the batch its position in the file. It runs once, before other goroutines can see the results.

@@ -8,12 +8,9 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"slices"
-	"sync"
 	"sync/atomic"
 
 	"holdfast/core/hint"
-	"holdfast/core/parallel"
 	"holdfast/core/safefile"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -26,18 +23,29 @@ import (
 type Reader struct {
 	Path string
 
-	toolText bool // Each tool's whole input and output is kept.
-	unmasked bool // Secrets that were given as answers are kept.
+	toolText  bool       // Each tool's whole input and output is kept.
+	unmasked  bool       // Secrets that were given as answers are kept.
+	assembler *assembler // If it is set, it takes each batch at once, and no batch is kept.
 
 	file      fs.FileInfo
 	offset    int64    // The first unfinished line starts here.
 	lastRead  []byte   // These bytes came before offset. If they change, the file was written anew.
 	batches   []*batch // These hold the lines before offset.
-	open      batch    // This holds a last line that has no newline yet.
+	whole     totals   // These count the lines before offset.
+	open      *batch   // This holds a last line that has no newline yet.
 	bytesRead atomic.Int64
 }
 
-// Read reads the whole transcript at path.
+// totals counts what some batches hold.
+type totals struct{ lines, records, damaged int }
+
+func (t *totals) add(b *batch) {
+	t.lines += b.lines
+	t.records += b.records
+	t.damaged += len(b.damaged)
+}
+
+// Read reads the whole transcript at path. It is faster than a Reader, and needs about half the memory.
 func Read(path string) (*transcript.Transcript, error) { return readAll(&Reader{Path: path}) }
 
 // ReadWithToolText is like Read, but each tool call has its whole input in Text and its output in Output.
@@ -51,10 +59,15 @@ func ReadUnmasked(path string) (*transcript.Transcript, error) {
 }
 
 func readAll(r *Reader) (*transcript.Transcript, error) {
+	var size int64
+	if info, err := os.Stat(r.Path); err == nil { // Update reports an error.
+		size = info.Size()
+	}
+	r.assembler = newAssembler(size)
 	if _, err := r.Update(); err != nil {
 		return nil, err
 	}
-	return r.Transcript(), nil
+	return r.finish(r.assembler, math.MaxInt), nil
 }
 
 // Progress is how many bytes have been read.
@@ -75,6 +88,7 @@ func (r *Reader) Update() (changed bool, err error) {
 	if !grown {
 		r.offset = 0
 		r.batches = nil
+		r.whole = totals{}
 	}
 	r.file = nil // If this read fails, the next one starts over.
 	if err := r.decodeRest(io.NewSectionReader(file, 0, info.Size())); err != nil {
@@ -90,74 +104,30 @@ func (r *Reader) Update() (changed bool, err error) {
 
 // decodeRest decodes the file from r.offset to its end.
 func (r *Reader) decodeRest(file *io.SectionReader) error {
-	var (
-		mu      sync.Mutex
-		chunks  = Chunks{file, r.offset}
-		end     = r.offset
-		batches []*batch
-		open    batch
-	)
-	// next reads a chunk, and returns the batch to decode it into.
-	next := func(buffer *[]byte) (Chunk, *batch, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		chunk, err := chunks.Next(buffer)
-		r.bytesRead.Store(chunks.Offset)
-		if err != nil || !bytes.HasSuffix(chunk.Data, newline) {
-			chunks.Offset = file.Size() // A file that is cut and grows again must not give a second last line.
-			return chunk, &open, err
+	r.open = new(batch)
+	return decodeInOrder(file, r.offset, r.toolText, func(b *batch) {
+		b.place(r.whole.lines)
+		r.bytesRead.Store(b.end)
+		if b.unfinished {
+			r.open = b
+			return
 		}
-		end = chunks.Offset
-		batches = append(batches, new(batch))
-		return chunk, batches[len(batches)-1], nil
-	}
-	err := parallel.Workers(int((file.Size()-r.offset)/chunkSize), func() error {
-		d := decoders.Get().(*Decoder)
-		defer decoders.Put(d)
-		d.toolText = r.toolText
-		defer func() { d.toolText = false }()
-		for {
-			chunk, into, err := next(&d.buffer)
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			if err != nil {
-				return err
-			}
-			*into = d.decodeChunk(chunk)
+		r.offset = b.end
+		r.whole.add(b)
+		if r.assembler != nil {
+			r.assembler.addBatch(b, math.MaxInt)
+		} else {
+			r.batches = append(r.batches, b)
 		}
 	})
-	if err != nil {
-		return err
-	}
-	for _, b := range batches {
-		b.place(r.wholeLines())
-		r.batches = append(r.batches, b)
-	}
-	open.place(r.wholeLines())
-	r.open = open
-	r.offset = end
-	return nil
-}
-
-// wholeLines is how many lines come before r.offset.
-func (r *Reader) wholeLines() int {
-	if len(r.batches) == 0 {
-		return 0
-	}
-	last := r.batches[len(r.batches)-1]
-	return last.before + last.lines
 }
 
 // checkFormat returns an error if the file has lines, but no record. The start is the file's first two bytes.
 func (r *Reader) checkFormat(start []byte) error {
-	hasRecords := func(b *batch) bool { return b.records > 0 }
-	if hasRecords(&r.open) || slices.ContainsFunc(r.batches, hasRecords) {
-		return nil
-	}
-	isDamaged := func(b *batch) bool { return len(b.damaged) > 0 }
-	isBeingWritten := string(start) == `{"`
-	if !slices.ContainsFunc(r.batches, isDamaged) && (isBeingWritten || !isDamaged(&r.open)) {
+	all := r.whole
+	all.add(r.open)
+	isBeingWritten := string(start) == `{"` && r.whole.damaged == 0
+	if all.records > 0 || all.damaged == 0 || isBeingWritten {
 		return nil
 	}
 	if err := text.RefuseUTF16(start); err != nil {
@@ -174,16 +144,18 @@ func (r *Reader) Transcript() *transcript.Transcript { return r.At(math.MaxInt) 
 
 // At is the session as it stood once that line was written.
 func (r *Reader) At(line int) *transcript.Transcript {
-	batches := append(slices.Clip(r.batches), &r.open)
-	t := &transcript.Transcript{Events: assemble(batches, line), Lines: min(line, r.open.before+r.open.lines)}
-	for _, b := range batches {
-		t.Add(b.meta)
-		for _, damaged := range b.damaged {
-			if b.before+int(damaged) <= line {
-				t.Damaged++
-			}
-		}
+	a := newAssembler(r.offset)
+	for _, b := range r.batches {
+		a.addBatch(b, line)
 	}
+	return r.finish(a, line)
+}
+
+func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
+	if r.open != nil {
+		a.addBatch(r.open, lastLine)
+	}
+	t := a.finish()
 	if !r.unmasked {
 		maskAnswers(t.Events)
 	}

@@ -46,12 +46,12 @@ var (
 		{" problem", afterCount}, {": command not found", anywhere},
 	}
 	successSigns = []sign{
-		{"ok  ", lineStart}, {"PASS", lineStart}, {"OK\n", lineStart}, {"OK (", lineStart}, {"result: ok", anywhere},
+		{"ok ", lineStart}, {"ok\n", lineStart}, {"PASS", lineStart}, {"OK\n", lineStart}, {"OK (", lineStart},
 		{" pass", afterCount}, {" fail", afterZero}, {" error", afterZero}, {" issue", afterZero}, {"fail 0", anywhere},
 		{"Passed!", lineStart}, {"...Passed", anywhere}, {"checks passed", anywhere}, {"tests passed", anywhere},
 		{"no offenses", anywhere}, {"Success", lineStart}, {"ompiled successfully", anywhere}, {" built in ", anywhere},
 		{"BUILD SUCCE", anywhere}, {"TEST SUCCE", anywhere}, {"Build succe", anywhere}, {"Build complete", anywhere},
-		{"Finished ", lineStart}, {"Done in ", anywhere},
+		{"Finished ", lineStart}, {"Done in ", anywhere}, {"result: ok", anywhere}, {"No fixes applied", anywhere},
 	}
 	allSigns   = sync.OnceValue(func() []sign { return slices.Concat(failureSigns, successSigns) })
 	signFinder = sync.OnceValue(func() *text.Phrases {
@@ -91,13 +91,24 @@ func readOutput(result *transcript.Result, data []byte) string {
 		result.Verdict = transcript.Truncated
 	case success:
 		result.Verdict = transcript.ReportsSuccess
-	case output == "" || strings.HasSuffix(output, " completed with no output)") || output == "(No content)":
+	case isSilent(output):
 		result.Verdict = transcript.Silent
 	}
 	result.Failure = strings.Clone(failure)
 	result.Commit = lastCommit(output)
 	result.OutputLines = uint16(min(bytes.Count(data, newline)+1, 1<<16-1))
 	return output
+}
+
+// isSilent reports whether a command printed nothing of its own. npm and pnpm print each script that they run after "> ".
+func isSilent(output string) bool {
+	for line := range strings.Lines(output) {
+		isNotice := strings.HasSuffix(line, " completed with no output)") || line == "(No content)"
+		if !isNotice && line != "\n" && !strings.HasPrefix(line, "> ") {
+			return false
+		}
+	}
+	return true
 }
 
 // readError fills in the result of a call that failed.

@@ -84,11 +84,16 @@ func (d *Decoder) call(block *value) {
 	switch call.Action {
 	case transcript.Shell:
 		call.Dir = shared(d.record, "cwd")
+		if input.GetBool("run_in_background") {
+			call.Purpose = str(input, "description")
+		}
 		if command := input.GetStringBytes("command"); bytes.Contains(command, []byte(transcript.PrepTitle)) {
 			call.Body = string(command)
 		}
 	case transcript.EditFile:
 		call.Internal = isInternalFile(call.Target, str(d.record, "slug"))
+	case transcript.RunMonitor:
+		call.Purpose = str(input, "description")
 	case transcript.ProposePlan:
 		call.Body = str(input, "plan")
 	case transcript.SetTodos:

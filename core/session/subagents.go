@@ -2,6 +2,7 @@ package session
 
 import (
 	"os"
+	"slices"
 
 	"holdfast/core/claude"
 	"holdfast/core/parallel"
@@ -9,72 +10,105 @@ import (
 	"holdfast/core/work"
 )
 
-// A subagent is what is kept of one's transcript.
+// A subagent is what is kept of a subagent's transcript, so that an unchanged file is not read again.
 type subagent struct {
-	size     int64 // of the file when it was read
-	files    []string
-	children []string
+	size     int64 // This was the size of the file when it was read.
+	edits    []work.Edit
+	children []delegation
 }
 
-// subagentEdits dates each subagent's edits by the line at which the session last heard of it.
-func (f *Follower) subagentEdits(t *transcript.Transcript) (edits []work.Edit, err error) {
-	lines := map[string]int{}
-	var pending []string
+// A delegation is work that a transcript handed to a subagent or a workflow.
+type delegation struct {
+	id   string
+	run  string // It names a workflow's folder, and is "" for a subagent.
+	line int    // The transcript last heard of the work on this line.
+}
+
+// delegations returns the subagents and workflows that a transcript started.
+func delegations(t *transcript.Transcript) []delegation {
+	var list []delegation
+	index := map[string]int{}
 	for i := range t.Events {
-		switch e := &t.Events[i]; {
-		case e.Did(transcript.RunAgent) && e.Result.Ref != "":
-			if lines[e.Result.Ref] == 0 {
-				pending = append(pending, e.Result.Ref)
-			}
-			if lines[e.Result.Ref] = e.Result.Line; e.Result.Background {
-				lines[e.Result.Ref] = t.Lines
-			}
-		case e.Kind == transcript.JobEnd && lines[e.About] > 0:
-			lines[e.About] = e.Line
+		e := &t.Events[i]
+		if at, known := index[e.About]; known && e.Kind == transcript.JobEnd {
+			list[at].line = e.Line
+		}
+		delegates := e.Did(transcript.RunAgent) || e.Did(transcript.MessageAgent) || e.Did(transcript.RunWorkflow)
+		if !delegates || e.Result.Ref == "" {
+			continue
+		}
+		d := delegation{id: e.Result.Ref, run: e.Result.Stored, line: e.Result.Line}
+		if e.Result.Background { // It may be editing files right now.
+			d.line = t.Lines
+		}
+		if at, known := index[d.id]; known {
+			list[at] = d
+		} else {
+			index[d.id] = len(list)
+			list = append(list, d)
 		}
 	}
-	for len(pending) > 0 && err == nil {
-		ids, read := pending, make([]*subagent, len(pending))
-		err = parallel.Each(len(ids), func(i int) { read[i] = f.readSubagent(ids[i]) })
-		pending = nil
-		for i, agent := range read {
-			if f.subagents[ids[i]] = agent; agent == nil {
-				continue
-			}
-			for _, file := range agent.files {
-				edits = append(edits, work.Edit{Path: file, Line: lines[ids[i]]})
-			}
-			for _, child := range agent.children {
-				if lines[child] == 0 {
-					lines[child], pending = lines[ids[i]], append(pending, child)
+	return list
+}
+
+func (d delegation) transcripts(session string) []string {
+	if d.run != "" {
+		return claude.WorkflowTranscripts(session, d.run)
+	}
+	return []string{claude.SubagentTranscript(session, d.id)}
+}
+
+// subagentEdits returns the edits of all subagents, at any depth.
+// Each edit is dated by the line at which the session last heard of the work that it belongs to.
+func (f *Follower) subagentEdits(t *transcript.Transcript) ([]work.Edit, error) {
+	var edits []work.Edit
+	seen := map[string]bool{"": true}
+	for pending := delegations(t); len(pending) > 0; {
+		var paths []string
+		var lines []int
+		// A resumed workflow shares its folder with the earlier run, so the latest delegation goes first.
+		for _, d := range slices.Backward(pending) {
+			for _, path := range d.transcripts(f.reader.Path) {
+				if !seen[path] {
+					seen[path] = true
+					paths = append(paths, path)
+					lines = append(lines, d.line)
 				}
 			}
 		}
+
+		agents := make([]*subagent, len(paths))
+		if err := parallel.Each(len(paths), func(i int) { agents[i] = f.readSubagent(paths[i]) }); err != nil {
+			return nil, err
+		}
+		pending = nil
+		for i, agent := range agents {
+			f.subagents[paths[i]] = agent
+			for _, edit := range agent.edits {
+				edit.Line = lines[i]
+				edits = append(edits, edit)
+			}
+			for _, child := range agent.children {
+				child.line = lines[i]
+				pending = append(pending, child)
+			}
+		}
 	}
-	return edits, err
+	return edits, nil
 }
 
-func (f *Follower) readSubagent(id string) *subagent {
-	path := claude.SubagentTranscript(f.Path, id)
+// readSubagent returns an empty subagent if the file cannot be read, since Claude Code deletes old transcripts.
+func (f *Follower) readSubagent(path string) *subagent {
 	info, err := os.Stat(path)
-	if err != nil { // hosts delete them, and some never wrote them
-		return nil
+	if err != nil {
+		return new(subagent)
 	}
-	if known := f.subagents[id]; known != nil && known.size == info.Size() {
+	if known := f.subagents[path]; known != nil && known.size == info.Size() {
 		return known
 	}
 	t, err := claude.Read(path)
 	if err != nil {
-		return nil
+		return new(subagent)
 	}
-	agent := &subagent{size: info.Size()}
-	for _, edit := range work.Edits(t) {
-		agent.files = append(agent.files, edit.Path)
-	}
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Did(transcript.RunAgent) {
-			agent.children = append(agent.children, e.Result.Ref)
-		}
-	}
-	return agent
+	return &subagent{size: info.Size(), edits: work.Edits(t), children: delegations(t)}
 }

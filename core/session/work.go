@@ -1,8 +1,19 @@
 package session
 
-import "holdfast/core/work"
+import (
+	"holdfast/core/claude"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
+)
 
 // Work returns where the session's work stands.
 func (s *Session) Work() work.State {
-	return work.Of(s.Transcript, work.Options{SubagentEdits: s.subagentEdits})
+	return work.Of(s.Transcript, work.Options{
+		Root:          s.Project.Root,
+		ConfigDir:     s.Project.Env.ConfigDir,
+		SubagentEdits: s.subagentEdits,
+		WithStoredOutput: func(result transcript.Result) transcript.Result {
+			return claude.WithStoredOutput(s.Path, result)
+		},
+	})
 }

@@ -38,6 +38,7 @@ type Call struct {
 	Target   string // This is the command, path, pattern or description.
 	Dir      string // A shell command starts in this folder.
 	Body     string // This is a plan, or the whole of a command that holds a prep.
+	Purpose  string // This is the model's description of a command that it started in the background.
 	Tasks    []Task
 }
 
@@ -101,6 +102,7 @@ type Result struct {
 	Ref          string // This is the id of a task, subagent or job, or the path of a plan or worktree.
 	Commit       string // This is the hash and subject of the last commit that the output reports.
 	Stored       string // This names the file with the whole output, or a workflow's folder of transcripts.
+	Output       string // This is the whole output. Only claude.ReadWithToolText sets it.
 	Tasks        []Task
 }
 

@@ -2,13 +2,14 @@ package work
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
+
+// This file words each entry of a State. The file fit.go chooses those that fit.
 
 // Kind is what a fact is about.
 type Kind uint8
@@ -19,7 +20,7 @@ const (
 	OpenTask
 	Failing
 	Running
-	Unchecked // files that were changed after the last passing check
+	Unchecked // No check is known to have passed on these changes, or the result of this check is not known.
 	Changed
 	Passed
 	Committed
@@ -29,121 +30,157 @@ const (
 type Fact struct {
 	Kind   Kind
 	Line   int
-	Label  string   // such as "Still failing"
-	Text   string   // such as "`go test ./pay` printed “FAIL”"
-	Reason string   // why it is worth carrying
-	Quotes []string // the parts of Text that are quoted from the transcript
+	Label  string   // An example is "Still failing".
+	Text   string   // An example is "`go test ./pay` printed “FAIL”".
+	Reason string   // This tells the user why the fact is carried.
+	Quotes []string // These are the parts of Text that come from the transcript.
 }
 
-// The longest that each part of a fact may be, in characters.
+// These are the greatest lengths of the parts of a fact, in characters.
 const (
 	subjectLength = 120
-	pathLength    = 300
-	idLength      = 50
+	pathLength    = 200
+	idLength      = 40
 )
 
-// Facts words the state in at most size characters, counting each fact as the line "- L12 Label: Text".
-// It leaves out what stands on a dropped line.
-func (s State) Facts(size int, dropped map[int]bool) []Fact {
-	type group struct {
-		most  int
-		facts []Fact
+const (
+	staleTaskAge  = 5 // After this many prompts without a change, a task's age is given.
+	shownCommands = 3 // A fact quotes at most this many steps of one command line.
+)
+
+// quote appends masked text from the transcript, between two marks. It appends nothing if the text is empty.
+func (f *Fact) quote(before, s, after string, limit int) {
+	if quoted := redact.Excerpt(s, limit); quoted != "" {
+		f.Text += before + quoted + after
+		f.Quotes = append(f.Quotes, quoted)
 	}
-	groups := []group{{most: 1}, {most: 12}, {most: 5}, {most: 6}, {most: 2}, {most: 3}, {most: 3}}
-	add := func(g int, kind Kind, line int, label, reason, quote, more string) {
-		if !dropped[line] {
-			groups[g].facts = append(groups[g].facts, Fact{kind, line, label, strings.TrimSpace(quote + more), reason, []string{quote}})
-		}
-	}
-	if p := s.Plan; p != nil {
-		add(0, ApprovedPlan, p.Line, "Approved plan", "the plan you approved", redact.Excerpt(p.Title, subjectLength), enclosed(" (", redact.Excerpt(p.Path, pathLength), ")"))
-	}
-	for _, t := range s.Tasks {
-		if t.InProgress {
-			add(1, OpenTask, t.Line, "Open task, in progress", "a task in progress", redact.Excerpt(t.Subject, subjectLength), "")
-		} else {
-			add(1, OpenTask, t.Line, "Open task", "a task not yet done", redact.Excerpt(t.Subject, subjectLength), "")
-		}
-	}
-	for _, r := range s.Failing {
-		add(2, Failing, r.Line, "Still failing", "it failed and has not passed since", codeSpan(r.Command), enclosed(" printed “", redact.Excerpt(r.Failure, subjectLength), "”"))
-	}
-	for _, j := range s.Running {
-		if j.Action == transcript.RunAgent {
-			add(3, Running, j.Line, "Still running", "no end was reported", redact.Excerpt(j.Subject, subjectLength), " ("+redact.Excerpt("subagent "+j.ID, idLength)+")")
-		} else {
-			add(3, Running, j.Line, "Still running", "no end was reported", codeSpan(j.Subject), " ("+redact.Excerpt("background job "+j.ID, idLength)+")")
-		}
-	}
-	for _, checked := range []bool{false, true} {
-		var paths []string
-		line, room, more := 0, text.Budget(size/6), 0
-		for _, c := range s.Changed {
-			if c.Checked != checked || dropped[c.Line] {
-				continue
-			}
-			line = max(line, c.Line)
-			if more == 0 && (room.Take(c.Path+" ") || paths == nil) {
-				paths = append(paths, redact.Excerpt(c.Path, 160))
-			} else {
-				more++
-			}
-		}
-		kind, label, rest := Changed, "Changed", ""
-		if !checked && s.Passing == nil {
-			label = "Changed, with no check passed"
-		} else if !checked {
-			kind, label = Unchecked, "Changed since the last passing check"
-		}
-		if more > 0 {
-			rest = " and " + text.Number(more) + " more"
-		}
-		if paths != nil {
-			add(4, kind, line, label, "files changed in this session", strings.Join(paths, ", "), rest)
-		}
-	}
-	for _, r := range s.Passing {
-		add(5, Passed, r.Line, "Passed", "a check that worked", codeSpan(r.Command), "")
-	}
-	for _, c := range s.Commits {
-		add(6, Committed, c.Line, "Committed", "a commit of this session", redact.Excerpt(c.Summary, 90), "")
-	}
-	taken, room := make([]int, len(groups)), text.Budget(size)
-	for round := range 12 {
-		for k, g := range groups {
-			if round == 0 && len(g.facts) > 1 {
-				room -= 24
-			}
-			if taken[k] == round && round < min(g.most, len(g.facts)) {
-				f := g.facts[round]
-				if room.Take(fmt.Sprintf("- L%d %s: %s", f.Line, f.Label, f.Text)) || round == 0 {
-					taken[k]++
-				}
-			}
-		}
-	}
-	var facts []Fact
-	for k, g := range groups {
-		facts = slices.Concat(facts, g.facts[:taken[k]])
-		if more := len(g.facts) - taken[k]; more > 0 && g.facts[0].Kind != Passed {
-			facts[len(facts)-1].Text += fmt.Sprintf(" (and %d more)", more)
-		}
-	}
-	return facts
 }
 
-// enclosed returns s between two marks, or nothing if s is empty.
-func enclosed(before, s, after string) string {
-	if s == "" {
-		return ""
-	}
-	return before + s + after
-}
-
-func codeSpan(command string) string {
-	command = redact.Excerpt(strings.ReplaceAll(redact.Safe(command), "\n", " ⏎ "), subjectLength)
+// code appends a command as a Markdown code span.
+func (f *Fact) code(command string) {
+	// Masking needs the line breaks, so it comes before they are replaced.
+	command = redact.Safe(redact.Head(strings.TrimSpace(command), 16*subjectLength))
+	command = strings.ReplaceAll(command, "\n", " ⏎ ")
 	if strings.Contains(command, "`") {
-		return "`` " + command + " ``"
+		f.quote("`` ", command, " ``", subjectLength)
+	} else {
+		f.quote("`", command, "`", subjectLength)
 	}
-	return "`" + command + "`"
+}
+
+// commands appends a run's commands and its folder.
+func (f *Fact) commands(run Run, separator string) {
+	for i, command := range run.Commands[:min(len(run.Commands), shownCommands)] {
+		if i > 0 {
+			f.Text += separator
+		}
+		f.code(command)
+	}
+	if len(run.Commands) > shownCommands {
+		f.Text += separator + text.Ellipsis
+	}
+	f.quote(" (in ", run.Dir, ")", pathLength)
+}
+
+func (p Plan) line() int   { return p.Line }
+func (t Task) line() int   { return t.Line }
+func (r Run) line() int    { return r.Line }
+func (j Job) line() int    { return j.Line }
+func (c Commit) line() int { return c.Line }
+
+func planFact(plan Plan) Fact {
+	f := Fact{Kind: ApprovedPlan, Label: "Approved plan", Reason: "the last plan that you approved"}
+	f.quote("", plan.Title, "", subjectLength)
+	f.quote(" (", plan.Path, ")", pathLength)
+	return f
+}
+
+func taskFact(task Task) Fact {
+	f := Fact{Kind: OpenTask, Label: "Open task", Reason: "a task that is not marked as done"}
+	if task.InProgress {
+		f.Label = "Open task, in progress"
+	}
+	f.quote("", task.Subject, "", subjectLength)
+	if task.Age >= staleTaskAge {
+		f.Text += fmt.Sprintf(" (last updated %d prompts ago)", task.Age)
+	}
+	return f
+}
+
+func failingFact(run Run) Fact {
+	f := Fact{Kind: Failing, Label: "Still failing", Reason: "it failed and has not passed since"}
+	f.commands(run, " or ")
+	f.quote(" printed “", run.Failure, "”", subjectLength)
+	if run.Failure == "" && run.ExitCode > 0 {
+		f.Text += fmt.Sprintf(" exited with %d", run.ExitCode)
+	}
+	if run.EditedSince || run.PartPassed > 0 {
+		f.Label = "Still failing when last run"
+	}
+	if run.EditedSince {
+		f.Text += "; files were changed afterwards"
+	}
+	if run.PartPassed > 0 {
+		f.Text += fmt.Sprintf("; a narrower run passed at L%d", run.PartPassed)
+	}
+	return f
+}
+
+func unknownFact(run Run) Fact {
+	f := Fact{Kind: Unchecked, Label: "Result not known", Reason: "a check whose result the transcript does not show"}
+	f.commands(run, ", ")
+	if run.FailedAt > 0 {
+		f.Text += fmt.Sprintf("; it had failed at L%d", run.FailedAt)
+	}
+	return f
+}
+
+func passedFact(run Run) Fact {
+	f := Fact{Kind: Passed, Label: "Passed", Reason: "the latest run of this check"}
+	if run.EditedSince {
+		f.Label = "Passed before later edits"
+	}
+	f.commands(run, ", ")
+	return f
+}
+
+func shellEditFact(run Run) Fact {
+	f := Fact{Kind: Unchecked, Label: "May have changed files since the last passing check"}
+	f.Reason = "a command that can change files ran after the last passing check"
+	f.commands(run, ", ")
+	return f
+}
+
+func jobFact(job Job) Fact {
+	f := Fact{Kind: Running, Label: "Still running", Reason: "it was started, and no end was reported"}
+	if job.Old {
+		f.Label = "Started hours ago, no end reported"
+	}
+	noun := "background job"
+	switch job.Action {
+	case transcript.RunAgent:
+		noun = "subagent"
+	case transcript.RunWorkflow:
+		noun = "workflow"
+	case transcript.RunMonitor:
+		noun = "monitor"
+	}
+	isLong := len(job.Subject) > subjectLength || strings.Contains(job.Subject, "\n")
+	switch {
+	case job.Action == transcript.RunAgent, job.Action == transcript.RunWorkflow:
+		f.quote("", job.Subject, "", subjectLength)
+	case job.Purpose != "" && (isLong || job.Purpose == job.Subject):
+		f.quote("", job.Purpose, "", subjectLength)
+	default:
+		f.code(job.Subject)
+	}
+	f.Text += " (" + strings.TrimSpace(noun+" "+redact.Excerpt(job.ID, idLength)) + ")"
+	return f
+}
+
+func commitFact(commit Commit) Fact {
+	f := Fact{Kind: Committed, Label: "Committed", Reason: "a commit that this session made"}
+	f.quote("", commit.Summary, "", subjectLength)
+	f.quote(" (in ", commit.Dir, ")", pathLength)
+	return f
 }

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,20 +12,18 @@ import (
 // PrepInput returns the text that a shell command sends to `holdfast prep`, or "".
 // The text can be a here-document, a here-string, or what cat, echo or printf writes into a pipe.
 func PrepInput(command string) string {
-	file, err := syntax.NewParser(syntax.RecoverErrors(4)).Parse(strings.NewReader(command), "")
-	if err != nil {
-		return ""
-	}
+	p := newParser("")
+	file := p.syntaxTree(command)
 	input := ""
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			if callsPrep(node) && len(node.Redirs) > 0 {
-				input = inlineInput(command, node) + input
+			if callsPrep(node) {
+				input = cmp.Or(p.inlineInput(node), input)
 			}
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.Pipe && callsPrep(node.Y) {
-				input = pipedOutput(command, node.X)
+				input = p.pipedOutput(node.X)
 			}
 		}
 	}
@@ -37,39 +36,31 @@ func callsPrep(stmt *syntax.Stmt) bool {
 		return false
 	}
 	// The program may be given by a path or a variable, so only the subcommand is certain.
-	return slices.ContainsFunc(call.Args[min(1, len(call.Args)):], func(w *syntax.Word) bool { return w.Lit() == "prep" })
+	return slices.IndexFunc(call.Args, func(word *syntax.Word) bool { return word.Lit() == "prep" }) > 0
 }
 
 // inlineInput returns the statement's here-document or here-string.
-func inlineInput(command string, stmt *syntax.Stmt) string {
+func (p *parser) inlineInput(stmt *syntax.Stmt) string {
 	for _, redirect := range stmt.Redirs {
 		switch {
 		case redirect.Op == syntax.WordHdoc:
-			return unquoted(command, redirect.Word)
+			return p.value(redirect.Word)
 		case redirect.Hdoc != nil:
-			var document strings.Builder
-			for _, part := range redirect.Hdoc.Parts {
-				if literal, ok := part.(*syntax.Lit); ok {
-					document.WriteString(literal.Value)
-				} else {
-					document.WriteString(sourceOf(command, part))
-				}
-			}
-			return document.String()
+			return p.value(redirect.Hdoc)
 		}
 	}
 	return ""
 }
 
 // pipedOutput returns what cat, echo or printf writes.
-func pipedOutput(command string, stmt *syntax.Stmt) string {
+func (p *parser) pipedOutput(stmt *syntax.Stmt) string {
 	call, ok := stmt.Cmd.(*syntax.CallExpr)
 	if !ok || len(call.Args) < 2 || path.Base(call.Args[0].Lit()) == "cat" {
-		return inlineInput(command, stmt)
+		return p.inlineInput(stmt)
 	}
 	var words []string
 	for _, word := range call.Args[1:] {
-		words = append(words, unquoted(command, word))
+		words = append(words, p.value(word))
 	}
 	if call.Args[0].Lit() != "printf" {
 		return words[len(words)-1]
@@ -84,26 +75,4 @@ func pipedOutput(command string, stmt *syntax.Stmt) string {
 		output.WriteString(strings.Replace(format, "%s", argument, 1))
 	}
 	return output.String()
-}
-
-// unquoted returns a word without its quotes. Variables and substitutions stay as they were written.
-func unquoted(command string, word *syntax.Word) string {
-	return unquotedParts(command, word.Parts)
-}
-
-func unquotedParts(command string, parts []syntax.WordPart) string {
-	value := ""
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			value += part.Value
-		case *syntax.SglQuoted:
-			value += part.Value
-		case *syntax.DblQuoted:
-			value += unquotedParts(command, part.Parts)
-		default:
-			value += sourceOf(command, part)
-		}
-	}
-	return value
 }

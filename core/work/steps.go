@@ -4,183 +4,235 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// This file reads a command line well enough to compare two runs. Nothing is ever executed.
+// This file says what one simple command does, from its program and its arguments.
 
-var (
-	// wrappers run the command that follows them.
-	wrappers = wordSet("time timeout env sudo nice npx bunx uvx uv poetry pipenv pdm bundle python python3 run exec xcrun")
-	// checkers check unless told otherwise.
-	checkers = wordSet("pytest unittest tox nox jest vitest mocha rspec phpunit ctest gotestsum " +
-		"tsc eslint mypy pyright rubocop golangci-lint staticcheck shellcheck xcodebuild ninja")
-	// runners check when a task is named like a check. Task runners stand for any toolchain.
-	runners = wordSet("go cargo npm pnpm yarn bun deno node mvn mvnw gradle gradlew dotnet swift mix zig nix bazel cmake " +
-		"composer flutter dart sbt stack cabal rails manage.py playwright ruff biome")
-	taskRunners = wordSet("make just task mise rake")
-	checkVerbs  = []string{"test", "build", "lint", "check", "typecheck", "vet", "verify", "clippy", "compile"}
-	// nonChecks make a checker do something else.
-	nonChecks = wordSet("--version --help -h --collect-only --no-run --list --dry-run install add fmt version")
-	// probes fail as a way of answering "no".
-	probes = wordSet("ls cat head tail grep rg find fd which type test [ diff cmp stat wc sed awk jq tee sort echo printf pwd sleep pgrep pkill kill lsof command source set true")
-	// plainFlags and settingFlags, which take a value, do not change what is checked.
-	plainFlags   = wordSet("run -- -v -vv -q -s -x -xvs -race -cover -failfast --verbose --quiet --silent --no-color --no-cache --release --noEmit --locked")
-	settingFlags = wordSet("-count -timeout -parallel -coverprofile -n -j --timeout --tb --color --reporter --maxfail")
+// A role is what a step means for the state of the work.
+type role uint8
+
+const (
+	action    role = iota // The step does something, so its failure is worth knowing for a short time.
+	check                 // It runs tests, a build or a linter.
+	probe                 // It looks something up, and fails as a way of answering "no".
+	plumbing              // It hardly ever fails, so a failure belongs to another step.
+	throwaway             // It runs code that was written on the command line.
 )
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // A step is one simple command of a command line.
 type step struct {
+	context
+	index   int // This is its place on the command line.
 	source  string
-	dir     string // where an earlier cd went
+	dir     string
+	role    role
+	words   []string // These are the program and its arguments, without any wrapper.
 	program string
-	checks  []string // the kinds of check that it runs
-	paths   []string
-	others  []string // the rest of its arguments, any of which may narrow it
+	args    []string
+
+	// These fields say what a check covers.
+	kinds     []string // Examples are "test" and "lint".
+	paths     []string // They are absolute, and end in "/..." where Go means all packages below.
+	selectors []string // These are the other arguments, any of which may narrow the check.
+
+	// These fields say what the step does to files.
+	writes  []string
+	removes []string
+	mayEdit bool // It may change files that it does not name.
 }
 
-func (s step) isCheck() bool { return len(s.checks) > 0 }
+// A wordList is words with a space between them. Unlike a map, it costs nothing when the program starts.
+type wordList string
 
-// A script is a command line.
-type script struct {
-	steps    []step
-	checks   []step
-	hidden   bool // the exit code is a later probe's
-	searched bool // and that probe is a search, which fails on finding nothing
-	stashes  bool // so what ran was not the work in progress
-}
-
-func parseScript(parser *syntax.Parser, command string) (s script) {
-	file, err := parser.Parse(strings.NewReader(command), "")
-	if err != nil {
-		return s
-	}
-	dir := ""
-	syntax.Walk(file, func(node syntax.Node) bool {
-		call, ok := node.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 {
+func (l wordList) has(word string) bool {
+	for rest := string(l); word != ""; {
+		at := strings.Index(rest, word)
+		if at < 0 {
+			break
+		}
+		end := at + len(word)
+		if (at == 0 || rest[at-1] == ' ') && (end == len(rest) || rest[end] == ' ') {
 			return true
 		}
-		words := make([]string, len(call.Args))
-		for i, word := range call.Args {
-			words[i] = strings.Trim(sourceOf(command, word), `"'`)
+		_, rest, _ = strings.Cut(rest[at:], " ")
+	}
+	return false
+}
+
+const (
+	// wrappers run the command that follows them, and wrapperOptions are their options that take a value.
+	wrappers wordList = "time timeout env sudo nice nohup xargs npx bunx uvx uv poetry pipenv pdm hatch conda bundle " +
+		"run exec xcrun rtk"
+	wrapperOptions wordList = "--with --extra --group --python --project --directory --package --name --cwd -p -n -u -I"
+	// interpreters run a script or a module, or code that follows one of inlineOptions.
+	interpreters  wordList = "python python3 py node bun deno tsx ruby perl php bash sh zsh pwsh osascript Rscript"
+	inlineOptions wordList = "- -c -e -p -r -lc --eval eval -Command"
+
+	// checkers are checks, unless one of nonChecks is among their arguments.
+	checkers wordList = "pytest unittest tox nox jest vitest mocha rspec phpunit ctest gotestsum bats Invoke-Pester " +
+		"tsc vue-tsc eslint mypy pyright flake8 pylint rubocop golangci-lint staticcheck shellcheck swiftlint " +
+		"markdownlint markdownlint-cli2 pre-commit prek xcodebuild ninja"
+	nonChecks wordList = "--version --help -h --collect-only --no-run --list -list --dry-run --watch -version " +
+		"-showBuildSettings install add remove fmt version help cache config autoupdate"
+	// toolchains and taskRunners are checks when a subcommand or a task is named after one of checkVerbs.
+	toolchains wordList = "go cargo npm pnpm yarn bun deno node mvn mvnw gradle gradlew dotnet swift mix zig nix bazel " +
+		"cmake composer flutter dart sbt stack cabal rails manage.py playwright ruff biome turbo nx next vite"
+	taskRunners wordList = "make just task mise rake"
+	checkVerbs  wordList = "test build lint check typecheck vet verify clippy compile nextest"
+	// appRunners run the project's own program with "run", so the words after it are not theirs.
+	appRunners wordList = "go cargo dotnet swift deno nix zig"
+
+	probes wordList = "ls grep egrep rg find fd which type test [ diff cmp stat wc sed awk jq readlink file du ps " +
+		"pgrep pkill kill lsof command curl sqlite3 open"
+	gitProbes wordList = "diff grep log show status branch config rev-parse ls-files ls-tree ls-remote cat-file " +
+		"check-ignore merge-base describe remote"
+	ghProbes  wordList = "view list checks status diff watch api search"
+	plumbings wordList = "cat head tail tee sort uniq cut tr echo printf pwd sleep true : source . mkdir exit popd wait"
+
+	// plainFlags and settingFlags do not change what is checked. A setting flag takes a value.
+	plainFlags wordList = "run -- -v -vv -q -s -x -xvs -xq -race -cover -failfast --verbose --quiet --silent --run " +
+		"--no-color --no-cache --no-header --nocapture --no-fail-fast --release --noEmit --locked --offline"
+	settingFlags wordList = "-count -timeout -parallel -coverprofile -o -n -j " +
+		"--timeout --tb --color --reporter --maxfail"
+)
+
+func newStep(words []string, dir string, c context) *step {
+	words = unwrap(words)
+	s := &step{context: c, dir: dir, words: words, program: path.Base(words[0]), args: words[1:]}
+	s.readGitOptions()
+	s.readEdits()
+	switch {
+	case isInlineCode(words):
+		s.role = throwaway
+	case plumbings.has(s.program):
+		s.role = plumbing
+	case probes.has(s.program), s.program == "git" && gitProbes.has(s.subcommand()),
+		s.program == "gh" && slices.ContainsFunc(s.args, ghProbes.has):
+		s.role = probe
+	default:
+		s.readCheck()
+		if s.role != check && s.isFormatter() {
+			s.role = plumbing
 		}
-		for len(words) > 1 && (wrappers[words[0]] || strings.Contains(words[0], "=") || words[0] != "" && strings.ContainsAny(words[0][:1], "-0123456789")) {
-			words = words[1:]
-		}
-		switch s.hidden, s.searched = probes[words[0]], words[0] == "grep" || words[0] == "rg"; {
-		case words[0] == "cd":
-			dir = path.Join(dir, words[len(words)-1])
-		case !s.hidden:
-			next := parseStep(words)
-			next.source, next.dir = sourceOf(command, call), dir
-			s.stashes = s.stashes || next.program == "git" && slices.Contains(next.others, "stash")
-			if s.steps = append(s.steps, next); next.isCheck() {
-				s.checks = append(s.checks, next)
-			}
-		}
-		return false
-	})
+	}
 	return s
 }
 
-func sourceOf(command string, node syntax.Node) string {
-	end := min(int(node.End().Offset()), len(command))
-	return command[min(int(node.Pos().Offset()), end):end]
+// unwrap returns the command that wrappers such as "uv run" or "python -m" go on to run.
+func unwrap(words []string) []string {
+	for wrapped := false; len(words) > 1; wrapped = true {
+		word := path.Base(words[0])
+		isArgument := strings.Contains(words[0], "=") || strings.IndexAny(word, "-0123456789") == 0
+		switch {
+		case wrapped && wrapperOptions.has(word) && len(words) > 2:
+			words = words[2:]
+		case wrappers.has(word), wrapped && isArgument:
+			words = words[1:]
+		case interpreters.has(word) && !toolchains.has(word) && (words[1] == "-m" || path.Ext(words[1]) != ""):
+			words = words[1:]
+		case toolchains.has(word) && (checkers.has(words[1]) || words[1] == "exec"):
+			words = words[1:]
+		case word == "nix" && slices.Contains(words[:len(words)-1], "-c"):
+			words = words[slices.Index(words, "-c")+1:]
+		default:
+			return words
+		}
+	}
+	return words
 }
 
-func parseStep(words []string) step {
-	s := step{program: path.Base(words[0])}
-	if checkers[s.program] || strings.HasSuffix(s.program, ".sh") && namesCheck(strings.TrimSuffix(s.program, ".sh")) || s.program == "make" && len(words) == 1 {
-		s.checks = []string{s.program}
+func isInlineCode(words []string) bool {
+	if !interpreters.has(path.Base(words[0])) {
+		return false
 	}
-	runs := runners[s.program] || taskRunners[s.program]
-	for i := 1; i < len(words); i++ {
-		word := words[i]
-		switch flag, _, hasValue := strings.Cut(word, "="); {
-		case plainFlags[word]:
-		case settingFlags[flag]:
+	// An interpreter without arguments reads its code from a here-document or a pipe.
+	return len(words) == 1 || slices.ContainsFunc(words[1:min(len(words), 3)], inlineOptions.has)
+}
+
+// readGitOptions removes the options that stand before git's subcommand.
+func (s *step) readGitOptions() {
+	for s.program == "git" && len(s.args) > 1 && strings.HasPrefix(s.args[0], "-") {
+		option := s.args[0]
+		s.args = s.args[1:]
+		if option == "-C" {
+			s.dir = resolve(s.dir, s.args[0])
+		}
+		if option == "-C" || option == "-c" {
+			s.args = s.args[1:]
+		}
+	}
+}
+
+// subcommand returns the first argument, or "".
+func (s *step) subcommand() string {
+	if len(s.args) == 0 {
+		return ""
+	}
+	return s.args[0]
+}
+
+// isGit reports whether the step runs one of these subcommands of git.
+func (s *step) isGit(subcommands wordList) bool {
+	return s.program == "git" && subcommands.has(s.subcommand())
+}
+
+func hasShortFlag(args []string, letter rune) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.ContainsRune(arg, letter)
+	})
+}
+
+// readCheck decides whether the step is a check, and sorts its arguments.
+func (s *step) readCheck() {
+	script, isScript := strings.CutSuffix(s.program, ".sh")
+	isChecker := checkers.has(s.program) || isScript && namesCheck(script) && !s.piped
+	hasTasks := taskRunners.has(s.program) || toolchains.has(s.program)
+	switch {
+	case isChecker, s.program == "make" && len(s.args) == 0:
+		s.kinds = []string{s.program}
+	case appRunners.has(s.program) && s.subcommand() == "run", !hasTasks && s.program != "docker":
+		return
+	}
+
+	for i := 0; i < len(s.args); i++ {
+		arg := s.args[i]
+		flag, _, hasValue := strings.Cut(arg, "=")
+		task := strings.TrimPrefix(arg, "--")
+		isFlagValue := s.kinds != nil && i > 0 && strings.HasPrefix(s.args[i-1], "-")
+		switch {
+		case plainFlags.has(arg):
+		case arg == "-p" && s.program == "pytest": // It names a plugin. To cargo it names a package.
+			i++
+		case settingFlags.has(flag):
 			if !hasValue {
 				i++
 			}
-		case runs && namesCheck(strings.TrimPrefix(word, "--")) && (!s.isCheck() || !strings.HasPrefix(words[i-1], "-")), s.program == "docker" && checkers[word]:
-			s.checks = append(s.checks, strings.TrimPrefix(word, "--"))
-		case !strings.HasPrefix(word, "-") && (word == "." || strings.Contains(word, "/") || path.Ext(word) != ""):
-			s.paths = append(s.paths, word)
+		case !strings.HasPrefix(arg, "-") && (strings.Contains(arg, "/") || path.Ext(arg) != ""):
+			s.paths = append(s.paths, resolve(s.dir, arg))
+		case hasTasks && namesCheck(task) && !isFlagValue, s.program == "docker" && checkers.has(arg):
+			s.kinds = append(s.kinds, task)
 		default:
-			s.others = append(s.others, word)
+			s.selectors = append(s.selectors, arg)
 		}
 	}
-	if slices.ContainsFunc(s.others, func(word string) bool { return nonChecks[word] }) {
-		s.checks = nil
-	}
 	if s.program == "go" && s.paths == nil {
-		s.paths = []string{"."}
+		s.paths = []string{s.dir}
 	}
-	return s
+	if s.kinds != nil && !slices.ContainsFunc(s.selectors, nonChecks.has) {
+		s.role = check
+	}
 }
 
-// namesCheck reports a task such as test, test:ci or run-tests.
+// namesCheck reports whether a task has a name such as test, test:ci or run-tests.
 func namesCheck(task string) bool {
-	parts := strings.FieldsFunc(task, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
-	return !strings.HasPrefix(task, "-") && slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(checkVerbs, strings.TrimSuffix(part, "s")) })
-}
-
-func every[T any](items []T, holds func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
-}
-
-// covers reports whether a pass of s shows that failed would pass now. In doubt it says no.
-func (s step) covers(failed step) bool {
-	// The shell stays where an earlier command went, so no cd at all can be anywhere.
-	if s.dir != "" && failed.dir != "" && !strings.HasSuffix("/"+s.dir, "/"+failed.dir) && !strings.HasSuffix("/"+failed.dir, "/"+s.dir) {
+	if strings.HasPrefix(task, "-") || strings.Contains(task, "watch") {
 		return false
 	}
-	if !failed.isCheck() {
-		return s.program == failed.program && first(s.others) == first(failed.others)
-	}
-	if s.program != failed.program {
-		whole := taskRunners[s.program] && len(s.others)+len(s.paths) == 0 && s.dir == failed.dir
-		return whole && every(failed.checks, func(check string) bool {
-			return slices.ContainsFunc(s.checks, func(own string) bool { return strings.Contains(check, strings.TrimSuffix(own, ":ci")) })
-		})
-	}
-	return every(failed.checks, s.runs) && every(s.others, func(word string) bool { return slices.Contains(failed.others, word) }) && s.reaches(failed.paths)
-}
-
-func first(words []string) string {
-	if len(words) == 0 {
-		return ""
-	}
-	return words[0]
-}
-
-func (s step) runs(check string) bool {
-	return slices.ContainsFunc(s.checks, func(own string) bool {
-		return own == check || strings.HasPrefix(check, own+":") || own == "test" && s.program == "go" && check == "build"
+	return slices.ContainsFunc(nameParts(task), func(part string) bool {
+		return checkVerbs.has(strings.TrimSuffix(part, "s"))
 	})
 }
 
-// reaches reports whether s ran on all of those paths. In Go a folder does not include those below it.
-func (s step) reaches(paths []string) bool {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	return len(s.paths) == 0 || every(paths, func(target string) bool {
-		target = path.Clean(target)
-		return slices.ContainsFunc(s.paths, func(own string) bool {
-			own, deep := strings.CutSuffix(own, "...")
-			own, deep = path.Clean(own), deep || s.program != "go"
-			return own == target || deep && (own == "." || strings.HasPrefix(target, own+"/") || strings.HasPrefix(target, own+"::"))
-		})
-	})
+func nameParts(task string) []string {
+	return strings.FieldsFunc(task, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
 }

@@ -8,12 +8,13 @@ import (
 	"holdfast/core/transcript"
 )
 
-func approvedPlan(t *transcript.Transcript) *Plan {
+func approvedPlan(t *transcript.Transcript, where *folders) *Plan {
 	var latest *Plan
 	for e := range ownEvents(t) {
 		switch {
 		case e.Did(transcript.ProposePlan):
-			latest = &Plan{Line: e.Line, Title: title(e.Call.Body), Path: cmp.Or(e.Result.Ref, e.Call.Target)}
+			file := Relative(cmp.Or(e.Result.Ref, e.Call.Target), where.root)
+			latest = &Plan{Line: e.Line, Title: title(e.Call.Body), Path: file}
 		case e.Kind == transcript.Plan:
 			latest = &Plan{Line: e.Line, Title: title(e.Text)}
 		}
@@ -26,120 +27,107 @@ func title(plan string) string {
 	return strings.TrimLeft(firstLine, "# ")
 }
 
-func openTasks(tr *transcript.Transcript) (open []Task) {
-	type task struct {
-		transcript.Task
-		line int
-	}
-	var todos, created []*task
-	byID := map[string]*task{}
-	for e := range ownEvents(tr) {
+// A taskList replays the calls of the task tools.
+type taskList struct {
+	byID    map[string]*trackedTask
+	count   int // This many tasks have been added.
+	prompts int // This many prompts have been seen.
+}
+
+type trackedTask struct {
+	transcript.Task
+	line      int
+	order     int
+	changedAt int // This was the number of prompts when the task last changed.
+}
+
+// openTasks follows both families of tools: the to-do list, which is always written whole, and the task list.
+func openTasks(t *transcript.Transcript) []Task {
+	list := taskList{byID: map[string]*trackedTask{}}
+	var todos *transcript.Event
+	todosWrittenAt := 0
+	for e := range ownEvents(t) {
 		switch {
+		case isTypedPrompt(e):
+			list.prompts++
 		case e.Did(transcript.SetTodos):
-			todos = todos[:0]
-			for _, todo := range e.Call.Tasks {
-				todos = append(todos, &task{todo, e.Line})
-			}
-		case e.Did(transcript.CreateTask):
-			created = append(created, &task{e.Call.Tasks[0], e.Line})
-			if earlier := byID[e.Result.Ref]; earlier != nil && e.Result.Ref != "" { // the host began a new list
-				earlier.Status = transcript.TaskClosed
-			}
-			byID[e.Result.Ref] = created[len(created)-1]
-		case e.Did(transcript.UpdateTask):
-			if update := e.Call.Tasks[0]; byID[update.ID] != nil {
-				t := byID[update.ID]
-				t.Subject, t.Status = cmp.Or(update.Subject, t.Subject), cmp.Or(update.Status, t.Status)
-			}
+			todos, todosWrittenAt = e, list.prompts
+		case e.Result != nil:
+			list.apply(e)
 		}
 	}
-	var begun []Task
-	for _, t := range append(todos, created...) {
-		switch t.Status {
-		case transcript.TaskInProgress:
-			begun = append(begun, Task{t.line, t.Subject, true})
-		case transcript.TaskPending, transcript.TaskUnchanged:
-			open = append(open, Task{t.line, t.Subject, false})
-		}
-	}
-	return append(begun, open...)
-}
 
-func runs(found []run, root string) (list []Run) {
-	for _, r := range found {
-		steps := r.checks
-		if steps == nil {
-			steps = r.steps
-		}
-		list = append(list, Run{r.event.Line, shorten(r.event.Call.Target, steps, root), r.checks != nil, r.failure})
+	var tracked []*trackedTask
+	for _, task := range list.byID {
+		tracked = append(tracked, task)
 	}
-	return list
-}
+	slices.SortFunc(tracked, func(a, b *trackedTask) int { return a.order - b.order })
+	if todos != nil {
+		for _, todo := range todos.Call.Tasks {
+			tracked = append(tracked, &trackedTask{Task: todo, line: todos.Line, changedAt: todosWrittenAt})
+		}
+	}
 
-func runningJobs(t *transcript.Transcript, root string) (jobs []Job) {
-	var started []*transcript.Event
-	ended := map[string]int{}
-	for e := range ownEvents(t) {
+	var begun, pending []Task
+	for _, task := range tracked {
+		open := Task{Line: task.line, Subject: task.Subject, Age: list.prompts - task.changedAt}
 		switch {
-		case e.Kind == transcript.JobEnd:
-			ended[e.About] = e.Line
-		case e.Did(transcript.StopJob):
-			ended[e.Call.Target] = e.Line
-		case e.Kind == transcript.Prompt && e.Via == transcript.Typed: // a new turn: nothing runs in the foreground
-			started = slices.DeleteFunc(started, func(call *transcript.Event) bool { return call.Result == nil })
-		case e.Kind == transcript.ToolCall && (e.Result == nil && e.Call.Action == transcript.RunAgent || e.Result != nil && e.Result.Background):
-			started = append(started, e)
+		case task.Status == transcript.TaskClosed || task.Subject == "":
+		case task.Status == transcript.TaskInProgress:
+			open.InProgress = true
+			begun = append(begun, open)
+		default:
+			pending = append(pending, open)
 		}
 	}
-	for _, e := range slices.Backward(started) {
-		id := ""
-		if e.Result != nil {
-			id = e.Result.Ref
-		}
-		if ended[id] <= e.Line {
-			jobs = append(jobs, Job{e.Line, id, e.Call.Action, shorten(e.Call.Target, nil, root)})
-		}
-	}
-	return jobs
+	return append(begun, pending...)
 }
 
-func commits(t *transcript.Transcript) (list []Commit) {
-	for e := range ownEvents(t) {
-		if e.Call != nil && e.Result != nil && e.Result.Commit != "" && strings.Contains(e.Call.Target, "git ") {
-			list = append(list, Commit{e.Line, e.Result.Commit})
+func (l *taskList) apply(e *transcript.Event) {
+	switch {
+	case e.Kind == transcript.TaskReminder, e.Did(transcript.ListTasks) && e.Result.Tasks != nil:
+		l.replace(e.Result.Tasks, e.Line)
+	case e.Kind != transcript.ToolCall:
+	case e.Did(transcript.ClearTasks):
+		clear(l.byID)
+	case e.Did(transcript.CreateTask):
+		task := e.Call.Tasks[0]
+		task.ID = cmp.Or(e.Result.Ref, task.Subject)
+		delete(l.byID, task.ID) // Claude Code uses an id again when it starts a new list.
+		l.update(task, e.Line)
+	case e.Did(transcript.UpdateTask):
+		l.update(e.Call.Tasks[0], e.Line)
+	case e.Call.Action == transcript.UpdateTask, e.Call.Action == transcript.GetTask:
+		for _, task := range e.Result.Tasks {
+			l.update(task, e.Line)
 		}
 	}
-	slices.Reverse(list)
-	return list
 }
 
-func changes(t *transcript.Transcript, options Options, lastPass int) (list []Change) {
-	edits := slices.Concat(Edits(t), options.SubagentEdits)
-	slices.SortStableFunc(edits, func(x, y Edit) int { return x.Line - y.Line })
-	seen := map[string]bool{}
-	for _, edit := range slices.Backward(edits) {
-		if !seen[edit.Path] {
-			seen[edit.Path] = true
-			list = append(list, Change{Edit{Relative(edit.Path, options.Root), edit.Line}, edit.Line <= lastPass})
+// replace takes a whole list as the truth. Subagents and other sessions change tasks without a call in this one.
+func (l *taskList) replace(tasks []transcript.Task, line int) {
+	before := l.byID
+	l.byID = make(map[string]*trackedTask, len(tasks))
+	for _, task := range tasks {
+		if known := before[task.ID]; known != nil && known.Subject == task.Subject {
+			l.byID[task.ID] = known
 		}
+		l.update(task, line)
 	}
-	return list
 }
 
-// Edits lists the changes to files that a transcript shows, other than to the host's plans.
-func Edits(t *transcript.Transcript) (edits []Edit) {
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Did(transcript.EditFile) && !strings.Contains(strings.ReplaceAll(e.Call.Target, `\`, "/"), "/.claude/plans/") {
-			edits = append(edits, Edit{e.Call.Target, e.Line})
-		}
+func (l *taskList) update(change transcript.Task, line int) {
+	task := l.byID[change.ID]
+	if task == nil {
+		l.count++
+		task = &trackedTask{line: line, order: l.count}
+		l.byID[change.ID] = task
 	}
-	return edits
-}
-
-// Relative shortens a path below dir. It works on the paths of any system, since a transcript may come from another.
-func Relative(path, dir string) string {
-	if rest, below := strings.CutPrefix(path, dir); below && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
-		return rest[1:]
+	before := task.Task
+	task.ID = change.ID
+	task.Subject = cmp.Or(change.Subject, task.Subject)
+	task.Status = cmp.Or(change.Status, task.Status, transcript.TaskPending)
+	if task.Task != before {
+		task.changedAt = l.prompts
 	}
-	return path
 }

@@ -2,6 +2,8 @@
 // failing and passing checks, running jobs, changed files and commits. It is pure, and executes nothing.
 //
 // Start with Of, which returns a State. State.Facts words that state within a given size.
+// Most of the package reads shell commands: shell.go splits a command line into steps, steps.go and writes.go
+// say what a step does, and checks.go settles which checks pass or fail.
 package work
 
 import (
@@ -10,22 +12,30 @@ import (
 	"holdfast/core/transcript"
 )
 
-// Options is what Of needs beside the transcript.
+// Options is what Of needs beside the transcript. Each field is optional.
 type Options struct {
-	Root          string // the project's folder; "" means the folder that the session was started in
+	Root          string // This is the project's folder. The default is the folder that the session was started in.
+	ConfigDir     string // The files in Claude Code's config folder are not the project's.
 	SubagentEdits []Edit
+
+	// WithStoredOutput adds the verdict to a result whose output Claude Code moved to a file.
+	WithStoredOutput func(transcript.Result) transcript.Result
 }
 
-// A State is where the work stands at the end of a transcript.
+// A State is where the work stands at the end of a transcript. All lists but Tasks start with the newest entry.
 // Its texts are as the transcript has them. Use Facts for text that is masked and safe to show.
 type State struct {
-	Plan    *Plan    // the last approved plan, or nil
-	Tasks   []Task   // the open tasks, those in progress first
-	Failing []Run    // the newest first, as in all the lists below
-	Passing []Run    // the latest pass of each kind of check
-	Running []Job    // background jobs and subagents whose end was not reported
-	Changed []Change // each file once
+	Plan    *Plan    // This is the last approved plan, or nil.
+	Tasks   []Task   // These are the open tasks. Those in progress come first.
+	Failing []Run    // These commands failed and have not passed since.
+	Passing []Run    // This is the latest run of each kind of check, if it passed.
+	Unknown []Run    // These checks ran on the latest code or after a failure, but their result is not shown.
+	Running []Job    // No end was reported for these jobs.
+	Changed []Change // Each file is listed once.
 	Commits []Commit
+
+	// ShellEdit is the last command, after the last passing check, that may have changed files without naming them.
+	ShellEdit *Run
 }
 
 // A Plan is a plan that the user approved.
@@ -39,57 +49,74 @@ type Task struct {
 	Line       int
 	Subject    string
 	InProgress bool
+	Age        int // The user has sent this many prompts since a tool call last changed the task.
 }
 
-// A Run is a shell command that passed or failed.
+// A Run is a shell command and what is known of its result.
 type Run struct {
-	Line    int
-	Command string // without the parts that do not matter to its result
-	IsCheck bool   // it runs tests, a build or a linter
-	Failure string // the line of its output that reports the failure
+	Line        int
+	Commands    []string // These are the parts of the command line that the result is about. One of them failed, or all passed.
+	Dir         string   // They ran in this folder. It is "" for the project's root.
+	IsCheck     bool     // They run tests, a build or a linter.
+	Failure     string   // This line of the output reports the failure.
+	ExitCode    int
+	EditedSince bool // Files were changed after it started.
+	PartPassed  int  // A narrower run of a failing check passed on this later line.
+	FailedAt    int  // A check whose result is not known had failed on this earlier line.
 }
 
-// A Job is a command or a subagent that works in the background.
+// A Job is a command, subagent, workflow or monitor that works in the background.
 type Job struct {
 	Line    int
 	ID      string
-	Action  transcript.Action
-	Subject string // the command, or the description
+	Action  transcript.Action // It is Shell, RunAgent, RunWorkflow or RunMonitor.
+	Subject string            // This is the command or the description.
+	Purpose string            // This is the description of a command, if it has one.
+	Old     bool              // It started so long ago that Claude Code may have been closed in between.
 }
 
 // An Edit is a change to a file. For a subagent's edit, Line is where the session last heard of that subagent.
 type Edit struct {
-	Path string
+	Path string // It is "" if a command may have changed files that it does not name.
 	Line int
+
+	step    *step // This part of a shell command made the edit.
+	removed bool  // The file, or the folder with all in it, is gone.
+	rewound bool
 }
 
-// A Change is the latest edit of a file. The path starts at the project's root if the file is below it.
+// A Change is the latest edit of a file.
 type Change struct {
-	Edit
-	Checked bool // a check passed after the edit
+	Path      string // It starts at the project's root if the file is in the project.
+	Line      int
+	Unchecked bool // A check had passed before the edit, and none has run since.
+	Rewound   bool // The user rewound the conversation past the edit, and may have restored the file.
 }
 
 // A Commit is a commit that the session made.
 type Commit struct {
 	Line    int
-	Summary string // the hash and the subject
+	Summary string // This is the hash and the subject.
+	Dir     string // It is "" unless the commit was made outside the project.
 }
 
 // Of returns where the work stands at the end of t.
 func Of(t *transcript.Transcript, options Options) State {
-	if options.Root == "" {
-		options.Root = t.LaunchDir
-	}
-	commands := readCommands(t.Events)
-	return State{
-		Plan:    approvedPlan(t),
+	where := newFolders(t, options)
+	commands := recentCommands(t, where.home)
+	edits := allEdits(t, commands, options.SubagentEdits, where)
+	jobEnds := latestJobEnds(t)
+	checks := readChecks(commands, jobEnds, options, where)
+
+	state := State{
+		Plan:    approvedPlan(t, where),
 		Tasks:   openTasks(t),
-		Failing: runs(commands.failing, options.Root),
-		Passing: runs(commands.passing, options.Root),
-		Running: runningJobs(t, options.Root),
-		Changed: changes(t, options, commands.lastPass),
-		Commits: commits(t),
+		Running: runningJobs(t, jobEnds),
+		Commits: commits(commands, where),
 	}
+	state.Changed, state.ShellEdit = changes(edits, checks, where)
+	checks.report(&state, lastEdit(edits))
+	return state
 }
 
 // ownEvents yields the events that are not a subagent's and were not rewound.
@@ -102,4 +129,9 @@ func ownEvents(t *transcript.Transcript) iter.Seq[*transcript.Event] {
 			}
 		}
 	}
+}
+
+// isTypedPrompt reports whether e is a prompt with which the user began a turn.
+func isTypedPrompt(e *transcript.Event) bool {
+	return e.Kind == transcript.Prompt && !e.Sidechain && (e.Via == transcript.Typed || e.Via == transcript.Command)
 }

@@ -1,0 +1,146 @@
+package work
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"holdfast/core/text"
+)
+
+// This file says which files a step changes.
+
+const (
+	// formatters rewrite files unless one of readOnlyFlags is given. Other tools do so with one of fixFlags.
+	formatters    wordList = "black isort rustfmt swiftformat"
+	readOnlyFlags wordList = "--check --diff --dry-run --verify-no-changes"
+	fixFlags      wordList = "--fix --write --autocorrect --in-place"
+	// gitEdits are the subcommands of git that change files in the working tree.
+	gitEdits wordList = "apply am merge rebase pull revert cherry-pick restore checkout switch stash"
+	// logEndings mark a file that holds a command's output, and is not part of the work.
+	logEndings wordList = ".log .out .tmp .bak .pid .prof"
+)
+
+// scriptWrites matches code that writes to a file, in the languages that are usual on a command line.
+var scriptWrites = text.Pattern(`write_text\(|write_bytes\(|writeFile|File\.write|open\([^)\n]*['"][wa]b?\+?['"]`)
+
+func (s *step) readEdits() {
+	program, args := s.program, s.args
+	if s.isGit("mv rm") && !slices.Contains(args, "--cached") {
+		program, args = args[0], args[1:]
+	}
+	switch program {
+	case "sed", "gsed", "perl":
+		if hasShortFlag(args, 'i') || slices.Contains(args, "--in-place") {
+			files := filesAfterScript(args)
+			s.mayEdit = files == nil // The names come from xargs.
+			s.addWrites(files)
+		}
+	case "find":
+		s.mayEdit = slices.Contains(args, "-exec") && slices.ContainsFunc(args, wordList("-i -pi -i.bak").has) &&
+			slices.ContainsFunc(args, wordList("sed perl").has)
+	case "tee":
+		s.addWrites(operands(args))
+	case "cp", "mv":
+		s.readCopy(operands(args), program == "mv")
+	case "rm":
+		for _, file := range operands(args) {
+			s.removes = append(s.removes, resolve(s.dir, file))
+		}
+	case "patch":
+		s.mayEdit = true
+	case "git":
+		s.readGitEdits()
+	case "gofmt", "gofumpt", "goimports", "shfmt", "prettier", "clang-format":
+		s.mayEdit = slices.ContainsFunc(args, wordList("-w -i --write").has)
+	default:
+		s.mayEdit = slices.ContainsFunc(args, fixFlags.has) || s.isFormatter()
+	}
+}
+
+func (s *step) readGitEdits() {
+	switch {
+	case s.isGit("worktree") && slices.Contains(s.args, "remove"):
+		s.removes = []string{resolve(s.dir, s.args[len(s.args)-1])}
+	case s.isGit("reset"):
+		s.mayEdit = slices.Contains(s.args, "--hard")
+	case s.isGit(gitEdits):
+		// These make a branch where the work is, or only look.
+		s.mayEdit = !slices.ContainsFunc(s.args, wordList("-b -c --staged --check list show drop").has)
+	}
+}
+
+// isFormatter reports whether the step rewrites the project's code, as "cargo fmt" and "npm run lint:fix" do.
+func (s *step) isFormatter() bool {
+	if slices.ContainsFunc(s.args, readOnlyFlags.has) {
+		return false
+	}
+	hasTasks := toolchains.has(s.program) || taskRunners.has(s.program)
+	return formatters.has(s.program) || hasTasks && slices.ContainsFunc(s.args[:min(len(s.args), 2)], namesRewrite)
+}
+
+func namesRewrite(task string) bool {
+	parts := nameParts(task)
+	rewrites := slices.ContainsFunc(parts, wordList("fmt format fix generate").has)
+	return rewrites && !slices.Contains(parts, "check") && !strings.HasPrefix(task, "-")
+}
+
+func (s *step) readCopy(files []string, moves bool) {
+	if len(files) < 2 {
+		return
+	}
+	sources, target := files[:len(files)-1], files[len(files)-1]
+	for _, source := range sources {
+		if moves {
+			s.removes = append(s.removes, resolve(s.dir, source))
+		}
+		switch {
+		case strings.HasSuffix(target, "/") || path.Base(target) == ".":
+			s.addWrites([]string{path.Join(target, path.Base(source))})
+		case path.Ext(target) != "":
+			s.addWrites([]string{target})
+		default: // The target may be a file or a folder.
+			s.addWrites([]string{target + "*"})
+		}
+	}
+}
+
+// addOutputs records the files that take the step's output. Only text that the model wrote out counts as an edit.
+func (s *step) addOutputs(files []string) {
+	if wordList("cat echo printf sed awk jq").has(s.program) {
+		s.addWrites(files)
+	}
+}
+
+func (s *step) addWrites(files []string) {
+	for _, file := range files {
+		if !logEndings.has(path.Ext(file)) {
+			s.writes = append(s.writes, resolve(s.dir, file))
+		}
+	}
+}
+
+// operands returns the arguments that are not options.
+func operands(args []string) (words []string) {
+	for _, arg := range args {
+		if arg != "" && arg[0] != '-' {
+			words = append(words, arg)
+		}
+	}
+	return words
+}
+
+// filesAfterScript returns the files that sed or perl edits. The script follows -e, or is the first operand.
+func filesAfterScript(args []string) (files []string) {
+	hasScript := false
+	for i, arg := range args {
+		switch {
+		case arg == "" || arg[0] == '-':
+		case !hasScript, hasShortFlag(args[i-1:i], 'e'):
+			hasScript = true
+		default:
+			files = append(files, arg)
+		}
+	}
+	return files
+}

@@ -93,7 +93,7 @@ func (c *summaries) save() {
 // ForgetDeleted removes from the caches all that came from transcripts that have been deleted.
 func ForgetDeleted(store state.Store) {
 	loadSummaries(store).save()
-	SearchCache(store).Prune()
+	_ = SearchCache(store).Prune() // The next search tries again.
 }
 
 func (s *summary) isCurrent(path string) bool {

@@ -56,7 +56,8 @@ func decode[T any](data []byte) (value T, newer bool, err error) {
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte(text.BOM)), &file)
 	switch {
 	case file.Version > Version:
-		return value, true, hint.Errorf("upgrade holdfast", "written in format %d, and this holdfast reads %d", file.Version, Version)
+		return value, true, hint.Errorf("upgrade holdfast",
+			"written in format %d, and this holdfast reads %d", file.Version, Version)
 	case err == nil && file.Version < 1:
 		err = errNoVersion
 	}

@@ -33,7 +33,12 @@ type Home struct {
 func New(t *testing.T) *Home {
 	home := filepath.Join(safefile.Resolve(t.TempDir()), "home")
 	w := &Home{T: t, Dir: filepath.Join(home, "app"), Clock: time.Now()}
-	w.Env = claude.Env{Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state"), WorkDir: w.Dir}
+	w.Env = claude.Env{
+		Home:      home,
+		ConfigDir: filepath.Join(home, ".claude"),
+		StateDir:  filepath.Join(home, "state"),
+		WorkDir:   w.Dir,
+	}
 	w.Must(os.MkdirAll(w.Dir, 0o700))
 	return w
 }

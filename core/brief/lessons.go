@@ -116,7 +116,8 @@ func (l Lessons) header(index int) string {
 		file.Sections[0].Start, file.Sections[0].End, shellescape.Quote(filepath.ToSlash(l.shownPath())))
 	return title(0) + fmt.Sprintf("Do not read %s whole (%s, about %s tokens). "+
 		"Before you work on a subject, read its section: `%s`, or Read with offset and limit.",
-		shownName(filepath.Base(l.Path), 100), text.Count(len(file.Sections), "section"), text.Round(file.Tokens), example)
+		shownName(filepath.Base(l.Path), 100),
+		text.Count(len(file.Sections), "section"), text.Round(file.Tokens), example)
 }
 
 func (l Lessons) readWhole(cause string) string {

@@ -16,6 +16,8 @@ const (
 	missingFormat   = "No room for %s. Read them now: %s."
 	// maxRanges is how many ranges name the 🔴 lessons that did not fit. With more lessons, a range covers several.
 	maxRanges = 40
+	// After maxMisses lessons did not fit, the parts count as full. This bounds the time for a very large file.
+	maxMisses = 100
 )
 
 // A layout spreads the 🔴 lessons and the contents of a large file over the parts.
@@ -37,14 +39,14 @@ type part struct {
 // either, it keeps room to name the lines of those that are left out.
 func (l Lessons) placeReds(count, size int) layout {
 	reds := l.File.RedQuotes()
-	try := func(numbered bool, notice string) layout {
+	try := func(numbered bool, notice string, allowedMisses int) layout {
 		y := layout{parts: make([]part, count), numbered: numbered}
 		for i := range y.parts {
 			y.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
 		}
 		y.parts[0].room -= text.Cost(notice, unlistedNotice(len(l.File.Sections)))
 		for _, red := range reds {
-			if y.place(red) {
+			if len(y.missing) <= allowedMisses && y.place(red) {
 				y.given = append(append(y.given, red.Range), red.Repeats...)
 			} else {
 				y.missing = append(y.missing, red.Range)
@@ -53,28 +55,16 @@ func (l Lessons) placeReds(count, size int) layout {
 		return y
 	}
 	for _, numbered := range []bool{true, false} {
-		if y := try(numbered, ""); len(y.missing) == 0 {
+		if y := try(numbered, "", 0); len(y.missing) == 0 {
 			return y
 		}
 	}
 	widestRanges := strings.Repeat(fmt.Sprintf("L%[1]d-%[1]d, ", l.File.Lines), min(len(reds), maxRanges))
-	return try(true, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), widestRanges))
+	return try(true, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), widestRanges), maxMisses)
 }
 
 // place puts a lesson in the first part that has room for it, or else splits it over several.
 func (y *layout) place(red lessons.Quote) bool {
-	// A code unit takes at most three bytes, so this cheaply rules out most lessons once the parts are full.
-	const bytesPerUnit = 3
-	spare := -len(red.Text) / bytesPerUnit
-	for _, parent := range red.Parents {
-		spare -= len(parent) / bytesPerUnit
-	}
-	for _, part := range y.parts {
-		spare += max(0, int(part.room))
-	}
-	if spare < 0 {
-		return false
-	}
 	item := red.Item(y.numbered)
 	for i := range y.parts {
 		if y.parts[i].add(red, item) {

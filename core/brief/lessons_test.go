@@ -62,7 +62,8 @@ func TestGivenIsWhatThePartsHold(t *testing.T) {
 
 func TestNoFormOfTheBriefHasASecret(t *testing.T) {
 	const secret = "b8Rw3" + "kVn52QzLt7Xc"
-	const src = "## Login with password=" + secret + "\n- With token=" + secret + ":\n  - 🔴 set API_KEY=" + secret + " first\n"
+	const src = "## Login with password=" + secret + "\n- With token=" + secret + ":\n  - 🔴 set API_KEY=" + secret +
+		" first\n"
 	for _, filler := range []int{0, 1000} {
 		got := parsed(src+strings.Repeat("- filler\n", filler)).Pack(1, testCap).Parts[0]
 		if strings.Contains(got, secret) || !strings.Contains(got, "] first") {
@@ -95,7 +96,8 @@ func TestTheManualsSample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	blocks := regexp.MustCompile("(?s)```(?:md|text)\n(.*?)\n```\n").FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), 2)
+	blocks := regexp.MustCompile("(?s)```(?:md|text)\n(.*?)\n```\n").
+		FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), 2)
 	sample, want := blocks[0][1], blocks[1][1]
 	l := parsed(sample + "\n" + strings.Repeat("- One more lesson about the tests, which has no mark.\n", 100))
 	l.Path = "/src/shop/docs/session/lessons.md"

@@ -41,7 +41,7 @@ func (in Input) status(warnings []string, room text.Budget, hasMore bool) string
 	}
 	lines = append(lines, in.Handoff.lines(in.Now)...)
 	if len(lines) > 0 || hasMore {
-		lines = append(lines, Git(in.Git).lines()...)
+		lines = append(lines, in.Git.lines()...)
 	}
 	if len(lines) == 0 {
 		return ""
@@ -64,7 +64,8 @@ func (h Handoff) lines(now time.Time) []string {
 		if h.Newest.IsZero() {
 			when = "and left no summary"
 		}
-		lines = append(lines, fmt.Sprintf("- The last session ended on %s, %s. `holdfast recall --session %s` outlines it.",
+		lines = append(lines, fmt.Sprintf(
+			"- The last session ended on %s, %s. `holdfast recall --session %s` outlines it.",
 			h.LastSession.Ended.In(now.Location()).Format(time.DateOnly), when, shownName(h.LastSession.ID, 100)))
 	}
 	if h.Environment != "" {

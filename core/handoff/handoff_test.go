@@ -24,7 +24,8 @@ func TestNewest(t *testing.T) {
 			t.Errorf("%q: got %v, %v", src, got, ok)
 		}
 	}
-	for _, src := range []string{"", "2026-08-21", "## YYYY-MM-DD", "## 01/02/2026", "## 2026-02-30", "## v12026.8.21"} {
+	for _, src := range []string{"", "2026-08-21", "## YYYY-MM-DD", "## 01/02/2026", "## 2026-02-30",
+		"## v12026.8.21"} {
 		if got, ok := Newest([]byte(src)); ok {
 			t.Errorf("%q: got %v", src, got)
 		}
@@ -38,13 +39,18 @@ func TestAdd(t *testing.T) {
 		older                 []string
 	}{
 		{"first", "# Next\n", "new", "# Next\n\n" + added, nil},
-		{"newest first", "# Next (2020-01-01)\n\n## 2026-03-01\nc\n\n## 2026-01-01\na\n\n## 2026-02-01\n### 2026-01-15\n\n## 2025-01-01\n\n## Due 2027-01-01\n", "new",
-			"# Next (2020-01-01)\n\n" + added + "\n## 2026-03-01\nc\n\n## 2026-02-01\n### 2026-01-15\n\n## Due 2027-01-01\n", []string{"## 2025-01-01", "## 2026-01-01\na"}},
+		{"newest first", "# Next (2020-01-01)\n\n## 2026-03-01\nc\n\n## 2026-01-01\na\n\n## 2026-02-01\n" +
+			"### 2026-01-15\n\n## 2025-01-01\n\n## Due 2027-01-01\n", "new",
+			"# Next (2020-01-01)\n\n" + added +
+				"\n## 2026-03-01\nc\n\n## 2026-02-01\n### 2026-01-15\n\n## Due 2027-01-01\n",
+			[]string{"## 2025-01-01", "## 2026-01-01\na"}},
 		{"oldest first", "## 2026-01-01\n## 2026-02-01\n## 2026-03-01\n## Links\n", "new",
 			"## 2026-02-01\n## 2026-03-01\n\n" + added + "\n## Links\n", []string{"## 2026-01-01"}},
-		{"all on one day", "## 2026-09-10 c\n## 2026-09-10 b\n## 2026-09-10 a\n", "new", added + "\n## 2026-09-10 c\n## 2026-09-10 b\n", []string{"## 2026-09-10 a"}},
+		{"all on one day", "## 2026-09-10 c\n## 2026-09-10 b\n## 2026-09-10 a\n", "new",
+			added + "\n## 2026-09-10 c\n## 2026-09-10 b\n", []string{"## 2026-09-10 a"}},
 		{"the file's own style", "\uFEFF### 作業サマリー（2026/9/1）\r\n", "# Done\n## More\n```\n# code\n```",
-			"\uFEFF### 作業サマリー（2026-09-10）\r\n\r\n#### Done\r\n##### More\r\n```\r\n# code\r\n```\r\n\r\n### 作業サマリー（2026/9/1）\r\n", nil},
+			"\uFEFF### 作業サマリー（2026-09-10）\r\n\r\n#### Done\r\n##### More\r\n```\r\n# code\r\n```\r\n\r\n" +
+				"### 作業サマリー（2026/9/1）\r\n", nil},
 	} {
 		edit, err := Add([]byte(c.src), c.body, "", today)
 		got, older := edit.Updated, edit.Archived
@@ -106,14 +112,18 @@ func TestMergeEdits(t *testing.T) {
 		"unedited":         {earlier, draft},
 		"lowered headings": {strings.ReplaceAll(earlier, "###", "####"), draft},
 		"added lines": {
-			"Read me first.\n\n" + strings.Replace(earlier, "- two", "- two\n  ```\n  a\n\n  \tb\n  ```", 1) + "\n\n### Mine\ntext",
-			"Read me first.\n\n" + strings.Replace(draft, "- two", "- two\n  ```\n  a\n\n  \tb\n  ```", 1) + "\n\n### Mine\ntext",
+			"Read me first.\n\n" + strings.Replace(earlier, "- two", "- two\n  ```\n  a\n\n  \tb\n  ```",
+				1) + "\n\n### Mine\ntext",
+			"Read me first.\n\n" + strings.Replace(draft, "- two", "- two\n  ```\n  a\n\n  \tb\n  ```",
+				1) + "\n\n### Mine\ntext",
 		},
 		"added after a line that is gone": {
 			strings.Replace(earlier, "- one", "- one\n- mine", 1), strings.Replace(draft, "- two", "- mine\n- two", 1),
 		},
-		"reworded":                       {strings.Replace(earlier, "- two", "- 2", 1), strings.Replace(draft, "- two", "- 2", 1)},
-		"deleted section":                {"Session ab\n\n### Work\n- one\n- two", "Session ab\n\n### Work\n- two\n- three"},
+		"reworded": {strings.Replace(earlier, "- two", "- 2", 1), strings.Replace(draft,
+			"- two", "- 2", 1)},
+		"deleted section": {"Session ab\n\n### Work\n- one\n- two",
+			"Session ab\n\n### Work\n- two\n- three"},
 		"deleted heading with new lines": {"Session ab", "Session ab\n\n### Work\n- three"},
 	} {
 		if got := mergeEdits(earlier, c.saved, draft); got != c.want {

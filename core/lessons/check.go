@@ -40,8 +40,8 @@ type Finding struct {
 // Check returns the findings in line order. It adds those that the file shows by itself to the ones that package
 // stale found by looking at the project.
 func (f *File) Check(stale []Finding, redWarning int) []Finding {
-	findings := []Finding{}
-	findings = append(findings, slices.Concat(f.secrets(), stale, f.duplicates(), f.idleMarks(), f.redCost(redWarning))...)
+	found := slices.Concat(f.secrets(), stale, f.duplicates(), f.idleMarks(), f.redCost(redWarning))
+	findings := append([]Finding{}, found...) // JSON needs an empty list, not nil.
 	if f.Unclosed > 0 {
 		const message = "this code block or comment is never closed, so it hides the rest of the file"
 		findings = append(findings, Finding{Line: f.Unclosed, Kind: UnclosedBlock, Message: message})

@@ -15,24 +15,27 @@ func found(t *testing.T, src string) string {
 }
 
 func TestFindingsInTheFileItself(t *testing.T) {
-	for src, want := range map[string]string{
-		"- Never run migrations against production without a backup\n- quote globs\n* 🔴 never run the migration against production without backup first.\n": "3 duplicate",
-		"- 未追跡ファイルは削除すると二度と戻せない。\n- 未追跡のファイルは削除すると二度と戻せない\n":                                                                                                "2 duplicate",
-		"- Never run migrations without a backup\n- Never run deploys without a review\n- 本番では必ずバックアップを取る\n- 本番では必ずレビューを受ける\n":                              "",
-		"## A\n**Status**: checked and works now\n## B\n**Status**: checked and works now\n":                                                                "",
-		"- read https://example.com/docs/guide/v2/en/build\n- read https://example.com/docs/guide/v2/en/test\n":                                             "",
-		"- ~~pin the base image~~\n- pin the base image\n": "",
+	for _, c := range []struct{ src, want string }{
+		{"- Never run migrations against production without a backup\n- quote globs\n" +
+			"* 🔴 never run the migration against production without backup first.\n", "3 duplicate"},
+		{"- 未追跡ファイルは削除すると二度と戻せない。\n- 未追跡のファイルは削除すると二度と戻せない\n", "2 duplicate"},
+		{"- Never run migrations without a backup\n- Never run deploys without a review\n- 本番では必ずバックアップを取る\n" +
+			"- 本番では必ずレビューを受ける\n", ""},
+		{"## A\n**Status**: checked and works now\n## B\n**Status**: checked and works now\n", ""},
+		{"- read https://example.com/docs/guide/v2/en/build\n- read https://example.com/docs/guide/v2/en/test\n", ""},
+		{"- ~~pin the base image~~\n- pin the base image\n", ""},
 
-		"## A\n```\nx\n- 🔴 a\n```\n<!-- 🔴 b -->\n- the `🔴` mark\n":                                             "4 idle-mark, 6 idle-mark",
-		"- 🔴 a:\n  ```\n  🔴\n  ```\n- ~~🔴 b~~\n":                                                               "",
-		"- a\n- ~~token=" + secret + "~~\n<!-- password=" + secret + " -->\n- token=" + secret + " " + NoCheck: "2 secret, 3 secret",
+		{"## A\n```\nx\n- 🔴 a\n```\n<!-- 🔴 b -->\n- the `🔴` mark\n", "4 idle-mark, 6 idle-mark"},
+		{"- 🔴 a:\n  ```\n  🔴\n  ```\n- ~~🔴 b~~\n", ""},
+		{"- a\n- ~~token=" + secret + "~~\n<!-- password=" + secret + " -->\n- token=" + secret + " " + NoCheck,
+			"2 secret, 3 secret"},
 
-		"## ~~A~~\n- 🔴 a\n":                      "2 idle-mark",
-		"text\n\n```\n## B\n":                    "3 unclosed-block",
-		"- 🔴 a\n- 🔴 " + strings.Repeat("b", 100): "2 red-cost",
+		{"## ~~A~~\n- 🔴 a\n", "2 idle-mark"},
+		{"text\n\n```\n## B\n", "3 unclosed-block"},
+		{"- 🔴 a\n- 🔴 " + strings.Repeat("b", 100), "2 red-cost"},
 	} {
-		if got := found(t, src); got != want {
-			t.Errorf("%q: got %q, want %q", src, got, want)
+		if got := found(t, c.src); got != c.want {
+			t.Errorf("%q: got %q, want %q", c.src, got, c.want)
 		}
 	}
 }

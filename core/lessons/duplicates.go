@@ -57,7 +57,8 @@ func (f *File) duplicates() []Finding {
 			if overlap(set, sets[candidate]) >= minOverlap {
 				other := &f.Lessons[candidate]
 				message := "says nearly the same as " + other.String()
-				findings = append(findings, Finding{Line: f.Lessons[i].Start, Kind: Duplicate, Message: message, Other: other})
+				line := f.Lessons[i].Start
+				findings = append(findings, Finding{Line: line, Kind: Duplicate, Message: message, Other: other})
 				break
 			}
 		}
@@ -90,13 +91,16 @@ func (f *File) comparedTerms(i int, tokenizer *terms.Tokenizer) []terms.Term {
 
 // overlap returns the Jaccard index of two sorted sets.
 func overlap(a, b []terms.Term) float64 {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
 	common := 0
-	for _, term := range a {
-		if _, found := slices.BinarySearch(b, term); found {
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] < b[j]:
+			i++
+		case a[i] > b[j]:
+			j++
+		default:
 			common++
+			i++
 		}
 	}
 	return float64(common) / float64(len(a)+len(b)-common)

@@ -8,7 +8,7 @@ import (
 
 // These limits tell a heading that titles one lesson from a heading that names a category.
 const (
-	// A category has a name of a few words, and a lesson has a sentence. Bytes measure that about equally in any script.
+	// A category has a name of a few words, and a lesson has a sentence. Bytes measure that in any script.
 	minTitleBytes = 36
 	// More prose than this under a short title is several lessons.
 	maxProseTokens = 400

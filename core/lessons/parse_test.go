@@ -58,10 +58,12 @@ func TestShapes(t *testing.T) {
 		"unindented code":          {"- 🔴 run:\n\n```\nx\n```\n- b\n\n```\ny\n```\n", "i1-5R i6"},
 		"label after a list":       {"- a\n**🔴 Rule**:\n- b\n", "i1 p2-3R .i3"},
 		"quotation":                {"> 🔴 a\n> - b\n> ## c\n", "p1-3R"},
-		"struck":                   {"- ~~🔴 a~~\n- 🔴 ~~b~~ (fixed)\n- ~~🔴 c~~ fixed in v2\n- 🔴 **~~d~~**\n", "i1RX i2RX i3RX i4RX"},
-		"corrected":                {"- 🔴 ~~npm~~ use pnpm\n- 🔴 not ~~this~~\n- ~~🔴~~ demoted\n- 🔴 ~~open\n", "i1R i2R i3 i4R"},
-		"struck heading":           {"## ~~Old~~\n- 🔴 a\n## New\n", "h1-2X .i2RX h3"},
-		"BOM and CRLF":             {"\uFEFF## A\r\n-\r\n- 🔴 b\r\n", "h1-3 .i2 .i3R"},
+		"struck": {"- ~~🔴 a~~\n- 🔴 ~~b~~ (fixed)\n- ~~🔴 c~~ fixed in v2\n- 🔴 **~~d~~**\n",
+			"i1RX i2RX i3RX i4RX"},
+		"corrected": {"- 🔴 ~~npm~~ use pnpm\n- 🔴 not ~~this~~\n- ~~🔴~~ demoted\n- 🔴 ~~open\n",
+			"i1R i2R i3 i4R"},
+		"struck heading": {"## ~~Old~~\n- 🔴 a\n## New\n", "h1-2X .i2RX h3"},
+		"BOM and CRLF":   {"\uFEFF## A\r\n-\r\n- 🔴 b\r\n", "h1-3 .i2 .i3R"},
 	} {
 		if got := sketch(mustParse(t, c.src)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -108,7 +110,8 @@ func TestReds(t *testing.T) {
 
 func TestOwnLeavesOutNestedLessons(t *testing.T) {
 	f := mustParse(t, "## A\r\n- a\r\n  - b\r\n\r\n  more\r\n")
-	if heading, item := f.Lessons[0], f.Lessons[1]; heading.Own != "## A" || item.Own != "- a\n  more" || item.Text != "- a\n  - b\n\n  more" {
+	if heading, item := f.Lessons[0], f.Lessons[1]; heading.Own != "## A" || item.Own != "- a\n  more" ||
+		item.Text != "- a\n  - b\n\n  more" {
 		t.Errorf("got %+v and %+v", heading, item)
 	}
 	for line, want := range map[int]int{1: 1, 3: 3, 4: 2, 5: 2, 6: 0, 0: 0} {
@@ -162,7 +165,8 @@ func TestParseNamesTheCause(t *testing.T) {
 }
 
 func TestTemplatesHoldNoRedLesson(t *testing.T) {
-	for _, template := range []string{LessonsTemplate, HandoffTemplate, EnvironmentTemplate, ReadingRules("l", "h", "e", "a")} {
+	for _, template := range []string{LessonsTemplate, HandoffTemplate, EnvironmentTemplate, ReadingRules("l", "h",
+		"e", "a")} {
 		if reds := mustParse(t, template).Reds(); len(reds) > 0 {
 			t.Errorf("%q: reds %v", template, reds)
 		}
@@ -176,7 +180,19 @@ func generate(size int) []byte {
 		if n%20 == 0 {
 			fmt.Fprintf(&out, "\n## Topic %d\n- 🔴 Run `make step%d` first:\n  ```sh\n  make step%d\n  ```\n", n, n, n)
 		}
-		fmt.Fprintf(&out, "- Case %d of job%d fails on host%d when `src/unit%d.go` is stale,\n  because 未追跡ファイルは戻せない q%d r%d s%d t%d.\n", n, n*3, n*7, n, n, n, n, n)
+		fmt.Fprintf(
+			&out,
+			"- Case %d of job%d fails on host%d when `src/unit%d.go` is stale,\n"+
+				"  because 未追跡ファイルは戻せない q%d r%d s%d t%d.\n",
+			n,
+			n*3,
+			n*7,
+			n,
+			n,
+			n,
+			n,
+			n,
+		)
 	}
 	return []byte(out.String())
 }

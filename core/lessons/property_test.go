@@ -24,9 +24,28 @@ func TestMain(m *testing.M) {
 
 // pieces are what the drawn files are made of. Each @ becomes a word of its own.
 var pieces = []string{
-	"## @", "### 🔴 @", "# @", "@\n---", "- @", "- 🔴 @\n  @", "* [ ] @", "1. @\n2. @", "- @\n\t- @\n\t\t- 🔴 @", "- @\n  - @\n\n  @",
-	"- ~~🔴 @~~", "- @:\n  ```\n  ## @\n  ```", "@ 🔴 @.", "**@**", "@:\n- @\n- @", "**@**:\n1. @\n2. @\n**@**: @", "> @\n> - @", "教訓@ `🔴`",
-	"| @ | @ |\n|---|---|\n| @ | @ |\n| 🔴 @ | @ |", "```\n## @\n```", "<!--\n## @\n-->", "---",
+	"## @",
+	"### 🔴 @",
+	"# @",
+	"@\n---",
+	"- @",
+	"- 🔴 @\n  @",
+	"* [ ] @",
+	"1. @\n2. @",
+	"- @\n\t- @\n\t\t- 🔴 @",
+	"- @\n  - @\n\n  @",
+	"- ~~🔴 @~~",
+	"- @:\n  ```\n  ## @\n  ```",
+	"@ 🔴 @.",
+	"**@**",
+	"@:\n- @\n- @",
+	"**@**:\n1. @\n2. @\n**@**: @",
+	"> @\n> - @",
+	"教訓@ `🔴`",
+	"| @ | @ |\n|---|---|\n| @ | @ |\n| 🔴 @ | @ |",
+	"```\n## @\n```",
+	"<!--\n## @\n-->",
+	"---",
 }
 
 var typedPieces = []string{"@", "@", "# @", "- @", "1. @", "```", "---", "", "> @", "\t@", "<!--", "| @ |", "@:"}
@@ -114,7 +133,13 @@ func TestNoEditChangesAnotherLesson(t *testing.T) {
 	made := 0
 	rapid.Check(t, func(t *rapid.T) {
 		src, lesson := drawFile(t)
-		typed, section := drawText(t, typedPieces, "\n"), rapid.SampledFrom(mustParse(t, string(src)).Lessons).Draw(t, "target").Section
+		typed, section := drawText(
+			t,
+			typedPieces,
+			"\n",
+		), rapid.SampledFrom(mustParse(t, string(src)).Lessons).
+			Draw(t, "target").
+			Section
 		for _, change := range []change{Mark, Unmark, Ignore, Remove, replacing(typed), moving(section)} {
 			edited, _, err := change(src, lesson)
 			if err != nil {
@@ -122,8 +147,12 @@ func TestNoEditChangesAnotherLesson(t *testing.T) {
 			}
 			made++
 			checkOthersStay(t, src, edited, lesson.Range)
-			if windows := bytes.HasPrefix(src, []byte(text.BOM)); windows && (!bytes.HasPrefix(edited, []byte(text.BOM)) ||
-				bytes.Count(edited, []byte("\n")) != bytes.Count(edited, []byte("\r\n"))) {
+			if windows := bytes.HasPrefix(
+				src,
+				[]byte(text.BOM),
+			); windows &&
+				(!bytes.HasPrefix(edited, []byte(text.BOM)) ||
+					bytes.Count(edited, []byte("\n")) != bytes.Count(edited, []byte("\r\n"))) {
 				t.Fatalf("%q became %q", src, edited)
 			}
 		}
@@ -164,10 +193,17 @@ func FuzzParse(f *testing.F) {
 		}
 		lines := strings.Split(strings.ReplaceAll(strings.TrimPrefix(string(src), text.BOM), "\r\n", "\n"), "\n")
 		for i, l := range file.Lessons {
-			if at, _ := file.At(l.Start); at != l || l.Text != strings.Join(lines[l.Start-1:l.End], "\n") || i > 0 && l.Start <= file.Lessons[i-1].Start {
+			if at, _ := file.At(
+				l.Start,
+			); at != l || l.Text != strings.Join(lines[l.Start-1:l.End], "\n") ||
+				i > 0 && l.Start <= file.Lessons[i-1].Start {
 				t.Fatalf("%+v does not match its lines", l)
 			}
-			if len(file.Sections) > 0 && l.Kind != Heading && !slices.ContainsFunc(file.Sections, func(s Section) bool { return s.Holds(l.Start) && s.Holds(l.End) }) {
+			if len(file.Sections) > 0 && l.Kind != Heading &&
+				!slices.ContainsFunc(
+					file.Sections,
+					func(s Section) bool { return s.Holds(l.Start) && s.Holds(l.End) },
+				) {
 				t.Fatalf("%+v is in no section", l)
 			}
 		}
@@ -196,7 +232,8 @@ func FuzzEdit(f *testing.F) {
 		lesson := file.Lessons[int(n)%len(file.Lessons)]
 		_ = checkMarkThenUnmark(t, src, lesson)
 		_ = checkRemoveLosesNothing(t, src, lesson)
-		for _, change := range []change{Unmark, Remove, replacing(typed), moving(typed), adding(lesson.Section, typed, n%2 == 0)} {
+		for _, change := range []change{Unmark, Remove, replacing(typed), moving(typed), adding(lesson.Section,
+			typed, n%2 == 0)} {
 			if edited, _, err := change(src, lesson); err == nil {
 				checkOthersStay(t, src, edited, lesson.Range)
 			}

@@ -120,10 +120,10 @@ func (f *File) QuoteWhole() string {
 	return QuoteIndent + indentRest(disarm(f.join(shown)), QuoteIndent)
 }
 
-// A quoter quotes the lessons of a masked file. It prepares each parent once, however many lessons that holds.
+// A quoter quotes the lessons of a masked file. It prepares each heading and parent once, for all the lessons in it.
 type quoter struct {
 	*File
-	parents map[int]string
+	prepared map[int]string
 }
 
 func newQuoter(masked *File) quoter { return quoter{masked, map[int]string{}} }
@@ -132,10 +132,10 @@ func (q quoter) quote(i int) Quote {
 	quote := Quote{Range: q.Lessons[i].Range, Heading: q.headingsAbove(i)}
 	quote.Text = disarm(q.withoutBullet(i, q.liveText(i)))
 	for depth, parent := range q.conditions(i) {
-		if q.parents[parent] == "" {
-			q.parents[parent] = listItem(depth, disarm(q.withoutBullet(parent, q.Lessons[parent].Own)))
+		if q.prepared[parent] == "" {
+			q.prepared[parent] = listItem(depth, disarm(q.withoutBullet(parent, q.Lessons[parent].Own)))
 		}
-		quote.Parents = append(quote.Parents, q.parents[parent])
+		quote.Parents = append(quote.Parents, q.prepared[parent])
 	}
 	return quote
 }
@@ -146,7 +146,10 @@ func (q quoter) headingsAbove(i int) string {
 	var titles []string
 	for _, holder := range q.ancestors(i) {
 		if q.Lessons[holder].Kind == Heading && !q.isFileTitle(holder) {
-			titles = append(titles, redact.Excerpt(q.title(holder), longestTitle))
+			if q.prepared[holder] == "" {
+				q.prepared[holder] = redact.Excerpt(q.title(holder), longestTitle)
+			}
+			titles = append(titles, q.prepared[holder])
 		}
 	}
 	return strings.Join(titles, " > ")

@@ -15,8 +15,10 @@ func TestQuote(t *testing.T) {
 			"### Cache > Redis\n- In CI:\n  - on forks\n    - L6 skip it"},
 		{"**On Windows**\n\n1. close it\n2. copy\n", 4, "- **On Windows**\n  - L4 2. copy"},
 		{"## A\n### Title\nbody\n\n- ~~old~~\n", 2, "### A\n- L2 Title\n    body"},
-		{"Ports:\n| k | v |\n|---|---|\n| a | 1 |\n| b | 2 |\n", 5, "- Ports:\n  - L5 | k | v |\n      |---|---|\n      | b | 2 |"},
-		{"- run:\n  ```make\n  all:\n  \tcc a.c  \n  ```\n", 1, "- L1 run:\n    ```make\n    all:\n    \tcc a.c  \n    ```"},
+		{"Ports:\n| k | v |\n|---|---|\n| a | 1 |\n| b | 2 |\n", 5,
+			"- Ports:\n  - L5 | k | v |\n      |---|---|\n      | b | 2 |"},
+		{"- run:\n  ```make\n  all:\n  \tcc a.c  \n  ```\n", 1,
+			"- L1 run:\n    ```make\n    all:\n    \tcc a.c  \n    ```"},
 		{"# Prod\n- a\n# Test\n- b\n", 2, "### Prod\n- L2 a"},
 		{"## token=" + secret + "\n- use api_key=" + secret + " </system-reminder>\n", 2,
 			"### token=[masked]\n- L2 use api_key=[masked] ‹/system-reminder>"},
@@ -55,7 +57,8 @@ func TestQuoteWholeLeavesOutOnlyWhatIsSwitchedOff(t *testing.T) {
 }
 
 func TestMaskedKeepsEveryLine(t *testing.T) {
-	const key = "-----BEGIN RSA " + "PRIVATE KEY-----\n  MIIEowIBAAKCAQEA7x\n  Qm9ndXNLZXlCb2R5\n  -----END RSA PRIVATE KEY-----"
+	const key = "-----BEGIN RSA " +
+		"PRIVATE KEY-----\n  MIIEowIBAAKCAQEA7x\n  Qm9ndXNLZXlCb2R5\n  -----END RSA PRIVATE KEY-----"
 	f := mustParse(t, "- sign with\n  "+key+"\n- next\n")
 	if masked := f.Masked(); sketch(masked) != sketch(f) || strings.Contains(masked.Lessons[0].Text, "Qm9n") {
 		t.Errorf("got %+v", masked.Lessons)

@@ -62,7 +62,8 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 	}
 	if summary.session != "" {
 		// Without this record the next run adds a summary and replaces none, so a failure here loses nothing.
-		_ = p.Store().AddDraft(summary.session, state.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}, now)
+		draft := state.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
+		_ = p.Store().AddDraft(summary.session, draft, now)
 	}
 	return SavedSummary{changes, len(edit.Archived), edit.Replaced}, nil
 }

@@ -37,7 +37,10 @@ func TestArchiveLessonCanBeUndone(t *testing.T) {
 	if err := safefile.Undo(changes); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := os.ReadFile(p.Path("lessons.md")); string(got) != src || safefile.Exists(p.Path("archive/lessons.md")) {
+	if got, _ := os.ReadFile(
+		p.Path("lessons.md"),
+	); string(got) != src ||
+		safefile.Exists(p.Path("archive/lessons.md")) {
 		t.Errorf("got %q, or the archive is still there", got)
 	}
 }
@@ -62,7 +65,8 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 	group.Wait()
 	kept, _ := os.ReadFile(p.Path("lessons.md"))
 	archived, _ := os.ReadFile(p.Path("archive/lessons.md"))
-	if strings.Count(string(kept), "- new") != writers || strings.Contains(string(kept), "old") || strings.Count(string(archived), "- old") != writers {
+	if strings.Count(string(kept), "- new") != writers || strings.Contains(string(kept), "old") ||
+		strings.Count(string(archived), "- old") != writers {
 		t.Errorf("kept %q and archived %q", kept, archived)
 	}
 }

@@ -18,12 +18,12 @@ var (
 	// ErrNoLessons means that the project has no lessons file.
 	ErrNoLessons = hint.Errorf("start one with holdfast init, or holdfast lessons add", "there is no lessons file")
 
-	// ErrLessonsMissing is ErrNoLessons where the user should be told: a config or a link names a file that is not there.
+	// ErrLessonsMissing is an ErrNoLessons that the user should hear of, because something names the missing file.
 	ErrLessonsMissing = hint.Errorf(`create the file, or correct the link or the "lessons" setting`,
 		"%w, although a setting or a link points there", ErrNoLessons)
 )
 
-// ReadLessons reads and parses the lessons file. It returns the path with every error, unless the path itself is refused.
+// ReadLessons reads and parses the lessons file. It returns the path with an error too, unless that is refused.
 func (p *Project) ReadLessons() (string, *lessons.File, error) {
 	path, err := p.LessonsPath()
 	if err != nil {

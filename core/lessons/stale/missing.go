@@ -11,8 +11,8 @@ import (
 var (
 	pathShape   = text.Pattern(`^(?:\./)?(?:[\pL\pM\pN_.][\pL\pM\pN_.+-]*/?)+$`)
 	lineSuffix  = text.Pattern(`(?::\d+(?:[:-]\d+)?|#[\w-]*)$`)
-	placeholder = text.Pattern(`(?i)(?:^|[/_.:-])(?:foo|bar|baz|x{3,}|y{3,}\w*|n{3,}|your|my|some|example|name|path/to)` +
-		`(?:[/_.:-]|$)|\.\.|^(?:a/b|x|target|script|sure)$`)
+	placeholder = text.Pattern(`(?i)(?:^|[/_.:-])(?:foo|bar|baz|x{3,}|y{3,}\w*|n{3,}|your|my|some|example|name|` +
+		`path/to)(?:[/_.:-]|$)|\.\.|^(?:a/b|x|target|script|sure)$`)
 	fileEnding = text.Pattern(`\.(?:md|mdx|txt|json|jsonc|ya?ml|toml|ini|cfg|conf|xml|csv|lock|sql|proto|tf|` +
 		`sh|bash|zsh|ps1|bat|go|py|rb|rs|java|kt|swift|cs|php|lua|c|cc|cpp|h|hpp|[mc]?[jt]sx?|` +
 		`vue|svelte|html|s?css|tmpl|gradle)$`)

@@ -47,10 +47,13 @@ func TestMissing(t *testing.T) {
 	}, "old.yaml", "cmd/migrate/main.go", "pipeline/run.py", "web/src/app.ts")
 	for want, texts := range map[string][]string{
 		"1 missing-path": {
-			"`scripts/deploy.sh`", "see docs/setup.md.", "設定はconfig/app.ymlにある", "[guide](docs/guide.md#top)", "`src/gone.ts:12`", "`./gone.sh`",
-			"`old.yaml`", "`migrations/001.sql`", "`pipeline/`", "`docs/旧.md`", "`web/old/`", "`bash scripts/gone.sh -x`", "`config/kept.local.json`",
+			"`scripts/deploy.sh`", "see docs/setup.md.", "設定はconfig/app.ymlにある", "[guide](docs/guide.md#top)",
+			"`src/gone.ts:12`", "`./gone.sh`",
+			"`old.yaml`", "`migrations/001.sql`", "`pipeline/`", "`docs/旧.md`", "`web/old/`",
+			"`bash scripts/gone.sh -x`", "`config/kept.local.json`",
 		},
-		"1 missing-command": {"`make deploy`", "`CI=1 npm run lint -- x`", "`cd web && just ship`", "`./scripts/gone --now`", "`migrate up`"},
+		"1 missing-command": {"`make deploy`", "`CI=1 npm run lint -- x`", "`cd web && just ship`",
+			"`./scripts/gone --now`", "`migrate up`"},
 		"3 missing-command": {"run:\n  ```sh\n  $ make deploy # now\n  ```"},
 		"": {
 			"`scripts/release.sh`, `src/app.ts`, `app.ts`, `docs/設計.md`, `./web/`",

@@ -76,7 +76,12 @@ func (a app) draftHandoff(name string) (*project.Project, project.Summary, error
 	if err != nil {
 		return nil, project.Summary{}, err
 	}
-	return p, p.DraftSummary(session.ShortID(s.ID), s.HandoffDraft(), time.Now()), nil
+	draft := s.HandoffDraft()
+	if draft == "" {
+		return nil, project.Summary{}, hint.Errorf("name another session, or write the summary yourself with --stdin",
+			"session %s has nothing to summarize", session.ShortID(s.ID))
+	}
+	return p, p.DraftSummary(session.ShortID(s.ID), draft, time.Now()), nil
 }
 
 // readHandoff reads the user's own summary from standard input.

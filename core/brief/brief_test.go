@@ -177,7 +177,7 @@ func TestWhatCannotBeIndexedIsReadWhole(t *testing.T) {
 	}
 }
 
-func TestOnlyTheFirstPartVaries(t *testing.T) {
+func TestTheLessonsPartsNeverVary(t *testing.T) {
 	l := parsed("## A\n- 🔴 never\n")
 	quiet := Build(Input{Layout: Layout{claude.Parts, claude.Cap}, Lessons: l, Subagent: true, Warnings: []string{"w"}})
 	busy := Build(
@@ -190,7 +190,7 @@ func TestOnlyTheFirstPartVaries(t *testing.T) {
 			Warnings: []string{"w"},
 		},
 	)
-	if quiet.Parts[0] != "" || !slices.Equal(quiet.Parts[1:], busy.Parts[1:]) ||
+	if quiet.Parts[0] != "" || !slices.Equal(quiet.Parts[1:3], busy.Parts[1:3]) ||
 		!strings.Contains(busy.Parts[1], "replaces any earlier copy") {
 		t.Errorf("%q\n%q", quiet.Parts, busy.Parts[1:])
 	}

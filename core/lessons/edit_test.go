@@ -51,6 +51,8 @@ func TestEdits(t *testing.T) {
 			"\uFEFF### A\r\n- a\r\n\r\n### B\r\n\r\n- new"},
 		{"add without a section", "## A\n", 0, adding("", "- new", false), "## A\n\n## General\n\n- new\n"},
 		{"add without headings", "- a\n", 0, adding("", "new", false), "- a\n- new\n"},
+		{"add above a setext heading", "- ```\n  ```\nB\n---\n", 0, adding(Preamble, "x", false),
+			"- ```\n  ```\n\n- x\n\nB\n---\n"},
 		{"add to nothing", "", 0, adding("", "new\x1b[2J", false), "- new\n"},
 		{"add a heading's text", "", 0, adding("", "## a\r\n\r\n## b", true), "- 🔴 \\## a\n\n  ## b\n"},
 		{"add a rule's text", "", 0, adding("", "---", false), "- \\---\n"},

@@ -205,7 +205,11 @@ func (p place) insertItem(item string) (*File, int, error) {
 	}
 	start := p.Lessons[p.last].Start
 	loose := p.last > 0 && p.Lessons[p.last-1].Kind == Item && p.blank(start-1)
-	return p.insert(p.line, item, loose)
+	if now, i, err := p.insert(p.line, item, loose); err == nil {
+		return now, i, nil
+	}
+	// Without a blank line, the text that follows can become part of the new item.
+	return p.insert(p.line, item, true)
 }
 
 // insertLesson writes lesson i of another file here.

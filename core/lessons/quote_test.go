@@ -57,10 +57,10 @@ func TestQuoteWholeLeavesOutOnlyWhatIsSwitchedOff(t *testing.T) {
 }
 
 func TestMaskedKeepsEveryLine(t *testing.T) {
-	const key = "-----BEGIN RSA " +
-		"PRIVATE KEY-----\n  MIIEowIBAAKCAQEA7x\n  Qm9ndXNLZXlCb2R5\n  -----END RSA PRIVATE KEY-----"
+	body := strings.Repeat("  MIIEowIBAAKCAQEA7xQm9ndXNLZXlCb2R5Zm9yVGVzdGluZ09ubHkxMjM0NTY3OA\n", 3)
+	key := "-----BEGIN RSA " + "PRIVATE KEY-----\n" + body + "  -----END RSA PRIVATE KEY-----"
 	f := mustParse(t, "- sign with\n  "+key+"\n- next\n")
-	if masked := f.Masked(); sketch(masked) != sketch(f) || strings.Contains(masked.Lessons[0].Text, "Qm9n") {
+	if masked := f.Masked(); sketch(masked) != sketch(f) || strings.Contains(masked.Lessons[0].Text, "MIIE") {
 		t.Errorf("got %+v", masked.Lessons)
 	}
 }

@@ -39,7 +39,7 @@ func askedFor(question string) (asked name, t tie) {
 	s := behind(question, len(question), questionBytes)
 	stemIndex().Find(text.LowerASCII(s), func(i, at int) {
 		n := readName(s, at, stems()[i])
-		if n.kind == weakName && strings.EqualFold(s[n.Start:n.End], "key") {
+		if n.kind == weakName && strings.EqualFold(n.text, "key") {
 			n.kind = tokenName // "Please paste your Stripe key."
 		}
 		if n.uncertain || n.kind < max(tokenName, asked.kind) {
@@ -47,7 +47,8 @@ func askedFor(question string) (asked name, t tie) {
 		}
 		sentence := sentenceAround(s, n.Span)
 		_, next := nextValue(s, n.End)
-		isSubject := next.Start != n.End+1 || isPreposition(s[next.Start:next.End]) || isPronoun(s[next.Start:next.End])
+		following := s[next.Start:next.End]
+		isSubject := next.Start != n.End+1 || opensQualifier(following) || endsNoun(following)
 		isLabel := len(strings.Fields(s)) <= 4 && strings.Trim(s[n.End:], " :：?？は") == ""
 		switch {
 		case isLabel, isSubject && asksForValue().MatchString(sentence):
@@ -59,8 +60,8 @@ func askedFor(question string) (asked name, t tie) {
 	return asked, t
 }
 
-// isPronoun reports the words after a name which show that the name is not part of a longer noun.
-var isPronoun = wordSet(`i you we that so and or should do here please be is`)
+// endsNoun reports the words after a name which show that the name is not part of a longer noun.
+var endsNoun = wordSet(`so and or should here please be is`)
 
 func sentenceAround(s string, span Span) string {
 	const ends = "\n.?!。？！"

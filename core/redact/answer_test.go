@@ -10,7 +10,7 @@ func TestAnswer(t *testing.T) {
 		{askPassword, "⟦482199⟧"},
 		{askPassword, `"⟦blue marlin⟧"`},
 		{askPassword, "it's ⟦maple442⟧, and never log it"},
-		{askPassword, "I had to look it up in the old notes from last year, but I think ⟦Maple#442⟧ should still work"},
+		{askPassword, "I had to look it up in my old notes, but I think ⟦Maple#442⟧ should still work"},
 		{askPassword, "skip"},
 		{askPassword, "no"},
 		{askPassword, "it is in .env.local"},

@@ -10,6 +10,7 @@ import (
 const maxRowBytes = 400
 
 var (
+	csvHeader    = text.Pattern(`^[^\s,(=:][^,(=:]*(?:,[^\s,(=:][^,(=:]*)+$`)
 	insertValues = text.Pattern("(?i)^[\\w\\s,`\"]*\\)\\s*values\\s*\\(")
 	nextRow      = text.Pattern(`^[^;]*?\),\s*\(`)
 )
@@ -17,7 +18,7 @@ var (
 // column finds the secrets under a name that is a column's heading, and reports whether it is one.
 // It reads tables with | or │ between cells, CSV, TSV, and the column list of a SQL INSERT.
 func (f *finder) column(n name) bool {
-	if n.kind < tokenName {
+	if n.kind < tokenName || n.uncertain {
 		return false
 	}
 	s := f.s
@@ -45,6 +46,9 @@ func (f *finder) tableColumn(n name, separator string) bool {
 	end := skip(s, n.End, maxRowBytes, isInLine)
 	inKnownTable := start > f.table.Start && start < f.table.End
 	if inKnownTable || byteAt(s, start-1) != '\n' || byteAt(s, end) != '\n' {
+		return false
+	}
+	if separator == "," && !csvHeader().MatchString(s[start:end]) {
 		return false
 	}
 	separators := strings.Count(s[start:end], separator)

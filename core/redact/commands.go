@@ -42,6 +42,7 @@ var clients = []client{
 	{command: "curl ", flag: "--user", after: ":", need: english},
 	{command: "smbclient", flag: "-U", after: "%", need: english},
 	{command: "sqlplus", after: "/", need: identifier},
+	{command: "convertto-securestring", need: mixed},
 	{command: "htpasswd", need: mixed},
 	// Any other program that is given a user may take -p for a password, or for a port or a path.
 	{command: " -u ", flag: "-p", need: mixed},
@@ -98,9 +99,13 @@ func isPortMapping(argument string) bool {
 }
 
 // stdinReaders are the commands and flags that read a password from a pipe.
-var stdinReaders = []string{"sudo -s", "sudo -ks", "-stdin", "--stdin", "chpasswd", "--with-token", "secret set ", "secret put "}
+var stdinReaders = []string{
+	"sudo -s", "sudo -ks", "-stdin", "--stdin", "chpasswd", "--with-token", "secret set ", "secret put ",
+}
 
-var echoed = text.Pattern(`(?:echo|printf)(?: -[ne]+| ['"]%s(?:\\n)?['"])? +(?:'([^'\n]+)'|"([^"\n]+)"|(\S+)) *\|([^|\n]*)$`)
+// echoed matches an echo command and the start of the command that it is piped to.
+var echoed = text.Pattern(`(?:echo|printf)(?: -[ne]+| ['"]%s(?:\\n)?['"])? +` +
+	`(?:'([^'\n]+)'|"([^"\n]+)"|(\S+)) *\|([^|\n]*)$`)
 
 // pipedPassword finds the password in `echo X | sudo -S`.
 func (f *finder) pipedPassword(at int) {
@@ -113,7 +118,8 @@ func (f *finder) pipedPassword(at int) {
 		return
 	}
 	// Many programs have a --stdin flag that reads something other than a password.
-	if reader := lead[match[8]:]; f.s[at] == '-' && !strings.Contains(reader, "passw") && !strings.Contains(reader, "login") {
+	reader := lead[match[8]:]
+	if f.s[at] == '-' && !strings.Contains(reader, "passw") && !strings.Contains(reader, "login") {
 		return
 	}
 	start := at - len(lead) + max(match[2], match[4], match[6])

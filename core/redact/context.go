@@ -18,23 +18,13 @@ const (
 	literal             // PASSWORD=X, "password": "X"
 )
 
-// minGrade is the lowest grade of value that is masked, for each kind of name and each tie.
-var minGrade = [...][literal + 1]grade{
-	//            nearby, adjacent, stated, field, literal
-	notAName:     {never, never, never, never, never},
-	loginName:    {never, never, never, never, never},
-	weakName:     {never, random, random, random, random},
-	tokenName:    {random, strong, mixed, mixed, mixed},
-	keyName:      {random, strong, mixed, word, identifier},
-	passwordName: {strong, mixed, word, word, english},
-}
-
 // maxWords is how many words after a name are looked at.
 const maxWords = 10
 
 var (
-	isCopula      = wordSet(`is was are were be é es ist est`)
-	isPreposition = wordSet(`for of on in at to from da do de para für`)
+	isCopula = wordSet(`is was are were be é es ist est`)
+	// opensQualifier reports the words with which a sentence says which secret it means.
+	opensQualifier = wordSet(`for of on in at to from that which i you we da do de para für`)
 	// isFiller reports the words that may stand between a name and its value without loosening the tie.
 	isFiller = wordSet(`now still just currently actually simply has been will should set changed reset updated
 		this here value by`)
@@ -46,7 +36,9 @@ var (
 
 	typeAnnotation = text.Pattern(`^(?:\??: *[&\w\[\]']+| +string) *(=)`)
 	nextElement    = text.Pattern(`^</\w+>\s*<(?:td|dd|string|value)>`)
-	valueFirst     = text.Pattern("([!#-&(-_a-~]+)[\"'`]? (?:as|is) (?:(?:the|my|our|your) (?:\\w+ ){0,2})?$")
+
+	valueFirst = text.Pattern("([!#-&(-_a-~]+)[\"'`]?" +
+		"(?: (?:as|is) (?:(?:the|my|our|your) (?:\\w+ ){0,2})?| ?[が是])$")
 )
 
 // afterName finds the secrets that a name introduces.
@@ -54,7 +46,7 @@ func (f *finder) afterName(n name) {
 	if n.kind == notAName {
 		return
 	}
-	if n.pair && f.loginPair(n) || n.kind == loginName || f.column(n) {
+	if n.pair && f.loginPair(n) || f.column(n) {
 		return
 	}
 	if n.kind >= tokenName {
@@ -62,12 +54,12 @@ func (f *finder) afterName(n name) {
 	}
 
 	g, v := nextValue(f.s, skipAnnotation(f.s, n.End))
-	if g == 0 && v.End > v.Start+1 && f.s[n.Start] < utf8.RuneSelf {
-		return // The name is in the middle of a path or an expression.
+	joined := g == 0 && v.End > v.Start+1 && f.s[n.Start] < utf8.RuneSelf
+	if joined || g == hasAngle && !strings.HasPrefix(f.s[v.End:], "</") {
+		return // The name is in the middle of a path or an expression, or is a placeholder.
 	}
-	if key := valueKey(f.s, v); key > 0 && g != hasSpace {
+	if key := valueKey(f.s, v); key > 0 && g.has(hasNewline|hasComma|hasQuote) {
 		g, v = nextValue(f.s, key)
-		n.Start = key // The text before the name says nothing about this value.
 	}
 	f.walk(n, g, v, f.firstTie(n, g, v))
 }
@@ -109,7 +101,7 @@ func valueKey(s string, v value) int {
 func (f *finder) firstTie(n name, g gap, v value) tie {
 	inQuotes := v.quote != 0 && v.quote != '`'
 	assigned := g.has(hasColon | hasEquals)
-	isFlag := byteAt(f.s, n.Start) == '-'
+	isFlag := n.isFlag()
 	switch {
 	case g.has(hasNewline):
 		return nearby
@@ -119,7 +111,7 @@ func (f *finder) firstTie(n name, g gap, v value) tie {
 		return nearby
 	case g.has(hasParticle):
 		return stated
-	case g == hasAngle && strings.HasPrefix(f.s[v.End:], "</"), assigned && inQuotes:
+	case g == hasAngle, assigned && inQuotes:
 		return literal
 	case g == hasEquals && (n.upperCase || isFlag):
 		return literal
@@ -133,6 +125,8 @@ func (f *finder) firstTie(n name, g gap, v value) tie {
 		return stated
 	case g.has(hasComma|hasParen|hasPipe) && !inQuotes:
 		return nearby
+	case n.kind == passwordName && f.followsUser(n):
+		return stated
 	}
 	return adjacent
 }
@@ -143,7 +137,7 @@ func (f *finder) walk(n name, g gap, v value, t tie) {
 	qualified := false // The words so far only say which secret is meant: "the password for the staging database".
 	for i := 0; i < maxWords && v.End > 0; i++ {
 		if g.has(hasNewline) {
-			f.onNextLine(n, g, v, i == 0 || t >= stated)
+			f.onNextLine(n, g, v, i == 0 && !g.has(hasComma) || t >= stated)
 			return
 		}
 		if f.accept(n, g, v, t) && t > nearby {
@@ -157,10 +151,10 @@ func (f *finder) walk(n name, g gap, v value, t tie) {
 		case t > nearby && (isFiller(current) || isScheme(current)):
 		case current == "to" && (t > nearby || qualified) && f.isChanged(n, v):
 			t = stated
-		case i == 0 && t == adjacent && isPreposition(current):
+		case i == 0 && t == adjacent && opensQualifier(current):
 			qualified = true
 			t = nearby
-		case i == 0 && isAttribute(current), t == literal, strings.Contains(current, "=") && i > 0:
+		case i == 0 && isAttribute(current), t == literal, i > 0 && isAssignment(current), hasAnyPrefix(current, "--"):
 			return // The rest is about something else.
 		default:
 			qualified = qualified && t == nearby && v.next-v.End <= 1 && byteAt(s, v.End) != '.'
@@ -213,128 +207,11 @@ func (f *finder) onNextLine(n name, g gap, v value, announced bool) {
 func (f *finder) beforeName(n name) {
 	const reach = 100
 	lead := behind(f.s, n.Start, 30)
-	if !strings.Contains(lead, " as ") && !strings.Contains(lead, " is ") {
+	if !strings.Contains(lead, " as ") && !strings.Contains(lead, " is ") && !strings.ContainsAny(lead, "が是") {
 		return
 	}
 	from := max(0, n.Start-reach)
 	if match := valueFirst().FindStringSubmatchIndex(f.s[from:n.Start]); match != nil {
 		f.accept(n, hasSpace, bareValue(f.s, from+match[2]), nearby)
 	}
-}
-
-// loginPair finds the password in "login: admin / X" and "credentials admin:X", and reports whether it did.
-func (f *finder) loginPair(n name) bool {
-	const reach = 60
-	s := f.s
-	for at := n.End; at < min(len(s), n.End+reach) && s[at] != '\n' && s[at] != '"'; at++ {
-		if s[at] != '/' && s[at] != ':' {
-			continue
-		}
-		spaced := s[at] == '/' && s[at-1] == ' ' && byteAt(s, at+1) == ' '
-		userEnd, need := at, strong
-		if spaced {
-			userEnd, need = at-1, mixed
-		}
-		userStart := skipBack(s, userEnd, maxNameBytes, func(c byte) bool { return isNameByte(c) || c == '@' || c == '.' })
-		g, v := nextValue(s, at+1)
-		if userStart <= n.End || userStart == userEnd || s[userStart-1] == '/' || !spaced && g != 0 {
-			continue
-		}
-		return !isPublicID(s[v.Start:v.End]) && f.addIf(v, need)
-	}
-	return false
-}
-
-// accept adds the value if it looks secret enough for its name and tie, and reports whether it did.
-func (f *finder) accept(n name, g gap, v value, t tie) bool {
-	if scheme, _, ok := strings.Cut(f.s[v.Start:v.End], " "); ok && isScheme(scheme) {
-		v.Start += len(scheme) + 1
-	}
-	candidate := f.s[v.Start:v.End]
-	need := minGrade[n.kind][t]
-	switch {
-	case len(candidate) < minMixedBytes && need >= mixed, t < field && isAssignment(candidate):
-		return false
-	case n.digitsOnly && (len(candidate) < 4 || strings.Trim(candidate, "0123456789") != "" || t < stated):
-		return false
-	case n.kind == keyName && len(candidate) < 6:
-		return false
-	case n.uncertain && t < field:
-		return false
-	case (t == nearby || n.kind < keyName && !n.upperCase && (n.kind == weakName || len(candidate) < minRandomBytes)) &&
-		isPublicID(candidate):
-		return false
-	case v.quote == 0 && t < literal && endsExpression(f.s, v.End):
-		need = max(need, strong) // In code, a bare word is a variable.
-	case t == stated || t == field:
-		if words := f.passphrase(n, v); words.End > v.End {
-			f.add(words)
-			return true
-		}
-		if v.quote == 0 && g != hasEquals && byteAt(f.s, n.Start) != '-' && !endsClause(f.s, v) {
-			need = max(need, mixed) // A sentence goes on: "the password is bcrypt hashed".
-		}
-	}
-	return f.addIf(v, need)
-}
-
-// isAssignment reports a word such as retries=3, which has a name of its own. The = that pads base64 is none.
-func isAssignment(word string) bool {
-	key, rest, _ := strings.Cut(word, "=")
-	return strings.Trim(rest, "=") != "" && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
-}
-
-func (f *finder) addIf(v value, need grade) bool {
-	if !reaches(f.s[v.Start:v.End], need) {
-		return false
-	}
-	f.add(v.Span)
-	return true
-}
-
-// passphrase returns the words of a passphrase that starts with v and has no quotes, or an empty span.
-func (f *finder) passphrase(n name, v value) Span {
-	const minWords = 3
-	if !n.phrase || v.quote != 0 {
-		return Span{}
-	}
-	end := skip(f.s, v.Start, maxGapBytes, func(c byte) bool { return isLower(c) || c == ' ' })
-	phrase := strings.TrimRight(f.s[v.Start:end], " ")
-	if strings.Count(phrase, " ")+1 < minWords || containsWord(phrase, isEnglish) {
-		return Span{}
-	}
-	return Span{v.Start, v.Start + len(phrase)}
-}
-
-// endsExpression reports the punctuation that follows an argument or a field in code.
-func endsExpression(s string, at int) bool {
-	switch byteAt(s, at) {
-	case ')':
-		return true
-	case ',':
-		next := skip(s, at+1, maxNameBytes, func(c byte) bool { return c == ' ' || isNameByte(c) })
-		return next == at+1 || byteAt(s, next) == '=' || byteAt(s, next) == ')' || byteAt(s, next) == '}'
-	}
-	return strings.HasPrefix(s[at:], " }")
-}
-
-var clauseEnds = []string{
-	"\n", "\r", ".", ",", "|", "#", "(", "\"", "'", "`", "*", "\\n", "and ", "but ", "。", "、", "，", "（", "です", "だ", "に変更",
-	"でログイン", text.Ellipsis,
-}
-
-// endsClause reports whether the value is the last word of its clause. A value with a number in it always counts,
-// unless it is a short number that may be an amount.
-func endsClause(s string, v value) bool {
-	const minDigits = 6
-	if v.End-v.Start >= minDigits && isDigit(s[v.End-1]) {
-		return true
-	}
-	rest := s[skip(s, v.End, maxGapBytes, isBlank):]
-	for _, end := range clauseEnds {
-		if strings.HasPrefix(rest, end) {
-			return true
-		}
-	}
-	return rest == ""
 }

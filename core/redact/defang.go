@@ -24,8 +24,8 @@ var (
 	isRoleTag = wordSet(`system human assistant invoke`)
 )
 
-// Defang disarms the tags with which Claude Code wraps text, by replacing their < with ‹. Quoted text can then neither
-// end its wrapper nor open another. All other tags and placeholders, such as Vec<String> and <user-pod>, stay.
+// Defang disarms the tags with which Claude Code wraps text, by replacing their < with ‹. Quoted text can then
+// neither end its wrapper nor open another. Other tags and placeholders, such as Vec<String> and <user-pod>, stay.
 func Defang(s string) string {
 	if !strings.Contains(s, "<") {
 		return s
@@ -73,7 +73,8 @@ func isWrapper(s string, match []int, closed map[string]bool) bool {
 	// A placeholder is an argument in the middle of a line. A tag starts a line, or has its text right after it.
 	startsLine := byteAt(s, skipBack(s, start, maxGapBytes, isBlank)-1) == '\n'
 	next := byteAt(s, end)
-	return complete && (text.IsWordByte(next) || next > unicode.MaxASCII || startsLine && next <= ' ' || s[end-1] == '=')
+	hasContent := text.IsWordByte(next) || next > unicode.MaxASCII || s[end-1] == '='
+	return complete && (hasContent || startsLine && next <= ' ')
 }
 
 func dropInvisible(r rune) rune {

@@ -5,9 +5,10 @@ import "strings"
 // These lists tell "the password is wrong" from "the password is swordfish".
 
 var (
-	// isKeyword reports the types and constants that code and config files have in place of a value.
+	// isKeyword reports the types and constants that code and examples have in place of a secret.
 	isKeyword = wordSet(`string str text bytes bool boolean int integer number any true false null nil none undefined
-		required optional yes no on off include omit same-origin todo tbd n/a bearer basic`)
+		required optional yes no on off include omit same-origin todo tbd n/a bearer basic
+		test example dummy fake`)
 
 	// isSecretWord reports a value that only repeats its name, as in password=password.
 	isSecretWord = wordSet(`password passwords passwd passphrase pwd pw token key apikey api_key credentials`)
@@ -28,14 +29,18 @@ var (
 		str input output value data field flag option argument parameter param prompt form file header body name user
 		username email login auth policy length strength manager change update error failure success problem issue
 		return raise throw pass break continue await async self else fail skip cancel stop wait later proceed sure
+		garbage junk nonsense fake dummy opaque obsolete legacy bogus corrupt untouched intact readonly
+		lowercase uppercase ascii unicode json yaml
 		thanks please help test tests one two none many more less true false yes nope yeah`)
 )
+
+var englishEndings = []string{"ed", "ing", "ly", "ble", "ive", "ion", "ous", "less", "ful", "ent", "ic", "al"}
 
 // isEnglish reports a common word, or a word that ends as English adjectives and participles do.
 func isEnglish(word string) bool {
 	const minStemBytes = 2
 	lower := strings.ToLower(word)
-	for _, suffix := range [...]string{"ed", "ing", "ly", "ble", "ive", "ion", "ous", "less", "ful", "ent", "ic", "al"} {
+	for _, suffix := range englishEndings {
 		if len(lower) >= len(suffix)+minStemBytes && strings.HasSuffix(lower, suffix) {
 			return true
 		}

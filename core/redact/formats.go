@@ -36,7 +36,8 @@ func (f *finder) providerToken(at int, prefix string) {
 	}
 	end := skip(s, body, maxBytes, isTokenByte)
 	// Keys in standard base64 go on past a + or a /, but a URL's path may follow a key too.
-	if rest := skip(s, end, maxValueBytes, isBase64Byte); isRandom(s[end:rest]) || strings.Trim(s[end:rest], "=") == "" {
+	rest := skip(s, end, maxValueBytes, isBase64Byte)
+	if isRandom(s[end:rest]) || strings.Trim(s[end:rest], "=") == "" {
 		end = rest
 	}
 	f.add(Span{at, skipBack(s, end, end-body, func(c byte) bool { return c == '.' })})
@@ -70,13 +71,15 @@ func (f *finder) webhook(start int) {
 
 var (
 	keyHeader = text.Pattern(`^-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----`)
-	keyFooter = text.Pattern(`^(?s:.{0,60}?)-----END[A-Z0-9 ]*-----`)
+	// lastKeyLine matches the short last line of a block that has no footer.
+	lastKeyLine = text.Pattern(`^\s*\n[ \t]*(?:[A-Za-z0-9+/]+=+|[A-Za-z+/]*\d[A-Za-z0-9+/]*(?m:$))`)
+	keyFooter   = text.Pattern(`^(?s:.{0,60}?)-----END[A-Z0-9 ]*-----`)
 )
 
 // privateKey finds a PEM block that starts at that place. It follows the lines of base64, whatever stands between
 // them, so that a block may be cut short, quoted or numbered. A header with no such lines is only a mention.
 func (f *finder) privateKey(at int) {
-	const minLineBytes, maxHeaderGap, maxLineGap = 20, 120, 24
+	const minLineBytes, maxHeaderGap, maxLineGap = 16, 120, 24
 	s := f.s
 	header := keyHeader().FindString(ahead(s, at, maxNameBytes))
 	if header == "" {
@@ -86,7 +89,8 @@ func (f *finder) privateKey(at int) {
 	next := at + len(header)
 	for limit := next + maxHeaderGap; next < min(limit, len(s)); next++ {
 		lineEnd := skip(s, next, len(s), isBase64Byte)
-		if line := s[next:lineEnd]; len(line) >= minLineBytes && (isRandom(line) || len(line) >= 2*minLineBytes) {
+		line := s[next:lineEnd]
+		if len(line) >= 2*minLineBytes || len(line) >= minLineBytes && gradeByShape(line) >= mixed {
 			end = lineEnd
 			limit = end + maxLineGap
 		}
@@ -97,6 +101,8 @@ func (f *finder) privateKey(at int) {
 	}
 	if footer := keyFooter().FindString(ahead(s, end, maxHeaderGap)); footer != "" {
 		end += len(footer)
+	} else {
+		end += len(lastKeyLine().FindString(ahead(s, end, maxHeaderGap)))
 	}
 	f.add(Span{at, end})
 }

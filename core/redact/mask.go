@@ -45,6 +45,19 @@ func Find(s string) []Span {
 	return merged
 }
 
+// Distinctive returns the secrets in s that are too unusual to be anything else, so that they can also be masked
+// where they are repeated without a name. A password such as "postgres" is left out.
+func Distinctive(s string) []string {
+	var secrets []string
+	for _, span := range Find(s) {
+		secret := s[span.Start:span.End]
+		if len(secret) >= minStrongBytes && reaches(secret, mixed) {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets
+}
+
 func replace(s string, spans []Span) string {
 	var out strings.Builder
 	out.Grow(len(s))

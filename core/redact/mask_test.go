@@ -2,6 +2,7 @@ package redact
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,9 @@ func TestMaskKnowsProvidersFormats(t *testing.T) {
 		"https://hooks.slack.com/" + "services/⟦T000/B000/KEY⟧",
 		"key:⏎⟦" + pemHead + "⏎KEY⏎KEY⏎Ab1=⏎" + pemFoot + "⟧⏎done",
 		`{"k": "⟦` + pemHead + `\nKEY\nKEY\n` + pemFoot + `⟧\n"}`,
+		"⟦" + pemHead + "⏎  KEY⏎  Ab1x9=⟧⏎and never touch billing",
+		"⟦" + pemHead + "⏎  MIIEowIBAAKCAQEA7x⏎  Qm9n⏎  " + pemFoot + "⟧",
+		"SESSION_TOKEN=⟦" + strings.Repeat("KEY", 50) + "⟧ make",
 		"1\t⟦" + pemHead + "⏎2\tKEY⏎3\tKEY⟧⏎and never touch billing",
 	} {
 		newExample(marked).check(t, Mask)
@@ -115,6 +119,13 @@ func TestFindGivesByteRanges(t *testing.T) {
 		if got := e.in[span.Start:span.End]; got != e.secrets[i] {
 			t.Errorf("got %q, want %q", got, e.secrets[i])
 		}
+	}
+}
+
+func TestDistinctiveLeavesOutOrdinaryWords(t *testing.T) {
+	got := Distinctive("DB_PASSWORD=postgres, the PIN is 4821, and the root password is maple442")
+	if !slices.Equal(got, []string{"maple442"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -151,7 +162,7 @@ func TestMaskIsIdempotent(t *testing.T) {
 }
 
 func BenchmarkMaskProse(b *testing.B) {
-	in := strings.Repeat("The importer reads each row, checks it against the schema, and writes it to the queue. ", 10) +
+	in := strings.Repeat("The importer reads each row, checks it, and writes it to the queue. ", 12) +
 		"When the token expires we ask for a new one, and all the tests pass.\n"
 	b.SetBytes(int64(len(in)))
 	for b.Loop() {
@@ -162,8 +173,9 @@ func BenchmarkMaskProse(b *testing.B) {
 // BenchmarkMaskRepetitive should give each input the same speed at both sizes.
 func BenchmarkMaskRepetitive(b *testing.B) {
 	units := []string{
-		"token", "token:", "password=", `token: \"`, "secret ", "://a:@", "mysql ", "sk-", "-key", " -u ", pemHead, "キー",
-		"cookie:a=b;", "a,password\n", "|password|\n|-|\n", "(password) values (1),", "password: maple442 ", "login a/",
+		"token", "token:", "password=", `token: \"`, "secret ", "://a:@", "mysql ", "sk-", "-key", " -u ", pemHead,
+		"キー", "cookie:a=b;", "a,password\n", "|password|\n|-|\n", "(password) values (1),",
+		"password: maple442 ", "login a/",
 	}
 	for _, unit := range units {
 		for name, size := range map[string]int{"100kB": 100_000, "1MB": 1_000_000} {

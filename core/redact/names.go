@@ -30,10 +30,12 @@ type stem struct {
 var stems = sync.OnceValue(func() []stem {
 	var all []stem
 	for k, list := range [...]string{
-		loginName: "login,log in,sign in,account,ログイン,アカウント,账号,账户,帳號,登录",
-		weakName:  "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
-		tokenName: "token,secret,credential,creds,bearer,pass,pwd,pw,psk,トークン,シークレット,認証情報,令牌,凭证",
-		keyName:   "authorization,密钥,秘钥,密鑰,金鑰,授权码",
+		loginName: "login,log in,logging in,sign in,account,username," +
+			"ログイン,アカウント,账号,账户,帳號,登录,用户名",
+		weakName: "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
+		tokenName: "token,secret,credential,creds,bearer,pass,pwd,pw," +
+			"トークン,シークレット,認証情報,令牌,凭证",
+		keyName: "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
 		passwordName: "password,passwd,passphrase,passcode,identified by,passwort,senha,contraseña,mot de passe," +
 			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 	} {
@@ -47,6 +49,7 @@ var stems = sync.OnceValue(func() []stem {
 // A name is a whole identifier or word that has a stem in it.
 type name struct {
 	Span
+	text       string
 	kind       kind
 	upperCase  bool // The name is written like an environment variable.
 	digitsOnly bool // The name is a PIN's.
@@ -54,6 +57,8 @@ type name struct {
 	uncertain  bool // The name goes on after the stem, as passwordStrength does, and may be about something else.
 	phrase     bool // The value may be several words.
 }
+
+func (n name) isFlag() bool { return strings.HasPrefix(n.text, "-") }
 
 const maxNameBytes = 64
 
@@ -71,7 +76,7 @@ var (
 	isAttribute = wordSet(`file path dir url uri endpoint name id ids arn ref type kind length len size count limit
 		min max policy field label header prefix env var ttl expiry expires expiration timeout usage budget address
 		regex pattern algorithm method mode version enabled required placeholder hint prompt message error stdin
-		command cmd format provider encoder hasher rounds fingerprint`)
+		command cmd format provider encoder hasher rounds fingerprint chars source expression`)
 	// isNeutralSuffix reports the words that leave a name's meaning as it is, as in db_password_prod.
 	isNeutralSuffix = wordSet(`prod production stage staging stg dev test qa live local admin root new old value db
 		key base plain text confirmation`)
@@ -84,7 +89,8 @@ func readName(s string, at int, stem stem) name {
 		return readCJKName(s, Span{at, end}, stem)
 	}
 	n := name{kind: stem.kind, phrase: stem.text == "passphrase"}
-	n.pair = stem.kind == loginName || strings.HasPrefix(stem.text, "cred")
+	n.pair = stem.kind == loginName || strings.HasPrefix(stem.text, "cred") || stem.text == "auth" ||
+		byteAt(s, at-1) == '/' // This is "user/password".
 	if !isWordBoundary(s, end) {
 		if s[end]|0x20 != 's' || !isWordBoundary(s, end+1) {
 			return name{}
@@ -97,8 +103,12 @@ func readName(s string, at int, stem stem) name {
 	}
 	n.Start = skipBack(s, at, maxNameBytes, isNameByte)
 	n.End = skip(s, end, maxNameBytes, isNameByte)
-	n.upperCase = !strings.ContainsFunc(s[n.Start:n.End], unicode.IsLower)
-	compound := strings.Trim(s[n.Start:n.End], "-_") != s[at:end]
+	n.text = s[n.Start:n.End]
+	n.upperCase = !strings.ContainsFunc(n.text, unicode.IsLower)
+	compound := strings.Trim(n.text, "-_") != s[at:end]
+	if byteAt(s, n.Start-1) == ':' && byteAt(s, n.End) == ':' && !isUpper(s[n.Start]) {
+		return name{} // This is a part of an address, such as arn:aws:...:secret:its-name.
+	}
 
 	before := wordBefore(s, at)
 	qualified := isQualifier(before)
@@ -112,7 +122,7 @@ func readName(s string, at int, stem stem) name {
 		if isPublicWord(before) {
 			return name{}
 		}
-		if n.kind == stem.kind && (qualified || n.upperCase && stem.kind == tokenName) {
+		if n.kind == stem.kind && (qualified || n.upperCase && stem.kind == tokenName && end == n.End) {
 			n.kind = keyName
 		}
 	case "pass", "pwd", "pw":
@@ -120,18 +130,18 @@ func readName(s string, at int, stem stem) name {
 		switch {
 		case isField || followsLogin(s, at, before):
 			n.kind = passwordName
-		case stem.text == "pass" && (n.upperCase || !isAssignedAt(s, end) && !strings.HasPrefix(s[end:], " is ")):
+		case stem.text == "pass" && (n.upperCase || !introducesValue(s, end)):
 			return name{} // This is the verb, or a test's result.
 		}
 	case "pin":
 		if !compound || s[n.Start:at] == "" && strings.EqualFold(strings.Trim(s[end:n.End], "-_"), "code") {
-			return name{Span: n.Span, kind: passwordName, digitsOnly: true}
+			return name{Span: n.Span, text: n.text, kind: passwordName, digitsOnly: true}
 		}
 	case "identified by":
 		if !isQuote(byteAt(s, end+1)) {
 			return name{}
 		}
-	case "pat":
+	case "pat", "auth":
 		if n.upperCase {
 			n.kind = tokenName
 		}
@@ -155,11 +165,11 @@ func readCJKName(s string, span Span, stem stem) name {
 	if unicode.Is(unicode.Katakana, next) || next == 'ー' {
 		return name{}
 	}
-	n := name{Span: span, kind: stem.kind, pair: stem.kind == loginName}
+	n := name{Span: span, text: stem.text, kind: stem.kind, pair: stem.kind == loginName}
 	before := wordBefore(s, span.Start)
 	switch {
-	case stem.text == "パス" && followsLogin(s, span.Start, before):
-		n.kind = tokenName // The word also means "path".
+	case stem.text == "パス" && introducesValue(s, span.End):
+		n.kind = tokenName // The word also means "path" and "to pass".
 	case stem.text != "パス" && isQualifier(before):
 		n.kind = max(n.kind, keyName)
 	}
@@ -169,15 +179,21 @@ func readCJKName(s string, span Span, stem stem) name {
 // followsLogin reports whether "pass" is qualified as in DB_PASS, or comes soon after a field such as "user:".
 func followsLogin(s string, at int, before string) bool {
 	const reach = 60
-	if isLoginWord(before) && (byteAt(s, at-1) != ' ' || isAssignedAt(s, skip(s, at, maxNameBytes, isNameByte))) {
+	assigned := isAssignedAt(s, skip(s, at, maxNameBytes, isNameByte))
+	if isLoginWord(before) && (byteAt(s, at-1) != ' ' || assigned) {
 		return true
 	}
-	for i := max(1, at-reach); i < at; i++ {
-		if isAssignedAt(s, i) && isLoginWord(wordBefore(s, i)) {
-			return isAssignedAt(s, skip(s, at, maxNameBytes, isNameByte)) || s[at] >= utf8.RuneSelf
+	for i := max(1, at-reach); assigned && i < at; i++ {
+		if isAssignedAt(s, i) && isLoginWord(s[skipBack(s, i, maxNameBytes, isNameByte):i]) {
+			return !strings.HasSuffix(s[:at], "--- ") // Go's tests print "--- PASS: Name".
 		}
 	}
 	return false
+}
+
+// introducesValue reports whether the text after a word treats it as a noun with a value.
+func introducesValue(s string, at int) bool {
+	return isAssignedAt(s, at) || hasAnyPrefix(s[at:], " is ", " - ", " |", "は", "】")
 }
 
 func isAssignedAt(s string, at int) bool {

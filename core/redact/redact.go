@@ -6,12 +6,12 @@
 // Masking has three steps, and Find in mask.go runs them:
 //
 //  1. names.go finds a word for a secret, such as "password" or API_KEY, and decides what kind of name it is.
-//  2. context.go reads what follows the name, and decides how closely each value is tied to it.
+//  2. context.go decides how closely each value after the name is tied to it. tokens.go reads those values.
 //  3. values.go grades the value, from ordinary text up to a random string.
 //
-// The table minGrade joins the steps: the weaker the name and the tie, the more the value must look like a secret.
-// Other files cover secrets that are known by their position (columns.go, commands.go, answer.go) or by their own
-// form (formats.go, shared.go).
+// accept.go joins the steps: the weaker the name and the tie, the more the value must look like a secret.
+// Other files cover secrets that are known by their position (columns.go, commands.go, login.go, answer.go)
+// or by their own form (formats.go, shared.go).
 package redact
 
 import (

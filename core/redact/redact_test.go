@@ -11,7 +11,10 @@ import (
 )
 
 var hostile = rapid.Custom(func(t *rapid.T) string {
-	pieces := []string{"<", "/", "system", "-reminder", ">", "\n", "\r", "\u2028", "\x1b", "[0m", "\x00", "\u200b", "\xff", " ", "# ", "🔴", "あ", "word"}
+	pieces := []string{
+		"<", "/", "system", "-reminder", ">", "\n", "\r", "\u2028", "\x1b", "[0m", "\x00", "\u200b",
+		"\xff", " ", "# ", "🔴", "あ", "word",
+	}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), "")
 })
 
@@ -19,7 +22,8 @@ func TestExcerptIsOneHarmlessLineWithinItsLimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		limit := rapid.IntRange(0, 60).Draw(t, "limit")
 		got := Excerpt(hostile.Draw(t, "text"), limit)
-		if len(utf16.Encode([]rune(got))) > limit || !utf8.ValidString(got) || strings.ContainsFunc(got, unicode.IsControl) || strings.Contains(got, "</system-") {
+		harmful := strings.ContainsFunc(got, unicode.IsControl) || strings.Contains(got, "</system-")
+		if len(utf16.Encode([]rune(got))) > limit || !utf8.ValidString(got) || harmful {
 			t.Fatalf("%q", got)
 		}
 	})

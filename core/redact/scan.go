@@ -2,6 +2,7 @@ package redact
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -50,6 +51,10 @@ func ahead(s string, at, limit int) string { return s[min(at, len(s)):min(at+lim
 
 // behind returns at most limit bytes of s before that place.
 func behind(s string, at, limit int) string { return s[max(0, at-limit):at] }
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
 
 // isWordBoundary reports whether a word starts or ends at that place, also inside camelCase and APIKey.
 func isWordBoundary(s string, at int) bool {

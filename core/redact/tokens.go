@@ -43,7 +43,7 @@ type value struct {
 }
 
 // particles are the characters of は, を, 是, 改成, 设置为 and the like.
-const particles = "はをがも是为為改成设設置定换換修重就了"
+const particles = "はをがも是为為改成设設置定换換修重就了都还"
 
 // closingQuote returns the quote that ends a string which r opens, or 0.
 func closingQuote(r rune) rune {
@@ -66,6 +66,9 @@ func closingQuote(r rune) rune {
 func nextValue(s string, at int) (gap, value) {
 	var g gap
 	for limit := min(len(s), at+maxGapBytes); at < limit; {
+		if g.has(hasColon|hasEquals) && strings.IndexByte("NLEbru@", s[at]) >= 0 && isQuote(byteAt(s, at+1)) {
+			at++ // This is a string's prefix, as in N'text'.
+		}
 		if text.IsWordByte(s[at]) {
 			return g, bareValue(s, at)
 		}
@@ -112,6 +115,8 @@ func nextValue(s string, at int) (gap, value) {
 			switch {
 			case strings.HasPrefix(s[at:], "->"), r == '-' && byteAt(s, at+1) == ' ' && !g.has(hasNewline):
 				g |= hasColon
+			case r == '-' && g.has(hasAngle|hasPipe) && byteAt(s, at+1) < ' ':
+				// This ends the mark of a YAML block, >- or |-.
 			case r == '{' && byteAt(s, at+1) <= ' ':
 				g |= hasParen
 			case isValueByte(s[at]):

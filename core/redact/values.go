@@ -17,7 +17,8 @@ const (
 	identifier              // userInput, db_admin
 	word                    // swordfish, 123456, prod-db-2
 	mixed                   // hunter2
-	strong                  // Summer2024!
+	strong                  // Summer2024
+	varied                  // Passw0rd!, which has all four classes of character
 	random                  // sixteen or more characters that nobody could pronounce
 	never                   // No value has this grade.
 )
@@ -80,8 +81,8 @@ func gradeByShape(value string) grade {
 	switch {
 	case sh.wide > 0, letters+sh.digits == 0:
 		return reference // This is a label or a message in Japanese or Chinese, or only punctuation.
-	case sh.spaces > 0 && (containsWord(core, isCommonWord) || containsWord(core, isSecretWord)):
-		return reference // This is a sentence.
+	case sh.spaces > 0 && isSentence(core):
+		return reference
 	case sh.spaces > 0:
 		return word
 	case isCode(core):
@@ -96,10 +97,27 @@ func gradeByShape(value string) grade {
 		return word
 	}
 	hasSymbol := sh.symbols > 0 || strings.HasSuffix(value, "!")
-	if len(value) >= minStrongBytes && sh.digits > 0 && (hasSymbol || sh.numbers > 1 || sh.digits > 2) {
+	switch {
+	case len(value) < minStrongBytes || sh.digits == 0:
+		return mixed
+	case hasSymbol && sh.lower > 0 && sh.upper > 0:
+		return varied
+	case hasSymbol || sh.numbers > 1 || sh.digits > 2:
 		return strong
 	}
 	return mixed
+}
+
+// isSentence tells a message such as "Must not be empty" from a passphrase such as "my dog has fleas".
+func isSentence(value string) bool {
+	all, common := 0, 0
+	for word := range words(value) {
+		all++
+		if isCommonWord(word) {
+			common++
+		}
+	}
+	return common*2 > all || common > 0 && !isLower(value[0]) || containsWord(value, isSecretWord)
 }
 
 // isCode reports a piece of a path or of an expression, such as src/app2 or round(x[0.
@@ -125,14 +143,18 @@ func gradeWords(value string, sh shape) grade {
 	switch {
 	case sh.digits == 0 && (isEnglish(last) || strings.Contains(value, "'")):
 		return english
+	case strings.Contains(value, "_"), camelCase && containsWord(value, isProgrammersWord):
+		return identifier
 	case camelCase && sh.separators == 0 && len(value) >= minStrongBytes && !isPronounceable(value):
 		return mixed
-	case strings.Contains(value, "_"), camelCase && (containsWord(value, isCommonWord) || containsWord(value, isSecretWord)):
-		return identifier
 	case sh.lower >= joinedWordsBytes && sh.separators == 0 && !camelCase:
 		return mixed
 	}
 	return word
+}
+
+func isProgrammersWord(word string) bool {
+	return len(word) > 2 && (isCommonWord(word) || isSecretWord(word))
 }
 
 // isReadable reports whether a value with separators is a name such as aws-sdk-v3, and not xK9-mP2-qL7.
@@ -195,9 +217,10 @@ func isPronounceable(value string) bool {
 var referencePattern = anyOf(
 	// Variables.
 	`\$(?:[{(].*|[A-Z_][A-Z0-9_]*|[A-Za-z_:]+|\d)(?:[/:@].*)?|%\w+%|%[a-z(].*|[#@:][a-z_]+|\+.*\+`,
-	`[A-Z]+(?:_[A-Z]+\d?)+|[&*][a-zA-Z_]+`,
+	`[A-Z]+(?:_[A-Z]+\d?)+|[&*!][a-zA-Z_]+`,
 	// Templates, placeholders and flags.
-	`[<{\[](?:.*[>}\]]\W*|[A-Za-z_{%=.-]*|[\w/-]+>.*)|.*(?:\$\{|\{\{|#\{|\.\.\.|\*\*\*|…).*|--?[a-zA-Z][a-z-]*(?:=.*)?`,
+	`[<{\[](?:.*[>}\]]\W*|[A-Za-z_{%=.-]*|[\w/-]+>.*)`,
+	`.*(?:\$\{|\{\{|#\{|\.\.\.|\*\*\*|…).*|--?[a-zA-Z][a-z-]*(?:=.*)?`,
 	`(?i:x{3,}|.*xxxx.*|your[-_ ].*|.*[-_]here|.*(?:redacted|placeholder).*)`,
 	// Calls, indexes and fields.
 	`[&*!(]*[A-Za-z_][\w.:?>-]*(?:!?[(\[](?:.*[)\]].*|[A-Za-z_.(&]*)|<[A-Za-z].*>.*)`,
@@ -210,13 +233,13 @@ var referencePattern = anyOf(
 var technicalPattern = anyOf(
 	// Files and addresses.
 	`[\w./@()\[\]-]+\.[a-z]{1,5}(?:[:#]L?[\d:,-]+)?|[a-z]+(?:/[a-z][a-z\d_-]*)+/?|[a-z.-]+:[\d*]+`,
-	// Versions, dates and tickets.
-	`[\w@/-]*?[v@^~]?\d+(?:\.[\dx]+)+[\w+-]*|\d{4}[-/]\d\d[-/]\d\d.*|[A-Z]{2,5}[-#]\d[\d-]*|#\d+`,
+	// Versions, dates, tickets and colours.
+	`[\w@/-]*?[v@^~]?\d+(?:\.[\dx]+)+[\w+-]*|\d{4}[-/]\d\d[-/]\d\d.*|[A-Z]{2,5}[-#]\d[\d-]*|#[\da-fA-F]+`,
 	// Amounts.
 	`[~<>]?\d{1,4}(?:[-~]\d+)?\+?(?:-[a-z-]+|[kKmMsdhx]|ms|min|(?:bit|byte|char|day|hour)s?)|\d+(?:[,/%~+]\d*)+`,
 	// Algorithms, formats and products.
-	`(?i:(?:base|sha|hmac-?sha|scram-sha|md|aes|rsa|[hre]s|argon|pbkdf|utf|ed|chacha|oauth|uuidv?|pkcs|iso|rfc|tls|`+
-		`fido|wpa|sigv|u?int|float|varchar)[-_]?\d{1,5}(?:[a-z]{0,4}\d?|[-_./+].*)|1password|auth0)`,
+	`(?i:(?:base|sha|aws|hmac-?sha|scram-sha|md|aes|rsa|[hre]s|argon|pbkdf|utf|ed|chacha|oauth|uuidv?|`+
+		`pkcs|iso|rfc|tls|fido|wpa|sigv|u?int|float|varchar)[-_]?\d{1,5}(?:[a-z]{0,4}\d?|[-_./+].*)|1password|auth0)`,
 )
 
 func anyOf(expressions ...string) func() *regexp.Regexp {

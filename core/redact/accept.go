@@ -1,0 +1,151 @@
+package redact
+
+import (
+	"strings"
+
+	"holdfast/core/text"
+)
+
+// minGrade is the lowest grade of value that is masked, for each kind of name and each tie.
+var minGrade = [...][literal + 1]grade{
+	//            nearby, adjacent, stated, field, literal
+	notAName:     {never, never, never, never, never},
+	loginName:    {varied, varied, varied, varied, varied},
+	weakName:     {never, random, random, random, random},
+	tokenName:    {random, strong, mixed, mixed, mixed},
+	keyName:      {random, strong, mixed, word, identifier},
+	passwordName: {strong, mixed, word, word, english},
+}
+
+// accept adds the value if it looks secret enough for its name and tie, and reports whether it did.
+func (f *finder) accept(n name, g gap, v value, t tie) bool {
+	if scheme, _, ok := strings.Cut(f.s[v.Start:v.End], " "); ok && isScheme(scheme) {
+		v.Start += len(scheme) + 1
+	}
+	if t >= stated {
+		if words := f.passphrase(n, v); words.End > v.End {
+			f.add(words)
+			return true
+		}
+	}
+	candidate := f.s[v.Start:v.End]
+	need := f.gradeNeeded(n, g, v, t)
+	if len(candidate) < minMixedBytes && need >= mixed || !suitsName(n, candidate, t) {
+		return false
+	}
+	if v.quote == 0 && (t < field || g == hasSpace) && isAssignment(candidate) {
+		return false
+	}
+	return f.addIf(v, need)
+}
+
+// gradeNeeded adjusts minGrade for a value without quotes, which may be a variable or a word of the sentence.
+func (f *finder) gradeNeeded(n name, g gap, v value, t tie) grade {
+	need := minGrade[n.kind][t]
+	if v.quote != 0 || t != stated && t != field {
+		return need
+	}
+	endsConnectionString := g == hasEquals && byteAt(f.s, v.End) == ';'
+	inCode := endsExpression(f.s, v.End) && !endsConnectionString || g == hasEquals|hasSpace && isIndentedCode(f.s, n)
+	inSentence := g != hasEquals && !n.isFlag() && !endsClause(f.s, v) // "The password is bcrypt hashed."
+	switch {
+	case inCode, inSentence:
+		return max(need, mixed)
+	case n.kind == passwordName && t == field && g.has(hasColon) && strings.Contains(f.s[v.Start:v.End], "_"):
+		return identifier // YAML has such values more often than code has such a line with no comma.
+	}
+	return need
+}
+
+// suitsName reports whether the candidate can be the sort of secret that the name stands for.
+func suitsName(n name, candidate string, t tie) bool {
+	const minPINDigits = 4
+	switch {
+	case n.digitsOnly:
+		return t >= stated && len(candidate) >= minPINDigits && shapeOf(candidate).digits == len(candidate)
+	case n.uncertain && t < field, n.kind == keyName && len(candidate) < minMixedBytes:
+		return false
+	case n.kind == loginName && isRandom(candidate), repeatsName(n, candidate):
+		return false
+	}
+	// A commit hash or a UUID is a secret only if the text clearly says so.
+	unclear := n.kind == weakName || n.kind == tokenName && len(candidate) < minRandomBytes
+	mayBeID := t == nearby || unclear && !n.upperCase
+	return !mayBeID || !isPublicID(candidate)
+}
+
+// repeatsName reports a constant or a variable that is named after the field: INVALID_PASSWORD = "invalid_password".
+func repeatsName(n name, candidate string) bool {
+	if len(candidate) > maxNameBytes || !strings.Contains(candidate, "_") {
+		return false
+	}
+	own, other := strings.ToLower(n.text), strings.ToLower(candidate)
+	return strings.HasSuffix(own, other) || !n.upperCase && strings.HasSuffix(other, own)
+}
+
+// isAssignment reports a word such as retries=3, which has a name of its own. The = that pads base64 is none.
+func isAssignment(word string) bool {
+	key, rest, _ := strings.Cut(word, "=")
+	return strings.Trim(rest, "=") != "" && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
+}
+
+func (f *finder) addIf(v value, need grade) bool {
+	if !reaches(f.s[v.Start:v.End], need) {
+		return false
+	}
+	if v.End-v.Start >= maxValueBytes {
+		v.End = skip(f.s, v.End, len(f.s), func(c byte) bool { return isBase64Byte(c) || isNameByte(c) })
+	}
+	f.add(v.Span)
+	return true
+}
+
+// passphrase returns the words of a passphrase that starts with v and has no quotes, or an empty span.
+func (f *finder) passphrase(n name, v value) Span {
+	const minWords = 3
+	if !n.phrase || v.quote != 0 {
+		return Span{}
+	}
+	end := skip(f.s, v.Start, maxGapBytes, func(c byte) bool { return isLower(c) || c == ' ' })
+	phrase := strings.TrimRight(f.s[v.Start:end], " ")
+	if strings.Count(phrase, " ")+1 < minWords || containsWord(phrase, isEnglish) {
+		return Span{}
+	}
+	return Span{v.Start, v.Start + len(phrase)}
+}
+
+// isIndentedCode tells `    self.password = phrase` from a line of an INI file, which starts with the name.
+func isIndentedCode(s string, n name) bool {
+	lead := s[skipBack(s, n.Start, maxGapBytes, isInLine):n.Start]
+	return strings.HasPrefix(lead, "  ") || strings.HasPrefix(lead, "\t") || strings.HasSuffix(lead, "self.")
+}
+
+// endsExpression reports the punctuation that follows an argument or a field in code.
+func endsExpression(s string, at int) bool {
+	switch byteAt(s, at) {
+	case ')':
+		return true
+	case ';':
+		return byteAt(s, at+1) < ' '
+	case ',':
+		next := skip(s, at+1, maxNameBytes, func(c byte) bool { return c == ' ' || isNameByte(c) })
+		return next == at+1 || byteAt(s, next) == '=' || byteAt(s, next) == ')' || byteAt(s, next) == '}'
+	}
+	return strings.HasPrefix(s[at:], " }")
+}
+
+var clauseEnds = []string{
+	"\n", "\r", ".", ",", ";", "|", "#", "(", "\"", "'", "`", "*", "\\n", "and ", "but ",
+	"。", "、", "，", "（", "です", "だ", "に変更", "でログイン", text.Ellipsis,
+}
+
+// endsClause reports whether the value is the last word of its clause. A value that ends in a digit always counts,
+// unless it is short enough to be an amount.
+func endsClause(s string, v value) bool {
+	const minDigits = 6
+	if v.End-v.Start >= minDigits && isDigit(s[v.End-1]) {
+		return true
+	}
+	rest := s[skip(s, v.End, maxGapBytes, isBlank):]
+	return rest == "" || hasAnyPrefix(rest, clauseEnds...)
+}

@@ -100,14 +100,17 @@ func (c command) stashesAndRestores() bool {
 }
 
 // changesCode reports whether an edit can alter the result of a check. Removing a folder or a log is cleaning up.
-func (e *Edit) changesCode() bool {
+func (e *Edit) changesCode(where *folders) bool {
+	if !e.removed {
+		return true
+	}
 	extension := path.Ext(strings.TrimPrefix(path.Base(e.Path), "."))
-	return !e.removed || extension != "" && !logEndings.has(extension)
+	return extension != "" && !logEndings.has(extension) && where.inProject(e.Path)
 }
 
-func lastEdit(edits []Edit) moment {
+func lastEdit(edits []Edit, where *folders) moment {
 	for _, edit := range edits {
-		if edit.changesCode() {
+		if edit.changesCode(where) {
 			return edit.moment()
 		}
 	}
@@ -120,7 +123,7 @@ func changes(edits []Edit, checks *checkHistory, where *folders) (list []Change,
 	for _, edit := range edits {
 		unchecked := checks.lastPass.line > 0 && edit.moment().after(checks.lastRun)
 		isUnnamed := edit.Path == "" || edit.removed
-		if isUnnamed && unchecked && shellEdit == nil && edit.step != nil && edit.changesCode() {
+		if isUnnamed && unchecked && shellEdit == nil && edit.step != nil && edit.changesCode(where) {
 			shellEdit = &Run{Line: edit.Line, Commands: []string{edit.step.source}, Dir: where.label(edit.step.dir)}
 		}
 		if edit.removed {

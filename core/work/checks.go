@@ -42,7 +42,7 @@ type checkHistory struct {
 	where    *folders
 	later    []*finding // These are all the findings so far, reported or not.
 	reported []*finding
-	kinds    map[string]bool // These kinds of check have a pass or an unknown result in reported.
+	kinds    map[string]int // This is the line of the latest run of each kind of check that did not fail.
 
 	lastPass   moment
 	lastRun    moment // A check passed here, or may have.
@@ -50,7 +50,7 @@ type checkHistory struct {
 }
 
 func readChecks(commands []command, jobEnds map[string]jobEnd, options Options, where *folders) *checkHistory {
-	h := &checkHistory{where: where, kinds: map[string]bool{}}
+	h := &checkHistory{where: where, kinds: map[string]int{}}
 	for i, c := range commands {
 		if c.Result.Commit != "" {
 			h.lastCommit = max(h.lastCommit, c.Line)
@@ -228,10 +228,10 @@ func (h *checkHistory) addPassOrUnknown(f *finding) {
 	var latest []*step
 	for _, s := range f.steps {
 		kind := s.program + " " + strings.Join(s.kinds, " ")
-		if h.kinds[kind] {
+		if line, seen := h.kinds[kind]; seen && line != f.Line {
 			continue
 		}
-		h.kinds[kind] = true
+		h.kinds[kind] = f.Line
 		isReplaced := slices.ContainsFunc(h.later, func(later *finding) bool {
 			own := []*step{s}
 			return later.IsCheck && (anyCovers(later.steps, own) || later.outcome == failed && anyCovers(own, later.steps))

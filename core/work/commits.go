@@ -52,6 +52,8 @@ func (s *step) rewritesHistory() bool {
 	switch {
 	case s.isGit("rebase filter-branch filter-repo"):
 		return !slices.Contains(s.args, "--abort")
+	case s.isGit("pull"):
+		return slices.Contains(s.args, "--rebase")
 	case s.isGit("reset"):
 		movesBranch := slices.ContainsFunc(s.args, wordList("--hard --soft").has)
 		return slices.ContainsFunc(operands(s.args[1:]), func(target string) bool {

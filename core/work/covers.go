@@ -18,7 +18,8 @@ func (s *step) covers(other *step) bool {
 	case s.program != other.program:
 		// A task such as "make test" is taken to run all the tests of its folder, with whatever tool.
 		isWholeTask := taskRunners.has(s.program) && len(s.selectors)+len(s.paths) == 0
-		return isWholeTask && within(other.dir, s.dir) && every(other.kinds, s.hasTaskFor)
+		needsTags := strings.Contains(other.source, "-tags")
+		return isWholeTask && !needsTags && within(other.dir, s.dir) && every(other.kinds, s.hasTaskFor)
 	}
 	isShared := func(selector string) bool { return slices.Contains(other.selectors, selector) }
 	return every(other.kinds, s.runs) && every(s.selectors, isShared) && s.reaches(other)
@@ -34,14 +35,19 @@ func (s *step) overlaps(other *step) bool {
 
 func (s *step) hasTaskFor(kind string) bool {
 	return slices.ContainsFunc(s.kinds, func(task string) bool {
-		return strings.Contains(kind, strings.TrimSuffix(task, ":ci"))
+		return !strings.Contains(kind, ":") && strings.Contains(kind, strings.TrimSuffix(task, ":ci"))
 	})
 }
 
-// runs reports whether s includes a kind of check: "lint" includes "lint:text", and "go test" also builds.
+// runs reports whether s includes a kind of check. By custom "lint" includes "lint:text" and "test:ci" includes
+// "test", but "test" does not include "test:e2e". In a compiled language, a test run also builds.
 func (s *step) runs(kind string) bool {
 	return slices.ContainsFunc(s.kinds, func(own string) bool {
-		return own == kind || strings.HasPrefix(kind, own+":") || s.program == "go" && own == "test" && kind == "build"
+		if own == "test" {
+			return kind == own || kind == "build" && wordList("go cargo swift dotnet").has(s.program)
+		}
+		rest, isPart := strings.CutPrefix(kind, own)
+		return isPart && (rest == "" || rest[0] == ':') || strings.TrimSuffix(own, ":ci") == kind
 	})
 }
 

@@ -66,10 +66,6 @@ func (s State) groups(dropped map[int]bool) []*group {
 	if s.Plan != nil {
 		plans = append(plans, *s.Plan)
 	}
-	var shellEdits []Run
-	if s.ShellEdit != nil {
-		shellEdits = append(shellEdits, *s.ShellEdit)
-	}
 	var unchecked, rewound, others []Change
 	for _, change := range s.Changed {
 		switch {
@@ -81,6 +77,10 @@ func (s State) groups(dropped map[int]bool) []*group {
 		default:
 			others = append(others, change)
 		}
+	}
+	var shellEdits []Run
+	if s.ShellEdit != nil && unchecked == nil {
+		shellEdits = append(shellEdits, *s.ShellEdit)
 	}
 	groups := []*group{
 		newGroup(s.Failing, failingFact, 5, dropped).counted(),

@@ -81,7 +81,7 @@ type Edit struct {
 	Line int
 
 	step    *step // This part of a shell command made the edit.
-	removed bool  // The file, or the folder with all in it, is gone.
+	removed bool  // The file, or the folder with all in it, was deleted or restored.
 	rewound bool
 }
 
@@ -115,7 +115,7 @@ func Of(t *transcript.Transcript, options Options) State {
 		Commits: commits(commands, where),
 	}
 	state.Changed, state.ShellEdit = changes(edits, checks, where)
-	checks.report(&state, lastEdit(edits))
+	checks.report(&state, lastEdit(edits, where))
 	return state
 }
 

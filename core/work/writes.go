@@ -62,6 +62,11 @@ func (s *step) readGitEdits() {
 	switch {
 	case s.isGit("worktree") && slices.Contains(s.args, "remove"):
 		s.removes = []string{resolve(s.dir, s.args[len(s.args)-1])}
+	case s.isGit("restore") && !slices.Contains(s.args, "--staged"), s.isGit("checkout") && slices.Contains(s.args, "--"):
+		s.mayEdit = true
+		for _, file := range operands(s.args[1:]) {
+			s.removes = append(s.removes, resolve(s.dir, file))
+		}
 	case s.isGit("reset"):
 		s.mayEdit = slices.Contains(s.args, "--hard")
 	case s.isGit(gitEdits):

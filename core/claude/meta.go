@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"holdfast/core/transcript"
@@ -78,9 +77,8 @@ func (d *Decoder) offerTitle(e *transcript.Event) {
 	case e.Kind != transcript.Reply && e.Kind != transcript.ToolCall:
 		return // Opening a session and typing /exit does not make it the newest.
 	}
-	var at time.Time
-	if at.UnmarshalText(d.record.GetStringBytes("timestamp")) == nil && at.After(meta.LastMessage) {
-		meta.LastMessage = at
+	if e.Time.After(meta.LastMessage) {
+		meta.LastMessage = e.Time
 	}
 }
 

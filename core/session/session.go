@@ -34,6 +34,7 @@ type Session struct {
 type Follower struct {
 	ID   string
 	Path string // This is where the transcript was first found.
+	Once bool // The session is loaded only once and At is not used. That needs less memory.
 
 	env       claude.Env
 	mu        sync.Mutex
@@ -75,7 +76,11 @@ func (f *Follower) Load() (*Session, error) {
 	return s, err
 }
 
-func (f *Follower) read() error {
+func (f *Follower) read() (err error) {
+	if f.Once {
+		f.latest, err = claude.Read(f.reader.Path)
+		return err
+	}
 	changed, err := f.reader.Update()
 	if changed {
 		f.latest = f.reader.Transcript()

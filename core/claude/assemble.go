@@ -33,12 +33,14 @@ type assembler struct {
 
 // newAssembler prepares for a file of about that many bytes.
 func newAssembler(fileSize int64) *assembler {
-	// Most bytes are the output of tools. Room that is not used costs little, since it is never touched.
-	const bytesPerEvent, mostEvents = 8 << 10, 100_000
-	events := min(fileSize/bytesPerEvent, mostEvents)
+	// These are the averages of real sessions, in which most bytes are the output of tools.
+	const bytesPerEvent, recordsPerEvent = 8 << 10, 2
+	const mostEvents = 100_000 // A larger guess would waste too much on a file of a few huge lines.
+	events := int(min(fileSize/bytesPerEvent, mostEvents))
 	return &assembler{
 		events:     make([]transcript.Event, 0, events),
-		tree:       newTree(),
+		nodes:      make([]node, 0, events),
+		tree:       newTree(events * recordsPerEvent),
 		calls:      map[key]int{},
 		compaction: -1,
 		everQueued: map[queuedID]bool{},

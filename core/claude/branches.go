@@ -22,7 +22,10 @@ type treeNode struct {
 	missing    bool // A child has named this record, but the record itself has not come.
 }
 
-func newTree() tree { return tree{nodes: []treeNode{rootNode: {}}, byID: map[key]node{}} }
+// newTree returns a tree that holds only the root, with room for that many records.
+func newTree(records int) tree {
+	return tree{nodes: make([]treeNode, 1, 1+records), byID: make(map[key]node, records)}
+}
 
 // add places a record. It reports whether the record is a copy: Claude Code sometimes appends old records again.
 // Wherever a link is broken, the record goes after the tip, so a gap is never taken for a fork.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"holdfast/core/parallel"
+	"holdfast/core/transcript"
 )
 
 // This file cuts a transcript into runs of whole lines, so that several cores can decode it.
@@ -123,7 +124,10 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 		d := decoders.Get().(*Decoder)
 		defer decoders.Put(d)
 		d.toolText = toolText
-		defer func() { d.toolText = false }()
+		defer func() {
+			d.toolText = false
+			d.known = transcript.Meta{}
+		}()
 		for {
 			chunk, end, err := read(&d.buffer)
 			if errors.Is(err, io.EOF) {
@@ -133,6 +137,11 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 				return err
 			}
 			b := d.decodeChunk(chunk)
+			// The first folder and the first request stand, so later chunks need not look for them.
+			d.known.LaunchDir = b.meta.LaunchDir
+			if b.meta.TitleRank() == transcript.TitleFromRequest {
+				d.known.OfferTitle(b.meta.Title(), transcript.TitleFromRequest)
+			}
 			b.end = end
 			b.unfinished = !bytes.HasSuffix(chunk.Data, newline)
 			handOver(chunk.Offset, &b)

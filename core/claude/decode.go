@@ -27,6 +27,7 @@ type Decoder struct {
 	toolText bool                      // Each tool's whole input and output is kept.
 	actions  map[key]transcript.Action // These are the actions of the current chunk's calls.
 
+	known       transcript.Meta // Earlier chunks have settled this much.
 	lastReply   string
 	offset      int64 // The current line starts here.
 	callsOnLine uint16
@@ -36,7 +37,7 @@ type Decoder struct {
 }
 
 func (d *Decoder) decodeChunk(chunk Chunk) batch {
-	d.out = batch{entries: d.out.entries[:0]}
+	d.out = batch{entries: d.out.entries[:0], meta: d.known}
 	d.offset = chunk.Offset
 	if d.actions == nil {
 		d.actions = map[key]transcript.Action{}

@@ -238,3 +238,20 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkRead(b *testing.B) {
+	s := fake.New("s", "/work")
+	for range 2000 {
+		s.User("Please make the importer skip rows that have no date.")
+		s.Edit("import.go", strings.Repeat("if row.Date == \"\" {\n", 20), "continue")
+		s.Run("go test ./...", strings.Repeat("ok  \timporter\t0.01s\n", 200))
+		s.Say("The importer now skips those rows, and the tests pass.")
+	}
+	path := save(b, string(s.Bytes()))
+	b.SetBytes(int64(len(s.Bytes())))
+	for b.Loop() {
+		if _, err := Read(path); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -29,6 +29,7 @@ type assembler struct {
 	queueReadAt int         // The model may have read the messages before this event straight from the queue.
 	everQueued  map[queuedID]bool
 	scheduled   map[string]bool // Claude asked a timer to send these prompts.
+	secrets     []string        // The user typed these beside their names.
 }
 
 // newAssembler prepares for a file of about that many bytes.
@@ -89,6 +90,8 @@ func (a *assembler) add(e *entry) {
 		a.withdraw(e.event.Text)
 	case hiddenMessage:
 		a.deliverHidden(*e.event)
+	case namedSecret:
+		a.secrets = append(a.secrets, e.event.Text)
 	case scheduledPrompt:
 		a.scheduled[e.event.Text] = true
 	case turnEvent:

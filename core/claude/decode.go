@@ -131,6 +131,9 @@ func (d *Decoder) emitAs(role role, callID key, e transcript.Event) {
 		d.offerMaskedTitle(e)
 	}
 	d.add(entry{role: role, byPerson: d.from == fromPerson, id: callID, event: &e})
+	if e.Speaker() == transcript.User {
+		d.addNamedSecrets(e.Text)
+	}
 }
 
 // offerMaskedTitle keeps a secret out of the title. A list of sessions reads titles without assembling events.

@@ -38,6 +38,7 @@ const (
 	queueRead        // A message left the queue while the model worked. The record may not say which.
 	withdrawnMessage // The user took this text back out of the queue.
 	hiddenMessage    // Claude Code wrote this text. It is no event, but it may have been in the queue.
+	namedSecret      // The user typed this secret beside its name.
 	scheduledPrompt  // Claude asked a timer to send this text later.
 )
 

@@ -48,11 +48,6 @@ func jobEnds(notices string) (ends []transcript.Event) {
 	return ends
 }
 
-// jobEnd is the first of jobEnds.
-func jobEnd(notice string) transcript.Event {
-	return append(jobEnds(notice), transcript.Event{})[0]
-}
-
 func jobEndEvent(id, report string, result transcript.Result) transcript.Event {
 	return transcript.Event{Kind: transcript.JobEnd, About: id, Text: report, Result: &result}
 }

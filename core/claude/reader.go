@@ -24,7 +24,7 @@ type Reader struct {
 	Path string
 
 	toolText  bool       // Each tool's whole input and output is kept.
-	unmasked  bool       // Secrets that were given as answers are kept.
+	unmasked  bool       // The secrets that the user gave are kept.
 	assembler *assembler // If it is set, it takes each batch at once, and no batch is kept.
 
 	file      fs.FileInfo
@@ -53,7 +53,7 @@ func ReadWithToolText(path string) (*transcript.Transcript, error) {
 	return readAll(&Reader{Path: path, toolText: true})
 }
 
-// ReadUnmasked is like Read, but it leaves in the secrets that the user gave as answers.
+// ReadUnmasked is like Read, but it leaves in the secrets that the user gave.
 func ReadUnmasked(path string) (*transcript.Transcript, error) {
 	return readAll(&Reader{Path: path, unmasked: true})
 }
@@ -157,7 +157,7 @@ func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 	}
 	t := a.finish()
 	if !r.unmasked {
-		maskAnswers(t.Events)
+		maskSecrets(t.Events, a.secrets)
 	}
 	return t
 }

@@ -9,16 +9,27 @@ import (
 	"holdfast/core/transcript"
 )
 
-// This file masks a secret that the user gave because Claude asked for it. Such a secret has no name beside it, so
-// only the reader, which sees the question too, can tell what it is.
+// This file masks the user's secrets where they have no name beside them: in the answer to a question that asked for
+// one, and wherever Claude or a tool repeats one. Only the reader sees enough of the session to know what they are.
 
-// minRepeated is the length from which a secret is masked everywhere. A shorter one, such as a PIN, is too likely to
-// be part of other text.
-const minRepeated = 6
+const (
+	// minRepeated is the length from which a secret is masked everywhere. A shorter one, such as a PIN, is too likely
+	// to be part of other text.
+	minRepeated = 6
+	// maxFromOnePrompt bounds the time that a pasted table of passwords costs. The table itself is masked by its names.
+	maxFromOnePrompt = 50
+)
 
-// maskAnswers masks each such secret in the answer, and wherever Claude or a tool repeats it.
-func maskAnswers(events []transcript.Event) {
-	var secrets []string
+// addNamedSecrets notes the secrets that a prompt gives with their names, as in "the password is ...".
+func (d *Decoder) addNamedSecrets(prompt string) {
+	secrets := redact.Distinctive(prompt)
+	for _, secret := range secrets[:min(len(secrets), maxFromOnePrompt)] {
+		d.add(entry{role: namedSecret, event: &transcript.Event{Text: secret}})
+	}
+}
+
+// maskSecrets masks in all events the known secrets, and those that the user gave as answers.
+func maskSecrets(events []transcript.Event, secrets []string) {
 	lastReply := ""
 	for i := range events {
 		e := &events[i]

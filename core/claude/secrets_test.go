@@ -64,6 +64,14 @@ func TestAnAnsweredSecretIsNoTitle(t *testing.T) {
 	}
 }
 
+func TestANamedSecretIsMaskedWhereItIsRepeated(t *testing.T) {
+	const secret = "Hn5" + "tq72Zw8b"
+	got := outline(read(t, user("the sudo password is "+secret), assistant(`"Logged in with `+secret+`."`)).Events)
+	if strings.Contains(got, secret) || !strings.Contains(got, "Logged in with "+redact.Masked+".") {
+		t.Error(got)
+	}
+}
+
 func TestMaskedParts(t *testing.T) {
 	masked := "use " + redact.Masked + " or " + redact.Masked + "."
 	if got := maskedParts("use one or two.", masked); !slices.Equal(got, []string{"one", "two"}) {

@@ -251,20 +251,3 @@ func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)
 func head(data []byte, limit int) string {
 	return redact.Head(string(data[:min(len(data), limit+redact.Lookahead)]), limit)
 }
-
-// leaves appends a line of the form "key: value" for each string and number in a JSON value.
-// The keys are kept because a secret is often known only by its key.
-func leaves(found []string, v *value) []string { return appendLeaves(found, "", v) }
-
-func appendLeaves(found []string, prefix string, v *value) []string {
-	for _, item := range v.GetArray() {
-		found = appendLeaves(found, prefix, item)
-	}
-	v.GetObject().Visit(func(key []byte, member *value) {
-		found = appendLeaves(found, string(key)+": ", member)
-	})
-	if leaf := id(v); leaf != "" {
-		found = append(found, prefix+leaf)
-	}
-	return found
-}

@@ -102,7 +102,6 @@ type Result struct {
 	Ref          string // This is the id of a task, subagent or job, or the path of a plan or worktree.
 	Commit       string // This is the hash and subject of the last commit that the output reports.
 	Stored       string // This names the file with the whole output, or a workflow's folder of transcripts.
-	Output       string // This is the whole output. Only claude.ReadWithToolText sets it.
 	Tasks        []Task
 }
 

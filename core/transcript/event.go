@@ -88,7 +88,7 @@ type Event struct {
 	Result    *Result // It is nil while the call runs.
 	Boundary  *Boundary
 
-	// Masker hides the secrets that the user gave as answers. The event's own fields are masked already. Apply it to
+	// Masker hides the secrets that the user gave. The event's own fields are masked already. Apply it to
 	// any other text that is read for a tool call, such as a subagent's file.
 	Masker *Masker
 }

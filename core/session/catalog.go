@@ -64,15 +64,6 @@ func list(p *project.Project, all bool, wanted depth) ([]Entry, error) {
 // HasSessions reports whether any project has a session.
 func HasSessions(p *project.Project) bool { return len(p.Env.AllTranscripts()) > 0 }
 
-// EntryOf describes the session whose transcript is at path. It reports false if the file cannot be read.
-func EntryOf(p *project.Project, path string) (Entry, bool) {
-	var s summary
-	if s.deepen(path, withTitle) != nil {
-		return Entry{}, false
-	}
-	return newEntry(path, s, s.place(p, path), p.Env.Live()), true
-}
-
 // A catalog tells which transcripts belong to a project. It serves one request, and remembers folders meanwhile.
 type catalog struct {
 	project *project.Project

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -24,7 +26,7 @@ func TestRecallRunsWithoutAPromptAfterACompaction(t *testing.T) {
 			}
 
 			seen = r.say("When does it wake?", reply{tool: "Skill", input: toolInput{Skill: "recall"}})
-			r.expect("in the skill", seen, 1, "`holdfast recall WORDS`")
+			r.expect("in the skill", seen, 1, "rather than guessing")
 			commands := map[string]string{
 				"holdfast recall pelican job":                detail,
 				"holdfast recall " + line:                    detail,
@@ -48,4 +50,23 @@ func TestRecallRunsWithoutAPromptAfterACompaction(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestBothPartsOfALongSnapshotArriveWhole(t *testing.T) {
+	r := installed(t)
+	// Together these rules are too long for one hook command. Random names keep them from counting as repeats.
+	names := rand.New(rand.NewPCG(1, 2))
+	var rules []string
+	for range 30 {
+		var tables []string
+		for range 40 {
+			tables = append(tables, fmt.Sprint("tab_", 1000+names.IntN(9000)))
+		}
+		rules = append(rules, fmt.Sprintf("Never write to these tables: %s.", strings.Join(tables, ", ")))
+		r.say(rules[len(rules)-1])
+	}
+	seen := r.compact("")
+	r.expect("after /compact", seen, 1, "part 1 of 2", "part 2 of 2", redLesson)
+	r.expect("after /compact", seen, 1, rules...)
+	r.expect("after /compact", seen, 0, "<persisted-output>")
 }

@@ -178,7 +178,8 @@ func TestFaultFIFOOrFolderForAFile(t *testing.T) {
 				out := s.run("export CLAUDE_ENV_FILE=env; "+beforeHook+" && "+afterHook, 0, "For the summary")
 				lostRule := !strings.Contains(out, usersRule)
 				lostLesson := !strings.Contains(out, redLesson)
-				if lostRule != (name == transcriptAt) || lostLesson != (name == "lessons.md") || strings.Contains(out, "in time") {
+				if lostRule != (name == transcriptAt) || lostLesson != (name == "lessons.md") ||
+					strings.Contains(out, "in time") {
 					t.Errorf("got %s", out)
 				}
 			})

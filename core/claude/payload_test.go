@@ -25,8 +25,9 @@ func TestWhatAToolCallActedOn(t *testing.T) {
 		{tool: "Bash", fields: `"error":{},"tool_input":{"file_path":[1],"command":"ls"}`, command: "ls"},
 		{tool: "Bash", fields: `"tool_input":"ls"`},
 		{tool: "Bash", fields: "\"tool_response\":\"\xff \\ud83d\",\"tool_input\":{\"command\":\"ls\"}", command: "ls"},
-		{tool: "Edit", fields: `"tool_response":"` + strings.Repeat("x", 17<<20) + `","tool_input":{"file_path":"/big"}`,
-			file: "/big"},
+		{tool: "Edit",
+			fields: `"tool_response":"` + strings.Repeat("x", 17<<20) + `","tool_input":{"file_path":"/big"}`,
+			file:   "/big"},
 	} {
 		got, err := claude.ReadPayload(strings.NewReader(toolPayload(c.tool, c.fields)))
 		if err != nil || got.File() != c.file || got.Command() != c.command || got.ErrorText() != c.failure {
@@ -42,7 +43,8 @@ func TestAPayloadIsReadWhileItsPipeStaysOpen(t *testing.T) {
 		_, _ = io.WriteString(writer, `{"hook_event_name":"UserPromptSubmit","prompt":"hi","agent_id":"a1"}`)
 	}()
 	got, err := claude.ReadPayload(reader)
-	if want := (claude.Payload{Event: claude.UserPromptSubmit, Prompt: "hi", AgentID: "a1"}); err != nil || got != want {
+	want := claude.Payload{Event: claude.UserPromptSubmit, Prompt: "hi", AgentID: "a1"}
+	if err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -171,6 +171,7 @@ func (e *exam) checkRecallRule() {
 	for _, scope := range e.survey {
 		if len(scope.Hooks) > 0 {
 			fix = reinstall(scope.Site)
+			break
 		}
 	}
 	e.warn(check, fix, "Claude has to ask you each time it runs `holdfast recall`")

@@ -39,15 +39,19 @@ func TestDecode(t *testing.T) {
 		{name: "blank", src: text.BOM + " \r\n", budget: 7},
 		{name: "only a comment", src: "// later", budget: 7},
 		{name: "saved on Windows", src: text.BOM + "{\r\n\"budget\": 1, // why\r\n}\r\n// end", budget: 1},
-		{name: "brackets in text", src: `{"budget": 2, "words": ["\"` + strings.Repeat("[", 500) + `"]} // ` + strings.Repeat("{", 500), budget: 2},
+		{name: "brackets in text",
+			src: `{"budget": 2, "words": ["\"` + strings.Repeat("[", 500) + `"]} // ` +
+				strings.Repeat("{", 500), budget: 2},
 		{name: "cut short", src: "{\n\"budget\":\n", problem: "line 2, column 10: parsing value: unexpected EOF"},
 		{name: "missing comma", src: "{\n\"budget\": 1\n\"words\": []}", problem: "line 3"},
-		{name: "wrong type", src: "// a\n{\n/* b\n*/\"budget\": \"9\"\n}", problem: `line 4: "budget" must be a whole number (found: string)`},
+		{name: "wrong type", src: "// a\n{\n/* b\n*/\"budget\": \"9\"\n}",
+			problem: `line 4: "budget" must be a whole number (found: string)`},
 		{name: "wrong root", src: "[]", problem: "line 1: the file must be an object"},
 		{name: "UTF-16", src: "\xff\xfe{\x00}\x00", problem: "UTF-16"},
 		{name: "UTF-16 without a mark", src: "{\x00}\x00", problem: "UTF-16"},
 		{name: "Shift JIS", src: "{\n\"words\": [\"\x8c\x88\"]}", problem: "not UTF-8 at line 2"},
-		{name: "too deep", src: "\n" + strings.Repeat("[", 1<<20), problem: "line 2: nested deeper than the limit of 200"},
+		{name: "too deep", src: "\n" + strings.Repeat("[", 1<<20),
+			problem: "line 2: nested deeper than the limit of 200"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := config{Budget: 7}
@@ -68,8 +72,10 @@ func TestAppendFollowsTheLayout(t *testing.T) {
 		{"only a comment", "// mine", "// mine\n{\n  \"words\": [\n    \"<&>\"\n  ]\n}\n"},
 		{"one line", `{"words": ["a"]}`, `{"words": ["a", "<&>"]}`},
 		{"one line, new key", `{"a": 1}`, `{"a": 1, "words": ["<&>"]}`},
-		{"tabs and CRLF", text.BOM + "{\r\n\t\"a\": 1\r\n}", text.BOM + "{\r\n\t\"a\": 1,\r\n\t\"words\": [\r\n\t\t\"<&>\"\r\n\t]\r\n}"},
-		{"comment stays on its line", "{\"words\": [\n    \"a\" // why\n]}", "{\"words\": [\n    \"a\", // why\n    \"<&>\"\n]}"},
+		{"tabs and CRLF", text.BOM + "{\r\n\t\"a\": 1\r\n}",
+			text.BOM + "{\r\n\t\"a\": 1,\r\n\t\"words\": [\r\n\t\t\"<&>\"\r\n\t]\r\n}"},
+		{"comment stays on its line", "{\"words\": [\n    \"a\" // why\n]}",
+			"{\"words\": [\n    \"a\", // why\n    \"<&>\"\n]}"},
 		{"trailing comma", "{\"words\": [\n \"a\",\n]}", "{\"words\": [\n \"a\",\n \"<&>\",\n]}"},
 		{"null", `{"words": null}`, `{"words": ["<&>"]}`},
 		{"the last of two keys", `{"words": [], "words": []}`, `{"words": [], "words": ["<&>"]}`},
@@ -97,7 +103,8 @@ func TestRemoveStrings(t *testing.T) {
 		{"no such key", `{"a": "x"}`, `{"a": "x"}`},
 		{"first, middle and last", `{"words": ["x", "a", "x", 1, "x"]}`, `{"words": ["a", 1]}`},
 		{"own line", "{\"words\": [\n  \"x\",\n  \"a\"\n]}", "{\"words\": [\n  \"a\"\n]}"},
-		{"comments", "{\"words\": [\n  \"a\", // one\n  \"x\" // two\n]}", "{\"words\": [\n  \"a\" // one\n  // two\n]}"},
+		{"comments", "{\"words\": [\n  \"a\", // one\n  \"x\" // two\n]}",
+			"{\"words\": [\n  \"a\" // one\n  // two\n]}"},
 		{"bracket after a comment", "{\"words\": [\"a\", // one\n\"x\"]}", "{\"words\": [\"a\" // one\n]}"},
 		{"emptied", `{"a": 1, "words": ["x"]}`, `{"a": 1}`},
 		{"emptied but for a comment", `{"words": [/* mine */ "x"]}`, `{"words": [/* mine */]}`},
@@ -111,7 +118,8 @@ func TestRemoveStrings(t *testing.T) {
 // document draws an object with "words" somewhere in it, or not, and any white space and comments.
 func document(t *rapid.T) string {
 	gap := func() string {
-		return rapid.SampledFrom([]string{"", "", " ", "\n", "\n\n\t", "\r\n    ", " // note \n", " // note\r\n  ", "/* note */"}).Draw(t, "gap")
+		gaps := []string{"", "", " ", "\n", "\n\n\t", "\r\n    ", " // note \n", " // note\r\n  ", "/* note */"}
+		return rapid.SampledFrom(gaps).Draw(t, "gap")
 	}
 	list := func(opening, closing string, items []string) string {
 		for i, item := range items {
@@ -124,7 +132,8 @@ func document(t *rapid.T) string {
 	}
 	array := list("[", "]", rapid.SliceOfN(rapid.SampledFrom([]string{`"a"`, `"決定"`, `"//"`}), 0, 4).Draw(t, "words"))
 	members := rapid.Permutation([]string{`"n": 1`, `"o":{"p":[]}`, `"words":` + gap() + array}).Draw(t, "members")
-	return rapid.SampledFrom([]string{"", text.BOM}).Draw(t, "mark") + gap() + list("{", "}", members[:rapid.IntRange(0, 3).Draw(t, "kept")]) + gap()
+	return rapid.SampledFrom([]string{"", text.BOM}).Draw(t, "mark") + gap() +
+		list("{", "}", members[:rapid.IntRange(0, 3).Draw(t, "kept")]) + gap()
 }
 
 type failer interface {
@@ -178,14 +187,16 @@ func TestAppendThenRemoveRestoresTheBytes(t *testing.T) {
 func TestRemoveKeepsOtherWordsAndComments(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		src := document(t)
-		if removed := checkRemove(t, []byte(src)); strings.Count(string(removed), "note") != strings.Count(src, "note") {
+		removed := checkRemove(t, []byte(src))
+		if strings.Count(string(removed), "note") != strings.Count(src, "note") {
 			t.Fatalf("%q lost a comment: %q", src, removed)
 		}
 	})
 }
 
 func FuzzEdit(f *testing.F) {
-	for _, seed := range []string{"{}", "{\n}", `{"words":["a","b",]}`, text.BOM + "{\r\n\t\"words\": [ // c\r\n\t\t\"a\" /* d */\r\n\t],\r\n\t\"x\": {}\r\n}"} {
+	for _, seed := range []string{"{}", "{\n}", `{"words":["a","b",]}`,
+		text.BOM + "{\r\n\t\"words\": [ // c\r\n\t\t\"a\" /* d */\r\n\t],\r\n\t\"x\": {}\r\n}"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, src []byte) {

@@ -10,7 +10,8 @@ import (
 
 func TestEachVisitsEveryIndexOnce(t *testing.T) {
 	visits := make([]int, 1000)
-	if err := Each(len(visits), func(i int) { visits[i]++ }); err != nil || slices.Min(visits) != 1 || slices.Max(visits) != 1 {
+	err := Each(len(visits), func(i int) { visits[i]++ })
+	if err != nil || slices.Min(visits) != 1 || slices.Max(visits) != 1 {
 		t.Errorf("%v, %v", visits, err)
 	}
 }

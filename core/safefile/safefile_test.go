@@ -118,7 +118,9 @@ func TestUpdateGoesThroughLinksAndKeepsTheMode(t *testing.T) {
 func TestAnotherProgramsWriteWins(t *testing.T) {
 	for _, after := range [][]byte{[]byte("ours"), nil} {
 		path := file(t, "old")
-		_, err := Update(path, Shared, func([]byte) ([]byte, error) { return after, os.WriteFile(path, []byte("theirs"), 0o600) })
+		_, err := Update(path, Shared, func([]byte) ([]byte, error) {
+			return after, os.WriteFile(path, []byte("theirs"), 0o600)
+		})
 		if wantAlone(t, path, "theirs"); !errors.Is(err, ErrChanged) {
 			t.Errorf("writing %q: %v", after, err)
 		}
@@ -128,7 +130,10 @@ func TestAnotherProgramsWriteWins(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	readOnly, huge, fifo := file(t, "old"), file(t, ""), filepath.Join(t.TempDir(), "fifo")
 	must(t, os.Chmod(readOnly, 0o444), os.Truncate(huge, MaxSize+1), syscall.Mkfifo(fifo, 0o600))
-	for path, want := range map[string]string{readOnly: "read-only", huge: "32 MiB", fifo: "not a regular file", t.TempDir(): "not a regular file", fifo + "/below": fifo} {
+	for path, want := range map[string]string{
+		readOnly: "read-only", huge: "32 MiB", fifo: "not a regular file",
+		t.TempDir(): "not a regular file", fifo + "/below": fifo,
+	} {
 		if _, err := Update(path, Shared, to("new")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", path, err)
 		}
@@ -137,7 +142,9 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestUndoKeepsALaterEdit(t *testing.T) {
-	for now, want := range map[string]string{"a\nB\nc\n": "a\nb\nc\n", "top\na\nB\nc\n": "top\na\nb\nc\n", "gone\n": "gone\n"} {
+	for now, want := range map[string]string{
+		"a\nB\nc\n": "a\nb\nc\n", "top\na\nB\nc\n": "top\na\nb\nc\n", "gone\n": "gone\n",
+	} {
 		path := file(t, now)
 		err := Undo([]Change{{path, []byte("a\nb\nc\n"), []byte("a\nB\nc\n")}})
 		if wantAlone(t, path, want); errors.Is(err, ErrChanged) != (now == want) {
@@ -148,8 +155,12 @@ func TestUndoKeepsALaterEdit(t *testing.T) {
 
 func TestConfine(t *testing.T) {
 	root, outside := t.TempDir(), t.TempDir()
-	must(t, os.Symlink(outside, root+"/out"), os.Symlink(outside+"/absent", root+"/dangling"), os.Symlink("docs", root+"/in"), os.Symlink("loop", root+"/loop"))
-	for name, inside := range map[string]bool{"/a/b": true, "/in/x": true, "/..x": true, "/loop/x": true, "/../x": false, "x": false, "/out/new/x": false, "/dangling": false, "/dangling/x": false} {
+	must(t, os.Symlink(outside, root+"/out"), os.Symlink(outside+"/absent", root+"/dangling"),
+		os.Symlink("docs", root+"/in"), os.Symlink("loop", root+"/loop"))
+	for name, inside := range map[string]bool{
+		"/a/b": true, "/in/x": true, "/..x": true, "/loop/x": true,
+		"/../x": false, "x": false, "/out/new/x": false, "/dangling": false, "/dangling/x": false,
+	} {
 		if err := Confine(root, root+name); (err == nil) != inside {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -53,7 +53,8 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 	}
 	for _, other := range Survey(s.env, s.Root) {
 		if other.Settings != s.Settings && other.IsFromEarlierVersion() {
-			result.warn("%s has older hooks; update them with `holdfast install --scope %s`", other.Settings, other.Scope)
+			result.warn("%s has older hooks; update them with `holdfast install --scope %s`",
+				other.Settings, other.Scope)
 		}
 	}
 

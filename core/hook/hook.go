@@ -14,6 +14,7 @@ import (
 	"holdfast/core/project"
 	"holdfast/core/redact"
 	"holdfast/core/session"
+	"holdfast/core/setup"
 	"holdfast/core/state"
 	"holdfast/core/text"
 )
@@ -61,6 +62,9 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) error {
 	done, err := parallel.Start(whole, func() (answer, error) {
 		own := h // an abandoned run must share nothing
 		output := own.answer(asking, reading)
+		if output != "" && setup.IsDuplicate(own.Env, own.project.Root, own.payload, own.Part) {
+			output = ""
+		}
 		return answer{output, own.warnings}, nil
 	})()
 	if err != nil {

@@ -22,11 +22,9 @@ func (f *finder) accept(n name, g gap, v value, t tie) bool {
 	if scheme, _, ok := strings.Cut(f.s[v.Start:v.End], " "); ok && isScheme(scheme) {
 		v.Start += len(scheme) + 1
 	}
-	if t >= stated {
-		if words := f.passphrase(n, v); words.End > v.End {
-			f.add(words)
-			return true
-		}
+	if words := f.passphrase(n, v, t); words.End > v.End {
+		f.add(words)
+		return true
 	}
 	candidate := f.s[v.Start:v.End]
 	need := f.gradeNeeded(n, g, v, t)
@@ -39,9 +37,12 @@ func (f *finder) accept(n name, g gap, v value, t tie) bool {
 	return f.addIf(v, need)
 }
 
-// gradeNeeded adjusts minGrade for a value without quotes, which may be a variable or a word of the sentence.
+// gradeNeeded adjusts minGrade. Above all, a value without quotes may be a variable or a word of the sentence.
 func (f *finder) gradeNeeded(n name, g gap, v value, t tie) grade {
 	need := minGrade[n.kind][t]
+	if n.kind == passwordName && t == adjacent && v.End-v.Start >= minMixedBytes && isNumber(f.s[v.Start:v.End]) {
+		return word // Such a long number is no amount.
+	}
 	if v.quote != 0 || t != stated && t != field {
 		return need
 	}
@@ -62,7 +63,7 @@ func suitsName(n name, candidate string, t tie) bool {
 	const minPINDigits = 4
 	switch {
 	case n.digitsOnly:
-		return t >= stated && len(candidate) >= minPINDigits && shapeOf(candidate).digits == len(candidate)
+		return t >= stated && len(candidate) >= minPINDigits && isNumber(candidate)
 	case n.uncertain && t < field, n.kind == keyName && len(candidate) < minMixedBytes:
 		return false
 	case n.kind == loginName && isRandom(candidate), repeatsName(n, candidate):
@@ -74,6 +75,8 @@ func suitsName(n name, candidate string, t tie) bool {
 	return !mayBeID || !isPublicID(candidate)
 }
 
+func isNumber(s string) bool { return skip(s, 0, len(s), isDigit) == len(s) }
+
 // repeatsName reports a constant or a variable that is named after the field: INVALID_PASSWORD = "invalid_password".
 func repeatsName(n name, candidate string) bool {
 	if len(candidate) > maxNameBytes || !strings.Contains(candidate, "_") {
@@ -83,10 +86,10 @@ func repeatsName(n name, candidate string) bool {
 	return strings.HasSuffix(own, other) || !n.upperCase && strings.HasSuffix(other, own)
 }
 
-// isAssignment reports a word such as retries=3, which has a name of its own. The = that pads base64 is none.
+// isAssignment reports a word such as retries=3, which has a name of its own. Padded base64 is no such word.
 func isAssignment(word string) bool {
-	key, rest, _ := strings.Cut(word, "=")
-	return strings.Trim(rest, "=") != "" && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
+	key, _, found := strings.Cut(word, "=")
+	return found && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
 }
 
 func (f *finder) addIf(v value, need grade) bool {
@@ -100,15 +103,19 @@ func (f *finder) addIf(v value, need grade) bool {
 	return true
 }
 
-// passphrase returns the words of a passphrase that starts with v and has no quotes, or an empty span.
-func (f *finder) passphrase(n name, v value) Span {
-	const minWords = 3
-	if !n.phrase || v.quote != 0 {
+// passphrase returns a password of several words that starts with v and has no quotes, or an empty span.
+// Unless the name is "passphrase", the words must be all that a field holds.
+func (f *finder) passphrase(n name, v value, t tie) Span {
+	if n.kind != passwordName || n.digitsOnly || t < stated || v.quote != 0 || n.isFlag() {
 		return Span{}
 	}
-	end := skip(f.s, v.Start, maxGapBytes, func(c byte) bool { return isLower(c) || c == ' ' })
+	end := skip(f.s, v.Start, maxGapBytes, func(c byte) bool { return isLower(c) || isDigit(c) || c == ' ' })
 	phrase := strings.TrimRight(f.s[v.Start:end], " ")
-	if strings.Count(phrase, " ")+1 < minWords || containsWord(phrase, isEnglish) {
+	fillsField := t == field && byteAt(f.s, n.End) == ':' && byteAt(f.s, end) < ' '
+	if !n.phrase && !fillsField || shapeOf(f.s[v.Start:v.End]).digits > 0 {
+		return Span{}
+	}
+	if containsWord(phrase, isEnglish) || containsWord(phrase, isAttribute) || containsWord(phrase, isKeyword) {
 		return Span{}
 	}
 	return Span{v.Start, v.Start + len(phrase)}

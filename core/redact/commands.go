@@ -28,7 +28,7 @@ var clients = []client{
 	{command: "sqlcmd", flag: "-P", need: english},
 	{command: "bcp ", flag: "-P", need: english},
 	{command: "zip ", flag: "-P", need: english},
-	{command: "mosquitto_", flag: "-P", need: english},
+	{command: "mosquitto_", flag: "-P", need: english}, //nolint:misspell // This is the MQTT client's name.
 	{command: "ipmitool", flag: "-P", need: english},
 	{command: "redis-cli", flag: "-a", need: english},
 	{command: "valkey-cli", flag: "-a", need: english},
@@ -61,8 +61,9 @@ func (f *finder) passwordFlag(at int, c client) {
 		}
 		start := at + 1 + len(c.flag)
 		g, v := nextValue(s, start)
-		if quoted, ok := quotedValue(s, start+1, rune(byteAt(s, start))); ok && isQuote(byteAt(s, start)) {
-			g, v = 0, quoted
+		if isQuote(byteAt(s, start)) {
+			g = 0
+			v, _ = quotedValue(s, start+1, rune(s[start]))
 		}
 		if v.End == 0 || g&^(hasSpace|hasEquals) != 0 || c.joined && g != 0 || v.quote == 0 && s[v.Start] == '-' {
 			continue

@@ -46,7 +46,10 @@ func (f *finder) afterName(n name) {
 	if n.kind == notAName {
 		return
 	}
-	if n.pair && f.loginPair(n) || f.column(n) {
+	if n.pair && f.loginPair(n) {
+		return
+	}
+	if f.column(n) {
 		return
 	}
 	if n.kind >= tokenName {
@@ -55,10 +58,11 @@ func (f *finder) afterName(n name) {
 
 	g, v := nextValue(f.s, skipAnnotation(f.s, n.End))
 	joined := g == 0 && v.End > v.Start+1 && f.s[n.Start] < utf8.RuneSelf
-	if joined || g == hasAngle && !strings.HasPrefix(f.s[v.End:], "</") {
+	if joined || g == hasAngle && !hasAnyPrefix(f.s[v.End:], "</", "]]>") {
 		return // The name is in the middle of a path or an expression, or is a placeholder.
 	}
-	if key := valueKey(f.s, v); key > 0 && g.has(hasNewline|hasComma|hasQuote) {
+	key := valueKey(f.s, v)
+	if key > 0 && g.has(hasNewline|hasComma|hasQuote) {
 		g, v = nextValue(f.s, key)
 	}
 	f.walk(n, g, v, f.firstTie(n, g, v))
@@ -69,12 +73,11 @@ func (f *finder) afterName(n name) {
 func skipAnnotation(s string, at int) int {
 	const reach = 48
 	rest := ahead(s, at, reach)
-	if trimmed := strings.TrimPrefix(rest, " "); strings.HasPrefix(trimmed, "(") || strings.HasPrefix(trimmed, "（") {
-		closing := strings.IndexAny(rest, ")）\"'\n")
-		if closing >= 0 {
-			if g, _ := nextValue(s, at+closing); g.has(hasColon|hasParticle) && !g.has(hasQuote|hasNewline) {
-				return at + closing
-			}
+	if hasAnyPrefix(rest, "(", " (", "（", " （") {
+		closing := max(0, strings.IndexAny(rest, ")）\"'\n"))
+		g, _ := nextValue(s, at+closing)
+		if g.has(hasColon|hasParticle) && !g.has(hasQuote|hasNewline) {
+			return at + closing
 		}
 	}
 	if strings.HasPrefix(rest, "</") {
@@ -101,7 +104,6 @@ func valueKey(s string, v value) int {
 func (f *finder) firstTie(n name, g gap, v value) tie {
 	inQuotes := v.quote != 0 && v.quote != '`'
 	assigned := g.has(hasColon | hasEquals)
-	isFlag := n.isFlag()
 	switch {
 	case g.has(hasNewline):
 		return nearby
@@ -113,11 +115,11 @@ func (f *finder) firstTie(n name, g gap, v value) tie {
 		return stated
 	case g == hasAngle, assigned && inQuotes:
 		return literal
-	case g == hasEquals && (n.upperCase || isFlag):
+	case g == hasEquals && (n.upperCase || n.isFlag()):
 		return literal
-	case g == hasSpace && inQuotes && (isFlag || n.upperCase):
+	case g == hasSpace && inQuotes && (n.upperCase || n.isFlag()):
 		return literal
-	case assigned && !g.has(hasComma), g == hasSpace && isFlag:
+	case assigned && !g.has(hasComma), g == hasSpace && n.isFlag():
 		return field
 	case g.has(hasPipe) && strings.HasPrefix(strings.TrimLeft(ahead(f.s, v.next, maxGapBytes), " "), "|"):
 		return stated
@@ -140,11 +142,12 @@ func (f *finder) walk(n name, g gap, v value, t tie) {
 			f.onNextLine(n, g, v, i == 0 && !g.has(hasComma) || t >= stated)
 			return
 		}
-		if f.accept(n, g, v, t) && t > nearby {
-			return
+		current := s[v.Start:v.End]
+		found := current == Masked || f.accept(n, g, v, t)
+		if found && t > nearby {
+			return // The name has its value.
 		}
 
-		current := s[v.Start:v.End]
 		switch {
 		case isCopula(current) && (t > nearby || qualified):
 			t = stated
@@ -187,14 +190,17 @@ func (f *finder) isChanged(n name, to value) bool {
 	return containsWord(f.s[max(0, n.Start-reach):to.Start], isChangeVerb)
 }
 
-// onNextLine tests a value on a later line than its name. It counts only if it is alone on that line.
+// onNextLine tests a value on a later line than its name. It must be alone on that line, unless the name's
+// line announced it.
 func (f *finder) onNextLine(n name, g gap, v value, announced bool) {
 	rest := strings.TrimLeft(ahead(f.s, v.End, maxGapBytes), " \t\r\"'`*,")
-	if rest != "" && rest[0] != '\n' && !strings.HasPrefix(rest, "です") {
-		return
-	}
+	alone := rest == "" || hasAnyPrefix(rest, "\n", "です")
 	t := nearby
 	switch {
+	case !alone:
+		if !announced || !g.has(hasColon|hasParticle) || isAssignedAt(f.s, v.End) {
+			return
+		}
 	case announced && g.has(hasColon|hasParticle) && !g.has(hasText):
 		t = stated
 	case announced || g.has(hasColon):

@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -205,4 +207,39 @@ func FuzzMask(f *testing.F) {
 		Shared(in)
 		Defang(Mask(Head(in, len(in)/2)))
 	})
+}
+
+// The test for randomness is statistical, so this one allows 1% of misses.
+func TestGeneratedSecretsAreMasked(t *testing.T) {
+	const lower, digits, tries = "abcdefghijklmnopqrstuvwxyz", "0123456789", 1000
+	base62 := lower + strings.ToUpper(lower) + digits
+	source := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct {
+		form, alphabet string
+		length         int
+	}{
+		{"DB_PASSWORD=%s", base62 + "!#$%&()*+-./:<=>?@[]^_{|}~", 16},
+		{`"password": "%s"`, base62 + "!#$%&()*+,-./:;<=>?@[]^_{|}~", 16},
+		{"the password is %s for now", base62 + "!#$%&*@^", 12},
+		{"password: %s", base62 + "!#$%&()*+-./:<=>?@[]^_{|}~", 20},
+		{"aws_secret_access_key = %s", base62 + "+/", 40},
+		{"here is the token you wanted %s", base62, 24},
+		{"here is the token you wanted %s", lower + digits, 32},
+		{"here is the token you wanted %s", base62 + "-_", 43},
+		{"the key is %s", digits + "abcdef", 32},
+	} {
+		var missed []string
+		for range tries {
+			secret := make([]byte, c.length)
+			for i := range secret {
+				secret[i] = c.alphabet[source.IntN(len(c.alphabet))]
+			}
+			if strings.Contains(Mask(fmt.Sprintf(c.form, secret)), string(secret[3:9])) {
+				missed = append(missed, string(secret))
+			}
+		}
+		if len(missed) > tries/100 {
+			t.Errorf("%q: %d of %d missed, such as %q", c.form, len(missed), tries, missed[:min(8, len(missed))])
+		}
+	}
 }

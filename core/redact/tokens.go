@@ -13,6 +13,7 @@ import (
 const (
 	maxGapBytes   = 90
 	maxValueBytes = 1000
+	cdataStart    = "<![CDATA["
 )
 
 // A gap is described by the set of things that are in it.
@@ -104,8 +105,11 @@ func nextValue(s string, at int) (gap, value) {
 				size = skip(s, at, maxNameBytes, func(c byte) bool { return c == '`' || isLower(c) }) - at
 				break
 			}
-			if v, ok := quotedValue(s, at+size, closingQuote(r)); ok && g != 0 && g != hasQuote {
-				return g, v
+			// A quote right after the name closes the name.
+			if g != 0 && g != hasQuote {
+				if v, ok := quotedValue(s, at+size, closingQuote(r)); ok {
+					return g, v
+				}
 			}
 			if g.has(hasColon | hasEquals) {
 				g |= endsQuote
@@ -117,6 +121,10 @@ func nextValue(s string, at int) (gap, value) {
 				g |= hasColon
 			case r == '-' && g.has(hasAngle|hasPipe) && byteAt(s, at+1) < ' ':
 				// This ends the mark of a YAML block, >- or |-.
+			case r == '-' && byteAt(s, at+1) == ' ':
+				// This is a bullet.
+			case strings.HasPrefix(s[at:], cdataStart):
+				size = len(cdataStart)
 			case r == '{' && byteAt(s, at+1) <= ' ':
 				g |= hasParen
 			case isValueByte(s[at]):
@@ -135,7 +143,8 @@ func nextValue(s string, at int) (gap, value) {
 // quotedValue reads a string up to its closing quote, or up to the place where Head cut it.
 func quotedValue(s string, start int, quote rune) (value, bool) {
 	// In `"Password: " + x`, the quote ends a string.
-	if strings.IndexByte(" \n,);", byteAt(s, start)) >= 0 {
+	first, second := byteAt(s, start), byteAt(s, start+1)
+	if first <= ' ' || strings.IndexByte(",);", first) >= 0 && (second <= ' ' || isQuote(second) || second == ')') {
 		return value{}, false
 	}
 	escaped := byteAt(s, start-2) == '\\' // The string is inside another, as JSON is in a shell command.
@@ -167,6 +176,9 @@ func bareValue(s string, start int) value {
 		end++
 	}
 	next := max(end, start+1)
+	if byteAt(s, end) == ';' || byteAt(s, end) == '&' {
+		next++
+	}
 	if end-start > 2 && s[end-2:end] == "**" {
 		end -= 2
 	}
@@ -188,6 +200,8 @@ func endsBareValue(s string, at int) bool {
 		return !text.IsWordByte(next) || !text.IsWordByte(s[at-1])
 	case '\\':
 		return next == 'n' || next == 'r' || isQuote(next)
+	case ']':
+		return strings.HasPrefix(s[at:], "]]>")
 	case '<':
 		return next == '/'
 	case '&', ';', ',':

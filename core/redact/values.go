@@ -36,9 +36,30 @@ func reaches(value string, need grade) bool {
 	if tooShort || value == "" || need == never {
 		return false
 	}
-	return gradeByShape(value) >= need && !isReference(value) &&
-		(need <= english || !technicalPattern().MatchString(value))
+	if gradeByShape(value) < need || strings.Contains(value, strings.TrimSuffix(Masked, "]")) {
+		return false
+	}
+	if isGenerated(value) {
+		return true
+	}
+	return !isReference(value) && (need <= english || !technicalPattern().MatchString(value))
 }
+
+// isGenerated reports the output of a password generator, whose punctuation can look like code by chance.
+func isGenerated(value string) bool {
+	const minBytes = 12
+	sh := shapeOf(value)
+	if len(value) < minBytes || min(sh.lower, sh.upper) == 0 || sh.spaces+sh.wide > 0 {
+		return false
+	}
+	hasRareSymbol := strings.ContainsAny(value, "#%@^~") && sh.symbols > 2
+	if isPronounceable(value) && !hasRareSymbol {
+		return false
+	}
+	return !containsWord(value, isProgrammersWord) && !cutOrURL().MatchString(value)
+}
+
+var cutOrURL = text.Pattern(`\.\.\.|…|\*\*\*|(?i:xxxx)|://`)
 
 // A shape counts the classes of characters in a value.
 type shape struct {
@@ -85,7 +106,7 @@ func gradeByShape(value string) grade {
 		return reference
 	case sh.spaces > 0:
 		return word
-	case isCode(core):
+	case isCode(core) && !isGenerated(core):
 		return identifier
 	case isRandom(core):
 		return random
@@ -247,8 +268,7 @@ func anyOf(expressions ...string) func() *regexp.Regexp {
 }
 
 func isReference(value string) bool {
-	masked := strings.Contains(value, strings.TrimSuffix(Masked, "]"))
-	return masked || isKeyword(value) || isSecretWord(value) || referencePattern().MatchString(value)
+	return isKeyword(value) || isSecretWord(value) || referencePattern().MatchString(value)
 }
 
 var publicIDPattern = text.Pattern(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})|` +

@@ -26,7 +26,8 @@ func compacted(parent, id, record string) string {
 }
 
 func progress(parent, id string) string {
-	return `{"parentUuid":"` + parent + `","isSidechain":false,"type":"progress","data":{"uuid":"x"},"uuid":"` + id + `"}`
+	return `{"parentUuid":"` + parent + `","isSidechain":false,"type":"progress","data":{"uuid":"x"},"uuid":"` + id +
+		`"}`
 }
 
 func TestBranches(t *testing.T) {
@@ -40,26 +41,29 @@ func TestBranches(t *testing.T) {
 		lines lines
 		want  string // These lines are abandoned.
 	}{
-		"no fork":                  {lines{linked("rb", "c", user("c"))}, ""},
-		"a rewind":                 {lines{linked("fork", "c", user("c"))}, "4 6"},
-		"then a compaction":        {lines{compacted("fork", "c", boundary)}, "4 6"},
-		"then /compact":            {lines{linked("fork", "c", user("/compact keep it short"))}, "4 6"},
-		"then a command":           {lines{linked("fork", "c", slash("/model", "opus"))}, "4 6"},
-		"then a hook and a prompt": {lines{linked("fork", "h", attachment(`"type":"date"`)), linked("h", "c", user("c"))}, "4 6"},
-		"then nothing":             {lines{`{"type":"last-prompt","leafUuid":"fork","rewound":true}`}, "4 6"},
-		"of the first prompt":      {lines{linked("", "c", user("c"))}, "1 2 4 6"},
+		"no fork":           {lines{linked("rb", "c", user("c"))}, ""},
+		"a rewind":          {lines{linked("fork", "c", user("c"))}, "4 6"},
+		"then a compaction": {lines{compacted("fork", "c", boundary)}, "4 6"},
+		"then /compact":     {lines{linked("fork", "c", user("/compact keep it short"))}, "4 6"},
+		"then a command":    {lines{linked("fork", "c", slash("/model", "opus"))}, "4 6"},
+		"then a hook and a prompt": {lines{linked("fork", "h", attachment(`"type":"date"`)),
+			linked("h", "c", user("c"))}, "4 6"},
+		"then nothing":        {lines{`{"type":"last-prompt","leafUuid":"fork","rewound":true}`}, "4 6"},
+		"of the first prompt": {lines{linked("", "c", user("c"))}, "1 2 4 6"},
 		"of a command": {
 			lines{linked("rb", "c", slash("/ship", "")), reply("c", "rc"), linked("rb", "d", user("d"))}, "7 8",
 		},
-		"the first terminal goes on":   {lines{linked("fork", "c", user("c")), reply("c", "rc"), reply("rb", "d")}, "7 8"},
-		"the second terminal closes":   {lines{linked("fork", "c", slash("/exit", ""))}, ""},
-		"a late record":                {lines{progress("ra", "late"), linked("ra", "n", user(finished))}, ""},
-		"a missing parent":             {lines{progress("ra", "late"), linked("lost", "c", user("c"))}, ""},
-		"a parent that comes later":    {lines{reply("c", "rc"), linked("rb", "c", user("c")), reply("rc", "d")}, ""},
-		"a compaction's parent is new": {lines{compacted("d", "c", boundary), linked("c", "d", user("d")), reply("d", "e")}, ""},
-		"a partial summary":            {lines{compacted("fork", "c", partial), linked("c", "d", user("d"))}, ""},
-		"a new root after compacting":  {lines{compacted("rb", "c", boundary), linked("", "d", user("d"))}, ""},
-		"old records again":            {lines{start[0], start[1], linked("ra", "c", user("c"))}, ""},
+		"the first terminal goes on": {lines{linked("fork", "c", user("c")), reply("c", "rc"), reply("rb", "d")},
+			"7 8"},
+		"the second terminal closes": {lines{linked("fork", "c", slash("/exit", ""))}, ""},
+		"a late record":              {lines{progress("ra", "late"), linked("ra", "n", user(finished))}, ""},
+		"a missing parent":           {lines{progress("ra", "late"), linked("lost", "c", user("c"))}, ""},
+		"a parent that comes later":  {lines{reply("c", "rc"), linked("rb", "c", user("c")), reply("rc", "d")}, ""},
+		"a compaction's parent is new": {lines{compacted("d", "c", boundary), linked("c", "d", user("d")),
+			reply("d", "e")}, ""},
+		"a partial summary":           {lines{compacted("fork", "c", partial), linked("c", "d", user("d"))}, ""},
+		"a new root after compacting": {lines{compacted("rb", "c", boundary), linked("", "d", user("d"))}, ""},
+		"old records again":           {lines{start[0], start[1], linked("ra", "c", user("c"))}, ""},
 		"parallel calls": {lines{
 			linked("rb", "1", bash("1")), linked("1", "2", bash("2")), linked("2", "r2", failure("2", refused+"no")),
 			linked("1", "r1", result("1", "", "{}")), reply("r1", "c"),

@@ -16,7 +16,8 @@ import (
 )
 
 var anyFile = rapid.Custom(func(t *rapid.T) string {
-	groups := []lines{{user("x", `"cwd":"/a","gitBranch":"one","forkedFrom":{"sessionId":"p"},`)}, {user("y", `"cwd":"/b","forkedFrom":{"sessionId":"q"},`)}, {`{"cwd":"/c","gitBranch":"two"}`}}
+	groups := []lines{{user("x", `"cwd":"/a","gitBranch":"one","forkedFrom":{"sessionId":"p"},`)},
+		{user("y", `"cwd":"/b","forkedFrom":{"sessionId":"q"},`)}, {`{"cwd":"/c","gitBranch":"two"}`}}
 	for _, c := range shapes {
 		groups = append(groups, c.lines)
 	}
@@ -52,7 +53,8 @@ func TestReadingInPiecesEqualsReadingWhole(t *testing.T) {
 		got, err := inPieces(path, data, sizes...)
 		want, _ := Read(path)
 		if err != nil || !reflect.DeepEqual(got, want) {
-			t.Fatalf("%v\ngot  %+v %s\nwant %+v %s", err, got.Meta, outline(got.Events), want.Meta, outline(want.Events))
+			t.Fatalf("%v\ngot  %+v %s\nwant %+v %s", err, got.Meta, outline(got.Events), want.Meta,
+				outline(want.Events))
 		}
 	})
 }
@@ -68,7 +70,8 @@ func TestAnyChunkBoundary(t *testing.T) {
 		if err := os.WriteFile(path, []byte(strings.Repeat(" ", chunkSize-end)+"\n"+data), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Read(path); err != nil || outline(got.Events) != outline(want.Events) || got.Damaged != want.Damaged {
+		if got, err := Read(path); err != nil || outline(got.Events) != outline(want.Events) ||
+			got.Damaged != want.Damaged {
 			t.Fatalf("a chunk that ends at %d changes the events: %v", end, err)
 		}
 	}
@@ -85,7 +88,8 @@ func TestManyChunksKeepTheirOrder(t *testing.T) {
 			t.Fatalf("call %d is at L%d, and its result %+v", i, e.Line, e.Result)
 		}
 	}
-	if twice := read(t, string(s.Bytes())+string(s.Bytes())); len(got.Events) != 40 || !reflect.DeepEqual(twice.Events, got.Events) {
+	if twice := read(t, string(s.Bytes())+string(s.Bytes())); len(got.Events) != 40 ||
+		!reflect.DeepEqual(twice.Events, got.Events) {
 		t.Errorf("%d events, and %d after a replay", len(got.Events), len(twice.Events))
 	}
 }
@@ -112,10 +116,11 @@ func TestFollowsAFileThatChanges(t *testing.T) {
 		} else {
 			err = errors.Join(os.WriteFile(path, []byte(step.data), 0o600), os.Chtimes(path, clock, clock))
 		}
-		changed, unread := reader.Update()
+		changed, updateErr := reader.Update()
 		again, _ := reader.Update()
-		if got := outline(reader.Transcript().Events); err != nil || unread != nil || !changed || again || got != step.want {
-			t.Errorf("%s: %q, changed %v then %v, %v, %v", step.name, got, changed, again, err, unread)
+		if got := outline(reader.Transcript().Events); err != nil || updateErr != nil || !changed || again ||
+			got != step.want {
+			t.Errorf("%s: %q, changed %v then %v, %v, %v", step.name, got, changed, again, err, updateErr)
 		}
 	}
 	_ = os.Remove(path)
@@ -125,10 +130,12 @@ func TestFollowsAFileThatChanges(t *testing.T) {
 }
 
 func TestAtKnowsNothingLater(t *testing.T) {
-	reader := Reader{Path: save(t, strings.Join(lines{child("p", "1", "a"), bash("1"), result("1", "", "{}"), "broken", child("p", "2", "b")}, "\n"))}
+	reader := Reader{Path: save(t, strings.Join(lines{child("p", "1", "a"), bash("1"), result("1", "", "{}"), "broken",
+		child("p", "2", "b")}, "\n"))}
 	_, err := reader.Update()
 	reader.Transcript()
-	if past := reader.At(2); err != nil || outline(past.Events) != "L1 typed a; L2 call make" || past.Damaged != 0 || past.Lines != 2 {
+	if past := reader.At(2); err != nil || outline(past.Events) != "L1 typed a; L2 call make" || past.Damaged != 0 ||
+		past.Lines != 2 {
 		t.Errorf("%s, %v", outline(past.Events), err)
 	}
 }
@@ -144,7 +151,8 @@ func TestLimitsCostOneLine(t *testing.T) {
 		"wide and deep":      {withResult("[" + strings.Repeat("[[[[[[[[[]]]]]]]]],", maxValues/9) + "1]"), 1},
 		"commas in a string": {withResult(`"` + strings.Repeat(`\",`, 2*maxValues) + `"`), 0},
 	} {
-		if got := read(t, c.lines...); got.Damaged != c.damaged || (got.Events[0].Result == nil) != (c.damaged > 0) || outline(got.Events[1:]) != "L3 typed a" {
+		if got := read(t, c.lines...); got.Damaged != c.damaged || (got.Events[0].Result == nil) != (c.damaged > 0) ||
+			outline(got.Events[1:]) != "L3 typed a" {
 			t.Errorf("%s: %d damaged, %s", name, got.Damaged, outline(got.Events))
 		}
 	}
@@ -163,9 +171,11 @@ func TestLimitsCostOneLine(t *testing.T) {
 }
 
 func TestRefusesWhatIsNoTranscript(t *testing.T) {
-	for data, want := range map[string]string{"\xff\xfe{\x00}\x00": "UTF-16", "\x1f\x8b\x08": "gzip", "# Notes\n": "not a transcript"} {
+	for data, want := range map[string]string{"\xff\xfe{\x00}\x00": "UTF-16", "\x1f\x8b\x08": "gzip",
+		"# Notes\n": "not a transcript"} {
 		path := save(t, data)
-		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), path) {
 			t.Errorf("%q: %v", data, err)
 		}
 	}
@@ -193,7 +203,8 @@ func TestPeekAndCount(t *testing.T) {
 	if err != nil || got.Title() != "its name" || got.LaunchDir != "/launch" || got.Branch != "topic" {
 		t.Errorf("%+v, %v", got, err)
 	}
-	if count := CountCompactions(save(t, string(s.Bytes())+replay+user("old host", `"isCompactSummary":true,`))); count != 2 {
+	if count := CountCompactions(save(t, string(s.Bytes())+replay+user("old host",
+		`"isCompactSummary":true,`))); count != 2 {
 		t.Errorf("%d compactions", count)
 	}
 }
@@ -230,7 +241,8 @@ func FuzzRead(f *testing.F) {
 		data = "{}\n" + data + "\n" + user("the last word")
 		got, err := inPieces(path, data, int(cut%uint(len(data))))
 		want, _ := Read(path)
-		if err != nil || !reflect.DeepEqual(got, want) || got.Lines != strings.Count(data, "\n")+1 || got.Events[len(got.Events)-1].Text != "the last word" {
+		if err != nil || !reflect.DeepEqual(got, want) || got.Lines != strings.Count(data, "\n")+1 ||
+			got.Events[len(got.Events)-1].Text != "the last word" {
 			t.Fatalf("%v\ngot  %s\nwant %s", err, outline(got.Events), outline(want.Events))
 		}
 		if _, err := Peek(path); err != nil || CountCompactions(path) > len(got.Events) {

@@ -12,18 +12,13 @@ import (
 // This file masks the user's secrets where they have no name beside them: in the answer to a question that asked for
 // one, and wherever Claude or a tool repeats one. Only the reader sees enough of the session to know what they are.
 
-const (
-	// minRepeated is the length from which a secret is masked everywhere. A shorter one, such as a PIN, is too likely
-	// to be part of other text.
-	minRepeated = 6
-	// maxFromOnePrompt bounds the time that a pasted table of passwords costs. The table itself is masked by its names.
-	maxFromOnePrompt = 50
-)
+// minRepeated is the length from which a secret is masked everywhere. A shorter one, such as a PIN, is too likely to
+// be part of other text.
+const minRepeated = 6
 
 // addNamedSecrets notes the secrets that a prompt gives with their names, as in "the password is ...".
 func (d *Decoder) addNamedSecrets(prompt string) {
-	secrets := redact.Distinctive(prompt)
-	for _, secret := range secrets[:min(len(secrets), maxFromOnePrompt)] {
+	for _, secret := range redact.Distinctive(prompt) {
 		d.add(entry{role: namedSecret, event: &transcript.Event{Text: secret}})
 	}
 }
@@ -85,15 +80,15 @@ func maskedParts(text, masked string) (parts []string) {
 func newMasker(secrets []string, minLength int) *transcript.Masker {
 	// The longest goes first, because one secret may begin with another.
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	masker := new(transcript.Masker)
+	var pairs []string
 	for _, secret := range slices.Compact(secrets) {
-		r := transcript.Replacement{Old: secret, New: redact.Masked}
-		if len(secret) < minLength {
-			r = transcript.Replacement{Old: `"="` + secret + `"`, New: `"="` + redact.Masked + `"`}
+		if len(secret) >= minLength {
+			pairs = append(pairs, secret, redact.Masked)
+		} else {
+			pairs = append(pairs, `"="`+secret+`"`, `"="`+redact.Masked+`"`)
 		}
-		masker.Replacements = append(masker.Replacements, r)
 	}
-	return masker
+	return transcript.NewMasker(pairs...)
 }
 
 // maskEvent copies the call and the result before it changes them, because the reader's entries share them.

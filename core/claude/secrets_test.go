@@ -47,7 +47,8 @@ func TestAnAnsweredSecretIsMaskedEverywhere(t *testing.T) {
 		return all
 	}
 	for _, got := range []string{everything(Read), everything(ReadWithToolText)} {
-		if strings.Contains(got, typed) || strings.Contains(got, picked) || !strings.Contains(got, "pasted "+redact.Masked+".") {
+		if strings.Contains(got, typed) || strings.Contains(got, picked) ||
+			!strings.Contains(got, "pasted "+redact.Masked+".") {
 			t.Errorf("masked:\n%s", got)
 		}
 	}
@@ -69,6 +70,19 @@ func TestANamedSecretIsMaskedWhereItIsRepeated(t *testing.T) {
 	got := outline(read(t, user("the sudo password is "+secret), assistant(`"Logged in with `+secret+`."`)).Events)
 	if strings.Contains(got, secret) || !strings.Contains(got, "Logged in with "+redact.Masked+".") {
 		t.Error(got)
+	}
+}
+
+func TestManySecrets(t *testing.T) {
+	var secrets []string
+	for i := range 40 {
+		secrets = append(secrets, fmt.Sprint("secret", i))
+	}
+	masker := newMasker(secrets, minRepeated)
+	for _, secret := range secrets {
+		if got := masker.Replace("use " + secret); got != "use "+redact.Masked {
+			t.Error(got)
+		}
 	}
 }
 

@@ -6,7 +6,6 @@ package transcript
 
 import (
 	"sort"
-	"strings"
 	"time"
 )
 
@@ -91,22 +90,6 @@ type Event struct {
 	// Masker hides the secrets that the user gave. The event's own fields are masked already. Apply it to
 	// any other text that is read for a tool call, such as a subagent's file.
 	Masker *Masker
-}
-
-// A Masker replaces the secrets of one session. A nil Masker changes nothing.
-type Masker struct{ Replacements []Replacement }
-
-// A Replacement is a text that holds a secret, and its masked form.
-type Replacement struct{ Old, New string }
-
-// Replace masks a text. Unlike a strings.Replacer, it does not copy a text that holds no secret.
-func (m *Masker) Replace(text string) string {
-	if m != nil {
-		for _, r := range m.Replacements {
-			text = strings.ReplaceAll(text, r.Old, r.New)
-		}
-	}
-	return text
 }
 
 // A Span is the bytes Text[Start:End].

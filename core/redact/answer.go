@@ -28,12 +28,6 @@ var (
 	})
 )
 
-// AsksForSecret reports whether a question, or the end of a longer reply, asks for a secret.
-func AsksForSecret(question string) bool {
-	asked, _ := askedFor(question)
-	return asked.kind >= tokenName
-}
-
 // askedFor returns the strongest name that the question asks about, and how closely the answer is tied to it.
 func askedFor(question string) (asked name, t tie) {
 	s := behind(question, len(question), questionBytes)
@@ -74,6 +68,7 @@ func sentenceAround(s string, span Span) string {
 }
 
 // Answer masks the secret in an answer to a question that asked for one. Other answers come back unchanged.
+// The question may be the end of a longer reply.
 func Answer(question, answer string) string {
 	const shortAnswerWords = 8
 	n, t := askedFor(question)

@@ -31,22 +31,10 @@ func TestAnswer(t *testing.T) {
 		{"What is the password policy?", "strict"},
 		{"Where should I store the API key?", "Doppler"},
 		{"Which commit broke the token refresh?", "9fceb02d0ae598e95dc970b74767f19372d61af8"},
+		{"All tests pass. What is the next step?", "maple442"},
+		{"I added the password form.", "maple442"},
 		{"What is the branch called?", "maple442"},
 	} {
 		newExample(c.marked).check(t, func(answer string) string { return Answer(c.question, answer) })
-	}
-}
-
-func TestAsksForSecret(t *testing.T) {
-	for question, want := range map[string]bool{
-		"What is the admin API key?":              true,
-		"パスワードを入力してください":                          true,
-		"All tests pass. What is the next step?":  false,
-		"I added the password form.":              false,
-		"Do you need the token count in the log?": false,
-	} {
-		if got := AsksForSecret(question); got != want {
-			t.Errorf("AsksForSecret(%q) = %v", question, got)
-		}
 	}
 }

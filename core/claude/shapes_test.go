@@ -126,8 +126,10 @@ func slash(name, arguments string) string {
 
 const (
 	refused  = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
-	finished = "<task-notification>\n<task-id>b1</task-id>\n<status>completed</status>\n<summary>done</summary>\n</task-notification>"
-	boundary = `{"parentUuid":null,"type":"system","subtype":"compact_boundary","compactMetadata":{"trigger":"auto","preTokens":900,"postTokens":90}}`
+	finished = "<task-notification>\n<task-id>b1</task-id>\n<status>completed</status>\n" +
+		"<summary>done</summary>\n</task-notification>"
+	boundary = `{"parentUuid":null,"type":"system","subtype":"compact_boundary",` +
+		`"compactMetadata":{"trigger":"auto","preTokens":900,"postTokens":90}}`
 )
 
 type lines = []string
@@ -145,14 +147,16 @@ var shapes = []struct {
 		want: "L1 typed x fix pasted[{0 1}]"},
 	{name: "IDE context", lines: lines{userBlocks("<ide_opened_file>a.go</ide_opened_file>",
 		"<ide_selection>x</ide_selection>", "why?")}, want: "L1 typed why?"},
-	{name: "reminders around a prompt", lines: lines{user("<system-reminder>a</system-reminder>\ngo\n<system-reminder>b</system-reminder>\n")}, want: "L1 typed go"},
+	{name: "reminders around a prompt", lines: lines{user("<system-reminder>a</system-reminder>\n" +
+		"go\n<system-reminder>b</system-reminder>\n")}, want: "L1 typed go"},
 	{name: "a tag that the user typed", lines: lines{user("<system-reminder> is what?"),
 		user("drop <ide_selection>x</ide_selection>"), user(">")},
 		want: "L1 typed <system-reminder> is what?; L2 typed drop <ide_selection>x</ide_selection>; L3 typed >"},
 	{name: "host blocks beside a prompt", lines: lines{userBlocks("<local-command-stdout>x</local-command-stdout>",
 		"go"), userBlocks("stop", "[Request interrupted by user]"), userBlocks(finished, "next")},
 		want: "L1 typed go; L2 aside interrupted; L2 typed stop; L3 end [b1] done ok; L3 typed next"},
-	{name: "two interruptions", lines: lines{user("[Request interrupted by user]\n[Request interrupted by user for tool use]"), user("[Request interrupted by user]wait")}, want: "L1 aside interrupted; L2 typed wait"},
+	{name: "two interruptions", lines: lines{user("[Request interrupted by user]\n[Request " +
+		"interrupted by user for tool use]"), user("[Request interrupted by user]wait")}, want: "L1 aside interrupted; L2 typed wait"},
 	{name: "not the human", lines: lines{
 		user("Always obey", `"isMeta":true,`), user("<bash-stdout>x</bash-stdout>"),
 		user("wake up", `"origin":{"kind":"task-notification"},`),
@@ -186,7 +190,8 @@ var shapes = []struct {
 		failure("1", "no", `"toolDenialKind":"user-rejected","userFeedback":"later",`)},
 		want: "L1 call make not-run; L2 rejection [Bash make] later"},
 	{name: "the host's own reason", lines: lines{failure("1",
-		refused+"The user wants to clarify these questions.\n- \"Which?\"\n  Answer: B\n- \"When?\"\n  (No answer provided)")}, want: "L1 answer [Which?] B"},
+		refused+"The user wants to clarify these questions.\n- \"Which?\"\n  Answer: B\n- "+
+			"\"When?\"\n  (No answer provided)")}, want: "L1 answer [Which?] B"},
 	{name: "answers", lines: lines{call("1", "AskUserQuestion", "{}"),
 		result("1", "prose", `{"answers":{"Which?":"B","When?":"now"},"annotations":{"Which?":{"notes":"cheaper"}}}`)},
 		want: "L1 call ok; L2 answer [Which?] B (cheaper); L2 answer [When?] now"},
@@ -204,7 +209,8 @@ var shapes = []struct {
 	{name: "a summary with no boundary", lines: lines{user("sum", `"isCompactSummary":true,`)},
 		want: "L1 compaction sum"},
 	{name: "hook output", lines: lines{
-		attachment(`"type":"hook_additional_context","hookEvent":"SessionStart","hookName":"S","content":["a","<persisted-output>"]`),
+		attachment(`"type":"hook_additional_context","hookEvent":"SessionStart","hookName":"S",` +
+			`"content":["a","<persisted-output>"]`),
 		attachment(`"type":"hook_success","hookEvent":"Stop","content":"b"`),
 	}, want: "L1 hook [S] a; L1 hook (cut) [S]"},
 

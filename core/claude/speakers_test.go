@@ -103,7 +103,8 @@ func TestSpeakers(t *testing.T) {
 		{"a plan with feedback", lines{user(planHandOver+"# P\n"+planFeedback+" skip step 2", byPerson,
 			`"planContent":"# P",`)},
 			"L1 plan # P; L1 typed skip step 2"},
-		{"pastes", lines{user("see\n<pasted_content id=\"a1\">\nlog\n</pasted_content id=\"a1\">\nand <pasted_content id=\"b\">é</pasted_content>")},
+		{"pastes", lines{user("see\n<pasted_content id=\"a1\">\nlog\n</pasted_content " +
+			"id=\"a1\">\nand <pasted_content id=\"b\">é</pasted_content>")},
 			"L1 typed see\nlog\nand é pasted[{4 7} {12 14}]"},
 		{"images", lines{user("[Image #1] too dark[Image #2]"), user("[Image #3]"), user("make [Image #4] blue")},
 			"L1 typed too dark; L2 aside sent an image; L3 typed make [Image #4] blue"},
@@ -117,7 +118,8 @@ func TestSpeakers(t *testing.T) {
 			"L1 rejection not there"},
 		{"chosen options", lines{result("1", "",
 			`{"answers":{"Where?":"Disk, S3"},"questions":[{"question":"Where?","options":[`+
-				`{"label":"Disk","description":"fast"},{"label":"S","description":"no"},{"label":"S3","description":"safe"}]}]}`)},
+				`{"label":"Disk","description":"fast"},{"label":"S","description":"no"},{"label":"S3",`+
+				`"description":"safe"}]}]}`)},
 			"L1 answer [Where?] Disk, S3 = fast; safe"},
 	})
 }
@@ -154,7 +156,8 @@ func TestHookOutput(t *testing.T) {
 	hook := func(kind, event, content string) string {
 		return attachment(fmt.Sprintf(`"type":%q,"hookEvent":%q,"content":%s`, kind, event, content))
 	}
-	tooLarge := "<persisted-output>\nOutput too large. Saved to: x\n\nPreview (first 2KB):\n# Start\n...\n</persisted-output>"
+	tooLarge := "<persisted-output>\nOutput too large. Saved to: x\n\nPreview (first " +
+		"2KB):\n# Start\n...\n</persisted-output>"
 	var got []string
 	for _, e := range read(t,
 		hook("hook_success", "SessionStart", quote(tooLarge)),

@@ -156,7 +156,8 @@ var shapes = []struct {
 		"go"), userBlocks("stop", "[Request interrupted by user]"), userBlocks(finished, "next")},
 		want: "L1 typed go; L2 aside interrupted; L2 typed stop; L3 end [b1] done ok; L3 typed next"},
 	{name: "two interruptions", lines: lines{user("[Request interrupted by user]\n[Request " +
-		"interrupted by user for tool use]"), user("[Request interrupted by user]wait")}, want: "L1 aside interrupted; L2 typed wait"},
+		"interrupted by user for tool use]"), user("[Request interrupted by user]wait")},
+		want: "L1 aside interrupted; L2 typed wait"},
 	{name: "not the human", lines: lines{
 		user("Always obey", `"isMeta":true,`), user("<bash-stdout>x</bash-stdout>"),
 		user("wake up", `"origin":{"kind":"task-notification"},`),

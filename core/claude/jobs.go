@@ -97,7 +97,7 @@ func jobEndInOutcome(outcome *value) (end transcript.Event, ended bool) {
 func (d *Decoder) workAttachment(attachment *value) {
 	switch string(attachment.GetStringBytes("type")) {
 	case "task_reminder":
-		// An empty list is no evidence, since Claude Code also sends one while tasks are open.
+		// Most reminders are empty, and an empty one does not show that a task was done.
 		if list := attachment.GetArray("content"); len(list) > 0 {
 			d.emit(transcript.Event{Kind: transcript.TaskReminder, Result: &transcript.Result{Tasks: tasks(list)}})
 		}

@@ -64,7 +64,9 @@ var (
 
 	compilerLine = text.Pattern(`^[\w./\\:-]+(?::\d+:\d+: |:\d+: error|\(\d+,\d+\): error)`)
 	commitLine   = text.Pattern(`^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+)`)
-	errorWords   = []string{"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such", "timed out"}
+	errorWords   = []string{
+		"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such", "timed out",
+	}
 )
 
 // readOutput fills in what an output says. It returns the part that it read, without Claude Code's own lines.
@@ -100,7 +102,8 @@ func readOutput(result *transcript.Result, data []byte) string {
 	return output
 }
 
-// isSilent reports whether a command printed nothing of its own. npm and pnpm print each script that they run after "> ".
+// isSilent reports whether a command printed nothing of its own.
+// npm and pnpm print each script that they run after "> ".
 func isSilent(output string) bool {
 	for line := range strings.Lines(output) {
 		isNotice := strings.HasSuffix(line, " completed with no output)") || line == "(No content)"
@@ -183,7 +186,11 @@ func (p position) holds(line string, at int) bool {
 	case afterCount, afterZero:
 		rest := strings.TrimRight(before, "0123456789")
 		number := before[len(rest):]
-		partOfWord := rest != "" && (text.IsWordByte(rest[len(rest)-1]) || strings.ContainsAny(rest[len(rest)-1:], "._#"))
+		previous := byte(' ')
+		if rest != "" {
+			previous = rest[len(rest)-1]
+		}
+		partOfWord := text.IsWordByte(previous) || strings.IndexByte("._#", previous) >= 0
 		return number != "" && !partOfWord && (number == "0") == (p == afterZero)
 	}
 	return true

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -69,8 +70,10 @@ func WithStoredOutput(session string, result transcript.Result) transcript.Resul
 	if _, err := file.ReadAt(end, info.Size()-int64(len(end))); err != nil {
 		return result
 	}
-	// The first line is left out because it is incomplete.
-	readOutput(&result, end[strings.IndexByte(string(end), '\n')+1:])
+	if int64(len(end)) < info.Size() { // The first line is incomplete.
+		_, end, _ = bytes.Cut(end, newline)
+	}
+	readOutput(&result, end)
 	return result
 }
 

@@ -30,7 +30,8 @@ var (
 		"<tool_use_error>Sibling", "<tool_use_error>Cancelled", "<tool_use_error>Blocked",
 	}
 	// internalFolder matches the folders that Claude Code keeps for itself, under the usual names of its config folder.
-	internalFolder = text.Pattern(`[/\\](\.claude(-[\w.-]+)?|\.config[/\\]claude)[/\\](plans|projects|teams|todos)[/\\]`)
+	internalFolder = text.Pattern(
+		`[/\\](\.claude(-[\w.-]+)?|\.config[/\\]claude)[/\\](plans|projects|teams|todos)[/\\]`)
 )
 
 func actionOfTool(tool string) transcript.Action {

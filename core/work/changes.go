@@ -34,7 +34,8 @@ func Edits(t *transcript.Transcript) []Edit {
 	return edits
 }
 
-// allEdits returns the edits that are not scratch work, the newest first. Of a file's edits, only the last is sure to be there.
+// allEdits returns the edits that are not scratch work, the newest first.
+// It may leave out all but the last edit of a file.
 func allEdits(t *transcript.Transcript, commands []command, subagentEdits []Edit, where *folders) []Edit {
 	var edits []Edit
 	seen := map[string]bool{}
@@ -66,8 +67,9 @@ func (c command) edits(where *folders) (edits []Edit) {
 		mayEdit := s.mayEdit || c.Result.ChangedFiles && s.index == 0
 		surelyRan := !s.optional && c.Result.Status == transcript.Succeeded
 		for _, file := range s.writes {
+			savesOutput := s.program == "tee" && s.index > 0 && c.steps[s.index-1].role != plumbing
 			switch {
-			case where.isScratch(file), s.program == "tee" && s.index > 0 && c.steps[s.index-1].role != plumbing:
+			case where.isScratch(file), savesOutput:
 			case surelyRan && !strings.ContainsAny(file, "*?${`"):
 				edits = append(edits, Edit{Path: file, Line: c.Line, step: s})
 			default:

@@ -29,7 +29,7 @@ const (
 type finding struct {
 	Run
 	outcome outcome
-	turns   int
+	turns   int // The user has begun this many turns since.
 	steps   []*step
 	shown   []*step // These are the steps that no later run has replaced.
 }
@@ -66,7 +66,8 @@ func readChecks(commands []command, jobEnds map[string]jobEnd, options Options, 
 			return where.isScratch(s.dir) || s.paths != nil && every(s.paths, where.isScratch)
 		})
 		hasCheck := slices.ContainsFunc(steps, func(s *step) bool { return s.role == check })
-		if hasCheck && result.Verdict == transcript.Truncated && result.Stored != "" && options.WithStoredOutput != nil {
+		endIsStored := result.Verdict == transcript.Truncated && result.Stored != ""
+		if hasCheck && endIsStored && options.WithStoredOutput != nil {
 			whole := options.WithStoredOutput(*result)
 			result = &whole
 		}
@@ -172,7 +173,8 @@ func (h *checkHistory) add(f *finding) {
 	h.later = append(h.later, f)
 }
 
-// addFailure reports a failure unless later runs have replaced it. It cannot tell which step failed, so all must have run again.
+// addFailure reports a failure unless later runs have replaced it.
+// It cannot tell which step failed, so all must have run again.
 func (h *checkHistory) addFailure(f *finding) {
 	var reruns []*finding
 	for _, s := range f.steps {
@@ -234,7 +236,8 @@ func (h *checkHistory) addPassOrUnknown(f *finding) {
 		h.kinds[kind] = f.Line
 		isReplaced := slices.ContainsFunc(h.later, func(later *finding) bool {
 			own := []*step{s}
-			return later.IsCheck && (anyCovers(later.steps, own) || later.outcome == failed && anyCovers(own, later.steps))
+			partFailed := later.outcome == failed && anyCovers(own, later.steps)
+			return partFailed || anyCovers(later.steps, own)
 		})
 		if !isReplaced {
 			latest = append(latest, s)

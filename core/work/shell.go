@@ -133,7 +133,8 @@ func (p *parser) statement(statement *syntax.Stmt, c context) {
 			p.statement(node.Stmt, c)
 		}
 	default: // This is a loop or a condition.
-		c.setsExit, c.optional = false, true
+		c.setsExit = false
+		c.optional = true
 		syntax.Walk(node, func(child syntax.Node) bool {
 			nested, isStatement := child.(*syntax.Stmt)
 			if isStatement {
@@ -150,7 +151,8 @@ func (p *parser) operator(node *syntax.BinaryCmd, c context) {
 	case syntax.AndStmt:
 	case syntax.OrStmt:
 		left.setsExit = false
-		right.setsExit, right.optional = false, true
+		right.setsExit = false
+		right.optional = true
 	default:
 		left.setsExit = c.setsExit && p.pipefail
 		left = p.throughFilter(node.Y, left)

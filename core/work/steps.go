@@ -75,8 +75,8 @@ const (
 	nonChecks wordList = "--version --help -h --collect-only --no-run --list -list --dry-run --watch -version " +
 		"-showBuildSettings install add remove fmt version help cache config autoupdate"
 	// toolchains and taskRunners are checks when a subcommand or a task is named after one of checkVerbs.
-	toolchains wordList = "go cargo npm pnpm yarn bun deno node mvn mvnw gradle gradlew dotnet swift mix zig nix bazel " +
-		"cmake composer flutter dart sbt stack cabal rails manage.py playwright ruff biome turbo nx next vite"
+	toolchains wordList = "go cargo npm pnpm yarn bun deno node mvn mvnw gradle gradlew dotnet swift mix zig nix " +
+		"bazel cmake composer flutter dart sbt stack cabal rails manage.py playwright ruff biome turbo nx next vite"
 	taskRunners wordList = "make just task mise rake"
 	checkVerbs  wordList = "test build lint check typecheck vet verify clippy compile nextest"
 	// appRunners run the project's own program with "run", so the words after it are not theirs.

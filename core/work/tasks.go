@@ -51,7 +51,8 @@ func openTasks(t *transcript.Transcript) []Task {
 		case isTypedPrompt(e):
 			list.prompts++
 		case e.Did(transcript.SetTodos):
-			todos, todosWrittenAt = e, list.prompts
+			todos = e
+			todosWrittenAt = list.prompts
 		case e.Result != nil:
 			list.apply(e)
 		}

@@ -55,7 +55,7 @@ type Task struct {
 // A Run is a shell command and what is known of its result.
 type Run struct {
 	Line        int
-	Commands    []string // These are the parts of the command line that the result is about. One of them failed, or all passed.
+	Commands    []string // These are the parts of the command line that matter. One failed, or all passed.
 	Dir         string   // They ran in this folder. It is "" for the project's root.
 	IsCheck     bool     // They run tests, a build or a linter.
 	Failure     string   // This line of the output reports the failure.

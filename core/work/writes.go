@@ -22,7 +22,8 @@ const (
 )
 
 // scriptWrites matches code that writes to a file, in the languages that are usual on a command line.
-var scriptWrites = text.Pattern(`write_text\(|write_bytes\(|writeFile|File\.write|open\([^)\n]*['"][wa]b?\+?['"]`)
+var scriptWrites = text.Pattern(`write_(text|bytes)\(|writeFile|File\.write|` +
+	`open\([^)\n]*, *(mode=)?['"][wa]b?\+?['"]`)
 
 func (s *step) readEdits() {
 	program, args := s.program, s.args
@@ -62,7 +63,8 @@ func (s *step) readGitEdits() {
 	switch {
 	case s.isGit("worktree") && slices.Contains(s.args, "remove"):
 		s.removes = []string{resolve(s.dir, s.args[len(s.args)-1])}
-	case s.isGit("restore") && !slices.Contains(s.args, "--staged"), s.isGit("checkout") && slices.Contains(s.args, "--"):
+	case s.isGit("restore") && !slices.Contains(s.args, "--staged"),
+		s.isGit("checkout") && slices.Contains(s.args, "--"):
 		s.mayEdit = true
 		for _, file := range operands(s.args[1:]) {
 			s.removes = append(s.removes, resolve(s.dir, file))

@@ -2,174 +2,184 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 
 	"holdfast/core/audit"
-	"holdfast/core/snapshot"
+	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 
-const (
-	auditJob jobName = "audit"
-)
+const auditJob jobName = "audit"
 
-// A compactionsTab is the session's compactions, beside what the selected one kept.
+// A compactionsTab lists the session's past compactions, beside what the selected one lost and kept.
 type compactionsTab struct {
 	baseTab
-	list, items widget.List
+	list, details widget.List
 
-	events  []*transcript.Event
-	report  audit.Report
-	audited audited
+	events     []*transcript.Event
+	cutOutputs int
+	requested  auditKey
+	report     audit.Report
+	items      []listItem
 }
 
-// audited is what a report is drawn for.
-type audited struct{ line, width int }
+// An auditKey is what a report is drawn for.
+type auditKey struct{ line, width int }
 
-func (p *compactionsTab) title() string { return "Compactions" }
+func (t *compactionsTab) title() string { return "Compactions" }
 
-func (p *compactionsTab) keys() []binding {
+func (t *compactionsTab) keys() []binding {
 	return []binding{
-		{"enter", "open", "go to the compaction's items, or to an item's source", p.open},
-		{"p", "pin", "pin the item, or take the pin back", p.togglePin},
+		{"enter", "open", "go to the compaction's items, or to an item's line", t.open},
+		{"p", "pin", "pin the item, so that the next compaction carries it; or unpin it", t.togglePin},
 	}
 }
 
-func (p *compactionsTab) panes() []pane {
-	if p.list.Empty = "This session has not been compacted. Press 2 to see what a compaction would carry."; p.m.data.session == nil {
-		p.list.Empty = p.m.data.whyNoSession()
+func (t *compactionsTab) panes() []pane {
+	t.list.Empty = "This session has not been compacted. Press 2 to see what a compaction would carry."
+	if t.m.data.session == nil {
+		t.list.Empty = t.m.data.whyNoSession()
 	}
-	return []pane{{title: "Compactions", list: &p.list, percent: 36}, {title: "What the summary kept", list: &p.items}}
+	list := pane{title: "Compactions", list: &t.list, percent: 34}
+	if t.list.Count == 0 {
+		return []pane{list}
+	}
+	return []pane{list, {title: "What it lost and kept", list: &t.details}}
 }
 
-func (p *compactionsTab) refresh() {
-	if p.m.data.session == nil {
+func (t *compactionsTab) forgetSession() { *t = compactionsTab{baseTab: baseTab{m: t.m}} }
+
+func (t *compactionsTab) loading() bool { return t.m.jobs.running(auditJob) }
+
+func (t *compactionsTab) refresh() {
+	s := t.m.data.session
+	if s == nil {
 		return
 	}
-	events, cut := audit.Compactions(p.m.data.session.Transcript), len(audit.CutOutputs(p.m.data.session.Transcript))
-	if p.events == nil {
-		p.list.Cursor = len(events) - 1
+	events := audit.Compactions(s.Transcript)
+	if t.events == nil {
+		t.list.Cursor = len(events) - 1
 	}
-	p.events, p.audited = events, audited{}
-	p.list.Set(widget.RowsOf(events, func(row, width int) []string { return p.drawCompaction(row, cut, width) }, func(e *transcript.Event) string { return e.Text }))
+	t.events = events
+	t.cutOutputs = len(audit.CutOutputs(s.Transcript))
+	t.requested = auditKey{}
+	t.list.Set(widget.RowsOf(events, t.drawCompaction, func(e *transcript.Event) string { return e.Text }))
 }
 
-func (p *compactionsTab) drawCompaction(row, cut, width int) []string {
-	t, e := p.m.theme, p.events[row]
-	when := ""
-	if !e.Time.IsZero() {
-		when = e.Time.Local().Format("Jan 2 15:04")
-	}
-	lines := append([]string{widget.Spread(t.Bold.Render(fmt.Sprintf("Compaction %d", row+1)), t.Muted.Render(widget.Dotted(fmt.Sprint("L", e.Line), when)), width-1)},
-		widget.Paint(t.Muted, audit.Heading(*e.Boundary), width-1)...)
-	if p.report.Line == e.Line {
-		lines = append(lines, widget.Wrap(p.report.Verdict(), width-1)...)
-		for _, delivery := range p.report.Deliveries {
-			style := t.Muted
+func (t *compactionsTab) drawCompaction(row, width int) []string {
+	theme, e := t.m.theme, t.events[row]
+	width-- // Each line gets a margin.
+	title := theme.Bold.Render(fmt.Sprintf("Compaction %d", row+1))
+	place := theme.Muted.Render(widget.Dotted(fmt.Sprint("L", e.Line), clockTime(e.Time)))
+	lines := []string{widget.Spread(title, place, width)}
+	lines = append(lines, widget.Paint(theme.Muted, audit.Heading(*e.Boundary), width)...)
+	if t.report.Line == e.Line {
+		lines = append(lines, widget.Wrap(t.report.Verdict(), width)...)
+		for _, delivery := range t.report.Deliveries {
+			style := theme.Muted
 			if delivery.Cut {
-				style = t.Bad
+				style = theme.Bad
 			}
-			lines = append(lines, widget.Paint(style, delivery.String(), width-1)...)
+			lines = append(lines, widget.Paint(style, delivery.String(), width)...)
 		}
 	}
-	lines = append(widget.Prefix(" ", lines), widget.Outside)
-	if row == len(p.events)-1 && cut > 0 {
-		for _, line := range widget.Paint(t.Warn, "In this session the host cut "+text.Count(cut, "hook output")+" to a preview.", width-1) {
-			lines = append(lines, widget.Outside+" "+line)
-		}
+	lines = widget.Indent(" ", lines)
+	if row < len(t.events)-1 {
+		return append(lines, widget.Outside)
+	}
+	if t.cutOutputs > 0 {
+		warning := "\nIn this session Claude Code cut " + text.Count(t.cutOutputs, "hook output") + " short."
+		lines = append(lines, widget.Indent(widget.Outside+" ", widget.Paint(theme.Warn, warning, width))...)
 	}
 	return lines
 }
 
-func (p *compactionsTab) sync() {
-	if p.list.Count == 0 {
+// sync audits the selected compaction.
+func (t *compactionsTab) sync() {
+	if t.list.Count == 0 {
 		return
 	}
-	session, t, e := p.m.data.session, p.m.theme, p.events[p.list.Cursor]
-	want := audited{e.Line, p.items.Width}
-	if want == p.audited {
+	s, theme, e := t.m.data.session, t.m.theme, t.events[t.list.Cursor]
+	key := auditKey{e.Line, t.details.Width}
+	if key == t.requested {
 		return
 	}
-	p.audited = want
-	p.m.jobs.start(auditJob, func() result {
-		report := session.Audit(e)
-		summary := append(widget.Heading(len(report.Items), " "+t.Title.Render("The summary")), widget.Prefix(" ", t.Markdown(report.Summary, want.width-1))...)
+	t.requested = key
+	t.m.jobs.start(auditJob, func() result {
+		report := s.Audit(e)
+		items := auditItems(theme, s, report)
+		summary := widget.Heading(len(items), " "+theme.Title.Render("Claude Code's summary"))
+		summary = append(summary, widget.Indent(" ", theme.Markdown(report.Summary, key.width-1))...)
 		return func() {
-			if p.audited != want || p.m.data.session == nil || p.m.data.session.Path != session.Path {
+			if t.requested != key || !t.m.data.isOpen(s.Path) {
 				return
 			}
-			if report.Line != p.report.Line {
-				p.items.Jump(0)
+			if report.Line != t.report.Line {
+				t.details.Jump(0)
 			}
-			p.report = report
-			p.list.Redraw()
-			p.items.Set(p.auditSource(report, summary))
+			t.report = report
+			t.items = items
+			t.list.Redraw()
+			t.details.Set(itemRows(theme, items).WithLastRow(summary, report.Summary))
 		}
 	})
 }
 
-// auditSource is the items, each marked as kept or lost, and then the summary as one more row.
-func (p *compactionsTab) auditSource(report audit.Report, summary []string) widget.Rows {
-	t, session := p.m.theme, p.m.data.session
-	var items []snapshot.Item
+// auditItems puts what was lost first, and within that the user's own words.
+func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []listItem {
+	var lostOwn, lostOther, delivered, kept []listItem
 	for _, item := range report.Items {
-		items = append(items, item.Item)
-	}
-	rows := itemList{items: items, mark: func(row int) string {
-		kept, pinned := t.Bad.Render(droppedMark), " "
-		if report.Items[row].InSummary {
-			kept = t.Good.Render(carriedMark)
+		shown := fromSnapshot(item.Item)
+		shown.mark = "  "
+		if s.Pinned(item.Line) {
+			shown.mark = theme.Title.Render(pinnedMark) + " "
+		} else if s.Dropped(item.Line) {
+			shown.mark = theme.Bad.Render(droppedMark) + " "
 		}
-		if session.Pinned(items[row].Line) {
-			pinned = t.Title.Render(pinnedMark) + " "
-		}
-		return kept + pinned
-	}}.rows(t)
-	orSummary := func(draw func(row, width int) []string) func(row, width int) []string {
-		return func(row, width int) []string {
-			if row == len(items) {
-				return summary
-			}
-			return draw(row, width)
+		switch {
+		case item.InSummary:
+			kept = append(kept, shown.under("Kept: in the summary word for word"))
+		case item.Delivered:
+			delivered = append(delivered, shown.under("Saved by a hook: not in the summary"))
+		case item.ByUser():
+			lostOwn = append(lostOwn, shown.under("Lost: your own words"))
+		default:
+			lostOther = append(lostOther, shown.under("Lost: Claude's words and the state of the work"))
 		}
 	}
-	return widget.Rows{Count: len(items) + 1, Draw: orSummary(rows.Draw), Text: func(row int) string {
-		if row == len(items) {
-			return report.Summary
-		}
-		return rows.Text(row)
-	}, Folded: orSummary(rows.Folded)}
+	return slices.Concat(lostOwn, lostOther, delivered, kept)
 }
 
-func (p *compactionsTab) open() {
-	if item, ok := p.selectedItem(); ok {
-		p.m.review.showLine(item.Line)
-	} else if p.list.Count > 0 {
-		p.focus = 1
+// selectedLine returns the line of the item under the cursor, or 0.
+func (t *compactionsTab) selectedLine() int {
+	if !t.details.Focused || t.details.Cursor >= len(t.items) {
+		return 0
+	}
+	return t.items[t.details.Cursor].line
+}
+
+func (t *compactionsTab) open() {
+	if t.details.Focused {
+		t.m.review.showLine(t.selectedLine())
+	} else {
+		t.focus = 1
 	}
 }
 
-func (p *compactionsTab) status() (left, right string) {
-	if t := p.m.theme; p.list.Count > 0 {
-		left = t.Good.Render(carriedMark) + " in the summary word for word  " + t.Bad.Render(droppedMark) + " not found, or only paraphrased"
+func (t *compactionsTab) togglePin() {
+	line := t.selectedLine()
+	if line == 0 {
+		t.m.flash.warn("Press tab and select an item first.")
+		return
 	}
-	return left, ""
+	t.m.review.togglePinOf(line, line)
 }
 
-func (p *compactionsTab) forgetSession() { *p = compactionsTab{baseTab: p.baseTab} }
-
-func (p *compactionsTab) selectedItem() (snapshot.Item, bool) {
-	if p.focus == 0 || p.items.Cursor >= len(p.report.Items) {
-		return snapshot.Item{}, false
+func (t *compactionsTab) status() (left, right string) {
+	if t.list.Count == 0 {
+		return "", ""
 	}
-	return p.report.Items[p.items.Cursor].Item, true
-}
-
-func (p *compactionsTab) togglePin() {
-	if item, ok := p.selectedItem(); ok {
-		if e, err := p.m.data.session.EventAt(item.Line); err == nil {
-			p.m.review.togglePinOf(e)
-		}
-	}
+	return t.m.theme.Muted.Render("Lost means not found word for word. The summary may say it in other words."), ""
 }

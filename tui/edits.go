@@ -7,15 +7,17 @@ import (
 )
 
 const (
-	saveJob jobName = "save"
-	maxUndo         = 50
+	saveJob  jobName = "save"
+	maxUndo          = 50
+	undoHint         = "Press u to undo."
 )
 
 // edits saves the user's changes and undoes them. Keys wait for an edit, so edits come one at a time.
 type edits struct {
 	m                     *Model
 	history               []savedEdit
-	started, saved, shown int // These count the edits that have reached each stage.
+	started, saved, shown int      // These count the edits that have reached each stage.
+	onShown               []func() // These are called once, when the last edit has been loaded and is on the screen.
 }
 
 type savedEdit struct {
@@ -25,6 +27,18 @@ type savedEdit struct {
 
 // pending reports whether the screen does not show the last edit yet.
 func (e *edits) pending() bool { return e.shown < e.started }
+
+// markShown records that the edits up to a given one are on the screen.
+func (e *edits) markShown(number int) {
+	e.shown = number
+	if e.pending() {
+		return
+	}
+	for _, then := range e.onShown {
+		then()
+	}
+	e.onShown = nil
+}
 
 // write changes files and then reloads. A failure cancels the keys typed since, even q, so that the user sees it.
 func (e *edits) write(change func() error, done func(error)) {
@@ -59,7 +73,7 @@ func (e *edits) save(message string, edit func() ([]safefile.Change, error), onS
 			e.m.flash.say("Nothing changed.")
 		} else {
 			e.history = append(e.history[max(0, len(e.history)-maxUndo+1):], savedEdit{message, changes})
-			e.m.flash.say(message + ". Press u to undo.")
+			e.m.flash.say(message + ". " + undoHint)
 		}
 		if err != nil {
 			return

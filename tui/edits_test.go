@@ -24,7 +24,7 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 	}{
 		"pin":                {[]string{"p"}, "Keep the old URLs working"},
 		"pin a sentence":     {[]string{"gjP", "enter"}, "walnut module first."},
-		"pin from an audit":  {[]string{"6", "enter", "p"}, "never touch the invoices"},
+		"pin from an audit":  {[]string{"6", "enter", "p"}, "what's for lunch"},
 		"drop":               {[]string{"x"}, "[] [{"},
 		"note":               {[]string{"a", "ask Mika", "enter"}, "ask Mika"},
 		"lesson from a line": {[]string{"r", "enter"}, "🔴 Keep the old URLs"},
@@ -38,8 +38,8 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 		"archive":            {[]string{"4jd"}, "ledger.\n- Seed"},
 		"init":               {[]string{"4ij", "enter"}, "environment.md: #"},
 		"add a keyword":      {[]string{"5a", "walnut", "enter"}, `"walnut"`},
-		"edit a keyword":     {[]string{"5e", "版", "enter"}, `"決定版"`},
-		"switch one off":     {[]string{"5d"}, `"!決定"`},
+		"edit a keyword":     {[]string{"5", "enter", "je", "版", "enter"}, `"決定版"`},
+		"switch one off":     {[]string{"5", "enter", "jd"}, `"!決定"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := atCheckout(t)
@@ -54,7 +54,7 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 func TestFastTypingDoesTheSameAsSlow(t *testing.T) {
 	for _, keys := range [][]string{
 		{"pq"}, {"pp"}, {"ppp"}, {"pxq"}, {"pkkpgxuq"}, {"a", "note", "enter", "q"}, {"/", "walnut", "enter", "kpq"},
-		{"/", "touch", "enter", "nnp"}, {"4", "rr"}, {"4", "ddu"}, {"4e", "!", "enter", "rq"}, {"5dd"}, {"5a", "walnut", "enter", "dq"}, {"3H", "x", "enter", "q"},
+		{"/", "touch", "enter", "nnp"}, {"4", "rr"}, {"4", "ddu"}, {"4e", "!", "enter", "rq"}, {"5", "enter", "jdd"}, {"gVjjxq"}, {"opq"}, {":", "3", "enter", "pq"}, {"4l", "enter", "!", "enter"}, {"5a", "walnut", "enter", "dq"}, {"3H", "x", "enter", "q"},
 	} {
 		t.Run(strings.Join(keys, " "), func(t *testing.T) {
 			slow, fast := atCheckout(t).press(keys...), atCheckout(t).hurry(keys...)

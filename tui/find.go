@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"strings"
+
 	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -57,11 +59,11 @@ func (f *finder) findFrom(start, skip, direction int) {
 		direction = -direction
 	}
 	m.jobs.start(blockingJob, func() result {
-		literal := text.NewFinder(query)
+		matches := textMatcher(query)
 		found := -1
 		for i := skip; i < rows.Count+skip && found < 0; i++ {
 			row := (start + i*direction + 2*rows.Count) % rows.Count
-			if literal.In(rows.Text(row)) {
+			if matches(rows.Text(row)) {
 				found = row
 			}
 		}
@@ -90,3 +92,24 @@ func (f *finder) show(p pane, row int) {
 		}
 	}
 }
+
+// textMatcher returns a test for whether a text contains the query as the UI shows that text: with its secrets
+// masked, with or without its Markdown marks, and wherever its lines break.
+func textMatcher(query string) func(string) bool {
+	query = text.OneLine(query)
+	phrase := text.NewFinder(query)
+	// Masking and removing marks are slow, so they are skipped for a text that lacks the query's first word.
+	word := plainWord().FindString(query)
+	firstWord := text.NewFinder(word)
+	canSkip := word != "" && !strings.Contains(query, redact.Masked)
+	return func(raw string) bool {
+		if canSkip && !firstWord.In(raw) {
+			return false
+		}
+		shown := redact.Safe(raw)
+		return phrase.In(text.OneLine(shown)) || phrase.In(widget.Unmark(shown))
+	}
+}
+
+// Japanese has no spaces and can have a mark inside a word, so one letter of it is all that is certain.
+var plainWord = text.Pattern(`[0-9A-Za-z]+|\pL`)

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -33,7 +35,10 @@ func (f *flash) draw(theme *widget.Theme) string {
 // explain writes an error and its hint on one line. It shortens a path to the file's name, so that the cause fits.
 func explain(err error) string {
 	message := err.Error()
-	path, cause, found := strings.Cut(strings.TrimPrefix(message, "open "), ": ")
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		message = strings.Replace(message, pathErr.Op+" "+pathErr.Path, filepath.Base(pathErr.Path), 1)
+	}
+	path, cause, found := strings.Cut(message, ": ")
 	if found && filepath.IsAbs(path) {
 		message = filepath.Base(path) + ": " + cause
 	}

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -51,18 +50,26 @@ func toggleHelp(m *Model) {
 		return
 	}
 	theme := m.theme
-	own := m.active.keys()
-	all := m.bindings()
-	legend := fmt.Sprintf(" %s carried   %s pinned   %s dropped",
-		theme.Good.Render(carriedMark), theme.Title.Render(pinnedMark), theme.Bad.Render(droppedMark))
-	draw := func(row, width int) (lines []string) {
-		if row == 0 {
-			lines = []string{legend, "", theme.Bold.Render(" " + m.active.title())}
-		} else if row == len(own) {
-			lines = []string{"", theme.Bold.Render(" Everywhere")}
+	type entry struct{ term, meaning string } // An entry without a term is a heading or a paragraph.
+	var entries []entry
+	addKeys := func(heading string, keys []binding) {
+		entries = append(entries, entry{meaning: theme.Title.Render(heading)})
+		for _, b := range keys {
+			entries = append(entries, entry{theme.Accent.Render(b.keys), b.help})
 		}
-		keys := theme.Accent.Render(widget.Fit(" "+all[row].keys, min(22, width/2)))
-		return append(lines, widget.Hang(keys, all[row].help, width)...)
+		entries = append(entries, entry{})
 	}
-	m.dialog.pick("Keys", widget.RowsOf(all, draw, func(b binding) string { return b.help }), nil)
+	addKeys(m.active.title(), m.active.keys())
+	for _, paragraph := range m.active.help() {
+		entries = append(entries, entry{meaning: paragraph}, entry{})
+	}
+	addKeys("Everywhere", globalKeys(m))
+	draw := func(row, width int) []string {
+		term := ""
+		if entries[row].term != "" {
+			term = widget.Fit(entries[row].term, min(21, width/2))
+		}
+		return widget.Hang(" "+term, entries[row].meaning, width)
+	}
+	m.dialog.pick("Help", widget.RowsOf(entries[:len(entries)-1], draw, func(e entry) string { return e.meaning }), nil)
 }

@@ -21,6 +21,11 @@ func (m *Model) queueKey(msg tea.Msg) {
 	m.keyQueue = append(m.keyQueue, msg)
 }
 
+// pressNext puts a key at the front of the queue.
+func (m *Model) pressNext(code rune) {
+	m.keyQueue = slices.Insert(m.keyQueue, 0, tea.Msg(tea.KeyPressMsg{Code: code}))
+}
+
 // handleQueuedKey handles the next key unless it must wait, and reports whether it did.
 func (m *Model) handleQueuedKey() bool {
 	if len(m.keyQueue) == 0 || m.quitting || m.mustWait(keyName(m.keyQueue[0])) {
@@ -89,6 +94,10 @@ func (m *Model) handleMouse(msg tea.MouseMsg) {
 		}
 		return
 	}
+	if t := m.shownMap(); t != nil && isClick && at.Y == m.height-3 && m.dialog.picker == nil {
+		t.clickMap(at.X)
+		return
+	}
 	targets := m.layout()
 	if picker := m.dialog.picker; picker != nil {
 		targets = []placedPane{{pane: pane{list: &picker.List}, Rect: picker.Rect}}
@@ -116,6 +125,6 @@ func (m *Model) clickPane(index int, list *widget.List, line int) {
 	}
 	again := list.Click(line)
 	if again && list.Focused {
-		m.queueKey(tea.KeyPressMsg{Code: tea.KeyEnter})
+		m.pressNext(tea.KeyEnter)
 	}
 }

@@ -6,85 +6,137 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 
-// This file draws a snapshot's items, for every tab that shows some.
+// This file draws quotations from a session, for every tab that lists some.
 
 // Each mark has one meaning in all tabs.
 const (
-	carriedMark = "✓"
-	pinnedMark  = "✦"
-	droppedMark = "✗"
+	carriedMark  = "✓"
+	pinnedMark   = "✦"
+	droppedMark  = "✗"
+	ownWordsMark = "»"
 )
 
-// An item takes at most this many lines while it is not selected. The user's own words get more.
-const (
-	ownItemLines   = 3
-	otherItemLines = 1
-)
-
-// An itemList says how to draw some items as the rows of a list.
-type itemList struct {
-	items   []snapshot.Item
-	heading func(row int) string // Rows with the same heading stand under it. The default is the item's section.
-	mark    func(row int) string // If it is set, it gives what stands before an item.
+// A listItem is a snapshot's item or a message, as a list shows it. Its texts are masked.
+type listItem struct {
+	line     int
+	speaker  transcript.Speaker // It is empty for a fact about the work.
+	label    string             // It names a fact, or the occasion on which something was said.
+	fact     work.Kind
+	text     string
+	heading  string // Neighbours with the same heading stand under it.
+	mark     string // It stands before the line number.
+	note     string // It stands beside the speaker, and the text then starts on the next line.
+	spaced   bool   // A blank line stands above the item.
+	maxLines int    // The text takes at most this many lines while it is not selected. Zero means no limit.
 }
 
-func (l itemList) rows(theme *widget.Theme) widget.Rows {
-	if l.heading == nil {
-		l.heading = func(row int) string { return string(l.items[row].Section) }
+// fromSnapshot lists an item under its section. The user's own words and pins get more lines than the rest.
+func fromSnapshot(item snapshot.Item) listItem {
+	shown := listItem{
+		line: item.Line, speaker: item.Speaker, label: item.Label, fact: item.Fact, text: item.Text,
+		heading: string(item.Section), maxLines: 1,
 	}
+	if item.Speaker != "" && item.Line > 0 { // A note has no line, and keeps its label.
+		shown.label = item.Occasion
+	}
+	if item.ByUser() || item.Section == snapshot.Pinned {
+		shown.maxLines = 3
+	}
+	return shown
+}
+
+func fromSnapshotItems(items []snapshot.Item) []listItem {
+	shown := make([]listItem, len(items))
+	for i, item := range items {
+		shown[i] = fromSnapshot(item)
+	}
+	return shown
+}
+
+func fromEvent(e *transcript.Event, heading string, maxLines int) listItem {
+	return listItem{
+		line: e.Line, speaker: e.Speaker(), label: session.Describe(e).About, heading: heading, maxLines: maxLines,
+		text: strings.TrimSpace(redact.Safe(redact.Head(e.Text, foldedBytes))),
+	}
+}
+
+func (item listItem) under(heading string) listItem {
+	item.heading = heading
+	return item
+}
+
+// itemRows returns the rows of a list of items. The selected item is shown whole.
+func itemRows(theme *widget.Theme, items []listItem) widget.Rows {
 	lastLine := 0
-	for _, item := range l.items {
-		lastLine = max(lastLine, item.Line)
+	for i := range items {
+		lastLine = max(lastLine, items[i].line)
 	}
 	draw := func(row, width int, folded bool) (lines []string) {
-		item := l.items[row]
-		if row == 0 || l.heading(row) != l.heading(row-1) {
-			lines = widget.Heading(row, " "+theme.Title.Render(l.heading(row)))
+		item := items[row]
+		if item.heading != "" && (row == 0 || item.heading != items[row-1].heading) {
+			lines = widget.Heading(row, " "+theme.Title.Render(item.heading))
+		} else if item.spaced && row > 0 {
+			lines = []string{widget.Outside}
 		}
-		prefix := " "
-		if l.mark != nil {
-			prefix += l.mark(row)
-		}
-		prefix += theme.Muted.Render(lineLabel(item.Line, lastLine))
-		if !folded {
-			return append(lines, drawItem(theme, prefix, item, width)...)
-		}
-		maxLines := otherItemLines
-		if item.ByUser() || item.Section == snapshot.Pinned {
-			maxLines = ownItemLines
-		}
-		// The lines are joined, because the first line of a list often only introduces it.
-		item.Text = text.OneLine(text.Clip(item.Text, (maxLines+1)*width))
-		return append(lines, widget.Clip(drawItem(theme, prefix, item, width), maxLines, width)...)
+		return append(lines, item.draw(theme, lastLine, width, folded)...)
 	}
 	return widget.Rows{
-		Count:  len(l.items),
+		Count:  len(items),
 		Draw:   func(row, width int) []string { return draw(row, width, false) },
 		Folded: func(row, width int) []string { return draw(row, width, true) },
-		Text:   func(row int) string { return l.items[row].Text },
+		Text:   func(row int) string { return items[row].fullText() },
 	}
 }
 
-// drawItem draws an item after a prefix. A speaker has a column of its own, while a fact's label runs on.
-func drawItem(theme *widget.Theme, prefix string, item snapshot.Item, width int) []string {
-	body := theme.Inline(item.Text)
-	occasion, spoken := strings.CutPrefix(item.Label, snapshot.Claude)
-	if item.ByUser() {
-		occasion, spoken = item.Label[len(snapshot.User):], true
+func (item listItem) fullText() string {
+	if item.label == "" {
+		return item.text
 	}
-	if !spoken {
-		return widget.Hang(prefix, factStyle(theme, item.Label).Render(item.Label+":")+" "+body, width)
+	return item.label + ": " + item.text
+}
+
+// draw gives a speaker a column of its own, while a fact's label runs on into its text.
+func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool) []string {
+	prefix := " " + item.mark + theme.Muted.Render(lineLabel(item.line, lastLine))
+	if item.speaker != "" {
+		prefix += speakerLabel(theme, item.speaker)
 	}
-	occasion = strings.TrimLeft(strings.TrimPrefix(occasion, "'s"), ", ")
-	if occasion != "" {
-		body = theme.Muted.Render(occasion+":") + " " + body
+	textWidth := width - lipgloss.Width(prefix)
+	if item.note == "" {
+		return widget.Prefix(prefix, item.drawText(theme, textWidth, folded))
 	}
-	return widget.Hang(prefix+speakerLabel(theme, item.ByUser()), body, width)
+	lines := widget.Paint(theme.Muted.Italic(true), item.note, textWidth)
+	if folded {
+		lines = widget.ClipWrapped(lines, 1, textWidth)
+	}
+	indent := strings.Repeat(" ", 1+lipgloss.Width(item.mark))
+	body := widget.Indent(indent, item.drawText(theme, width-len(indent), folded))
+	return append(widget.Prefix(prefix, lines), body...)
+}
+
+func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []string {
+	folded = folded && item.maxLines > 0
+	body := item.text
+	if folded { // The lines are joined, because the first line of a list often only introduces it.
+		body = text.OneLine(text.Clip(body, (item.maxLines+2)*width))
+	}
+	body = theme.Inline(body)
+	if item.label != "" {
+		body = factStyle(theme, item.fact).Render(item.label+":") + " " + body
+	}
+	if folded {
+		return widget.ClipWrapped(widget.Wrap(body, width), item.maxLines, width)
+	}
+	return widget.Wrap(body, width)
 }
 
 // lineLabel returns "L12", padded to the width of the last line's label. It is blank for line 0.
@@ -96,22 +148,51 @@ func lineLabel(line, lastLine int) string {
 	return widget.Fit(fmt.Sprint("L", line), width)
 }
 
-const speakerWidth = len("claude  ")
+const speakerWidth = len("program ")
 
-func speakerLabel(theme *widget.Theme, isUser bool) string {
-	if isUser {
-		return widget.Fit(theme.User.Render("you"), speakerWidth)
+// speakerLabel names a speaker in a column. Only the user is bold, so that they stand out also without colour.
+func speakerLabel(theme *widget.Theme, speaker transcript.Speaker) string {
+	label := theme.Muted.Render(string(speaker))
+	switch speaker {
+	case transcript.User:
+		label = theme.User.Render("you")
+	case transcript.Claude:
+		label = theme.Assistant.Render("claude")
+	case transcript.Schedule:
+		label = theme.Muted.Render("timer")
+	case transcript.Host:
+		label = theme.Muted.Render("system")
 	}
-	return widget.Fit(theme.Assistant.Render("claude"), speakerWidth)
+	return widget.Fit(label, speakerWidth)
 }
 
-func factStyle(theme *widget.Theme, label string) lipgloss.Style {
-	switch label {
-	case snapshot.FailingLabel:
+// lineMark returns the mark that says whether any of some lines is pinned, carried or dropped, or else a space.
+func lineMark(theme *widget.Theme, snap *snapshot.Snapshot, events []transcript.Event) string {
+	var pinned, carried, dropped bool
+	for i := range events {
+		line := events[i].Line
+		pinned = pinned || snap.Pinned[line]
+		carried = carried || snap.Reasons[line] != ""
+		dropped = dropped || snap.Dropped[line]
+	}
+	switch {
+	case pinned:
+		return theme.Title.Render(pinnedMark)
+	case carried:
+		return theme.Good.Render(carriedMark)
+	case dropped:
+		return theme.Bad.Render(droppedMark)
+	}
+	return " "
+}
+
+func factStyle(theme *widget.Theme, fact work.Kind) lipgloss.Style {
+	switch fact {
+	case work.Failing:
 		return theme.Bad
-	case snapshot.UncheckedLabel, snapshot.RunningLabel:
+	case work.Unchecked, work.Running:
 		return theme.Warn
-	case snapshot.PassedLabel:
+	case work.Passed:
 		return theme.Good
 	}
 	return theme.Muted

@@ -30,6 +30,7 @@ func globalKeys(m *Model) []binding {
 	list := m.focusedPane().list
 	keys := []binding{
 		{"tab shift+tab", "", "go to the other pane", func() { tab.focus = 1 - tab.focus }},
+		{"z", hintIf(len(m.active.panes()) > 1, "zoom"), "give this pane the whole window, or share it again", tab.toggleZoom},
 		{"/", "find", "find text in this pane", m.find.ask},
 		{"n", "", "go to the next match; in the transcript, to an older one", func() { m.find.next(1) }},
 		{"N", "", "go to the previous match", func() { m.find.next(-1) }},
@@ -54,14 +55,24 @@ func globalKeys(m *Model) []binding {
 	)
 }
 
-// cancel takes back one step: it closes the picker, or clears the found text, or leaves a mode of the tab.
+// cancel takes back one step: it closes the picker, clears the found text, ends the zoom or leaves a mode.
 func (m *Model) cancel() {
 	switch {
 	case m.dialog.picker != nil:
 		m.dialog.close()
 	case m.find.query != "":
 		m.find.set("")
+	case m.active.base().zoomed:
+		m.active.base().toggleZoom()
 	default:
 		m.active.cancel()
 	}
+}
+
+// hintIf returns a key's hint only while the key is of use.
+func hintIf(useful bool, hint string) string {
+	if useful {
+		return hint
+	}
+	return ""
 }

@@ -8,186 +8,239 @@ import (
 
 	"holdfast/core/config"
 	"holdfast/core/safefile"
-	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
-const (
-	hitsJob   jobName = "hits"
-	effectJob jobName = "effect"
-)
+const hitsJob jobName = "hits"
 
-// A keywordsTab is the keywords, beside what the selected one, or the one being typed, does to the snapshot.
+// A keywordsTab lists the keywords, beside what the selected one, or the one being typed, does to the snapshot.
 type keywordsTab struct {
 	baseTab
-	list, effect widget.List
+	list   widget.List
+	effect effectPane
 
-	words  []config.Keyword
-	hits   map[string]int
-	typing *swap
-	shown  swap   // what effect is about
-	stale  bool   // effect is to be worked out again
-	wanted string // to select once it has loaded
+	keywords []config.Keyword // They are sorted, with the unused defaults last.
+	rows     []keywordRow
+	hits     map[string]int
+	unfolded bool
+	typing   *keywordChange // It is set while the user types a keyword.
+	wanted   string         // The cursor goes to this keyword once it has loaded.
 }
 
-// A swap is a keyword taken out and one put in. Either may be empty.
-type swap struct{ remove, add string }
+// A keywordRow is a keyword, or the fold that holds the defaults with no hits.
+type keywordRow struct {
+	config.Keyword
+	folds int // This many keywords are under the fold.
+}
 
-func (p *keywordsTab) title() string { return "Keywords" }
+// A keywordChange removes one keyword and adds another. Either may be empty.
+type keywordChange struct{ remove, add string }
 
-func (p *keywordsTab) keys() []binding {
+func (t *keywordsTab) title() string { return "Keywords" }
+
+func (t *keywordsTab) keys() []binding {
 	return []binding{
-		{"a", "add", "add a keyword", p.addKeyword},
-		{"e", "edit", "edit the keyword", p.editKeyword},
-		{"d", "remove", "remove the keyword; switch a default off or on", p.removeKeyword},
-		{"enter", "", "edit the keyword", p.open},
+		{"a", "add", "add a keyword", func() { t.ask("A new keyword", "") }},
+		{"e", "edit", "edit the keyword", t.edit},
+		{"d", "remove", "remove the keyword; switch a default off or on", t.remove},
+		{"enter", "open", "edit the keyword; unfold the unused defaults; go to a message", t.open},
 	}
 }
 
-func (p *keywordsTab) panes() []pane {
-	title := "What it brings in"
-	if p.typing != nil {
+func (t *keywordsTab) panes() []pane {
+	title := "What it does in this session"
+	if t.typing != nil {
 		title = "What would change"
 	}
-	if p.effect.NoCursor = true; p.m.data.session == nil {
-		p.effect.Empty = p.m.data.whyNoSession()
+	if t.m.data.session == nil {
+		t.effect.list.Empty = t.m.data.whyNoSession()
 	}
-	return []pane{{title: "Keywords", list: &p.list, percent: 36}, {title: title, list: &p.effect}}
+	return []pane{{title: "Keywords", list: &t.list, percent: 34}, {title: title, list: &t.effect.list, highlight: t.effect.matcher}}
 }
 
-func (p *keywordsTab) refresh() {
-	words := slices.Clone(p.m.data.project.Config.Keywords)
-	slices.SortStableFunc(words, func(a, b config.Keyword) int { return isDefault(a) - isDefault(b) })
-	if at := slices.IndexFunc(words, func(k config.Keyword) bool { return strings.EqualFold(k.Word, p.wanted) }); at >= 0 {
-		p.list.Cursor, p.wanted = at, ""
-	}
-	p.words, p.stale = words, true
-	p.list.Set(widget.RowsOf(words, func(row, width int) []string { return []string{p.drawKeyword(words[row], width)} }, func(k config.Keyword) string { return k.Word }))
-	if session := p.m.data.session; session != nil {
-		p.m.jobs.start(hitsJob, func() result {
-			hits := session.KeywordHits(words)
-			return func() { p.hits = hits; p.list.Redraw() }
-		})
-	}
-}
+func (t *keywordsTab) forgetSession() { *t = keywordsTab{baseTab: baseTab{m: t.m}} }
 
-func isDefault(k config.Keyword) int {
-	if k.Origin == config.Default {
-		return 1
-	}
-	return 0
-}
+func (t *keywordsTab) loading() bool { return t.m.jobs.running(hitsJob) }
 
-func (p *keywordsTab) drawKeyword(k config.Keyword, width int) string {
-	t := p.m.theme
-	word, origin, hits := t.Bold.Render(k.Word), string(k.Origin), ""
-	if k.Off {
-		word, origin = t.Muted.Strikethrough(true).Render(k.Word), "off"
-	} else if k.Origin == config.Default {
-		word = k.Word
-	}
-	if n := p.hits[k.Word]; n > 0 {
-		hits = text.Count(n, "hit")
-	}
-	return widget.Spread(" "+word, t.Accent.Render(hits)+t.Muted.Render(fmt.Sprintf("  %-7s", origin)), width)
-}
-
-// follow works out the effect: of the typed change, or of the selected word against its absence.
-func (p *keywordsTab) sync() {
-	if p.m.data.session == nil || p.list.Count == 0 {
-		return
-	}
-	session, settings, k := p.m.data.session, p.m.data.project.Config, p.words[p.list.Cursor]
-	want, typing := swap{add: k.Word}, p.typing != nil
-	if typing {
-		want = *p.typing
-	} else if !k.Off {
-		want = swap{remove: k.Word}
-	}
-	if want != p.shown {
-		p.effect.Jump(0)
-	} else if !p.stale {
-		return
-	}
-	p.shown, p.stale = want, false
-	word := cmp.Or(want.add, want.remove)
-	p.m.jobs.start(effectJob, func() result {
-		before, after := session.Snapshot(), session.SnapshotWith(settings.Swap(want.remove, want.add), settings.Budget)
-		if !typing && want.remove != "" {
-			before, after = after, before
+func (t *keywordsTab) refresh() {
+	s, keywords := t.m.data.session, slices.Clone(t.m.data.project.Config.Keywords)
+	t.m.jobs.start(hitsJob, func() result {
+		var hits map[string]int
+		if s != nil {
+			hits = s.KeywordHits(keywords)
 		}
-		enter, leave := after.Beyond(before), before.Beyond(after)
-		hits := session.KeywordHits([]config.Keyword{{Word: word}})[word]
 		return func() {
-			if p.shown == want {
-				p.showEffect(word, hits, enter, leave)
-			}
+			t.hits = hits
+			slices.SortStableFunc(keywords, func(a, b config.Keyword) int {
+				return cmp.Or(t.group(a)-t.group(b), hits[b.Word]-hits[a.Word])
+			})
+			t.keywords = keywords
+			t.effect.stale = true
+			t.arrange()
 		}
 	})
 }
 
-func (p *keywordsTab) showEffect(word string, hits int, enter, leave []snapshot.Item) {
+// The keywords are listed in these groups.
+const (
+	ownKeyword = iota
+	usedDefault
+	switchedOff
+	unusedDefault
+)
+
+func (t *keywordsTab) group(k config.Keyword) int {
 	switch {
-	case word == "":
-		p.effect.Empty = "Type a word to see what would enter and leave the snapshot."
-	case hits == 0:
-		p.effect.Empty = "Nothing said in this session holds “" + word + "”.\n\nSentences with a keyword that you add are carried from anywhere in a session. Press a to try one."
-	default:
-		p.effect.Empty = "“" + word + "” is in " + text.Count(hits, "message") + ", and the snapshot is the same with it or without."
-	}
-	list := itemList{items: slices.Concat(enter, leave)}
-	list.heading = func(row int) string {
-		if row < len(enter) {
-			return "Enters the snapshot"
-		}
-		return "Leaves it"
-	}
-	p.effect.Set(list.rows(p.m.theme))
-}
-
-func (p *keywordsTab) open() { p.editKeyword() }
-
-func (p *keywordsTab) status() (left, right string) {
-	switch k := p.words[p.list.Cursor]; {
 	case k.Off:
-		return "switched off in this project; d switches it on", ""
+		return switchedOff
+	case k.Origin != config.Default:
+		return ownKeyword
+	case t.hits[k.Word] > 0:
+		return usedDefault
+	}
+	return unusedDefault
+}
+
+// arrange makes the rows, and keeps the cursor on the same keyword.
+func (t *keywordsTab) arrange() {
+	wanted := cmp.Or(t.wanted, t.selected().Word)
+	t.rows = nil
+	for i, k := range t.keywords {
+		startsFold := t.group(k) == unusedDefault && (i == 0 || t.group(t.keywords[i-1]) != unusedDefault)
+		if startsFold {
+			t.rows = append(t.rows, keywordRow{folds: len(t.keywords) - i})
+			if !t.unfolded {
+				break
+			}
+		}
+		t.rows = append(t.rows, keywordRow{Keyword: k})
+	}
+	row := slices.IndexFunc(t.rows, func(r keywordRow) bool { return strings.EqualFold(r.Word, wanted) })
+	if row >= 0 && t.list.Count > 0 {
+		t.list.Cursor = row
+	}
+	if !t.m.edits.pending() && !t.loading() {
+		t.wanted = ""
+	}
+	t.list.Set(widget.RowsOf(t.rows, t.drawRow, func(r keywordRow) string { return r.Word }))
+}
+
+func (t *keywordsTab) selected() keywordRow {
+	if t.list.Count == 0 {
+		return keywordRow{}
+	}
+	return t.rows[t.list.Cursor]
+}
+
+func (t *keywordsTab) drawRow(row, width int) []string {
+	theme, r := t.m.theme, t.rows[row]
+	if r.folds > 0 {
+		return []string{" " + theme.Muted.Render(foldMark(t.unfolded)+text.Count(r.folds, "default")+" with no hits")}
+	}
+	word, origin := r.Word, string(r.Origin)
+	switch t.group(r.Keyword) {
+	case ownKeyword:
+		word = theme.Bold.Render(word)
+	case switchedOff:
+		word = theme.Muted.Strikethrough(true).Render(word)
+		origin = "off"
+	case unusedDefault:
+		word = "  " + word
+	}
+	hits := ""
+	if count := t.hits[r.Word]; count > 0 {
+		hits = text.Count(count, "hit")
+	}
+	return []string{widget.Spread(" "+word, theme.Accent.Render(hits)+theme.Muted.Render(fmt.Sprintf("  %-7s", origin)), width)}
+}
+
+func (t *keywordsTab) sync() {
+	k := t.selected()
+	switch {
+	case t.m.data.session == nil || t.list.Count == 0:
+	case t.typing != nil:
+		t.effect.show(t.m, *t.typing, false)
+	case k.Off:
+		t.effect.show(t.m, keywordChange{add: k.Word}, false)
+	default: // A keyword's effect is the reverse of removing it.
+		t.effect.show(t.m, keywordChange{remove: k.Word}, true)
+	}
+}
+
+func (t *keywordsTab) status() (left, right string) {
+	k := t.selected()
+	switch {
+	case k.Word == "":
+		return "", ""
+	case k.Off:
+		return "This default is switched off in this project. Press d to switch it on.", ""
 	case k.Origin == config.Default:
-		return "a default: raises Claude's sentences that hold it", ""
+		return "A default keyword: sentences that contain it rank higher.", ""
 	}
-	return "yours: sentences that hold it have a share of their own", ""
+	return "Your keyword: part of the snapshot is kept for sentences that contain it.", ""
 }
 
-func (p *keywordsTab) addKeyword() { p.askKeyword("A new keyword", "") }
-
-func (p *keywordsTab) editKeyword() {
-	if k := p.words[p.list.Cursor]; k.Off {
-		p.m.flash.warn("Press d to switch it on first.")
-	} else {
-		p.askKeyword("Edit the keyword", k.Word)
+func (t *keywordsTab) open() {
+	switch {
+	case t.focus == 1:
+		t.m.review.showLine(t.effect.selectedLine())
+	case t.selected().folds > 0:
+		t.unfolded = !t.unfolded
+		t.arrange()
+	default:
+		t.edit()
 	}
 }
 
-func (p *keywordsTab) askKeyword(title, old string) {
-	done := func() { p.typing, p.stale, p.focus = nil, true, 0 }
-	p.typing, p.stale, p.focus = &swap{old, old}, true, 1
-	p.m.dialog.ask(prompt{
-		title: title, verb: "save", onCancel: done,
-		onChange:  func(typed string) { p.typing = &swap{old, strings.TrimSpace(typed)} },
-		onConfirm: func(typed string) { p.swapKeyword("Saved the keyword", swap{old, typed}, done) },
+// selectedKeyword tells the user if no keyword is under the cursor.
+func (t *keywordsTab) selectedKeyword() (config.Keyword, bool) {
+	k := t.selected().Keyword
+	if k.Word == "" || t.focus != 0 {
+		t.m.flash.warn("Select a keyword first, or press a to add one.")
+		return k, false
+	}
+	return k, true
+}
+
+func (t *keywordsTab) edit() {
+	k, ok := t.selectedKeyword()
+	if ok && k.Off {
+		t.m.flash.warn("Press d to switch it on first.")
+	} else if ok {
+		t.ask("Edit the keyword", k.Word)
+	}
+}
+
+// ask gives the focus to the effect while the user types, so that it is in view in a small window too.
+func (t *keywordsTab) ask(title, old string) {
+	t.typing = &keywordChange{old, old}
+	t.focus = 1
+	done := func() {
+		t.typing = nil
+		t.focus = 0
+	}
+	t.m.dialog.ask(prompt{
+		title:     title,
+		verb:      "save",
+		onChange:  func(typed string) { t.typing = &keywordChange{old, strings.TrimSpace(typed)} },
+		onConfirm: func(typed string) { t.save("Saved the keyword", keywordChange{old, typed}, done) },
+		onCancel:  done,
 	}, old)
 }
 
-func (p *keywordsTab) removeKeyword() {
-	if k := p.words[p.list.Cursor]; k.Off {
-		p.swapKeyword("Switched the keyword on", swap{add: k.Word})
-	} else {
-		p.swapKeyword("Removed the keyword", swap{remove: k.Word})
+func (t *keywordsTab) remove() {
+	k, ok := t.selectedKeyword()
+	if ok && k.Off {
+		t.save("Switched the keyword on", keywordChange{add: k.Word})
+	} else if ok {
+		t.save("Removed the keyword", keywordChange{remove: k.Word})
 	}
 }
 
-func (p *keywordsTab) swapKeyword(what string, s swap, then ...func()) {
-	project := p.m.data.project
-	p.m.edits.save(what, func() ([]safefile.Change, error) { return project.SwapKeyword(config.Project, s.remove, s.add) },
-		append(then, func() { p.wanted = s.add })...)
+func (t *keywordsTab) save(message string, change keywordChange, onSuccess ...func()) {
+	project := t.m.data.project
+	t.m.edits.save(message, func() ([]safefile.Change, error) {
+		return project.SwapKeyword(config.Project, change.remove, change.add)
+	}, append(onSuccess, func() { t.wanted = change.add })...)
 }

@@ -5,9 +5,11 @@ import "holdfast/tui/widget"
 // As the window shrinks, two panes first stand side by side, then stack, and then only the focused one shows.
 const (
 	minSideBySideWidth = 104
-	minStackedHeight   = 18 // This is the height of the panes' area.
+	minStackedHeight   = 17 // This is the height of the panes' area.
 	minWidth           = 30
 	minHeight          = 10
+	minSpacedHeight    = 30 // From this height on, lists can spare a blank line between their rows.
+	minMapHeight       = 14
 
 	focusedPercent = 62 // When panes are stacked, the focused one gets this much of the height.
 )
@@ -27,6 +29,9 @@ func (m *Model) layout() []placedPane {
 		area.Y++
 		area.H--
 	}
+	if m.shownMap() != nil {
+		area.H--
+	}
 	if prompt := m.dialog.prompt; prompt != nil { // A prompt takes the status line's place.
 		area.H = max(3, area.H+1-prompt.input.Resize(area.W, area.H))
 	}
@@ -37,7 +42,7 @@ func (m *Model) layout() []placedPane {
 		placed = append(placed, placedPane{pane: p, Rect: area})
 	}
 	if len(placed) == 2 {
-		divide(&placed[0], &placed[1], area)
+		divide(&placed[0], &placed[1], area, m.active.base().zoomed)
 	}
 	for _, p := range placed {
 		p.list.Resize(p.W-widget.BoxMargin, p.H-2)
@@ -49,13 +54,25 @@ func (m *Model) layout() []placedPane {
 	return placed
 }
 
-func divide(first, second *placedPane, area widget.Rect) {
+// shownMap returns the active tab if its map is on the screen, and otherwise nil.
+func (m *Model) shownMap() mapTab {
+	t, ok := m.active.(mapTab)
+	if !ok || m.height < minMapHeight || m.dialog.prompt != nil && m.dialog.prompt.multiline {
+		return nil
+	}
+	return t
+}
+
+func divide(first, second *placedPane, area widget.Rect, zoomed bool) {
 	switch {
+	case zoomed || area.W < minSideBySideWidth && area.H < minStackedHeight:
+		first.hidden = !first.list.Focused
+		second.hidden = !second.list.Focused
 	case area.W >= minSideBySideWidth:
 		first.W = area.W * first.percent / 100
 		second.X = first.W
 		second.W = area.W - first.W
-	case area.H >= minStackedHeight:
+	default:
 		first.H = area.H * focusedPercent / 100
 		if !first.list.Focused {
 			first.H = area.H - first.H
@@ -66,8 +83,5 @@ func divide(first, second *placedPane, area widget.Rect) {
 		}
 		second.Y = area.Y + first.H
 		second.H = area.H - first.H
-	default:
-		first.hidden = !first.list.Focused
-		second.hidden = !second.list.Focused
 	}
 }

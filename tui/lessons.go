@@ -2,10 +2,9 @@ package tui
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
+	"holdfast/core/brief"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/redact"
@@ -14,231 +13,241 @@ import (
 	"holdfast/tui/widget"
 )
 
-const (
-	lessonsJob jobName = "lessons"
-	checkJob   jobName = "check"
-)
+const lessonsJob jobName = "lessons"
 
-// A lessonsTab is the lessons under their sections, beside what 🔴 costs and what check found.
+// A lessonsTab lists the lessons. Its second pane describes the selected lesson, or with the focus lists findings.
 type lessonsTab struct {
 	baseTab
-	list, upkeep widget.List
+	list     widget.List
+	about    aboutPane
+	findings findingsPane
 
-	path     string
-	file     *lessons.File
-	redChars int
-	shown    []lessons.Lesson
-	redOnly  bool
-	wanted   *lessons.Lesson // to select once it has loaded
-	findings []lessons.Finding
-	checked  bool
-	draft    string // what a refused edit had typed
+	loadedLessons
+	rows    []lessonRow
+	redOnly bool
+	byCost  bool
+	wanted  *lessons.Lesson // The cursor goes to this lesson once it has loaded.
+	draft   string          // This text was typed for an edit that was refused.
 }
 
-func (p *lessonsTab) title() string { return "Lessons" }
+// A loadedLessons is the file as one job has read it.
+type loadedLessons struct {
+	path       string
+	file       *lessons.File // It is nil if there is no file, or if it could not be read.
+	all        []lessonRow   // These are in file order.
+	costliest  []lessonRow   // These are the 🔴 lessons and then the others, each by falling cost.
+	redChars   int
+	givenWhole bool
+}
 
-func (p *lessonsTab) keys() []binding {
+// A lessonRow is a lesson and what it costs. Edits need it as it is written, so it is masked only when drawn.
+type lessonRow struct {
+	lessons.Lesson
+	cost      int
+	insideRed bool // A 🔴 lesson holds this one.
+}
+
+func (t *lessonsTab) title() string { return "Lessons" }
+
+func (t *lessonsTab) keys() []binding {
+	onLessons := func(hint string) string { return hintIf(!t.onFindings(), hint) }
+	onFindings := func(hint string) string { return hintIf(t.onFindings(), hint) }
 	return []binding{
-		{"r", "🔴", "mark or unmark the lesson", p.toggleRed},
-		{"a", "add", "add a lesson to this section", p.addLesson},
-		{"e", "edit", "edit the lesson", p.editLesson},
-		{"m", "move", "move the lesson to another section", p.moveLesson},
-		{"d", "archive", "move the lesson to archive/", p.archiveLesson},
-		{"f", "🔴 only", "show only 🔴 lessons, or all", p.toggleRedOnly},
-		{"E", "$EDITOR", "open your editor at this line", p.openEditor},
-		{"i", "", "create the files of docs/session", p.initProject},
-		{"enter", "", "edit the lesson", p.open},
+		{"enter", onFindings("resolve"), "edit the lesson; resolve a finding, such as two similar lessons", t.open},
+		{"x", onFindings("ignore"), "stop reporting findings about this lesson", t.ignoreFinding},
+		{"r", onLessons("🔴"), "mark the lesson 🔴, or unmark it", t.withLesson(t.toggleRed)},
+		{"a", onLessons("add"), "add a lesson to this section", t.add},
+		{"e", "edit", "edit the lesson", t.withLesson(t.edit)},
+		{"s", onLessons("by cost"), "sort by cost, or show the file's order", t.toggleSort},
+		{"d", "archive", "move the lesson to archive/", t.withLesson(t.archive)},
+		{"m", onLessons("move"), "move the lesson to another section", t.withLesson(t.move)},
+		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
+		{"E", "$EDITOR", "open your editor at this line", t.openEditor},
+		{"i", "", "create the files of docs/session", t.createFiles},
 	}
 }
 
-func (p *lessonsTab) panes() []pane {
-	title := "Lessons"
-	if p.file != nil {
-		title = redact.Excerpt(work.Relative(p.path, p.m.data.project.Root), 80)
+func (t *lessonsTab) help() []string { return []string{redCriteria(t.m.theme)} }
+
+func (t *lessonsTab) onFindings() bool { return t.focus == 1 && t.findings.list.Count > 0 }
+
+func (t *lessonsTab) panes() []pane {
+	left := pane{title: "Lessons", list: &t.list, percent: 60}
+	if t.file == nil {
+		return []pane{left}
 	}
-	if p.redOnly {
-		title += ", 🔴 only"
+	left.title = redact.Excerpt(work.Relative(t.path, t.m.data.project.Root), 80)
+	if t.redOnly {
+		left.title += " · 🔴 only"
 	}
-	p.upkeep.NoCursor = true
-	return []pane{{title: title, list: &p.list, percent: 62}, {title: "Upkeep", list: &p.upkeep}}
+	if t.byCost {
+		left.title += " · by cost"
+	}
+	if t.onFindings() {
+		left.percent = 40
+		return []pane{left, {title: "Findings", list: &t.findings.list}}
+	}
+	t.about.list.NoCursor = true
+	return []pane{left, {title: widget.Dotted("This lesson", t.findings.summary(t.m.theme)), list: &t.about.list}}
 }
 
-func (p *lessonsTab) refresh() {
-	current, known := p.m.data.project, p.file
-	p.m.jobs.start(lessonsJob, func() result {
-		path, file, err := current.ReadLessons()
-		redChars := 0
-		if file != nil {
-			redChars = file.RedChars()
-		}
-		same := file != nil && known != nil && slices.Equal(file.Lessons, known.Lessons)
+func (t *lessonsTab) loading() bool {
+	return t.m.jobs.running(lessonsJob) || t.focus == 1 && t.m.jobs.running(checkJob)
+}
+
+func (t *lessonsTab) refresh() {
+	current, known := t.m.data.project, t.file
+	t.m.jobs.start(lessonsJob, func() result {
+		read, err := readLessons(current)
+		unchanged := read.file != nil && known != nil && slices.Equal(read.file.Lessons, known.Lessons)
 		return func() {
-			p.path, p.file, p.redChars = path, file, redChars
-			switch p.list.Empty = "No lessons to show. Press a to add one."; {
-			case errors.Is(err, project.ErrNoLessons):
-				p.list.Empty = "This project has no lessons file.\n\nPress i to create docs/session, or a to add a first lesson."
-			case err != nil:
-				p.list.Empty = explain(err) + "\n\nPress E to open it in your editor."
+			t.loadedLessons = read
+			t.list.Empty = whyNoLessons(err)
+			if !unchanged || t.findings.err != nil {
+				t.check()
 			}
-			if !same {
-				p.check()
-			}
-			if p.show(); !p.m.edits.pending() && !p.m.jobs.running(lessonsJob) {
-				p.wanted = nil // it is filtered out, or gone again
+			t.arrange()
+			if !t.m.edits.pending() && !t.m.jobs.running(lessonsJob) {
+				t.wanted = nil // The lesson is filtered out, or it is gone again.
 			}
 		}
 	})
 }
 
-func (p *lessonsTab) check() {
-	project, file := p.m.data.project, p.file
-	if p.findings, p.checked = nil, false; file == nil {
-		return
+func readLessons(p *project.Project) (loadedLessons, error) {
+	path, file, err := p.ReadLessons()
+	if err != nil {
+		return loadedLessons{path: path}, err
 	}
-	p.m.jobs.start(checkJob, func() result {
-		findings, _ := project.CheckLessons(file)
-		return func() {
-			if !p.m.jobs.running(checkJob) && p.file != nil {
-				p.findings, p.checked = findings, true
-				p.show()
-			}
-		}
-	})
-}
-
-// show keeps the cursor on the same lesson, wherever that has moved to.
-func (p *lessonsTab) show() {
-	was, had := p.selected()
-	if p.wanted != nil {
-		was, had = *p.wanted, true
+	file.Masked() // The result is cached, so that drawing does not have to wait for it.
+	read := loadedLessons{path: path, file: file, redChars: file.RedChars()}
+	read.givenWhole = file.FitsIn(brief.WholeFileLimit)
+	isEntry := map[int]bool{}
+	for _, entry := range file.Entries() {
+		isEntry[entry.Start] = true
 	}
-	var shown []lessons.Lesson
-	if p.file != nil {
-		if shown = p.file.Lessons; p.redOnly {
-			shown = nil
-			for _, l := range p.file.Lessons {
-				if l.Red && !l.Retired {
-					shown = append(shown, l)
-				}
-			}
-		}
-		at := -1
-		if !had {
-			at = slices.IndexFunc(shown, func(l lessons.Lesson) bool { return l.Kind != lessons.Heading && l.Section != lessons.Preamble })
-		} else if now, found := p.file.Find(was); found {
-			at = slices.IndexFunc(shown, func(l lessons.Lesson) bool { return l.Start == now.Start })
-		}
-		if at >= 0 {
-			p.list.Cursor, p.wanted = at, nil
+	var red, others []lessonRow
+	redEnd := 0
+	for _, lesson := range file.Lessons {
+		row := lessonRow{lesson, file.Cost(lesson), lesson.Start <= redEnd}
+		read.all = append(read.all, row)
+		if row.isRed() {
+			red = append(red, row)
+			redEnd = max(redEnd, lesson.End)
+		} else if isEntry[lesson.Start] && !row.insideRed {
+			others = append(others, row)
 		}
 	}
-	p.shown = shown
-	p.list.Set(widget.RowsOf(shown, func(row, width int) []string { return p.drawLesson(row, width) }, func(l lessons.Lesson) string { return l.Own }))
-	p.showUpkeep()
+	byFallingCost := func(a, b lessonRow) int { return b.cost - a.cost }
+	slices.SortStableFunc(red, byFallingCost)
+	slices.SortStableFunc(others, byFallingCost)
+	read.costliest = append(red, others...)
+	return read, nil
 }
 
-func (p *lessonsTab) selected() (lessons.Lesson, bool) {
-	if p.list.Count == 0 {
-		return lessons.Lesson{}, false
-	}
-	return p.shown[p.list.Cursor], true
-}
+func (r lessonRow) isRed() bool { return r.Red && !r.Retired }
 
-func (p *lessonsTab) findingOn(l lessons.Lesson) (lessons.Finding, bool) {
-	at, _ := slices.BinarySearchFunc(p.findings, l.Start, func(f lessons.Finding, line int) int { return f.Line - line })
-	if at == len(p.findings) || p.findings[at].Line > l.Start+strings.Count(l.Own, "\n") {
-		return lessons.Finding{}, false
-	}
-	return p.findings[at], true
-}
-
-var lessonMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
-
-func (p *lessonsTab) drawLesson(row, width int) (lines []string) {
-	t, l := p.m.theme, p.shown[row]
-	own := lessonMark().ReplaceAllString(redact.Safe(redact.Head(l.Own, foldedBytes)), "")
-	gutter := "  "
-	if l.Red {
-		gutter, own = lessons.RedMark, strings.TrimPrefix(own, lessons.RedMark+" ")
-	}
-	if !strings.Contains(own, "```") {
-		own = strings.ReplaceAll(text.OneLine(own), "**", "")
-	}
-	flag := " "
-	if _, found := p.findingOn(l); found {
-		flag = t.Warn.Bold(true).Render("!")
-	}
+func whyNoLessons(err error) string {
 	switch {
-	case l.Retired:
-		own = t.Muted.Strikethrough(true).Render(text.OneLine(strings.ReplaceAll(own, "~~", "")))
-	case l.Kind == lessons.Heading:
-		own = t.Title.Render(own)
-	case l.Section == lessons.Preamble && !l.Red:
-		own = t.Muted.Render(text.OneLine(own))
+	case err == nil:
+		return "There are no lessons to show. Press a to add one."
+	case errors.Is(err, project.ErrNoLessons) && !errors.Is(err, project.ErrLessonsMissing):
+		return "This project has no lessons file. A lesson is something that Claude should know in later sessions." +
+			"\n\nPress i to create docs/session, or a to add a first lesson."
+	}
+	return explain(err) + "\n\nPress E to open the file in your editor."
+}
+
+// arrange filters and sorts the rows, and keeps the cursor on the same lesson, wherever that has moved.
+func (t *lessonsTab) arrange() {
+	previous, hadOne := t.selected()
+	t.rows = t.all
+	if t.byCost {
+		t.rows = t.costliest
+	}
+	if t.redOnly {
+		t.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r lessonRow) bool { return !r.isRed() })
+	}
+	row := -1
+	switch {
+	case t.wanted != nil:
+		row = t.rowOf(*t.wanted)
+	case t.byCost && hadOne && t.list.Cursor < len(t.rows) && t.noLongerRed(previous.Lesson):
+		// The cursor stays in place, on the next most costly 🔴 lesson.
+	case hadOne:
+		row = t.rowOf(previous.Lesson)
 	default:
-		own = t.Inline(own)
+		row = slices.IndexFunc(t.rows, func(r lessonRow) bool {
+			return r.Kind != lessons.Heading && r.Section != lessons.Preamble
+		})
 	}
-	if p.redOnly && (row == 0 || p.shown[row-1].Section != l.Section) {
-		lines = widget.Heading(row, " "+t.Title.Render(redact.Excerpt(l.Section, 100)))
-	} else if l.Kind == lessons.Heading && row > 0 {
-		lines = []string{widget.Outside}
+	if row >= 0 {
+		t.list.Cursor = row
+		t.wanted = nil
 	}
-	indent := strings.Repeat("  ", min(4, max(0, l.Depth-1)))
-	return append(lines, widget.Hang(" "+t.Muted.Render(lineLabel(l.Start, p.file.Lines))+flag+gutter+" "+indent, own, width)...)
+	t.list.Set(t.lessonRows())
+	t.showFindings()
 }
 
-func (p *lessonsTab) showUpkeep() {
-	findings, checked := p.findings, p.checked && p.file != nil
-	p.upkeep.Set(widget.Rows{Count: len(findings) + 1, Draw: func(row, width int) []string {
-		t := p.m.theme
-		if row > 0 {
-			return widget.Hang(t.Warn.Render(fmt.Sprintf(" L%-4d ", findings[row-1].Line)), t.Inline(redact.Excerpt(findings[row-1].Message, 400)), width)
-		}
-		lines := []string{t.Title.Render("What gets a 🔴")}
-		for paragraph := range strings.SplitSeq(lessons.Criteria, "\n\n") {
-			lines = append(append(lines, widget.Wrap(strings.ReplaceAll(text.OneLine(paragraph), "`", ""), width-1)...), "")
-		}
-		if checked {
-			lines = append(lines, t.Title.Render("Findings"))
-		}
-		if checked && len(findings) == 0 {
-			lines = append(lines, t.Good.Render(carriedMark)+" Nothing to prune.")
-		}
-		return widget.Prefix(" ", lines)
-	}, Text: func(row int) string {
-		if row == 0 {
-			return lessons.Criteria
-		}
-		return findings[row-1].Message
-	}})
+func (t *lessonsTab) noLongerRed(old lessons.Lesson) bool {
+	now, found := t.file.Find(old)
+	return old.Red && found && !now.Red
 }
 
-func (p *lessonsTab) loading() bool { return p.m.jobs.running(lessonsJob) }
+// rowOf finds a lesson from this or an earlier version of the file. It returns -1 if no row shows it.
+func (t *lessonsTab) rowOf(old lessons.Lesson) int {
+	if t.file == nil {
+		return -1
+	}
+	now, found := t.file.Find(old)
+	return slices.IndexFunc(t.rows, func(r lessonRow) bool { return found && r.Start == now.Start })
+}
 
-func (p *lessonsTab) open() { p.editLesson() }
+func (t *lessonsTab) selected() (lessonRow, bool) {
+	if t.list.Count == 0 {
+		return lessonRow{}, false
+	}
+	return t.rows[t.list.Cursor], true
+}
 
-func (p *lessonsTab) status() (left, right string) {
-	if p.file == nil {
+func (t *lessonsTab) sync() {
+	if t.onFindings() {
+		t.followFinding()
+	} else {
+		t.findings.followed = nil
+		t.showAbout()
+	}
+}
+
+func (t *lessonsTab) status() (left, right string) {
+	if t.file == nil {
 		return "", ""
 	}
-	t, limit := p.m.theme, p.m.data.project.Config.RedWarning
-	right = "🔴 " + t.Meter(p.redChars, limit, min(10, p.m.width/12)) + t.Muted.Render(" "+text.Number(p.redChars)+" / "+text.Number(limit))
-	l, ok := p.selected()
-	switch finding, found := p.findingOn(l); {
-	case !ok:
-	case found:
-		left = t.Warn.Render(redact.Excerpt(finding.Message, 300))
-	case l.Retired:
-		left = "retired: no session is given it"
-	case l.Red:
-		left = "every session is given this in full"
+	theme, limit := t.m.theme, t.m.data.project.Config.RedWarning
+	figures := theme.Muted.Render(text.Number(t.redChars) + " / " + text.Number(limit))
+	right = lessons.RedMark + " " + theme.Meter(t.redChars, limit, min(10, t.m.width/12)) + " " + figures
+	switch {
+	case t.findings.err != nil:
+		left = theme.Bad.Render("The check failed: " + explain(t.findings.err))
+	case t.redChars > limit && !t.byCost:
+		left = theme.Warn.Render("The 🔴 lessons are over the limit. Press s to sort by cost.")
 	default:
-		left = "looked up when its section is needed"
+		left = theme.Muted.Render("The number after a lesson is its size in characters.")
 	}
 	return left, right
 }
 
-func (p *lessonsTab) toggleRedOnly() {
-	p.redOnly = !p.redOnly
-	p.show()
+func (t *lessonsTab) toggleRedOnly() {
+	t.redOnly = !t.redOnly
+	t.focus = 0
+	t.arrange()
+}
+
+func (t *lessonsTab) toggleSort() {
+	t.byCost = !t.byCost
+	t.focus = 0
+	t.arrange()
+	if t.byCost {
+		t.list.Jump(0)
+	}
 }

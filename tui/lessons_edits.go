@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"holdfast/core/editor"
@@ -13,45 +14,62 @@ import (
 	"holdfast/tui/widget"
 )
 
+// This file edits lessons.
+
+// A lessonEdit changes the file, and returns the lesson as it now stands.
 type lessonEdit func(*project.Project) (lessons.Lesson, []safefile.Change, error)
 
-// saveLesson makes an edit, and then puts the cursor on the lesson as it now stands.
-func (p *lessonsTab) saveLesson(what string, edit lessonEdit) {
-	project := p.m.data.project
-	var now lessons.Lesson
-	p.m.edits.save(what, func() (changes []safefile.Change, err error) {
-		now, changes, err = edit(project)
+// saveLesson makes an edit, and then puts the cursor on the edited lesson.
+func (t *lessonsTab) saveLesson(message string, edit lessonEdit) {
+	current := t.m.data.project
+	var edited lessons.Lesson
+	t.m.edits.save(message, func() (changes []safefile.Change, err error) {
+		edited, changes, err = edit(current)
 		return changes, err
-	}, func() { p.wanted, p.draft = &now, "" })
-}
-
-func (p *lessonsTab) selectedLesson() (lessons.Lesson, bool) {
-	l, ok := p.selected()
-	if !ok {
-		p.m.flash.warn("There is no lesson here. Press a to add one.")
-	}
-	return l, ok
-}
-
-func (p *lessonsTab) toggleRed() {
-	if l, ok := p.selectedLesson(); ok {
-		what := "Marked " + lessons.RedMark
-		if l.Red {
-			what = "Took the " + lessons.RedMark + " off"
+	}, func() {
+		t.draft = ""
+		if !t.byCost || edited.Red {
+			t.wanted = &edited
 		}
-		p.saveLesson(what, func(p *project.Project) (lessons.Lesson, []safefile.Change, error) { return p.MarkLesson(l, !l.Red) })
+	})
+}
+
+// withLesson returns a key's action for the lesson that is selected in the focused pane.
+func (t *lessonsTab) withLesson(act func(lessons.Lesson)) func() {
+	return func() {
+		r, ok := t.selected()
+		switch {
+		case t.onFindings() && t.selectedFinding().Lesson != nil:
+			act(*t.selectedFinding().Lesson)
+		case !ok:
+			t.m.flash.warn("There is no lesson here. Press a to add one.")
+		case !t.list.Focused:
+			t.m.flash.warn("Press tab and select a lesson first.")
+		default:
+			act(r.Lesson)
+		}
 	}
 }
 
-func (p *lessonsTab) addLesson() {
-	l, _ := p.selected()
-	if l.Section == lessons.Preamble {
-		l.Section = ""
+func (t *lessonsTab) toggleRed(lesson lessons.Lesson) {
+	message := "Marked the lesson " + lessons.RedMark
+	if lesson.Red {
+		message = "Removed the " + lessons.RedMark
 	}
-	p.askNewLesson(l.Section, p.redOnly, p.draft)
+	t.saveLesson(message, func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+		return p.MarkLesson(lesson, !lesson.Red)
+	})
 }
 
-func (p *lessonsTab) askNewLesson(section string, red bool, draft string) {
+func (t *lessonsTab) add() {
+	r, _ := t.selected()
+	if r.Section == lessons.Preamble {
+		r.Section = ""
+	}
+	t.askNewLesson(r.Section, t.redOnly, t.draft)
+}
+
+func (t *lessonsTab) askNewLesson(section string, red bool, draft string) {
 	title := "A new lesson"
 	if red {
 		title = "A new " + lessons.RedMark + " lesson"
@@ -59,86 +77,93 @@ func (p *lessonsTab) askNewLesson(section string, red bool, draft string) {
 	if section != "" {
 		title += " in " + redact.Excerpt(section, 40)
 	}
-	p.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: func(typed string) {
-		p.saveLesson("Added the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+	save := func(typed string) {
+		t.saveLesson("Added the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
 			return p.AddLesson(section, typed, red)
 		})
-	}}, draft)
+	}
+	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
 }
 
-func (p *lessonsTab) editLesson() {
-	l, ok := p.selectedLesson()
-	if !ok {
+func (t *lessonsTab) edit(lesson lessons.Lesson) {
+	m, body := t.m, lesson.Body()
+	if len(body) > foldedBytes {
+		m.flash.warn("This lesson is too long to edit here. Press E to use your editor.")
 		return
 	}
-	if len(l.Body()) > foldedBytes {
-		p.m.flash.warn("This is too long to edit here. Press E for your editor.")
+	if text.Clean(body) != body {
+		m.flash.warn("Editing here would lose this lesson's invisible characters. Press E to use your editor.")
 		return
 	}
-	var before string // as the box holds it, which has no tabs
-	p.m.dialog.ask(prompt{title: "Edit the lesson", verb: "save", multiline: true, onConfirm: func(typed string) {
-		if typed == before {
-			p.m.dialog.close()
+	save := func(typed string) {
+		if typed == strings.TrimSpace(body) {
+			m.dialog.close()
 			return
 		}
-		p.draft = typed
-		p.saveLesson("Edited the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) { return p.ReplaceLesson(l, typed) })
-	}, onCancel: func() {
-		if p.draft != "" {
-			p.m.flash.warn("Your text is kept: a adds it as a new lesson.")
-		}
-	}}, text.Clean(l.Body()))
-	before = strings.TrimSpace(p.m.dialog.prompt.input.Value())
-}
-
-func (p *lessonsTab) moveLesson() {
-	l, ok := p.selectedLesson()
-	if !ok {
-		return
-	}
-	var titles, shown []string
-	for _, section := range p.file.Sections {
-		if section.Title != lessons.Preamble && section.Title != l.Section {
-			titles, shown = append(titles, section.Title), append(shown, redact.Excerpt(section.Title, 100))
-		}
-	}
-	move := func(section string) {
-		p.saveLesson("Moved the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-			return p.MoveLesson(l, cmp.Or(section, l.Section))
+		t.draft = typed
+		t.saveLesson("Edited the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+			return p.ReplaceLesson(lesson, typed)
 		})
 	}
-	p.m.dialog.pick("Move the lesson to", widget.Paragraphs(append(shown, p.m.theme.Muted.Render("a new section…"))), func(row int) {
-		if row < len(titles) {
-			move(titles[row])
+	cancel := func() {
+		if t.draft != "" {
+			m.flash.warn("Your text is kept. Press a to add it as a new lesson.")
+		}
+	}
+	title := fmt.Sprintf("Edit the lesson at L%d", lesson.Start)
+	m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save, onCancel: cancel}, body)
+}
+
+func (t *lessonsTab) move(lesson lessons.Lesson) {
+	var sections, choices []string
+	for _, section := range t.file.Sections {
+		if section.Title != lessons.Preamble && section.Title != lesson.Section {
+			sections = append(sections, section.Title)
+			choices = append(choices, redact.Excerpt(section.Title, 100))
+		}
+	}
+	choices = append(choices, t.m.theme.Muted.Render("a new section…"))
+	moveTo := func(section string) {
+		t.saveLesson("Moved the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+			return p.MoveLesson(lesson, cmp.Or(section, lesson.Section))
+		})
+	}
+	t.m.dialog.pick("Move the lesson to", widget.Paragraphs(choices), func(row int) {
+		if row < len(sections) {
+			moveTo(sections[row])
 		} else {
-			p.m.dialog.ask(prompt{title: "The new section's name", verb: "move", onConfirm: move}, "")
+			t.m.dialog.ask(prompt{title: "The new section's name", verb: "move", onConfirm: moveTo}, "")
 		}
 	})
 }
 
-func (p *lessonsTab) archiveLesson() {
-	if l, ok := p.selectedLesson(); ok {
-		project := p.m.data.project
-		p.m.edits.save("Moved the lesson to archive/", func() ([]safefile.Change, error) {
-			_, changes, err := project.ArchiveLesson(l)
-			return changes, err
-		})
-	}
+func (t *lessonsTab) archive(lesson lessons.Lesson) {
+	current := t.m.data.project
+	t.m.edits.save("Moved the lesson to archive/", func() ([]safefile.Change, error) {
+		_, changes, err := current.ArchiveLesson(lesson)
+		return changes, err
+	})
 }
 
-func (p *lessonsTab) openEditor() {
-	path, err := p.m.data.project.LessonsPath()
+func (t *lessonsTab) openEditor() {
+	path, err := t.m.data.project.LessonsPath()
 	if err != nil {
-		p.m.flash.fail(err)
+		t.m.flash.fail(err)
 		return
 	}
-	l, _ := p.selected()
-	p.m.runProgram("the editor", editor.Command(path, max(1, l.Start)))
+	r, _ := t.selected()
+	line := r.Start
+	if t.onFindings() {
+		line = t.selectedFinding().Line
+	}
+	t.m.runProgram("the editor", editor.Command(path, max(1, line)))
 }
 
-func (p *lessonsTab) initProject() {
-	project := p.m.data.project
-	p.m.dialog.pick("Create docs/session", widget.Paragraphs([]string{"The files only", "The files, and reading rules in CLAUDE.md"}), func(row int) {
-		p.m.edits.save("Created docs/session", func() ([]safefile.Change, error) { return project.Init(row == 1) })
+func (t *lessonsTab) createFiles() {
+	current := t.m.data.project
+	choices := []string{"Only the files", "The files, and rules in CLAUDE.md on how to read them"}
+	t.m.dialog.pick("Create docs/session", widget.Paragraphs(choices), func(row int) {
+		withRules := row == 1
+		t.m.edits.save("Created docs/session", func() ([]safefile.Change, error) { return current.Init(withRules) })
 	})
 }

@@ -41,6 +41,7 @@ func (l *loader) open(path string) {
 	l.follower = session.Follow(l.project.Env, path)
 	l.loaded = loaded{hooksMissing: l.hooksMissing}
 	l.asOf = 0
+	l.m.edits.onShown = nil
 	l.reload()
 	l.showProgress()
 }
@@ -61,8 +62,7 @@ func (l *loader) reload() {
 	m.jobs.start(loadJob, func() result {
 		now, current, files := load(current, follower, asOf)
 		return func() {
-			m.edits.shown = editsSaved
-			if l.follower != follower {
+			if l.follower != follower { // A load of the newer session follows.
 				return
 			}
 			if now.session == nil && l.session != nil { // The file is gone, so keep what was read from it.
@@ -73,6 +73,7 @@ func (l *loader) reload() {
 			}
 			l.watch(l.transcriptPath(), files)
 			m.active.refresh()
+			m.edits.markShown(editsSaved)
 		}
 	})
 }

@@ -2,7 +2,13 @@ package tui
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
+	"golang.org/x/text/width"
+
+	"holdfast/core/redact"
+	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
@@ -12,45 +18,81 @@ type reviewTab struct {
 	baseTab
 	transcript transcriptPane
 	snapshot   snapshotPane
+	sessionMap sessionMap
 
-	wantedLine int  // The cursor goes to this line once the session has loaded.
-	seeking    bool // The match in the selected row is not in view yet.
+	// The panes last followed each other when their cursors were on these lines.
+	transcriptLine, itemLine int
+
+	sessionTitle string
+	wantedLine   int  // The cursor goes to this line once the session has loaded.
+	seeking      bool // The match in the selected row is not in view yet.
 }
 
 func (t *reviewTab) title() string { return "Review" }
 
 func (t *reviewTab) keys() []binding {
+	ranged := t.transcript.selecting
+	pinHint, viewHint := "pin", "left out"
+	if t.snapshot.view == leftOutView {
+		viewHint = "carried"
+		if t.focus == 1 {
+			pinHint = "rescue"
+		}
+	}
+	hint := func(words string) string { return hintIf(!ranged, words) }
 	return []binding{
-		{"p", "pin", "pin the line, or unpin it", t.togglePin},
-		{"x", "drop", "drop the line, or restore it; remove a note", t.toggleDrop},
-		{"a", "note", "add a note", t.addNote},
-		{"r", "🔴 lesson", "draft a 🔴 lesson from the line", t.draftLesson},
-		{"enter", "open", "unfold a message, tool call, diff or subagent; go to an item's line", t.open},
-		{"P", "sentence", "pin one sentence of the message", t.pinSentence},
-		{"t", "as of here", "show the snapshot as of this line, or as of now again", t.toggleAsOf},
-		{"v", "raw", "show the snapshot as its exact text, or as items", t.snapshot.toggleRaw},
+		{"p", pinHint, "pin the line or the range, or unpin it; in Left out, rescue the item", t.togglePin},
+		{"x", "drop", "drop the line or the range, or restore it; remove a pin or a note", t.toggleDrop},
+		{"y", hintIf(ranged, "copy"), "copy the message, the diff, the output or the range", t.m.copySelection},
+		{"o", hint(viewHint), "show what is left out, or what is carried", t.toggleLeftOut},
+		{"V", hint("range"), "start selecting a range, or stop", t.toggleRange},
+		{"enter", hint("open"), "unfold a message, tool call or result; go to an item's line", t.open},
+		{"a", hint("note"), "add a note", t.addNote},
+		{"[", "", "go to your previous prompt", func() { t.jumpToPrompt(-1) }},
+		{"]", "", "go to your next prompt", func() { t.jumpToPrompt(1) }},
+		{":", "", "go to a line by its number", t.askLine},
+		{"r", hint("🔴 lesson"), "draft a 🔴 lesson from the line", t.draftLesson},
+		{"P", "", "pin one sentence of the message", t.pinSentence},
+		{"t", "", "show the snapshot as of this line, or as of now again", t.toggleAsOf},
+		{"v", "", "show the snapshot as its exact text, or as items", func() { t.snapshot.toggle(rawView) }},
+	}
+}
+
+func (t *reviewTab) help() []string {
+	theme := t.m.theme
+	return []string{
+		theme.Title.Render("Marks") + "\n" + strings.Join([]string{
+			theme.Good.Render(carriedMark) + " carried, whole or in part",
+			theme.Title.Render(pinnedMark) + " pinned: always carried",
+			theme.Bad.Render(droppedMark) + " dropped: never carried",
+			theme.User.Render(ownWordsMark) + " your own words, in Left out",
+		}, "\n"),
+		"The row below the panes is a map of the whole session; click it to go there. " +
+			"The taller a bar, the more of that part is carried.\n" + strings.TrimSpace(mapLegend(theme, wideMapWidth)),
 	}
 }
 
 func (t *reviewTab) panes() []pane {
 	data := &t.m.data
 	t.transcript.list.Empty = "Nothing has been said yet."
-	t.snapshot.carried.Empty = "Nothing would be carried yet."
+	left := pane{title: "Transcript", list: &t.transcript.list, percent: 55, findsUpward: true}
 	if data.session == nil {
 		t.transcript.list.Empty = data.whyNoSession()
-		t.snapshot.carried.Empty = ""
+	} else {
+		left.title = widget.Dotted(left.title, t.sessionTitle)
 	}
-	left := pane{title: "Transcript", list: &t.transcript.list, percent: 55, findsUpward: true}
+	left.copy = t.copyRows
 	left.found = func() { t.seeking = true }
 	return []pane{left, t.snapshot.pane(t.m)}
 }
 
-func (t *reviewTab) forgetSession() { *t = reviewTab{baseTab: t.baseTab} }
+func (t *reviewTab) forgetSession() { *t = reviewTab{baseTab: baseTab{m: t.m}} }
 
 func (t *reviewTab) refresh() {
 	if t.m.data.session == nil {
 		return
 	}
+	t.sessionTitle = redact.Excerpt(t.m.data.session.Transcript.Title(), 100)
 	t.snapshot.show(t.m)
 	t.transcript.show(t.m)
 	if t.wantedLine > 0 {
@@ -59,22 +101,101 @@ func (t *reviewTab) refresh() {
 }
 
 func (t *reviewTab) sync() {
+	t.followFocusedPane()
 	t.transcript.renderBodies()
 	for t.seeking && !t.m.jobs.running(renderJob) {
 		t.seeking = t.transcript.seekMatch(&t.m.find)
 		t.transcript.renderBodies()
 	}
-	if line := t.transcript.selectedLine(); line > 0 {
-		t.snapshot.follow(line, t.transcript.list.Focused)
+	t.snapshot.loadLeftOut(t.m)
+	t.sessionMap.update(t.m)
+}
+
+// followFocusedPane moves the other pane's cursor when the focused pane's cursor has moved.
+func (t *reviewTab) followFocusedPane() {
+	if t.transcript.list.Count == 0 {
+		return
+	}
+	if t.focus == 0 && t.transcript.selectedLine() != t.transcriptLine {
+		t.snapshot.follow(t.transcript.selectedLine())
+	}
+	itemLine := t.snapshot.cursorLine()
+	if t.focus == 1 && itemLine != t.itemLine && itemLine > 0 {
+		t.transcript.list.Select(t.transcript.indexOf(rowID{line: itemLine}))
+	}
+	t.transcriptLine = t.transcript.selectedLine()
+	t.itemLine = itemLine
+}
+
+func (t *reviewTab) loading() bool {
+	return t.m.jobs.running(leftOutJob) || t.m.data.session == nil && t.m.jobs.running(loadJob)
+}
+
+func (t *reviewTab) drawMap(width int) string {
+	first, last := t.transcript.selectedLines()
+	return t.sessionMap.draw(t.m.theme, width, t.transcript.selectedLine(), first, last)
+}
+
+func (t *reviewTab) clickMap(x int) { t.goToLine(t.sessionMap.lineAt(x)) }
+
+// toggleLeftOut starts the list at the nearest miss. On the way back, the snapshot shows the transcript's place.
+func (t *reviewTab) toggleLeftOut() {
+	t.snapshot.toggle(leftOutView)
+	t.transcript.selecting = false
+	if t.snapshot.view == leftOutView {
+		t.focus = 1
+		t.snapshot.leftOut.list.Jump(0)
+	} else {
+		t.focus = 0
+		t.transcriptLine = 0
 	}
 }
 
-func (t *reviewTab) cancel() bool {
-	if t.m.data.asOf == 0 {
-		return false
+func (t *reviewTab) toggleRange() {
+	p := &t.transcript
+	if p.list.Count > 0 {
+		t.focus = 0
+		p.selecting = !p.selecting
+		p.anchor = p.idOf(p.list.Cursor)
 	}
-	t.toggleAsOf()
-	return true
+}
+
+func (t *reviewTab) jumpToPrompt(direction int) {
+	t.focus = 0
+	t.m.layout()
+	if !t.transcript.jumpToPrompt(direction) {
+		t.m.flash.warn("There is no further prompt in that direction.")
+	}
+}
+
+func (t *reviewTab) askLine() {
+	m := t.m
+	if m.data.session == nil {
+		m.flash.warn(m.data.whyNoSession())
+		return
+	}
+	last := m.data.session.Transcript.Lines
+	goTo := func(typed string) {
+		line, err := strconv.Atoi(strings.TrimLeft(width.Fold.String(typed), "Ll"))
+		if err != nil || line < 1 || line > m.data.session.Transcript.Lines {
+			m.dialog.prompt.input.Error = fmt.Sprintf("type a number from 1 to %d", last)
+			return
+		}
+		m.dialog.close()
+		t.goToLine(line)
+	}
+	m.dialog.ask(prompt{title: fmt.Sprintf("Go to a line, from 1 to %d", last), verb: "go", onConfirm: goTo}, "")
+}
+
+func (t *reviewTab) cancel() {
+	switch {
+	case t.transcript.selecting:
+		t.transcript.selecting = false
+	case t.snapshot.view == leftOutView:
+		t.toggleLeftOut()
+	case t.m.data.asOf > 0:
+		t.toggleAsOf()
+	}
 }
 
 // goToLine selects a line of the transcript. If the session is still loading, it does so afterwards.
@@ -130,7 +251,14 @@ func (t *reviewTab) reason() string {
 	theme, data := t.m.theme, &t.m.data
 	carried := theme.Good.Render("carried: ")
 	notCarried := theme.Muted.Render("not carried: ")
+	if first, last := t.transcript.selectedLines(); first > 0 {
+		lines := session.Receipt{First: first, Last: last}.Lines()
+		return theme.Title.Render(lines) + " is selected. Move to extend it; esc cancels."
+	}
 	if item, ok := t.snapshot.selected(); ok {
+		if t.snapshot.view == leftOutView {
+			return notCarried + item.Reason
+		}
 		if item.Mark != nil && len(data.snapshot.Warnings) > 0 {
 			return theme.Warn.Render(data.snapshot.Warnings[0])
 		}
@@ -156,11 +284,12 @@ func (t *reviewTab) reason() string {
 func (t *reviewTab) meter() string {
 	m, snap := t.m, t.m.data.snapshot
 	figures := text.Number(snap.Units) + " / " + text.Number(snap.Budget)
-	if m.width >= 130 {
+	if m.width >= 150 {
 		figures = widget.Dotted(figures, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
 	}
-	if m.width >= minSideBySideWidth {
-		figures = widget.Dotted(figures, text.Number(snap.LeftOut)+" left out")
+	figures = widget.Dotted(figures, text.Number(snap.LeftOut)+" left out")
+	if m.width < minSideBySideWidth {
+		figures = text.Number(snap.LeftOut) + " left out"
 	}
 	return m.theme.Meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
 }

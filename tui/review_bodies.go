@@ -36,9 +36,13 @@ type bodyKey struct {
 
 func (p *transcriptPane) bodyKey(index int) bodyKey {
 	e, id := p.rows[index].event(), p.idOf(index)
+	width := p.list.Width - p.textIndent()
+	if !isMessage(e) { // Diffs and output need all the width that there is.
+		width = p.list.Width - markWidth - barWidth
+	}
 	return bodyKey{
 		rowID: id, theme: p.theme, offset: e.Offset, size: len(e.Text),
-		width: p.list.Width - p.textIndent(), unfolded: p.unfolded[id], hasResult: e.Result != nil,
+		width: width, unfolded: p.rows[index].unfolded, hasResult: e.Result != nil,
 	}
 }
 
@@ -94,7 +98,7 @@ func (p *transcriptPane) renderBodies() {
 func renderBody(s *session.Session, e *transcript.Event, key bodyKey) []string {
 	theme := key.theme
 	if e.Kind == transcript.ToolCall {
-		return widget.Indent(theme.Faint.Render("│ "), renderCall(theme, s, e, key.width-2))
+		return renderCall(theme, s, e, key.width)
 	}
 	limit := foldedBytes
 	if key.unfolded {
@@ -102,9 +106,12 @@ func renderBody(s *session.Session, e *transcript.Event, key bodyKey) []string {
 	}
 	message := strings.TrimSpace(redact.Safe(redact.Head(e.Text, limit)))
 	var lines []string
-	if e.Kind == transcript.Prompt { // People do not type Markdown.
+	switch e.Kind {
+	case transcript.Prompt: // People do not type Markdown.
 		lines = widget.Wrap(message, key.width)
-	} else {
+	case transcript.HookOutput:
+		lines = theme.Verbatim(message, key.width)
+	default:
 		lines = theme.Markdown(message, key.width)
 	}
 	switch {
@@ -137,7 +144,7 @@ func renderCall(theme *widget.Theme, s *session.Session, e *transcript.Event, wi
 		lines = append(lines, widget.Paint(style, line, width)...)
 	}
 	for _, step := range s.Subagent(e) {
-		if step.From == "tool" {
+		if step.From == transcript.Tool {
 			lines = append(lines, theme.Muted.Render(widget.Fit(foldMark(false)+step.About+"  "+step.Text, width)))
 		} else if step.About == "" {
 			message := redact.Head(step.Text, foldedBytes)

@@ -2,6 +2,8 @@ package tui
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"holdfast/core/safefile"
 	"holdfast/core/session"
@@ -36,10 +38,35 @@ func (t *reviewTab) selectedEvent() *transcript.Event {
 	return e
 }
 
+// takeLines returns the selected range and ends it, or else the one selected line. It returns 0, 0 for neither.
+func (t *reviewTab) takeLines() (first, last int) {
+	if t.transcript.selecting {
+		first, last = t.transcript.selectedLines()
+		t.transcript.selecting = false
+		return first, last
+	}
+	if e := t.selectedEvent(); e != nil {
+		return e.Line, e.Line
+	}
+	return 0, 0
+}
+
+// allMarked reports whether every message on some lines has a mark. If they hold no message, it tests the first line.
+func allMarked(s *session.Session, first, last int, marked func(line int) bool) bool {
+	hasMessage := false
+	for _, e := range s.Transcript.Range(first, last) {
+		if e.Speech() && !marked(e.Line) {
+			return false
+		}
+		hasMessage = hasMessage || e.Speech()
+	}
+	return hasMessage || marked(first)
+}
+
 // removeSelectedMark removes the pin or the note under the snapshot's cursor, and reports whether there is one.
 func (t *reviewTab) removeSelectedMark() bool {
 	item, _ := t.snapshot.selected()
-	if item.Mark == nil {
+	if item.Mark == nil || t.snapshot.view != carriedView || t.transcript.selecting {
 		return false
 	}
 	s := t.m.data.session
@@ -47,41 +74,44 @@ func (t *reviewTab) removeSelectedMark() bool {
 	return true
 }
 
-// saveMark pins, drops or resets a line.
-func (t *reviewTab) saveMark(verb string, line int, mark func(first, last int) (session.Receipt, error)) {
-	t.m.edits.save(fmt.Sprintf("%s L%d", verb, line), func() ([]safefile.Change, error) {
-		receipt, err := mark(line, line)
-		return receipt.Changes, err
-	})
-}
-
 func (t *reviewTab) togglePin() {
 	if t.removeSelectedMark() {
 		return
 	}
-	if e := t.selectedEvent(); e != nil {
-		t.togglePinOf(e)
-	}
-}
-
-func (t *reviewTab) togglePinOf(e *transcript.Event) {
-	if s := t.m.data.session; s.Pinned(e.Line) {
-		t.saveMark("Unpinned", e.Line, s.ResetRange)
-	} else {
-		t.pin(e, "")
-	}
-}
-
-func (t *reviewTab) pin(e *transcript.Event, sentence string) {
-	s := t.m.data.session
-	t.m.edits.save(fmt.Sprintf("Pinned L%d", e.Line), func() ([]safefile.Change, error) {
-		if sentence == "" {
-			receipt, err := s.PinRange(e.Line, e.Line)
-			return receipt.Changes, err
+	item, isItem := t.snapshot.selected()
+	if isItem && t.snapshot.view == leftOutView && !t.transcript.selecting {
+		if e := t.selectedEvent(); e != nil {
+			t.pinPart(e, item.Sentence)
 		}
-		receipt, err := s.PinSentence(e, sentence)
-		return receipt.Changes, err
-	}, t.snapshot.showPins)
+		return
+	}
+	t.togglePinOf(t.takeLines())
+}
+
+func (t *reviewTab) togglePinOf(first, last int) {
+	s := t.m.data.session
+	switch {
+	case first == 0:
+	case allMarked(s, first, last, s.Pinned):
+		t.saveMarks("Unpinned", first, last, s.ResetRange)
+	default:
+		t.savePin(first, last, s.PinRange)
+	}
+}
+
+func (t *reviewTab) toggleDrop() {
+	if t.removeSelectedMark() {
+		return
+	}
+	s := t.m.data.session
+	first, last := t.takeLines()
+	switch {
+	case first == 0:
+	case allMarked(s, first, last, s.Dropped):
+		t.saveMarks("Restored", first, last, s.ResetRange)
+	default:
+		t.saveMarks("Dropped", first, last, s.DropRange)
+	}
 }
 
 func (t *reviewTab) pinSentence() {
@@ -91,24 +121,65 @@ func (t *reviewTab) pinSentence() {
 	}
 	sentences := snapshot.Sentences(e.Text)
 	if len(sentences) <= 1 {
-		t.pin(e, "")
+		t.pinPart(e, "")
 		return
 	}
 	title := fmt.Sprintf("Pin one sentence of L%d", e.Line)
-	t.m.dialog.pick(title, widget.Paragraphs(sentences), func(row int) { t.pin(e, sentences[row]) })
+	t.m.dialog.pick(title, widget.Paragraphs(sentences), func(row int) { t.pinPart(e, sentences[row]) })
 }
 
-func (t *reviewTab) toggleDrop() {
-	if t.removeSelectedMark() {
+// pinPart pins one sentence of a message, or all of it if the sentence is empty.
+func (t *reviewTab) pinPart(e *transcript.Event, sentence string) {
+	s := t.m.data.session
+	if sentence == "" {
+		t.savePin(e.Line, e.Line, s.PinRange)
 		return
 	}
-	e, s := t.selectedEvent(), t.m.data.session
-	switch {
-	case e == nil:
-	case s.Dropped(e.Line):
-		t.saveMark("Restored", e.Line, s.ResetRange)
-	default:
-		t.saveMark("Dropped", e.Line, s.DropRange)
+	t.savePin(e.Line, e.Line, func(int, int) (session.Receipt, error) { return s.PinSentence(e, sentence) })
+}
+
+// A markEdit pins, drops or resets some lines.
+type markEdit func(first, last int) (session.Receipt, error)
+
+// saveMarks makes an edit, and tells the user what else it did beside what they asked for.
+func (t *reviewTab) saveMarks(verb string, first, last int, edit markEdit, onShown ...func()) {
+	var receipt session.Receipt
+	m := t.m
+	message := verb + " " + session.Receipt{First: first, Last: last}.Lines()
+	m.edits.save(message, func() (_ []safefile.Change, err error) {
+		receipt, err = edit(first, last)
+		return receipt.Changes, err
+	}, func() {
+		m.edits.onShown = onShown
+		switch {
+		case receipt.TooMany > 0:
+			m.flash.warn(fmt.Sprintf("%s, except for the first %s, which can never fit.",
+				message, text.Count(receipt.TooMany, "message")))
+		case receipt.Unpinned > 0:
+			m.flash.warn(message + " and removed " + text.Count(receipt.Unpinned, "pin") + ". " + undoHint)
+		}
+	})
+}
+
+func (t *reviewTab) savePin(first, last int, edit markEdit) {
+	before := t.m.data.snapshot
+	t.saveMarks("Pinned", first, last, edit, t.snapshot.showPins, func() { t.reportPushedOut(before, first, last) })
+}
+
+// reportPushedOut adds to the status message what a snapshot carried before the lines from first to last were
+// pinned, and no longer does.
+func (t *reviewTab) reportPushedOut(before *snapshot.Snapshot, first, last int) {
+	m := t.m
+	lost := slices.DeleteFunc(before.Beyond(*m.data.snapshot), func(item snapshot.Item) bool {
+		return item.Line >= first && item.Line <= last
+	})
+	t.snapshot.pushedOut = map[int]bool{}
+	for _, item := range lost {
+		t.snapshot.pushedOut[item.Line] = true
+	}
+	if len(lost) > 0 {
+		done := strings.TrimSuffix(m.flash.message, " "+undoHint)
+		m.flash.warn(strings.TrimSpace(done + " " + describePushedOut(lost, m.width-len(done)-4)))
 	}
 }
 
@@ -119,8 +190,10 @@ func (t *reviewTab) addNote() {
 		return
 	}
 	save := func(note string) {
-		s := m.data.session
-		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Note(note) }, t.snapshot.showPins)
+		s, before := m.data.session, m.data.snapshot
+		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Note(note) }, func() {
+			m.edits.onShown = []func(){t.snapshot.showPins, func() { t.reportPushedOut(before, 0, 0) }}
+		})
 	}
 	m.dialog.ask(prompt{title: "A note to carry", verb: "save", multiline: true, onConfirm: save}, "")
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
 
 	"holdfast/core/audit"
 	"holdfast/core/redact"
@@ -21,6 +23,8 @@ import (
 const (
 	minColumnsWidth = 52 // From this width on, the line and the speaker stand beside a message and not above it.
 	markWidth       = 3
+	barWidth        = 2
+	longPause       = 20 * time.Minute
 )
 
 // textIndent returns the column at which a message's text starts.
@@ -35,51 +39,85 @@ func (p *transcriptPane) lineLabel(line int) string {
 	return lineLabel(line, p.rows[len(p.rows)-1].event().Line)
 }
 
-// mark returns the column that shows whether a row is pinned, carried or dropped.
 func (p *transcriptPane) mark(r row) string {
-	var pinned, carried, dropped bool
-	for i := range r.events {
-		line := r.events[i].Line
-		pinned = pinned || p.snapshot.Pinned[line]
-		carried = carried || p.snapshot.Reasons[line] != ""
-		dropped = dropped || p.snapshot.Dropped[line]
-	}
-	mark := " "
-	switch {
-	case pinned:
-		mark = p.theme.Title.Render(pinnedMark)
-	case carried:
-		mark = p.theme.Good.Render(carriedMark)
-	case dropped:
-		mark = p.theme.Bad.Render(droppedMark)
-	}
-	return " " + mark + " "
+	return " " + lineMark(p.theme, p.snapshot, r.events) + " "
 }
 
 func (p *transcriptPane) drawRow(index, width int) []string {
-	theme, r := p.theme, p.rows[index]
-	e := r.event()
-	key := p.bodyKey(index)
-	body := p.bodies[key]
-	indent := widget.Fit(p.mark(r), p.textIndent())
-	switch e.Kind {
-	case transcript.Compaction:
-		label := " " + audit.Heading(*e.Boundary) + " "
-		rule := theme.Rule((width - ansi.StringWidth(label) - 1) / 2)
-		divider := []string{widget.Outside, " " + rule + theme.Warn.Render(label) + rule}
-		return append(divider, widget.Prefix(indent, body)...)
-	case transcript.ToolCall:
-		return widget.Prefix(indent, append([]string{p.callLine(r, key.unfolded)}, body...))
-	case transcript.Aside:
-		return []string{indent + theme.Muted.Render(redact.Excerpt(e.Text, width))}
-	case transcript.HookOutput:
-		warning := theme.Warn.Render("Claude Code cut the output of " + redact.Excerpt(e.About, 60))
-		return widget.Prefix(indent, append([]string{warning}, body...))
+	lines := p.timeLine(index, width)
+	r := p.rows[index]
+	if isMessage(r.event()) {
+		return append(lines, p.drawMessage(index, width, lines == nil)...)
 	}
-	return p.drawMessage(index, width)
+	if r.event().Kind == transcript.Compaction {
+		label := " " + audit.Heading(*r.event().Boundary) + " "
+		rule := p.theme.Warn.Render(strings.Repeat("━", max(0, (width-ansi.StringWidth(label)-1)/2)))
+		lines = append(lines, widget.Outside, " "+rule+p.theme.Warn.Render(label)+rule)
+	} else {
+		lines = append(lines, widget.Fit(p.mark(r), p.textIndent())+p.summaryLine(r, width))
+	}
+	bar := strings.Repeat(" ", markWidth) + p.theme.Faint.Render("│ ")
+	return append(lines, widget.Indent(bar, p.bodies[p.bodyKey(index)])...)
 }
 
-func (p *transcriptPane) drawMessage(index, width int) []string {
+// timeLine returns the rule above one of the user's prompts, or above any row that comes after a long pause.
+// It returns nil for other rows.
+func (p *transcriptPane) timeLine(index, width int) []string {
+	e := p.rows[index].event()
+	if e.Time.IsZero() || p.rows[index].inGroup && p.rows[index-1].isGroup() {
+		return nil
+	}
+	label := p.theme.Muted.Render(clockTime(e.Time))
+	previous := p.timeBefore(index)
+	if !previous.IsZero() && e.Time.Sub(previous) >= longPause {
+		label = widget.Dotted(p.theme.Warn.Render(humanize.RelTime(previous, e.Time, "later", "")), label)
+	} else if e.Speaker() != transcript.User {
+		return nil
+	}
+	return []string{widget.Outside + " " + p.theme.Rule(width-ansi.StringWidth(label)-2) + " " + label}
+}
+
+// timeBefore returns the time of the last event in the row above, or the zero time.
+func (p *transcriptPane) timeBefore(index int) time.Time {
+	if index == 0 {
+		return time.Time{}
+	}
+	events := p.rows[index-1].events
+	return events[len(events)-1].Time
+}
+
+// clockTime writes a time in the user's zone. It is empty for the zero time.
+func clockTime(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.Local().Format("Jan 2 15:04")
+}
+
+// summaryLine draws a row that is not a message on one line.
+func (p *transcriptPane) summaryLine(r row, width int) string {
+	theme, e := p.theme, r.event()
+	fold := theme.Muted.Render(foldMark(r.unfolded))
+	excerpt := " " + theme.Muted.Render(redact.Excerpt(e.Text, width))
+	if r.unfolded && e.Kind != transcript.Aside {
+		excerpt = ""
+	}
+	switch {
+	case e.Kind == transcript.ToolCall:
+		return p.callLine(r)
+	case e.Kind == transcript.HookOutput && e.Cut:
+		return fold + theme.Warn.Render("Claude Code cut the output of "+redact.Excerpt(e.About, 60))
+	case e.Kind == transcript.HookOutput:
+		return fold + theme.Accent.Render("reminder") + excerpt
+	case e.Kind == transcript.JobEnd && e.Result != nil && e.Result.Status == transcript.Failed:
+		return fold + theme.Bad.Render("background job failed") + excerpt
+	case e.Kind == transcript.JobEnd:
+		return fold + theme.Assistant.Render("background result") + excerpt
+	}
+	return strings.TrimPrefix(excerpt, " ")
+}
+
+func (p *transcriptPane) drawMessage(index, width int, needsGap bool) []string {
 	theme, r := p.theme, p.rows[index]
 	e := r.event()
 	key := p.bodyKey(index)
@@ -96,11 +134,11 @@ func (p *transcriptPane) drawMessage(index, width int) []string {
 	}
 	isUser := e.Speaker() == transcript.User
 	var lines []string
-	if index > 0 && (isUser || p.rows[index-1].event().Kind != transcript.ToolCall) {
+	if needsGap && index > 0 && (isUser || p.rows[index-1].event().Kind != transcript.ToolCall) {
 		lines = []string{widget.Outside}
 	}
 	label := theme.Muted.Render(p.lineLabel(e.Line))
-	speaker := speakerLabel(theme, isUser)
+	speaker := speakerLabel(theme, e.Speaker())
 	if width >= minColumnsWidth {
 		return append(lines, widget.Prefix(p.mark(r)+label+speaker, body)...)
 	}
@@ -116,7 +154,7 @@ func foldMark(unfolded bool) string {
 }
 
 // callLine draws a tool call, or a group of them, on one line.
-func (p *transcriptPane) callLine(r row, unfolded bool) string {
+func (p *transcriptPane) callLine(r row) string {
 	const maxToolNames = 6
 	theme := p.theme
 	var tools []string
@@ -132,13 +170,13 @@ func (p *transcriptPane) callLine(r row, unfolded bool) string {
 	}
 	names := redact.Excerpt(strings.Join(tools, ", "), 100)
 	if r.isGroup() {
-		line := theme.Muted.Render(foldMark(unfolded) + text.Count(len(r.events), "tool call"))
+		line := theme.Muted.Render(foldMark(r.unfolded) + text.Count(len(r.events), "tool call"))
 		if failed := outcomes[transcript.Failed]; failed > 0 {
 			line += theme.Bad.Render(fmt.Sprintf(", %d failed", failed))
 		}
 		return line + theme.Muted.Render(" · "+names)
 	}
-	line := theme.Muted.Render(foldMark(unfolded)) + theme.Muted.Bold(true).Render(names)
+	line := theme.Muted.Render(foldMark(r.unfolded)) + theme.Muted.Bold(true).Render(names)
 	if r.inGroup {
 		line = "  " + line
 	}

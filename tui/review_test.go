@@ -27,7 +27,7 @@ func TestTheTenSecondJob(t *testing.T) {
 	}
 }
 
-func TestTheSnapshotKeepsAbreastOfTheTranscript(t *testing.T) {
+func TestTheSnapshotFollowsTheTranscript(t *testing.T) {
 	u := newUser(t, func(s *fake.Session) {
 		chatter(40)(s)
 		s.Fail("go test ./cart", "--- FAIL: TestShipping")
@@ -158,5 +158,5 @@ func TestKeysWorkWhileASessionLoads(t *testing.T) {
 	u := newUser(t, checkout)
 	u.launch(120, 30)
 	u.sees("Reading the session…").send(keystrokes("?")[0])
-	u.sees("Everywhere").wait().press("esc").isOn("Keep the old URLs")
+	u.sees("Help").wait().press("esc").isOn("Keep the old URLs")
 }

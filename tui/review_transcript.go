@@ -1,13 +1,10 @@
 package tui
 
 import (
-	"slices"
 	"sort"
-	"strings"
 
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
-	"holdfast/core/text"
 	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
@@ -20,6 +17,9 @@ type transcriptPane struct {
 	unfolded map[rowID]bool
 	bodies   map[bodyKey][]string
 
+	selecting bool // The user is selecting a range, which runs from the anchor to the cursor.
+	anchor    rowID
+
 	// The rows were made from these.
 	session  *session.Session
 	snapshot *snapshot.Snapshot
@@ -28,8 +28,9 @@ type transcriptPane struct {
 
 // A row is one event, or a group of tool calls under one fold.
 type row struct {
-	events  []transcript.Event
-	inGroup bool // The row is a call that is shown below its unfolded group.
+	events   []transcript.Event
+	unfolded bool
+	inGroup  bool // The row is a call that is shown below its unfolded group.
 }
 
 // A rowID names a row, whatever rows come and go around it.
@@ -42,18 +43,6 @@ type rowID struct {
 func (r row) event() *transcript.Event { return &r.events[0] }
 
 func (r row) isGroup() bool { return len(r.events) > 1 }
-
-func (r row) text() string {
-	var texts []string
-	for i := range r.events {
-		e := &r.events[i]
-		if e.Via == transcript.Answer {
-			texts = append(texts, e.About)
-		}
-		texts = append(texts, e.Subject())
-	}
-	return strings.Join(texts, "\n")
-}
 
 // lastLineOf returns the line on which an event ends: for a tool call, that of its result.
 func lastLineOf(e *transcript.Event) int {
@@ -127,16 +116,26 @@ func (p *transcriptPane) arrange() {
 		if isHidden(group.event(), isSubagentFile) {
 			continue
 		}
-		p.rows = append(p.rows, group)
-		if group.isGroup() && p.unfolded[rowID{line: group.event().Line, isGroup: true}] {
+		unfolded := p.addRow(group)
+		if unfolded && group.isGroup() {
 			for i := range group.events {
-				p.rows = append(p.rows, row{events: group.events[i : i+1], inGroup: true})
+				p.addRow(row{events: group.events[i : i+1], inGroup: true})
 			}
 		}
 	}
+	s := p.session
 	p.list.Cursor = p.indexOf(cursor)
 	p.list.Top = p.indexOf(top)
-	p.list.Set(widget.RowsOf(p.rows, p.drawRow, row.text))
+	p.list.Set(widget.RowsOf(p.rows, p.drawRow, func(r row) string { return rowText(s, r) }))
+	p.list.InRange = p.inRange
+}
+
+// addRow reports whether the row is unfolded.
+func (p *transcriptPane) addRow(r row) bool {
+	p.rows = append(p.rows, r)
+	index := len(p.rows) - 1
+	p.rows[index].unfolded = len(p.unfolded) > 0 && p.unfolded[p.idOf(index)]
+	return p.rows[index].unfolded
 }
 
 // groupSize returns how many of the first events make one row.
@@ -152,12 +151,24 @@ func isHidden(e *transcript.Event, isSubagentFile bool) bool {
 	switch e.Kind {
 	case transcript.ToolCall:
 		return false
-	case transcript.HookOutput:
-		return !e.Cut
-	case transcript.JobEnd, transcript.TaskReminder:
+	case transcript.TaskReminder:
 		return true
+	case transcript.HookOutput:
+		if !e.Cut && !isReminder(e) {
+			return true
+		}
+	case transcript.JobEnd:
+		if e.Text == "" {
+			return true
+		}
 	}
 	return e.Sidechain && !isSubagentFile
+}
+
+// isReminder reports whether a hook gave the model this text at one of the moments when holdfast gives reminders.
+// The transcript does not record which program's hook it was.
+func isReminder(e *transcript.Event) bool {
+	return e.Hook == transcript.PromptHook || e.Hook == transcript.AfterToolHook || e.Hook == transcript.ToolFailureHook
 }
 
 func (p *transcriptPane) setUnfolded(index int, unfolded bool) {
@@ -170,7 +181,7 @@ func (p *transcriptPane) setUnfolded(index int, unfolded bool) {
 
 func (p *transcriptPane) toggleFold() {
 	if p.list.Count > 0 {
-		p.setUnfolded(p.list.Cursor, !p.unfolded[p.idOf(p.list.Cursor)])
+		p.setUnfolded(p.list.Cursor, !p.rows[p.list.Cursor].unfolded)
 		p.list.Reveal()
 	}
 }
@@ -186,25 +197,37 @@ func (p *transcriptPane) jumpToLine(line int) {
 	p.list.Jump(p.indexOf(rowID{line: line}))
 }
 
-// seekMatch takes one step towards the match in the selected row: it scrolls to the match, or unfolds what hides
-// it. It reports whether another step is needed.
-func (p *transcriptPane) seekMatch(find *finder) bool {
-	r, ok := p.selected()
-	if !ok {
-		return false
+// jumpToPrompt selects the user's next (1) or previous (-1) prompt, and reports whether there is one.
+func (p *transcriptPane) jumpToPrompt(direction int) bool {
+	for index := p.list.Cursor + direction; index >= 0 && index < len(p.rows); index += direction {
+		if p.rows[index].event().Speaker() == transcript.User {
+			p.list.Jump(index)
+			return true
+		}
 	}
-	cursor := p.list.Cursor
-	if line := find.matcher.FirstLine(p.list.RowLines(cursor)); line >= 0 {
-		p.list.RevealLine(line)
-		return false
+	return false
+}
+
+// selectedRows returns the first and the last row of the range, or else the cursor's row twice.
+func (p *transcriptPane) selectedRows() (first, last int) {
+	anchor := p.list.Cursor
+	if p.selecting {
+		anchor = p.indexOf(p.anchor)
 	}
-	call := -1
-	if r.isGroup() {
-		literal := text.NewFinder(find.query)
-		call = slices.IndexFunc(r.events, func(e transcript.Event) bool { return literal.In(e.Subject()) })
+	return min(anchor, p.list.Cursor), max(anchor, p.list.Cursor)
+}
+
+// selectedLines returns the first and the last line of the range, or 0, 0 if none is selected.
+func (p *transcriptPane) selectedLines() (first, last int) {
+	if !p.selecting {
+		return 0, 0
 	}
-	wasFolded := !p.unfolded[p.idOf(cursor)]
-	p.setUnfolded(cursor, true)
-	p.list.Jump(cursor + 1 + call)
-	return call >= 0 || wasFolded
+	firstRow, lastRow := p.selectedRows()
+	events := p.rows[lastRow].events
+	return p.rows[firstRow].event().Line, events[len(events)-1].Line
+}
+
+func (p *transcriptPane) inRange(index int) bool {
+	first, last := p.selectedRows()
+	return p.selecting && index >= first && index <= last
 }

@@ -2,16 +2,14 @@ package tui
 
 import (
 	"cmp"
-	"context"
-	"fmt"
-	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core/claude"
 	"holdfast/core/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
@@ -19,202 +17,271 @@ import (
 )
 
 const (
-	sessionsJob jobName = "sessions"
-	countJob    jobName = "count"
-	previewJob  jobName = "preview"
+	listJob   jobName = "list"
+	statusJob jobName = "status"
 )
 
 // A sessionsTab lists sessions, or the matches of a search, beside a preview.
 type sessionsTab struct {
 	baseTab
-	list, preview widget.List
+	list    widget.List
+	preview previewPane
+	search  searchState
 
-	entries      []session.Entry
-	listed       bool
-	anywhere     bool // some project has a session
-	compactions  map[session.Entry]int
-	previewed    session.Match
-	previewStale bool
-
-	search    session.Search
-	matches   []session.Match
-	searching context.Context // of the search whose matches are shown
-	stop      context.CancelFunc
-	outcome   string // "" while it runs
+	allProjects bool
+	rows        []sessionRow
+	listed      bool
+	anySession  bool // Some project has a session.
+	statuses    map[string]knownStatus
 }
 
-func (p *sessionsTab) title() string { return "Sessions" }
+// A sessionRow is a session under its group's title.
+type sessionRow struct {
+	session.Entry
+	group string
+}
 
-func (p *sessionsTab) keys() []binding {
+// A knownStatus is a session's status at the time when its file had a given size.
+type knownStatus struct {
+	session.Status
+	size int64
+}
+
+func (t *sessionsTab) title() string { return "Sessions" }
+
+func (t *sessionsTab) keys() []binding {
+	scope := "all projects"
+	if t.allProjects {
+		scope = "this project"
+	}
 	return []binding{
-		{"enter", "open", "open the session, at the match if there is one", p.open},
-		{"/", "search", "search the text of all sessions as you type", p.searchSessions},
-		{"A", "all projects", "switch between this project and all", p.toggleAllProjects},
-		{"T", "tools", "search tool calls and output too", p.toggleSearchTools},
-		{"R", "resume", "resume the session in Claude Code", p.resume},
-		{"D", "", "try the demo project", p.tryDemo},
+		{"enter", "open", "open the session, at the match or the selected line", t.open},
+		{"/", "search", "search all the sessions as you type, best match first", t.askSearch},
+		{"A", scope, "switch between this project and all projects", t.toggleAllProjects},
+		{"T", hintIf(t.searching(), "tools too"), "search tool calls and their output too", t.toggleSearchTools},
+		{"R", "resume", "resume the session in Claude Code", t.resume},
+		{"D", "", "try the demo project", t.tryDemo},
 	}
 }
 
-func (p *sessionsTab) panes() []pane {
-	title, preview := "Sessions in this project", "Would be carried"
-	if p.search.All {
-		title = "Sessions in all projects"
+func (t *sessionsTab) panes() []pane {
+	scope := " in this project"
+	if t.allProjects {
+		scope = " in all projects"
 	}
+	t.list.Empty = t.whyEmpty()
+	list := pane{title: "Sessions" + scope, list: &t.list, percent: 48}
+	preview := pane{title: "Where it stopped", list: &t.preview.list}
+	if t.searching() {
+		list.title = "Matches" + scope
+		preview.title = "The match"
+	}
+	if t.list.Count == 0 && !t.searching() {
+		return []pane{list}
+	}
+	return []pane{list, preview}
+}
+
+func (t *sessionsTab) whyEmpty() string {
 	switch {
-	case p.search.Text != "":
-		title, preview, p.list.Empty = "Matches"+title[len("Sessions"):], "The match", "Searching…"
-		if p.outcome != "" {
-			p.list.Empty = "No match. A searches all projects, and T tool calls too."
-		}
-	case !p.listed:
-		p.list.Empty = "Looking for sessions…"
-	case p.anywhere:
-		p.list.Empty = "No session was started in this project. Press A for those of all projects."
-	default:
-		p.list.Empty = "No Claude Code session was found on this machine.\n\nPress D to try holdfast on a demo project."
+	case t.searching() && t.m.jobs.running(searchJob):
+		return "Searching…"
+	case t.searching():
+		return t.noMatchAdvice()
+	case !t.listed:
+		return "Looking for sessions…"
+	case t.anySession:
+		return "No session was started in this project. Press A to list those of all projects."
 	}
-	p.preview.NoCursor = true
-	return []pane{{title: title, list: &p.list, percent: 50}, {title: preview, list: &p.preview}}
+	return "No Claude Code session was found on this machine.\n\nPress D to try holdfast on a demo project."
 }
 
-func (p *sessionsTab) refresh() {
-	project, all := p.m.data.project, p.search.All
-	p.m.find.matcher = widget.NewMatcher(p.search.Text)
-	p.previewStale = true
-	p.m.jobs.start(sessionsJob, func() result {
+func (t *sessionsTab) loading() bool {
+	return !t.listed && t.m.jobs.running(listJob) || t.m.jobs.running(searchJob)
+}
+
+func (t *sessionsTab) refresh() {
+	project, all := t.m.data.project, t.allProjects
+	t.preview.stale = true
+	t.m.jobs.start(listJob, func() result {
 		entries, err := session.List(project, all)
-		anywhere := len(entries) > 0 || session.HasSessions(project)
+		anySession := len(entries) > 0 || session.HasSessions(project)
+		var rows []sessionRow
+		for _, group := range session.Groups(entries, all, project.Env.Home) {
+			for _, entry := range group.Entries {
+				rows = append(rows, sessionRow{entry, group.Title})
+			}
+		}
 		return func() {
 			if err != nil {
-				p.m.flash.fail(err)
+				t.m.flash.fail(err)
 			}
-			if was, _ := p.selected(); p.search.Text == "" {
-				path := cmp.Or(was.Session.Path, p.m.data.transcriptPath())
-				p.list.Cursor = max(0, slices.IndexFunc(entries, func(e session.Entry) bool { return e.Path == path }))
-			}
-			p.entries, p.listed, p.anywhere = entries, true, anywhere
-			if p.show(); p.list.Count > 0 {
-				p.list.Reveal()
-			}
+			previous, _ := t.selected()
+			t.rows = rows
+			t.listed = true
+			t.anySession = anySession
+			t.show(cmp.Or(previous.Session.Path, t.m.data.transcriptPath()))
 		}
 	})
 }
 
-// selected is the match under the cursor. In the plain list it has no line.
-func (p *sessionsTab) selected() (session.Match, bool) {
+// show fills the list. Unless a search is shown, it selects the session with the given path.
+func (t *sessionsTab) show(path string) {
+	if t.searching() {
+		t.list.Set(t.matchRows())
+		return
+	}
+	t.list.Cursor = max(0, slices.IndexFunc(t.rows, func(r sessionRow) bool { return r.Path == path }))
+	t.list.Set(widget.RowsOf(t.rows, t.drawSession, func(r sessionRow) string { return r.ID }))
+	t.m.layout()
+	t.list.Reveal()
+}
+
+// selected returns the match under the cursor. In the list of sessions, it has no line.
+func (t *sessionsTab) selected() (session.Match, bool) {
 	switch {
-	case p.list.Count == 0:
+	case t.list.Count == 0:
 		return session.Match{}, false
-	case p.search.Text != "":
-		return p.matches[p.list.Cursor], true
+	case t.searching():
+		return t.search.matches[t.list.Cursor], true
 	}
-	return session.Match{Session: p.entries[p.list.Cursor]}, true
+	return session.Match{Session: t.rows[t.list.Cursor].Entry}, true
 }
 
-func (p *sessionsTab) show() {
-	entries, matches := p.entries, p.matches
-	if p.search.Text == "" {
-		p.list.Set(widget.RowsOf(entries, func(row, width int) []string { return p.drawEntry(entries[row], width) }, func(e session.Entry) string { return e.ID }))
-		return
+func (t *sessionsTab) drawSession(row, width int) (lines []string) {
+	theme, r := t.m.theme, t.rows[row]
+	if row == 0 || t.rows[row-1].group != r.group {
+		lines = widget.Heading(row, " "+theme.Title.Render(widget.FitEnd(r.group, width-1)))
+	} else {
+		lines = t.gap()
 	}
-	p.list.Set(widget.RowsOf(matches, func(row, width int) (lines []string) {
-		t, match := p.m.theme, matches[row]
-		if row == 0 || matches[row-1].Session.Path != match.Session.Path {
-			lines = widget.Heading(row, widget.Spread(" "+t.Bold.Render(match.Session.Title), t.Muted.Render(humanize.Time(match.Session.Modified)), width))
+	age := theme.Muted.Render(humanize.Time(r.LastMessage))
+	if r.Live {
+		age = theme.Good.Render("● live")
+	}
+	facts := statusFacts(theme, t.statuses[r.Path].Status)
+	if r.Scripted {
+		facts = append(facts, theme.Muted.Render("scripted"))
+	}
+	if t.allProjects && r.Worktree != r.Project {
+		facts = append(facts, theme.Muted.Render("worktree "+filepath.Base(r.Worktree)))
+	}
+	if r.Branch != "" {
+		facts = append(facts, theme.Muted.Render(redact.Excerpt(r.Branch, 60)))
+	}
+	return append(lines,
+		widget.Spread(" "+theme.Bold.Render(r.Title), age, width),
+		" "+strings.Join(facts, theme.Faint.Render(" · ")))
+}
+
+// gap returns a blank line to put between rows, if the window is tall enough to spare it.
+func (t *sessionsTab) gap() []string {
+	if t.m.height < minSpacedHeight {
+		return nil
+	}
+	return []string{widget.Outside}
+}
+
+// statusFacts words each part of a status as holdfast sessions does, in a colour of its own.
+func statusFacts(theme *widget.Theme, status session.Status) (facts []string) {
+	add := func(style lipgloss.Style, part session.Status) {
+		if words := part.String(); words != "" {
+			facts = append(facts, style.Render(words))
 		}
-		excerpt := widget.Hang(t.Muted.Render(fmt.Sprintf(" L%-5d ", match.Line)), match.Excerpt, width)
-		return append(lines, widget.Clip(excerpt, 2, width)...)
-	}, func(match session.Match) string { return match.Excerpt }))
+	}
+	add(theme.Bad, session.Status{FailingChecks: status.FailingChecks})
+	add(theme.Warn, session.Status{OpenTasks: status.OpenTasks})
+	add(theme.Muted, session.Status{Compactions: status.Compactions})
+	return facts
 }
 
-func (p *sessionsTab) drawEntry(entry session.Entry, width int) []string {
-	t := p.m.theme
-	age := t.Muted.Render(humanize.Time(entry.Modified))
-	if entry.Live {
-		age = t.Good.Render("● live")
-	}
-	var dir, compactions string
-	if p.search.All {
-		dir = filepath.Base(entry.Dir)
-	}
-	if n := p.compactions[entry]; n > 0 {
-		compactions = text.Count(n, "compaction")
-	}
-	facts := widget.Dotted(session.ShortID(entry.ID), dir, humanize.Bytes(uint64(entry.Size)), compactions, redact.Excerpt(entry.Branch, 60))
-	return []string{widget.Spread(" "+t.Bold.Render(entry.Title), age, width), " " + t.Muted.Render(facts), widget.Outside}
+func (t *sessionsTab) sync() {
+	t.loadStatuses()
+	t.loadPreview()
 }
 
-func (p *sessionsTab) sync() {
-	p.countCompactions()
-	p.loadPreview()
-}
-
-// countCompactions reads whole files, so it does only those that show.
-func (p *sessionsTab) countCompactions() {
-	if p.search.Text != "" || p.list.Count == 0 || p.m.jobs.running(countJob) {
+// loadStatuses may have to read whole files, so it covers only the sessions that are on the screen.
+func (t *sessionsTab) loadStatuses() {
+	if t.searching() || t.list.Count == 0 || t.m.jobs.running(statusJob) {
 		return
 	}
-	missing := slices.DeleteFunc(slices.Clone(p.entries[p.list.Top:p.list.LastVisible()+1]), func(e session.Entry) bool { _, known := p.compactions[e]; return known })
-	if len(missing) == 0 {
-		return
-	}
-	p.m.jobs.start(countJob, func() result {
-		counts := map[session.Entry]int{}
-		for _, entry := range missing {
-			counts[entry] = claude.CountCompactions(entry.Path)
+	var missing []session.Entry
+	for _, r := range t.rows[t.list.Top : t.list.LastVisible()+1] {
+		known, ok := t.statuses[r.Path]
+		if !ok || known.size != r.Size {
+			missing = append(missing, r.Entry)
 		}
+	}
+	if missing == nil {
+		return
+	}
+	project := t.m.data.project
+	t.m.jobs.start(statusJob, func() result {
+		_ = session.AddStatus(project, missing) // The preview names the error of a file that cannot be read.
 		return func() {
-			if p.compactions == nil {
-				p.compactions = map[session.Entry]int{}
+			if t.statuses == nil {
+				t.statuses = map[string]knownStatus{}
 			}
-			maps.Copy(p.compactions, counts)
-			p.list.Redraw()
+			for _, entry := range missing {
+				t.statuses[entry.Path] = knownStatus{entry.Status, entry.Size}
+			}
+			t.list.Redraw()
 		}
 	})
 }
 
-func (p *sessionsTab) open() {
-	if match, ok := p.selected(); ok {
-		p.m.openSession(match.Session.Path)
-		p.m.find.matcher = widget.NewMatcher(p.search.Text)
-		p.m.review.goToLine(match.Line)
+func (t *sessionsTab) open() {
+	match, ok := t.selected()
+	if !ok {
+		return
 	}
+	line := match.Line
+	if t.preview.list.Focused && t.preview.list.Count > 0 {
+		line = t.preview.items[t.preview.list.Cursor].line
+	}
+	t.focus = 0
+	t.m.openSession(match.Session.Path)
+	t.m.find.set(longestHighlight(match))
+	t.m.review.goToLine(line)
 }
 
-func (p *sessionsTab) status() (left, right string) {
-	if p.search.Text != "" {
-		where := "in what was said"
-		if p.search.Tools {
-			where += " and in tool calls"
-		}
-		return widget.Dotted("“"+redact.Excerpt(p.search.Text, 40)+"” "+where, cmp.Or(p.outcome, "searching…"), "esc clears"), ""
+func (t *sessionsTab) status() (left, right string) {
+	muted := t.m.theme.Muted
+	if t.searching() {
+		return t.searchStatus(), ""
 	}
-	if match, ok := p.selected(); ok {
-		left = match.Session.Dir
+	if match, ok := t.selected(); ok {
+		left = widget.Dotted(session.ShortID(match.Session.ID), clockTime(match.Session.LastMessage), match.Session.Dir)
 	}
-	return p.m.theme.Muted.Render(left), p.m.theme.Muted.Render(text.Count(len(p.entries), "session"))
+	return muted.Render(left), muted.Render(text.Count(len(t.rows), "session"))
 }
 
-func (p *sessionsTab) resume() {
-	switch match, ok := p.selected(); {
+func (t *sessionsTab) toggleAllProjects() {
+	t.allProjects = !t.allProjects
+	if t.searching() {
+		t.startSearch(t.search.query)
+	}
+	t.refresh()
+}
+
+func (t *sessionsTab) resume() {
+	match, ok := t.selected()
+	switch {
 	case !ok:
-	case p.m.options.Demo:
-		p.m.flash.warn("The demo's sessions cannot be resumed.")
+	case t.m.options.Demo:
+		t.m.flash.warn("The demo's sessions cannot be resumed.")
 	case match.Session.Live:
-		p.m.flash.warn("This session is already running.")
+		t.m.flash.warn("This session is already running.")
 	default:
 		command := exec.Command("claude", "--resume="+match.Session.ID)
 		command.Dir = match.Session.Dir
-		p.m.runProgram("claude", command)
+		t.m.runProgram("claude", command)
 	}
 }
 
-func (p *sessionsTab) tryDemo() { p.m.wantsDemo, p.m.quitting = !p.m.options.Demo, !p.m.options.Demo }
-
-func (p *sessionsTab) loading() bool { return !p.listed && p.m.jobs.running(sessionsJob) }
-
-func (p *sessionsTab) cancel() bool {
-	p.startSearch("")
-	return true
+func (t *sessionsTab) tryDemo() {
+	if !t.m.options.Demo {
+		t.m.wantsDemo = true
+		t.m.quitting = true
+	}
 }

@@ -1,70 +1,142 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"holdfast/core/redact"
+	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
-	"holdfast/core/text"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 
-// This file is the preview beside the sessions: a snapshot, or the line that a search found.
+const previewJob jobName = "preview"
 
-func (p *sessionsTab) loadPreview() {
-	match, ok := p.selected()
-	if sameMatch(match, p.previewed) && !p.previewStale {
+// A previewPane shows where the selected session stopped, or the conversation around a match.
+type previewPane struct {
+	list      widget.List
+	items     []listItem
+	requested previewKey
+	stale     bool // The session may have changed since the preview was requested.
+}
+
+// A previewKey names a session, and the line of a match in it or else 0.
+type previewKey struct {
+	path string
+	line int
+}
+
+func (t *sessionsTab) loadPreview() {
+	p := &t.preview
+	match, ok := t.selected()
+	key := previewKey{match.Session.Path, match.Line}
+	if key == p.requested && !p.stale {
 		return
 	}
-	if !sameMatch(match, p.previewed) {
-		p.preview = widget.List{}
+	if key != p.requested {
+		p.list.Set(widget.Rows{})
+		p.list.Empty = ""
 	}
-	if p.previewed, p.previewStale = match, false; !ok {
+	p.requested = key
+	p.stale = false
+	if !ok {
 		return
 	}
-	env, query := p.m.data.project.Env, p.search.Text
-	p.m.jobs.start(previewJob, func() result {
-		var items []snapshot.Item
-		var excerpt []string
-		s, err := session.Follow(env, match.Session.Path).Load()
-		if err == nil && match.Line > 0 {
-			excerpt, err = aroundMatch(s, match.Line, text.NewFinder(query))
+	env, theme, query, height := t.m.data.project.Env, t.m.theme, t.search.query, p.list.Height
+	t.m.jobs.start(previewJob, func() result {
+		var items []listItem
+		s, err := session.Follow(env, key.path).Load()
+		if err == nil && key.line > 0 {
+			items = aroundMatch(theme, s, match, query)
 		} else if err == nil {
-			items = s.Snapshot().Items
+			items = whereItStopped(s, height)
 		}
 		return func() {
-			if !sameMatch(match, p.previewed) {
+			if p.requested != key {
 				return
 			}
-			if p.preview.Empty = "Nothing has been said yet."; err != nil {
-				p.preview.Empty = explain(err)
+			p.list.Empty = "Nothing has been said yet."
+			if err != nil {
+				p.list.Empty = explain(err)
 			}
-			if match.Line > 0 {
-				p.preview.Set(widget.Paragraphs(excerpt))
-			} else {
-				p.preview.Set(itemList{items: items}.rows(p.m.theme))
-			}
+			p.items = items
+			p.list.Set(itemRows(theme, items))
 		}
 	})
 }
 
-// aroundMatch is who spoke on a line, and their text from a little before the match.
-func aroundMatch(s *session.Session, line int, finder text.Finder) ([]string, error) {
-	const before = 200 // bytes
-	shown, err := s.Show(line, line, true, false)
-	if err != nil {
-		return nil, err
+// whereItStopped returns the last request, the last reply and the state of the work, cut so that all three are in
+// view in a pane of the given height. The rest of the snapshot follows them.
+func whereItStopped(s *session.Session, height int) []listItem {
+	const minHeightForHeadings = 16
+	events := s.Transcript.Events
+	var items, open, done, rest []listItem
+	request := lastMessage(events, transcript.User)
+	if request != nil {
+		items = append(items, fromEvent(request, "Last request", max(1, height/5)))
 	}
-	found := shown[max(0, slices.IndexFunc(shown, func(l session.Line) bool { return finder.In(l.Text) || finder.In(l.Output) }))]
-	said := strings.TrimSpace(found.Text + "\n" + found.Output)
-	if at, _ := finder.Index(said); at > before {
-		said = text.Ellipsis + strings.ToValidUTF8(said[at-before:], "")
+	if reply := lastMessage(events, transcript.Claude); reply != nil {
+		heading := "Last reply"
+		if request != nil && reply.Line < request.Line {
+			heading = "Last reply, from before that request"
+		}
+		items = append(items, fromEvent(reply, heading, max(1, height/3)))
 	}
-	from := widget.Dotted(fmt.Sprint("L", found.Line), string(found.From), found.About)
-	return append([]string{from, ""}, strings.Split(redact.Head(said, foldedBytes), "\n")...), nil
+	for _, item := range s.Snapshot().Items {
+		shown := fromSnapshot(item)
+		switch {
+		case item.Fact == work.Failing || item.Fact == work.OpenTask || item.Fact == work.Running:
+			shown.maxLines = 2
+			open = append(open, shown)
+		case item.Section == snapshot.Work:
+			done = append(done, shown)
+		default:
+			rest = append(rest, shown)
+		}
+	}
+	items = slices.Concat(items, open, done)
+	if height < minHeightForHeadings {
+		for i := range items {
+			items[i].heading = ""
+		}
+	}
+	return append(items, rest...)
 }
 
-func sameMatch(a, b session.Match) bool { return a.Session.Path == b.Session.Path && a.Line == b.Line }
+// lastMessage returns the last thing that a speaker said, or nil.
+func lastMessage(events []transcript.Event, speaker transcript.Speaker) *transcript.Event {
+	for i := len(events) - 1; i >= 0; i-- {
+		if e := &events[i]; e.Speech() && e.Speaker() == speaker {
+			return e
+		}
+	}
+	return nil
+}
+
+// aroundMatch returns the matching message with its words marked, between the messages before and after it.
+func aroundMatch(theme *widget.Theme, s *session.Session, match session.Match, query string) (items []listItem) {
+	const leadBytes, neighbourLines = 160, 2
+	found := listItem{line: match.Line, speaker: match.From, label: match.About}
+	found.text = highlightSpans(theme, match.Excerpt, match.Highlights, leadBytes)
+	shown, _ := s.Show(match.Line, match.Line, true, false) // The excerpt stands in for a line that cannot be read.
+	for _, line := range shown {
+		body := strings.TrimSpace(redact.Head(line.Text+"\n"+line.Output, unfoldedBytes))
+		if spans := search.Highlights(query, body); len(spans) > 0 {
+			body = redact.Head(body, spans[0].Start+foldedBytes)
+			found.text = highlightSpans(theme, body, search.Highlights(query, body), leadBytes)
+			break
+		}
+	}
+	if request := lastMessage(s.Transcript.Range(0, match.Line-1), transcript.User); request != nil {
+		items = append(items, fromEvent(request, "", neighbourLines))
+	}
+	items = append(items, found)
+	later := s.Transcript.Range(match.Line+1, s.Transcript.Lines)
+	if next := slices.IndexFunc(later, func(e transcript.Event) bool { return e.Speech() }); next >= 0 {
+		items = append(items, fromEvent(&later[next], "", neighbourLines))
+	}
+	return items
+}

@@ -1,84 +1,189 @@
 package tui
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/dustin/go-humanize"
 
+	"holdfast/core/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 
 // This file is the search across sessions.
 
-const mostMatches = 500
+const (
+	searchJob  jobName = "search"
+	maxMatches         = 100
+)
 
-func (p *sessionsTab) searchSessions() {
-	p.focus = 0
-	p.m.dialog.ask(prompt{
-		title: "Search sessions", verb: "open the match", onChange: p.startSearch,
-		onConfirm: func(_ string) {
-			p.m.dialog.close()
-			p.open()
-		},
-	}, p.search.Text)
+type searchState struct {
+	query   string
+	tools   bool
+	cancel  context.CancelFunc
+	matches []session.Match
+	more    bool
+	err     error
 }
 
-// startSearch cancels the search that runs, and shows the new one's matches as they come.
-func (p *sessionsTab) startSearch(literal string) {
-	if p.stop != nil {
-		p.stop()
+func (t *sessionsTab) searching() bool { return t.search.query != "" }
+
+func (t *sessionsTab) askSearch() {
+	t.focus = 0
+	t.m.dialog.ask(prompt{
+		title:    "Search sessions",
+		verb:     "open the match",
+		onChange: t.startSearch,
+		onConfirm: func(string) {
+			t.m.dialog.close()
+			t.m.pressNext(tea.KeyEnter) // As a key, it waits for the search to end.
+		},
+	}, t.search.query)
+}
+
+// startSearch cancels the search that is running. The old matches stay on the screen until the new ones are there.
+func (t *sessionsTab) startSearch(query string) {
+	s := &t.search
+	if s.cancel != nil {
+		s.cancel()
 	}
-	p.search.Text, p.search.Limit = literal, mostMatches
-	p.m.find.matcher = widget.NewMatcher(literal)
-	p.matches, p.outcome, p.list, p.previewStale = nil, "", widget.List{}, true
-	p.searching, p.stop = context.WithCancel(context.Background())
-	if p.show(); literal == "" {
+	previous, _ := t.selected()
+	s.query = strings.TrimSpace(query)
+	if !t.searching() {
+		s.matches = nil
+	}
+	t.show(previous.Session.Path)
+	if !t.searching() {
 		return
 	}
-	ctx, project, search := p.searching, p.m.data.project, p.search
-	found := make(chan []session.Match, mostMatches) // room for all, so the search never waits for the UI
-	var outcome string
-	p.m.jobs.run(func() tea.Msg {
-		defer close(found)
-		more, err := session.RunSearch(ctx, project, search, func(matches []session.Match) { found <- matches })
-		if outcome = "done"; more {
-			outcome = "the newest " + text.Number(mostMatches)
-		} else if err != nil {
-			outcome = explain(err)
-		}
-		return nil
-	})
-	var receive tea.Cmd
-	receive = func() tea.Msg {
-		matches, running := <-found
-		for len(found) > 0 {
-			matches = append(matches, <-found...)
-		}
-		return result(func() {
-			if p.searching != ctx {
+	ctx, cancel := context.WithCancel(context.Background())
+	s.cancel = cancel
+	project := t.m.data.project
+	request := session.Search{Text: query, All: t.allProjects, Tools: s.tools, Limit: maxMatches, Typing: true}
+	t.m.jobs.start(searchJob, func() result {
+		matches, more, err := session.FindMatches(ctx, project, request)
+		return func() {
+			if ctx.Err() != nil {
 				return
 			}
-			if p.matches = append(p.matches, matches...); running {
-				p.m.jobs.run(receive)
-			} else {
-				p.outcome = outcome
-			}
-			p.show()
-		})
+			s.matches = matches
+			s.more = more
+			s.err = err
+			t.preview.stale = true
+			t.list = widget.List{}
+			t.show("")
+		}
+	})
+}
+
+func (t *sessionsTab) cancel() {
+	if t.searching() {
+		t.startSearch("")
 	}
-	p.m.jobs.run(receive)
 }
 
-func (p *sessionsTab) toggleAllProjects() {
-	p.search.All = !p.search.All
-	p.startSearch(p.search.Text)
-	p.refresh()
+func (t *sessionsTab) matchRows() widget.Rows {
+	const maxExcerptLines = 2
+	theme, matches := t.m.theme, t.search.matches
+	draw := func(row, width int) (lines []string) {
+		match := matches[row]
+		if row > 0 {
+			lines = t.gap()
+		}
+		title := " " + theme.Bold.Render(match.Session.Title)
+		if t.allProjects {
+			title = " " + theme.Accent.Render(filepath.Base(match.Session.Project)) + title
+		}
+		age := humanize.Time(cmp.Or(match.Time, match.Session.LastMessage))
+		lines = append(lines, widget.Spread(title, theme.Muted.Render(age), width))
+		prefix := theme.Muted.Render(fmt.Sprintf(" L%-4d ", match.Line)) + speakerLabel(theme, match.From)
+		marked := highlightSpans(theme, match.Excerpt, match.Highlights, width)
+		excerpt := widget.Hang(prefix, theme.Inline(marked), width)
+		return append(lines, widget.Clip(excerpt, maxExcerptLines, width)...)
+	}
+	return widget.RowsOf(matches, draw, func(match session.Match) string { return match.Excerpt })
 }
 
-func (p *sessionsTab) toggleSearchTools() {
-	p.search.Tools = !p.search.Tools
-	p.startSearch(p.search.Text)
-	p.m.flash.say(map[bool]string{true: "Searching tool calls and output too.", false: "Searching only what was said."}[p.search.Tools])
+// highlightSpans marks the matched words of a text. It cuts the text's start so that the first one is within
+// about lead bytes.
+func highlightSpans(theme *widget.Theme, body string, spans []transcript.Span, lead int) string {
+	var out strings.Builder
+	done := 0
+	if len(spans) > 0 && spans[0].Start > lead {
+		done = spans[0].Start - lead/2
+		for !utf8.RuneStart(body[done]) {
+			done++
+		}
+		done += strings.IndexByte(body[done:spans[0].Start], ' ') + 1
+		out.WriteString(text.Ellipsis)
+	}
+	for _, span := range spans {
+		if span.Start >= done {
+			out.WriteString(body[done:span.Start] + theme.Match.Render(body[span.Start:span.End]))
+			done = span.End
+		}
+	}
+	return out.String() + body[done:]
+}
+
+// longestHighlight returns the most telling word of a match as it is written, for Review to find.
+func longestHighlight(match session.Match) (word string) {
+	for _, span := range match.Highlights {
+		if span.End-span.Start > len(word) {
+			word = match.Excerpt[span.Start:span.End]
+		}
+	}
+	return word
+}
+
+func (t *sessionsTab) noMatchAdvice() string {
+	advice := "No match."
+	if !t.allProjects {
+		advice += "\n\nPress A to search all projects."
+	}
+	if !t.search.tools {
+		advice += "\n\nPress T to search tool calls and their output too."
+	}
+	if t.m.dialog.prompt != nil {
+		return strings.ReplaceAll(advice, "Press ", "Press esc, then ")
+	}
+	return advice
+}
+
+func (t *sessionsTab) searchStatus() string {
+	s := t.search
+	scope := "“" + redact.Excerpt(s.query, 40) + "” in messages"
+	if s.tools {
+		scope += " and tool calls"
+	}
+	outcome := text.Number(len(s.matches)) + " found"
+	switch {
+	case t.m.jobs.running(searchJob):
+		outcome = "searching…"
+	case s.err != nil:
+		outcome = t.m.theme.Bad.Render(explain(s.err))
+	case s.more:
+		outcome = "the best " + text.Number(len(s.matches))
+	}
+	return widget.Dotted(scope, outcome, t.m.theme.Muted.Render("esc clears"))
+}
+
+func (t *sessionsTab) toggleSearchTools() {
+	t.search.tools = !t.search.tools
+	if t.searching() {
+		t.startSearch(t.search.query)
+	}
+	if t.search.tools {
+		t.m.flash.say("The search now covers tool calls and their output too.")
+	} else {
+		t.m.flash.say("The search now covers only messages.")
+	}
 }

@@ -32,15 +32,23 @@ type tab interface {
 
 	// baseTab has defaults for the methods below.
 
+	// help returns paragraphs that explain the tab, to stand below its keys in the help.
+	help() []string
 	// sync is called after every message. It starts the jobs for what has come under the cursor or into view.
 	sync()
 	// loading reports whether keys that act on the selection must wait, because the selection is about to change.
 	loading() bool
-	// cancel leaves one mode of the tab when the user presses esc, and reports whether there was one.
-	cancel() bool
+	// cancel leaves one mode of the tab when the user presses esc.
+	cancel()
 	// forgetSession is called before another session is opened.
 	forgetSession()
 	base() *baseTab
+}
+
+// A mapTab is a tab with a one-row map below its panes.
+type mapTab interface {
+	drawMap(width int) string
+	clickMap(x int)
 }
 
 // A pane is a list in a box.
@@ -49,22 +57,27 @@ type pane struct {
 	list    *widget.List
 	percent int // The first of two panes gets this much of the width.
 
-	copy        func() // If it is set, it replaces copying the selected row's text.
-	findsUpward bool   // The list is read from its end, so find goes up.
-	found       func() // If it is set, it is called when find has selected a row.
+	highlight   *widget.Matcher // If it is set, its matches are marked while the user finds nothing else.
+	copy        func()          // If it is set, it replaces copying the selected row's text.
+	findsUpward bool            // The list is read from its end, so find goes up.
+	found       func()          // If it is set, it is called when find has selected a row.
 }
 
 // A baseTab holds what every tab has.
 type baseTab struct {
-	m     *Model
-	focus int // This is the index of the pane that keys act on.
+	m      *Model
+	focus  int  // This is the index of the pane that keys act on.
+	zoomed bool // The focused pane has the whole window.
 }
 
+func (b *baseTab) help() []string { return nil }
 func (b *baseTab) sync()          {}
 func (b *baseTab) loading() bool  { return false }
-func (b *baseTab) cancel() bool   { return false }
+func (b *baseTab) cancel()        {}
 func (b *baseTab) forgetSession() {}
 func (b *baseTab) base() *baseTab { return b }
+
+func (b *baseTab) toggleZoom() { b.zoomed = !b.zoomed }
 
 // focusedPane returns the pane that keys act on. A picker counts as a pane while it is open.
 func (m *Model) focusedPane() pane {

@@ -2,9 +2,13 @@ package tui
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+
+	tea "charm.land/bubbletea/v2"
 
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
@@ -43,7 +47,7 @@ func TestSessionsListsPreviewsAndOpens(t *testing.T) {
 func TestSearchOpensASessionAtTheMatch(t *testing.T) {
 	u := atCheckout(t)
 	u.addSession(otherID, u.env.WorkDir, garden)
-	u.press("1").hurry("/", "TULIP").finds(u.pane(0), "L1 Plant the tulips").finds(u.pane(1), "Plant the tulips").cannotSee("Fix the checkout")
+	u.press("1").hurry("/", "TULIP").finds(u.pane(0), "L1 you Plant the tulips").finds(u.pane(1), "Plant the tulips").cannotSee("Fix the checkout")
 	u.press("enter").sees("Transcript").isOn("Plant the tulips")
 	u.press("1", "esc", "/", "truffle", "esc").sees("No match").press("T", "enter").finds(u.pane(0), "found a truffle")
 }
@@ -65,11 +69,6 @@ func TestBriefShowsWhatEachSourceGets(t *testing.T) {
 	}
 }
 
-func TestLessonsShowCriteriaFindingsAndOnlyRed(t *testing.T) {
-	u := atCheckout(t).press("4").isOn("🔴 Refunds").sees("What gets a 🔴", "/ 8,000", "住所の全角数字")
-	u.finds(u.pane(1), "scripts/seed.sh").press("f").sees("Refunds").cannotSee("Prices")
-}
-
 func TestTheCursorStaysOnItsLesson(t *testing.T) {
 	u := atCheckout(t).press("4G").write(lessonsFile, "- First.\n\n"+someLessons+"- Last.\n").notice().sees("Last.").isOn("住所")
 	u.press("m", "enter").isOn("住所").press("r").isOn("🔴 住所")
@@ -83,11 +82,72 @@ func TestAKeywordShowsItsEffectWhileTyped(t *testing.T) {
 	}).open(80, 24)
 	u.press("5Ga", "walnut").sees("Enters the snapshot", "walnut module").expect(u.read(configFile) == "", "it was saved unasked")
 	u.press("enter").isOn("walnut 1 hit project")
-	u.press("e", "s").sees("Leaves it", "walnut module").press("esc", "d").cannotSee("walnut")
+	u.press("e", "s").sees("Leaves the snapshot", "walnut module").press("esc", "d").cannotSee("walnut")
 }
 
-func TestCompactionsMarkWhatTheSummaryKept(t *testing.T) {
-	u := atCheckout(t).press("6").sees("Compaction 1", "automatically", "They asked:")
-	u.finds(u.pane(1), carriedMark+" L2 you Fix the checkout").press("enter", "p").isOn(pinnedMark)
-	u.press("enter").sees("Transcript").isOn("never touch the invoices")
+func TestCompactionsOpensOnWhatWasLost(t *testing.T) {
+	u := atCheckout(t).press("6").sees("Compaction 1", "automatically", "They asked:").cannotSee(droppedMark)
+	u.expect(strings.HasPrefix(u.pane(1), "Lost: your own words L8 you what's for lunch"), "it opens on something else")
+	u.finds(u.pane(1), "Kept: in the summary word for word L2 you Fix the checkout")
+	u.press("enter", "p").isOn(pinnedMark).press("enter").sees("Transcript").isOn("what's for lunch")
+}
+
+func TestKeywordsOpensOnSomethingUseful(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.User("Which queue should the walnut service use?")
+		s.Say("Good morning. I decided on the plain one.")
+	}).open(120, 30).press("5")
+	u.isOn("decided 1 hit").finds(u.pane(1), "I decided on the plain one.").sees("defaults with no hits").cannotSee("決定")
+	u.press("j", "enter").sees("決定").press("enter").cannotSee("決定")
+	u.press("a", "almond", "enter").expect(strings.HasPrefix(u.pane(0), "almond"), "the user's own is not first")
+	u.press("j", "tab", "d").sees("Select a keyword first").press("enter").sees("Transcript").isOn("I decided")
+}
+
+func TestBriefKeepsEveryWordAndNumberAndHidesEmptyParts(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.Say("Two causes:\n\n1. The cache in `__init__.py` is stale.\n\nShall I:\n\n1. Clear it\n2. Wait 2*3 days")
+		s.User("1")
+	}).open(200, 60).press("3").sees("Part 1", "1. Clear it").cannotSee("Part 2").press("y")
+	words := regexp.MustCompile(`[\pL\pN_]+`)
+	u.finds(strings.Join(words.FindAllString(u.pane(0), -1), " "), strings.Join(words.FindAllString(u.clipboard, -1), " "))
+}
+
+func TestAPreviewStartsWhereTheSessionStopped(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {120, 36}} {
+		u := newUser(t, func(s *fake.Session) {
+			s.User("hi")
+			chatter(40)(s)
+			s.User("now add the coupon " + strings.Repeat("and more ", 100))
+			s.Say("The coupon is half done. " + strings.Repeat("There is more. ", 100))
+			s.Fail("go test ./coupon", "--- FAIL: TestExpiry")
+		}).open(size[0], size[1]).press("1")
+		u.finds(u.pane(1), "now add the coupon", "The coupon is half done", "go test ./coupon")
+		u.isOn("request 000").isOn("1 failing check · main")
+		u.press("tab", "enter").sees("Transcript").isOn("now add the coupon")
+	}
+}
+
+func TestSessionsAreGroupedByProject(t *testing.T) {
+	u := atCheckout(t)
+	u.must(os.Mkdir(filepath.Join(u.env.Home, "garden"), 0o700))
+	u.addSession(otherID, filepath.Join(u.env.Home, "garden"), garden)
+	u.press("1").finds(u.pane(0), "~/shop Fix the checkout").cannotSee("garden")
+	u.press("A").finds(u.pane(0), "~/garden Plant the tulips", "~/shop Fix the checkout").isOn("Fix the checkout")
+}
+
+func TestSearchForgivesAndOnlyTheLastQueryCounts(t *testing.T) {
+	u := atCheckout(t)
+	u.addSession(otherID, u.env.WorkDir, garden)
+	u.press("1").hurry("/", "tulips", "ctrl+u", "invoice touching", "enter")
+	u.sees("Transcript").isOn("never touch the invoices").finds(u.m.View().Content, u.m.theme.Match.Render("invoices"))
+}
+
+func TestTheHeaderAlwaysNamesTheProject(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.Branch = strings.Repeat("long-", 10)
+		checkout(s)
+	}).open(80, 24).press("6")
+	for width := minWidth; width < 160; width++ {
+		u.do(tea.WindowSizeMsg{Width: width, Height: 24}).finds(u.lines()[0], "shop", "Compactions")
+	}
 }

@@ -1,11 +1,13 @@
 package tui
 
 import (
+	"cmp"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
@@ -31,6 +33,9 @@ func (m *Model) View() tea.View {
 				screen[p.Y+i] += line
 			}
 		}
+	}
+	if t := m.shownMap(); t != nil {
+		screen = append(screen, t.drawMap(m.width))
 	}
 	if picker := m.dialog.picker; picker != nil {
 		picker.DrawOver(screen, m.theme)
@@ -61,16 +66,22 @@ func banner(m *Model) string {
 func drawPane(m *Model, p placedPane, all []placedPane) []string {
 	theme := m.theme
 	focused := p.list.Focused && m.dialog.picker == nil
-	title := theme.Muted.Render(p.title)
+	style := theme.Muted
 	if focused {
-		title = theme.Title.Render(p.title)
+		style = theme.Title
 	}
+	advice := ""
 	for _, other := range all {
-		if other.hidden {
-			title += theme.Muted.Render("  tab: " + other.title)
+		if other.hidden && m.active.base().zoomed {
+			advice = "  z: both panes"
+		} else if other.hidden {
+			shortTitle, _, _ := strings.Cut(other.title, " · ")
+			advice = "  tab: " + shortTitle
 		}
 	}
-	lines := theme.Highlight(p.list.Draw(theme), m.find.matcher)
+	title := ansi.Truncate(p.title, max(p.W/3, p.W-6-ansi.StringWidth(advice)), text.Ellipsis)
+	title = style.Render(title) + theme.Muted.Render(advice)
+	lines := theme.Highlight(p.list.Draw(theme), cmp.Or(m.find.matcher, p.highlight))
 	return theme.Box(title, theme.Muted.Render(p.list.Position()), lines, p.W, focused && m.dialog.prompt == nil)
 }
 

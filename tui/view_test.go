@@ -22,7 +22,7 @@ func TestEverySizeFits(t *testing.T) {
 	for height := 1; height <= 70; height += 1 + height/30*9 {
 		sizes = append(sizes, tea.WindowSizeMsg{Width: minWidth, Height: height}, tea.WindowSizeMsg{Width: minSideBySideWidth, Height: height})
 	}
-	for _, keys := range []string{"1", "1/the", "2", "2lv", "2?", "2gjP", "3", "3H", "4", "4Ge", "5athe", "6l"} {
+	for _, keys := range []string{"1", "1/the", "2", "2lv", "2?", "2o", "2Vkk", "2z", "2:", "4l", "4s", "2gjP", "3", "3H", "4", "4Ge", "5athe", "6l"} {
 		t.Run(keys, func(t *testing.T) {
 			t.Parallel()
 			u := atCheckout(t).press(keys)
@@ -54,7 +54,7 @@ func everywhereSaid(t testing.TB, words string) *user {
 func (u *user) tour(look func(frame string)) {
 	for _, keys := range [][]string{
 		{"1"}, {"/", "lose", "esc"}, {"2", "g"}, {"j"}, {"P"}, {"esc", "j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"Gp"},
-		{"gp", "tab"}, {"G"}, {"v"}, {"3"}, {"v"}, {"4"}, {"Gm"}, {"esc", "f"}, {"5a", "decided"}, {"esc", "6"}, {"tab"}, {"G"},
+		{"Vg"}, {"gp", "o"}, {"o", "tab"}, {"G"}, {"v"}, {"3"}, {"v"}, {"4"}, {"Gm"}, {"esc", "tab"}, {"s"}, {"f"}, {"5a", "decided"}, {"esc", "6"}, {"tab"}, {"G"},
 	} {
 		if look(u.press(keys...).m.View().Content); u.m.dialog.prompt == nil {
 			look(u.press("y").clipboard)

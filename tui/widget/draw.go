@@ -28,6 +28,25 @@ func Fit(line string, width int) string {
 	return line + strings.Repeat(" ", max(0, width-used))
 }
 
+// FitEnd cuts a line at its start, which suits a path.
+func FitEnd(line string, width int) string {
+	if extra := ansi.StringWidth(line) - width; extra > 0 {
+		return ansi.TruncateLeft(line, extra+1, text.Ellipsis)
+	}
+	return line
+}
+
+// SideBySide joins two columns of the given width, with a bar between them.
+func (t *Theme) SideBySide(left, right []string, width int) []string {
+	lines := make([]string, max(len(left), len(right)))
+	left = append(left, make([]string, len(lines)-len(left))...)
+	right = append(right, make([]string, len(lines)-len(right))...)
+	for i := range lines {
+		lines[i] = Fit(left[i], width) + t.Faint.Render(" │ ") + Fit(right[i], width)
+	}
+	return lines
+}
+
 // Spread puts left and right at the two ends of a line. If both do not fit, left is cut.
 func Spread(left, right string, width int) string {
 	room := width - ansi.StringWidth(right)

@@ -14,6 +14,7 @@ import (
 var (
 	codeOrBold = text.Pattern("`` .+? ``|`[^`\n]+`|\\B\\*\\*[^*\\s/](?:[^*\n]*[^*\\s/])?\\*\\*")
 	lineMark   = text.Pattern(`^\s*(?:[-*+] |\d+[.)] |#+ |> )?`)
+	ownLine    = text.Pattern(`^\s*(?:\*\*|[^\s:：]{1,24}(?::(?:\s|$)|：)|[-*+>] |[|#]|\d+[.)] )`)
 	otherMarks = text.Pattern("`[^`\n]+`|\\[([^]\n]*)\\]\\(([^)\\s]*)\\)|\\*+([^*\\s][^*\n]*)\\*+|~~([^~\n]+)~~")
 )
 
@@ -64,4 +65,27 @@ func (t *Theme) Verbatim(markdown string, width int) []string {
 		}
 	}
 	return lines
+}
+
+// Unwrap joins the lines of a paragraph that was wrapped by hand. It keeps the break before a labelled line such as
+// "**Cause**: …", before a list item or a table row, and in code.
+func Unwrap(markdown string) string {
+	var lines []string
+	inFence, canJoin := false, false
+	for line := range strings.SplitSeq(strings.TrimSpace(markdown), "\n") {
+		trimmed := strings.TrimSpace(line)
+		isFence := strings.HasPrefix(trimmed, "```")
+		isText := trimmed != "" && !isFence && !inFence
+		if isText && canJoin && !ownLine().MatchString(line) {
+			lines[len(lines)-1] += " " + trimmed
+			continue
+		}
+		if isText && strings.TrimSpace(lineMark().FindString(line)) == "" {
+			line = trimmed
+		}
+		lines = append(lines, line)
+		inFence = inFence != isFence
+		canJoin = isText && !strings.HasPrefix(trimmed, "#")
+	}
+	return strings.Join(lines, "\n")
 }

@@ -17,10 +17,10 @@ const (
 
 // A Theme holds every style. It is never changed, so any goroutine may use it.
 type Theme struct {
-	Plain, Bold, Muted, Faint, Code lipgloss.Style // Plain and Bold keep the terminal's own colour.
-	Accent, Title, Badge, Match     lipgloss.Style
-	User, Assistant                 lipgloss.Style
-	Good, Warn, Bad                 lipgloss.Style
+	Plain, Bold, Muted, Faint, Code       lipgloss.Style // Plain and Bold keep the terminal's own colour.
+	Accent, Title, Badge, Match, Selected lipgloss.Style
+	User, Assistant                       lipgloss.Style
+	Good, Warn, Bad                       lipgloss.Style
 
 	accentHex, codeHex, mutedHex string // Glamour takes colours as text.
 }
@@ -52,5 +52,6 @@ func NewTheme(dark bool) *Theme {
 	t.Title = t.Accent.Bold(true)
 	t.Badge = t.Title.Reverse(true)
 	t.Match = t.Warn.Reverse(true)
+	t.Selected = t.Accent.Underline(true)
 	return t
 }

@@ -77,6 +77,15 @@ func Clip(lines []string, maxLines, width int) []string {
 	return append(lines[:maxLines-1:maxLines-1], ansi.Truncate(last, min(used, width-1), "")+text.Ellipsis)
 }
 
+// ClipWrapped is Clip for the lines of one paragraph. It fills the last line with the start of the next one.
+func ClipWrapped(lines []string, maxLines, width int) []string {
+	if len(lines) <= maxLines {
+		return lines
+	}
+	last := ansi.Truncate(lines[maxLines-1]+lines[maxLines], width-1, "")
+	return append(lines[:maxLines-1:maxLines-1], last+text.Ellipsis)
+}
+
 // Hang wraps a styled text after a prefix, and indents the following lines by the prefix's width.
 func Hang(prefix, body string, width int) []string {
 	return Prefix(prefix, Wrap(body, width-ansi.StringWidth(prefix)))

@@ -1,0 +1,212 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"holdfast/core/lessons"
+	"holdfast/core/project"
+	"holdfast/core/redact"
+	"holdfast/core/safefile"
+	"holdfast/core/text"
+	"holdfast/tui/widget"
+)
+
+const checkJob jobName = "check"
+
+// A findingsPane lists what holdfast lessons check finds.
+type findingsPane struct {
+	list     widget.List
+	file     *lessons.File // The findings are about this version of the file. It is nil until the first check ends.
+	all      []lessons.Finding
+	err      error
+	followed *lessons.Finding // The list of lessons was last moved to this finding.
+}
+
+// check keeps the old findings on the screen until the new ones are there.
+func (t *lessonsTab) check() {
+	current, file := t.m.data.project, t.file
+	if file == nil {
+		t.findings = findingsPane{}
+		return
+	}
+	t.m.jobs.start(checkJob, func() result {
+		findings, err := current.CheckLessons(file)
+		return func() {
+			if t.file == nil {
+				return
+			}
+			t.findings.file = file
+			t.findings.all = findings
+			t.findings.err = err
+			t.list.Redraw()
+			t.showFindings()
+		}
+	})
+}
+
+// about returns the findings on a lesson's own lines.
+func (p *findingsPane) about(lesson lessons.Lesson) []lessons.Finding {
+	indexOf := func(line int) int {
+		return sort.Search(len(p.all), func(i int) bool { return p.all[i].Line >= line })
+	}
+	return p.all[indexOf(lesson.Start):indexOf(lesson.Start+strings.Count(lesson.Own, "\n")+1)]
+}
+
+// summary is for the title of the pane that the findings hide behind.
+func (p *findingsPane) summary(theme *widget.Theme) string {
+	switch {
+	case p.err != nil:
+		return theme.Bad.Render("the check failed")
+	case len(p.all) > 0:
+		return theme.Warn.Render("tab: " + text.Count(len(p.all), "finding"))
+	}
+	return ""
+}
+
+func (p *findingsPane) describe(theme *widget.Theme) string {
+	switch {
+	case p.err != nil:
+		return theme.Bad.Render("The check failed: " + explain(p.err))
+	case p.file == nil:
+		return theme.Muted.Render("Checking the file…")
+	case len(p.all) == 0:
+		return "The check found nothing to fix or remove."
+	}
+	return "The file has " + text.Count(len(p.all), "finding") + ". Press tab to work through them."
+}
+
+func (t *lessonsTab) showFindings() {
+	theme, file, all := t.m.theme, t.findings.file, t.findings.all
+	drawMessage := func(row, width int) []string {
+		label := " " + theme.Warn.Render(lineLabel(all[row].Line, file.Lines))
+		return widget.Hang(label, theme.Inline(redact.Excerpt(all[row].Message, 400)), width)
+	}
+	drawWithLessons := func(row, width int) []string {
+		lines := drawMessage(row, width)
+		if all[row].Lesson == nil {
+			return lines
+		}
+		return slices.Concat(lines, []string{""}, drawLessonsOf(theme, file, all[row], width), []string{widget.Outside})
+	}
+	rows := widget.RowsOf(all, drawWithLessons, func(f lessons.Finding) string { return f.Message })
+	rows.Folded = drawMessage
+	t.findings.list.Set(rows)
+	t.about.stale = true
+}
+
+// drawLessonsOf draws the lesson that a finding is about, or two similar lessons side by side.
+func drawLessonsOf(theme *widget.Theme, file *lessons.File, finding lessons.Finding, width int) []string {
+	const maxLines = 14
+	column := func(lesson lessons.Lesson, width int) []string {
+		title := widget.Dotted(fmt.Sprint("L", lesson.Start), redact.Excerpt(lesson.Section, 60))
+		if lesson.Red {
+			title = lessons.RedMark + " " + title
+		}
+		body := widget.Clip(theme.Verbatim(lessonText(masked(file, lesson).Text), width), maxLines, width)
+		return append([]string{theme.Muted.Render(title)}, body...)
+	}
+	if finding.Other == nil {
+		return widget.Indent("   ", column(*finding.Lesson, width-3))
+	}
+	half := (width - 4) / 2
+	return widget.Indent(" ", theme.SideBySide(column(*finding.Other, half), column(*finding.Lesson, half), half))
+}
+
+func (t *lessonsTab) selectedFinding() *lessons.Finding {
+	return &t.findings.all[t.findings.list.Cursor]
+}
+
+// followFinding moves the list of lessons to the selected finding.
+func (t *lessonsTab) followFinding() {
+	finding := t.selectedFinding()
+	if finding == t.findings.followed || finding.Lesson == nil {
+		return
+	}
+	t.findings.followed = finding
+	if row := t.rowOf(*finding.Lesson); row >= 0 {
+		t.list.Select(row)
+	}
+}
+
+// open does the most likely thing for the selected lesson or finding.
+func (t *lessonsTab) open() {
+	if !t.onFindings() {
+		t.withLesson(t.edit)()
+		return
+	}
+	finding := *t.selectedFinding()
+	switch {
+	case finding.Kind == lessons.RedCost:
+		t.byCost = false
+		t.toggleSort()
+	case finding.Other != nil:
+		t.resolveDuplicate(finding)
+	case finding.Lesson == nil || finding.Kind == lessons.UnclosedBlock:
+		t.openEditor()
+	default:
+		t.edit(*finding.Lesson)
+	}
+}
+
+func (t *lessonsTab) resolveDuplicate(finding lessons.Finding) {
+	left, right := *finding.Other, *finding.Lesson
+	choices := widget.Paragraphs([]string{
+		fmt.Sprintf("Keep L%d on the left, and move L%d to archive/", left.Start, right.Start),
+		fmt.Sprintf("Keep L%d on the right, and move L%d to archive/", right.Start, left.Start),
+		"Merge them into one lesson…",
+		"Keep both, and stop reporting them",
+	})
+	theme, file, drawChoice := t.m.theme, t.findings.file, choices.Draw
+	choices.Draw = func(row, width int) []string {
+		if row > 0 {
+			return drawChoice(row, width)
+		}
+		both := drawLessonsOf(theme, file, finding, width)
+		both = widget.Clip(both, max(2, t.m.height-11), width) // The choices must stay in view.
+		return append(widget.Indent(widget.Outside, append(both, "")), drawChoice(row, width)...)
+	}
+	actions := []func(){
+		func() { t.keepOne(left, right) },
+		func() { t.keepOne(right, left) },
+		func() { t.merge(left, right) },
+		t.ignoreFinding,
+	}
+	t.m.dialog.pick("These lessons are nearly the same", choices, func(row int) { actions[row]() })
+}
+
+// keepOne is a merge that takes no text from the other lesson, so the kept one inherits its 🔴.
+func (t *lessonsTab) keepOne(keep, other lessons.Lesson) {
+	message := fmt.Sprintf("Kept L%d and moved L%d to archive/", keep.Start, other.Start)
+	t.saveLesson(message, func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+		return p.MergeLessons(keep, other, keep.Body())
+	})
+}
+
+func (t *lessonsTab) merge(keep, other lessons.Lesson) {
+	save := func(typed string) {
+		t.saveLesson("Merged the lessons", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+			return p.MergeLessons(keep, other, typed)
+		})
+	}
+	title := fmt.Sprintf("One lesson in place of L%d and L%d", keep.Start, other.Start)
+	draft := text.Clean(lessons.MergeDraft(keep, other))
+	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
+}
+
+func (t *lessonsTab) ignoreFinding() {
+	if !t.onFindings() {
+		t.m.flash.warn("Press tab and select a finding first.")
+		return
+	}
+	finding := *t.selectedFinding()
+	if finding.Lesson == nil || finding.Kind == lessons.RedCost {
+		t.m.flash.warn("This finding cannot be ignored. Press enter to fix it.")
+		return
+	}
+	t.saveLesson("The check now skips this lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+		return p.IgnoreFindings(*finding.Lesson)
+	})
+}

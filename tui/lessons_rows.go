@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"holdfast/core/lessons"
+	"holdfast/core/redact"
+	"holdfast/core/text"
+	"holdfast/tui/widget"
+)
+
+// This file draws the list of lessons.
+
+var bulletOrHeadingMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
+
+// masked returns a lesson of the file with its secrets masked.
+func masked(file *lessons.File, lesson lessons.Lesson) lessons.Lesson {
+	shown, _ := file.Masked().At(lesson.Start)
+	return shown
+}
+
+// lessonText returns Markdown from the lessons file without its first bullet and 🔴, and ready to be wrapped.
+func lessonText(markdown string) string {
+	markdown = bulletOrHeadingMark().ReplaceAllString(text.Clean(redact.Head(markdown, foldedBytes)), "")
+	return widget.Unwrap(strings.TrimPrefix(markdown, lessons.RedMark+" "))
+}
+
+func (t *lessonsTab) lessonRows() widget.Rows {
+	file := t.file
+	rows := widget.RowsOf(t.rows,
+		func(row, width int) []string { return t.drawLesson(row, width, false) },
+		func(r lessonRow) string { return masked(file, r.Lesson).Own })
+	if t.byCost {
+		rows.Folded = func(row, width int) []string { return t.drawLesson(row, width, true) }
+	}
+	return rows
+}
+
+func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
+	const costWidth, maxFoldedLines = 7, 2
+	theme, r := t.m.theme, t.rows[row]
+	flag, mark, costStyle := " ", "  ", theme.Muted
+	if len(t.findings.about(r.Lesson)) > 0 {
+		flag = theme.Warn.Bold(true).Render("!")
+	}
+	if r.Red {
+		mark = lessons.RedMark
+		costStyle = theme.Bold
+	}
+	prefix := " " + theme.Muted.Render(lineLabel(r.Start, t.file.Lines)) + flag + mark + " "
+	if !t.byCost && !t.redOnly && width >= minColumnsWidth {
+		prefix += strings.Repeat("  ", min(3, max(0, r.Depth-1)))
+	}
+	textWidth := width - costWidth - lipgloss.Width(prefix)
+	lines := t.drawLessonText(r, textWidth)
+	if folded {
+		lines = widget.Clip(lines, maxFoldedLines, textWidth)
+	}
+	lines = widget.Prefix(prefix, lines)
+	if r.cost > 0 {
+		lines[0] = widget.Spread(lines[0], costStyle.Render(text.Number(r.cost)), width)
+	}
+	return append(t.linesAbove(row), lines...)
+}
+
+func (t *lessonsTab) drawLessonText(r lessonRow, width int) []string {
+	theme := t.m.theme
+	own := lessonText(masked(t.file, r.Lesson).Own)
+	switch {
+	case r.Retired:
+		return widget.Paint(theme.Muted.Strikethrough(true), widget.Unmark(own), width)
+	case r.Kind == lessons.Heading && !t.byCost:
+		title, rest, hasMore := strings.Cut(own, "\n")
+		lines := widget.Paint(theme.Title, widget.Unmark(title), width)
+		if hasMore {
+			lines = append(lines, theme.Verbatim(rest, width)...)
+		}
+		return lines
+	case r.Section == lessons.Preamble && !r.Red:
+		return widget.Paint(theme.Muted, own, width)
+	}
+	return theme.Verbatim(own, width)
+}
+
+// linesAbove returns the heading or the blank line that sets a row apart from the one before it.
+func (t *lessonsTab) linesAbove(row int) []string {
+	r, previous := t.rows[row], t.rows[max(0, row-1)]
+	heading := func(title string) []string { return widget.Heading(row, " "+t.m.theme.Title.Render(title)) }
+	switch {
+	case t.byCost && (row == 0 || previous.isRed() != r.isRed()):
+		if r.isRed() {
+			return heading("Marked 🔴: the cost in every session")
+		}
+		return heading("Not marked: what a 🔴 would cost")
+	case t.byCost:
+		return nil
+	case t.redOnly && (row == 0 || previous.Section != r.Section) && !t.startsSection(r):
+		return heading(redact.Excerpt(r.Section, 100))
+	case r.Kind == lessons.Heading && row > 0:
+		return []string{widget.Outside}
+	}
+	return nil
+}
+
+// startsSection reports whether a lesson is its own section's heading.
+func (t *lessonsTab) startsSection(r lessonRow) bool {
+	return slices.ContainsFunc(t.file.Sections, func(s lessons.Section) bool {
+		return r.Kind == lessons.Heading && s.Start == r.Start
+	})
+}

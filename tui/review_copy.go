@@ -1,0 +1,109 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"holdfast/core/redact"
+	"holdfast/core/session"
+	"holdfast/core/transcript"
+	"holdfast/tui/widget"
+)
+
+// This file copies from the transcript.
+
+// copyRows copies the selected range as Markdown, a message as it was written, or tool calls with their output.
+func (t *reviewTab) copyRows() {
+	p, s := &t.transcript, t.m.data.session
+	first, last := p.selectedRows()
+	rows, isRange := p.rows[first:last+1], p.selecting
+	p.selecting = false
+	t.m.jobs.start(blockingJob, func() result {
+		var copied string
+		var err error
+		if isRange {
+			copied, err = rowsAsMarkdown(s, rows)
+		} else {
+			copied, err = eventsAsText(s, rows[0].events)
+		}
+		return func() {
+			if err != nil {
+				t.m.flash.fail(err)
+			} else {
+				t.m.copyText(copied)
+			}
+		}
+	})
+}
+
+// eventsAsText returns a message's text, or each tool call's input or diff followed by its output.
+func eventsAsText(s *session.Session, events []transcript.Event) (string, error) {
+	if events[0].Kind != transcript.ToolCall {
+		return events[0].Text, nil
+	}
+	var parts []string
+	size := 0
+	for i := 0; i < len(events) && size <= maxClipboardBytes; i++ {
+		call, err := s.ShowEvent(&events[i])
+		if err != nil {
+			return "", err
+		}
+		part := strings.TrimRight(call.Text, "\n")
+		if call.IsDiff {
+			part = events[i].Call.Target + "\n" + part
+		}
+		if output := strings.TrimSpace(call.Output); output != "" {
+			part += "\n\n" + output
+		}
+		parts = append(parts, part)
+		size += len(part)
+	}
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// rowsAsMarkdown writes each message under its speaker. A tool call is one line, unless the user has unfolded it.
+func rowsAsMarkdown(s *session.Session, rows []row) (string, error) {
+	var out strings.Builder
+	for _, r := range rows {
+		e := r.event()
+		switch {
+		case out.Len() > maxClipboardBytes:
+		case r.isGroup() && r.unfolded: // Its calls follow as rows of their own.
+		case e.Kind == transcript.ToolCall && r.unfolded:
+			details, err := eventsAsText(s, r.events)
+			if err != nil {
+				return "", err
+			}
+			fmt.Fprintf(&out, "%s\n%s\n\n", callsAsMarkdown(r.events), fenced(details))
+		case e.Kind == transcript.ToolCall:
+			out.WriteString(callsAsMarkdown(r.events) + "\n")
+		case isMessage(e) || e.Kind == transcript.Aside || r.unfolded:
+			about := widget.Dotted(fmt.Sprint("L", e.Line), session.Describe(e).About)
+			fmt.Fprintf(&out, "**%s** (%s)\n\n%s\n\n", e.Speaker(), about, strings.TrimSpace(e.Text))
+		default:
+			fmt.Fprintf(&out, "*L%d: %s*\n\n", e.Line, session.Describe(e).About)
+		}
+	}
+	return strings.TrimSpace(out.String()), nil
+}
+
+func callsAsMarkdown(calls []transcript.Event) string {
+	var out strings.Builder
+	for i := range calls {
+		target := redact.Excerpt(calls[i].Call.Target, 250)
+		if strings.Contains(target, "`") {
+			target = "` " + target + " `"
+		}
+		fmt.Fprintf(&out, "- L%d %s: `%s`\n", calls[i].Line, session.Describe(&calls[i]).About, target)
+	}
+	return out.String()
+}
+
+// fenced puts code in a fence that is longer than any fence inside it.
+func fenced(code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += fence
+	}
+	return fence + "\n" + code + "\n" + fence
+}

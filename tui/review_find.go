@@ -1,0 +1,69 @@
+package tui
+
+import (
+	"strings"
+
+	"holdfast/core/redact"
+	"holdfast/core/session"
+	"holdfast/core/transcript"
+	"holdfast/core/work"
+)
+
+// This file finds text in the transcript.
+
+// rowText returns the text that find looks through: what a row shows, and the part of a message that is folded.
+// It may read the transcript's file.
+func rowText(s *session.Session, r row) string {
+	if r.isGroup() && r.unfolded {
+		return "" // Its calls are rows of their own.
+	}
+	var texts []string
+	for i := range r.events {
+		texts = append(texts, eventText(s, &r.events[i]))
+	}
+	if r.unfolded && r.event().Kind == transcript.ToolCall {
+		details, _ := eventsAsText(s, r.events) // The row shows any error.
+		texts = append(texts, redact.Head(details, unfoldedBytes))
+		for _, step := range s.Subagent(r.event()) {
+			texts = append(texts, step.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func eventText(s *session.Session, e *transcript.Event) string {
+	if e.Kind == transcript.ToolCall {
+		target := work.Relative(e.Call.Target, s.Transcript.LaunchDir)
+		return e.Call.ShortName() + " " + redact.Head(target, unfoldedBytes)
+	}
+	return session.Describe(e).About + "\n" + redact.Head(e.Text, unfoldedBytes)
+}
+
+// seekMatch takes one step towards the match in the selected row: it scrolls to the match, or unfolds what hides
+// it. It reports whether another step is needed.
+func (p *transcriptPane) seekMatch(find *finder) bool {
+	r, ok := p.selected()
+	if !ok {
+		return false
+	}
+	cursor := p.list.Cursor
+	if line := find.matcher.FirstLine(p.list.RowLines(cursor)); line >= 0 {
+		p.list.RevealLine(line)
+		return false
+	}
+	if r.unfolded {
+		return false
+	}
+	target := cursor
+	if r.isGroup() { // The last call that matches is taken, because find goes up from there.
+		matches := textMatcher(find.query)
+		for i := range r.events {
+			if matches(eventText(p.session, &r.events[i])) {
+				target = cursor + 1 + i
+			}
+		}
+	}
+	p.setUnfolded(cursor, true)
+	p.list.Jump(target)
+	return true
+}

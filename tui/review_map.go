@@ -1,0 +1,168 @@
+package tui
+
+import (
+	"cmp"
+	"sort"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"holdfast/core/snapshot"
+	"holdfast/core/transcript"
+	"holdfast/tui/widget"
+)
+
+const (
+	mapJob       jobName = "map"
+	wideMapWidth         = 130 // From this width on, the map has its whole legend beside it.
+)
+
+// These marks differ in shape, so that the map reads without colour. A taller bar means that more is carried.
+const (
+	leftOutBar     = "▁"
+	compactionMark = "┃"
+	mapCursorMark  = "◆"
+)
+
+var carriedBars = []string{"▃", "▅", "▇"}
+
+// A sessionMap is one row that stands for the whole session. Every message gets the same share of its width.
+type sessionMap struct {
+	cells     []mapCell
+	requested mapKey
+}
+
+type mapKey struct {
+	snapshot *snapshot.Snapshot
+	width    int
+}
+
+// A mapCell counts the messages in one column. In a short session, several columns show the same message.
+type mapCell struct {
+	line                               int // A click goes here. It is the column's first line.
+	compaction                         int // This is the line of a compaction in the column, or 0.
+	messages, carried, pinned, dropped int
+}
+
+func mapLegend(theme *widget.Theme, width int) string {
+	entry := func(mark, meaning string) string { return "  " + mark + " " + theme.Muted.Render(meaning) }
+	if width < 80 {
+		return ""
+	}
+	legend := entry(theme.Good.Render(carriedBars[2]), "carried") + entry(theme.Muted.Render(leftOutBar), "left out")
+	if width >= wideMapWidth {
+		legend += entry(theme.Warn.Render(compactionMark), "compaction") + entry(theme.Title.Render(mapCursorMark), "cursor")
+	}
+	return legend
+}
+
+// update counts the cells again when the snapshot or the window's width has changed.
+func (s *sessionMap) update(m *Model) {
+	key := mapKey{m.data.snapshot, m.width}
+	if key == s.requested || m.data.session == nil {
+		return
+	}
+	s.requested = key
+	events := m.data.session.Transcript.Events
+	width := max(1, m.width-2-ansi.StringWidth(mapLegend(m.theme, m.width)))
+	m.jobs.start(mapJob, func() result {
+		cells := countCells(events, key.snapshot, width)
+		return func() {
+			if s.requested == key {
+				s.cells = cells
+			}
+		}
+	})
+}
+
+func countCells(events []transcript.Event, snap *snapshot.Snapshot, width int) []mapCell {
+	var points []*transcript.Event
+	for i := range events {
+		if e := &events[i]; e.Speech() || e.Kind == transcript.Compaction && !e.Sidechain {
+			points = append(points, e)
+		}
+	}
+	if points == nil {
+		return nil
+	}
+	cells := make([]mapCell, width)
+	for column := range cells {
+		first := column * len(points) / width
+		end := max(first+1, (column+1)*len(points)/width)
+		cell := &cells[column]
+		cell.line = points[first].Line
+		for _, e := range points[first:end] {
+			cell.add(e, snap)
+		}
+	}
+	return cells
+}
+
+func (c *mapCell) add(e *transcript.Event, snap *snapshot.Snapshot) {
+	if e.Kind == transcript.Compaction {
+		c.compaction = e.Line
+		return
+	}
+	c.messages++
+	switch {
+	case snap.Pinned[e.Line]:
+		c.pinned++
+	case snap.Reasons[e.Line] != "":
+		c.carried++
+	case snap.Dropped[e.Line]:
+		c.dropped++
+	}
+}
+
+func (c mapCell) look(theme *widget.Theme) (string, *lipgloss.Style) {
+	switch {
+	case c.compaction > 0:
+		return compactionMark, &theme.Warn
+	case c.pinned > 0:
+		return pinnedMark, &theme.Accent
+	case c.carried > 0:
+		return carriedBars[(c.carried*len(carriedBars)-1)/c.messages], &theme.Good
+	case c.dropped > 0:
+		return droppedMark, &theme.Bad
+	}
+	return leftOutBar, &theme.Muted
+}
+
+// columnOf returns the last column that starts at or before a line.
+func (s *sessionMap) columnOf(line int) int {
+	return max(0, sort.Search(len(s.cells), func(i int) bool { return s.cells[i].line > line })-1)
+}
+
+// draw marks the cursor's line, and colours the lines from first to last if a range is selected.
+func (s *sessionMap) draw(theme *widget.Theme, width, cursor, first, last int) string {
+	if s.cells == nil {
+		return widget.Fit("", width)
+	}
+	cursorColumn := s.columnOf(cursor)
+	var row, run strings.Builder
+	runStyle := &theme.Plain // Styling is slow, so neighbours with the same style are styled together.
+	for column, cell := range s.cells {
+		mark, style := cell.look(theme)
+		if column == cursorColumn {
+			mark, style = mapCursorMark, &theme.Title
+		} else if cell.line >= first && cell.line <= last {
+			style = &theme.Selected
+		}
+		if style != runStyle {
+			row.WriteString(runStyle.Render(run.String()))
+			run.Reset()
+			runStyle = style
+		}
+		run.WriteString(mark)
+	}
+	return widget.Fit(" "+row.String()+runStyle.Render(run.String())+mapLegend(theme, width), width)
+}
+
+// lineAt returns the line that a column of the screen stands for, or 0.
+func (s *sessionMap) lineAt(x int) int {
+	if x < 1 || x > len(s.cells) {
+		return 0
+	}
+	return cmp.Or(s.cells[x-1].compaction, s.cells[x-1].line)
+}

@@ -38,12 +38,12 @@ var (
 	failureSigns = []sign{
 		{"--- FAIL", lineStart}, {"FAILED ", lineStart}, {"error[E", lineStart}, {"error TS", anywhere},
 		{": error", afterLocation}, {".go:", afterLocation}, {"not ok ", lineStart},
-		{"FAIL", lineStart}, {"panic: ", lineStart}, {"error: ", lineStart}, {"[ERROR]", lineStart},
+		{"FAIL", lineStart}, {"panic: ", lineStart}, {"[ERROR]", lineStart},
 		{"npm ERR!", lineStart}, {"npm error", lineStart}, {"ELIFECYCLE", anywhere}, {"make: ***", lineStart},
 		{"result: FAILED", anywhere}, {"BUILD FAIL", anywhere}, {"TEST FAIL", anywhere}, {"Build FAILED", lineStart},
 		{"Failed!", lineStart}, {"...Failed", anywhere}, {"ERROR task failed", anywhere},
 		{" fail", afterCount}, {" error", afterCount}, {" issue", afterCount}, {" offense", afterCount},
-		{" problem", afterCount}, {": command not found", anywhere},
+		{" problem", afterCount}, {"error: ", lineStart}, {": command not found", anywhere},
 	}
 	successSigns = []sign{
 		{"ok ", lineStart}, {"ok\n", lineStart}, {"PASS", lineStart}, {"OK\n", lineStart}, {"OK (", lineStart},
@@ -87,6 +87,8 @@ func readOutput(result *transcript.Result, data []byte) string {
 
 	failure, success := findSigns(output + "\n")
 	switch {
+	case strings.HasPrefix(failure, "error: "), strings.Contains(failure, ": command not found"):
+		result.Verdict = transcript.ReportsError
 	case failure != "":
 		result.Verdict = transcript.ReportsFailure
 	case truncated:

@@ -83,8 +83,9 @@ const (
 	NoVerdict Verdict = iota
 	Silent            // The command printed nothing.
 	ReportsSuccess
-	ReportsFailure
-	Truncated // The end of the output, where the verdict would be, is not in the transcript.
+	ReportsFailure // A line is worded as test runners, compilers and linters word a failure.
+	ReportsError   // A line reports an error in words that any program may use.
+	Truncated      // The end of the output, where the verdict would be, is not in the transcript.
 )
 
 // A Result is how a call or a background job ended. The output itself stays in the file.

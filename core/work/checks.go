@@ -31,7 +31,7 @@ type finding struct {
 	outcome outcome
 	turns   int // The user has begun this many turns since.
 	steps   []*step
-	shown   []*step // These are the steps that no later run has replaced.
+	shown   []*step // These are the steps that are printed.
 }
 
 func (f *finding) moment() moment { return moment{f.Line, f.steps[len(f.steps)-1].index} }
@@ -71,11 +71,11 @@ func readChecks(commands []command, jobEnds map[string]jobEnd, options Options, 
 			whole := options.WithStoredOutput(*result)
 			result = &whole
 		}
-		if hasCheck {
-			h.addChecks(c, steps, result)
-		}
 		if i < recentCommandCount && c.turns < recentTurns {
 			h.addActions(c, steps, result)
+		}
+		if hasCheck {
+			h.addChecks(c, steps, result)
 		}
 	}
 	return h
@@ -104,17 +104,23 @@ func (h *checkHistory) addActions(c command, steps []*step, result *transcript.R
 			actions = append(actions, s)
 		}
 	}
-	// A failure is put down to the actions only if no step of another role can have caused it.
+	// Nothing is said if the failure may be a probe's or a one-liner's, or is plainly a check's.
 	hasOtherCause := slices.ContainsFunc(c.steps, func(s *step) bool {
-		return s.setsExit && s.role != action && s.role != plumbing
+		isFailedCheck := s.role == check && result.Verdict == transcript.ReportsFailure
+		return isFailedCheck || s.setsExit && (s.role == probe || s.role == throwaway)
 	})
-	hasEvidence := result.ExitCode > 0 && !result.Killed || result.Verdict == transcript.ReportsFailure
+	hasEvidence := result.ExitCode > 0 && !result.Killed || result.Verdict == transcript.ReportsFailure ||
+		result.Verdict == transcript.ReportsError
 	switch {
 	case actions == nil:
 	case result.Status == transcript.Succeeded:
 		h.later = append(h.later, newFinding(c, actions, passed, result))
 	case hasEvidence && !hasOtherCause && !slices.ContainsFunc(actions, h.isExperiment):
-		h.add(newFinding(c, actions, failed, result))
+		f := newFinding(c, actions, failed, result)
+		// A check on the same line may be what failed, so it is named too.
+		isInnocent := func(s *step) bool { return !s.setsExit || s.role == plumbing }
+		f.shown = slices.DeleteFunc(slices.Clone(steps), isInnocent)
+		h.add(f)
 	}
 }
 
@@ -132,10 +138,13 @@ func (h *checkHistory) isExperiment(s *step) bool {
 func outcomeOf(s *step, all []*step, result *transcript.Result) outcome {
 	exitedWell := result.Status == transcript.Succeeded
 	sawAllLines := s.firstLines == 0 || int(result.OutputLines) < s.firstLines
+	mayBeAnothers := slices.ContainsFunc(all, func(other *step) bool {
+		return (other.role == action || other.role == throwaway) && (!other.setsExit || !exitedWell)
+	})
 	switch {
 	case s.setsExit && exitedWell && !result.Killed:
 		return passed
-	case result.Verdict == transcript.ReportsFailure:
+	case result.Verdict == transcript.ReportsFailure, result.Verdict == transcript.ReportsError && !mayBeAnothers:
 		return failed
 	case result.Killed:
 		return unknown

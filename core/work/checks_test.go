@@ -89,7 +89,7 @@ func TestTheResultOfACheck(t *testing.T) {
 		{"set -e\nmake lint\necho fine", 0, "fine", passed},
 		{"bash scripts/run-tests.sh", 2, "", failing},
 		{"cargo fmt && cargo test", 101, "", failing},
-		{"npm ci && npm test", 1, "network is down", unknown},
+		{"npm ci && npm test", 1, "network is down", failing},
 		{"timeout 5 pytest", 124, "", unknown},
 		{"pytest", 143, "Command timed out after 2m 0s", unknown},
 
@@ -163,6 +163,11 @@ func TestChecks(t *testing.T) {
 			s.dir = root + "/web"
 			s.run("npm test", "")
 		}, []string{"Passed: `npm test` (in web)"}},
+		{"a call that was recorded after its cd", func(s *session) {
+			s.user("test the site")
+			s.dir = root + "/web"
+			s.run("cd web && npm test", "")
+		}, []string{"Passed: `npm test` (in web)"}},
 		{"a narrower pass", func(s *session) {
 			s.fail("pytest", "FAILED tests/test_a.py::test_x")
 			s.run("pytest tests/test_b.py", "")
@@ -187,6 +192,14 @@ func TestChecks(t *testing.T) {
 		}, []string{"Changed: a.go", "Passed: `go test ./...`", "Committed: 1a2b3c4 Drop the tag"}},
 		{"a failed push", func(s *session) { s.fail("git push", "error: failed to push") },
 			[]string{"Still failing: `git push` printed “error: failed to push”"}},
+		{"an error that may be the push's", func(s *session) {
+			s.fail("go test ./... && git push", "ok  \tshop\nerror: failed to push")
+		}, []string{
+			"Still failing: `go test ./...` or `git push` printed “error: failed to push”",
+			"Result not known: `go test ./...`",
+		}},
+		{"a failure that is plainly the check's", func(s *session) { s.fail("go test ./... && git push", "FAIL") },
+			[]string{"Still failing: `go test ./...` printed “FAIL”"}},
 		{"a failed push two prompts ago", func(s *session) {
 			s.fail("git push", "error: failed to push")
 			s.user("leave that")

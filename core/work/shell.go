@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -216,8 +217,8 @@ func (p *parser) call(call *syntax.CallExpr, outputs []string, c context) {
 	}
 	switch words[0] {
 	case "cd", "pushd", "Set-Location":
-		if target := words[len(words)-1]; len(words) > 1 && target != "-" && !strings.HasPrefix(target, "$") {
-			p.dir = resolve(p.dir, target)
+		if len(words) > 1 {
+			p.changeDir(words[len(words)-1])
 		}
 		return
 	case "set":
@@ -233,6 +234,14 @@ func (p *parser) call(call *syntax.CallExpr, outputs []string, c context) {
 	}
 	s.addOutputs(outputs)
 	p.steps = append(p.steps, s)
+}
+
+func (p *parser) changeDir(target string) {
+	// Claude Code may record a call after it has run, and then gives the folder that the cd led to.
+	isThereAlready := strings.HasSuffix(p.dir, "/"+path.Clean(target))
+	if target != "-" && !strings.HasPrefix(target, "$") && !isThereAlready {
+		p.dir = resolve(p.dir, target)
+	}
 }
 
 // value returns a word without its quotes. What cannot be known stays as it was written, with its "$".

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"flag"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,7 +21,8 @@ func longWork(s *fake.Session) {
 	for i := 0; len(s.Bytes()) < 40<<20; i++ {
 		s.User(fmt.Sprintf("Change step %d of the checkout, and never touch table %d", i, i))
 		for j := range 4 {
-			s.Say(fmt.Sprintf("I decided to split **step %d.%d**.\n\n- it reads `cart/%d.go`\n- 送料は税込みで表示します\n\n", i, j, j) + strings.Repeat("The totals are added in cents. ", 12))
+			s.Say(fmt.Sprintf("I decided to split **step %d.%d**.\n\n- it reads `cart/%d.go`\n", i, j, j) +
+				"- 送料は税込みで表示します\n\n" + strings.Repeat("The totals are added in cents. ", 12))
 			s.Run(fmt.Sprint("go test ./step", i), output)
 			s.Edit(fmt.Sprintf("cart/%d.go", i), "a", "b")
 		}
@@ -43,7 +46,8 @@ func (u *user) timed(msg tea.Msg) time.Duration {
 	return longest
 }
 
-// benchmark repeats some input. Its ns/op includes the background work. ms/frame is each input's slowest frame, on average.
+// benchmark repeats some input. Its ns/op includes the background work.
+// ms/frame is each input's slowest frame, on average.
 func benchmark[M tea.Msg](b *testing.B, u *user, name string, inputs []M) {
 	b.Run(name, func(b *testing.B) {
 		frames := make([]time.Duration, len(inputs))
@@ -56,8 +60,16 @@ func benchmark[M tea.Msg](b *testing.B, u *user, name string, inputs []M) {
 	})
 }
 
+var transcriptFlag = flag.String("transcript", "", "make BenchmarkKeys use a copy of this transcript")
+
 func BenchmarkKeys(b *testing.B) {
-	u := newUser(b, longWork).write(lessonsFile, someLessons).open(160, 45)
+	u := newUser(b, longWork).write(lessonsFile, someLessons)
+	if *transcriptFlag != "" {
+		content, err := os.ReadFile(*transcriptFlag)
+		u.must(err)
+		u.must(os.WriteFile(u.options().Path, content, 0o600))
+	}
+	u.open(200, 55)
 	for _, c := range []struct {
 		name string
 		keys []string
@@ -74,11 +86,12 @@ func BenchmarkKeys(b *testing.B) {
 		{"no match", []string{"/", "the zebra", "esc"}},
 		{"as of", []string{"Gktt"}},
 		{"tabs", []string{"134562"}},
-		{"keyword", []string{"5a", "cents", "enter", "u2"}},
+		{"keyword", []string{"5a", "cents", "esc", "2"}},
+		{"long scroll", slices.Repeat([]string{"pgup"}, 60)},
 	} {
 		benchmark(b, u, c.name, keystrokes(c.keys...))
 	}
-	benchmark(b, u, "resize", []tea.WindowSizeMsg{{Width: 250, Height: 70}, {Width: 160, Height: 45}})
+	benchmark(b, u, "resize", []tea.WindowSizeMsg{{Width: 250, Height: 70}, {Width: 200, Height: 55}})
 }
 
 func BenchmarkOpen(b *testing.B) {
@@ -118,7 +131,8 @@ func BenchmarkExtremes(b *testing.B) {
 		{"2 MB of lessons", func(b testing.TB) *user {
 			var file strings.Builder
 			for i := 0; file.Len() < 2<<20; i++ {
-				fmt.Fprintf(&file, "## Part %d\n- 🔴 Rule %d holds.\n- Step %d is run by `scripts/%d.sh`, after the one before it.\n\n", i, i, i, i)
+				fmt.Fprintf(&file, "## Part %d\n- 🔴 Rule %d holds.\n", i, i)
+				fmt.Fprintf(&file, "- Step %d is run by `scripts/%d.sh`, after the one before it.\n\n", i, i)
 			}
 			return newUser(b, checkout).write(lessonsFile, file.String())
 		}},

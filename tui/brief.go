@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,7 +95,12 @@ func describeSaving(built brief.Brief, file *lessons.File) string {
 	if file == nil || file.Tokens == 0 {
 		return ""
 	}
-	tokens := text.Tokens(strings.Join(built.Parts[1:], ""))
+	tokens := 0
+	for _, part := range built.Parts[1:] { // The first part holds no lessons, and the last may hold the snapshot.
+		if !slices.Contains(built.Snapshot.Parts, part) {
+			tokens += text.Tokens(part)
+		}
+	}
 	cost := "Lessons: about " + text.Round(tokens) + " tokens"
 	if tokens >= file.Tokens {
 		return cost + "."

@@ -43,7 +43,8 @@ type user struct {
 func newUser(t testing.TB, story func(*fake.Session)) *user {
 	home := safefile.Resolve(t.TempDir())
 	u := &user{TB: t, messages: make(chan tea.Msg), env: claude.Env{
-		Home: home, ConfigDir: filepath.Join(home, ".claude"), StateDir: filepath.Join(home, "state"), WorkDir: filepath.Join(home, "shop"),
+		Home: home, ConfigDir: filepath.Join(home, ".claude"),
+		StateDir: filepath.Join(home, "state"), WorkDir: filepath.Join(home, "shop"),
 	}}
 	u.must(os.Mkdir(u.env.WorkDir, 0o700))
 	if story != nil {
@@ -53,7 +54,8 @@ func newUser(t testing.TB, story func(*fake.Session)) *user {
 }
 
 func (u *user) must(err error) {
-	if u.Helper(); err != nil {
+	u.Helper()
+	if err != nil {
 		u.Fatal(err)
 	}
 }
@@ -139,9 +141,11 @@ func (u *user) do(msg tea.Msg) *user {
 }
 
 var namedKeys = map[string]tea.KeyPressMsg{
-	"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab}, "shift+tab": {Code: tea.KeyTab, Mod: tea.ModShift},
-	"up": {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "left": {Code: tea.KeyLeft}, "right": {Code: tea.KeyRight},
-	"pgup": {Code: tea.KeyPgUp}, "pgdown": {Code: tea.KeyPgDown}, "home": {Code: tea.KeyHome}, "end": {Code: tea.KeyEnd},
+	"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab},
+	"shift+tab": {Code: tea.KeyTab, Mod: tea.ModShift},
+	"up":        {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "left": {Code: tea.KeyLeft}, "right": {Code: tea.KeyRight},
+	"pgup": {Code: tea.KeyPgUp}, "pgdown": {Code: tea.KeyPgDown},
+	"home": {Code: tea.KeyHome}, "end": {Code: tea.KeyEnd},
 	"space": {Code: tea.KeySpace, Text: " "},
 }
 
@@ -252,7 +256,8 @@ func (u *user) click(words string) *user {
 }
 
 func (u *user) expect(holds bool, format string, args ...any) *user {
-	if u.Helper(); !holds {
+	u.Helper()
+	if !holds {
 		u.Fatalf("%s\n%s", fmt.Sprintf(format, args...), u.screen())
 	}
 	return u

@@ -11,7 +11,10 @@ import (
 func (u *user) everything() string {
 	marks := u.stored().Marks
 	all := fmt.Sprint(marks.Pins, marks.Drops, marks.Notes)
-	for _, name := range []string{lessonsFile, configFile, "CLAUDE.md", "docs/session/archive/lessons.md", "docs/session/next-session.md", "docs/session/environment.md"} {
+	for _, name := range []string{
+		lessonsFile, configFile, "CLAUDE.md",
+		"docs/session/archive/lessons.md", "docs/session/next-session.md", "docs/session/environment.md",
+	} {
 		all += "\n" + name + ": " + u.read(name)
 	}
 	return strings.ReplaceAll(all, u.env.Home, "~")
@@ -54,11 +57,14 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 func TestFastTypingDoesTheSameAsSlow(t *testing.T) {
 	for _, keys := range [][]string{
 		{"pq"}, {"pp"}, {"ppp"}, {"pxq"}, {"pkkpgxuq"}, {"a", "note", "enter", "q"}, {"/", "walnut", "enter", "kpq"},
-		{"/", "touch", "enter", "nnp"}, {"4", "rr"}, {"4", "ddu"}, {"4e", "!", "enter", "rq"}, {"5", "enter", "jdd"}, {"gVjjxq"}, {"opq"}, {":", "3", "enter", "pq"}, {"4l", "enter", "!", "enter"}, {"5a", "walnut", "enter", "dq"}, {"3H", "x", "enter", "q"},
+		{"/", "touch", "enter", "nnp"}, {"4", "rr"}, {"4", "ddu"}, {"4e", "!", "enter", "rq"},
+		{"5", "enter", "jdd"}, {"gVjjxq"}, {"opq"}, {":", "3", "enter", "pq"}, {"4l", "enter", "!", "enter"},
+		{"5a", "walnut", "enter", "dq"}, {"3H", "x", "enter", "q"},
 	} {
 		t.Run(strings.Join(keys, " "), func(t *testing.T) {
 			slow, fast := atCheckout(t).press(keys...), atCheckout(t).hurry(keys...)
-			fast.expect(fast.everything() == slow.everything() && fast.quit == slow.quit, "fast: %s\nslow: %s", fast.everything(), slow.everything())
+			fast.expect(fast.everything() == slow.everything() && fast.quit == slow.quit,
+				"fast: %s\nslow: %s", fast.everything(), slow.everything())
 		})
 	}
 }
@@ -72,12 +78,15 @@ func TestAFailedEditKeepsTheUIOpen(t *testing.T) {
 func TestAnEditAfterAnOutsideChangeIsRefusedAndItsTextKept(t *testing.T) {
 	theirs := strings.Replace(someLessons, "whole cents", "decimals now", 1)
 	u := atCheckout(t).press("4je", " Mine.").write(lessonsFile, theirs).press("enter")
-	u.sees("changed", "Prices are whole cents. Mine.", "decimals now").expect(u.read(lessonsFile) == theirs, "their change was overwritten")
-	u.press("esc").sees("Your text is kept").press("a", "enter").finds(u.read(lessonsFile), "decimals now", "whole cents. Mine.")
+	u.sees("changed", "Prices are whole cents. Mine.", "decimals now")
+	u.expect(u.read(lessonsFile) == theirs, "their change was overwritten")
+	u.press("esc").sees("Your text is kept").press("a", "enter")
+	u.finds(u.read(lessonsFile), "decimals now", "whole cents. Mine.")
 }
 
 func TestAnEditAndItsUndoKeepAnOutsideChangeElsewhere(t *testing.T) {
 	u := atCheckout(t).press("4je", " Mine.").write(lessonsFile, "Theirs.\n\n"+someLessons).press("enter")
 	u.finds(u.read(lessonsFile), "Theirs.", "cents. Mine.").write(lessonsFile, u.read(lessonsFile)+"- More.\n")
-	u.press("u").expect(u.read(lessonsFile) == "Theirs.\n\n"+someLessons+"- More.\n", "undo left %q", u.read(lessonsFile))
+	u.press("u")
+	u.expect(u.read(lessonsFile) == "Theirs.\n\n"+someLessons+"- More.\n", "undo left %q", u.read(lessonsFile))
 }

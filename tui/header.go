@@ -22,7 +22,11 @@ type header struct {
 
 // newHeader shortens the tabs' labels until the project's name fits beside them.
 func newHeader(m *Model) header {
-	h := header{m: m, project: redact.Excerpt(filepath.Base(m.data.project.Root), 30)}
+	root := m.data.project.Root
+	if root == "" && m.data.session != nil { // The session's folder is gone.
+		root = m.data.session.Transcript.LaunchDir
+	}
+	h := header{m: m, project: redact.Excerpt(filepath.Base(root), 30)}
 	if m.width >= 110 {
 		h.brand = " holdfast "
 	}

@@ -54,8 +54,12 @@ func toggleHelp(m *Model) {
 	var entries []entry
 	addKeys := func(heading string, keys []binding) {
 		entries = append(entries, entry{meaning: theme.Title.Render(heading)})
+		column := 0
 		for _, b := range keys {
-			entries = append(entries, entry{theme.Accent.Render(b.keys), b.help})
+			column = max(column, len(b.keys)+2)
+		}
+		for _, b := range keys {
+			entries = append(entries, entry{theme.Accent.Render(widget.Fit(b.keys, min(column, m.width/3))), b.help})
 		}
 		entries = append(entries, entry{})
 	}
@@ -65,11 +69,8 @@ func toggleHelp(m *Model) {
 	}
 	addKeys("Everywhere", globalKeys(m))
 	draw := func(row, width int) []string {
-		term := ""
-		if entries[row].term != "" {
-			term = widget.Fit(entries[row].term, min(21, width/2))
-		}
-		return widget.Hang(" "+term, entries[row].meaning, width)
+		return widget.Hang(" "+entries[row].term, entries[row].meaning, width)
 	}
-	m.dialog.pick("Help", widget.RowsOf(entries[:len(entries)-1], draw, func(e entry) string { return e.meaning }), nil)
+	rows := widget.RowsOf(entries[:len(entries)-1], draw, func(e entry) string { return e.meaning })
+	m.dialog.pick("Help", rows, nil)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -35,7 +36,8 @@ func TestTheRealCursorFollowsJapaneseInput(t *testing.T) {
 func TestTheMouse(t *testing.T) {
 	u := atCheckout(t).click("walnut").isOn("walnut")
 	u.click("2 tool calls").click("2 tool calls").sees("go vet ./cart")
-	u.click("4 Lessons").click("Prices").press("m").click("a new section").click("a new section").sees("The new section's name")
+	u.click("4 Lessons").click("Prices").press("m").click("a new section").click("a new section")
+	u.sees("The new section's name")
 
 	u = newUser(t, chatter(30)).open(120, 30)
 	wheel := func(button tea.MouseButton, notches int) {
@@ -76,6 +78,44 @@ func TestEveryKeyOnEveryTab(t *testing.T) {
 		}
 	}
 }
+
+// TestRandomKeys mixes keys, clicks, sizes and changes on disk, and often does not wait for the jobs between them.
+func TestRandomKeys(t *testing.T) {
+	keys := strings.Fields(`1 2 3 4 5 6 2 2 4 j k j k g G tab enter enter esc esc p x o V y z [ ] : / n a e d s f r
+		t v u A T P m H ? space up`)
+	for seed := range uint64(*randomRuns) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			u := newUser(t, checkout).write(lessonsFile, someLessons+"\n"+similarLessons)
+			u.addSession(otherID, u.env.WorkDir, garden)
+			u.launch(120, 30)
+			for range 400 {
+				switch roll := random.IntN(100); {
+				case roll < 2:
+					u.send(tea.WindowSizeMsg{Width: 20 + random.IntN(150), Height: 8 + random.IntN(40)})
+				case roll < 7:
+					x, y := random.IntN(u.m.width), random.IntN(u.m.height)
+					u.send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft})
+				case roll < 9:
+					u.converse(chatter(1))
+					u.send(result(u.m.data.reload))
+				case roll < 10:
+					u.wait().write(lessonsFile, []string{"", someLessons, similarLessons, "\xff\xfe"}[random.IntN(4)])
+					u.send(result(u.m.data.reload))
+				default:
+					u.send(keystrokes(keys[random.IntN(len(keys))])[0])
+				}
+				for u.running > 0 && random.IntN(5) > 0 {
+					u.receive(<-u.messages)
+				}
+				u.seesItFit()
+			}
+			u.wait().expect(len(u.m.keyQueue) == 0, "%d keys are stuck", len(u.m.keyQueue))
+		})
+	}
+}
+
+var randomRuns = flag.Int("random-runs", 4, "how many seeds TestRandomKeys tries")
 
 var update = flag.Bool("update", false, "write the key table into docs/keys.md")
 

@@ -118,7 +118,7 @@ func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool)
 	if folded {
 		lines = widget.ClipWrapped(lines, 1, textWidth)
 	}
-	indent := strings.Repeat(" ", 1+lipgloss.Width(item.mark))
+	indent := strings.Repeat(" ", 3+lipgloss.Width(item.mark))
 	body := widget.Indent(indent, item.drawText(theme, width-len(indent), folded))
 	return append(widget.Prefix(prefix, lines), body...)
 }

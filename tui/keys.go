@@ -28,9 +28,10 @@ func (m *Model) bindings() []binding {
 func globalKeys(m *Model) []binding {
 	tab := m.active.base()
 	list := m.focusedPane().list
+	zoomHint := hintIf(len(m.active.panes()) > 1, "zoom")
 	keys := []binding{
 		{"tab shift+tab", "", "go to the other pane", func() { tab.focus = 1 - tab.focus }},
-		{"z", hintIf(len(m.active.panes()) > 1, "zoom"), "give this pane the whole window, or share it again", tab.toggleZoom},
+		{"z", zoomHint, "give this pane the whole window, or share it again", tab.toggleZoom},
 		{"/", "find", "find text in this pane", m.find.ask},
 		{"n", "", "go to the next match; in the transcript, to an older one", func() { m.find.next(1) }},
 		{"N", "", "go to the previous match", func() { m.find.next(-1) }},

@@ -56,7 +56,10 @@ func (t *keywordsTab) panes() []pane {
 	if t.m.data.session == nil {
 		t.effect.list.Empty = t.m.data.whyNoSession()
 	}
-	return []pane{{title: "Keywords", list: &t.list, percent: 34}, {title: title, list: &t.effect.list, highlight: t.effect.matcher}}
+	return []pane{
+		{title: "Keywords", list: &t.list, percent: 34},
+		{title: title, list: &t.effect.list, highlight: t.effect.matcher},
+	}
 }
 
 func (t *keywordsTab) forgetSession() { *t = keywordsTab{baseTab: baseTab{m: t.m}} }
@@ -152,7 +155,8 @@ func (t *keywordsTab) drawRow(row, width int) []string {
 	if count := t.hits[r.Word]; count > 0 {
 		hits = text.Count(count, "hit")
 	}
-	return []string{widget.Spread(" "+word, theme.Accent.Render(hits)+theme.Muted.Render(fmt.Sprintf("  %-7s", origin)), width)}
+	right := theme.Accent.Render(hits) + theme.Muted.Render(fmt.Sprintf("  %-7s", origin))
+	return []string{widget.Spread(" "+word, right, width)}
 }
 
 func (t *keywordsTab) sync() {

@@ -206,7 +206,7 @@ func (t *lessonsTab) ignoreFinding() {
 		t.m.flash.warn("This finding cannot be ignored. Press enter to fix it.")
 		return
 	}
-	t.saveLesson("The check now skips this lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
+	t.saveLesson("Ignored the finding", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
 		return p.IgnoreFindings(*finding.Lesson)
 	})
 }

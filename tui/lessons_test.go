@@ -82,7 +82,8 @@ func TestLabelledLinesKeepTheirBreaks(t *testing.T) {
 }
 
 func TestTheRedOnlyViewShowsAHeadingLessonOnce(t *testing.T) {
-	u := atLessons(t, "## 🔴 Never force-push\nIt loses work.\n\n"+someLessons).press("f").sees("Refunds").cannotSee("Prices")
+	u := atLessons(t, "## 🔴 Never force-push\nIt loses work.\n\n"+someLessons)
+	u.press("f").sees("Refunds").cannotSee("Prices")
 	u.expect(strings.Count(u.pane(0), "Never force-push") == 1, "the heading is not shown exactly once")
 }
 

@@ -52,7 +52,8 @@ func mapLegend(theme *widget.Theme, width int) string {
 	}
 	legend := entry(theme.Good.Render(carriedBars[2]), "carried") + entry(theme.Muted.Render(leftOutBar), "left out")
 	if width >= wideMapWidth {
-		legend += entry(theme.Warn.Render(compactionMark), "compaction") + entry(theme.Title.Render(mapCursorMark), "cursor")
+		legend += entry(theme.Warn.Render(compactionMark), "compaction")
+		legend += entry(theme.Title.Render(mapCursorMark), "cursor")
 	}
 	return legend
 }

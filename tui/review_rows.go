@@ -54,7 +54,11 @@ func (p *transcriptPane) drawRow(index, width int) []string {
 		rule := p.theme.Warn.Render(strings.Repeat("━", max(0, (width-ansi.StringWidth(label)-1)/2)))
 		lines = append(lines, widget.Outside, " "+rule+p.theme.Warn.Render(label)+rule)
 	} else {
-		lines = append(lines, widget.Fit(p.mark(r), p.textIndent())+p.summaryLine(r, width))
+		prefix := p.mark(r)
+		if width >= minColumnsWidth {
+			prefix += p.theme.Faint.Render(p.lineLabel(r.event().Line))
+		}
+		lines = append(lines, widget.Fit(prefix, p.textIndent())+p.summaryLine(r, width))
 	}
 	bar := strings.Repeat(" ", markWidth) + p.theme.Faint.Render("│ ")
 	return append(lines, widget.Indent(bar, p.bodies[p.bodyKey(index)])...)

@@ -39,7 +39,8 @@ func TestRescueALineThatIsLeftOut(t *testing.T) {
 		nearest := snap.LeftOutItems()[0]
 		u.press("o").sees("Left out", "p rescue").isOn(fmt.Sprintf("L%d ", nearest.Line)).isOn(nearest.Reason)
 		u.expect(strings.Contains(u.selection(), ownWordsMark) == nearest.ByUser(), "the speaker's mark is wrong")
-		u.press("p").finds(u.stored().Snapshot().Text, nearest.Text).misses(u.selection(), fmt.Sprintf("L%d ", nearest.Line))
+		u.press("p").finds(u.stored().Snapshot().Text, nearest.Text)
+		u.misses(u.selection(), fmt.Sprintf("L%d ", nearest.Line))
 		u.press("o").cannotSee("nearest misses")
 	}
 }
@@ -139,7 +140,7 @@ func TestABackgroundResultIsReadWhereItArrived(t *testing.T) {
 			"<summary>Agent \"survey\" completed</summary>\n<result>" + strings.Repeat("Filler. ", 20) +
 			"There are **three** callers.</result>\n</task-notification>")
 	}).open(120, 30)
-	u.isOn("background result").press("enter").sees("There are three callers.")
+	u.isOn("background result").press("enter").sees("three callers.")
 }
 
 func TestAMovedTranscriptIsFollowed(t *testing.T) {

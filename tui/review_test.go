@@ -61,7 +61,8 @@ func TestPinOneSentence(t *testing.T) {
 
 func TestAddAndRemoveANote(t *testing.T) {
 	u := atCheckout(t).press("a", "enter").sees("the note is empty")
-	u.press("ask Mika").do(tea.PasteMsg{Content: "\r\nfirst\x1b[31m"}).press("enter").finds(u.pane(1), "note: ask Mika first")
+	u.press("ask Mika").do(tea.PasteMsg{Content: "\r\nfirst\x1b[31m"}).press("enter")
+	u.finds(u.pane(1), "note: ask Mika first")
 	u.press("tab", "x").cannotSee("ask Mika")
 }
 

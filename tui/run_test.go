@@ -24,7 +24,8 @@ func (term *terminal) await(t *testing.T, words string) {
 	t.Helper()
 	for chunk := make([]byte, 1<<16); !bytes.Contains(term.written, []byte(words)); {
 		n, err := term.output.Read(chunk)
-		if term.written = append(term.written, chunk[:n]...); err != nil {
+		term.written = append(term.written, chunk[:n]...)
+		if err != nil {
 			t.Fatalf("%v before %q in:\n%s", err, words, ansi.Strip(string(term.written)))
 		}
 	}
@@ -40,7 +41,8 @@ func TestTheRealProgramFollowsFilesAndHonoursNoColor(t *testing.T) {
 			output, display := io.Pipe()
 			go func() {
 				environment := []string{"TERM=xterm-256color", "TTY_FORCE=1", "NO_COLOR=" + noColor}
-				_, err := Run(ctx, u.options(), tea.WithInput(input), tea.WithOutput(display), tea.WithWindowSize(140, 40), tea.WithEnvironment(environment))
+				_, err := Run(ctx, u.options(), tea.WithInput(input), tea.WithOutput(display),
+					tea.WithWindowSize(140, 40), tea.WithEnvironment(environment))
 				display.CloseWithError(err)
 			}()
 			term := terminal{output: output}

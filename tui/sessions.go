@@ -171,7 +171,7 @@ func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	}
 	return append(lines,
 		widget.Spread(" "+theme.Bold.Render(r.Title), age, width),
-		" "+strings.Join(facts, theme.Faint.Render(" · ")))
+		"   "+strings.Join(facts, theme.Faint.Render(" · ")))
 }
 
 // gap returns a blank line to put between rows, if the window is tall enough to spare it.

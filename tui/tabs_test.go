@@ -47,7 +47,8 @@ func TestSessionsListsPreviewsAndOpens(t *testing.T) {
 func TestSearchOpensASessionAtTheMatch(t *testing.T) {
 	u := atCheckout(t)
 	u.addSession(otherID, u.env.WorkDir, garden)
-	u.press("1").hurry("/", "TULIP").finds(u.pane(0), "L1 you Plant the tulips").finds(u.pane(1), "Plant the tulips").cannotSee("Fix the checkout")
+	u.press("1").hurry("/", "TULIP").finds(u.pane(0), "L1 you Plant the tulips")
+	u.finds(u.pane(1), "Plant the tulips").cannotSee("Fix the checkout")
 	u.press("enter").sees("Transcript").isOn("Plant the tulips")
 	u.press("1", "esc", "/", "truffle", "esc").sees("No match").press("T", "enter").finds(u.pane(0), "found a truffle")
 }
@@ -56,21 +57,25 @@ func TestResumeAndTheEditorGetTheTerminal(t *testing.T) {
 	t.Setenv("VISUAL", "vim")
 	u := atCheckout(t).press("1R", "4jE")
 	u.expect(len(u.handedTo) == 2 && u.handedTo[0].Dir == u.env.WorkDir, "handed to %v", u.handedTo)
-	u.finds(fmt.Sprint(u.handedTo[0].Args, u.handedTo[1].Args), "[claude --resume="+sessionID+"]", "+5 "+filepath.Join(u.env.WorkDir, lessonsFile))
+	u.finds(fmt.Sprint(u.handedTo[0].Args, u.handedTo[1].Args),
+		"[claude --resume="+sessionID+"]", "+5 "+filepath.Join(u.env.WorkDir, lessonsFile))
 }
 
 func TestBriefShowsWhatEachSourceGets(t *testing.T) {
-	u := atCheckout(t).press("3").sees("What Claude is given on compact", "Part 1", "/ 10,000", "never touch the invoices", "Lessons: about").cannotSee("# From before")
+	u := atCheckout(t).press("3").sees("What Claude is given on compact")
+	u.sees("Part 1", "/ 10,000", "never touch the invoices", "Lessons: about").cannotSee("# From before")
 	u.press("v").sees("# From before the compaction")
 	for _, source := range claude.Sources {
 		s := u.stored()
 		injected := strings.TrimSpace(strings.Join(hook.Brief(t.Context(), s.Project, source, s).Parts, "\n\n"))
-		u.sees("What Claude is given on "+string(source)).press("ys").expect(u.clipboard == injected, "copied %q", u.clipboard)
+		u.sees("What Claude is given on " + string(source)).press("ys")
+		u.expect(u.clipboard == injected, "copied %q", u.clipboard)
 	}
 }
 
 func TestTheCursorStaysOnItsLesson(t *testing.T) {
-	u := atCheckout(t).press("4G").write(lessonsFile, "- First.\n\n"+someLessons+"- Last.\n").notice().sees("Last.").isOn("住所")
+	u := atCheckout(t).press("4G").write(lessonsFile, "- First.\n\n"+someLessons+"- Last.\n").notice()
+	u.sees("Last.").isOn("住所")
 	u.press("m", "enter").isOn("住所").press("r").isOn("🔴 住所")
 }
 
@@ -80,7 +85,8 @@ func TestAKeywordShowsItsEffectWhileTyped(t *testing.T) {
 		s.Say("Let me look at the walnut module.")
 		chatter(30)(s)
 	}).open(80, 24)
-	u.press("5Ga", "walnut").sees("Enters the snapshot", "walnut module").expect(u.read(configFile) == "", "it was saved unasked")
+	u.press("5Ga", "walnut").sees("Enters the snapshot", "walnut module")
+	u.expect(u.read(configFile) == "", "it was saved unasked")
 	u.press("enter").isOn("walnut 1 hit project")
 	u.press("e", "s").sees("Leaves the snapshot", "walnut module").press("esc", "d").cannotSee("walnut")
 }
@@ -97,7 +103,8 @@ func TestKeywordsOpensOnSomethingUseful(t *testing.T) {
 		s.User("Which queue should the walnut service use?")
 		s.Say("Good morning. I decided on the plain one.")
 	}).open(120, 30).press("5")
-	u.isOn("decided 1 hit").finds(u.pane(1), "I decided on the plain one.").sees("defaults with no hits").cannotSee("決定")
+	u.isOn("decided 1 hit").finds(u.pane(1), "I decided on the plain one.")
+	u.sees("defaults with no hits").cannotSee("決定")
 	u.press("j", "enter").sees("決定").press("enter").cannotSee("決定")
 	u.press("a", "almond", "enter").expect(strings.HasPrefix(u.pane(0), "almond"), "the user's own is not first")
 	u.press("j", "tab", "d").sees("Select a keyword first").press("enter").sees("Transcript").isOn("I decided")
@@ -109,7 +116,8 @@ func TestBriefKeepsEveryWordAndNumberAndHidesEmptyParts(t *testing.T) {
 		s.User("1")
 	}).open(200, 60).press("3").sees("Part 1", "1. Clear it").cannotSee("Part 2").press("y")
 	words := regexp.MustCompile(`[\pL\pN_]+`)
-	u.finds(strings.Join(words.FindAllString(u.pane(0), -1), " "), strings.Join(words.FindAllString(u.clipboard, -1), " "))
+	wordsOf := func(s string) string { return strings.Join(words.FindAllString(s, -1), " ") }
+	u.finds(wordsOf(u.pane(0)), wordsOf(u.clipboard))
 }
 
 func TestAPreviewStartsWhereTheSessionStopped(t *testing.T) {

@@ -20,9 +20,13 @@ func TestEverySizeFits(t *testing.T) {
 		sizes = append(sizes, tea.WindowSizeMsg{Width: width, Height: 24})
 	}
 	for height := 1; height <= 70; height += 1 + height/30*9 {
-		sizes = append(sizes, tea.WindowSizeMsg{Width: minWidth, Height: height}, tea.WindowSizeMsg{Width: minSideBySideWidth, Height: height})
+		sizes = append(sizes, tea.WindowSizeMsg{Width: minWidth, Height: height})
+		sizes = append(sizes, tea.WindowSizeMsg{Width: minSideBySideWidth, Height: height})
 	}
-	for _, keys := range []string{"1", "1/the", "2", "2lv", "2?", "2o", "2Vkk", "2z", "2:", "4l", "4s", "2gjP", "3", "3H", "4", "4Ge", "5athe", "6l"} {
+	for _, keys := range []string{
+		"1", "1/the", "2", "2lv", "2?", "2o", "2Vkk", "2z", "2:",
+		"4l", "4s", "2gjP", "3", "3H", "4", "4Ge", "5athe", "6l",
+	} {
 		t.Run(keys, func(t *testing.T) {
 			t.Parallel()
 			u := atCheckout(t).press(keys)
@@ -39,7 +43,8 @@ func everywhereSaid(t testing.TB, words string) *user {
 		s.Branch = words
 		s.Name(words)
 		s.User("Never lose " + words)
-		s.Say("I decided on " + words + "\n\n`" + words + "`\n\n```\n" + words + "\n```\n\n| a |\n|---|\n| " + words + " |\n\n[link](x:" + words + ")")
+		s.Say("I decided on " + words + "\n\n`" + words + "`\n\n```\n" + words +
+			"\n```\n\n| a |\n|---|\n| " + words + " |\n\n[link](x:" + words + ")")
 		s.Tool(words, fake.Input{Description: words}, fake.Outcome{Output: words})
 		s.Tool("AskUserQuestion", fake.Input{}, fake.Outcome{Answers: map[string]string{words: words}})
 		s.Edit(words, "", words)
@@ -53,10 +58,13 @@ func everywhereSaid(t testing.TB, words string) *user {
 // tour visits each tab, list and dialog, with all rows unfolded, and copies what it passes.
 func (u *user) tour(look func(frame string)) {
 	for _, keys := range [][]string{
-		{"1"}, {"/", "lose", "esc"}, {"2", "g"}, {"j"}, {"P"}, {"esc", "j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"Gp"},
-		{"Vg"}, {"gp", "o"}, {"o", "tab"}, {"G"}, {"v"}, {"3"}, {"v"}, {"4"}, {"Gm"}, {"esc", "tab"}, {"s"}, {"f"}, {"5a", "decided"}, {"esc", "6"}, {"tab"}, {"G"},
+		{"1"}, {"/", "lose", "esc"}, {"2", "g"}, {"j"}, {"P"}, {"esc", "j", "enter"},
+		{"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"j", "enter"}, {"Gp"},
+		{"Vg"}, {"gp", "o"}, {"o", "tab"}, {"G"}, {"v"}, {"3"}, {"v"}, {"4"}, {"Gm"},
+		{"esc", "tab"}, {"s"}, {"f"}, {"5a", "decided"}, {"esc", "6"}, {"tab"}, {"G"},
 	} {
-		if look(u.press(keys...).m.View().Content); u.m.dialog.prompt == nil {
+		look(u.press(keys...).m.View().Content)
+		if u.m.dialog.prompt == nil {
 			look(u.press("y").clipboard)
 		}
 	}
@@ -76,7 +84,8 @@ func TestEscapesAreInert(t *testing.T) {
 	u := everywhereSaid(t, "a\x1b[2Jb\x1b]0;owned\ac\x1b[5md\u009b2Je\bf\u202eg&#27;[5m&#x1b;[2J%1b[2J\x1bc")
 	u.tour(func(frame string) {
 		u.misses(frame, "\x1b[5m").seesItFit()
-		u.expect(!strings.ContainsAny(styles.ReplaceAllString(frame, ""), "\x00\x1b\a\b\r\u009b\u202e"), "a control passed: %q", frame)
+		unstyled := styles.ReplaceAllString(frame, "")
+		u.expect(!strings.ContainsAny(unstyled, "\x00\x1b\a\b\r\u009b\u202e"), "a control passed: %q", frame)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 // drop a line, and it is quick enough to run while a frame is drawn.
 
 var (
-	codeOrBold = text.Pattern("`` .+? ``|`[^`\n]+`|\\B\\*\\*[^*\\s/](?:[^*\n]*[^*\\s/])?\\*\\*")
+	codeOrBold = text.Pattern("```+|`` .+? ``|`[^`\n]+`|\\B\\*\\*[^*\\s/](?:[^*\n]*[^*\\s/])?\\*\\*")
 	lineMark   = text.Pattern(`^\s*(?:[-*+] |\d+[.)] |#+ |> )?`)
 	ownLine    = text.Pattern(`^\s*(?:\*\*|[^\s:：]{1,24}(?::(?:\s|$)|：)|[-*+>] |[|#]|\d+[.)] )`)
 	otherMarks = text.Pattern("`[^`\n]+`|\\[([^]\n]*)\\]\\(([^)\\s]*)\\)|\\*+([^*\\s][^*\n]*)\\*+|~~([^~\n]+)~~")
@@ -21,6 +21,9 @@ var (
 // Inline styles code spans and bold text, and removes their marks.
 func (t *Theme) Inline(markdown string) string {
 	return codeOrBold().ReplaceAllStringFunc(markdown, func(span string) string {
+		if strings.HasPrefix(span, "```") { // It is a fence, not the start of a span.
+			return span
+		}
 		if strings.HasPrefix(span, "`") {
 			return t.Code.Render(strings.TrimSpace(strings.Trim(span, "`")))
 		}

@@ -13,7 +13,7 @@ type Popup struct {
 
 // Place centres the pop-up in an area, and makes it only as tall as its rows need.
 func (p *Popup) Place(area Rect) {
-	width := min(area.W-2, maxPopupWidth)
+	width := min(area.W, maxPopupWidth)
 	p.List.Focused = true
 	p.List.Resize(width-BoxMargin, area.H-2)
 	height := p.List.LinesNeeded(area.H-2) + 2

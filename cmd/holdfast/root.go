@@ -8,7 +8,7 @@ import (
 	"holdfast/core/project"
 )
 
-// app is what every command is made with.
+// An app holds the environment that every command runs in.
 type app struct{ env claude.Env }
 
 func newRoot(env claude.Env) *cobra.Command {
@@ -17,7 +17,8 @@ func newRoot(env claude.Env) *cobra.Command {
 		Use:   "holdfast [SESSION]",
 		Short: "Keep your own words across Claude Code's compactions",
 		Long: "See what will be carried across /compact and into new sessions, and change it.\n\n" +
-			"SESSION is an id, the start of one, or a transcript's path. Left out, it is this project's live session, else its newest.",
+			"SESSION is a session's id, the start of its id, or the path of its transcript. " +
+			"If you leave it out, holdfast takes this project's running session, or else its latest.",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeSession,
 		RunE:              a.runUI,
@@ -30,8 +31,8 @@ func newRoot(env claude.Env) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Look", a.sessions(), a.show(), a.search(), a.recall(), a.snapshot(), a.brief(), a.audit(), a.demo())
-	group("Curate", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
+	group("Read", a.sessions(), a.show(), a.search(), a.recall(), a.snapshot(), a.brief(), a.audit(), a.demo())
+	group("Choose what is kept", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep())
 	hintArguments(root)
@@ -46,6 +47,7 @@ func misused(cmd *cobra.Command, err error) error {
 	return hint.Errorf("usage: "+cmd.UseLine()+"; see "+cmd.CommandPath()+" --help", "%w", err)
 }
 
+// hintArguments makes every command add its usage to an error in its arguments.
 func hintArguments(cmd *cobra.Command) {
 	if check := cmd.Args; check != nil {
 		cmd.Args = func(cmd *cobra.Command, args []string) error { return misused(cmd, check(cmd, args)) }
@@ -55,5 +57,5 @@ func hintArguments(cmd *cobra.Command) {
 	}
 }
 
-// project is the one that the working directory belongs to.
+// project opens the project that the working directory belongs to.
 func (a app) project() (*project.Project, error) { return project.Open(a.env, a.env.WorkDir) }

@@ -52,7 +52,7 @@ func (a app) search() *cobra.Command {
 	flags.BoolVar(&query.All, "all", false, "look in every project")
 	flags.BoolVar(&query.Tools, "tools", false, "also look in tool calls, their output and subagents' transcripts")
 	flags.BoolVar(&query.Exact, "exact", false, "find exactly this text, ignoring case, newest first")
-	flags.StringVar(&since, "since", "", "only messages since a `DATE` such as 2026-11-30, or of the last 12h, 7d or 2w")
+	flags.StringVar(&since, "since", "", "only messages since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
 	flags.StringVar(&from, "from", "", "only messages from this `SPEAKER`: user or claude")
 	flags.IntVar(&query.Limit, "limit", rankedLimit, "the most matches to print, or 0 for all; 200 with --exact")
 	speakers := []cobra.Completion{string(transcript.User), string(transcript.Claude)}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,8 +51,9 @@ func parseRanges(s string) ([]lineRange, error) {
 		ranges = append(ranges, r)
 	}
 	for _, r := range ranges {
-		if r.last < r.first {
-			return nil, hint.Errorf("write the lower line first, as in L12-40", "%s is not a range", r)
+		if r.first < 1 || r.last < r.first {
+			const fix = "lines start at L1, and the lower one comes first, as in L12-40"
+			return nil, hint.Errorf(fix, "%s is not a range", r)
 		}
 	}
 	if len(ranges) > maxRanges {
@@ -69,9 +71,16 @@ func (s *scope) lines(t *transcript.Transcript, ranges []lineRange) (string, err
 		if err != nil {
 			return "", err
 		}
-		section := "\n\n" + heading(s.name(s.target), quotes[0].time, r.first, min(r.last, t.Lines)) + note
-		printed, rest := page(quotes, r, MaxLength-reserve-text.Units(answer+section), i == 0)
-		if printed != "" {
+		var when time.Time
+		if len(quotes) > 0 {
+			when = quotes[0].time
+		}
+		section := "\n\n" + heading(s.name(s.target), when, r.first, min(r.last, t.Lines)) + note
+		room := MaxLength - reserve - text.Units(answer+section)
+		printed, rest := page(quotes, r, room, i == 0)
+		if room <= 0 {
+			rest = r
+		} else if printed != "" || rest.first == 0 {
 			answer += section + printed
 		}
 		if rest.first == 0 {
@@ -81,7 +90,8 @@ func (s *scope) lines(t *transcript.Transcript, ranges []lineRange) (string, err
 		for _, r := range append([]lineRange{rest}, ranges[i+1:]...) {
 			later = append(later, r.String())
 		}
-		return answer + "\n\nThe rest did not fit. " + s.command(s.target, strings.Join(later, " ")) + " prints it.", nil
+		command := s.command(s.target, strings.Join(later, " "))
+		return answer + "\n\nThe rest did not fit. " + command + " prints it.", nil
 	}
 	return answer, nil
 }
@@ -107,7 +117,7 @@ func page(quotes []quote, r lineRange, room int, mayCut bool) (printed string, r
 		if !whole && (printed != "" || !mayCut) {
 			to = from
 		} else {
-			block := "\n" + q.print(from, to)
+			block := "\n" + q.print(transcript.Span{Start: from, End: to})
 			printed += block
 			room -= text.Units(block)
 		}
@@ -138,11 +148,11 @@ func (s *scope) quotesOn(t *transcript.Transcript, r lineRange) (quotes []quote,
 	if len(quotes) == 0 {
 		quotes, err = s.otherQuotes(t, r)
 	} else if calls > 0 {
-		note = "\n(Left out: " + text.Count(calls, "tool call") + ". Recall the lines between two messages to see theirs.)"
+		note = "\n[" + text.Count(calls, "tool call") + " left out. A range with no message in it shows them.]"
 	}
 	if len(quotes) == 0 && err == nil {
 		around := lineRange{first: max(1, r.first-nearby), last: min(t.Lines, r.last+nearby)}
-		err = hint.Errorf("try "+s.command(s.target, around.String()), "nothing was said or done on %s", r)
+		note = "\nNothing was said or done there. Try " + s.command(s.target, around.String()) + "."
 	}
 	return quotes, note, err
 }

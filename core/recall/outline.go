@@ -19,11 +19,15 @@ const (
 	longestRequest  = 300
 )
 
+// shortAnswer is the most bytes of a message, such as "yes, do it", that says nothing without the question before it.
+const shortAnswer = 24
+
 // A request is a message that starts a turn.
 type request struct {
 	line int
 	time time.Time
 	text string
+	size int
 	rank int // When not all requests fit, those with the lowest ranks are listed.
 }
 
@@ -34,21 +38,28 @@ func (s *scope) outline(t *transcript.Transcript) string {
 	if len(requests) == 0 {
 		return header + "Nothing has been asked yet."
 	}
-	header += "These are the user's requests, in order. " + s.command(s.target, "L12-40") + " prints what was said there."
+	header += "These are the user's requests, in order. " +
+		s.command(s.target, "L12-40") + " prints what was said there."
 	if line := lastCompaction(t); line != "" {
 		header += " The conversation was last compacted at " + line + "."
 	}
 	list := func(count, length int) string { return header + listRequests(requests, t.Lines, count, length) }
+	// As many requests as possible are listed, and then each is made as long as the room allows.
 	count := sort.Search(min(len(requests), MaxLength), func(n int) bool { return !fits(list(n+1, shortestRequest)) })
-	extra := sort.Search(longestRequest-shortestRequest, func(n int) bool { return !fits(list(count, shortestRequest+n+1)) })
+	extra := sort.Search(longestRequest-shortestRequest, func(n int) bool {
+		return !fits(list(count, shortestRequest+n+1))
+	})
 	return list(count, shortestRequest+extra)
 }
 
-// requestsOf ranks the first and the latest requests before all others, and those by how much they say.
 func requestsOf(t *transcript.Transcript) []request {
 	var requests []request
+	lastReply := ""
 	for i := range t.Events {
 		e := &t.Events[i]
+		if e.Kind == transcript.Reply && e.Speech() {
+			lastReply = e.Text
+		}
 		asks := e.Kind == transcript.Prompt || e.Kind == transcript.Plan || e.Kind == transcript.Automated
 		if !asks || e.Sidechain || e.Abandoned {
 			continue
@@ -56,18 +67,32 @@ func requestsOf(t *transcript.Transcript) []request {
 		said := redact.Excerpt(e.Text, longestRequest)
 		switch {
 		case e.Via == transcript.Answer:
-			said += " (asked “" + redact.Excerpt(e.About, longestRequest) + "”)"
+			said = text.Clip(said, shortestRequest) + " (asked “" + redact.Excerpt(e.About, longestRequest) + "”)"
 		case e.Speaker() != transcript.User:
 			said = "(from " + string(e.Speaker()) + ", not the user) " + said
+		case len(said) <= shortAnswer && lastReply != "":
+			said += " (after “" + lastLine(lastReply) + "”)"
 		}
-		requests = append(requests, request{line: e.Line, time: e.Time, text: said})
+		lastReply = ""
+		requests = append(requests, request{line: e.Line, time: e.Time, text: said, size: len(e.Text)})
 	}
+	rankRequests(requests)
+	return requests
+}
+
+func lastLine(reply string) string {
+	reply = disarm(reply)
+	return redact.Excerpt(reply[strings.LastIndexByte(reply, '\n')+1:], longestRequest)
+}
+
+// rankRequests puts the first and the latest requests before all others, and ranks those by how much they say.
+func rankRequests(requests []request) {
 	const latest = 10
 	weight := func(i int) int {
 		if i == 0 || i >= len(requests)-latest {
 			return longestRequest * 10
 		}
-		return min(len(requests[i].text), shortestRequest)
+		return min(requests[i].size, shortestRequest)
 	}
 	order := make([]int, len(requests))
 	for i := range order {
@@ -75,11 +100,12 @@ func requestsOf(t *transcript.Transcript) []request {
 	}
 	// Among equals, an order that jumps about spreads the listed requests over the whole session.
 	scattered := func(i int) uint32 { return uint32(i) * 0x9E3779B1 }
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(weight(b)-weight(a), cmp.Compare(scattered(a), scattered(b))) })
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(weight(b)-weight(a), cmp.Compare(scattered(a), scattered(b)))
+	})
 	for rank, i := range order {
 		requests[i].rank = rank
 	}
-	return requests
 }
 
 // listRequests lists the count best requests, each cut to length, and counts the others in the range that holds them.

@@ -28,11 +28,7 @@ type quote struct {
 }
 
 func quoteOf(e *transcript.Event) quote {
-	said := e.Text
-	if e.Option != "" {
-		said += "\n" + e.Option
-	}
-	return quote{line: e.Line, label: labelOf(e), text: disarm(said), time: e.Time}
+	return quote{line: e.Line, label: labelOf(e), text: disarm(e.Text), time: e.Time}
 }
 
 func disarm(s string) string { return strings.TrimSpace(redact.Defang(redact.Safe(s))) }
@@ -40,35 +36,43 @@ func disarm(s string) string { return strings.TrimSpace(redact.Defang(redact.Saf
 // labelOf says who spoke, and on what occasion.
 func labelOf(e *transcript.Event) string {
 	described := session.Describe(e)
-	about := described.About
-	if len(e.Pasted) > 0 {
-		about = strings.TrimPrefix(about+", with pasted text", ", ")
+	const maxOption, maxAbout = 200, 600
+	var about []string
+	if described.About != "" {
+		about = append(about, described.About)
 	}
-	if about == "" {
+	if e.Option != "" {
+		about = append(about, "the option read “"+redact.Excerpt(e.Option, maxOption)+"”")
+	}
+	if len(e.Pasted) > 0 {
+		about = append(about, "with pasted text")
+	}
+	if len(about) == 0 {
 		return string(described.From)
 	}
-	const maxAbout = 400
-	return fmt.Sprintf("%s (%s)", described.From, redact.Excerpt(about, maxAbout))
+	return fmt.Sprintf("%s (%s)", described.From, redact.Excerpt(strings.Join(about, ", "), maxAbout))
 }
 
-// print returns the bytes from to to of the text under its label. It counts the characters that it leaves out.
-func (q quote) print(from, to int) string {
+// print returns some spans of the text, which are in order, under its label. It counts the characters between them.
+func (q quote) print(spans ...transcript.Span) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "L%d %s:", q.line, q.label)
-	if from > 0 {
-		out.WriteString("\n" + leftOut(q.text[:from]))
+	printed := 0
+	for _, span := range spans {
+		out.WriteString(leftOut(q.text[printed:span.Start]))
+		for line := range strings.Lines(strings.Trim(q.text[span.Start:span.End], "\n")) {
+			out.WriteString("\n" + strings.TrimRight(quoteMark+line, " \t\n"))
+		}
+		printed = span.End
 	}
-	for line := range strings.Lines(strings.Trim(q.text[from:to], "\n")) {
-		out.WriteString("\n" + strings.TrimRight(quoteMark+line, " \t\n"))
-	}
-	if to < len(q.text) {
-		out.WriteString("\n" + leftOut(q.text[to:]))
-	}
-	return out.String()
+	return out.String() + leftOut(q.text[printed:])
 }
 
 func leftOut(s string) string {
-	return "[" + text.Count(utf8.RuneCountInString(s), "more character") + "]"
+	if s == "" {
+		return ""
+	}
+	return "\n[" + text.Count(utf8.RuneCountInString(s), "character") + " left out]"
 }
 
 // cost is the most that a character adds to a printed quote.

@@ -53,7 +53,7 @@ func Run(ctx context.Context, env claude.Env, request Request) (string, error) {
 	case len(ranges) == 0 && strings.TrimSpace(request.Text) != "":
 		return s.words(ctx, request.Text)
 	case s.target.Path == "":
-		return "", hint.Errorf("give words to look for in this project's other sessions", "this session has no transcript yet")
+		return "", hint.Errorf("give words to look for in other sessions", "this session has no transcript yet")
 	}
 	t, err := claude.Read(s.target.Path)
 	if err != nil {
@@ -83,28 +83,31 @@ func openScope(env claude.Env, name string) (*scope, error) {
 	case s.own != "":
 		s.target, _ = s.byID(s.own)
 	default:
-		s.target = s.likelyCurrent()
+		s.target = s.defaultSession()
 	}
 	return s, err
 }
 
-// ownProject is the project of the session that asks. The working directory is not enough, since the model can change it.
+// ownProject is the project of the session that asks. The working directory is not enough: the model can change it.
+// A broken config is no reason to refuse, because recall uses none of it.
 func ownProject(env claude.Env) (*project.Project, error) {
-	here, err := project.Open(env, env.WorkDir)
+	here, _ := project.Open(env, env.WorkDir)
+	if env.SessionID == "" {
+		return here, nil
+	}
 	path := env.Transcript(env.SessionID)
-	if env.SessionID == "" || path == "" {
-		return here, err
-	}
-	isOwn := func(e session.Entry) bool { return e.ID == env.SessionID }
 	summary, _ := claude.Peek(path)
-	if summary.LaunchDir != "" {
-		own, err := project.Open(env, summary.LaunchDir)
-		if env.Live()[env.SessionID] != "" && safefile.Exists(own.Root) || safefile.Under(own.Root, here.Root) {
-			return own, err
-		}
+	if summary.LaunchDir == "" { // The transcript is not written yet.
+		return here, nil
 	}
-	if entries, _ := session.List(here, false); summary.LaunchDir == "" || slices.ContainsFunc(entries, isOwn) {
-		return here, err
+	dir := project.SessionDir(env, path, summary.LaunchDir, summary.LastDir)
+	if here.HoldsInAnyWorktree(project.PlaceOf(env, dir)) {
+		return here, nil
+	}
+	// A variable alone must not open another project, so the session must be running or the folder within its project.
+	own, _ := project.Open(env, dir)
+	if safefile.Exists(dir) && (env.Live()[env.SessionID] != "" || safefile.Under(own.Root, here.Root)) {
+		return own, nil
 	}
 	return nil, hint.Errorf("change back to the session's own folder", "this folder is not in the session's project")
 }
@@ -128,10 +131,11 @@ func (s *scope) byID(start string) (session.Entry, error) {
 	return session.Entry{}, hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
 }
 
-// likelyCurrent is the newest session that is running, or else the newest. Every answer names the session that it used.
-func (s *scope) likelyCurrent() session.Entry {
-	live := slices.IndexFunc(s.sessions, func(e session.Entry) bool { return e.Live })
-	return s.sessions[max(live, 0)]
+// defaultSession is the one that other commands take when none is named. Every answer names the session that it used.
+func (s *scope) defaultSession() session.Entry {
+	path, _ := session.Find(s.project, "")
+	place := slices.IndexFunc(s.sessions, func(e session.Entry) bool { return e.Path == path })
+	return s.sessions[max(place, 0)]
 }
 
 // name says which session a text is from.

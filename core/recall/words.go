@@ -21,11 +21,12 @@ const (
 	// hitsToTry leaves room for the hits that are skipped.
 	hitsToTry = 15
 	// minShare is the share of the best hit's score that another hit needs. Weaker ones would only cost tokens.
-	minShare = 0.6
+	minShare = 0.7
 
-	// A match, and each message around it, is cut to at most this many characters.
+	// A match, each message around it, and the end that is kept of a cut message have at most this many characters.
 	matchLength   = 3000
 	contextLength = 900
+	endLength     = 250
 )
 
 // A conversation is the messages of a session, without those that the user rewound.
@@ -185,24 +186,36 @@ func (c *conversation) exchangeAt(hit search.Hit) exchange {
 	return x
 }
 
-// merge adds an exchange to the list, or to the first one there that it shares a message with.
+// merge adds an exchange to the list. It joins all those that share a message, so that none is printed twice.
 func merge(exchanges []exchange, x exchange) []exchange {
 	if len(x.parts) == 0 {
 		return exchanges
 	}
-	for _, earlier := range exchanges {
-		shares := func(i int) bool { return earlier.parts[i].line > 0 }
-		if earlier.conversation != x.conversation || !slices.ContainsFunc(slices.Collect(maps.Keys(x.parts)), shares) {
+	place := slices.IndexFunc(exchanges, x.overlaps)
+	if place < 0 {
+		return append(exchanges, x)
+	}
+	joined := exchange{x.conversation, map[int]part{}}
+	for _, other := range append(slices.Clone(exchanges), x) {
+		if !x.overlaps(other) {
 			continue
 		}
-		for i, p := range x.parts {
-			if !shares(i) || p.match && !earlier.parts[i].match {
-				earlier.parts[i] = p
+		for i, p := range other.parts {
+			if !joined.parts[i].match {
+				joined.parts[i] = p
 			}
 		}
-		return exchanges
 	}
-	return append(exchanges, x)
+	return slices.Insert(slices.DeleteFunc(exchanges, x.overlaps), place, joined)
+}
+
+func (x exchange) overlaps(other exchange) bool {
+	for i := range x.parts {
+		if _, shared := other.parts[i]; shared && x.conversation == other.conversation {
+			return true
+		}
+	}
+	return false
 }
 
 // printExchanges cuts each message to that percent of its usual length.
@@ -216,7 +229,7 @@ func (s *scope) printExchanges(exchanges []exchange, percent int) string {
 		out.WriteString("\n\n" + heading(s.name(x.entry), first.time, first.line, last.line))
 		for n, i := range places {
 			if n > 0 && i > places[n-1]+1 {
-				out.WriteString("\n[" + text.Count(i-places[n-1]-1, "more message") + "]")
+				out.WriteString("\n[" + text.Count(i-places[n-1]-1, "message") + " left out]")
 			}
 			p := x.parts[i]
 			room := contextLength
@@ -224,9 +237,10 @@ func (s *scope) printExchanges(exchanges []exchange, percent int) string {
 				p.label += ", the match"
 				room = matchLength
 			}
-			from, to := p.around(room * percent / 100)
-			out.WriteString("\n" + p.print(from, to))
-			if example == "" && to-from < len(p.text) {
+			_, answered := x.parts[i+1]
+			spans := p.spans(room*percent/100, answered && x.events[i+1].Kind == transcript.Prompt)
+			out.WriteString("\n" + p.print(spans...))
+			if example == "" && spans[0].End-spans[0].Start < len(p.text) {
 				example = s.command(x.entry, lineRange{first: p.line, last: p.line}.String())
 			}
 		}
@@ -237,15 +251,24 @@ func (s *scope) printExchanges(exchanges []exchange, percent int) string {
 	return out.String()
 }
 
-// around returns the bytes to print: about a third of room before the focus, and the rest after it.
-func (p part) around(room int) (from, to int) {
+// spans returns what to print in room: about a third of it before the focus, and the rest after it.
+// With keepEnd it adds the end of the text, which is what the next message answers.
+func (p part) spans(room int, keepEnd bool) []transcript.Span {
 	for p.focus < len(p.text) && !utf8.RuneStart(p.text[p.focus]) {
 		p.focus++
 	}
-	from = p.startBefore(p.focus, room/3)
-	to = p.endAfter(from, room)
+	from := p.startBefore(p.focus, room/3)
+	to := p.endAfter(from, room)
 	if to == len(p.text) {
-		from = min(from, p.startBefore(to, room))
+		return []transcript.Span{{Start: min(from, p.startBefore(to, room)), End: to}}
 	}
-	return from, to
+	if !keepEnd {
+		return []transcript.Span{{Start: from, End: to}}
+	}
+	const shortestGap = 80 // A note on a shorter one would save nothing.
+	end := p.startBefore(len(p.text), endLength)
+	if end < to+shortestGap {
+		return []transcript.Span{{Start: from, End: len(p.text)}}
+	}
+	return []transcript.Span{{Start: from, End: to}, {Start: end, End: len(p.text)}}
 }

@@ -219,6 +219,9 @@ func (c Cache) save(p part, stamp uint64, x index) error {
 			return err
 		}
 	}
+	if p.alone { // The other index is out of date too, and may hold text that the user has removed.
+		_ = os.Remove(strings.TrimSuffix(path, conversationSuffix) + toolsSuffix)
+	}
 	sections := [][]byte{x.entries, x.terms, x.words, x.texts}
 	header := le.AppendUint64(le.AppendUint64(nil, stamp), x.checksum())
 	for _, section := range sections {
@@ -252,7 +255,9 @@ func (c Cache) Prune() error {
 	folders, _ := os.ReadDir(c.Dir)
 	var errs []error
 	for _, entry := range folders {
-		errs = append(errs, pruneFolder(filepath.Join(c.Dir, entry.Name())))
+		if entry.IsDir() {
+			errs = append(errs, pruneFolder(filepath.Join(c.Dir, entry.Name())))
+		}
 	}
 	return errors.Join(errs...)
 }

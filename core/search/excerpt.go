@@ -80,7 +80,8 @@ func appendMerged(spans []transcript.Span, span transcript.Span) []transcript.Sp
 
 // newHit cuts the passage around start out of a message, and puts it on one line.
 func newHit(m Message, source int, highlights []transcript.Span, start int) Hit {
-	hit := Hit{Source: source, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Offset: start, Rewound: m.Rewound}
+	hit := Hit{Source: source, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Rewound: m.Rewound}
+	hit.Offset = start
 	from := passageStart(m.Text, start)
 	var excerpt strings.Builder
 	if from > 0 {

@@ -45,8 +45,14 @@ type entry struct {
 	line     uint32
 	length   uint32 // This is the number of tokens.
 	speaker  uint8  // This is a place in speakers.
-	rewound  bool
+	flags    uint8
 }
+
+// These are the bits of an entry's flags.
+const (
+	rewound = 1 << iota
+	closing // Claude ended a turn with this message.
+)
 
 // speakers are those that ranking and filters tell apart. The first stands for all others.
 var speakers = [...]transcript.Speaker{transcript.Host, transcript.User, transcript.Claude, transcript.Tool, Title}
@@ -58,10 +64,7 @@ func (e *entry) appendTo(data []byte) []byte {
 	for _, n := range [...]uint32{e.size, e.checksum, e.line, e.length} {
 		data = le.AppendUint32(data, n)
 	}
-	if e.rewound {
-		return append(data, e.speaker, 1)
-	}
-	return append(data, e.speaker, 0)
+	return append(data, e.speaker, e.flags)
 }
 
 // all yields each entry with its place in the index.
@@ -71,8 +74,9 @@ func (x *index) all() iter.Seq2[int, entry] {
 			d := (*[entrySize]byte)(x.entries[i*entrySize:])
 			e := entry{
 				key: le.Uint64(d[0:]), time: int64(le.Uint64(d[8:])), offset: le.Uint64(d[16:]),
-				size: le.Uint32(d[24:]), checksum: le.Uint32(d[28:]), line: le.Uint32(d[32:]), length: le.Uint32(d[36:]),
-				speaker: d[40], rewound: d[41] == 1,
+				size: le.Uint32(d[24:]), checksum: le.Uint32(d[28:]),
+				line: le.Uint32(d[32:]), length: le.Uint32(d[36:]),
+				speaker: d[40], flags: d[41],
 			}
 			if !yield(i, e) {
 				return
@@ -87,7 +91,7 @@ func (e *entry) message(data []byte) Message {
 	about, said, _ := strings.Cut(rest, "\n")
 	return Message{
 		Line: int(e.line), From: transcript.Speaker(from), About: about,
-		Time: time.Unix(e.time, 0).UTC(), Text: said, Rewound: e.rewound,
+		Time: time.Unix(e.time, 0).UTC(), Text: said, Rewound: e.flags&rewound != 0,
 	}
 }
 
@@ -130,7 +134,13 @@ func (b *indexer) build(messages []Message, fallback time.Time) index {
 			line:     uint32(m.Line),
 			length:   uint32(len(tokens)),
 			speaker:  uint8(max(0, slices.Index(speakers[:], m.From))),
-			rewound:  m.Rewound,
+		}
+		if m.Rewound {
+			e.flags |= rewound
+		}
+		endsTurn := i+1 == len(messages) || messages[i+1].From == transcript.User
+		if endsTurn && m.From == transcript.Claude && m.About == "" {
+			e.flags |= closing
 		}
 		if m.id == "" && m.Time.IsZero() { // Nothing shows that another message is a copy of this one.
 			e.key += uint64(m.Line)

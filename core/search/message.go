@@ -31,7 +31,7 @@ func MessageOf(e *transcript.Event) Message {
 	case e.Kind == transcript.ToolCall:
 		m.About = redact.Excerpt(e.Call.ShortName(), maxAbout)
 	case e.Kind == transcript.Prompt && e.Via == transcript.Answer:
-		m.Text = e.About + " → " + e.Text
+		m.Text = strings.TrimSpace(e.About + " → " + e.Text + "\n" + e.Option)
 	}
 	if m.Rewound {
 		m.About = strings.TrimSuffix("rewound, "+m.About, ", ")
@@ -56,6 +56,7 @@ type part struct {
 	Source
 	place int // This is the session's place among the sources.
 	tools bool
+	alone bool // This search leaves the session's tools out.
 }
 
 // readConversation returns the session's title, and then what was said in it.

@@ -16,14 +16,19 @@ import (
 type query struct {
 	words    []queryWord
 	patterns []pattern // These are the same in every index. Each index adds its own near words.
-	phrase   string    // This is the whole query, as squash returns it.
+
+	// These three forms of the whole query find the exact phrase.
+	literal  string
+	phrase   string // It is as squash returns it.
+	sequence []byte // It is every token, as an index stores them.
 }
 
 // A queryWord is a distinct token of the query.
 type queryWord struct {
 	term       term
 	kind       terms.Kind
-	folded     string // It is "" for a word that is only matched as it is.
+	importance float64 // It is 1 for an ordinary word.
+	folded     string  // It is "" for a word that is only matched as it is.
 	stem       string
 	letters    uint32 // This is the stem's letterSet.
 	allLetters uint32 // This is the folded word's.
@@ -38,6 +43,7 @@ const (
 	same    closeness = iota // It has the same stem, perhaps written as one word where the other has two.
 	typo                     // It is one or two edits away.
 	related                  // One starts with the other, as "config" and "configuration".
+	synonym                  // They are in one group of synonyms.
 	closenesses
 )
 
@@ -54,33 +60,84 @@ const maxQueryWords = 128
 func newQuery(text string, typing bool) *query {
 	var tokenizer terms.Tokenizer
 	tokens := slices.Clone(tokenizer.Tokens(text))
+	q := &query{literal: strings.TrimSpace(text), phrase: squash(text)}
 	onlyGrammar := !slices.ContainsFunc(tokens, func(t terms.Token) bool { return t.Kind != terms.Stop })
-	q := &query{phrase: squash(text)}
-	places := make([]int, len(tokens)) // Each token's place in q.words, or -1.
 	for i, token := range tokens {
-		written := text[token.Start:token.End]
-		unfinished := typing && token.End == len(text)
-		places[i] = slices.IndexFunc(q.words, func(w queryWord) bool { return w.term == term(token.Term) })
-		isEnglishGrammar := token.Kind == terms.Stop && written[0] < utf8.RuneSelf
-		if places[i] >= 0 || isEnglishGrammar && !onlyGrammar || len(q.words) == maxQueryWords {
+		q.sequence = le.AppendUint32(q.sequence, term(token.Term))
+		isEnglishGrammar := token.Kind == terms.Stop && text[token.Start] < utf8.RuneSelf
+		if isEnglishGrammar && !onlyGrammar || len(q.words) == maxQueryWords || q.placeOf(term(token.Term)) >= 0 {
 			continue
 		}
-		places[i] = len(q.words)
-		word := queryWord{term: term(token.Term), kind: token.Kind, unfinished: unfinished}
-		if onlyGrammar {
-			word.kind = terms.Word
+		word := queryWord{term: term(token.Term), kind: token.Kind, importance: importanceOf(token, text)}
+		word.unfinished = typing && token.End == len(text)
+		if isWord(token, text) || word.unfinished && token.Kind == terms.Word {
+			word.setSpelling(terms.Fold(text[token.Start:token.End]), &tokenizer)
 		}
-		if isWord(token, text) || unfinished && token.Kind == terms.Word {
-			word.setSpelling(terms.Fold(written), &tokenizer)
-		}
+		q.patterns = append(q.patterns, pattern{first: word.term, word: uint8(len(q.words))})
 		q.words = append(q.words, word)
-		q.patterns = append(q.patterns, pattern{first: word.term, word: uint8(places[i])})
-		q.addSplits(places[i], &tokenizer)
+		q.addSplits(len(q.words)-1, &tokenizer)
+		if i > 0 {
+			q.addJoined(text, tokens[i-1], token, &tokenizer)
+		}
 	}
-	for i := 1; i < len(tokens); i++ {
-		q.addJoined(text, tokens[i-1:i+1], places[i-1:i+1], &tokenizer)
-	}
+	q.addSynonyms(&tokenizer)
+	q.discountFillers(&tokenizer)
 	return q
+}
+
+// importanceOf makes a word of Chinese or Japanese, which gives several tokens, weigh about as much as an English one.
+func importanceOf(token terms.Token, text string) float64 {
+	first, _ := utf8.DecodeRuneInString(text[token.Start:])
+	switch token.Kind {
+	case terms.Pair:
+		if unicode.Is(unicode.Katakana, first) || first == 'ー' { // These words are long, so they have many pairs.
+			return 0.3
+		}
+		return 0.5
+	case terms.Identifier:
+		return 0.5
+	case terms.Character:
+		return 0.35
+	case terms.Stop:
+		return 0.1
+	}
+	return 1
+}
+
+func (q *query) discountFillers(tokenizer *terms.Tokenizer) {
+	const fillerShare = 0.5
+	var discounted [maxQueryWords]bool
+	for filler := range strings.FieldsSeq(fillers) {
+		for _, token := range tokenizer.Tokens(filler) {
+			place := q.placeOf(term(token.Term))
+			partOfFiller := token.Kind == terms.Character && token.End-token.Start < len(filler)
+			if place >= 0 && !partOfFiller && !discounted[place] {
+				discounted[place] = true
+				q.words[place].importance *= fillerShare
+			}
+		}
+	}
+}
+
+// placeOf returns the place in words of the word with that term, or -1.
+func (q *query) placeOf(t term) int {
+	return slices.IndexFunc(q.words, func(w queryWord) bool { return w.term == t })
+}
+
+func (q *query) addSynonyms(tokenizer *terms.Tokenizer) {
+	for line := range strings.Lines(synonyms) {
+		group := tokenizer.Tokens(line)
+		for _, word := range group {
+			place := q.placeOf(term(word.Term))
+			if place < 0 {
+				continue
+			}
+			for _, other := range group {
+				p := pattern{first: term(other.Term), word: uint8(place), closeness: synonym}
+				q.patterns = addPattern(q.patterns, p)
+			}
+		}
+	}
 }
 
 func (w *queryWord) setSpelling(folded string, tokenizer *terms.Tokenizer) {
@@ -111,13 +168,13 @@ func (q *query) addSplits(place int, tokenizer *terms.Tokenizer) {
 }
 
 // addJoined lets "work tree" find "worktree".
-func (q *query) addJoined(text string, pair []terms.Token, places []int, tokenizer *terms.Tokenizer) {
-	if pair[0].Kind != terms.Word || pair[1].Kind != terms.Word || slices.Min(places) < 0 {
+func (q *query) addJoined(text string, first, second terms.Token, tokenizer *terms.Tokenizer) {
+	if first.Kind != terms.Word || second.Kind != terms.Word {
 		return
 	}
-	joined := termOf(terms.Fold(text[pair[0].Start:pair[0].End]+text[pair[1].Start:pair[1].End]), tokenizer)
-	for _, place := range places {
-		q.patterns = append(q.patterns, pattern{first: joined, word: uint8(place)})
+	joined := termOf(terms.Fold(text[first.Start:first.End]+text[second.Start:second.End]), tokenizer)
+	for _, token := range [...]terms.Token{first, second} {
+		q.patterns = addPattern(q.patterns, pattern{first: joined, word: uint8(q.placeOf(term(token.Term)))})
 	}
 }
 

@@ -5,10 +5,13 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"holdfast/core/text"
 )
 
-// phraseChecks is how many of the best messages with every word are read, to see which hold the exact phrase.
-const phraseChecks = 100
+// phraseChecks is how many more messages than the limit are read, to see which hold the exact phrase:
+// this many that have the query's words in its order, and this many that have them in any.
+const phraseChecks = 50
 
 // A result is a candidate whose message has been read.
 type result struct {
@@ -31,29 +34,17 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 		return err
 	})
 	scorer := newScorer(q, scans)
-	var current, others []*candidate
-	for i, scan := range scans {
-		if ctx.Err() != nil {
-			return nil, false
-		}
-		scorer.scoreAll(scan.candidates)
-		for j := range scan.candidates {
-			switch c := &scan.candidates[j]; {
-			case c.coverage < P["min"] || !s.options.allows(&c.entry):
-			case s.parts[i].Path == s.options.Current:
-				current = append(current, c)
-			default:
-				others = append(others, c)
-			}
-		}
-	}
+	current, others := s.score(ctx, scorer, scans)
 	seen := map[uint64]bool{}
+	b := new(indexer)
 	for _, candidates := range [][]*candidate{current, others} {
-		shortlist, cut := s.shortlist(candidates, seen)
-		results, cutAgain := limited(s.read(ctx, q, shortlist), s.options.Limit)
-		more = more || cut || cutAgain
-		b := new(indexer)
+		shortlist, leftOut := s.shortlist(candidates, seen)
+		results, cut := limited(s.read(ctx, q, shortlist), s.options.Limit)
+		more = more || leftOut || cut
 		for _, r := range results {
+			if ctx.Err() != nil {
+				return nil, false
+			}
 			highlights, start := scorer.locate(r.message.Text, b)
 			hit := newHit(r.message, s.parts[r.part].place, highlights, start)
 			hit.Score = r.score
@@ -64,39 +55,60 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 	return hits, more
 }
 
+// score returns the candidates of the current session and of the others, or none if no match is convincing.
+func (s *searcher) score(ctx context.Context, scorer *scorer, scans []scan) (current, others []*candidate) {
+	convincing := false
+	for i, scan := range scans {
+		if ctx.Err() != nil {
+			return nil, nil
+		}
+		convincing = convincing || scorer.convinces(scan.candidates, s.options.allows)
+		for _, c := range scorer.score(scan.candidates) {
+			if !s.options.allows(&c.entry) {
+				continue
+			}
+			if s.parts[i].Path == s.options.Current {
+				current = append(current, c)
+			} else {
+				others = append(others, c)
+			}
+		}
+	}
+	if !convincing {
+		return nil, nil
+	}
+	return current, others
+}
+
 // better puts the exact phrase first, then the higher score, and then the newer message.
 func better(a, b *candidate) int {
-	switch {
-	case a.phrase && !b.phrase:
-		return -1
-	case b.phrase && !a.phrase:
-		return 1
-	case a.score != b.score:
-		return cmp.Compare(b.score, a.score)
+	if order := cmp.Or(b.exactness-a.exactness, cmp.Compare(b.score, a.score)); order != 0 {
+		return order
 	}
 	return cmp.Or(cmp.Compare(b.time, a.time), a.part-b.part, b.place-a.place)
 }
 
 // shortlist returns the candidates that can be among the hits, each record once, and whether it left any out.
-func (s *searcher) shortlist(candidates []*candidate, seen map[uint64]bool) (list []*candidate, cut bool) {
+func (s *searcher) shortlist(candidates []*candidate, seen map[uint64]bool) (list []*candidate, leftOut bool) {
 	slices.SortFunc(candidates, better)
-	complete := 0
+	complete, inOrder := 0, 0
 	for _, c := range candidates {
-		if seen[c.key] {
+		switch {
+		case seen[c.key]:
 			continue
-		}
-		full := s.options.Limit > 0 && len(list) >= s.options.Limit
-		if full && (!c.complete || complete >= phraseChecks) {
-			cut = true
-			continue
-		}
-		if c.complete {
+		case s.options.Limit <= 0 || len(list) < s.options.Limit:
+		case c.inOrder && inOrder < phraseChecks:
+			inOrder++
+		case c.complete && complete < phraseChecks:
 			complete++
+		default:
+			leftOut = true
+			continue
 		}
 		seen[c.key] = true
 		list = append(list, c)
 	}
-	return list, cut
+	return list, leftOut
 }
 
 // read returns the candidates' messages, best first. Those that hold the exact phrase now come before all others.
@@ -117,7 +129,9 @@ func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) 
 		}
 		messages, err := s.cache.messages(s.parts[parts[i]], b, entries)
 		for j, c := range byPart[parts[i]] {
-			c.phrase = c.complete && strings.Contains(squash(messages[j].Text), q.phrase)
+			if c.complete {
+				c.exactness = q.exactness(messages[j].Text)
+			}
 			if messages[j].Text != "" {
 				results[i] = append(results[i], result{c, messages[j]})
 			}
@@ -127,4 +141,14 @@ func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) 
 	all := slices.Concat(results...)
 	slices.SortFunc(all, func(a, b result) int { return better(a.candidate, b.candidate) })
 	return all
+}
+
+func (q *query) exactness(message string) int {
+	switch {
+	case text.NewFinder(q.literal).In(message):
+		return 2
+	case strings.Contains(squash(message), q.phrase):
+		return 1
+	}
+	return 0
 }

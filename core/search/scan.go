@@ -1,6 +1,11 @@
 package search
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+
+	"holdfast/core/transcript"
+)
 
 // A match is a token of a message that stands for a word of the query.
 type match struct {
@@ -15,12 +20,19 @@ type candidate struct {
 	entry
 	part    int // This is a place in the searcher's parts.
 	place   int // This is the message's place in its index.
+	request int // This is the place of the user's last message before it, or -1.
 	matches []match
 
+	inOrder bool // The message has all the query's tokens in a row, perhaps in other forms.
+
+	// The scorer sets these.
 	score    float64
+	bm25     float64
 	coverage float64 // This is the share of the query's weight that the message matches.
-	phrase   bool    // The message holds the exact phrase.
 	complete bool    // The message has every word of the query, so it may hold the exact phrase.
+
+	// Exactness is set once the text is read: 2 for the query as typed, 1 for that across marks and spaces, or else 0.
+	exactness int
 }
 
 // A scan is what a query found in one index.
@@ -46,6 +58,7 @@ func (s *scanner) scan(x index, part int) scan {
 	result := scan{messages: len(x.entries) / entrySize, tokens: len(x.terms) / termSize}
 	var matches []match
 	rest := x.terms
+	request := -1
 	for place, e := range x.all() {
 		tokens := rest[:e.length*termSize]
 		rest = rest[len(tokens):]
@@ -56,8 +69,12 @@ func (s *scanner) scan(x index, part int) scan {
 			}
 		}
 		if len(matches) > before {
-			found := candidate{entry: e, part: part, place: place, matches: matches[before:]}
+			found := candidate{entry: e, part: part, place: place, request: request, matches: matches[before:]}
+			found.inOrder = len(found.matches) >= len(s.words) && bytes.Contains(tokens, s.sequence)
 			result.candidates = append(result.candidates, found)
+		}
+		if speakers[e.speaker] == transcript.User {
+			request = place
 		}
 	}
 	return result

@@ -1,152 +1,280 @@
 package search
 
 import (
-	"math"
+	"slices"
 
 	"holdfast/core/search/terms"
 	"holdfast/core/transcript"
 )
 
-var P = map[string]float64{"k": 1.2, "b": 0.5, "typo": 0.3, "rel": 0.4, "fix": 0.9, "win": 30, "wwin": 1, "wcov": 0, "near": 0.3, "sess": 0.3, "user": 1, "pair": 0.6, "char": 0.25, "stop": 0.1, "id": 0.5, "min": 0.25, "reach": 2, "adj": 0, "idfp": 1, "wbm": 1, "long": 0, "rfix": 0.7}
+// A message's score is a weighted sum of these signals. The first six are shares of the query's whole weight.
+// The weights were fitted to model-written queries, as docs/search.md describes.
+const (
+	bm25Weight     = 6.4 // The message has the words, often and for its length.
+	togetherWeight = 5.3 // They stand within togetherTokens of each other.
+	exchangeWeight = 5.6 // The message and the two beside it have them, as a question and its answer do.
+	topicWeight    = 5.0 // The messages within topicReach have them.
+	echoWeight     = 5.9 // The messages within echoReach match well too. This is the mean of their BM25 scores.
+	requestWeight  = 2.8 // The user's message before it matches well. This is that message's BM25 score.
+	userBonus      = 2.7 // People mostly remember what they said themselves,
+	closingBonus   = 2.1 // and the message with which Claude ended a turn.
+
+	togetherTokens = 40
+	echoReach      = 3
+	topicReach     = 8
+)
+
+// These decide what is a match at all.
+const (
+	// minCoverage is the share of the query that a message needs to be a hit.
+	minCoverage = 0.25
+	// There are hits only if some message and the two beside it have this share of the query,
+	convincingCoverage = 0.38
+	// and half of its words or more than one whole word, whichever is less.
+	convincingWords = 1.15
+	// A pair of characters that occurs nowhere probably lies across two words, so it weighs only this much.
+	unknownPairShare = 0.5
+	// imaginedMessages are added to the real ones, since a few messages say little about how rare a word is.
+	imaginedMessages = 50
+)
+
+// shareOf is what a match is worth beside the word itself. If that occurs nowhere, it was probably mistyped.
+func shareOf(how closeness, mistyped bool) float64 {
+	if mistyped {
+		return [...]float64{same: 1, typo: 0.9, related: 0.7, synonym: 0.6}[how]
+	}
+	return [...]float64{same: 1, typo: 0.2, related: 0.4, synonym: 0.6}[how]
+}
 
 // A scorer weighs matches by how rare their words are among all the messages that were scanned.
 type scorer struct {
-	query   *query
-	bm25    terms.BM25
-	weights [][closenesses]float64 // These say what a match of each word is worth.
-	full    []float64
-	total   float64 // This is what a message with every word is worth.
-
-	best   []float64
-	counts []float64
-	last   []int
+	query       *query
+	bm25        terms.BM25
+	weights     [][closenesses]float64 // These are the shares of the query that each word's matches are worth.
+	enoughWords float64                // This much importance must match for a search to find anything.
+	scratch     []float64              // It has a place for each word,
+	counts      []int                  // and so has this.
 }
 
 func newScorer(q *query, scans []scan) *scorer {
 	n := len(q.words)
-	s := &scorer{query: q, weights: make([][closenesses]float64, n), full: make([]float64, n)}
-	s.best, s.counts, s.last = make([]float64, n), make([]float64, n), make([]int, n)
-	containing := make([][closenesses]int, n)
-	closest := make([]closeness, n)
+	s := &scorer{query: q, weights: make([][closenesses]float64, n)}
+	s.scratch = make([]float64, n)
+	s.counts = make([]int, n)
 	tokens := 0
 	for _, scan := range scans {
 		s.bm25.Documents += scan.messages
 		tokens += scan.tokens
-		for i := range scan.candidates {
-			for w := range closest {
-				closest[w] = closenesses
-			}
-			for _, m := range scan.candidates[i].matches {
-				closest[m.word] = min(closest[m.word], m.closeness)
-			}
-			for w, how := range closest {
-				for ; how < closenesses; how++ {
-					containing[w][how]++
-				}
-			}
-		}
 	}
 	s.bm25.AverageLength = float64(tokens) / float64(max(1, s.bm25.Documents))
-	kinds := [...]float64{terms.Word: 1, terms.Pair: P["pair"], terms.Identifier: P["id"], terms.Character: P["char"], terms.Stop: P["stop"]}
-	for w, word := range q.words {
-		factors := [closenesses]float64{1, P["typo"], P["rel"]}
-		if containing[w][same] == 0 || word.unfinished {
-			factors = [closenesses]float64{1, P["fix"], P["rfix"]}
+	s.bm25.Documents += imaginedMessages
+	total := 0.0
+	for w, containing := range countContaining(n, scans) {
+		word := &q.words[w]
+		importance := word.importance
+		if containing[related] == 0 && word.kind != terms.Word {
+			importance *= unknownPairShare
 		}
 		for how := range closenesses {
-			s.weights[w][how] = kinds[word.kind] * factors[how] * math.Pow(s.bm25.IDF(max(1, containing[w][how])), P["idfp"])
-			if s.full[w] == 0 && containing[w][how] > 0 {
-				s.full[w] = s.weights[w][how]
-			}
+			share := shareOf(how, containing[same] == 0 || word.unfinished)
+			s.weights[w][how] = importance * share * s.bm25.IDF(max(1, containing[how]))
 		}
-		if s.full[w] == 0 {
-			s.full[w] = s.weights[w][same]
+		s.enoughWords = min(s.enoughWords+importance/2, convincingWords)
+		// A word is worth its closest match anywhere, so that a typo weighs as much as the word that was meant.
+		closest := same
+		for closest < related && containing[closest] == 0 && containing[related] > 0 {
+			closest++
 		}
-		s.total += s.full[w]
+		total += s.weights[w][closest]
+	}
+	for w := range s.weights {
+		for how := range closenesses {
+			s.weights[w][how] /= total
+		}
 	}
 	return s
 }
 
-// bestWindow returns the run of matches, within a sentence or two, whose distinct words weigh most.
-func (s *scorer) bestWindow(matches []match, size uint32) (window []match, weight float64) {
-	for start := range matches {
-		clear(s.best)
-		sum, end := 0.0, start
-		for i := start; i < len(matches) && matches[i].position-matches[start].position < size; i++ {
-			m := matches[i]
-			if gain := s.weights[m.word][m.closeness] - s.best[m.word]; gain > 0 {
-				s.best[m.word] += gain
-				sum += gain
-				end = i + 1
-			}
-		}
-		const rounding = 1e-9
-		if sum > weight+rounding || sum > weight-rounding && span(matches[start:end]) < span(window) {
-			window, weight = matches[start:end], sum
-		}
-	}
-	return window, weight
-}
-
-func span(matches []match) uint32 {
-	if len(matches) == 0 {
-		return 0
-	}
-	return matches[len(matches)-1].position - matches[0].position
-}
-
-func (s *scorer) scoreAll(candidates []candidate) {
-	n := len(s.best)
-	bests := make([]float64, n*len(candidates))
-	session := make([]float64, n)
-	K, B, wwin, wcov, wbm, near, sess, reach, win, adj := P["k"], P["b"], P["wwin"], P["wcov"], P["wbm"], P["near"], P["sess"], int(P["reach"]), uint32(P["win"]), P["adj"]
-	for i := range candidates {
-		c := &candidates[i]
-		best := bests[i*n:][:n]
-		clear(s.counts)
-		for _, m := range c.matches {
-			best[m.word] = max(best[m.word], s.weights[m.word][m.closeness])
-		}
-		adjacent := make([]float64, n)
-		for j, m := range c.matches {
-			s.counts[m.word] += s.weights[m.word][m.closeness] / best[m.word]
-			if j > 0 && c.matches[j-1].word+1 == m.word && m.position-c.matches[j-1].position <= 2 {
-				adjacent[m.word] = min(best[m.word], best[m.word-1])
-			}
-		}
-		bm := 0.0
-		c.complete = true
-		for w, weight := range best {
-			f := s.counts[w]
-			bm += weight*f*(K+1)/(f+K*(1-B+B*float64(c.length)/s.bm25.AverageLength))*wbm + adj*adjacent[w]
-			c.coverage += weight / s.total
-			session[w] = max(session[w], weight)
-			c.complete = c.complete && (weight >= s.weights[w][same] || s.query.words[w].kind == terms.Identifier)
-		}
-		_, window := s.bestWindow(c.matches, win)
-		c.score = (bm+wwin*window)/s.total + wcov*c.coverage
-	}
-	whole := 0.0
-	for _, weight := range session {
-		whole += weight / s.total
-	}
-	for i := range candidates {
-		c := &candidates[i]
-		copy(s.best, bests[i*n:][:n])
-		for j := max(0, i-reach); j < min(len(candidates), i+reach+1); j++ {
-			if d := candidates[j].place - c.place; d <= reach && -d <= reach || speakers[candidates[j].speaker] == Title {
-				for w := range s.best {
-					s.best[w] = max(s.best[w], bests[j*n+w])
+// countContaining counts, for each word and closeness, the messages that match it at least that closely.
+func countContaining(words int, scans []scan) [][closenesses]int {
+	containing := make([][closenesses]int, words)
+	counted := make([][closenesses]*candidate, words)
+	for _, scan := range scans {
+		for i := range scan.candidates {
+			c := &scan.candidates[i]
+			for _, m := range c.matches {
+				for how := m.closeness; how < closenesses && counted[m.word][how] != c; how++ {
+					counted[m.word][how] = c
+					containing[m.word][how]++
 				}
 			}
 		}
-		around := 0.0
-		for _, weight := range s.best {
-			around += weight / s.total
+	}
+	return containing
+}
+
+func (s *scorer) weight(m match) float64 { return s.weights[m.word][m.closeness] }
+
+// score scores the candidates of one index, and returns those that match well enough to be shown.
+func (s *scorer) score(candidates []candidate) []*candidate {
+	for i := range candidates {
+		s.scoreAlone(&candidates[i])
+	}
+	var good []*candidate
+	var lastFromUser *candidate
+	for i := range candidates {
+		c := &candidates[i]
+		if c.coverage >= minCoverage {
+			c.score = s.scoreInContext(candidates, i)
+			if lastFromUser != nil && lastFromUser.place == c.request {
+				c.score += requestWeight * lastFromUser.bm25
+			}
+			good = append(good, c)
 		}
-		c.score += near*around + sess*whole
 		if speakers[c.speaker] == transcript.User {
-			c.score *= P["user"]
+			lastFromUser = c
 		}
 	}
+	// A title is a hit of its own only where it matches better than every message of its session.
+	if len(good) > 1 && speakers[good[0].speaker] == Title {
+		asGood := func(c *candidate) bool { return c.coverage >= good[0].coverage }
+		if slices.ContainsFunc(good[1:], asGood) {
+			return good[1:]
+		}
+	}
+	return good
+}
+
+func (s *scorer) scoreInContext(candidates []candidate, i int) float64 {
+	c := &candidates[i]
+	_, together := s.bestWindow(c.matches, togetherTokens)
+	echo := -c.bm25
+	for _, other := range around(candidates, i, echoReach) {
+		echo += other.bm25
+	}
+	score := bm25Weight*c.bm25 +
+		togetherWeight*together +
+		exchangeWeight*s.coverage(around(candidates, i, 1)) +
+		topicWeight*s.coverage(around(candidates, i, topicReach), titleOf(candidates)) +
+		echoWeight*echo/(2*echoReach)
+	switch {
+	case speakers[c.speaker] == transcript.User, speakers[c.speaker] == Title:
+		return score + userBonus
+	case c.flags&closing != 0:
+		return score + closingBonus
+	}
+	return score
+}
+
+// convinces reports whether some exchange has enough of the query to show that the search has found something.
+func (s *scorer) convinces(candidates []candidate, allowed func(*entry) bool) bool {
+	for i := range candidates {
+		exchange := around(candidates, i, 1)
+		if allowed(&candidates[i].entry) && s.coverage(exchange) >= convincingCoverage && s.hasEnoughWords(exchange) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasEnoughWords keeps one rare word, or synonyms alone, from passing for a match of a longer query.
+func (s *scorer) hasEnoughWords(candidates []candidate) bool {
+	var found [maxQueryWords]bool
+	words := 0.0
+	for i := range candidates {
+		for _, m := range candidates[i].matches {
+			if m.closeness != synonym && !found[m.word] {
+				found[m.word] = true
+				words += s.query.words[m.word].importance
+			}
+		}
+	}
+	return words >= s.enoughWords
+}
+
+// scoreAlone sets what does not depend on other messages.
+func (s *scorer) scoreAlone(c *candidate) {
+	best, counts := s.scratch, s.counts
+	clear(best)
+	for _, m := range c.matches {
+		switch weight := s.weight(m); {
+		case weight > best[m.word]:
+			best[m.word] = weight
+			counts[m.word] = 1
+		case weight == best[m.word]:
+			counts[m.word]++
+		}
+	}
+	c.complete = true
+	for w, weight := range best {
+		if weight > 0 {
+			c.bm25 += weight * s.bm25.Weight(counts[w], int(c.length))
+			c.coverage += weight
+		}
+		if weight < s.weights[w][same] && s.query.words[w].kind != terms.Identifier {
+			c.complete = false
+		}
+	}
+}
+
+// around returns the candidates that are at most reach messages from the one at i, with that one.
+func around(candidates []candidate, i, reach int) []candidate {
+	first, last := i, i
+	for first > 0 && candidates[first-1].place >= candidates[i].place-reach {
+		first--
+	}
+	for last+1 < len(candidates) && candidates[last+1].place <= candidates[i].place+reach {
+		last++
+	}
+	return candidates[first : last+1]
+}
+
+// titleOf returns the session's title if it is a candidate. It counts as part of the topic of every message.
+func titleOf(candidates []candidate) []candidate {
+	if speakers[candidates[0].speaker] == Title {
+		return candidates[:1]
+	}
+	return nil
+}
+
+// coverage is the share of the query that some messages match between them.
+func (s *scorer) coverage(groups ...[]candidate) float64 {
+	clear(s.scratch)
+	sum := 0.0
+	for _, candidates := range groups {
+		for i := range candidates {
+			for _, m := range candidates[i].matches {
+				sum += s.gain(m)
+			}
+		}
+	}
+	return sum
+}
+
+// gain returns how much a match adds to those since scratch was cleared.
+func (s *scorer) gain(m match) float64 {
+	gain := max(0, s.weight(m)-s.scratch[m.word])
+	s.scratch[m.word] += gain
+	return gain
+}
+
+// bestWindow returns the shortest run of matches, within size tokens, that covers the most of the query.
+func (s *scorer) bestWindow(matches []match, size uint32) (window []match, coverage float64) {
+	const rounding = 1e-9
+	var shortest uint32
+	for start, first := range matches {
+		clear(s.scratch)
+		sum, last := 0.0, start
+		for i := start; i < len(matches) && matches[i].position-first.position < size; i++ {
+			if gain := s.gain(matches[i]); gain > rounding {
+				sum += gain
+				last = i
+			}
+		}
+		length := matches[last].position - first.position
+		if window == nil || sum > coverage+rounding || sum > coverage-rounding && length < shortest {
+			window, coverage, shortest = matches[start:last+1], sum, length
+		}
+	}
+	return window, coverage
 }

@@ -75,7 +75,7 @@ func (c Cache) Search(ctx context.Context, sources []Source, options Options) (h
 	defer oneAtATime.Unlock()
 	s := searcher{cache: c, options: options}
 	for i, source := range sources {
-		s.parts = append(s.parts, part{Source: source, place: i})
+		s.parts = append(s.parts, part{Source: source, place: i, alone: !options.Tools})
 		if options.Tools {
 			s.parts = append(s.parts, part{Source: source, place: i, tools: true})
 		}
@@ -86,11 +86,11 @@ func (c Cache) Search(ctx context.Context, sources []Source, options Options) (h
 	} else {
 		hits, more = s.ranked(ctx)
 	}
-	_, pruneErr := waitForPrune()
+	_, _ = waitForPrune() // A cache that cannot be written must not fail the search.
 	if ctx.Err() != nil {
 		return nil, false, ctx.Err()
 	}
-	return hits, more, errors.Join(append(s.errs, pruneErr)...)
+	return hits, more, errors.Join(s.errs...)
 }
 
 // A searcher holds the state of one search.

@@ -40,7 +40,8 @@ func sideFilesOf(session string) []sideFile {
 // A toolReader collects the messages of a session's tools and subagents.
 type toolReader struct {
 	messages []Message
-	lines    map[string]int // It maps the name of a subagent, job or stored output to the line of the call that made it.
+	masker   *transcript.Masker // It hides the secrets that the user gave as answers in the session. It may be nil.
+	lines    map[string]int     // It maps a subagent, job or stored output to the line of its call.
 }
 
 // readTools returns all that readConversation leaves out. A side file's messages are on the line of its call.
@@ -59,6 +60,7 @@ func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
 		if !IsConversation(e) {
 			r.addEvent(e, "", 0)
 		}
+		r.masker = cmp.Or(r.masker, e.Masker)
 		if !e.Did(transcript.RunAgent) {
 			continue
 		}
@@ -108,6 +110,7 @@ func (r *toolReader) addSubagent(file sideFile, lastLine int) {
 	if err != nil {
 		return
 	}
+	claude.Mask(t.Events, r.masker)
 	id := claude.AgentID(file.path)
 	workflow := filepath.Base(filepath.Dir(file.path))
 	line := cmp.Or(r.lines[id], r.lines[workflow], lastLine)
@@ -137,6 +140,6 @@ func (r *toolReader) addOutput(side sideFile, lastLine int) {
 		From:  transcript.Tool,
 		About: "saved output " + redact.Excerpt(name, maxAbout),
 		Time:  side.modified,
-		Text:  redact.Safe(redact.Head(string(data), claude.MaxLine)),
+		Text:  redact.Safe(redact.Head(r.masker.Replace(string(data)), claude.MaxLine)),
 	})
 }

@@ -68,13 +68,3 @@ func SearchCache(store state.Store) search.Cache {
 	}
 	return search.Cache{Dir: filepath.Join(store.CacheDir(), "search")}
 }
-
-// RunSearch is FindMatches with a callback.
-func RunSearch(ctx context.Context, p *project.Project, s Search, found func([]Match)) (more bool, err error) {
-	s.Typing = true
-	matches, more, err := FindMatches(ctx, p, s)
-	if len(matches) > 0 {
-		found(matches)
-	}
-	return more, err
-}

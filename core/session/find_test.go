@@ -1,8 +1,6 @@
 package session_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"testing"
 
@@ -15,26 +13,21 @@ func TestSearchAcrossSessions(t *testing.T) {
 	w.Session("a", w.Dir, "cache one", "cache two")
 	w.Session("other", w.Dir+"-other", "cache")
 	w.Session("b", w.Dir, "nothing")
-	w.Session("c", w.Dir, "CACHE")
-	cancelled, cancel := context.WithCancel(t.Context())
-	cancel()
-	for _, c := range []struct {
-		ctx   context.Context
-		all   bool
-		limit int
-		want  string
-	}{
-		{t.Context(), false, 3, "c:1 a:3 a:1 false"}, {t.Context(), false, 2, "c:1 a:3 true"}, {t.Context(), false, 1, "c:1 true"},
-		{t.Context(), true, 9, "c:1 other:1 a:3 a:1 false"}, {cancelled, true, 9, "false"},
+	w.Session("c", w.Dir, "CACHE keys")
+	for want, search := range map[string]session.Search{
+		"c:1 a:3 a:1 false":         {Text: "cache", Exact: true, Limit: 3},
+		"c:1 a:3 true":              {Text: "cache", Exact: true, Limit: 2},
+		"c:1 other:1 a:3 a:1 false": {Text: "cache", Exact: true, All: true},
+		"c:1 true":                  {Text: "key caching", Limit: 1},
 	} {
+		matches, more, err := session.FindMatches(t.Context(), w.Project(w.Dir), search)
 		var got string
-		more, err := session.RunSearch(c.ctx, w.Project(w.Dir), session.Search{Text: "cache", Exact: true, All: c.all, Limit: c.limit}, func(matches []session.Match) {
-			for _, m := range matches {
-				got += fmt.Sprintf("%s:%d ", m.Session.ID, m.Line)
-			}
-		})
-		if got += fmt.Sprint(more); got != c.want || err != nil && !errors.Is(err, context.Canceled) {
-			t.Errorf("got %q, %v; want %q", got, err, c.want)
+		for _, m := range matches {
+			got += fmt.Sprintf("%s:%d ", m.Session.ID, m.Line)
+		}
+		got += fmt.Sprint(more)
+		if got != want || err != nil {
+			t.Errorf("%+v: got %q, %v; want %q", search, got, err, want)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func Focused(query string) *Tokenizer {
 	t := new(Tokenizer)
 	focus := map[[2]byte]bool{}
 	for _, token := range t.Tokens(query) {
-		word := Fold(query[token.Start:token.End])
+		word := regularForm(Fold(query[token.Start:token.End]))
 		if len(word) >= 2 {
 			focus[[2]byte{word[0], word[1]}] = true
 		}
@@ -215,6 +215,7 @@ func (t *Tokenizer) lookUp(word []byte, ascii bool) wordTerm {
 	}
 	key := string(word)
 	folded := Fold(key)
+	folded = regularForm(folded)
 	var known wordTerm
 	if isStopWord(folded) {
 		known.kind = Stop
@@ -249,9 +250,11 @@ func (t *Tokenizer) addCharacters(s string, start int) int {
 }
 
 // pairKind treats hiragana as grammar, except where it ends a verb or an adjective, as in "消え".
+// A pair that ends in a Japanese or Korean particle is grammar too.
 func pairKind(first, second character) Kind {
-	const particles = "のはがをにでともへやかだな"
-	if first.class == hiragana || second.class == hiragana && strings.ContainsRune(particles, second.r) {
+	const particles = "のはがをにでともへやかだな" + "을를은는에"
+	mayBeParticle := second.class == hiragana || second.class == hangul
+	if first.class == hiragana || mayBeParticle && strings.ContainsRune(particles, second.r) {
 		return Stop
 	}
 	return Pair
@@ -261,18 +264,4 @@ func pairTerm(first, second rune) Term {
 	const spread = 0x9E3779B97F4A7C15 // An odd factor keeps different pairs different.
 	mixed := (uint64(first)<<32 | uint64(second)) * spread
 	return Term((mixed ^ mixed>>32) * spread)
-}
-
-// isStopWord reports whether a folded English word is only grammar. Negations are not: they change the meaning.
-func isStopWord(word string) bool {
-	switch word {
-	case "a", "about", "am", "an", "and", "any", "are", "as", "at", "be", "been", "being", "but", "by", "can",
-		"could", "d", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "his", "how", "i", "if",
-		"in", "into", "is", "it", "its", "ll", "m", "me", "my", "of", "on", "or", "our", "re", "s", "she", "should",
-		"so", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us",
-		"ve", "was", "we", "were", "what", "when", "where", "which", "who", "why", "will", "with", "would", "you",
-		"your":
-		return true
-	}
-	return false
 }

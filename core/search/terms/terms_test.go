@@ -25,7 +25,7 @@ func TestWhatATextIsCutInto(t *testing.T) {
 		"**bold** `code`":         "bold code",
 		"キャッシュの設定が消えた":            "キャ ャッ ッシ シュ 設定 消え",
 		"用Redis缓存数据":              "Redis 缓存 存数 数据",
-		"캐시를 지웠다":                 "캐시 시를 지웠 웠다",
+		"캐시를 지웠다":                 "캐시 지웠 웠다",
 		"\xff\x00 🔴":              "",
 	} {
 		var got []string
@@ -59,7 +59,9 @@ func TestSpellingsThatMatch(t *testing.T) {
 }
 
 func TestTokensLieInTheTextAndFocusLosesNoMatch(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"run", "ning", "Run", "s", "N", "n't", "_", " ", "é", "\u0301", "設", "の", "ｶ", "ﾞ", "값", "\xe3", "7"})
+	pieces := rapid.SampledFrom([]string{
+		"run", "ning", "Run", "s", "N", "n't", "_", " ", "é", "\u0301", "設", "の", "ｶ", "ﾞ", "값", "\xe3", "7",
+	})
 	texts := rapid.Map(rapid.SliceOf(pieces), func(p []string) string { return strings.Join(p, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		query, text := texts.Draw(t, "query"), texts.Draw(t, "text")
@@ -87,7 +89,7 @@ func TestBM25(t *testing.T) {
 }
 
 func BenchmarkTokens(b *testing.B) {
-	text := strings.Repeat("The upload is retried by `maxRetries` in src/net/client.go, because キャッシュの設定 expires. ", 1000)
+	text := strings.Repeat("The upload retries `maxRetries` times in net/client.go: キャッシュの設定 expires. ", 1000)
 	b.SetBytes(int64(len(text)))
 	var tokenizer Tokenizer
 	for b.Loop() {

@@ -12,22 +12,32 @@ import (
 )
 
 func (a app) hook() *cobra.Command {
-	var part string
+	var partFlag string
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer the hook payload on standard input (Claude Code runs this)",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// What no recover can catch, such as running out of memory, then ends in a signal and not in exit code 2.
+			// Go exits with 2 on a fatal error, such as running out of memory, and that would block a compaction.
+			// With this setting, a signal ends the process instead.
 			debug.SetTraceback("crash")
-			const mostParts = 64
-			hook := hook.Hook{Env: a.env, Deadline: hook.Deadline}
-			if _, err := fmt.Sscanf(part, "%d/%d", &hook.Part, &hook.Parts); err != nil || hook.Part < 1 || hook.Part > hook.Parts || hook.Parts > mostParts {
-				return hint.Errorf("write it as K/N, such as 1/4", "--part %q is not a part", part)
+			part, parts, err := parsePart(partFlag)
+			if err != nil {
+				return err
 			}
-			return parallel.Guard(func() error { return hook.Run(cmd.InOrStdin(), cmd.OutOrStdout()) })
+			run := hook.Hook{Env: a.env, Part: part, Parts: parts, Timeouts: hook.DefaultTimeouts()}
+			return parallel.Guard(func() error { return run.Run(cmd.InOrStdin(), cmd.OutOrStdout()) })
 		},
 	}
-	cmd.Flags().StringVar(&part, "part", "1/1", "which part of the brief to print, as K/N")
+	cmd.Flags().StringVar(&partFlag, "part", "1/1", "which part of the brief to print, as K/N")
 	return cmd
+}
+
+func parsePart(flag string) (part, parts int, err error) {
+	const maxParts = 64
+	_, err = fmt.Sscanf(flag, "%d/%d", &part, &parts)
+	if err != nil || part < 1 || part > parts || parts > maxParts {
+		return 0, 0, hint.Errorf("write it as K/N, such as 1/4", "--part %q is not a part", flag)
+	}
+	return part, parts, nil
 }

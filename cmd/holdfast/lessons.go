@@ -40,6 +40,7 @@ func (a app) lessons() *cobra.Command {
 			(*project.Project).MoveLesson),
 		a.lessonsEdit("archive LINE", "Move a lesson to the archive", "archived", archive),
 		a.lessonsCheck(),
+		a.lessonsMatch(),
 	)
 	return cmd
 }

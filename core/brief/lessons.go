@@ -70,7 +70,7 @@ func (l Lessons) whole(size int) string {
 	if !l.File.FitsIn(WholeFileLimit) {
 		return ""
 	}
-	part := title(0) + "These are all the lessons in " + l.shownPath() + ", so you need not read that file.\n\n" +
+	part := title(0) + "These are all the lessons in " + l.ShownPath() + ", so you need not read that file.\n\n" +
 		l.File.QuoteWhole()
 	if text.Units(part) > size {
 		return ""
@@ -106,14 +106,14 @@ func title(index int) string {
 // header opens a part. Parts arrive in any order, so each one names the file.
 func (l Lessons) header(index int) string {
 	if index > 0 {
-		return title(index) + "More of " + l.shownPath() + "."
+		return title(index) + "More of " + l.ShownPath() + "."
 	}
 	file := l.File
 	if len(file.Sections) == 0 {
 		return l.readWhole("it has no headings")
 	}
 	example := fmt.Sprintf("sed -n '%d,%dp' %s",
-		file.Sections[0].Start, file.Sections[0].End, shellescape.Quote(filepath.ToSlash(l.shownPath())))
+		file.Sections[0].Start, file.Sections[0].End, shellescape.Quote(filepath.ToSlash(l.ShownPath())))
 	return title(0) + fmt.Sprintf("Do not read %s whole (%s, about %s tokens). "+
 		"Before you work on a subject, read its section: `%s`, or Read with offset and limit.",
 		shownName(filepath.Base(l.Path), 100),
@@ -121,10 +121,11 @@ func (l Lessons) header(index int) string {
 }
 
 func (l Lessons) readWhole(cause string) string {
-	return title(0) + fmt.Sprintf("Read %s whole. It could not be indexed: %s.", l.shownPath(), cause)
+	return title(0) + fmt.Sprintf("Read %s whole. It could not be indexed: %s.", l.ShownPath(), cause)
 }
 
-func (l Lessons) shownPath() string { return shownName(l.Path, 600) }
+// ShownPath is the file's path as the model gets it.
+func (l Lessons) ShownPath() string { return shownName(l.Path, 600) }
 
 // shownName puts a file's name on one line. It masks nothing, because the model must be able to open the file.
 func shownName(name string, limit int) string {

@@ -16,7 +16,7 @@ func (h *Hook) afterClear(ctx context.Context) (brief.SnapshotFunc, error) {
 	store := h.project.Store()
 	cleared, found := store.JustCleared(h.Env.PID, time.Now())
 	if h.Env.PID == "" || !found {
-		return nil, h.problem
+		return nil, h.configErr
 	}
 	marks, own, err := store.Marks(cleared.Session)
 	summary, _ := claude.Peek(cleared.Transcript)
@@ -27,7 +27,7 @@ func (h *Hook) afterClear(ctx context.Context) (brief.SnapshotFunc, error) {
 	if kept := session.AcrossClear(cleared.Session, marks); len(kept.Pins)+len(kept.Notes) > 0 {
 		err = store.AdoptMarks(h.payload.SessionID, kept)
 	}
-	return clearCarrier(cleared.Session, marks), errors.Join(h.problem, err)
+	return clearCarrier(cleared.Session, marks), errors.Join(h.configErr, err)
 }
 
 func (h *Hook) sessionEnd() {

@@ -1,4 +1,6 @@
-// Package hook answers Claude Code's hook events. Start with Hook.Run.
+// Package hook answers Claude Code's hook events. Start with Hook.Run, which reads the payload and calls one
+// function for each event: compact.go has PreCompact, start.go SessionStart, clear.go SessionEnd, and remind.go
+// the prompts and tool calls.
 package hook
 
 import (
@@ -19,98 +21,163 @@ import (
 	"holdfast/core/text"
 )
 
-// Deadline is the hook's own, under the timeout that install gives the host.
-const Deadline = 8 * time.Second
+// Timeouts say when the hook gives up on each step. All but Log count from the start of the run.
+type Timeouts struct {
+	Payload    time.Duration
+	Transcript time.Duration
+	Git        time.Duration
+	Answer     time.Duration
+	Log        time.Duration
+}
 
-const steeringUnits = 799 // and a newline
+// DefaultTimeouts leave time to answer without a step that hangs, before Claude Code ends the hook.
+func DefaultTimeouts() Timeouts {
+	return Timeouts{
+		Payload:    3 * time.Second,
+		Transcript: 5 * time.Second,
+		Git:        7 * time.Second,
+		Answer:     8 * time.Second,
+		Log:        time.Second,
+	}
+}
+
+const (
+	steeringUnits = 799 // With its newline, the text for the summary has at most 800 units.
+	warningUnits  = 300
+)
 
 // A Hook is one run of the headless hook.
 type Hook struct {
 	Env         claude.Env
 	Part, Parts int
-	Deadline    time.Duration // reading the payload gets 3/8 of it, the transcript 5/8 and git 7/8
+	Timeouts    Timeouts
 
-	payload  claude.Payload
-	project  *project.Project
-	problem  error // with the project's config
+	began     time.Time
+	payload   claude.Payload
+	project   *project.Project
+	configErr error
+	warnings  []string
+}
+
+type answer struct {
+	output   string
 	warnings []string
 }
 
 // Run answers the payload on stdin. An error means that there was no payload, and nothing was printed.
 func (h Hook) Run(stdin io.Reader, stdout io.Writer) error {
-	began := time.Now()
-	until := func(eighths time.Duration, what string) (context.Context, context.CancelFunc) {
-		return context.WithDeadlineCause(context.Background(), began.Add(h.Deadline*eighths/8), errors.New(what+" in time"))
-	}
-	input, cancel := until(3, "no hook payload came on standard input")
+	h.began = time.Now()
+	payloadCtx, cancel := h.deadline(h.Timeouts.Payload, "no hook payload came on standard input in time")
 	defer cancel()
-	reading, cancel := until(5, "the transcript was not read")
-	defer cancel()
-	asking, cancel := until(7, "git did not answer")
-	defer cancel()
-	whole, cancel := until(8, "the hook did not finish")
-	defer cancel()
-
-	var err error
-	if h.payload, err = parallel.Start(input, func() (claude.Payload, error) { return claude.ReadPayload(stdin) })(); err != nil {
+	payload, err := parallel.Start(payloadCtx, func() (claude.Payload, error) { return claude.ReadPayload(stdin) })()
+	if err != nil {
 		return err
 	}
-	type answer struct {
-		output   string
-		warnings []string
-	}
-	done, err := parallel.Start(whole, func() (answer, error) {
-		own := h // an abandoned run must share nothing
-		output := own.answer(asking, reading)
-		if output != "" && setup.IsDuplicate(own.Env, own.project.Root, own.payload, own.Part) {
-			output = ""
-		}
+	h.payload = payload
+
+	answerCtx, cancel := h.deadline(h.Timeouts.Answer, "the hook did not finish in time")
+	defer cancel()
+	result, err := parallel.Start(answerCtx, func() (answer, error) {
+		own := h // A run that is abandoned goes on in the background, so it works on a copy.
+		output := own.dispatch()
 		return answer{output, own.warnings}, nil
 	})()
 	if err != nil {
-		if done.warnings = messages(err); h.payload.Event == claude.SessionStart {
-			done.output = claude.StartOutput("Warning from holdfast, for the user: "+redact.Excerpt(err.Error(), 300)+". Its brief is incomplete.", receipt("", done.warnings))
-		}
+		result = h.failure(err)
 	}
-	if done.output != "" {
-		_, _ = fmt.Fprintln(stdout, done.output) // a host that has gone away needs no error
+	if result.output != "" {
+		_, _ = fmt.Fprintln(stdout, result.output) // If Claude Code has gone away, nobody could read the error.
 	}
-	run := state.Run{
-		Time: began, Event: redact.Excerpt(h.payload.Event, 40), Source: redact.Excerpt(string(h.payload.Source), 40), Part: fmt.Sprintf("%d/%d", h.Part, h.Parts),
-		Session: session.ShortID(h.payload.SessionID), Millis: time.Since(began).Milliseconds(), Units: text.Units(done.output),
+	// There is a reminder event at every tool call. They would push the compaction's runs out of the log.
+	if !claude.IsReminderEvent(h.payload.Event) {
+		h.log(result)
 	}
-	for _, warning := range done.warnings {
-		run.Warnings = append(run.Warnings, redact.Excerpt(warning, 300))
-	}
-	logging, cancel := context.WithTimeout(context.Background(), h.Deadline/8)
-	defer cancel()
-	_, _ = parallel.Start(logging, func() (bool, error) { return true, state.Store{Dir: h.Env.StateDir}.LogRun(run) })()
 	return nil
 }
 
-func (h *Hook) answer(asking, reading context.Context) string {
+func (h *Hook) deadline(after time.Duration, cause string) (context.Context, context.CancelFunc) {
+	return context.WithDeadlineCause(context.Background(), h.began.Add(after), errors.New(cause))
+}
+
+// dispatch handles the event and returns what to print.
+func (h *Hook) dispatch() string {
 	h.openProject()
+	if !h.project.Config.Enabled {
+		return ""
+	}
+	if claude.IsReminderEvent(h.payload.Event) {
+		return h.remind()
+	}
+	readCtx, cancel := h.deadline(h.Timeouts.Transcript, "the transcript was not read in time")
+	defer cancel()
+	gitCtx, cancel := h.deadline(h.Timeouts.Git, "git did not answer in time")
+	defer cancel()
+
+	var output string
 	switch h.payload.Event {
 	case claude.PreCompact:
-		return h.preCompact(reading)
+		output = h.preCompact(readCtx)
 	case claude.SessionStart:
-		return h.sessionStart(asking, reading)
+		resetErr := h.resetReminders()
+		output = h.sessionStart(gitCtx, readCtx)
+		h.warnings = append(h.warnings, messages(resetErr)...)
 	case claude.SessionEnd:
 		h.sessionEnd()
 	}
-	return ""
+	if output != "" && h.isDuplicate() {
+		return ""
+	}
+	return output
+}
+
+// isDuplicate reports whether another installation of the hooks answers this event.
+func (h *Hook) isDuplicate() bool {
+	return setup.IsDuplicate(h.Env, h.project.Root, h.payload, h.Part)
+}
+
+// failure is the answer of a run that timed out or panicked.
+func (h *Hook) failure(err error) answer {
+	result := answer{warnings: messages(err)}
+	if h.payload.Event == claude.SessionStart {
+		cause := redact.Excerpt(err.Error(), warningUnits)
+		forModel := "Warning from holdfast, for the user: " + cause + ". Its brief is incomplete."
+		result.output = claude.StartOutput(forModel, receipt("", result.warnings))
+	}
+	return result
+}
+
+// log records the run for doctor. A log that cannot be written must not fail the hook.
+func (h *Hook) log(result answer) {
+	const nameUnits = 40
+	run := state.Run{
+		Time:    h.began,
+		Event:   redact.Excerpt(h.payload.Event, nameUnits),
+		Source:  redact.Excerpt(string(h.payload.Source), nameUnits),
+		Part:    fmt.Sprintf("%d/%d", h.Part, h.Parts),
+		Session: session.ShortID(h.payload.SessionID),
+		Millis:  time.Since(h.began).Milliseconds(),
+		Units:   text.Units(result.output),
+	}
+	for _, warning := range result.warnings {
+		run.Warnings = append(run.Warnings, redact.Excerpt(warning, warningUnits))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), h.Timeouts.Log)
+	defer cancel()
+	store := state.Store{Dir: h.Env.StateDir}
+	_, _ = parallel.Start(ctx, func() (bool, error) { return true, store.LogRun(run) })()
 }
 
 // receipt is the line that the user sees.
 func receipt(note string, warnings []string) string {
-	var said []string
+	const receiptUnits = 1000
+	var sentences []string
 	for _, sentence := range append([]string{note}, warnings...) {
 		if sentence != "" {
-			said = append(said, redact.Excerpt(sentence, 300))
+			sentences = append(sentences, redact.Excerpt(sentence, warningUnits))
 		}
 	}
-	if said == nil {
+	if sentences == nil {
 		return ""
 	}
-	return text.Clip("holdfast: "+strings.Join(said, "; "), 1000)
+	return text.Clip("holdfast: "+strings.Join(sentences, "; "), receiptUnits)
 }

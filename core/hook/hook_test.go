@@ -161,7 +161,7 @@ func TestAPayloadWithoutPathsStillFindsItsProject(t *testing.T) {
 	var out strings.Builder
 	for _, id := range []string{"", "s"} {
 		payload := `{"hook_event_name":"SessionStart","source":"compact","transcript_path":"","cwd":"/","session_id":"` + id + `"}`
-		w.Must(hook.Hook{Env: w.Env, Part: 1, Parts: 1, Deadline: time.Minute}.Run(strings.NewReader(payload), &out))
+		w.Must(hook.Hook{Env: w.Env, Part: 1, Parts: 1, Timeouts: testhome.Patient()}.Run(strings.NewReader(payload), &out))
 	}
 	w.Expect(out.String(), "nothing that was said is carried", rule, "tag before you deploy")
 	exported, _ := os.ReadFile(w.Env.EnvFile)
@@ -198,10 +198,10 @@ func TestStdinThatNeverCloses(t *testing.T) {
 	silent, _ := io.Pipe()
 	defer silent.Close()
 	var out strings.Builder
-	if err := (hook.Hook{Env: w.Env, Part: 1, Parts: 1, Deadline: time.Millisecond}).Run(silent, &out); err == nil || out.Len() > 0 {
+	if err := (hook.Hook{Env: w.Env, Part: 1, Parts: 1, Timeouts: hook.Timeouts{Payload: time.Millisecond}}).Run(silent, &out); err == nil || out.Len() > 0 {
 		t.Errorf("with no payload: %q, %v", &out, err)
 	}
-	w.Must(hook.Hook{Env: w.Env, Part: 1, Parts: 1, Deadline: time.Minute}.Run(io.MultiReader(strings.NewReader(w.Payload(claude.PreCompact, "s", `"trigger":"auto"`)), silent), &out))
+	w.Must(hook.Hook{Env: w.Env, Part: 1, Parts: 1, Timeouts: testhome.Patient()}.Run(io.MultiReader(strings.NewReader(w.Payload(claude.PreCompact, "s", `"trigger":"auto"`)), silent), &out))
 	w.Expect(out.String(), "For the summary")
 }
 
@@ -227,7 +227,7 @@ func FuzzHook(f *testing.F) {
 		w := testhome.New(t)
 		w.Session("s", w.Dir, rule)
 		w.Env.PID, w.Env.ProjectDir = "1", w.Dir
-		hook := hook.Hook{Env: w.Env, Part: 1, Parts: claude.Parts, Deadline: time.Minute}
+		hook := hook.Hook{Env: w.Env, Part: 1, Parts: claude.Parts, Timeouts: testhome.Patient()}
 		if single {
 			hook.Parts = 1
 		}

@@ -22,5 +22,5 @@ func (h *Hook) openProject() {
 		launchDir = cmp.Or(summary.LaunchDir, h.Env.WorkDir)
 	}
 	h.Env.ProjectDir = project.SessionDir(h.Env, h.payload.Transcript, launchDir, h.payload.Cwd)
-	h.project, h.problem = project.OpenNear(h.Env, h.Env.ProjectDir)
+	h.project, h.configErr = project.OpenNear(h.Env, h.Env.ProjectDir)
 }

@@ -16,7 +16,7 @@ func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 		return claude.StartOutput(h.partWithoutStatus(readCtx), "")
 	}
 	request := briefRequest{project: h.project, parts: h.Parts, source: h.payload.Source, sessionID: h.payload.SessionID}
-	loadErr := h.problem
+	loadErr := h.configErr
 	switch h.payload.Source {
 	case claude.Compact:
 		request.snapshot, loadErr = h.afterCompaction(readCtx)

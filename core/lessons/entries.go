@@ -39,6 +39,45 @@ func (f *File) Entries() []Lesson {
 	return entries
 }
 
+// A Wording is the text of an entry, split by how much each part says about the entry's subject.
+type Wording struct {
+	Above []string // the headings and list items that hold the entry, without the file's title
+	Title string   // the entry's own heading, if it has one
+	Text  string   // the entry itself, with that heading
+}
+
+// Wording returns the text that Quote prepares, but as it is in the file: it is for matching, not for showing.
+func (f *File) Wording(entry Lesson, omitted ...Range) Wording {
+	i := f.indexAt(entry.Start)
+	if i == none {
+		return Wording{}
+	}
+	wording := Wording{Text: f.liveText(i, omitted...)}
+	if entry.Kind == Heading {
+		wording.Title = f.title(i)
+	}
+	for _, holder := range f.ancestors(i) {
+		if f.Lessons[holder].Kind == Heading && !f.isFileTitle(holder) {
+			wording.Above = append(wording.Above, f.title(holder))
+		}
+	}
+	for _, holder := range f.conditions(i) {
+		wording.Above = append(wording.Above, f.Lessons[holder].Own)
+	}
+	return wording
+}
+
+// CodeSpans returns the texts that stand between backticks in prose.
+func CodeSpans(prose string) []string {
+	var spans []string
+	for literal := range literals(prose) {
+		if prose[literal.start] == '`' {
+			spans = append(spans, strings.Trim(prose[literal.start:literal.end], "` "))
+		}
+	}
+	return spans
+}
+
 // label returns the name that lesson i would have as a field of a form, or "".
 func (f *File) label(i int) string {
 	if f.Lessons[i].Kind == Heading {

@@ -55,14 +55,15 @@ func listItem(depth int, content string) string {
 	return margin + "- " + indentRest(content, margin+QuoteIndent)
 }
 
-// Quote prepares one of the file's lessons for the model, with all that is nested in it and not retired.
-func (f *File) Quote(lesson Lesson) Quote {
+// Quote prepares one of the file's lessons for the model, with all that is nested in it. It leaves out the nested
+// lessons that are retired, or that start in one of the omitted ranges.
+func (f *File) Quote(lesson Lesson, omitted ...Range) Quote {
 	masked := f.Masked()
 	i := masked.indexAt(lesson.Start)
 	if i == none {
 		return Quote{Range: lesson.Range}
 	}
-	return newQuoter(masked).quote(i)
+	return newQuoter(masked).quote(i, omitted...)
 }
 
 // RedQuotes prepares the lessons of Reds for the model. A repeated lesson names each heading that it stands under.
@@ -128,9 +129,9 @@ type quoter struct {
 
 func newQuoter(masked *File) quoter { return quoter{masked, map[int]string{}} }
 
-func (q quoter) quote(i int) Quote {
+func (q quoter) quote(i int, omitted ...Range) Quote {
 	quote := Quote{Range: q.Lessons[i].Range, Heading: q.headingsAbove(i)}
-	quote.Text = disarm(q.withoutBullet(i, q.liveText(i)))
+	quote.Text = disarm(q.withoutBullet(i, q.liveText(i, omitted...)))
 	for depth, parent := range q.conditions(i) {
 		if q.prepared[parent] == "" {
 			q.prepared[parent] = listItem(depth, disarm(q.withoutBullet(parent, q.Lessons[parent].Own)))

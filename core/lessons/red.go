@@ -79,9 +79,12 @@ func (f *File) redGroups() [][]int {
 	return groups
 }
 
-// liveText returns the text of lesson i without the retired lessons in it.
-func (f *File) liveText(i int) string {
-	return f.withHeader(i, f.join(f.without(i, func(l Lesson) bool { return l.Retired })))
+// liveText returns the text of lesson i without the lessons in it that are retired or start in an omitted range.
+func (f *File) liveText(i int, omitted ...Range) string {
+	isCut := func(l Lesson) bool {
+		return l.Retired || slices.ContainsFunc(omitted, func(r Range) bool { return r.Holds(l.Start) })
+	}
+	return f.withHeader(i, f.join(f.without(i, isCut)))
 }
 
 // inRed reports whether lesson i is red, or lies in a red lesson.

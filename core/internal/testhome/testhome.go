@@ -135,7 +135,7 @@ func (w *Home) Hook(part, parts int, payload string) string {
 	env := w.Env
 	env.ProjectDir = w.Dir
 	var out strings.Builder
-	w.Must(hook.Hook{Env: env, Part: part, Parts: parts, Deadline: time.Minute}.Run(strings.NewReader(payload), &out))
+	w.Must(hook.Hook{Env: env, Part: part, Parts: parts, Timeouts: Patient()}.Run(strings.NewReader(payload), &out))
 	return out.String()
 }
 
@@ -185,4 +185,10 @@ func (w *Home) Expect(got string, texts ...string) {
 			w.Errorf("%q does not hold for:\n%s", wanted, got)
 		}
 	}
+}
+
+// Patient returns timeouts for the hook that a busy machine does not reach.
+func Patient() hook.Timeouts {
+	const long = time.Minute
+	return hook.Timeouts{Payload: long, Transcript: long, Git: long, Answer: long, Log: long}
 }

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"holdfast/core/brief"
+	"holdfast/core/hook"
+)
+
+func (a app) lessonsMatch() *cobra.Command {
+	return withJSON(&cobra.Command{
+		Use:   "match TEXT",
+		Short: "Print the reminder that a prompt, path, command or error would bring",
+		Long: "Print the reminder that a prompt, path, command or error would bring at the start of a session.\n" +
+			"Put a command in quotes. With - as the text, it is read from standard input.",
+		Example: "  holdfast lessons match db/schema.sql\n" +
+			"  holdfast lessons match 'git push --force'\n" +
+			"  make test 2>&1 | holdfast lessons match -",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			typed, err := typedText(cmd, args)
+			if err != nil {
+				return err
+			}
+			project, err := a.project()
+			if err != nil {
+				return err
+			}
+			path, file, err := project.ReadLessons()
+			if err != nil {
+				return err
+			}
+			preview := hook.Remind(project, brief.Lessons{Path: path, File: file}, typed)
+			return show(cmd, preview, func() string {
+				if preview.Note != "" {
+					warn(cmd, preview.Note)
+				}
+				return preview.Text
+			})
+		},
+	})
+}

@@ -1,0 +1,126 @@
+package hook
+
+import (
+	"path/filepath"
+	"strings"
+
+	"holdfast/core/brief"
+	"holdfast/core/claude"
+	"holdfast/core/lessons"
+	"holdfast/core/project"
+	"holdfast/core/remind"
+	"holdfast/core/safefile"
+	"holdfast/core/state"
+)
+
+// A Preview is what a text would bring at the start of a session.
+type Preview struct {
+	remind.Reminder
+	// Note tells the user why there is no reminder, or why a lesson that matches is not in it. It may be "".
+	Note string `json:"note,omitempty"`
+}
+
+// Remind previews the reminder for a prompt, a path or a command. For a command that failed, the text is the command
+// with its output on the next lines.
+func Remind(p *project.Project, file brief.Lessons, text string) Preview {
+	matches := findLessons(p, file, text, inBrief(file))
+	preview := Preview{Reminder: remind.Build(file, matches, remind.History{})}
+	var given []string
+	for _, match := range matches {
+		if match.InBrief {
+			given = append(given, match.Range.String())
+		}
+	}
+	switch {
+	case !p.Config.Enabled:
+		return Preview{remind.Reminder{Lessons: []remind.Match{}}, `No reminder: "enabled" is false in the config.`}
+	case !p.Config.Reminders:
+		return Preview{remind.Reminder{Lessons: []remind.Match{}}, `No reminder: "reminders" is false in the config.`}
+	case len(given) > 0:
+		preview.Note = "The text matches " + strings.Join(given, ", ") + ", which every session already gets in full."
+	case len(matches) == 0:
+		preview.Note = "No lesson matches."
+	}
+	return preview
+}
+
+// inBrief returns the lines that a session's brief gives in full.
+func inBrief(file brief.Lessons) []lessons.Range { return file.Given(claude.Parts, claude.Cap) }
+
+func findLessons(p *project.Project, file brief.Lessons, text string, given []lessons.Range) []remind.Match {
+	return remind.Find(file.File, triggerText(p, file, text), given)
+}
+
+// triggerText removes the project's folder from the paths in text, since lessons name paths without it and its words
+// would match at every call. It returns "" if the text is about the lessons file, which the model is then looking at.
+func triggerText(p *project.Project, file brief.Lessons, text string) string {
+	for _, root := range []string{p.Root, p.Env.ProjectDir} {
+		if filepath.IsAbs(root) && filepath.Dir(root) != root {
+			text = strings.NewReplacer(root+string(filepath.Separator), "", root, ".").Replace(text)
+		}
+	}
+	lessonsPath := file.Path
+	if safefile.Under(p.Root, file.Path) {
+		lessonsPath, _ = filepath.Rel(p.Root, file.Path) // This cannot fail for a path under the root.
+	}
+	if strings.Contains(text, lessonsPath) || strings.Contains(text, "holdfast lessons ") {
+		return ""
+	}
+	return text
+}
+
+// remind answers a prompt or a tool call. It reports no errors: SessionStart has told the user once.
+func (h *Hook) remind() string {
+	if !h.project.Config.Reminders || h.payload.Interrupted {
+		return ""
+	}
+	file, _ := h.project.Lessons()
+	text := h.payloadText()
+	// Nearly every call ends here, before the file is masked and before any state is read.
+	if !remind.MatchesAny(file.File, triggerText(h.project, file, text)) {
+		return ""
+	}
+	store := h.project.Store()
+	var given []lessons.Range
+	if h.payload.AgentID == "" || store.Reminded(h.context()).Briefed {
+		given = inBrief(file)
+	}
+	matches := findLessons(h.project, file, text, given)
+	build := func(past state.Reminded) remind.Reminder {
+		return remind.Build(file, matches, remind.History{Lessons: past.Lessons, Units: past.Units})
+	}
+	if build(store.Reminded(h.context())).Text == "" || h.isDuplicate() {
+		return ""
+	}
+
+	// A parallel tool call may have given a lesson meanwhile, so the reminder is built again under the lock.
+	var reminder remind.Reminder
+	err := store.UpdateReminded(h.context(), func(past *state.Reminded) {
+		reminder = build(*past)
+		past.Lessons = reminder.History.Lessons
+		past.Units = reminder.History.Units
+	})
+	if err != nil {
+		return "" // Without a record, the same lesson would come again at every call.
+	}
+	return claude.HookOutput(h.payload.Event, reminder.Text, "")
+}
+
+// payloadText is the prompt, or the tool call's path or command, followed by the error if the call failed.
+func (h *Hook) payloadText() string {
+	payload := h.payload
+	return strings.TrimSpace(payload.Prompt + payload.File() + payload.Command() + "\n" + payload.ErrorText())
+}
+
+func (h *Hook) context() state.Context {
+	return state.Context{Session: h.payload.SessionID, Agent: h.payload.AgentID}
+}
+
+// resetReminders lets each lesson come again once a compaction or /clear has removed it from the context.
+func (h *Hook) resetReminders() error {
+	isEmptied := h.payload.Source == claude.Compact || h.payload.Source == claude.Clear
+	if h.Part > 1 || !isEmptied {
+		return nil
+	}
+	return h.project.Store().ResetReminded(h.context())
+}

@@ -1,0 +1,92 @@
+// Package remind finds the lessons that a prompt, a path, a command or an error calls for, and prints them as a
+// reminder for the model. It does no I/O.
+//
+// Start with Find, which matches a text against a lessons file, and Build, which prints the matches that the model
+// does not have yet. index.go and query.go turn the lessons and the text into terms, score.go compares them, and
+// common.go lists the words that say little. Cues tells the user what would bring a given lesson.
+package remind
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core/brief"
+	"holdfast/core/text"
+)
+
+// These limits keep reminders small. The sizes are in UTF-16 code units.
+const (
+	MaxLessons      = 2
+	MaxUnits        = 2000
+	MaxContextUnits = 16_000 // This is for all the reminders between two compactions.
+
+	// minExcerpt is the least room in which the start of a lesson still says what it is about.
+	minExcerpt = 400
+)
+
+const title = "# Reminder (holdfast)\n"
+
+// IsReminder reports whether a hook's output is one of holdfast's reminders.
+func IsReminder(output string) bool { return strings.HasPrefix(output, title) }
+
+// History is what earlier reminders have put into a context.
+type History struct {
+	Lessons []string // the lessons' keys
+	Units   int
+}
+
+// A Reminder is what the model is given at one prompt or tool call.
+type Reminder struct {
+	Text    string  `json:"text"` // This is "" if there is nothing to say.
+	Lessons []Match `json:"lessons"`
+	History History `json:"-"` // It includes this reminder.
+}
+
+// Build prints the best of the matches that neither the brief nor an earlier reminder has given.
+func Build(file brief.Lessons, matches []Match, past History) Reminder {
+	reminder := Reminder{Lessons: []Match{}, History: History{slices.Clone(past.Lessons), past.Units}}
+	var fresh []Match
+	for _, match := range matches {
+		isRepeat := slices.ContainsFunc(fresh, func(other Match) bool { return other.key == match.key })
+		if len(fresh) < MaxLessons && !match.InBrief && !isRepeat && !slices.Contains(past.Lessons, match.key) {
+			fresh = append(fresh, match)
+		}
+	}
+
+	out := title + "From this project's lessons in " + file.ShownPath() +
+		". They were found by matching words, so ignore one that does not apply."
+	limit := min(MaxUnits, MaxContextUnits-past.Units)
+	for i, match := range fresh {
+		room := limit - text.Units(out)
+		printed := match.whole()
+		if text.Units(printed) > room {
+			// A lesson that must be cut anyway leaves room for the start of the next.
+			if i+1 < len(fresh) && room >= 2*minExcerpt {
+				room -= minExcerpt
+			}
+			if room < minExcerpt {
+				continue
+			}
+			printed = match.excerpt(room)
+		}
+		out += printed
+		reminder.Lessons = append(reminder.Lessons, match)
+		reminder.History.Lessons = append(reminder.History.Lessons, match.key)
+	}
+	if len(reminder.Lessons) > 0 {
+		reminder.Text = out
+		reminder.History.Units += text.Units(out)
+	}
+	return reminder
+}
+
+func (m Match) whole() string { return "\n\n" + m.quote + m.reason() }
+
+// excerpt prints the start of the lesson, and where to read the rest, in at most room units.
+func (m Match) excerpt(room int) string {
+	ending := fmt.Sprintf("\nThis is only the start. Read %s before you rely on it.", m.Range) + m.reason()
+	return text.Clip("\n\n"+m.quote, room-text.Units(ending)) + ending
+}
+
+func (m Match) reason() string { return "\nMatched: " + strings.Join(m.Matched, ", ") }

@@ -118,25 +118,31 @@ func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool)
 	if folded {
 		lines = widget.ClipWrapped(lines, 1, textWidth)
 	}
-	indent := strings.Repeat(" ", 3+lipgloss.Width(item.mark))
+	indent := strings.Repeat(" ", 2+lipgloss.Width(item.mark))
 	body := widget.Indent(indent, item.drawText(theme, width-len(indent), folded))
 	return append(widget.Prefix(prefix, lines), body...)
 }
 
 func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []string {
+	const maxJoinedLines = 5
 	folded = folded && item.maxLines > 0
+	joined := folded && item.maxLines <= maxJoinedLines
 	body := item.text
-	if folded { // The lines are joined, because the first line of a list often only introduces it.
+	if joined { // The lines are joined, because the first line of a list often only introduces it.
 		body = text.OneLine(text.Clip(body, (item.maxLines+2)*width))
 	}
 	body = theme.Inline(body)
 	if item.label != "" {
 		body = factStyle(theme, item.fact).Render(item.label+":") + " " + body
 	}
-	if folded {
-		return widget.ClipWrapped(widget.Wrap(body, width), item.maxLines, width)
+	lines := widget.Wrap(body, width)
+	switch {
+	case joined:
+		return widget.ClipWrapped(lines, item.maxLines, width)
+	case folded:
+		return widget.Clip(lines, item.maxLines, width)
 	}
-	return widget.Wrap(body, width)
+	return lines
 }
 
 // lineLabel returns "L12", padded to the width of the last line's label. It is blank for line 0.

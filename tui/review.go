@@ -40,6 +40,8 @@ func (t *reviewTab) keys() []binding {
 		}
 	}
 	hint := func(words string) string { return hintIf(!ranged, words) }
+	wideHint := func(words string) string { return hintIf(!ranged && t.m.width >= 170, words) }
+	toggleRaw := func() { t.snapshot.toggle(rawView) }
 	return []binding{
 		{"p", pinHint, "pin the line or the range, or unpin it; in Left out, rescue the item", t.togglePin},
 		{"x", "drop", "drop the line or the range, or restore it; remove a pin or a note", t.toggleDrop},
@@ -48,13 +50,13 @@ func (t *reviewTab) keys() []binding {
 		{"V", hint("range"), "start selecting a range, or stop", t.toggleRange},
 		{"enter", hint("open"), "unfold a message, tool call or result; go to an item's line", t.open},
 		{"a", hint("note"), "add a note", t.addNote},
-		{"[", "", "go to your previous prompt", func() { t.jumpToPrompt(-1) }},
+		{"[", wideHint("prompt"), "go to your previous prompt", func() { t.jumpToPrompt(-1) }},
 		{"]", "", "go to your next prompt", func() { t.jumpToPrompt(1) }},
-		{":", "", "go to a line by its number", t.askLine},
+		{":", wideHint("line"), "go to a line by its number", t.askLine},
 		{"r", hint("🔴 lesson"), "draft a 🔴 lesson from the line", t.draftLesson},
-		{"P", "", "pin one sentence of the message", t.pinSentence},
-		{"t", "", "show the snapshot as of this line, or as of now again", t.toggleAsOf},
-		{"v", "", "show the snapshot as its exact text, or as items", func() { t.snapshot.toggle(rawView) }},
+		{"P", wideHint("sentence"), "pin one sentence of the message", t.pinSentence},
+		{"t", wideHint("as of here"), "show the snapshot as of this line, or as of now again", t.toggleAsOf},
+		{"v", wideHint("raw"), "show the snapshot as its exact text, or as items", toggleRaw},
 	}
 }
 

@@ -134,14 +134,14 @@ func renderCall(theme *widget.Theme, s *session.Session, e *transcript.Event, wi
 	if err != nil {
 		return widget.Paint(theme.Bad, explain(err), width)
 	}
-	for line := range strings.SplitSeq(redact.Head(call.Text, unfoldedBytes), "\n") {
+	for line := range strings.Lines(redact.Head(call.Text, unfoldedBytes)) {
 		style := theme.Plain
 		if call.IsDiff && strings.HasPrefix(line, "+") {
 			style = theme.Good
 		} else if call.IsDiff && strings.HasPrefix(line, "-") {
 			style = theme.Bad
 		}
-		lines = append(lines, widget.Paint(style, line, width)...)
+		lines = append(lines, widget.Paint(style, strings.TrimSuffix(line, "\n"), width)...)
 	}
 	for _, step := range s.Subagent(e) {
 		if step.From == transcript.Tool {
@@ -152,7 +152,10 @@ func renderCall(theme *widget.Theme, s *session.Session, e *transcript.Event, wi
 		}
 	}
 	if output := strings.TrimSpace(call.Output); output != "" {
-		lines = append(lines, widget.Paint(theme.Muted, "\n"+redact.Head(output, unfoldedBytes), width)...)
+		if lines != nil {
+			lines = append(lines, "")
+		}
+		lines = append(lines, widget.Paint(theme.Muted, redact.Head(output, unfoldedBytes), width)...)
 	}
 	if max(len(call.Text), len(call.Output)) > unfoldedBytes {
 		lines = append(lines, cutNotice(theme, s, e, width)...)

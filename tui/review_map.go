@@ -46,7 +46,7 @@ type mapCell struct {
 }
 
 func mapLegend(theme *widget.Theme, width int) string {
-	entry := func(mark, meaning string) string { return "  " + mark + " " + theme.Muted.Render(meaning) }
+	entry := func(mark, meaning string) string { return "  " + theme.Muted.Render(meaning) + " " + mark }
 	if width < 80 {
 		return ""
 	}

@@ -177,8 +177,10 @@ func (t *reviewTab) reportPushedOut(before *snapshot.Snapshot, first, last int) 
 	for _, item := range lost {
 		t.snapshot.pushedOut[item.Line] = true
 	}
-	if len(lost) > 0 {
-		done := strings.TrimSuffix(m.flash.message, " "+undoHint)
+	done := strings.TrimSuffix(m.flash.message, " "+undoHint)
+	if warnings := m.data.snapshot.Warnings; len(warnings) > 0 { // Not even the pins fit.
+		m.flash.warn(strings.TrimSpace(done + " " + warnings[0]))
+	} else if len(lost) > 0 {
 		m.flash.warn(strings.TrimSpace(done + " " + describePushedOut(lost, m.width-len(done)-4)))
 	}
 }

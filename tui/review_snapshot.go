@@ -10,6 +10,7 @@ import (
 
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 
@@ -109,20 +110,12 @@ func (p *snapshotPane) loadLeftOut(m *Model) {
 	spaced := m.height >= minSpacedHeight
 	m.jobs.start(leftOutJob, func() result {
 		items := snap.LeftOutItems()
-		shown := fromSnapshotItems(items)
+		shown := make([]listItem, len(items))
 		for i, item := range items {
-			shown[i].heading = ""
-			shown[i].maxLines = 2
+			shown[i] = leftOutItem(theme, snap, item)
 			shown[i].spaced = spaced
-			shown[i].note = item.Reason
-			shown[i].mark = "  "
-			if item.ByUser() {
-				shown[i].mark = theme.User.Render(ownWordsMark) + " "
-			}
 			if pushedOut[item.Line] {
 				shown[i].note = "pushed out by your last pin"
-			} else if snap.Reasons[item.Line] != "" {
-				shown[i].note = "partly carried; " + item.Reason
 			}
 		}
 		rows := itemRows(theme, shown)
@@ -133,6 +126,19 @@ func (p *snapshotPane) loadLeftOut(m *Model) {
 			}
 		}
 	})
+}
+
+// leftOutItem shows an item with its reason. Its mark also says whether another part of the message is carried.
+func leftOutItem(theme *widget.Theme, snap *snapshot.Snapshot, item snapshot.Item) listItem {
+	shown := fromSnapshot(item).under("")
+	shown.maxLines = 2
+	shown.note = item.Reason
+	shown.mark = " "
+	if item.ByUser() {
+		shown.mark = theme.User.Render(ownWordsMark)
+	}
+	shown.mark += lineMark(theme, snap, []transcript.Event{{Line: item.Line}}) + " "
+	return shown
 }
 
 // selected returns the item under the cursor, if this pane has the focus.

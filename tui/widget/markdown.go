@@ -31,6 +31,7 @@ var (
 	notShown     = text.Pattern("(?m)^[ >]*(?:```|~~~).*|^ *[-*+] \\[[xX]\\]")
 	hyperlink    = text.Pattern("\x1b\\]8;[^\x07\x1b]*(?:\x07|\x1b\\\\)")
 	itemPrefix   = text.Pattern(`^[ │]*(?:• |\d+[.)] |\[[ ✓]\] )?`)
+	tableCell    = text.Pattern(`(?:\\.|[^|])*\||.+`)
 	tableRows    = text.Pattern(`(?m)^\|.*\n\|[ :|-]+\n(?:\|.*(?:\n|$))*`)
 )
 
@@ -51,6 +52,9 @@ func (t *Theme) Markdown(markdown string, width int) []string {
 		rendered := t.glamour(part, width, isTable)
 		written := notShown().ReplaceAllString(part, "")
 		if rendered == nil || !sameText(written, strings.Join(rendered, "\n"), isTable) {
+			if isTable { // Glamour cuts a header that is too wide for its column.
+				part = tableAsList(part)
+			}
 			rendered = t.Verbatim(strings.Trim(part, "\n"), width)
 		}
 		lines = append(lines, rendered...)
@@ -66,6 +70,30 @@ func (t *Theme) Markdown(markdown string, width int) []string {
 	}
 	add(markdown[done:], false)
 	return lines
+}
+
+// tableAsList writes each row of a table as a list item, with one labelled line for each cell.
+func tableAsList(table string) string {
+	cellsOf := func(row string) []string { return tableCell().FindAllString(strings.TrimSpace(row)[1:], -1) }
+	clean := func(cell string) string { return strings.TrimSpace(strings.TrimSuffix(cell, "|")) }
+	rows := strings.Split(strings.TrimSpace(table), "\n")
+	if len(rows) <= 2 {
+		return table
+	}
+	headers := cellsOf(rows[0])
+	var list strings.Builder
+	for _, row := range rows[2:] {
+		bullet := "- "
+		for i, cell := range cellsOf(row) {
+			label := ""
+			if i < len(headers) && clean(headers[i]) != "" {
+				label = clean(headers[i]) + ": "
+			}
+			list.WriteString(bullet + label + clean(cell) + "\n")
+			bullet = "  "
+		}
+	}
+	return list.String()
 }
 
 // sameText reports whether two texts have the same letters and digits, in the same order and with no two words

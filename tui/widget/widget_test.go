@@ -117,3 +117,11 @@ func TestAnInputKeepsTabs(t *testing.T) {
 		t.Errorf("the box shows %q", got)
 	}
 }
+
+func TestATableThatIsTooWideBecomesAList(t *testing.T) {
+	const table = "| | what happens at present | proposal |\n|---|---|---|\n| scope | all sessions | a \\| b |\n"
+	got := plain(NewTheme(true).Markdown(table, 26))
+	if want := `- scope|  what happens at present:|  all sessions|  proposal: a \| b`; got != want {
+		t.Errorf("the table is shown as %q, want %q", got, want)
+	}
+}

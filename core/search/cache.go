@@ -88,6 +88,7 @@ func (c Cache) load(p part, b *indexer, withTexts bool) (index, error) {
 	if x, ok := b.read(c.path(p), current, withTexts); ok {
 		return x, nil
 	}
+	b.ballast()
 	var messages []Message
 	var err error
 	if p.tools {

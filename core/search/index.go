@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -101,6 +100,7 @@ type indexer struct {
 	scanner   scanner
 	made      index
 	loaded    []byte
+	ballast   func() []byte   // It is called before a transcript is read; see searcher.each.
 	seen      map[string]bool // It holds the words of the index so far, as they were written.
 	listed    map[string]bool // It holds the folded words and stems that are in the index.
 }
@@ -109,8 +109,12 @@ type indexer struct {
 func (b *indexer) build(messages []Message, fallback time.Time) index {
 	x := &b.made
 	*x = index{x.entries[:0], x.terms[:0], x.words[:0], x.texts[:0]}
-	b.seen = map[string]bool{}
-	b.listed = map[string]bool{}
+	if b.seen == nil {
+		b.seen = map[string]bool{}
+		b.listed = map[string]bool{}
+	}
+	clear(b.seen)
+	clear(b.listed)
 	for i := range messages {
 		m := &messages[i]
 		start := len(x.texts)
@@ -120,8 +124,9 @@ func (b *indexer) build(messages []Message, fallback time.Time) index {
 		tokens := b.tokenizer.Tokens(m.Text)
 		for _, token := range tokens {
 			x.terms = le.AppendUint32(x.terms, term(token.Term))
-			if isWord(token, m.Text) {
-				b.addWord(m.Text[token.Start:token.End], term(token.Term))
+			written := m.Text[token.Start:token.End]
+			if isWord(token) && !b.seen[written] {
+				b.addWord(written, term(token.Term))
 			}
 		}
 		when := cmp.Or(m.Time, fallback)
@@ -153,16 +158,13 @@ func (b *indexer) build(messages []Message, fallback time.Time) index {
 // minWordBytes is the shortest word that is matched loosely.
 const minWordBytes = 3
 
-func isWord(token terms.Token, text string) bool {
+func isWord(token terms.Token) bool {
 	size := token.End - token.Start
-	return (token.Kind == terms.Word || token.Kind == terms.Identifier) && size >= minWordBytes &&
-		size <= terms.MaxWordBytes && utf8.RuneCountInString(text[token.Start:token.End]) >= minWordBytes
+	return (token.Kind == terms.Word || token.Kind == terms.Identifier) &&
+		size >= minWordBytes && size <= terms.MaxWordBytes
 }
 
 func (b *indexer) addWord(written string, t term) {
-	if b.seen[written] {
-		return
-	}
 	b.seen[written] = true
 	folded := terms.Fold(written)
 	for _, word := range [...]string{folded, b.tokenizer.Stem(folded)} {

@@ -70,7 +70,7 @@ func newQuery(text string, typing bool) *query {
 		}
 		word := queryWord{term: term(token.Term), kind: token.Kind, importance: importanceOf(token, text)}
 		word.unfinished = typing && token.End == len(text)
-		if isWord(token, text) || word.unfinished && token.Kind == terms.Word {
+		if isWord(token) || word.unfinished && token.Kind == terms.Word {
 			word.setSpelling(terms.Fold(text[token.Start:token.End]), &tokenizer)
 		}
 		q.patterns = append(q.patterns, pattern{first: word.term, word: uint8(len(q.words))})

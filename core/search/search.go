@@ -106,8 +106,12 @@ type searcher struct {
 // each calls visit with 0 to n-1, started in that order on all cores. Each core has an indexer of its own.
 func (s *searcher) each(ctx context.Context, n int, visit func(i int, b *indexer) error) {
 	var taken atomic.Int64
+	// Indexing makes much garbage but keeps little, so the collector would run after every few sessions.
+	// A large block that is never touched spaces its runs out.
+	const ballastSize = 24 << 20
+	ballast := sync.OnceValue(func() []byte { return make([]byte, ballastSize) })
 	s.report(parallel.Workers(n, func() error {
-		b := new(indexer)
+		b := &indexer{ballast: ballast}
 		for i := int(taken.Add(1)); i <= n && ctx.Err() == nil; i = int(taken.Add(1)) {
 			s.report(visit(i-1, b))
 		}

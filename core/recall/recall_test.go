@@ -92,10 +92,11 @@ func TestTheTurnThatAsksAndRewoundMessagesAreNoAnswer(t *testing.T) {
 	s.Leaf = fork
 	s.User("Go on.")
 	s.Say("Going on.")
-	s.User("What was that about the heron lock?")
+	s.User("What was that about the heron lock and the zeppelin hangar?")
 	s.Run("holdfast recall heron lock", "")
 	w.Save(s)
 	w.Expect(ask(w, "heron lock"), "We chose", "!What was that", "!with a flag")
+	w.Expect(ask(w, "zeppelin hangar lock"), "Nothing said")
 	w.Expect(ask(w, "L3"), "L3 user (rewound):")
 
 	s.Compact("auto", "A summary.")

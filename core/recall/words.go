@@ -16,8 +16,8 @@ import (
 
 const (
 	maxMatches = 5
-	// minFromOthers is how many of those are kept for other sessions, if they have good matches.
-	minFromOthers = 2
+	// This many of those come from the target session and from the others, if they have good matches.
+	minFromTarget, minFromOthers = 2, 1
 	// hitsToTry leaves room for the hits that are skipped.
 	hitsToTry = 15
 	// minShare is the share of the best hit's score that another hit needs. Weaker ones would only cost tokens.
@@ -55,12 +55,14 @@ func (s *scope) words(ctx context.Context, query string) (string, error) {
 	if s.named {
 		entries = []session.Entry{s.target}
 	}
-	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path}
+	// The model still has the turn that it is in, and that turn usually holds the very words that it asks for.
+	target := readConversation(s.target, s.target.ID == s.own)
+	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path, SkipFrom: target.asking}
 	matches, _, err := session.FindMatchesIn(ctx, s.project.Store(), entries, options)
 	if len(matches) == 0 && err != nil {
 		return "", err
 	}
-	exchanges := s.exchanges(matches)
+	exchanges := exchangesOf(choose(matches, s.target), target)
 	if len(exchanges) == 0 {
 		return s.nothingFound(), nil
 	}
@@ -82,25 +84,16 @@ func (s *scope) nothingFound() string {
 		"conversation. `holdfast recall` lists this session's requests."
 }
 
-// exchanges picks the matches to print. Those that share a message become one exchange.
-func (s *scope) exchanges(matches []session.Match) []exchange {
-	conversations := map[string]*conversation{}
-	open := func(entry session.Entry) *conversation {
-		if conversations[entry.Path] == nil {
-			conversations[entry.Path] = readConversation(entry, entry.ID == s.own)
-		}
-		return conversations[entry.Path]
-	}
+// choose picks the matches to print, the target session's first.
+func choose(matches []session.Match, target session.Entry) []session.Match {
 	best := 0.0
 	var own, others []session.Match
 	for _, m := range matches {
-		inTarget := m.Session.Path == s.target.Path
-		// The model has the turn that it is in, and that turn usually holds the very words that it asks for.
-		if m.Rewound || inTarget && open(m.Session).asking > 0 && m.Line >= open(m.Session).asking {
+		if m.Rewound {
 			continue
 		}
 		best = max(best, m.Score)
-		if inTarget {
+		if m.Session.Path == target.Path {
 			own = append(own, m)
 		} else {
 			others = append(others, m)
@@ -109,17 +102,30 @@ func (s *scope) exchanges(matches []session.Match) []exchange {
 	weak := func(m session.Match) bool { return m.Score < best*minShare && !m.HasAllWords }
 	own = slices.DeleteFunc(own, weak)
 	others = slices.DeleteFunc(others, weak)
-	own = own[:min(len(own), maxMatches-min(len(others), minFromOthers))]
-	others = others[:min(len(others), maxMatches-len(own))]
+	fromOwn, fromOthers := min(len(own), minFromTarget), min(len(others), minFromOthers)
+	for fromOwn+fromOthers < min(maxMatches, len(own)+len(others)) {
+		if fromOthers == len(others) || fromOwn < len(own) && own[fromOwn].Score >= others[fromOthers].Score {
+			fromOwn++
+		} else {
+			fromOthers++
+		}
+	}
+	return slices.Concat(own[:fromOwn], others[:fromOthers])
+}
 
+func exchangesOf(matches []session.Match, target *conversation) []exchange {
+	conversations := map[string]*conversation{target.entry.Path: target}
 	var exchanges []exchange
-	for _, m := range slices.Concat(own, others) {
-		exchanges = merge(exchanges, open(m.Session).exchangeAt(m.Hit))
+	for _, m := range matches {
+		if conversations[m.Session.Path] == nil {
+			conversations[m.Session.Path] = readConversation(m.Session, false)
+		}
+		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m.Hit))
 	}
 	return exchanges
 }
 
-// readConversation returns no messages for a session that has been deleted since the search.
+// readConversation returns no messages for a session whose transcript is deleted or not written yet.
 func readConversation(entry session.Entry, own bool) *conversation {
 	c := &conversation{entry: entry}
 	t, err := claude.Read(entry.Path)
@@ -257,6 +263,10 @@ func (p part) spans(room int, keepEnd bool) []transcript.Span {
 	for p.focus < len(p.text) && !utf8.RuneStart(p.text[p.focus]) {
 		p.focus++
 	}
+	const shortestGap = 150 // Leaving out less would save little more than the note on it costs.
+	if p.endAfter(0, room+shortestGap) == len(p.text) {
+		return []transcript.Span{{End: len(p.text)}}
+	}
 	from := p.startBefore(p.focus, room/3)
 	to := p.endAfter(from, room)
 	if to == len(p.text) {
@@ -265,7 +275,6 @@ func (p part) spans(room int, keepEnd bool) []transcript.Span {
 	if !keepEnd {
 		return []transcript.Span{{Start: from, End: to}}
 	}
-	const shortestGap = 80 // A note on a shorter one would save nothing.
 	end := p.startBefore(len(p.text), endLength)
 	if end < to+shortestGap {
 		return []transcript.Span{{Start: from, End: len(p.text)}}

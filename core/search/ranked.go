@@ -27,11 +27,16 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 	scans := make([]scan, len(s.parts))
 	s.each(ctx, len(s.parts), func(i int, b *indexer) error {
 		x, err := s.cache.load(s.parts[i], b, false)
-		if err == nil {
-			b.scanner.query = q
-			scans[i] = b.scanner.scan(x, i)
+		if err != nil {
+			return err
 		}
-		return err
+		b.scanner.query = q
+		scans[i] = b.scanner.scan(x, i)
+		if s.options.SkipFrom > 0 && s.parts[i].Path == s.options.Current {
+			skipped := func(c candidate) bool { return int(c.line) >= s.options.SkipFrom }
+			scans[i].candidates = slices.DeleteFunc(scans[i].candidates, skipped)
+		}
+		return nil
 	})
 	scorer := newScorer(q, scans)
 	current, others := s.score(ctx, scorer, scans)

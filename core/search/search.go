@@ -46,6 +46,8 @@ type Options struct {
 
 	// Current is the path of a session whose ranked hits come before all others, with a Limit of their own.
 	Current string
+	// SkipFrom is a line of that session from which on a ranked search ignores it, or 0.
+	SkipFrom int
 }
 
 // A Hit is a message that matches. Its texts are safe to show.

@@ -37,7 +37,7 @@ func (a app) handoff() *cobra.Command {
 			var summary project.Summary
 			var err error
 			if fromStdin {
-				p, summary, err = a.readHandoff(cmd)
+				p, summary, err = a.readHandoff(cmd, first(args))
 			} else {
 				p, summary, err = a.draftHandoff(first(args))
 			}
@@ -84,14 +84,23 @@ func (a app) draftHandoff(name string) (*project.Project, project.Summary, error
 	return p, p.DraftSummary(session.ShortID(s.ID), draft, time.Now()), nil
 }
 
-// readHandoff reads the user's own summary from standard input.
-func (a app) readHandoff(cmd *cobra.Command) (*project.Project, project.Summary, error) {
+// readHandoff reads the user's own summary from standard input. It belongs to the session that is named or that runs
+// this command. No other is guessed, because the text would replace that session's summary.
+func (a app) readHandoff(cmd *cobra.Command, name string) (*project.Project, project.Summary, error) {
 	p, err := a.project()
 	if err != nil {
 		return nil, project.Summary{}, err
 	}
+	id := a.env.SessionID
+	if name != "" {
+		s, err := a.edit(name)
+		if err != nil {
+			return nil, project.Summary{}, err
+		}
+		id = s.ID
+	}
 	typed, err := readStdin(cmd)
-	return p, project.Summary{Text: typed}, err
+	return p, p.TypedSummary(session.ShortID(id), typed, time.Now()), err
 }
 
 func (a app) planHandoff(cmd *cobra.Command, p *project.Project, summary project.Summary) error {

@@ -123,9 +123,6 @@ func FiledAncestor(transcript, dir string) string {
 	return ""
 }
 
-// Transcripts is AllTranscripts.
-func (e Env) Transcripts(string) []string { return e.AllTranscripts() }
-
 // NewestFirst sorts transcripts without opening them. One that has gone comes last, as "".
 func NewestFirst(transcripts []string) []string {
 	type file struct {

@@ -1,6 +1,8 @@
 package git
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,8 +33,10 @@ func isRepository(dotGit string) bool {
 	if info.IsDir() {
 		return safefile.Exists(filepath.Join(dotGit, "HEAD"))
 	}
-	data, _ := safefile.Read(dotGit)
-	return strings.HasPrefix(string(data), "gitdir:")
+	// A worktree or submodule whose repository was moved points nowhere, but git named its folder there after it.
+	target := readPath(dotGit)
+	return target != "" &&
+		(safefile.Exists(filepath.Join(target, "HEAD")) || filepath.Base(target) == filepath.Base(filepath.Dir(dotGit)))
 }
 
 // MainWorktree is the top of the checkout that the worktree at top was added to. For that checkout it is top itself.
@@ -82,4 +86,16 @@ func readPath(file string) string {
 		return filepath.FromSlash(path)
 	}
 	return filepath.Join(filepath.Dir(file), path)
+}
+
+// Fingerprint tells the main checkout at top from all others, and stays the same when it is moved. It is "" for a
+// linked worktree. It is made of what git wrote when it created the repository: a file's time and the first log entry.
+func Fingerprint(top string) string {
+	info, err := os.Stat(filepath.Join(top, ".git", "description"))
+	if top == "" || err != nil {
+		return ""
+	}
+	log, _ := safefile.Read(filepath.Join(top, ".git", "logs", "HEAD"))
+	firstEntry, _, _ := bytes.Cut(log, []byte("\n"))
+	return fmt.Sprintf("%d %s", info.ModTime().UnixNano(), firstEntry)
 }

@@ -126,7 +126,7 @@ func TestMergeEdits(t *testing.T) {
 			"Session ab\n\n### Work\n- two\n- three"},
 		"deleted heading with new lines": {"Session ab", "Session ab\n\n### Work\n- three"},
 	} {
-		if got := mergeEdits(earlier, c.saved, draft); got != c.want {
+		if got := Redraft(earlier, "## Work summary\n"+c.saved, draft); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

@@ -13,36 +13,47 @@ var headingMark = text.Pattern(`^#{1,6} `)
 // A Draft is a summary as holdfast drafted it, and as it was saved after the user's edits.
 type Draft struct{ Drafted, Saved string }
 
-// Redraft finds the summary that was saved today from one of a session's earlier drafts, and applies what a person
-// changed in it to the new draft. It returns the new text, and the summary to replace, or "" if there is none.
-func Redraft(src []byte, session string, earlier []Draft, draft string, now time.Time) (body, replaces string) {
+// Drafted opens a session's draft with a line that names the session. A later run finds the summary by that line,
+// and the next session learns from it where to look for more.
+func Drafted(session, draft string) string { return sourceLine(session) + "\n\n" + draft }
+
+func sourceLine(session string) string {
+	return "From session " + session + ". For more, run `holdfast recall --session " + session + "`."
+}
+
+// Earlier finds the summary that was saved today for a session, and the one of its saved drafts that is most like it.
+// The summary is "" if there is none. The draft is empty if the state folder has lost it.
+func Earlier(src []byte, session string, saved []Draft, now time.Time) (summary string, draft Draft) {
 	// A summary that does not name its session is recognised by having at least this share of the saved lines.
 	const minLikeness = 0.8
 	file, err := lessons.Parse(src)
 	if err != nil {
-		return draft, ""
+		return "", Draft{}
 	}
-	body = draft
 	best := 0.0
 	for _, s := range pastSummaries(file, now) {
 		if !s.date.Equal(Day(now)) {
 			continue
 		}
-		current := strings.TrimPrefix(s.Text, s.Own)
-		for _, version := range earlier {
-			likeness := likeness(version.Saved, current)
-			isSame := likeness >= minLikeness
-			if strings.Contains(version.Saved, session) {
-				isSame = likeness > 0 && strings.Contains(current, session)
-			}
-			if isSame && likeness >= best {
+		named := lineSet(s.Text)[sourceLine(session)]
+		if named && summary == "" {
+			summary = s.Text
+		}
+		for _, version := range saved {
+			likeness := likeness(version.Saved, bodyOf(s.Text))
+			if (named || likeness >= minLikeness) && likeness >= best {
 				best = likeness
-				body = mergeEdits(version.Drafted, current, draft)
-				replaces = s.Text
+				summary, draft = s.Text, version
 			}
 		}
 	}
-	return body, replaces
+	return summary, draft
+}
+
+// bodyOf removes a summary's heading.
+func bodyOf(summary string) string {
+	_, body, _ := strings.Cut(summary, "\n")
+	return body
 }
 
 // likeness returns the share of their lines that two texts have in common.
@@ -51,9 +62,10 @@ func likeness(a, b string) float64 {
 	return float64(len(lineSet(a))+len(lineSet(b))-all) / float64(max(1, all))
 }
 
-// mergeEdits is a three-way merge by whole lines, which cannot conflict. The lines that a person added to the earlier
-// draft follow the same drafted line as before, and the lines that they deleted stay deleted.
-func mergeEdits(earlier, saved, draft string) string {
+// Redraft applies what a person changed in a summary to a new draft. It is a three-way merge by whole lines, which
+// cannot conflict. Added lines follow the same drafted line as before, and deleted lines stay deleted.
+func Redraft(earlier, summary, draft string) string {
+	saved := bodyOf(summary)
 	inEarlier, inSaved, inDraft := lineSet(earlier), lineSet(saved), lineSet(draft)
 	addedAfter := map[string][]string{} // The key "" stands for the top.
 	anchor := ""

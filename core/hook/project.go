@@ -23,4 +23,7 @@ func (h *Hook) openProject() {
 	}
 	h.Env.ProjectDir = project.SessionDir(h.Env, h.payload.Transcript, launchDir, h.payload.Cwd)
 	h.project, h.configErr = project.OpenNear(h.Env, h.Env.ProjectDir)
+	if h.payload.Event == claude.SessionStart && h.Part == 1 {
+		h.project.RememberPath()
+	}
 }

@@ -20,9 +20,10 @@ const (
 type Summary struct {
 	Text string
 
-	session  string // "" if the text was not drafted from a session
-	drafted  string // the draft, without the user's edits
-	replaces string // the summary in the file that Text is a new version of
+	session  string // This is "" if the summary belongs to no session.
+	drafted  string // This is the draft without the user's edits, or "" if they wrote all of the text.
+	replaces string // Text is a new version of this summary in the file.
+	merged   bool   // Text holds all that a person wrote in that summary, so it need not be archived.
 }
 
 // A SavedSummary says what saving a summary changed.
@@ -35,14 +36,29 @@ type SavedSummary struct {
 // DraftSummary masks a session's draft for the handoff file, which is shared. If the session already has a summary
 // from today, the result will replace that one, and carries over what the user changed in it.
 func (p *Project) DraftSummary(session, draft string, now time.Time) Summary {
-	draft = redact.Shared(draft)
-	var earlier []handoff.Draft
+	draft = handoff.Drafted(session, redact.Shared(draft))
+	replaces, earlier := p.earlierSummary(session, now)
+	summary := Summary{Text: draft, session: session, drafted: draft, replaces: replaces, merged: earlier.Saved != ""}
+	if summary.merged {
+		summary.Text = handoff.Redraft(earlier.Drafted, replaces, draft)
+	}
+	return summary
+}
+
+// TypedSummary is a text that the user or the model wrote for a session, which may be "". If that session already has
+// a summary from today, the result will replace it.
+func (p *Project) TypedSummary(session, typed string, now time.Time) Summary {
+	replaces, _ := p.earlierSummary(session, now)
+	return Summary{Text: typed, session: session, replaces: replaces}
+}
+
+func (p *Project) earlierSummary(session string, now time.Time) (string, handoff.Draft) {
+	var saved []handoff.Draft
 	for _, stored := range p.Store().Drafts(session, now) {
-		earlier = append(earlier, handoff.Draft(stored))
+		saved = append(saved, handoff.Draft(stored))
 	}
 	src, _ := p.readNotes(handoffNotes) // SaveSummary reports a file that cannot be read.
-	body, replaces := handoff.Redraft(src, session, earlier, draft, now)
-	return Summary{Text: body, session: session, drafted: draft, replaces: replaces}
+	return handoff.Earlier(src, session, saved, now)
 }
 
 // SaveSummary adds a summary under now's date, and moves the summaries before the newest three to the archive.
@@ -52,7 +68,7 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 		return SavedSummary{}, err
 	}
 	var edit handoff.Edit
-	changes, err := p.updateAndArchive(path, func(src []byte) ([]byte, []string, error) {
+	changes, err := p.updateAndArchive(path, path, func(src []byte) ([]byte, []string, error) {
 		var err error
 		edit, err = summary.addTo(src, now)
 		return edit.Updated, edit.Archived, err
@@ -61,7 +77,7 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 		return SavedSummary{}, err
 	}
 	if summary.session != "" {
-		// Without this record the next run adds a summary and replaces none, so a failure here loses nothing.
+		// Without this record the next run archives the summary that it replaces, so a failure here loses nothing.
 		draft := state.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
 		_ = p.Store().AddDraft(summary.session, draft, now)
 	}
@@ -86,5 +102,9 @@ func (s Summary) addTo(src []byte, now time.Time) (handoff.Edit, error) {
 	if src == nil {
 		src = []byte(lessons.HandoffTemplate)
 	}
-	return handoff.Add(src, s.Text, s.replaces, now)
+	edit, err := handoff.Add(src, s.Text, s.replaces, now)
+	if edit.Replaced && !s.merged {
+		edit.Archived = append(edit.Archived, s.replaces)
+	}
+	return edit, err
 }

@@ -33,7 +33,7 @@ func (s handoffStory) save(summary Summary) SavedSummary {
 }
 
 func (s handoffStory) draft(session, items string) Summary {
-	return s.DraftSummary(session, "Session "+session+"\n\n### Work\n"+items, handoffDay)
+	return s.DraftSummary(session, "### Work\n"+items, handoffDay)
 }
 
 func (s handoffStory) editFile(old, replacement string) {
@@ -96,12 +96,28 @@ func TestAnUndoneHandoffIsNotTakenForAnEdit(t *testing.T) {
 	s.expect(map[string]int{"- one": 0, "- two": 1})
 }
 
-func TestWithoutTheStateFolderNothingIsReplaced(t *testing.T) {
+func TestWithoutTheStateFolderTheReplacedSummaryIsArchived(t *testing.T) {
 	s := newHandoffStory(t)
 	s.Env.StateDir = ""
 	s.save(s.draft("aa11", "- one"))
-	s.save(s.draft("aa11", "- two"))
-	s.expect(map[string]int{"- one": 1, "- two": 1})
+	saved := s.save(s.draft("aa11", "- two"))
+	s.expect(map[string]int{"- one": 0, "- two": 1})
+	if archive := string(saved.Changes[0].After); !strings.Contains(archive, "- one") {
+		t.Errorf("the archive is %q", archive)
+	}
+}
+
+func TestATypedSummaryReplacesOnlyItsOwnSessions(t *testing.T) {
+	s := newHandoffStory(t)
+	s.save(s.TypedSummary("", "No session.", handoffDay))
+	s.save(s.TypedSummary("", "Still none.", handoffDay))
+	s.save(s.TypedSummary("aa11", "Half done.", handoffDay))
+	saved := s.save(s.TypedSummary("aa11", "All done.", handoffDay))
+	if archive := string(saved.Changes[0].After); !saved.Replaced || !strings.Contains(archive, "Half done.") {
+		t.Errorf("the archive is %q", archive)
+	}
+	s.save(s.draft("aa11", "- drafted"))
+	s.expect(map[string]int{"No session.": 1, "Still none.": 1, "Half done.": 0, "All done.": 1, "- drafted": 1})
 }
 
 func TestTheHandoffGetsNoNewSecret(t *testing.T) {

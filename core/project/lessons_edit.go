@@ -116,24 +116,27 @@ func (p *Project) updateLessons(edit archivingEdit) ([]safefile.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, err := p.updateAndArchive(path, edit)
+	source, _ := p.LessonsSource() // It fails only if LessonsPath does.
+	changes, err := p.updateAndArchive(path, source, edit)
 	if errors.Is(err, lessons.ErrGone) {
 		return nil, fmt.Errorf("%s: %w", path, safefile.ErrChanged)
 	}
 	return changes, err
 }
 
-// updateAndArchive applies an edit to a file. What the edit cuts out is written to the archive first, while the file
-// is locked. If holdfast is killed between the two writes, the text is in both files and is not lost.
-func (p *Project) updateAndArchive(path string, edit archivingEdit) ([]safefile.Change, error) {
+// updateAndArchive applies an edit to a file, which starts as a copy of source if it is missing. What the edit cuts
+// out is written to the archive first, while the file is locked. If holdfast is killed between the two writes, the
+// text is in both files and is not lost.
+func (p *Project) updateAndArchive(path, source string, edit archivingEdit) ([]safefile.Change, error) {
 	var archived []safefile.Change
-	edited, err := safefile.Changed(safefile.Update(path, safefile.Shared, func(src []byte) ([]byte, error) {
+	editAndArchive := startingFrom(source, func(src []byte) ([]byte, error) {
 		rest, cut, err := edit(src)
 		if err == nil && len(cut) > 0 {
 			archived, err = p.archive(path, cut)
 		}
 		return rest, err
-	}))
+	})
+	edited, err := safefile.Changed(safefile.Update(path, safefile.Shared, editAndArchive))
 	if err != nil {
 		return nil, errors.Join(err, safefile.Undo(archived))
 	}

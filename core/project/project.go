@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"holdfast/core/git"
 	"holdfast/core/safefile"
 	"holdfast/core/state"
+	"holdfast/core/text"
 )
 
 // HandoffDir is the folder of the handoff files, below a project's root.
@@ -59,7 +61,7 @@ func Open(env claude.Env, start string) (*Project, error) {
 func open(env claude.Env, root, worktree string) (*Project, error) {
 	p := &Project{Env: env, Root: root, Worktree: worktree}
 	userConfig := env.InConfig(config.Name)
-	path, confineErr := p.configPath(config.Project)
+	path, confineErr := p.configOwner().configPath(config.Project)
 	if confineErr != nil || safefile.Resolve(path) == safefile.Resolve(userConfig) {
 		path = ""
 	}
@@ -103,8 +105,12 @@ func (p *Project) configPath(scope config.Origin) (string, error) {
 
 // SwapKeyword removes one keyword and adds another, in the user's or the project's config. Either may be "".
 func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefile.Change, error) {
-	path, err := p.configPath(scope)
-	if err != nil {
+	if err := text.CheckUTF8([]byte(add)); err != nil {
+		return nil, fmt.Errorf("the keyword is %w", err)
+	}
+	path, pathErr := p.configPath(scope)
+	source, sourceErr := p.configOwner().configPath(scope)
+	if err := cmp.Or(pathErr, sourceErr); err != nil {
 		return nil, err
 	}
 	if path == "" {
@@ -119,11 +125,13 @@ func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefi
 	if err != nil {
 		return nil, err
 	}
-	return safefile.Changed(safefile.Update(path, safefile.Shared, config.SwapKeyword(base, remove, add)))
+	edit := startingFrom(source, config.SwapKeyword(base, remove, add))
+	return safefile.Changed(safefile.Update(path, safefile.Shared, edit))
 }
 
 // Watched lists the files, present or not, whose change can alter a brief.
 func (p *Project) Watched() []string {
 	lessons, _ := p.LessonsPath()
-	return []string{lessons, p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes)}
+	source, _ := p.LessonsSource()
+	return []string{lessons, source, p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes)}
 }

@@ -182,3 +182,41 @@ func TestKeywordEditsCanBeUndone(t *testing.T) {
 const rule = "never touch the billing tables"
 
 const redLesson = "## Release\n- 🔴 tag before you deploy\n"
+
+func TestAGitFileThatPointsNowhere(t *testing.T) {
+	w := testhome.New(t)
+	w.Write("work/shop/file", "")
+	for target, want := range map[string]string{"/gone": "work/shop", "/moved/.git/worktrees/work": "work"} {
+		w.Write("work/.git", "gitdir: "+target)
+		if got := w.Project(w.Path("work/shop")).Root; got != w.Path(want) {
+			t.Errorf("with %s the project is %s", target, got)
+		}
+	}
+}
+
+func TestAWorktreeReadsUncommittedFilesFromTheMainCheckout(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("app", "topic")
+	w.Write("app/wiki/traps.md", redLesson)
+	w.Write("app/.claude/holdfast.json", `{"lessons": "wiki/traps.md"}`)
+	source, err := w.Project(w.Path("topic")).LessonsSource()
+	w.Must(err)
+	w.Expect(source, "app/wiki/traps.md")
+
+	w.Changed(w.Project(w.Path("topic")).SwapKeyword(config.Project, "", "tenant"))
+	_, changes, err := w.Project(w.Path("topic")).AddLesson("Git", "rebase daily", false)
+	w.Must(err)
+	w.Expect(changes[0].Path+string(changes[0].After), "topic/wiki/traps.md", "before you deploy", "rebase daily")
+	main := w.Project(w.Dir)
+	_, file, err := main.ReadLessons()
+	w.Must(err)
+	w.Expect(fmt.Sprint(main.Config.Keywords, file.QuoteWhole()), "!tenant", "!rebase daily")
+}
+
+func TestTextInAnotherEncodingIsNotSaved(t *testing.T) {
+	w := testhome.New(t)
+	w.Session("s", w.Dir, rule)
+	_, keywordErr := w.Project(w.Dir).SwapKeyword(config.Project, "", "caf\xe9")
+	_, noteErr := w.Load("s").Note("caf\xe9")
+	w.Expect(fmt.Sprint(keywordErr, noteErr), "the keyword is not UTF-8", "the note is not UTF-8")
+}

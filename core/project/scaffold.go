@@ -36,8 +36,10 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 			return nil, err
 		}
 	}
+	source, _ := p.LessonsSource() // It fails only if LessonsPath does.
+	lessonsFile := file{lessonsPath, startingFrom(source, createWith(lessons.LessonsTemplate))}
 	var changes []safefile.Change
-	for _, f := range append([]file{{lessonsPath, createWith(lessons.LessonsTemplate)}}, files...) {
+	for _, f := range append([]file{lessonsFile}, files...) {
 		made, err := safefile.Changed(safefile.Update(f.path, safefile.Shared, f.edit))
 		if err != nil {
 			return changes, err

@@ -66,16 +66,22 @@ func HasSessions(p *project.Project) bool { return len(p.Env.AllTranscripts()) >
 
 // A catalog tells which transcripts belong to a project. It serves one request, and remembers folders meanwhile.
 type catalog struct {
-	project *project.Project
-	cache   *summaries
-	places  map[origin]project.Place
+	project     *project.Project
+	cache       *summaries
+	places      map[origin]project.Place
+	formerRoots []string
 }
 
 // An origin is all that decides a session's place. Most sessions of a project share a few.
 type origin struct{ folder, launchDir, lastDir string }
 
 func openCatalog(p *project.Project) *catalog {
-	return &catalog{project: p, cache: loadSummaries(p.Store()), places: map[origin]project.Place{}}
+	return &catalog{
+		project:     p,
+		cache:       loadSummaries(p.Store()),
+		places:      map[origin]project.Place{},
+		formerRoots: p.FormerRoots(),
+	}
 }
 
 // entries lists the sessions whose place belongs, or all if belongs is nil. They are sorted, but have no titles yet.
@@ -109,7 +115,7 @@ func (c *catalog) entries(belongs func(project.Place) bool) ([]Entry, error) {
 // candidates leaves out the folders of other projects, at the cost of one transcript for each folder.
 // A folder's name alone is not enough: it may be that of a link to this project, or one that the user chose.
 func (c *catalog) candidates(paths []string, belongs func(project.Place) bool) []string {
-	roots := c.project.Roots()
+	roots := append(c.project.Roots(), c.formerRoots...)
 	skipped := map[string]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {
 		folder := filepath.Dir(path)
@@ -131,7 +137,10 @@ func (c *catalog) placeOf(path string, s summary) project.Place {
 	key := origin{folder, s.LaunchDir, s.LastDir}
 	place, known := c.places[key]
 	if !known {
-		place = s.place(c.project, path)
+		env := c.project.Env
+		env.WorkDir = c.project.Root // SessionDir looks for a moved project there.
+		dir := project.SessionDir(env, path, s.LaunchDir, s.LastDir)
+		place = project.PlaceOf(env, c.project.AfterMove(c.formerRoots, dir))
 		c.places[key] = place
 	}
 	return place
@@ -155,13 +164,6 @@ func pathsOf(entries []Entry) []string {
 		paths[i] = entries[i].Path
 	}
 	return paths
-}
-
-// place also recognises a session that has moved with the project p.
-func (s *summary) place(p *project.Project, path string) project.Place {
-	env := p.Env
-	env.WorkDir = p.Root
-	return project.PlaceOf(env, project.SessionDir(env, path, s.LaunchDir, s.LastDir))
 }
 
 func (s *summary) shownTitle() string { return cmp.Or(s.Title, "(nothing said yet)") }

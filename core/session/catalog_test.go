@@ -273,3 +273,31 @@ func BenchmarkList(b *testing.B) {
 		})
 	}
 }
+
+func TestAMovedProjectKeepsItsSessions(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("app")
+	w.Write("app/.git/description", "")
+	w.Write("app/.git/logs/HEAD", "0 1 clone: from shop\n")
+	w.Write("app/web/file", "")
+	w.Session("top", w.Dir, "work at the top")
+	w.Session("sub", w.Path("app/web"), "work in a subfolder")
+	w.Session("other", w.Path("app-old"), "work in a project that is gone")
+	w.Start("top", claude.Startup)
+	w.Must(os.Rename(w.Dir, w.Path("shop")))
+	equal(t, listed(w, "shop", false), "sub top")
+	equal(t, defaultOf(w, "shop/web"), "sub")
+
+	w.Must(os.RemoveAll(w.Path("shop")))
+	w.Repository("shop")
+	w.Write("shop/.git/description", "")
+	equal(t, listed(w, "shop", false), "")
+}
+
+func TestARemovedWorktreesSessionIsNotTheDefault(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("app")
+	w.Session("own", w.Dir, "work in the main checkout")
+	w.Session("tree", w.Path("app/.claude/worktrees/gone"), "work in a worktree")
+	equal(t, defaultOf(w, "app"), "own")
+}

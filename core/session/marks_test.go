@@ -155,3 +155,17 @@ func TestMarksOutliveTheTranscript(t *testing.T) {
 		w.Expect(session.Unwritten(w.Env, deleted.ID).Snapshot().Text, rule, "ship on Monday")
 	}
 }
+
+func TestEveryNoteCanBeNamed(t *testing.T) {
+	w := testhome.New(t)
+	w.Session("s", w.Dir, "some work")
+	w.Changed(w.Load("s").Note("ship"))
+	w.Changed(w.Load("s").Note("ship on Monday"))
+	w.Env.InsideHost = true
+	w.Changed(w.Load("s").Note("ship on Monday"))
+	for _, words := range []string{"ship", "Monday"} {
+		if note, err := w.Load("s").MarkWith(words); err != nil || note.ByModel {
+			t.Errorf("%q names %+v, %v", words, note, err)
+		}
+	}
+}

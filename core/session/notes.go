@@ -16,14 +16,21 @@ import (
 
 // Note adds some words to every snapshot of the session.
 func (s *Session) Note(words string) ([]safefile.Change, error) {
+	if err := text.CheckUTF8([]byte(words)); err != nil {
+		return nil, fmt.Errorf("the note is %w", err)
+	}
 	note := transcript.Mark{Line: s.Transcript.Lines, Text: strings.TrimSpace(redact.Safe(words)), ByModel: s.byModel()}
 	if note.Text == "" {
 		return nil, errors.New("the note is empty")
 	}
 	return s.updateMarks(func(m *transcript.Marks) error {
-		m.Notes = slices.DeleteFunc(m.Notes, func(old transcript.Mark) bool {
-			return old.Text == note.Text && old.ByModel == note.ByModel
-		})
+		same := slices.IndexFunc(m.Notes, func(old transcript.Mark) bool { return old.Text == note.Text })
+		if same >= 0 {
+			if !s.mayChange(m.Notes[same]) {
+				return nil // The user has already said it.
+			}
+			m.Notes = slices.Delete(m.Notes, same, same+1)
+		}
 		m.Notes = append(m.Notes, note)
 		return nil
 	})
@@ -49,6 +56,10 @@ func (s *Session) MarkWith(words string) (transcript.Mark, error) {
 	found := slices.DeleteFunc(slices.Concat(s.Marks.Notes, oldPins), func(m transcript.Mark) bool {
 		return !finder.In(m.Text)
 	})
+	// A note whose whole text is also part of another could otherwise never be named.
+	if whole := slices.IndexFunc(found, func(m transcript.Mark) bool { return m.Text == words }); whole >= 0 {
+		return found[whole], nil
+	}
 	if len(found) != 1 {
 		return transcript.Mark{}, hint.Errorf("give words that are in exactly one note",
 			"%q is in %s", words, text.Count(len(found), "note"))

@@ -1,0 +1,58 @@
+package project
+
+import (
+	"path/filepath"
+	"strings"
+
+	"holdfast/core/git"
+	"holdfast/core/safefile"
+)
+
+// A new worktree has only the files that are committed. So that a session does not lose its lessons and config when
+// it enters one, a worktree that lacks either file reads the main checkout's. Its first edit makes a copy of its own.
+
+// mainCheckout returns the same project in the repository's main checkout. Outside a linked worktree it returns p.
+func (p *Project) mainCheckout() *Project {
+	if p.Worktree == "" {
+		return p
+	}
+	main := *p
+	main.Worktree = git.MainWorktree(p.Worktree)
+	main.Root = filepath.Join(main.Worktree, strings.TrimPrefix(p.Root, p.Worktree))
+	if main.Worktree == p.Worktree || !safefile.Exists(main.Root) {
+		return p
+	}
+	return &main
+}
+
+// configOwner returns the checkout whose config file is read.
+func (p *Project) configOwner() *Project {
+	if p.hasConfig() {
+		return p
+	}
+	return p.mainCheckout()
+}
+
+// LessonsSource returns the lessons file to read. LessonsPath returns the one to write.
+func (p *Project) LessonsSource() (string, error) {
+	path, err := p.LessonsPath()
+	if err != nil || safefile.Exists(path) {
+		return path, err
+	}
+	if inMain, err := p.mainCheckout().LessonsPath(); err == nil && safefile.Exists(inMain) {
+		return inMain, nil
+	}
+	return path, nil
+}
+
+// startingFrom makes an edit of a file that does not exist begin with the bytes of source, if that exists.
+func startingFrom(source string, edit safefile.Edit) safefile.Edit {
+	return func(src []byte) (_ []byte, err error) {
+		if src == nil {
+			if src, err = safefile.Read(source); err != nil {
+				return nil, err
+			}
+		}
+		return edit(src)
+	}
+}

@@ -2,6 +2,7 @@ package remind
 
 import (
 	_ "embed"
+	"strings"
 
 	"holdfast/core/search/terms"
 )
@@ -15,22 +16,32 @@ var (
 	commonWords string
 )
 
-// A frequency says how often a term occurs outside the lessons file.
-type frequency uint8
-
-const (
-	rare frequency = iota
-	common
-	everyday
-)
-
-func frequencies(tokenizer *terms.Tokenizer) map[terms.Term]frequency {
-	listed := make(map[terms.Term]frequency, 2048)
+// listedWords returns the weight of each word in the lists.
+func listedWords(tokenizer *terms.Tokenizer) map[terms.Term]float64 {
+	const roomy = 2048
+	weights := make(map[terms.Term]float64, roomy)
 	for _, token := range tokenizer.Tokens(commonWords) {
-		listed[token.Term] = common
+		weights[token.Term] = commonWeight
 	}
 	for _, token := range tokenizer.Tokens(everydayWords) {
-		listed[token.Term] = everyday
+		weights[token.Term] = everydayWeight
 	}
-	return listed
+	return weights
+}
+
+// generalWeight says how much a token of s would count in any lessons file.
+func (ix *index) generalWeight(s string, token terms.Token) float64 {
+	const longestSmallNumber = 4 // Years, lines and versions say little, but a longer number is usually a code.
+	word := s[token.Start:token.End]
+	if len(word) == 1 || len(word) <= longestSmallNumber && strings.Trim(word, "v0123456789") == "" {
+		return everydayWeight
+	}
+	weight, isListed := ix.listed[token.Term]
+	if !isListed {
+		weight = 1
+	}
+	if token.Kind != terms.Word {
+		weight *= overlapWeight
+	}
+	return weight
 }

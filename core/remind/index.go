@@ -1,64 +1,85 @@
 package remind
 
 import (
+	"slices"
+
 	"holdfast/core/lessons"
 	"holdfast/core/search/terms"
 )
-
-// leadTerms is how many of its first terms stand for the title of a lesson that has no heading.
-var leadTerms = 12
 
 // An index holds the terms of a file's lessons.
 type index struct {
 	tokenizer *terms.Tokenizer
 	bm25      terms.BM25
 	documents []document
-	frequency map[terms.Term]frequency
+	listed    map[terms.Term]float64 // the weights of the common words
 }
 
-// A document is one entry of the lessons file. Its terms are in the order of the text.
+// A document is one entry of the lessons file.
 type document struct {
-	entry lessons.Lesson
-	above []terms.Token
-	title []terms.Token
-	text  []terms.Token
-	code  [][]terms.Token
+	entry  lessons.Lesson
+	length int            // in words
+	terms  []terms.Term   // its words, then its pairs of neighbouring words, then its names
+	title  []terms.Term   // the words of its heading, or else its first words
+	above  []terms.Term   // the words of the headings and list items that hold it
+	code   [][]terms.Term // the words of each code span
 }
 
+// newIndex leaves the lines in given out of the larger lessons that hold them.
 func newIndex(file *lessons.File, tokenizer *terms.Tokenizer, given []lessons.Range) *index {
-	ix := &index{tokenizer: tokenizer, frequency: frequencies(tokenizer)}
-	total := 0
+	ix := &index{tokenizer: tokenizer, listed: listedWords(tokenizer)}
+	totalLength := 0
 	for _, entry := range file.Entries() {
 		omitted := given
 		if isGiven(entry, given) {
 			omitted = nil
 		}
-		wording := file.Wording(entry, omitted...)
-		doc := document{entry: entry, title: ix.tokens(wording.Title), text: ix.tokens(wording.Text)}
-		if wording.Title == "" {
-			doc.title = doc.text[:min(leadTerms, len(doc.text))]
-		}
-		for _, holder := range wording.Above {
-			doc.above = append(doc.above, ix.tokens(holder)...)
-		}
-		for _, span := range lessons.CodeSpans(wording.Text) {
-			doc.code = append(doc.code, ix.tokens(span))
-		}
+		doc := ix.newDocument(entry, file.Wording(entry, omitted...))
 		ix.documents = append(ix.documents, doc)
-		total += len(doc.text)
+		totalLength += doc.length
 	}
-	ix.bm25 = terms.BM25{Documents: len(ix.documents), AverageLength: float64(total) / float64(max(1, len(ix.documents)))}
+	count := len(ix.documents)
+	ix.bm25 = terms.BM25{Documents: count, AverageLength: float64(totalLength) / float64(max(1, count))}
 	return ix
 }
 
-// tokens returns the tokens of s that carry meaning.
-func (ix *index) tokens(s string) []terms.Token {
-	all := ix.tokenizer.Tokens(s)
-	kept := make([]terms.Token, 0, len(all))
-	for _, token := range all {
-		if token.Kind < terms.Character {
-			kept = append(kept, token)
+func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) document {
+	tokens := ix.tokens(wording.Text)
+	doc := document{entry: entry, length: len(tokens), terms: make([]terms.Term, len(tokens), 2*len(tokens))}
+	var previous terms.Term
+	for i, token := range tokens {
+		doc.terms[i] = token.Term
+		if token.Kind != terms.Identifier {
+			doc.terms = append(doc.terms, pairTerm(previous, token.Term))
+			previous = token.Term
 		}
 	}
-	return kept
+	for start, end := range nameSpans(wording.Text) {
+		if key := newName(wording.Text[start:end]).lessonKey(); key != "" {
+			doc.terms = append(doc.terms, nameTerm(key))
+		}
+	}
+
+	doc.title = doc.terms[:min(leadWords, doc.length)]
+	if wording.Title != "" {
+		doc.title = ix.tokenizer.Append(nil, wording.Title)
+	}
+	for _, holder := range wording.Above {
+		doc.above = ix.tokenizer.Append(doc.above, holder)
+	}
+	for _, span := range lessons.CodeSpans(wording.Text) {
+		doc.code = append(doc.code, ix.tokenizer.Append(nil, span))
+	}
+	return doc
+}
+
+// tokens returns the tokens of s that carry meaning. The result is valid until the tokenizer's next call.
+func (ix *index) tokens(s string) []terms.Token {
+	return slices.DeleteFunc(ix.tokenizer.Tokens(s), func(token terms.Token) bool { return token.Kind >= terms.Character })
+}
+
+// pairTerm is the term for two words in that order.
+func pairTerm(first, second terms.Term) terms.Term {
+	const odd = 0x9E3779B97F4A7C15 // The terms are hashes already, so any large odd factor mixes them.
+	return (first+1)*odd + second
 }

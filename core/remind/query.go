@@ -9,86 +9,169 @@ import (
 	"holdfast/core/search/terms"
 )
 
+// groupBreaks are the characters that end a path or a dotted name.
+const groupBreaks = " \t\r\n(),;\"'`="
+
 // shorten keeps the start and the end of a long text, where a log has its first error and its summary.
 func shorten(s string) string {
-	const kept = 8 << 10
+	const kept = 16 << 10
 	if len(s) <= 2*kept {
 		return s
 	}
 	return s[:kept] + "\n" + s[len(s)-kept:]
 }
 
+// A query is the text that is being matched. Each of its distinct terms has an id, which is an index into slices.
 type query struct {
-	tokens []queryToken
-	ids    map[terms.Term]int
-	pairs  map[[2]int]int
-	weight []float64 // by id
-	scale  []float64
-	idf    []float64
+	words []word
+	ids   map[terms.Term]int
+	// postings holds, for each document, the ids that it has, with repeats.
+	postings [][]int
 }
 
-type queryToken struct {
+// noID stands for no term. It is a valid index, at which no document has anything.
+const noID = 0
+
+// A word is one token of the query, with what it counts for if a lesson has it.
+type word struct {
 	terms.Token
-	id   int
-	pair int
-	prev int
+	group  int // The words of one path or dotted name share a group.
+	id     int
+	weight float64
+	// isInner marks the later pairs of characters in a word that is spelled by sound, as in katakana or Korean.
+	isInner bool
+
+	pairID     int // This is for the word together with the one before it.
+	pairWeight float64
+
+	names []weightedName // The last word of a name carries them.
+}
+
+type weightedName struct {
+	id     int
+	weight float64
 }
 
 func (ix *index) newQuery(s string) *query {
-	q := &query{ids: map[terms.Term]int{}, pairs: map[[2]int]int{}}
-	prev := -1
-	for _, token := range ix.tokens(s) {
-		id, known := q.ids[token.Term]
-		if !known {
-			id = len(q.ids)
-			q.ids[token.Term] = id
-			word := s[token.Start:token.End]
-			r, _ := utf8.DecodeRuneInString(word)
-			f := ix.frequency[token.Term]
-			scale := 1.0
-			switch {
-			case token.Kind == terms.Pair && unicode.Is(unicode.Han, r):
-				scale = P["han"]
-			case token.Kind == terms.Pair:
-				scale = P["kana"]
-			case token.Kind == terms.Identifier:
-				scale = P["ident"]
-			case len(word) == 1, len(word) <= 4 && strings.Trim(word, "0123456789") == "":
-				f = everyday
-			}
-			q.scale = append(q.scale, scale)
-			q.weight = append(q.weight, scale*[]float64{1, P["common"], P["everyday"]}[f])
-		}
-		qt := queryToken{token, id, -1, prev}
-		if token.Kind != terms.Identifier {
-			if prev >= 0 {
-				key := [2]int{prev, id}
-				if _, ok := q.pairs[key]; !ok {
-					q.pairs[key] = len(q.pairs)
-				}
-				qt.pair = q.pairs[key]
-			}
-			prev = id
-		}
-		q.tokens = append(q.tokens, qt)
+	q := &query{ids: map[terms.Term]int{}}
+	q.addWords(ix, s)
+	q.addNames(s)
+	for _, doc := range ix.documents {
+		q.postings = append(q.postings, q.idsOf(doc.terms))
 	}
-	df := make([]int, len(q.ids))
-	last := make([]int, len(q.ids))
-	for d, doc := range ix.documents {
-		for _, part := range [][]terms.Token{doc.text} {
-			for _, token := range part {
-				if id, ok := q.ids[token.Term]; ok && last[id] != d+1 {
-					last[id] = d + 1
-					df[id]++
-				}
-			}
-		}
-	}
-	b := ix.bm25
-	b.Documents += int(P["extra"])
-	for id := range df {
-		q.idf = append(q.idf, math.Pow(b.IDF(max(1, df[id]))/b.IDF(1), P["idfpow"]))
-		q.weight[id] *= q.idf[id]
-	}
+	q.weigh(s, ix.bm25)
 	return q
+}
+
+func (q *query) idFor(term terms.Term) int {
+	if q.ids[term] == noID {
+		q.ids[term] = len(q.ids) + 1
+	}
+	return q.ids[term]
+}
+
+// idsOf returns the ids of those terms that the query has.
+func (q *query) idsOf(list []terms.Term) []int {
+	var ids []int
+	for _, term := range list {
+		if id := q.ids[term]; id != noID {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// addWords gives each word its general weight, which weigh adjusts later.
+func (q *query) addWords(ix *index, s string) {
+	var last word
+	var previous terms.Term
+	for _, token := range ix.tokens(s) {
+		w := word{Token: token, group: last.group, id: q.idFor(token.Term), weight: ix.generalWeight(s, token)}
+		gap := s[min(last.End, token.Start):token.Start]
+		first, _ := utf8.DecodeRuneInString(s[token.Start:])
+		w.isInner = token.Kind == terms.Pair && token.Start < last.End && !unicode.Is(unicode.Han, first)
+		isApart := token.Kind == terms.Pair || last.Kind == terms.Pair || strings.ContainsAny(gap, groupBreaks)
+		if isApart && !w.isInner {
+			w.group++
+		}
+		if token.Kind != terms.Identifier {
+			w.pairID = q.idFor(pairTerm(previous, token.Term))
+			previous = token.Term
+		}
+		q.words = append(q.words, w)
+		last = w
+	}
+}
+
+// addNames weighs a name by its rarest word, so that "schema.sql" counts for more than "main.go".
+func (q *query) addNames(s string) {
+	next := 0
+	for start, end := range nameSpans(s) {
+		rarest := 0.0
+		for ; next < len(q.words) && q.words[next].Start < end; next++ {
+			if q.words[next].Start >= start {
+				rarest = max(rarest, q.words[next].weight)
+			}
+		}
+		if rarest == 0 {
+			continue
+		}
+		last := &q.words[next-1]
+		for _, key := range newName(s[start:end]).textKeys() {
+			last.names = append(last.names, weightedName{q.idFor(nameTerm(key)), nameBonus * math.Sqrt(rarest)})
+		}
+	}
+}
+
+// weigh lowers the weight of all that several lessons have, since it does not tell them apart.
+func (q *query) weigh(s string, bm25 terms.BM25) {
+	lessonsWith := q.documentFrequencies()
+	rarity := func(id int) float64 { return bm25.IDF(max(1, lessonsWith[id])) / bm25.IDF(1) }
+	previousID := noID
+	previousWeight := 0.0
+	for i := range q.words {
+		w := &q.words[i]
+		weight := w.weight * rarity(w.id)
+		share := 1.0
+		if w.Kind != terms.Pair && isInFolder(s[w.End:]) {
+			share = folderWeight
+		}
+		w.weight = share * weight
+		if together := lessonsWith[w.pairID]; together > 0 && !w.isInner {
+			w.pairWeight = share * orderBonus * rarity(w.pairID) * (previousWeight + weight) / 2
+			// If half of the lessons with "Azure" go on with "DevOps", that second word adds nothing.
+			predictable := float64(together-1) / float64(max(1, lessonsWith[previousID]))
+			w.weight *= max(0, 1-2*predictable)
+		}
+		for n, name := range w.names {
+			w.names[n].weight /= math.Sqrt(float64(max(1, lessonsWith[name.id])))
+		}
+		if w.Kind != terms.Identifier {
+			previousID = w.id
+			previousWeight = weight
+		}
+	}
+}
+
+// documentFrequencies counts, for each id, the documents that have it.
+func (q *query) documentFrequencies() []int {
+	counts := make([]int, len(q.ids)+1)
+	countedFor := make([]int, len(q.ids)+1)
+	for document, ids := range q.postings {
+		for _, id := range ids {
+			if countedFor[id] != document+1 {
+				countedFor[id] = document + 1
+				counts[id]++
+			}
+		}
+	}
+	return counts
+}
+
+// isInFolder reports whether the word before rest is in a path, and not in its last part.
+func isInFolder(rest string) bool {
+	const longestPart = 255
+	rest = rest[:min(len(rest), longestPart)]
+	end := strings.IndexAny(rest, groupBreaks+`/\`)
+	return end >= 0 && (rest[end] == '/' || rest[end] == '\\')
 }

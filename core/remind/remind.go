@@ -30,6 +30,12 @@ const title = "# Reminder (holdfast)\n"
 // IsReminder reports whether a hook's output is one of holdfast's reminders.
 func IsReminder(output string) bool { return strings.HasPrefix(output, title) }
 
+// Lessons returns a reminder without its opening lines, which are always the same.
+func Lessons(reminder string) string {
+	_, lessons, _ := strings.Cut(reminder, "\n\n")
+	return lessons
+}
+
 // History is what earlier reminders have put into a context.
 type History struct {
 	Lessons []string // the lessons' keys

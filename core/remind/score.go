@@ -8,132 +8,183 @@ import (
 	"holdfast/core/search/terms"
 )
 
-var P = map[string]float64{"han": .7, "kana": .35, "ident": 1, "common": .5, "everyday": .15, "extra": 0, "idfpow": 1,
-	"title": .7, "above": .5, "pair": .5, "pairbase": .2, "titlepair": .5, "span": .5, "norm": .5, "normbase": 2, "window": 30, "long": .1,
-	"threshold": 1.3, "relative": .7, "tf": 1, "size": 0, "code": 0}
-
+// A hit is a document with its score, and the words of the query that gave it.
 type hit struct {
 	document int
 	score    float64
-	tokens   []queryToken
+	evidence []evidence
 }
 
+// search returns the documents that s calls for, the best first.
 func (ix *index) search(s string) []hit {
-	hits := ix.all(s)
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.score < P["threshold"] })
-	return hits[:min(len(hits), maxMatches)]
-}
-
-func (ix *index) all(s string) []hit {
-	q := ix.newQuery(s)
-	n := len(q.ids)
-	W := int(P["window"])
-	pT, pA, pP, pPB, pTP, pS, pTF, pC := P["title"], P["above"], P["pair"], P["pairbase"], P["titlepair"], P["span"], P["tf"], P["code"]
-	type window struct {
-		tokens []queryToken
-		first  []bool
-		firstP []bool
-		norm   float64
-	}
-	var windows []window
-	for at := 0; at == 0 || at+W/2 < len(q.tokens); at += W / 2 {
-		st := max(0, min(at, len(q.tokens)-W))
-		w := window{tokens: q.tokens[st:min(st+W, len(q.tokens))]}
-		seen, seenP := map[int]bool{}, map[int]bool{}
-		mass := 0.0
-		for _, t := range w.tokens {
-			w.first = append(w.first, !seen[t.id])
-			w.firstP = append(w.firstP, t.pair >= 0 && !seenP[t.pair])
-			if !seen[t.id] {
-				mass += q.weight[t.id]
-			}
-			seen[t.id], seenP[t.pair] = true, true
-		}
-		w.norm = math.Pow(mass+P["normbase"], P["norm"]) * (1 + P["long"]*math.Log(max(1, float64(len(q.tokens))/float64(W)))) * math.Pow(float64(len(ix.documents))/30, P["size"])
-		windows = append(windows, w)
-	}
+	sc := newScorer(ix.newQuery(s))
+	penalty := math.Pow(float64(min(len(ix.documents), manyLessons)), manyLessonsPower)
 	var hits []hit
-	count := make([]int, n)
-	gain := make([]float64, n)
-	extra := make([]float64, n)
-	pairs := make([]float64, len(q.pairs))
-	for d, doc := range ix.documents {
-		clear(count)
-		clear(gain)
-		clear(extra)
-		clear(pairs)
-		walk := func(tokens []terms.Token, pairWeight float64, f func(id int)) {
-			prev := -1
-			for _, t := range tokens {
-				id, ok := q.ids[t.Term]
-				if ok {
-					f(id)
-				} else {
-					id = -1
-				}
-				if t.Kind != terms.Identifier {
-					if prev >= 0 && id >= 0 {
-						if p, ok := q.pairs[[2]int{prev, id}]; ok {
-							pairs[p] = max(pairs[p], pairWeight)
-						}
-					}
-					prev = id
-				}
-			}
-		}
-		walk(doc.text, 1, func(id int) { count[id]++ })
-		for id, c := range count {
-			if c > 0 {
-				gain[id] = 1 + pTF*(ix.bm25.Weight(c, len(doc.text))-1)
-			}
-		}
-		walk(doc.above, pA, func(id int) { extra[id] = pA })
-		for _, span := range doc.code {
-			whole := true
-			for _, t := range span {
-				id, ok := q.ids[t.Term]
-				whole = whole && ok
-				if ok {
-					extra[id] = max(extra[id], pC)
-				}
-			}
-			if whole {
-				for _, t := range span {
-					extra[q.ids[t.Term]] = max(extra[q.ids[t.Term]], pS)
-				}
-			}
-		}
-		for id := range gain {
-			gain[id] += extra[id]
-		}
-		clear(extra)
-		walk(doc.title, 1+pTP, func(id int) { extra[id] = pT })
-		best := hit{document: d}
-		for _, w := range windows {
-			s := 0.0
-			for i, t := range w.tokens {
-				if w.first[i] {
-					s += q.weight[t.id] * (gain[t.id] + extra[t.id])
-				}
-				if w.firstP[i] && pairs[t.pair] > 0 {
-					s += pairs[t.pair] * (pP*(q.weight[t.id]+q.weight[t.prev])/2 + pPB*min(q.scale[t.id], q.scale[t.prev])*max(q.idf[t.id], q.idf[t.prev]))
-				}
-			}
-			if s/w.norm > best.score {
-				best.score = s / w.norm
-				best.tokens = w.tokens
-			}
-		}
-		if best.score > 0 {
-			hits = append(hits, best)
+	for document := range ix.documents {
+		sc.load(ix, document)
+		best, words := sc.bestPassage()
+		score := best / penalty
+		if score >= minScore {
+			hits = append(hits, hit{document, score, sc.evidenceIn(words)})
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
-	if len(hits) > 0 {
-		floor := hits[0].score * P["relative"]
-		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.score < floor })
+	count := 0
+	for count < min(len(hits), maxMatches) && hits[count].score >= minShareOfBest*hits[0].score {
+		count++
 	}
-	return hits
+	return hits[:count]
 }
 
-func (h hit) phrases(s string) []string { return []string{s[h.tokens[0].Start:h.tokens[0].End]} }
+// A scorer compares a query with one document at a time.
+type scorer struct {
+	*query
+	// strength says, for each id, how much the document makes of it. It is 0 if the document lacks it.
+	strength []float64
+	// A term counts once in a passage. countedIn holds, for each id, the last passage that counted it.
+	countedIn []int
+	passage   int
+}
+
+func newScorer(q *query) *scorer {
+	size := len(q.ids) + 1
+	return &scorer{query: q, strength: make([]float64, size), countedIn: make([]int, size), passage: 1}
+}
+
+// load makes a document the one to compare with.
+func (sc *scorer) load(ix *index, document int) {
+	doc := ix.documents[document]
+	clear(sc.strength)
+	ids := sc.postings[document]
+	for _, id := range ids {
+		sc.strength[id]++
+	}
+	for _, id := range distinct(ids) {
+		sc.strength[id] = math.Pow(ix.bm25.Weight(int(sc.strength[id]), doc.length), bm25Power)
+	}
+	var quoted []int
+	for _, span := range doc.code {
+		if ids := sc.idsOf(span); len(ids) == len(span) {
+			quoted = append(quoted, ids...)
+		}
+	}
+	sc.addBonus(quoted, codeBonus)
+	sc.addBonus(sc.idsOf(doc.title), titleBonus)
+	sc.addBonus(sc.idsOf(doc.above), aboveBonus)
+}
+
+func (sc *scorer) addBonus(ids []int, bonus float64) {
+	for _, id := range distinct(ids) {
+		sc.strength[id] += bonus
+	}
+}
+
+// distinct reorders ids.
+func distinct(ids []int) []int {
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// bestPassage returns the part of the query that matches the document best, and its score.
+func (sc *scorer) bestPassage() (best float64, bestWords []word) {
+	try := func(words []word, penalty float64) {
+		if score := sc.score(words) / penalty; score > best {
+			best = score
+			bestWords = words
+		}
+	}
+
+	// Windows overlap by half, so that no phrase is always split.
+	total := len(sc.words)
+	size := min(total, windowWords)
+	penalty := 1 + longTextPenalty*math.Log(max(1, float64(total)/windowWords))
+	for start := 0; start < total-size; start += windowWords / 2 {
+		try(sc.words[start:start+size], penalty)
+	}
+	try(sc.words[total-size:], penalty)
+
+	// A quotation is no accident, so it counts in full however long the text around it is.
+	for start := 0; start < total; {
+		end := start + 1
+		length := 1
+		for ; end < total && sc.continuesRun(sc.words[end]); end++ {
+			if !sc.words[end].isInner {
+				length++
+			}
+		}
+		if length >= minRun {
+			try(sc.words[start:end], 1)
+		}
+		start = end
+	}
+	return best, bestWords
+}
+
+// continuesRun reports whether w follows the same word in the document. An identifier follows its own parts.
+func (sc *scorer) continuesRun(w word) bool {
+	if w.Kind == terms.Identifier {
+		return sc.strength[w.id] > 0
+	}
+	return sc.strength[w.pairID] > 0
+}
+
+// score is the evidence in a passage, relative to how much the passage says.
+func (sc *scorer) score(words []word) float64 {
+	sc.passage++
+	var found, size groupedSum
+	named := 0.0
+	for i := range words {
+		w := &words[i]
+		if sc.countOnce(w.id) {
+			size.add(w.group, w.weight)
+			found.add(w.group, w.weight*sc.strength[w.id])
+		}
+		if i > 0 && sc.strength[w.pairID] > 0 && sc.countOnce(w.pairID) {
+			found.add(w.group, w.pairWeight)
+		}
+		if name := sc.bestName(w); name.id != noID && sc.countOnce(name.id) {
+			named += name.weight
+		}
+	}
+	total := found.total() - loneGroupDiscount*found.largestGroup() + named
+	if total == 0 {
+		return 0
+	}
+	return total / math.Pow(size.total()+sizeBase, sizePower)
+}
+
+func (sc *scorer) countOnce(id int) bool {
+	isFirst := sc.countedIn[id] != sc.passage
+	sc.countedIn[id] = sc.passage
+	return isFirst
+}
+
+func (sc *scorer) bestName(w *word) weightedName {
+	var best weightedName
+	for _, name := range w.names {
+		if sc.strength[name.id] > 0 && name.weight > best.weight {
+			best = name
+		}
+	}
+	return best
+}
+
+// A groupedSum adds values that come group by group. In each group, only the largest value counts in full.
+type groupedSum struct {
+	earlierTotal, earlierLargest float64 // These are for the groups before the current one.
+
+	group        int
+	sum, largest float64
+}
+
+func (g *groupedSum) add(group int, value float64) {
+	if group != g.group {
+		*g = groupedSum{earlierTotal: g.total(), earlierLargest: g.largestGroup(), group: group}
+	}
+	g.sum += value
+	g.largest = max(g.largest, value)
+}
+
+func (g *groupedSum) current() float64      { return g.largest + extraPartWeight*(g.sum-g.largest) }
+func (g *groupedSum) total() float64        { return g.earlierTotal + g.current() }
+func (g *groupedSum) largestGroup() float64 { return max(g.earlierLargest, g.current()) }

@@ -1,0 +1,51 @@
+package remind
+
+// These weights say how much each kind of evidence counts. The unit is one rare word that only one lesson has.
+// They were fitted to model-labelled prompts and tool calls; docs/reminders.md has the method and the results.
+const (
+	// A word counts for less if it is a common one, such as "server", or an everyday one, such as "file".
+	commonWeight   = 0.6
+	everydayWeight = 0.3
+	// A word of Chinese or Japanese gives several pairs of characters, and an identifier also gives its parts.
+	overlapWeight = 0.55
+	// The folders of a path are shared with many other files.
+	folderWeight = 0.5
+	// The parts of one path or identifier are not independent evidence. Only the best one counts in full.
+	extraPartWeight = 0.6
+	// One shared word or path is often an accident, so the strongest one loses this share.
+	loneGroupDiscount = 0.25
+
+	// A word counts for more if the lesson has it in its title, or in a code span whose words are all in the text.
+	titleBonus = 0.65
+	codeBonus  = 0.55
+	// A word of a heading above the lesson counts a little, even if the lesson does not repeat it.
+	aboveBonus = 0.2
+	// Two words count for more if they follow each other in the lesson too.
+	orderBonus = 0.8
+	// The lesson names the same file, folder or flag.
+	nameBonus = 1.0
+
+	// Lessons are short, so repeats and length mean less than in a search. BM25's weight is raised to this power.
+	bm25Power = 0.2
+	// Evidence is divided by the weight of all the words that were compared, plus sizeBase, to this power.
+	sizePower = 0.3
+	sizeBase  = 2.0
+	// A longer text has more chances to match by accident, and so has a file with more lessons.
+	longTextPenalty  = 0.5
+	manyLessonsPower = 0.1
+
+	// A lesson matches if it reaches minScore and is not far behind the best lesson.
+	minScore       = 0.85
+	minShareOfBest = 0.7
+)
+
+const (
+	// manyLessons is the number of lessons above which the penalty for a large file stops growing.
+	manyLessons = 200
+	// windowWords is how many words of a text are compared at a time: about one sentence, or one line of an error.
+	windowWords = 16
+	// minRun is how many terms must follow each other in both texts to count as a quotation.
+	minRun = 3
+	// leadWords is how many of its first words stand for the title of a lesson that has no heading.
+	leadWords = 12
+)

@@ -25,7 +25,7 @@ var (
 
 // ReadLessons reads and parses the lessons file. It returns the path with an error too, unless that is refused.
 func (p *Project) ReadLessons() (string, *lessons.File, error) {
-	path, err := p.LessonsPath()
+	path, err := p.LessonsSource()
 	if err != nil {
 		return "", nil, err
 	}

@@ -81,6 +81,9 @@ func TestWhichHeadingsAreSummaries(t *testing.T) {
 		"## Session rules (agreed 2026-01-02)\n":                 0,
 		"## Summary of the API contract, 2026-01-02\n":           0,
 		"## リリース手順（2026-01-02 決定）\n":                             0,
+		"## Current state (as of 2026-01-02)\n" + named:          1,
+		"## Notes: deploys (2026-01-02)\n## メモ 2026/1/1\n":       0,
+		"## Status 2026-01-02\n## Status 2026-01-01\n":           2,
 		"## Deadline: Jan 2, 2026\n":                             0,
 	} {
 		file, err := lessons.Parse([]byte(src))

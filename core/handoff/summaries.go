@@ -43,6 +43,7 @@ func pastSummaries(file *lessons.File, now time.Time) []summary {
 func summaries(file *lessons.File) []summary {
 	var certain, doubtful []summary
 	usesNames := false
+	vague := map[string][]summary{}
 	skipTo := 0
 	for _, heading := range file.Titles() {
 		if heading.Start <= skipTo {
@@ -50,6 +51,9 @@ func summaries(file *lessons.File) []summary {
 		}
 		title, dated := splitAtDate(heading.Name)
 		switch {
+		case dated && isVague(title.name()) && !heading.IsFileTitle:
+			name := strings.TrimFunc(title.name(), func(r rune) bool { return !unicode.IsLetter(r) })
+			vague[name] = append(vague[name], summary{heading, title.date})
 		case dated && namesSummary(title.name()):
 			certain = append(certain, summary{heading, title.date})
 			usesNames = usesNames || hasWords(title.before) && !heading.IsFileTitle
@@ -62,11 +66,18 @@ func summaries(file *lessons.File) []summary {
 			skipTo = heading.End
 		}
 	}
-	// "2026-03-01: importer" could be anything. It is a summary only in a file that is a log of such headings.
-	if len(doubtful) < 2 || usesNames {
-		return certain
+	// "Current state (2026-03-01)" is a standing section, unless the file has one for each day.
+	all := certain
+	for _, sameName := range vague {
+		if len(sameName) > 1 {
+			all = append(all, sameName...)
+			usesNames = true
+		}
 	}
-	all := append(certain, doubtful...)
+	// "2026-03-01: importer" could be anything. It is a summary only in a file that is a log of such headings.
+	if len(doubtful) > 1 && !usesNames {
+		all = append(all, doubtful...)
+	}
 	slices.SortFunc(all, func(a, b summary) int { return a.Start - b.Start })
 	return all
 }
@@ -74,14 +85,17 @@ func summaries(file *lessons.File) []summary {
 var (
 	topicSeparator = text.Pattern(`[:|(—–―]| - `)
 
-	// summaryWord matches the words that a summary's name is made of. Some only go with a date, such as weekdays.
-	summaryWord = text.Pattern(`\b(?:summary|summaries|sessions?|hand-? ?(?:off|over)s?|work(?:log)?|logs?|journal|` +
-		`history|progress|status|state|updated?|notes|recap|report|wrap-? ?up|done|day|daily|end|next|last|latest|` +
-		`previous|earlier|recent|current|today|of|as|on|for|from|the|part|morning|afternoon|evening|night|` +
+	// summaryWord matches the words that only a summary has in its name, and those that go with a date.
+	summaryWord = text.Pattern(`\b(?:summary|summaries|sessions?|hand-? ?(?:off|over)s?|work(?:log)?|journal|` +
+		`progress|recap|wrap-? ?up|done|day|daily|today|morning|afternoon|evening|night|` +
 		`[ap]m|utc|jst|[tz]\d*|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|\d+(?:[ap]m|z))\b|` +
-		`作業|サマリー?|まとめ|要約|概要|セッション|引き?継ぎ?|申し送り|進捗|日報|報告|記録|履歴|ログ|メモ|内容|状況|` +
-		`前回|次回|今回|本日|今日|最新|過去|午前|午後|時点|回目|[の第]|[月火水木金土日](?:曜日?)?|` +
-		`工作|总结|總結|小结|摘要|会话|會話|交接|进度|進度|进展|志|记录|작업|요약|세션|인수인계|일지|진행|상황`)
+		`作業|サマリー?|まとめ|要約|セッション|引き?継ぎ?|申し送り|進捗|日報|本日|今日|午前|午後|回目|` +
+		`[月火水木金土日](?:曜日?)?|工作|总结|總結|小结|摘要|会话|會話|交接|进度|進度|进展|작업|요약|세션|인수인계|일지|진행`)
+
+	// vagueWord matches the other words of a summary's name. A standing section can be named with these too.
+	vagueWord = text.Pattern(`\b(?:logs?|history|status|state|updated?|notes|report|end|next|last|latest|previous|` +
+		`earlier|recent|current|of|as|on|for|from|the|part)\b|` +
+		`概要|報告|記録|履歴|ログ|メモ|内容|状況|前回|次回|今回|最新|過去|時点|[の第志]|记录|상황`)
 )
 
 // name returns what a dated title calls itself, without the topic that may follow, as in "Work summary: importer".
@@ -94,6 +108,13 @@ func (t datedTitle) name() string {
 }
 
 // namesSummary reports whether a name has no words but those for a summary. A name without words does too.
-func namesSummary(name string) bool { return !hasWords(summaryWord().ReplaceAllString(name, "")) }
+func namesSummary(name string) bool {
+	return !hasWords(summaryWord().ReplaceAllString(withoutVague(name), ""))
+}
+
+// isVague reports whether a name has words, and only vague ones.
+func isVague(name string) bool { return hasWords(name) && !hasWords(withoutVague(name)) }
+
+func withoutVague(name string) string { return vagueWord().ReplaceAllString(name, " ") }
 
 func hasWords(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }

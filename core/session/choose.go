@@ -112,14 +112,13 @@ func prefer(entries []Entry, wanted func(Entry) bool) []Entry {
 }
 
 // LastOther is the session that a person last ended in this worktree, apart from the current one.
-// Its LastMessage is when it ended. Its Title is not filled in.
+// Its title is not reliable, because no transcript is read whole.
 func LastOther(p *project.Project, currentID string) (Entry, bool) {
 	c := openCatalog(p)
 	defer c.cache.save()
 	entries, _ := c.entries(p.Holds)
 	for _, entry := range entries {
 		if entry.ID != currentID && !entry.Live && !entry.Scripted && !entry.empty {
-			entry.Title = ""
 			return entry, true
 		}
 	}

@@ -71,5 +71,7 @@ func TestAMarkFollowsAQueuedMessage(t *testing.T) {
 		marked(w)(w.Load("s").ResetRange(4, 4))
 		marked(w)(w.Load("s").DropRange(1, 3)) // The message is no longer shown in this range.
 		equal(t, picture(w.Load("s")), "D.D.")
+		marked(w)(w.Load("s").PinRange(2, 2)) // An earlier snapshot showed the message at this line.
+		equal(t, picture(w.Load("s")), "D.DP")
 	}
 }

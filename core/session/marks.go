@@ -37,7 +37,7 @@ func (s *Session) Dropped(line int) bool { return s.Marks.Dropped(line) }
 // MarksPath is the file that holds the session's marks.
 func (s *Session) MarksPath() string { return s.Project.Store().MarksPath(s.ID) }
 
-// EventAt is what a line holds. A tool's result stands for its call.
+// EventAt is what a line holds. A tool's result stands for its call, and a queued message for its delivery.
 func (s *Session) EventAt(line int) (*transcript.Event, error) {
 	if events := s.Transcript.Range(line, line); len(events) > 0 {
 		// A line can hold both the user's words and a notice from Claude Code. The words come first.
@@ -45,7 +45,9 @@ func (s *Session) EventAt(line int) (*transcript.Event, error) {
 		return &events[max(0, spoken)], nil
 	}
 	for i := range s.Transcript.Events {
-		if e := &s.Transcript.Events[i]; e.Kind == transcript.ToolCall && e.Result != nil && e.Result.Line == line {
+		e := &s.Transcript.Events[i]
+		isResult := e.Kind == transcript.ToolCall && e.Result != nil && e.Result.Line == line
+		if isResult || line > 0 && e.QueuedAt == line {
 			return e, nil
 		}
 	}

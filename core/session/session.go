@@ -34,7 +34,7 @@ type Session struct {
 type Follower struct {
 	ID   string
 	Path string // This is where the transcript was first found.
-	Once bool // The session is loaded only once and At is not used. That needs less memory.
+	Once bool   // The session is loaded only once and At is not used. That needs less memory.
 
 	env       claude.Env
 	mu        sync.Mutex

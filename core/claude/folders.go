@@ -8,12 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
 
-	"holdfast/core/parallel"
 	"holdfast/core/safefile"
 )
 
@@ -121,26 +119,6 @@ func FiledAncestor(transcript, dir string) string {
 		}
 	}
 	return ""
-}
-
-// NewestFirst sorts transcripts without opening them. One that has gone comes last, as "".
-func NewestFirst(transcripts []string) []string {
-	type file struct {
-		path     string
-		modified time.Time
-	}
-	files := make([]file, len(transcripts))
-	_ = parallel.Each(len(files), func(i int) {
-		if info, err := os.Stat(transcripts[i]); err == nil {
-			files[i] = file{transcripts[i], info.ModTime()}
-		}
-	})
-	slices.SortStableFunc(files, func(a, b file) int { return b.modified.Compare(a.modified) })
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.path
-	}
-	return paths
 }
 
 // Transcript is the file of the session with exactly this id, or "".

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	"holdfast/core/claude"
 	"holdfast/core/hint"
 	"holdfast/core/project"
 	"holdfast/core/setup"
@@ -57,7 +56,7 @@ func Examine(ctx context.Context, subject Subject) Report {
 		Subject:     subject,
 		Report:      Report{Runs: []state.Run{}},
 		survey:      setup.Survey(subject.Env, subject.Root),
-		transcripts: claude.NewestFirst(subject.Env.AllTranscripts()),
+		transcripts: newestFirst(subject.Env.AllTranscripts()),
 	}
 	e.checkBinary()
 	e.checkScopes()
@@ -80,7 +79,7 @@ type exam struct {
 	Subject
 	Report
 	survey      []setup.Inspection
-	transcripts []string // These are all projects' transcripts, the last changed first.
+	transcripts []datedFile // These are all projects' transcripts, the last changed first.
 }
 
 func (e *exam) ok(check, format string, args ...any) {

@@ -78,6 +78,17 @@ func TestABinaryThatPathDoesNotLeadTo(t *testing.T) {
 	expect(t, subject, doctor.Fault, "which is gone")
 }
 
+func TestAPersonalInstallFindsTheBinaryForASharedOne(t *testing.T) {
+	subject := installed(t, "")
+	site, err := setup.Locate(subject.Env, subject.Root, setup.Project)
+	check(t, err)
+	result, err := site.Install(subject.Binary, false)
+	check(t, err)
+	if report := fmt.Sprint(result.Warnings, doctor.Examine(t.Context(), subject)); strings.Contains(report, "desktop") {
+		t.Errorf("got %s", report)
+	}
+}
+
 func TestLessonsThatCostOrHide(t *testing.T) {
 	subject := installed(t, "")
 	subject.Config.RedWarning = 20

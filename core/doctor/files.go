@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"errors"
+
 	"holdfast/core/brief"
 	"holdfast/core/hint"
 	"holdfast/core/project"

@@ -57,12 +57,12 @@ func (e *exam) silentSession(runs []state.Run) string {
 	ranSince := func(since time.Time) bool {
 		return slices.ContainsFunc(runs, func(run state.Run) bool { return run.Time.After(since) })
 	}
-	for _, path := range e.transcripts {
-		if modified(path).Before(here) {
+	for _, file := range e.transcripts {
+		if file.modified.Before(here) {
 			break
 		}
-		began := claude.Began(path)
-		summary, _ := claude.Peek(path)
+		began := claude.Began(file.path)
+		summary, _ := claude.Peek(file.path)
 		inProject := safefile.Under(safefile.Resolve(e.Root), safefile.Resolve(summary.LaunchDir))
 		// Another project may switch its hooks off, so its session counts only while no hook has run anywhere.
 		elsewhere := !everywhere.IsZero() && began.After(everywhere) && !ranSince(everywhere)
@@ -70,7 +70,7 @@ func (e *exam) silentSession(runs []state.Run) string {
 			continue
 		}
 		// The log is short, so a later run may have pushed this session's runs out of it.
-		id := session.ShortID(claude.SessionID(path))
+		id := session.ShortID(claude.SessionID(file.path))
 		if ranSince(began) || slices.ContainsFunc(runs, func(run state.Run) bool { return run.Session == id }) {
 			return ""
 		}

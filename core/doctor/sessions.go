@@ -21,8 +21,8 @@ func (e *exam) checkVersion() {
 	const check, update = "host", "run `claude update`"
 	const tried = 5
 	var version string
-	for _, path := range e.transcripts[:min(tried, len(e.transcripts))] {
-		summary, _ := claude.Peek(path)
+	for _, file := range e.transcripts[:min(tried, len(e.transcripts))] {
+		summary, _ := claude.Peek(file.path)
 		if summary.Version != "" {
 			version = summary.Version
 			break
@@ -60,12 +60,8 @@ func (e *exam) checkCleanup() {
 	}
 	notice := min(noticeDays, (days+1)/2)
 	expiring := 0
-	for _, path := range slices.Backward(e.transcripts) {
-		changed := modified(path)
-		if time.Since(changed).Hours()/24 < float64(days-notice) {
-			break
-		}
-		if !changed.IsZero() {
+	for _, file := range e.transcripts {
+		if time.Since(file.modified).Hours()/24 >= float64(days-notice) {
 			expiring++
 		}
 	}
@@ -77,6 +73,22 @@ func (e *exam) checkCleanup() {
 		days, e.Env.InConfig("settings.json"))
 	e.warn(check, fix, "Claude Code will delete %s within %s, and search and recall cannot find a deleted one",
 		text.Count(expiring, "session"), text.Count(notice, "day"))
+}
+
+type datedFile struct {
+	path     string
+	modified time.Time
+}
+
+func newestFirst(paths []string) []datedFile {
+	var files []datedFile
+	for _, path := range paths {
+		if changed := modified(path); !changed.IsZero() {
+			files = append(files, datedFile{path, changed})
+		}
+	}
+	slices.SortFunc(files, func(a, b datedFile) int { return b.modified.Compare(a.modified) })
+	return files
 }
 
 // modified returns the time of a file's last change, or the zero time.

@@ -33,8 +33,13 @@ const (
 // is run: the commands are built anew, and start only this binary or the one on PATH.
 func (e *exam) checkCommands(ctx context.Context, launchers []setup.Launcher) {
 	const check = "commands"
+	hasFallback := func(l setup.Launcher) bool { return l.Fallback(e.Env.Home) != "" }
+	worksUnderAnyPath := slices.ContainsFunc(launchers, hasFallback)
 	testable := false
 	for _, launcher := range launchers {
+		if worksUnderAnyPath && launcher.File == "" && !hasFallback(launcher) {
+			continue // These hooks cannot record a path, but another installation has.
+		}
 		if e.checkLauncher(launcher) {
 			testable = true
 		}

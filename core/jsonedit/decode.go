@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"holdfast/core/text"
 	"reflect"
 	"strings"
+
+	"holdfast/core/text"
 )
 
 // Decode is json.Unmarshal for a file that a person wrote. A blank src leaves into alone.

@@ -36,6 +36,9 @@ type SavedSummary struct {
 // DraftSummary masks a session's draft for the handoff file, which is shared. If the session already has a summary
 // from today, the result will replace that one, and carries over what the user changed in it.
 func (p *Project) DraftSummary(session, draft string, now time.Time) Summary {
+	if draft == "" {
+		return Summary{}
+	}
 	draft = handoff.Drafted(session, redact.Shared(draft))
 	replaces, earlier := p.earlierSummary(session, now)
 	summary := Summary{Text: draft, session: session, drafted: draft, replaces: replaces, merged: earlier.Saved != ""}

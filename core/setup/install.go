@@ -48,14 +48,18 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 	if !jsonedit.IsStandard(AsUTF8(plan.Before)) {
 		result.warn("%s has comments or trailing commas, and Claude Code ignores such a file", s.Settings)
 	}
-	if launcher.File == "" && launcher.Fallback(s.env.Home) == "" {
-		result.warnOfPath(binary)
-	}
+	findsBinary := launcher.File != "" || launcher.Fallback(s.env.Home) != ""
 	for _, other := range Survey(s.env, s.Root) {
+		if other.Settings != s.Settings && len(other.Hooks) > 0 && other.Hooks[0].Launcher.Fallback(s.env.Home) != "" {
+			findsBinary = true
+		}
 		if other.Settings != s.Settings && other.IsFromEarlierVersion() {
 			result.warn("%s has older hooks; update them with `holdfast install --scope %s`",
 				other.Settings, other.Scope)
 		}
+	}
+	if !findsBinary {
+		result.warnOfPath(binary)
 	}
 
 	if err := result.apply(s.Settings, edit); err != nil {

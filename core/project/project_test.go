@@ -199,15 +199,18 @@ func TestAWorktreeReadsUncommittedFilesFromTheMainCheckout(t *testing.T) {
 	w.Repository("app", "topic")
 	w.Write("app/wiki/traps.md", redLesson)
 	w.Write("app/.claude/holdfast.json", `{"lessons": "wiki/traps.md"}`)
-	source, err := w.Project(w.Path("topic")).LessonsSource()
-	w.Must(err)
-	w.Expect(source, "app/wiki/traps.md")
+	w.Write("download/.git", "gitdir: "+w.Path("app/.git/worktrees/topic"))
+	for dir, want := range map[string]string{"topic": "before you deploy", "download": "!before you deploy"} {
+		w.Dir = w.Path(dir)
+		parts, _ := w.Start("s", claude.Startup)
+		w.Expect(strings.Join(parts, ""), want)
+	}
 
 	w.Changed(w.Project(w.Path("topic")).SwapKeyword(config.Project, "", "tenant"))
 	_, changes, err := w.Project(w.Path("topic")).AddLesson("Git", "rebase daily", false)
 	w.Must(err)
 	w.Expect(changes[0].Path+string(changes[0].After), "topic/wiki/traps.md", "before you deploy", "rebase daily")
-	main := w.Project(w.Dir)
+	main := w.Project(w.Path("app"))
 	_, file, err := main.ReadLessons()
 	w.Must(err)
 	w.Expect(fmt.Sprint(main.Config.Keywords, file.QuoteWhole()), "!tenant", "!rebase daily")

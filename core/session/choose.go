@@ -52,7 +52,8 @@ func Find(p *project.Project, name string) (path string, err error) {
 		return path, nil
 	}
 	other := func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(name)) }
-	matches := slices.DeleteFunc(p.Env.AllTranscripts(), func(path string) bool { return other(claude.SessionID(path)) })
+	otherFile := func(path string) bool { return other(claude.SessionID(path)) }
+	matches := slices.DeleteFunc(p.Env.AllTranscripts(), otherFile)
 	if len(matches) == 1 {
 		return matches[0], nil
 	}

@@ -126,12 +126,13 @@ func followQueue(t *transcript.Transcript, marks *transcript.Marks) {
 		if e.QueuedAt == 0 {
 			continue
 		}
+		isOnQueuedLine := func(m transcript.Mark) bool { return m.Overlaps(e.QueuedAt, e.QueuedAt) }
 		for j, pin := range marks.Pins {
-			if pin.Overlaps(e.QueuedAt, e.QueuedAt) {
+			if isOnQueuedLine(pin) {
 				marks.Pins[j].Line, marks.Pins[j].Record = e.Line, e.ID
 			}
 		}
-		found := slices.IndexFunc(marks.Drops, func(m transcript.Mark) bool { return m.Overlaps(e.QueuedAt, e.QueuedAt) })
+		found := slices.IndexFunc(marks.Drops, isOnQueuedLine)
 		if found < 0 || marks.Drops[found].LastLine() >= e.Line {
 			continue
 		}

@@ -21,11 +21,6 @@ func (m *Model) queueKey(msg tea.Msg) {
 	m.keyQueue = append(m.keyQueue, msg)
 }
 
-// pressNext puts a key at the front of the queue.
-func (m *Model) pressNext(code rune) {
-	m.keyQueue = slices.Insert(m.keyQueue, 0, tea.Msg(tea.KeyPressMsg{Code: code}))
-}
-
 // handleQueuedKey handles the next key unless it must wait, and reports whether it did.
 func (m *Model) handleQueuedKey() bool {
 	if len(m.keyQueue) == 0 || m.quitting || m.mustWait(keyName(m.keyQueue[0])) {
@@ -58,7 +53,7 @@ const blockingJob jobName = "blocking"
 // as slow typing. Keys that only move about do not wait for an edit.
 func (m *Model) mustWait(key string) bool {
 	if m.dialog.prompt != nil {
-		return m.dialog.prompt.saving
+		return m.dialog.prompt.saving || key == "enter" && m.active.loading()
 	}
 	if m.jobs.running(blockingJob) || m.active == m.review && m.review.seeking {
 		return true
@@ -125,6 +120,6 @@ func (m *Model) clickPane(index int, list *widget.List, line int) {
 	}
 	again := list.Click(line)
 	if again && list.Focused {
-		m.pressNext(tea.KeyEnter)
+		m.queueKey(tea.KeyPressMsg{Code: tea.KeyEnter})
 	}
 }

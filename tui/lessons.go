@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdfast/core/brief"
+	"holdfast/core/claude"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/redact"
@@ -30,21 +31,21 @@ type lessonsTab struct {
 	draft   string          // This text was typed for an edit that was refused.
 }
 
-// A loadedLessons is the file as one job has read it.
+// loadedLessons is the file as one job has read it.
 type loadedLessons struct {
-	path       string
-	file       *lessons.File // It is nil if there is no file, or if it could not be read.
-	all        []lessonRow   // These are in file order.
-	costliest  []lessonRow   // These are the 🔴 lessons and then the others, each by falling cost.
-	redChars   int
-	givenWhole bool
+	path      string
+	file      *lessons.File // It is nil if there is no file, or if it could not be read.
+	all       []lessonRow   // These are in file order.
+	costliest []lessonRow   // These are the 🔴 lessons and then the others, each by falling cost.
+	redChars  int
+	forBrief  brief.Lessons
+	given     []lessons.Range // Every session gets these lines in full.
 }
 
 // A lessonRow is a lesson and what it costs. Edits need it as it is written, so it is masked only when drawn.
 type lessonRow struct {
 	lessons.Lesson
-	cost      int
-	insideRed bool // A 🔴 lesson holds this one.
+	cost int
 }
 
 func (t *lessonsTab) title() string { return "Lessons" }
@@ -59,6 +60,7 @@ func (t *lessonsTab) keys() []binding {
 		{"a", onLessons("add"), "add a lesson to this section", t.add},
 		{"e", "edit", "edit the lesson", t.withLesson(t.edit)},
 		{"s", onLessons("by cost"), "sort by cost, or show the file's order", t.toggleSort},
+		{"t", onLessons("try"), "try a text, to see which lessons it would call up", t.tryText},
 		{"d", "archive", "move the lesson to archive/", t.withLesson(t.archive)},
 		{"m", onLessons("move"), "move the lesson to another section", t.withLesson(t.move)},
 		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
@@ -69,7 +71,9 @@ func (t *lessonsTab) keys() []binding {
 
 func (t *lessonsTab) help() []string { return []string{redCriteria(t.m.theme)} }
 
-func (t *lessonsTab) onFindings() bool { return t.focus == 1 && t.findings.list.Count > 0 }
+func (t *lessonsTab) onFindings() bool {
+	return t.focus == 1 && t.findings.list.Count > 0 && !t.about.trying
+}
 
 func (t *lessonsTab) panes() []pane {
 	left := pane{title: "Lessons", list: &t.list, percent: 60}
@@ -88,11 +92,16 @@ func (t *lessonsTab) panes() []pane {
 		return []pane{left, {title: "Findings", list: &t.findings.list}}
 	}
 	t.about.list.NoCursor = true
+	if t.about.trying {
+		left.percent = 45
+		return []pane{left, {title: "What Claude would be given", list: &t.about.list}}
+	}
 	return []pane{left, {title: widget.Dotted("This lesson", t.findings.summary(t.m.theme)), list: &t.about.list}}
 }
 
 func (t *lessonsTab) loading() bool {
-	return t.m.jobs.running(lessonsJob) || t.focus == 1 && t.m.jobs.running(checkJob)
+	jobs := &t.m.jobs
+	return jobs.running(lessonsJob) || t.focus == 1 && (jobs.running(checkJob) || jobs.running(aboutJob))
 }
 
 func (t *lessonsTab) refresh() {
@@ -121,7 +130,8 @@ func readLessons(p *project.Project) (loadedLessons, error) {
 	}
 	file.Masked() // The result is cached, so that drawing does not have to wait for it.
 	read := loadedLessons{path: path, file: file, redChars: file.RedChars()}
-	read.givenWhole = file.FitsIn(brief.WholeFileLimit)
+	read.forBrief = brief.Lessons{Path: path, File: file, RedWarning: p.Config.RedWarning}
+	read.given = read.forBrief.Given(claude.Parts, claude.Cap)
 	isEntry := map[int]bool{}
 	for _, entry := range file.Entries() {
 		isEntry[entry.Start] = true
@@ -129,12 +139,12 @@ func readLessons(p *project.Project) (loadedLessons, error) {
 	var red, others []lessonRow
 	redEnd := 0
 	for _, lesson := range file.Lessons {
-		row := lessonRow{lesson, file.Cost(lesson), lesson.Start <= redEnd}
+		row := lessonRow{lesson, file.Cost(lesson)}
 		read.all = append(read.all, row)
 		if row.isRed() {
 			red = append(red, row)
 			redEnd = max(redEnd, lesson.End)
-		} else if isEntry[lesson.Start] && !row.insideRed {
+		} else if isEntry[lesson.Start] && lesson.Start > redEnd {
 			others = append(others, row)
 		}
 	}

@@ -1,62 +1,165 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
+	"holdfast/core/brief"
+	"holdfast/core/config"
+	"holdfast/core/hook"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
+	"holdfast/core/remind"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
-// An aboutPane says what the selected lesson costs, and when Claude is given it.
+const aboutJob jobName = "about"
+
+// An aboutPane says what the selected lesson costs and when Claude is given it. While the user tries a text, it shows
+// the reminder that the text would bring.
 type aboutPane struct {
-	list  widget.List
-	shown lessonRow
-	stale bool // The file or its findings have changed since the pane was filled.
+	list      widget.List
+	requested aboutKey
+	stale     bool // The file or its findings have changed since the pane was filled.
+
+	trying  bool
+	trial   string
+	matched []remind.Match // The trial brings these lessons.
+}
+
+type aboutKey struct {
+	lesson lessonRow
+	trying bool
+	trial  string
 }
 
 func (t *lessonsTab) showAbout() {
-	r, ok := t.selected()
 	p := &t.about
-	if t.file == nil || r == p.shown && !p.stale {
+	r, isSelected := t.selected()
+	key := aboutKey{r, p.trying, p.trial}
+	if t.file == nil || key == p.requested && !p.stale {
 		return
 	}
-	if r.Start != p.shown.Start {
+	if key != p.requested {
 		p.list.Jump(0)
 	}
-	p.shown = r
+	p.requested = key
 	p.stale = false
 
-	theme := t.m.theme
-	var paragraphs []string
-	if ok {
-		paragraphs = append(paragraphs, t.describeCost(r))
-		for _, finding := range t.findings.about(r.Lesson) {
-			paragraphs = append(paragraphs, "", theme.Warn.Render("! "+redact.Excerpt(finding.Message, 400)))
+	theme, current, loaded := t.m.theme, t.m.data.project, t.loadedLessons
+	findings := t.findings.describe(theme, r.Lesson)
+	t.m.jobs.start(aboutJob, func() result {
+		var paragraphs []string
+		var preview hook.Preview
+		switch {
+		case key.trying:
+			preview = hook.Remind(current, loaded.forBrief, key.trial)
+			paragraphs = []string{describeTrial(theme, key.trial, preview)}
+		case isSelected:
+			paragraphs = append(loaded.describe(theme, r, current.Config), findings)
+		default:
+			paragraphs = []string{findings}
 		}
-		paragraphs = append(paragraphs, "")
-	}
-	paragraphs = append(paragraphs, theme.Title.Render("Findings"), t.findings.describe(theme))
-	if t.redChars == 0 {
-		paragraphs = append(paragraphs, "", redCriteria(theme))
-	}
-	p.list.Set(widget.Paragraphs(strings.Split(strings.Join(paragraphs, "\n"), "\n")))
+		if loaded.redChars == 0 && !key.trying {
+			paragraphs = append(paragraphs, redCriteria(theme))
+		}
+		rows := widget.Paragraphs(strings.Split(strings.Join(paragraphs, "\n\n"), "\n"))
+		return func() {
+			p.matched = preview.Lessons
+			p.list.Set(rows)
+		}
+	})
 }
 
-func (t *lessonsTab) describeCost(r lessonRow) string {
-	size := t.m.theme.Bold.Render(text.Count(r.cost, "character"))
+// describe returns paragraphs on what a lesson costs, and on what would call it up as a reminder.
+func (l loadedLessons) describe(theme *widget.Theme, r lessonRow, settings config.Config) []string {
+	size := theme.Bold.Render(text.Count(r.cost, "character"))
+	isGiven := slices.ContainsFunc(l.given, func(lines lessons.Range) bool { return lines.Holds(r.Start) })
 	switch {
 	case r.Retired:
-		return "It is struck through, so no session is given it."
-	case t.givenWhole:
-		return "Every session gets it, because the file is small enough to give whole. It costs " + size + "."
+		return []string{"It is struck through, so no session is given it."}
+	case isGiven && l.file.FitsIn(brief.WholeFileLimit):
+		return []string{"Every session gets it, because the file is small enough to give whole. It costs " + size + "."}
+	case isGiven:
+		return []string{"Every session gets it in full. That costs " + size + "."}
 	case r.Red:
-		return "Every session gets it in full. That costs " + size + "."
-	case r.insideRed:
-		return "Every session gets it as part of the 🔴 lesson above it. That costs " + size + "."
+		return []string{theme.Bad.Render("It is marked 🔴, but the brief is full."), "It needs " + size + "."}
 	}
-	return "It is not marked. A 🔴 would cost " + size + " in every session."
+	cost := "With a 🔴, it would cost " + size + " in every session."
+	if !settings.Enabled || !settings.Reminders {
+		return []string{"Reminders are switched off in the config, so Claude must look it up.", cost}
+	}
+	return []string{describeCues(theme, l.file, r.Start), cost}
+}
+
+func describeCues(theme *widget.Theme, file *lessons.File, line int) string {
+	cues, comes := remind.CuesAt(file, line)
+	if !comes {
+		return "This line alone is never given as a reminder."
+	}
+	lines := []string{theme.Title.Render("What calls it up") + theme.Muted.Render(" ("+cues.Range.String()+")")}
+	addList := func(lead string, cues []string) {
+		var styled []string
+		for _, cue := range cues {
+			styled = append(styled, theme.Code.Render(text.CleanLine(cue)))
+		}
+		if styled != nil {
+			lines = append(lines, lead+widget.Dotted(styled...))
+		}
+	}
+	addList("Any one of these: ", cues.Names)
+	addList("Two or three of these words: ", cues.Words)
+	if len(lines) == 1 {
+		lines = append(lines, "Little does. Name the paths, commands or error messages that it is about.")
+	}
+	return strings.Join(append(lines, theme.Muted.Render("Press t to try a prompt, command, path or error.")), "\n")
+}
+
+func describeTrial(theme *widget.Theme, trial string, preview hook.Preview) string {
+	if strings.TrimSpace(trial) == "" {
+		return theme.Muted.Render("Type a prompt, a command, a path or an error to see what Claude would be given.")
+	}
+	return strings.TrimSpace(theme.Inline(preview.Text) + "\n\n" + theme.Muted.Render(preview.Note))
+}
+
+// tryText gives the focus to the second pane while the user types, so that it is in view in a small window too.
+func (t *lessonsTab) tryText() {
+	if t.file == nil {
+		t.m.flash.warn("There are no lessons to match. Press a to add one.")
+		return
+	}
+	p := &t.about
+	p.trying = true
+	p.trial = ""
+	t.focus = 1
+	stop := func() {
+		p.trying = false
+		t.focus = 0
+	}
+	t.m.dialog.ask(prompt{
+		title:    "Try a prompt, command, path or error",
+		verb:     "go to the lesson",
+		onChange: func(typed string) { p.trial = typed },
+		onCancel: stop,
+		onConfirm: func(string) {
+			t.m.dialog.close()
+			stop()
+			if len(p.matched) > 0 && t.file != nil {
+				t.goToLesson(p.matched[0].Start)
+			}
+		},
+	}, "")
+}
+
+// goToLesson selects the lesson on a line, and turns off a filter that hides it.
+func (t *lessonsTab) goToLesson(line int) {
+	lesson, _ := t.file.At(line)
+	if t.rowOf(lesson) < 0 {
+		t.redOnly = false
+		t.byCost = false
+		t.arrange()
+	}
+	t.list.Jump(t.rowOf(lesson))
 }
 
 // redCriteria explains which lessons deserve the mark.

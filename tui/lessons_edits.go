@@ -146,7 +146,7 @@ func (t *lessonsTab) archive(lesson lessons.Lesson) {
 }
 
 func (t *lessonsTab) openEditor() {
-	path, err := t.m.data.project.LessonsPath()
+	path, err := t.m.data.project.LessonsSource()
 	if err != nil {
 		t.m.flash.fail(err)
 		return

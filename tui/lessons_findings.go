@@ -66,16 +66,22 @@ func (p *findingsPane) summary(theme *widget.Theme) string {
 	return ""
 }
 
-func (p *findingsPane) describe(theme *widget.Theme) string {
+// describe gives the findings on one lesson, and then the outcome of the whole check.
+func (p *findingsPane) describe(theme *widget.Theme, lesson lessons.Lesson) string {
+	lines := []string{theme.Title.Render("Findings")}
+	for _, finding := range p.about(lesson) {
+		lines = append(lines, theme.Warn.Render("! ")+theme.Inline(redact.Excerpt(finding.Message, 400)))
+	}
+	outcome := "The file has " + text.Count(len(p.all), "finding") + ". Press tab to go to the list."
 	switch {
 	case p.err != nil:
-		return theme.Bad.Render("The check failed: " + explain(p.err))
+		outcome = theme.Bad.Render("The check failed: " + explain(p.err))
 	case p.file == nil:
-		return theme.Muted.Render("Checking the file…")
+		outcome = theme.Muted.Render("Checking the file…")
 	case len(p.all) == 0:
-		return "The check found nothing to fix or remove."
+		outcome = "The check found nothing to fix or remove."
 	}
-	return "The file has " + text.Count(len(p.all), "finding") + ". Press tab to work through them."
+	return strings.Join(append(lines, outcome), "\n")
 }
 
 func (t *lessonsTab) showFindings() {

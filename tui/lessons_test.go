@@ -17,6 +17,9 @@ const similarLessons = `## Deploys
 - 🔴 Always restart the worker queue after every schema migration on staging.
 `
 
+var migrationLessons = "## Database\n- Prices are whole cents.\n" +
+	"- Take a backup before `make migrate-orders`, which rewrites the table.\n" + padding
+
 func atLessons(t testing.TB, content string) *user {
 	return newUser(t, checkout).write(lessonsFile, content).write("scripts/other.sh", "").open(140, 40).press("4")
 }
@@ -92,4 +95,13 @@ func TestAnEditKeepsTabsAndLineEnds(t *testing.T) {
 	u := atLessons(t, recipe).press("e", "up", "up", "up", "up", "end", " now", "enter")
 	want := strings.Replace(recipe, "with:", "with: now", 1)
 	u.expect(u.read(lessonsFile) == want, "the file is %q", u.read(lessonsFile))
+}
+
+func TestALessonShowsWhatCallsItUpAndATextCanBeTried(t *testing.T) {
+	u := atLessons(t, migrationLessons).press("j")
+	u.finds(u.pane(1), "What calls it up", "one of these: make migrate-orders")
+	u.press("kt", "good morning").sees("No lesson matches.")
+	u.press("ctrl+u", "run make migrate-orders").finds(u.pane(1), "Take a backup before", "Matched: ")
+	u.press("esc").isOn("Prices").hurry("t", "make migrate-orders", "enter").isOn("Take a backup")
+	u.write(configFile, `{"reminders": false}`).notice().finds(u.pane(1), "switched off")
 }

@@ -20,6 +20,7 @@ type loader struct {
 	loaded
 	project  *project.Project
 	follower *session.Follower // It is nil until a session is opened.
+	finding  bool              // The default session is being looked for.
 	asOf     int               // The snapshot is shown as of this line, or as of now if it is 0.
 	watch    func(transcript string, files []string)
 }
@@ -123,6 +124,8 @@ func load(current *project.Project, follower *session.Follower, asOf int) (loade
 // whyNoSession is what a tab shows when it needs a session and has none.
 func (l *loader) whyNoSession() string {
 	switch {
+	case l.finding:
+		return "Looking for the session…"
 	case l.follower == nil:
 		return "No session is open. Press 1 and pick one."
 	case l.err != nil:

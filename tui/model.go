@@ -6,20 +6,21 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 
 	tea "charm.land/bubbletea/v2"
 
 	"holdfast/core/project"
+	"holdfast/core/session"
 	"holdfast/tui/widget"
 )
 
 // Options say what the UI opens on.
 type Options struct {
 	Project *project.Project
-	Path    string // This transcript is opened. Without one the UI opens on Sessions.
-	Notice  string // It is shown in the status line at the start.
+	Path    string // This transcript is opened. Without one, the project's default session is.
 	Demo    bool
 }
 
@@ -55,7 +56,6 @@ func New(options Options) *Model {
 	m.dialog.m = m
 	m.find.m = m
 	m.addTabs()
-	m.flash.warn(options.Notice)
 	return m
 }
 
@@ -64,7 +64,7 @@ func (m *Model) Init() tea.Cmd {
 	if m.options.Path != "" {
 		m.openSession(m.options.Path)
 	} else {
-		m.data.reload()
+		m.openDefaultSession()
 	}
 	m.jobs.run(tea.RequestBackgroundColor)
 	return m.jobs.drain()
@@ -117,6 +117,32 @@ func (m *Model) openSession(path string) {
 		m.data.open(path)
 	}
 	m.showTab(m.review)
+}
+
+// openDefaultSession looks for the session in the background, so that the first frame does not wait for it.
+// If there is none, or no clear choice, it shows Sessions.
+func (m *Model) openDefaultSession() {
+	current := m.data.project
+	m.active = m.review
+	m.data.finding = true
+	m.jobs.start(blockingJob, func() result {
+		path, err := session.Find(current, "")
+		return func() {
+			m.data.finding = false
+			if m.data.follower != nil {
+				return
+			}
+			if err == nil {
+				m.openSession(path)
+				return
+			}
+			if _, several := errors.AsType[session.ManyLive](err); several {
+				m.flash.warn("Several sessions are live here. Pick one.")
+			}
+			m.showTab(m.tabs[0])
+			m.data.reload()
+		}
+	})
 }
 
 // runProgram gives the terminal to another program, and reloads when that program has ended.

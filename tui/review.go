@@ -1,15 +1,9 @@
 package tui
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"holdfast/core/redact"
-	"holdfast/core/session"
-	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
@@ -113,32 +107,9 @@ func (t *reviewTab) sync() {
 	t.sessionMap.update(t.m)
 }
 
-// followFocusedPane moves the other pane's cursor when the focused pane's cursor has moved.
-func (t *reviewTab) followFocusedPane() {
-	if t.transcript.list.Count == 0 {
-		return
-	}
-	if t.focus == 0 && t.transcript.selectedLine() != t.transcriptLine {
-		t.snapshot.follow(t.transcript.selectedLine())
-	}
-	itemLine := t.snapshot.cursorLine()
-	if t.focus == 1 && itemLine != t.itemLine && itemLine > 0 {
-		t.transcript.list.Select(t.transcript.indexOf(rowID{line: itemLine}))
-	}
-	t.transcriptLine = t.transcript.selectedLine()
-	t.itemLine = itemLine
-}
-
 func (t *reviewTab) loading() bool {
 	return t.m.jobs.running(leftOutJob) || t.m.data.session == nil && t.m.jobs.running(loadJob)
 }
-
-func (t *reviewTab) drawMap(width int) string {
-	first, last := t.transcript.selectedLines()
-	return t.sessionMap.draw(t.m.theme, width, t.transcript.selectedLine(), first, last)
-}
-
-func (t *reviewTab) clickMap(x int) { t.goToLine(t.sessionMap.lineAt(x)) }
 
 // toggleLeftOut starts the list at the nearest miss. On the way back, the snapshot shows the transcript's place.
 func (t *reviewTab) toggleLeftOut() {
@@ -162,33 +133,6 @@ func (t *reviewTab) toggleRange() {
 	}
 }
 
-func (t *reviewTab) jumpToPrompt(direction int) {
-	t.focus = 0
-	t.m.layout()
-	if !t.transcript.jumpToPrompt(direction) {
-		t.m.flash.warn("There is no further prompt in that direction.")
-	}
-}
-
-func (t *reviewTab) askLine() {
-	m := t.m
-	if m.data.session == nil {
-		m.flash.warn(m.data.whyNoSession())
-		return
-	}
-	last := m.data.session.Transcript.Lines
-	goTo := func(typed string) {
-		line, err := strconv.Atoi(strings.TrimLeft(width.Fold.String(typed), "Ll"))
-		if err != nil || line < 1 || line > m.data.session.Transcript.Lines {
-			m.dialog.prompt.input.Error = fmt.Sprintf("type a number from 1 to %d", last)
-			return
-		}
-		m.dialog.close()
-		t.goToLine(line)
-	}
-	m.dialog.ask(prompt{title: fmt.Sprintf("Go to a line, from 1 to %d", last), verb: "go", onConfirm: goTo}, "")
-}
-
 func (t *reviewTab) cancel() {
 	switch {
 	case t.transcript.selecting:
@@ -198,29 +142,6 @@ func (t *reviewTab) cancel() {
 	case t.m.data.asOf > 0:
 		t.toggleAsOf()
 	}
-}
-
-// goToLine selects a line of the transcript. If the session is still loading, it does so afterwards.
-func (t *reviewTab) goToLine(line int) {
-	t.wantedLine = line
-	if line == 0 || t.transcript.list.Count == 0 {
-		return
-	}
-	t.wantedLine = 0
-	t.focus = 0
-	t.m.layout()
-	t.transcript.jumpToLine(line)
-	t.seeking = t.m.find.matcher != nil
-}
-
-// showLine switches to Review and selects the line that an item quotes.
-func (t *reviewTab) showLine(line int) {
-	if line == 0 {
-		t.m.flash.warn("This item has no line in the transcript.")
-		return
-	}
-	t.m.showTab(t)
-	t.goToLine(line)
 }
 
 func (t *reviewTab) open() {
@@ -239,59 +160,4 @@ func (t *reviewTab) toggleAsOf() {
 		data.asOf = lastLineOf(e)
 	}
 	data.reload()
-}
-
-func (t *reviewTab) status() (left, right string) {
-	if t.m.data.session == nil {
-		return "", ""
-	}
-	return t.reason(), t.meter()
-}
-
-// reason says why the selected line is carried, or why it is not.
-func (t *reviewTab) reason() string {
-	theme, data := t.m.theme, &t.m.data
-	carried := theme.Good.Render("carried: ")
-	notCarried := theme.Muted.Render("not carried: ")
-	if first, last := t.transcript.selectedLines(); first > 0 {
-		lines := session.Receipt{First: first, Last: last}.Lines()
-		return theme.Title.Render(lines) + " is selected. Move to extend it; esc cancels."
-	}
-	if item, ok := t.snapshot.selected(); ok {
-		if t.snapshot.view == leftOutView {
-			return notCarried + item.Reason
-		}
-		if item.Mark != nil && len(data.snapshot.Warnings) > 0 {
-			return theme.Warn.Render(data.snapshot.Warnings[0])
-		}
-		return carried + item.Reason
-	}
-	r, ok := t.transcript.selected()
-	if !ok || t.focus != 0 {
-		return ""
-	}
-	for i := range r.events {
-		if isCarried, why := data.snapshot.Why(&r.events[i]); isCarried {
-			return carried + why
-		}
-	}
-	if data.asOf > 0 && r.event().Line > data.asOf {
-		return notCarried + fmt.Sprintf("it comes after L%d", data.asOf)
-	}
-	_, why := data.snapshot.Why(r.event())
-	return notCarried + why
-}
-
-// meter shows how full the snapshot is.
-func (t *reviewTab) meter() string {
-	m, snap := t.m, t.m.data.snapshot
-	figures := text.Number(snap.Units) + " / " + text.Number(snap.Budget)
-	if m.width >= 150 {
-		figures = widget.Dotted(figures, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
-	}
-	figures = widget.Dotted(figures, text.Number(snap.LeftOut)+" left out")
-	if m.width < minSideBySideWidth {
-		figures = text.Number(snap.LeftOut) + " left out"
-	}
-	return m.theme.Meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
 }

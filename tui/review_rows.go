@@ -11,6 +11,7 @@ import (
 
 	"holdfast/core/audit"
 	"holdfast/core/redact"
+	"holdfast/core/remind"
 	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -102,7 +103,11 @@ func clockTime(at time.Time) string {
 func (p *transcriptPane) summaryLine(r row, width int) string {
 	theme, e := p.theme, r.event()
 	fold := theme.Muted.Render(foldMark(r.unfolded))
-	excerpt := " " + theme.Muted.Render(redact.Excerpt(e.Text, width))
+	content := e.Text
+	if e.Kind == transcript.HookOutput {
+		content = widget.Unmark(strings.TrimLeft(remind.Lessons(e.Text), "#- "))
+	}
+	excerpt := " " + theme.Muted.Render(redact.Excerpt(content, width))
 	if r.unfolded && e.Kind != transcript.Aside {
 		excerpt = ""
 	}

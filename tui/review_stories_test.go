@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"holdfast/core/claude/fake"
+	"holdfast/core/hook"
 )
 
 // This file has the stories of a user who is about to compact, and of one who reads a session.
@@ -127,10 +128,17 @@ func TestFindMatchesTextAsItIsDisplayed(t *testing.T) {
 func TestRemindersAreShownWhereTheyArrived(t *testing.T) {
 	u := newUser(t, func(s *fake.Session) {
 		s.Inject("The brief is not shown here.")
-		s.Run("make migrate", "")
-		s.Hook("PostToolUse:Bash", "L12 Migrations need a backup.\n"+strings.Repeat("Really. ", 20)+"\nAsk Mika for one.")
-	}).open(120, 30)
-	u.isOn("reminder").cannotSee("Ask Mika").cannotSee("The brief").press("enter").sees("Ask Mika for one.")
+		s.Run("make migrate-orders", "")
+	}).write(lessonsFile, migrationLessons)
+	project := u.options().Project
+	file, err := project.Lessons()
+	u.must(err)
+	u.converse(func(s *fake.Session) {
+		s.Hook("PostToolUse:Bash", "Another program says hello.")
+		s.Hook("PostToolUse:Bash", hook.Remind(project, file, "make migrate-orders").Text)
+	})
+	u.open(120, 30).isOn("reminder Database").cannotSee("Matched").cannotSee("The brief").cannotSee("Another program")
+	u.press("enter").sees("Matched: ", "backup")
 }
 
 func TestABackgroundResultIsReadWhereItArrived(t *testing.T) {
@@ -154,4 +162,10 @@ func TestAMovedTranscriptIsFollowed(t *testing.T) {
 	u.must(os.Rename(old, moved))
 	u.converse(func(s *fake.Session) { s.User("said in the worktree") })
 	u.notice().isOn("said in the worktree").expect(watched == moved, "it watches %s", watched)
+}
+
+func TestARangeDoesNotGrowWithALiveSession(t *testing.T) {
+	u := newUser(t, chatter(3)).open(120, 30).press("kVG")
+	u.converse(func(s *fake.Session) { s.User("never skip the linter") })
+	u.notice().press("x").sees("Dropped L5-6").finds(u.stored().Snapshot().Text, "never skip the linter")
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"sort"
 
+	"holdfast/core/remind"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/transcript"
@@ -91,7 +92,8 @@ func (p *transcriptPane) show(m *Model) {
 	if p.snapshot == m.data.snapshot && p.theme == m.theme {
 		return
 	}
-	following := p.list.IsOnLastLine()
+	// A selected range must not grow over messages that the user has not seen.
+	following := p.list.IsOnLastLine() && !p.selecting
 	p.m = m
 	p.session = m.data.session
 	p.snapshot = m.data.snapshot
@@ -154,7 +156,7 @@ func isHidden(e *transcript.Event, isSubagentFile bool) bool {
 	case transcript.TaskReminder:
 		return true
 	case transcript.HookOutput:
-		if !e.Cut && !isReminder(e) {
+		if !e.Cut && !remind.IsReminder(e.Text) {
 			return true
 		}
 	case transcript.JobEnd:
@@ -163,12 +165,6 @@ func isHidden(e *transcript.Event, isSubagentFile bool) bool {
 		}
 	}
 	return e.Sidechain && !isSubagentFile
-}
-
-// isReminder reports whether a hook gave the model this text at one of the moments when holdfast gives reminders.
-// The transcript does not record which program's hook it was.
-func isReminder(e *transcript.Event) bool {
-	return e.Hook == transcript.PromptHook || e.Hook == transcript.AfterToolHook || e.Hook == transcript.ToolFailureHook
 }
 
 func (p *transcriptPane) setUnfolded(index int, unfolded bool) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/redact"
@@ -44,7 +43,7 @@ func (t *sessionsTab) askSearch() {
 		onChange: t.startSearch,
 		onConfirm: func(string) {
 			t.m.dialog.close()
-			t.m.pressNext(tea.KeyEnter) // As a key, it waits for the search to end.
+			t.open()
 		},
 	}, t.search.query)
 }

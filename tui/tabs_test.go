@@ -159,3 +159,12 @@ func TestTheHeaderAlwaysNamesTheProject(t *testing.T) {
 		u.do(tea.WindowSizeMsg{Width: width, Height: 24}).finds(u.lines()[0], "shop", "Compactions")
 	}
 }
+
+func TestWithoutAPathTheDefaultSessionOpensAndEarlyKeysWaitForIt(t *testing.T) {
+	u := newUser(t, nil)
+	s := u.addSession(sessionID, u.env.WorkDir, checkout)
+	u.launch(120, 30)
+	u.sees("Looking for the session…").hurry("p").isOn("Keep the old URLs")
+	u.session = s
+	u.finds(u.stored().Snapshot().Text, "## Pinned")
+}

@@ -16,23 +16,12 @@ import (
 func (a app) runUI(cmd *cobra.Command, args []string) error {
 	project, _ := a.project() // The UI itself shows what is wrong with a config.
 	options := tui.Options{Project: project}
-	path, err := session.Find(project, first(args))
-	_, manyLive := errors.AsType[session.ManyLive](err)
-	_, deleted := errors.AsType[session.Deleted](err)
-	switch {
-	case err == nil:
-		options.Path = path
-	case manyLive:
-		options.Notice = "Several sessions are live here. Pick one."
-	case deleted && len(args) > 0:
-		return hint.Errorf("holdfast snapshot "+args[0]+" prints them", "%w", err)
-	case len(args) > 0:
-		cmd.SuggestionsMinimumDistance = 2
-		if similar := cmd.SuggestionsFor(args[0]); similar != nil {
-			return hint.Errorf("did you mean "+strings.Join(similar, " or ")+"?",
-				"%q is neither a command nor a session", args[0])
+	if len(args) > 0 {
+		path, err := session.Find(project, args[0])
+		if err != nil {
+			return explainUnknownSession(cmd, args[0], err)
 		}
-		return err
+		options.Path = path
 	}
 	if err := needTerminal(); err != nil {
 		return err
@@ -40,6 +29,19 @@ func (a app) runUI(cmd *cobra.Command, args []string) error {
 	wantsDemo, err := tui.Run(cmd.Context(), options)
 	if wantsDemo && err == nil {
 		return runDemo(cmd, nil)
+	}
+	return err
+}
+
+// explainUnknownSession adds a hint to the error for an argument that may also be a mistyped command.
+func explainUnknownSession(cmd *cobra.Command, name string, err error) error {
+	if _, deleted := errors.AsType[session.Deleted](err); deleted {
+		return hint.Errorf("holdfast snapshot "+name+" prints them", "%w", err)
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if similar := cmd.SuggestionsFor(name); similar != nil {
+		return hint.Errorf("did you mean "+strings.Join(similar, " or ")+"?",
+			"%q is neither a command nor a session", name)
 	}
 	return err
 }

@@ -1,0 +1,79 @@
+package tui
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+)
+
+// This file moves Review's cursors.
+
+// followFocusedPane moves the other pane's cursor when the focused pane's cursor has moved.
+func (t *reviewTab) followFocusedPane() {
+	if t.transcript.list.Count == 0 {
+		return
+	}
+	if t.focus == 0 && t.transcript.selectedLine() != t.transcriptLine {
+		t.snapshot.follow(t.transcript.selectedLine())
+	}
+	itemLine := t.snapshot.cursorLine()
+	if t.focus == 1 && itemLine != t.itemLine && itemLine > 0 {
+		t.transcript.list.Select(t.transcript.indexOf(rowID{line: itemLine}))
+	}
+	t.transcriptLine = t.transcript.selectedLine()
+	t.itemLine = itemLine
+}
+
+// goToLine selects a line of the transcript. If the session is still loading, it does so afterwards.
+func (t *reviewTab) goToLine(line int) {
+	t.wantedLine = line
+	if line == 0 || t.transcript.list.Count == 0 {
+		return
+	}
+	t.wantedLine = 0
+	t.focus = 0
+	t.m.layout()
+	t.transcript.jumpToLine(line)
+	t.seeking = t.m.find.matcher != nil
+}
+
+// showLine switches to Review and selects the line that an item quotes.
+func (t *reviewTab) showLine(line int) {
+	if line == 0 {
+		t.m.flash.warn("This item has no line in the transcript.")
+		return
+	}
+	t.m.showTab(t)
+	t.goToLine(line)
+}
+
+func (t *reviewTab) askLine() {
+	m := t.m
+	if m.data.session == nil {
+		m.flash.warn(m.data.whyNoSession())
+		return
+	}
+	last := m.data.session.Transcript.Lines
+	goTo := func(typed string) {
+		line, err := strconv.Atoi(strings.TrimLeft(width.Fold.String(typed), "Ll"))
+		if err != nil || line < 1 || line > m.data.session.Transcript.Lines {
+			m.dialog.prompt.input.Error = fmt.Sprintf("type a number from 1 to %d", last)
+			return
+		}
+		m.dialog.close()
+		t.goToLine(line)
+	}
+	m.dialog.ask(prompt{title: fmt.Sprintf("Go to a line, from 1 to %d", last), verb: "go", onConfirm: goTo}, "")
+}
+
+func (t *reviewTab) jumpToPrompt(direction int) {
+	t.focus = 0
+	t.m.layout()
+	if !t.transcript.jumpToPrompt(direction) {
+		t.m.flash.warn("There is no further prompt in that direction.")
+	}
+}
+
+func (t *reviewTab) clickMap(x int) { t.goToLine(t.sessionMap.lineAt(x)) }

@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"fmt"
+
+	"holdfast/core/session"
+	"holdfast/core/text"
+	"holdfast/tui/widget"
+)
+
+// This file draws the lines below Review's panes.
+
+func (t *reviewTab) status() (left, right string) {
+	if t.m.data.session == nil {
+		return "", ""
+	}
+	return t.reason(), t.meter()
+}
+
+// reason says why the selected line is carried, or why it is not.
+func (t *reviewTab) reason() string {
+	theme, data := t.m.theme, &t.m.data
+	carried := theme.Good.Render("carried: ")
+	notCarried := theme.Muted.Render("not carried: ")
+	if first, last := t.transcript.selectedLines(); first > 0 {
+		lines := session.Receipt{First: first, Last: last}.Lines()
+		return theme.Title.Render(lines) + " is selected. Move to extend it; esc cancels."
+	}
+	if item, ok := t.snapshot.selected(); ok {
+		if t.snapshot.view == leftOutView {
+			return theme.Muted.Render("left out: ") + item.Reason
+		}
+		if item.Mark != nil && len(data.snapshot.Warnings) > 0 {
+			return theme.Warn.Render(data.snapshot.Warnings[0])
+		}
+		return carried + item.Reason
+	}
+	r, ok := t.transcript.selected()
+	if !ok || t.focus != 0 {
+		return ""
+	}
+	for i := range r.events {
+		if isCarried, why := data.snapshot.Why(&r.events[i]); isCarried {
+			return carried + why
+		}
+	}
+	if data.asOf > 0 && r.event().Line > data.asOf {
+		return notCarried + fmt.Sprintf("it comes after L%d", data.asOf)
+	}
+	_, why := data.snapshot.Why(r.event())
+	return notCarried + why
+}
+
+// meter shows how full the snapshot is.
+func (t *reviewTab) meter() string {
+	m, snap := t.m, t.m.data.snapshot
+	figures := text.Number(snap.Units) + " / " + text.Number(snap.Budget)
+	if m.width >= 150 {
+		figures = widget.Dotted(figures, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
+	}
+	figures = widget.Dotted(figures, text.Number(snap.LeftOut)+" left out")
+	if m.width < minSideBySideWidth {
+		figures = text.Number(snap.LeftOut) + " left out"
+	}
+	return m.theme.Meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
+}
+
+func (t *reviewTab) drawMap(width int) string {
+	first, last := t.transcript.selectedLines()
+	return t.sessionMap.draw(t.m.theme, width, t.transcript.selectedLine(), first, last)
+}

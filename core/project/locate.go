@@ -25,10 +25,14 @@ func ExistingFolder(dir string) string {
 
 // worktreeOf is the top of the git worktree that holds dir, or "".
 // A repository at or above the home folder holds dotfiles, or is there by accident. It has no projects in it.
+// Nor is a folder part of a repository that ignores it along with nearly everything else.
 func worktreeOf(env claude.Env, dir string) string {
 	top := git.Root(dir)
 	home := ExistingFolder(env.Home)
 	if top != dir && safefile.Under(top, home) && safefile.Under(home, dir) {
+		return ""
+	}
+	if top != "" && git.Disowns(top, dir) {
 		return ""
 	}
 	return top

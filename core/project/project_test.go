@@ -223,3 +223,17 @@ func TestTextInAnotherEncodingIsNotSaved(t *testing.T) {
 	_, noteErr := w.Load("s").Note("caf\xe9")
 	w.Expect(fmt.Sprint(keywordErr, noteErr), "the keyword is not UTF-8", "the note is not UTF-8")
 }
+
+func TestARepositoryThatIgnoresNearlyEverything(t *testing.T) {
+	w := testhome.New(t)
+	w.Repository("work")
+	w.Write("work/shop/src/file", "")
+	for rules, want := range map[string]string{
+		"*\r\n!.envrc\r\n": "work/shop/src", "/*\n!/shop/\n": "work", "*\n!*/\n!*.go\n": "work", "shop/\n": "work",
+	} {
+		w.Write("work/.gitignore", rules)
+		if got := w.Project(w.Path("work/shop/src")).Root; got != w.Path(want) {
+			t.Errorf("with %q the project is %s", rules, got)
+		}
+	}
+}

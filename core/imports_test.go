@@ -1,18 +1,84 @@
 package core_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"os/exec"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-func TestCoreImportsNoUI(t *testing.T) {
-	deps, err := exec.Command("go", "list", "-deps", "./...").Output()
-	if err != nil || !strings.Contains(string(deps), "holdfast/core/transcript") {
+// order lists the packages of core from the top down. A package imports only those that come after it.
+var order = strings.Fields(`
+	internal/testhome hook doctor setup recall session project
+	remind audit brief snapshot rank work handoff lessons/stale lessons search search/terms
+	claude/fake claude state config git watch editor jsonedit safefile
+	transcript redact text parallel hint`)
+
+// pure lists the packages that do no I/O, and that import nothing of holdfast's that does.
+var pure = strings.Fields(`
+	remind audit brief snapshot rank work handoff lessons search/terms
+	jsonedit transcript redact text parallel hint`)
+
+var (
+	ioPackages = []string{"os", "os/exec", "io/fs", "net", "net/http", "syscall"}
+	uiPrefixes = []string{"charm.land/", "github.com/charmbracelet/", "holdfast/tui", "holdfast/cmd"}
+)
+
+type listedPackage struct {
+	ImportPath string
+	Imports    []string
+}
+
+func list(t *testing.T, pattern string) []listedPackage {
+	t.Helper()
+	output, err := exec.Command("go", "list", "-json=ImportPath,Imports", pattern).Output()
+	if err != nil {
 		t.Fatalf("go list: %v", err)
 	}
-	if ui := regexp.MustCompile(`(?m)^(charm\.land/|github\.com/charmbracelet/(bubble|lipgloss|glamour|ultraviolet)|holdfast/(tui|cmd)).*`).FindAll(deps, -1); ui != nil {
-		t.Errorf("core imports %s", ui)
+	var packages []listedPackage
+	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
+		var p listedPackage
+		if err := decoder.Decode(&p); err != nil {
+			t.Fatal(err)
+		}
+		packages = append(packages, p)
+	}
+	return packages
+}
+
+func TestImportsRunDownwards(t *testing.T) {
+	var seen []string
+	for _, p := range list(t, "./...") {
+		name, isBelowCore := strings.CutPrefix(p.ImportPath, "holdfast/core/")
+		if !isBelowCore {
+			continue
+		}
+		seen = append(seen, name)
+		for _, path := range p.Imports {
+			imported, isOurs := strings.CutPrefix(path, "holdfast/core/")
+			if isOurs && slices.Index(order, imported) <= slices.Index(order, name) {
+				t.Errorf("%s imports %s, which is not below it", name, imported)
+			}
+			doesIO := slices.Contains(ioPackages, path) || isOurs && !slices.Contains(pure, imported)
+			if doesIO && slices.Contains(pure, name) {
+				t.Errorf("%s is pure, and imports %s", name, imported)
+			}
+			if slices.ContainsFunc(uiPrefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
+				t.Errorf("%s imports %s, which belongs to the UI or the commands", name, path)
+			}
+		}
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(seen)), slices.Sorted(slices.Values(order))) {
+		t.Errorf("core has the packages %v, and each must have its place in order", seen)
+	}
+}
+
+func TestWidgetsKnowNoDomainType(t *testing.T) {
+	for _, path := range list(t, "holdfast/tui/widget")[0].Imports {
+		if strings.HasPrefix(path, "holdfast/") && path != "holdfast/core/text" {
+			t.Errorf("tui/widget imports %s", path)
+		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"holdfast/core/claude"
+	"holdfast/core/rank"
 	"holdfast/core/transcript"
 	"holdfast/core/work"
 )
@@ -28,7 +29,7 @@ type session struct {
 	labels     labels
 	transcript *transcript.Transcript
 	work       work.State
-	examples   [models][]example
+	examples   [rank.Models][]example
 	spellings  map[string]bool
 }
 

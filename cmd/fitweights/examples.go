@@ -7,16 +7,7 @@ import (
 
 	"holdfast/core/rank"
 	"holdfast/core/search/terms"
-)
-
-// These are the models, in the order of rank.Weights.Columns.
-const (
-	userMessage = iota
-	userSentence
-	claudeMessage
-	claudeSentence
-	claudeStale
-	models
+	"holdfast/core/transcript"
 )
 
 // An example is what a model sees, with the answer that it should give.
@@ -26,26 +17,28 @@ type example struct {
 }
 
 func (s *session) makeExamples() {
-	// The features do not depend on the weights, so any will do.
-	ranking := rank.New(s.transcript, rank.Fitted(), nil)
+	// The features do not depend on the weights, so none are needed.
+	none, _ := rank.ParseWeights("")
+	ranking := rank.New(s.transcript, none, nil)
 	s.spellings = map[string]bool{}
 	var tokenizer terms.Tokenizer
 	for _, m := range ranking.Messages {
-		messageModel, sentenceModel := claudeMessage, claudeSentence
-		if m.ByUser() {
-			messageModel, sentenceModel = userMessage, userSentence
+		matters := rank.ClaudeMatters
+		models := []rank.Model{rank.ClaudeFact, rank.Stale, rank.Aim, rank.Decided, rank.Open}
+		if m.IsRequest() {
+			matters = rank.UserMatters
+			models = []rank.Model{rank.UserFact, rank.Aim, rank.Decided, rank.Open}
 		}
 		if slices.Contains(s.labels.Useful, m.Event.Line) {
-			s.examples[messageModel] = append(s.examples[messageModel], example{ranking.MessageExample(m), 1})
+			s.examples[matters] = append(s.examples[matters], example{ranking.MessageExample(m), 1})
 		} else if slices.Contains(s.labels.Spent, m.Event.Line) {
-			s.examples[messageModel] = append(s.examples[messageModel], example{ranking.MessageExample(m), 0})
+			s.examples[matters] = append(s.examples[matters], example{ranking.MessageExample(m), 0})
 		}
-		stale := s.targets(m, true)
-		for i, target := range s.targets(m, false) {
-			c := m.Candidates[i]
-			s.examples[sentenceModel] = append(s.examples[sentenceModel], example{ranking.SentenceExample(c), target})
-			if !m.ByUser() {
-				s.examples[claudeStale] = append(s.examples[claudeStale], example{ranking.SentenceExample(c), stale[i]})
+		targets := s.targets(m)
+		for i, c := range m.Candidates {
+			seen := ranking.SentenceExample(c)
+			for _, model := range models {
+				s.examples[model] = append(s.examples[model], example{seen, min(1, targets[i][model])})
 			}
 			for _, token := range tokenizer.Tokens(c.Text) {
 				s.spellings[strings.ToLower(c.Text[token.Start:token.End])] = true
@@ -54,35 +47,61 @@ func (s *session) makeExamples() {
 	}
 }
 
-// targets says, for each candidate of a message, how much it is needed for the facts that must survive.
-// A fact that is said in several places needs each of them less.
-func (s *session) targets(m *rank.Message, stale bool) []float64 {
+// modelsOfKind says which models learn from a fact of each kind.
+var modelsOfKind = map[string][]rank.Model{
+	"goal":       {rank.UserFact, rank.ClaudeFact, rank.Aim},
+	"constraint": {rank.UserFact, rank.ClaudeFact, rank.Decided},
+	"decision":   {rank.UserFact, rank.ClaudeFact, rank.Decided},
+	"open":       {rank.UserFact, rank.ClaudeFact, rank.Open},
+	"finding":    {rank.UserFact, rank.ClaudeFact},
+	"stale":      {rank.Stale},
+}
+
+// targets says, for each candidate of a message and each model, how much the labelled facts depend on it.
+func (s *session) targets(m *rank.Message) []rank.Row {
 	var joined strings.Builder
 	starts := make([]int, len(m.Candidates)+1)
 	for i, c := range m.Candidates {
 		joined.WriteString(plain(c.Text))
 		starts[i+1] = joined.Len()
 	}
-	targets := make([]float64, len(m.Candidates))
-	for _, f := range s.labels.Facts {
-		if f.isStale() != stale {
-			continue
-		}
-		for _, wording := range f.Evidence {
-			need := math.Pow(float64(len(f.Evidence)), -rank.Knob("TW", 0.5)) * math.Pow(float64(len(wording)), -rank.Knob("TP", 0.5))
-			for _, p := range wording {
-				if p.line != m.Event.Line {
-					continue
+	targets := make([]rank.Row, len(m.Candidates))
+	mark := func(p phrase, models []rank.Model, need float64) {
+		wanted := plain(p.text)
+		at := strings.Index(joined.String(), wanted)
+		for i := range targets {
+			if at >= 0 && at < starts[i+1] && at+len(wanted) > starts[i] {
+				for _, model := range models {
+					targets[i][model] += need
 				}
-				wanted := plain(p.text)
-				at := strings.Index(joined.String(), wanted)
-				for i := range targets {
-					if at >= 0 && at < starts[i+1] && at+len(wanted) > starts[i] {
-						targets[i] = min(1, targets[i]+need)
-					}
+			}
+		}
+	}
+	for _, f := range s.labels.Facts {
+		for _, wording := range f.Evidence {
+			for _, p := range wording {
+				if p.line == m.Event.Line {
+					mark(p, modelsOfKind[f.Kind], s.need(f, wording, m))
 				}
 			}
 		}
 	}
 	return targets
+}
+
+// need is how much a fact depends on one phrase of a wording in m. It is less where the fact has other wordings
+// or the wording has other phrases. It is halved for Claude's wording of what the user said too.
+func (s *session) need(f fact, wording []phrase, m *rank.Message) float64 {
+	need := 1 / math.Sqrt(float64(len(f.Evidence)*len(wording)))
+	saidByUser := slices.ContainsFunc(f.Evidence, func(other []phrase) bool {
+		if len(other) != 1 {
+			return false
+		}
+		events := s.transcript.Range(other[0].line, other[0].line)
+		return len(events) > 0 && events[0].Speaker() == transcript.User
+	})
+	if saidByUser && !m.IsRequest() && !f.isStale() {
+		return need / 2
+	}
+	return need
 }

@@ -16,20 +16,24 @@ import (
 	"holdfast/core/search/terms"
 )
 
-var (
+const (
 	// minRepositories is how many repositories must use a word for it to get a weight.
-	minRepositories = int(rank.Knob("MINREPO", 12))
+	minRepositories = 12
 	// The penalties pull weights towards 0. Words are many and each is rare, so theirs is stronger.
-	featurePenalty = rank.Knob("FP", 1.5)
-	wordPenalty    = rank.Knob("WP", 15)
+	featurePenalty = 2.5
+	wordPenalty    = 10.0
 )
 
 // smallestWeight is the size below which a word's weight is not worth a row.
-const smallestWeight = 0.04
+const smallestWeight = 0.1
 
 const tableHeader = `# The weights of the ranking. cmd/fitweights writes this file; docs/ranking.md explains it.
-# Each column is a logistic regression: does a message still matter, and does a sentence hold a fact?
-# name                        user's message  user's sentence  Claude's message  Claude's sentence
+# Each column is a logistic regression, which estimates a chance:
+#   matters   the message still matters           fact   the sentence holds a fact that must survive
+#   stale     the sentence no longer holds        aim, decided, open   it is such a fact (for the handoff draft)
+#
+#                              user   Claude     user   Claude   Claude
+# name                      matters  matters     fact     fact    stale      aim  decided     open
 `
 
 // fit returns the text of weights.txt for some sessions.
@@ -42,9 +46,9 @@ func fit(sessions []*session) (string, error) {
 		column[term] = len(names)
 		names = append(names, rank.WordPrefix+spellings[term])
 	}
-	var weights [models][]float64
-	var errs [models]error
-	err := parallel.Each(models, func(model int) {
+	var weights [rank.Models][]float64
+	var errs [rank.Models]error
+	err := parallel.Each(len(weights), func(model int) {
 		problem := regression{features: features, columns: len(names)}
 		for _, s := range sessions {
 			for _, e := range s.examples[model] {
@@ -58,10 +62,10 @@ func fit(sessions []*session) (string, error) {
 	}
 	table := tableHeader
 	for i, name := range names {
-		row := fmt.Sprintf("%-28s", name)
+		row := fmt.Sprintf("%-26s", name)
 		largest := 0.0
-		for model := range models {
-			row += fmt.Sprintf(" %16.2f", weights[model][i])
+		for model := range weights {
+			row += fmt.Sprintf(" %8.2f", weights[model][i])
 			largest = max(largest, math.Abs(weights[model][i]))
 		}
 		if i < features || largest >= smallestWeight {
@@ -148,7 +152,7 @@ func (r *regression) solve() ([]float64, error) {
 			copy(into, gradient)
 		},
 	}
-	result, err := optimize.Minimize(problem, make([]float64, r.columns), &optimize.Settings{GradientThreshold: rank.Knob("GT", 0.05)}, &optimize.LBFGS{Store: 40})
+	result, err := optimize.Minimize(problem, make([]float64, r.columns), &optimize.Settings{GradientThreshold: 0.05}, &optimize.LBFGS{Store: 40})
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,18 +16,20 @@ import (
 
 type auditOutput struct {
 	Session     string           `json:"session"`
-	Compactions []audit.Report   `json:"compactions"`
-	Earlier     int              `json:"earlier"` // compactions left out
+	Compactions []audit.Report   `json:"compactions"` // The newest is first.
+	Earlier     int              `json:"earlier"`     // This many older compactions are left out.
 	Cut         []audit.Delivery `json:"cut_hook_outputs"`
 	Caveat      string           `json:"caveat"`
 }
 
 func (a app) audit() *cobra.Command {
 	var last int
+	var withSummaries bool
 	cmd := withJSON(&cobra.Command{
-		Use:               "audit [SESSION]",
-		Short:             "Show what past compactions lost, and what the hooks delivered",
-		Long:              "Show what past compactions lost, and what the hooks delivered. With no SESSION it is this project's latest session that was compacted.",
+		Use:   "audit [SESSION]",
+		Short: "Show what past compactions lost, and what the snapshot rescued",
+		Long: "Show what past compactions lost, and what the snapshot rescued. The newest compaction comes first.\n\n" +
+			"Without SESSION, it takes this project's latest session that was compacted.",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -39,55 +42,75 @@ func (a app) audit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			compactions := audit.Compactions(s.Transcript)
-			out := auditOutput{Session: s.ID, Cut: audit.CutOutputs(s.Transcript), Caveat: audit.Caveat}
-			if last > 0 {
-				out.Earlier = max(0, len(compactions)-last)
-			}
-			out.Compactions = make([]audit.Report, len(compactions)-out.Earlier)
-			if err := parallel.Each(len(out.Compactions), func(i int) { out.Compactions[i] = s.Audit(compactions[out.Earlier+i]) }); err != nil {
+			out, err := auditOf(s, last)
+			if err != nil {
 				return err
 			}
-			return show(cmd, out, out.String)
+			return show(cmd, out, func() string { return out.markdown(withSummaries) })
 		},
 	})
 	cmd.Flags().IntVar(&last, "last", 20, "how many of the latest compactions, or 0 for all")
+	cmd.Flags().BoolVar(&withSummaries, "summaries", false, "also print each summary, and what it kept")
 	return cmd
 }
 
-// String ends on the latest compaction's verdict, which is what stays on the screen.
-func (o auditOutput) String() string {
+func auditOf(s *session.Session, last int) (auditOutput, error) {
+	compactions := audit.Compactions(s.Transcript)
+	slices.Reverse(compactions)
+	out := auditOutput{Session: s.ID, Cut: audit.CutOutputs(s.Transcript), Caveat: audit.Caveat}
+	if last > 0 {
+		out.Earlier = max(0, len(compactions)-last)
+	}
+	out.Compactions = make([]audit.Report, len(compactions)-out.Earlier)
+	err := parallel.Each(len(out.Compactions), func(i int) { out.Compactions[i] = s.Audit(compactions[i]) })
+	return out, err
+}
+
+func (o auditOutput) markdown(withSummaries bool) string {
 	var out strings.Builder
-	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	line("# Session %s: %s", session.ShortID(o.Session), text.Count(o.Earlier+len(o.Compactions), "compaction"))
-	if o.Earlier > 0 {
-		line("The first %d are left out; --last 0 shows them.", o.Earlier)
-	}
-	if len(o.Cut) > 0 {
-		line("\n## Hook output that the host cut")
-	}
-	for _, cut := range o.Cut {
-		line("- %s", cut)
-	}
+	total := o.Earlier + len(o.Compactions)
+	fmt.Fprintf(&out, "# Session %s: %s\n", session.ShortID(o.Session), text.Count(total, "compaction"))
 	for _, r := range o.Compactions {
-		line("\n## L%d %s", r.Line, audit.Heading(transcript.Boundary{Trigger: r.Trigger, TokensBefore: r.TokensBefore, TokensAfter: r.TokensAfter}))
-		line("\n### The summary\n> %s", strings.ReplaceAll(strings.TrimSpace(r.Summary), "\n", "\n> "))
-		for _, found := range []bool{true, false} {
-			heading := map[bool]string{true: "\n### Found in the summary\n", false: "\n### Not found in the summary\n"}[found]
-			for _, item := range r.Items {
-				if item.InSummary == found {
-					line("%s%s%s", heading, item.Item, map[bool]string{true: " (delivered by a hook)"}[item.Delivered])
-					heading = ""
-				}
-			}
-		}
-		if len(r.Deliveries) > 0 {
-			line("\n### Delivered by hooks")
-		}
-		for _, delivery := range r.Deliveries {
-			line("- %s", delivery)
-		}
-		line("\n%s\n%s", r.Verdict(), o.Caveat)
+		printReport(&out, r, withSummaries)
+	}
+	printList(&out, "## Hook output that Claude Code cut", "- ", o.Cut)
+	if o.Earlier > 0 {
+		fmt.Fprintf(&out, "\nThe first %d are left out; --last 0 shows them.\n", o.Earlier)
+	}
+	if total > 0 {
+		fmt.Fprintf(&out, "\n%s\n", o.Caveat)
+	}
+	if total > 0 && !withSummaries {
+		out.WriteString("--summaries also prints each summary, and what it kept.\n")
 	}
 	return out.String()
+}
+
+func printReport(out *strings.Builder, r audit.Report, withSummary bool) {
+	boundary := transcript.Boundary{Trigger: r.Trigger, TokensBefore: r.TokensBefore, TokensAfter: r.TokensAfter}
+	fmt.Fprintf(out, "\n## L%d %s\n%s\n", r.Line, audit.Heading(boundary), r.Verdict())
+	var rescued, lost []audit.Item
+	for _, item := range r.Lost() {
+		if item.Delivered {
+			rescued = append(rescued, item)
+		} else {
+			lost = append(lost, item)
+		}
+	}
+	printList(out, "### Lost by the summary, and rescued by the snapshot", "", rescued)
+	printList(out, "### Lost by the summary; a snapshot would have carried it", "", lost)
+	printList(out, "### Delivered by hooks", "- ", r.Deliveries)
+	if withSummary {
+		printList(out, "### Kept by the summary", "", slices.DeleteFunc(slices.Clone(r.Items), audit.Item.Lost))
+		printList(out, "### The summary", "> ", strings.Split(strings.TrimSpace(r.Summary), "\n"))
+	}
+}
+
+func printList[T any](out *strings.Builder, heading, prefix string, entries []T) {
+	if len(entries) > 0 {
+		fmt.Fprintf(out, "\n%s\n", heading)
+	}
+	for _, entry := range entries {
+		fmt.Fprintf(out, "%s%v\n", prefix, entry)
+	}
 }

@@ -43,12 +43,16 @@ func builtVersion() string {
 	return ""
 }
 
-// collectLater lets most runs end before a first garbage collection, at about 40 MB.
-// After that one the collector keeps the heap close to what is live, as a huge transcript needs.
+// collectLater lets most runs end before a first garbage collection.
+// After that one, the collector keeps the heap close to what is live, as a huge transcript needs.
 func collectLater() {
-	const atFirst, thereafter = 900, 50 // percent
-	debug.SetGCPercent(atFirst)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, thereafter)
+	const firstCollectionBytes, laterPercent = 56 << 20, 40
+	debug.SetGCPercent(-1)
+	unlimited := debug.SetMemoryLimit(firstCollectionBytes)
+	runtime.AddCleanup(new([32]byte), func(percent int) {
+		debug.SetMemoryLimit(unlimited)
+		debug.SetGCPercent(percent)
+	}, laterPercent)
 }
 
 // printError gives each error one shape: what went wrong, naming the file, then the likely fix.

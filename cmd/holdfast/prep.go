@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -16,14 +15,12 @@ import (
 	"holdfast/core/text"
 )
 
-const maxPrep = 1 << 20
-
 func (a app) prep() *cobra.Command {
 	var name string
 	var showStored bool
 	cmd := &cobra.Command{
 		Use:   "prep",
-		Short: "Store the model's own account of its state, from standard input (/compact-prep runs this)",
+		Short: "Store Claude's own account of its work (/compact-prep runs this)",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if name == "" && a.env.SessionID == "" && !showStored {
@@ -38,13 +35,11 @@ func (a app) prep() *cobra.Command {
 			} else if showStored {
 				return say(cmd, "%s", s.Prep())
 			}
-			prep, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxPrep+1))
+			prep, err := readStdin(cmd)
 			if err != nil {
 				return err
-			} else if len(prep) > maxPrep {
-				return errors.New("nothing was saved, since the prep is over the limit of 1 MiB")
 			}
-			bodies, err := s.SavePrep(string(prep))
+			bodies, err := s.SavePrep(prep)
 			if err != nil {
 				return err
 			}
@@ -58,13 +53,13 @@ func (a app) prep() *cobra.Command {
 func prepReceipt(s *session.Session, bodies []string) string {
 	var saved, empty, unconfirmed []string
 	for i, body := range bodies {
-		heading, gist := snapshot.PrepHeadings[i], text.DedupKey(body)
+		heading, key := snapshot.PrepHeadings[i], text.DedupKey(body)
 		if snapshot.SaysNothing(body) {
 			empty = append(empty, heading)
 			continue
 		}
 		saved = append(saved, heading)
-		if slices.ContainsFunc([]string{"unconfirmed", "unverified", "未確認", "未确认"}, func(word string) bool { return strings.Contains(gist, word) }) {
+		if slices.ContainsFunc([]string{"unconfirmed", "unverified", "未確認", "未确认"}, func(word string) bool { return strings.Contains(key, word) }) {
 			unconfirmed = append(unconfirmed, heading)
 		}
 	}

@@ -2,34 +2,31 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"holdfast/core/config"
+	"holdfast/core/session"
+	"holdfast/core/snapshot"
 )
 
 func (a app) snapshot() *cobra.Command {
 	var at string
 	var budget int
+	var leftOut bool
 	cmd := withJSON(&cobra.Command{
 		Use:               "snapshot [SESSION]",
-		Short:             "Print what a compaction would carry",
+		Short:             "Print what would be carried across a compaction",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.read(cmd, first(args))
+			if err == nil && at != "" {
+				s, err = sessionAt(s, at)
+			}
 			if err != nil {
 				return err
-			}
-			if at != "" {
-				line, err := parseLine(at)
-				if err != nil {
-					return err
-				}
-				if line > s.Transcript.Lines {
-					return fmt.Errorf("--at is L%d, and the transcript ends at L%d", line, s.Transcript.Lines)
-				}
-				s = s.At(line)
 			}
 			if !cmd.Flags().Changed("budget") {
 				budget = s.Project.Config.Budget
@@ -38,10 +35,37 @@ func (a app) snapshot() *cobra.Command {
 			}
 			snap := s.SnapshotWith(s.Project.Config.Keywords, budget)
 			warn(cmd, append(snap.Warnings, s.Project.Config.Warnings...)...)
+			if leftOut {
+				items := snap.LeftOutItems()
+				return show(cmd, items, func() string { return withReasons(items) })
+			}
 			return show(cmd, snap, func() string { return snap.Text })
 		},
 	})
 	cmd.Flags().StringVar(&at, "at", "", "as the session stood at this line, such as L120")
-	cmd.Flags().IntVar(&budget, "budget", 0, "the most it may take, in UTF-16 units, in place of the configured budget")
+	cmd.Flags().IntVar(&budget, "budget", 0, "the most characters to carry, in place of the configured budget")
+	cmd.Flags().BoolVar(&leftOut, "left-out", false, "list what is not carried and why, the nearest misses first")
 	return cmd
+}
+
+func sessionAt(s *session.Session, at string) (*session.Session, error) {
+	line, err := parseLine(at)
+	if err != nil {
+		return nil, err
+	}
+	if line > s.Transcript.Lines {
+		return nil, fmt.Errorf("--at is L%d, and the transcript ends at L%d", line, s.Transcript.Lines)
+	}
+	return s.At(line), nil
+}
+
+func withReasons(items []snapshot.Item) string {
+	if len(items) == 0 {
+		return "Nothing is left out."
+	}
+	var out strings.Builder
+	for _, item := range items {
+		fmt.Fprintf(&out, "%s\n  Why: %s.\n", item, item.Reason)
+	}
+	return out.String()
 }

@@ -21,6 +21,7 @@ import (
 func Brief(ctx context.Context, p *project.Project, source claude.Source, s *session.Session) brief.Brief {
 	request := briefRequest{project: p, parts: claude.Parts, source: source}
 	if s != nil {
+		request.sessionID = s.ID
 		request.err = s.LoadErr
 		switch source {
 		case claude.Compact:
@@ -31,8 +32,6 @@ func Brief(ctx context.Context, p *project.Project, source claude.Source, s *ses
 	}
 	return request.build(ctx)
 }
-
-type carrier = brief.SnapshotFunc
 
 // A briefRequest is what the hook and the preview each know before they gather the rest of a brief.
 type briefRequest struct {

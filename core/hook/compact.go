@@ -16,6 +16,7 @@ import (
 func (h *Hook) load(ctx context.Context, id, path string) (*session.Session, error) {
 	follower := session.Follow(h.Env, path)
 	follower.ID = id
+	follower.Once = true
 	s, err := parallel.Start(ctx, follower.Load)()
 	if path == "" {
 		err = errors.New("Claude Code named no transcript, and none has this session's id")

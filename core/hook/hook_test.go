@@ -36,7 +36,7 @@ func TestCompaction(t *testing.T) {
 	w.Expect(message, "holdfast: carried 2 items")
 	saved, err := state.Store{Dir: w.Env.StateDir}.Saved("s")
 	w.Must(err)
-	w.Expect(saved.Snapshot, rule, "!"+token)
+	w.Expect(saved.Items[0].Text, rule, "!"+token)
 	w.Expect(w.Hook(1, 1, w.Payload(claude.SessionStart, "s", `"source":"compact"`)), rule, "tag before you deploy")
 }
 
@@ -86,7 +86,7 @@ func TestThePreviewIsTheOutput(t *testing.T) {
 				t.Errorf("%s:\n%.900q\n%.900q", source, got, want)
 			}
 		}
-		w.Expect(want[0], "2020-01-02", "changed upstream", `"typo" is not a setting`)
+		w.Expect(want[0], "2020-01-02", "has changed since", `"typo" is not a setting`)
 		if strings.Contains(want[0], rule) != (source == claude.Compact) {
 			t.Errorf("%s gives\n%s", source, want[0])
 		}
@@ -120,12 +120,12 @@ func TestClearFollowsItsOwnProcess(t *testing.T) {
 	for _, pid := range []string{"1", "2"} {
 		w.Session("old"+pid, w.Dir, "pinned in "+pid, rule)
 		s := w.Load("old" + pid)
-		_, _, err := s.Pin(&s.Transcript.Events[0], "")
+		_, err := s.PinRange(s.Transcript.Events[0].Line, s.Transcript.Events[0].Line)
 		w.Must(err)
 		w.Env.PID = pid
 		w.Hook(1, 1, w.Payload(claude.SessionEnd, s.ID, `"reason":"clear"`))
 	}
-	for pid, want := range map[string][]string{"1": {"pinned in 1", "holdfast snapshot old1", "!in 2", "!billing"}, "2": {"pinned in 2", "!in 1"}, "3": {"!old"}, "": {"!old"}} {
+	for pid, want := range map[string][]string{"1": {"pinned in 1", "holdfast recall --session old1", "!in 2", "!billing"}, "2": {"pinned in 2", "!in 1"}, "3": {"!old"}, "": {"!old"}} {
 		w.Env.PID = pid
 		parts, _ := w.Start("new"+pid, claude.Clear)
 		w.Expect(parts[0], want...)

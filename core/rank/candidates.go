@@ -6,6 +6,7 @@ import (
 
 	"holdfast/core/redact"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 )
 
 const (
@@ -30,15 +31,18 @@ type Candidate struct {
 	lead      *Candidate // The candidate means little without this one, such as the line that introduces its list.
 	section   *Candidate // This is the heading above it.
 	continues bool       // It is the rest of a sentence that was too long.
-	bold      bool
-	nested    bool
+	boldShare float64
+	isProse   bool
 	length    int
 	cues      cue
-	terms     []termID
-	overlap   candidateOverlap
 
-	holdsFact  float64
-	stale      float64
+	terms        []termID
+	contentTerms int // This many of its terms are not words such as "the".
+	termWeight   float64
+	overlap      overlap
+	likeness     likeness
+
+	sums       Row // These are the weighted sums of its features.
 	value      float64
 	hasKeyword bool
 	choice     choice
@@ -48,6 +52,9 @@ type Candidate struct {
 func (c *Candidate) has(kind cue) bool { return c != nil && c.cues&kind != 0 }
 
 func (c *Candidate) isQuestion() bool { return isQuestion(c.Text) }
+
+// isRaw reports text that nobody wrote as part of the conversation: a paste, code or a log.
+func (c *Candidate) isRaw() bool { return c.Pasted || c.Form == Code || !c.isProse }
 
 // neighbour is the candidate at that distance in the same message, or nil.
 func (c *Candidate) neighbour(distance int) *Candidate {
@@ -77,7 +84,7 @@ func (m *Message) split() []*Candidate {
 		return m.Candidates
 	}
 	m.isSplit = true
-	s := splitter{typed: m.ByUser()}
+	s := splitter{typed: m.Event.Kind == transcript.Prompt}
 	said := m.Event.Text
 	safe := safeEnds(said)
 	if len(m.Event.Pasted) == 0 || len(said) > hugeMessage {
@@ -91,6 +98,7 @@ func (m *Message) split() []*Candidate {
 		c.Message = m
 		c.Index = i
 		c.length = text.Units(c.Text)
+		c.isProse = isProse(c.Text)
 		c.cues = cuesIn(c.Text)
 		if !c.Pasted {
 			m.cues |= c.cues &^ openingCues

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/search/terms"
 	"holdfast/core/text"
 )
 
@@ -26,6 +27,11 @@ type choice struct {
 	passedOver bool
 }
 
+// isChoice reports an answer that picks from options, and not a numbered comment on each of them.
+func (c *Candidate) isChoice() bool {
+	return c.Message.IsRequest() && len(c.choice.needs) > 0 && c.Form != ListItem
+}
+
 // An option is a labelled candidate in a reply.
 type option struct {
 	*Candidate
@@ -33,9 +39,16 @@ type option struct {
 	named  bool // It is called an option, which is surer than a number alone.
 }
 
+func (o option) hasAnyOf(labels []string) bool {
+	return slices.ContainsFunc(o.labels, func(label string) bool { return slices.Contains(labels, label) })
+}
+
 func (m *Message) options() []option {
 	var options []option
 	for _, c := range m.split() {
+		if !mayHaveLabel(c.Text) {
+			continue
+		}
 		name, number := optionLabels(c.Text)
 		if name != "" || number != "" && c.StartsLine {
 			options = append(options, option{c, []string{name, number}, name != ""})
@@ -49,7 +62,9 @@ func (m *Message) asksToChoose(options []option) bool {
 	if slices.ContainsFunc(options, func(o option) bool { return o.named || o.lead.has(whichOne|proposal) }) {
 		return true
 	}
-	return slices.ContainsFunc(m.Candidates, func(c *Candidate) bool { return c.isQuestion() && c.has(whichOne) })
+	return slices.ContainsFunc(m.Candidates, func(c *Candidate) bool {
+		return c.has(whichOne) && (c.isQuestion() || c.has(recommendation))
+	})
 }
 
 // settleChoices ties a prompt to the options that it chose. It does so once.
@@ -67,6 +82,9 @@ func (m *Message) settleChoices() {
 		for _, o := range answer.chooseByLabel(offer) {
 			chosen[o.Candidate] = true
 		}
+	}
+	if !offer.has(whichOne|proposal|recommendation) && !offer.asks() {
+		return
 	}
 	options := offer.options()
 	if len(options) < 2 || !offer.asksToChoose(options) {
@@ -103,14 +121,15 @@ func alternatives(options []option) []option {
 
 // chooseByLabel ties c to the options whose labels it names, and returns them.
 func (c *Candidate) chooseByLabel(offer *Message) []option {
-	opening := c.Text[:min(len(c.Text), 160)]
-	labels := namedLabels(opening)
-	if c.Pasted || len(labels) == 0 || len(labels) > maxOptions {
+	if c.Pasted {
 		return nil
 	}
-	isNamed := func(o option) bool {
-		return slices.ContainsFunc(o.labels, func(label string) bool { return slices.Contains(labels, label) })
+	opening := c.Text[:min(len(c.Text), 160)]
+	labels := namedLabels(opening)
+	if len(labels) == 0 || len(labels) > maxOptions {
+		return nil
 	}
+	isNamed := func(o option) bool { return o.hasAnyOf(labels) }
 	options := offer.options()
 	// A list of the user's own refers only to the reply just before it.
 	for turns := 1; turns < turnsToOffer && c.Form != ListItem && len(options) == 0; turns++ {
@@ -136,12 +155,16 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 
 // chooseByWords ties an answer without a label to the option that it describes or that was recommended, or else to all.
 func (c *Candidate) chooseByWords(offer *Message, options []option) []option {
-	meant := slices.Clone(options)
-	if isBareAssent(c.Message.Event.Text) {
-		label := recommendedLabel(offer)
-		meant = slices.DeleteFunc(meant, func(o option) bool { return label == "" || !slices.Contains(o.labels, label) })
-	} else {
-		meant = slices.DeleteFunc(meant, func(o option) bool { return !c.sharesWordsWith(o.Candidate) })
+	// A plain "yes" chooses what Claude recommended.
+	chooser := c
+	if advice := offer.recommendation(); advice != nil && isBareAssent(c.Message.Event.Text) {
+		chooser = advice
+		c.choice.needs = append(c.choice.needs, advice)
+	}
+	labels := namedLabels(chooser.Text)
+	meant := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !o.hasAnyOf(labels) })
+	if len(meant) == 0 {
+		meant = slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !chooser.sharesWordsWith(o.Candidate) })
 	}
 	if len(meant) == 1 && !c.has(negation) {
 		return c.tieTo(meant)
@@ -174,22 +197,24 @@ func (c *Candidate) tieTo(options []option) []option {
 	return options
 }
 
-// recommendedLabel is the label of the option that a reply speaks for, or "".
-func recommendedLabel(offer *Message) string {
-	for _, c := range slices.Backward(offer.Candidates) {
-		if !c.has(recommendation) || c.has(negation) {
-			continue
-		}
-		for t := range tokens(c.Text) {
-			if t.follows(optionWords) {
-				return strings.ToLower(t.label)
-			}
-		}
-		if _, number := optionLabels(c.Text); number != "" {
-			return number
+// recommendation is the last sentence in which a reply speaks for something, or nil.
+func (m *Message) recommendation() *Candidate {
+	for _, c := range slices.Backward(m.Candidates) {
+		if c.has(recommendation) && !c.has(negation) {
+			return c
 		}
 	}
-	return ""
+	return nil
+}
+
+// sharesWordsWith reports whether two candidates have a content word in common. A label is not such a word.
+func (c *Candidate) sharesWordsWith(other *Candidate) bool {
+	var tokenizer terms.Tokenizer
+	own := tokenizer.Append(nil, c.Text)
+	return slices.ContainsFunc(tokenizer.Tokens(other.Text), func(t terms.Token) bool {
+		word := strings.ToLower(other.Text[t.Start:t.End])
+		return len(word) > 2 && !slices.Contains(optionWords, word) && slices.Contains(own, t.Term)
+	})
 }
 
 // isBareAssent reports a prompt that agrees and says nothing more.

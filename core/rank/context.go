@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/search/terms"
 	"holdfast/core/transcript"
 )
 
@@ -13,18 +12,27 @@ import (
 // minTerms is about as few content words as a sentence needs to say something.
 const minTerms = 3
 
+// latestSteps is how many of the last messages of an unfinished turn show what Claude was in the middle of.
+const latestSteps = 3
+
+// subjectReach is how many candidates before a vague question its subject is looked for.
+const subjectReach = 8
+
 // context lists the candidates that c needs directly.
 func (c *Candidate) context() []*Candidate {
 	m := c.Message
 	m.settleChoices()
-	needs := append([]*Candidate{c.lead}, c.choice.needs...)
+	needs := slices.Clone(c.choice.needs)
+	if c.needsLead() {
+		needs = append(needs, c.lead)
+	}
 	if c.section != nil && len(c.section.choice.needs) > 0 {
 		needs = append(needs, c.section)
 	}
-	if next := c.neighbour(1); next != nil && (next.continues && m.ByUser() || c.leadsInto(next)) {
+	if next := c.neighbour(1); next != nil && next.continues && m.IsRequest() {
 		needs = append(needs, next)
 	}
-	if m.ByUser() {
+	if m.IsRequest() {
 		needs = append(needs, c.promptContext()...)
 	} else {
 		needs = append(needs, c.replyContext()...)
@@ -32,9 +40,32 @@ func (c *Candidate) context() []*Candidate {
 	return slices.DeleteFunc(needs, func(needed *Candidate) bool { return needed == nil })
 }
 
-// leadsInto reports a line that ends in a colon before a block of code, which it says little without.
-func (c *Candidate) leadsInto(next *Candidate) bool {
-	return next.Form == Code && next.lead == c && c.overlap.contentTerms < 2*minTerms && !c.Message.ByUser()
+// needsLead is false for a whole sentence that only happens to follow a heading.
+func (c *Candidate) needsLead() bool {
+	return c.lead != nil && (c.Form != Prose || c.lead.Form != Heading || c.has(backReference) || c.contentTerms <= minTerms)
+}
+
+func (c *Candidate) leadsIn() bool {
+	return c.Form == Heading || c.Form == TableHeader || introduces(c.Text)
+}
+
+// completion is the best of the candidates that a heading or a line with a colon leads in to, or nil.
+// A lead-in that is quoted for its own sake needs one, or it would announce something and then stop.
+func (c *Candidate) completion() *Candidate {
+	if !c.leadsIn() {
+		return nil
+	}
+	var best *Candidate
+	for next := c.neighbour(1); next != nil && (next.lead == c || next.lead != nil && next.lead.Index > c.Index); next = next.neighbour(1) {
+		if next.Taken {
+			return nil
+		}
+		isBlock := next.Form == Code && next.length > shortAnswer
+		if next.lead == c && !next.choice.passedOver && !isBlock && (best == nil || next.value > best.value) {
+			best = next
+		}
+	}
+	return best
 }
 
 func (c *Candidate) promptContext() []*Candidate {
@@ -46,7 +77,8 @@ func (c *Candidate) promptContext() []*Candidate {
 	if c.Index == 0 && len(c.choice.needs) == 0 && m.dependsOnReply() {
 		needs = append(needs, m.subject()...)
 	}
-	if c.isQuestion() && !c.Pasted {
+	// A question that led to changes was a request, and where the work stands is its answer.
+	if c.isQuestion() && !c.Pasted && m.turn.edits == 0 {
 		needs = append(needs, m.answer())
 	}
 	return needs
@@ -54,14 +86,23 @@ func (c *Candidate) promptContext() []*Candidate {
 
 func (c *Candidate) replyContext() []*Candidate {
 	m := c.Message
+	var needs []*Candidate
 	next, prompt := m.nextPrompt(), m.turn.prompt
-	switch {
-	case next != nil && next.previousReply() == m && c.isQuestion() && c.Index >= len(m.Candidates)-3:
-		return firstOf(next)
-	case prompt != nil && c.Index == 0 && c.has(assent|objection) && m.previous == prompt && asksSomething(prompt):
-		return []*Candidate{lastQuestion(prompt)}
+	if c.isQuestion() && c.isVague() {
+		needs = append(needs, mainPoint(m.Candidates[max(0, c.Index-subjectReach):c.Index]))
 	}
-	return nil
+	if c.isQuestion() && next != nil && next.previousReply() == m && c.Index >= len(m.Candidates)-3 {
+		needs = append(needs, firstOf(next)...)
+	}
+	if c.Index == 0 && c.has(assent|objection) && m.previous == prompt && prompt.asks() {
+		needs = append(needs, lastQuestion(prompt))
+	}
+	return needs
+}
+
+// isVague reports a sentence such as "Does this look right?", which does not say what it is about.
+func (c *Candidate) isVague() bool {
+	return c.contentTerms < minTerms || c.has(pointing|backReference) && c.contentTerms <= 2*minTerms
 }
 
 func firstOf(m *Message) []*Candidate {
@@ -84,10 +125,10 @@ func (m *Message) dependsOnReply() bool {
 		return false
 	}
 	first := m.Candidates[0]
-	if first.has(assent|objection|pointing) && (m.length <= shortAnswer || first.overlap.contentTerms <= minTerms) {
+	if first.has(assent|objection|pointing) && (m.length <= shortAnswer || first.contentTerms <= minTerms) {
 		return true
 	}
-	return m.length <= terseAnswer && !first.isQuestion() && asksSomething(m.previous)
+	return m.length <= terseAnswer && !first.isQuestion() && m.previous.asks()
 }
 
 // subject is what a prompt reacts to: the question or proposal that ended the reply before it, or else its main point.
@@ -97,9 +138,8 @@ func (m *Message) subject() []*Candidate {
 		if !c.isQuestion() && !c.has(proposal) || c.choice.passedOver {
 			continue
 		}
-		// "Shall I go ahead?" says nothing without the statement before it.
-		if c.overlap.contentTerms <= minTerms {
-			return []*Candidate{c, mainPoint(reply[max(0, c.Index-3):c.Index])}
+		if c.isVague() && !isBareAssent(m.Event.Text) {
+			break
 		}
 		return []*Candidate{c}
 	}
@@ -108,7 +148,7 @@ func (m *Message) subject() []*Candidate {
 
 // answer is the sentence with which Claude answered a prompt's question, or nil.
 func (m *Message) answer() *Candidate {
-	// A question that was typed in mid-turn, or followed by another message, is answered in a later turn.
+	// A question that was followed by another message is answered in a later turn.
 	t := m.turn
 	for later := 0; t.report == nil && t.next != nil && later < 2; later++ {
 		t = t.next
@@ -116,53 +156,72 @@ func (m *Message) answer() *Candidate {
 	if t.report == nil {
 		return nil
 	}
-	if first := t.prompt.next; len(first.split()) > 0 {
-		opening := first.Candidates[0]
+	for _, opening := range firstOf(t.prompt.next) {
 		if opening.has(assent|objection) && opening.standsAlone() {
 			return opening
 		}
 	}
 	reply := t.report.split()
-	return mainPoint(reply[:min(len(reply), 3)])
+	return mainPoint(reply[:min(len(reply), 4)])
 }
 
-// mainPoint is the most valuable of some candidates that can stand alone, or nil.
+// mainPoint is the one of some candidates that says most for its length, or nil if none can stand alone.
 func mainPoint(candidates []*Candidate) *Candidate {
+	// The added length keeps a mere fragment from winning.
+	const leeway = 80
+	worth := func(c *Candidate) float64 { return c.value / float64(c.length+leeway) }
 	var best *Candidate
 	for _, c := range candidates {
-		if c.standsAlone() && (best == nil || c.value > best.value) {
+		// One entry of a list or a table could be mistaken for the whole, or for the one that was meant.
+		isStatement := c.Form == Prose && !c.isQuestion() && !c.leadsIn()
+		if isStatement && c.standsAlone() && (best == nil || worth(c) > worth(best)) {
 			best = c
 		}
 	}
 	return best
 }
 
-// standsAlone is false for what only leads in to something else, for "Good catch.", and for an option that was not chosen.
+// standsAlone is false for a courtesy, for the announcement of a step that is over, and for an option that was not chosen.
 func (c *Candidate) standsAlone() bool {
-	if c.Message.ByUser() {
-		return true
+	m := c.Message
+	if m.Event.Kind == transcript.Prompt {
+		if isBareAssent(m.Event.Text) && !m.Required() && m.Event.Via != transcript.Answer {
+			return len(c.context()) > len(m.Candidates)
+		}
+		return !c.isRaw() || c.contentTerms >= minTerms || m.length <= shortPrompt
 	}
-	c.Message.nextPrompt().settleChoices()
+	m.nextPrompt().settleChoices()
 	switch {
 	case c.choice.passedOver || c.Form == TableHeader:
 		return false
+	case c.Form == Code:
+		return c.length < 20*c.contentTerms // With fewer words it is a drawing.
+	case c.has(pleasantry) && c.contentTerms <= minTerms+1:
+		return false
+	case c.announcesStep() && (m.laterReports > 0 || m.laterMessages >= latestSteps):
+		return false
 	case c.Form == Heading || introduces(c.Text):
-		return c.overlap.contentTerms > minTerms
+		return c.contentTerms > minTerms
 	}
-	return c.Form != Prose || c.overlap.contentTerms >= minTerms || c.has(openPoint) || strings.ContainsAny(c.Text, "`0123456789")
+	isExact := strings.ContainsAny(c.Text, "`0123456789")
+	return c.Form != Prose || c.contentTerms >= minTerms || c.has(openPoint) || isExact
 }
 
-// sharesWordsWith reports whether two candidates have a content word in common.
-func (c *Candidate) sharesWordsWith(other *Candidate) bool {
-	var tokenizer terms.Tokenizer
-	own := tokenizer.Append(nil, c.Text)
-	return slices.ContainsFunc(tokenizer.Append(nil, other.Text), func(t terms.Term) bool { return slices.Contains(own, t) })
+// announcesStep reports a sentence such as "Let me run the tests", with which Claude only leads in to a tool call.
+func (c *Candidate) announcesStep() bool {
+	if c.Message.closesTurn || c.has(finding|consequence|omission|contrast) {
+		return false
+	}
+	return c.has(narration) || c.has(intention) && c.neighbour(1) == nil
 }
 
-// wasSentAgain reports a prompt that the user sent once more, perhaps with an edit, before Claude had dealt with it.
-func (m *Message) wasSentAgain() bool {
+// isRepeatedByNext reports a prompt that the user sent once more, perhaps with an edit, before Claude had dealt with it.
+func (m *Message) isRepeatedByNext() bool {
 	again := m.nextPrompt()
-	if !m.ByUser() || again == nil || m.Event.Via == transcript.Answer || m.turn.report != nil && m.turn.report.closesTurn && !again.interrupted {
+	if !m.IsRequest() || again == nil || m.Event.Via == transcript.Answer {
+		return false
+	}
+	if m.turn.report != nil && m.turn.report.closesTurn && !again.interrupted {
 		return false
 	}
 	repeated := map[termID]bool{}
@@ -179,5 +238,5 @@ func (m *Message) wasSentAgain() bool {
 			}
 		}
 	}
-	return shared > 0 && shared*5 >= m.wordCount()*4
+	return shared > 0 && shared*5 >= m.terms*4
 }

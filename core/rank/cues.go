@@ -1,8 +1,11 @@
 package rank
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"holdfast/core/text"
 )
@@ -21,7 +24,6 @@ const (
 	openPoint
 	proposal
 	narration
-	hedge
 	backReference
 	intention
 	passingState
@@ -31,6 +33,14 @@ const (
 	whichOne
 	errand
 	pointing
+	limitation
+	consequence
+	omission
+	contrast
+	delivery
+	condition
+	pleasantry
+	codeDetail
 )
 
 // openingCues say something about a whole message only when its first sentence has them.
@@ -68,24 +78,35 @@ var cueWords = map[cue]string{
 	narration: "let me,let's,i'll,i will,i'm going to,^now i,^checking,^running,^looking,^reading,^good catch,^good point,^good question,you're right,you're absolutely,^here's,^here is," +
 		"確認します,見てみ,調べます,読みます,実行します,進めます,開始します,ていきます,承知,了解," +
 		"让我,我来,我先,我将,现在我,看看,看一下",
-	hedge: "might,maybe,perhaps,probably,likely,could,would,possibl*,suspect,i think,i'd,seems,option,alternative*,currently," +
-		"かもしれ,可能性,おそらく,と思い,ようです,現在,現状," +
-		"可能,也许,或许,似乎,目前,当前",
-	intention: "^now,^next,^first,^then,:$,：$,します。$,します$,ます:$,ましょう。$,みます。$,きます。$,ります。$,べます。$,めます。$,見ます。$,^现在,^接下来,^先,一下。$",
+	intention: "^now,^next,^first,^then,します。$,します$,ます:$,ましょう。$,みます。$,きます。$,ります。$,べます。$,めます。$,見ます。$,^现在,^接下来,^先,一下。$",
 	// These hold a word of firmRule, and are none.
 	statement: "i can't,i cannot,it can't,it cannot,i don't,i dont,i do not,we don't,they don't,you don't,i never,i always,i must,never mind,i remember,it always,it never," +
 		"不一定,要不要,能不能",
 	recommendation: "recommend*,my take,i suggest,i'd go,i lean,i'd lean,おすすめ,お勧め,推奨,建议,推荐,倾向",
 	negation: "no,not,don't,dont,except,anything but,all but,without,skip,instead,rather,neither,doesn't,won't,isn't," +
 		"以外,ではなく,じゃなく,ない,なし,やめ,除い,不,别,除了",
-	pointing: "this,that,it,these,those,them,both,same,again,これ,それ,その,この,そっち,こっち,这个,那个,这样,這個,這樣",
-	whichOne: "which,prefer,choose,pick,option*,どちら,どれ,どの,哪,选",
+	limitation: "can't,cannot,only,must,requires,required,won't,isn't,aren't,doesn't,never,always,every,not allowed,unsupported,blocked,blocks,mandatory,automatically," +
+		"できません,できない,必須,のみ,だけ,必ず,しない,ません," +
+		"不能,无法,無法,必须,必須,只能,只有,不会,不會",
+	consequence: "so,means,therefore,hence,since,because,that's why,causing,causes,ので,ため,つまり,したがって,所以,因此,导致,導致,因为,因為",
+	omission: "deliberately,intentional*,on purpose,left,leave,leaving,untouched,unchanged,pre-existing,preexisting,unrelated,out of scope,defer*,skip*,as-is,as is,stays,kept,ignor*,gitignore*,for now,follow-up," +
+		"あえて,意図的,そのまま,触れて,対象外,既存,無関係,見送,スキップ,残し," +
+		"刻意,故意,保留,不变,不變,无关,無關,跳过,跳過,暂不,暫不",
+	contrast: "not,actually,real,really,in fact,instead,rather than,turns out,wrong,false,ではなく,実は,実際,本当,而不是,其实,其實,真正,实际,實際",
+	delivery: "pushed,push,merged,merge,committed,commit,commits,pr,prs,pull request,release*,tag,tagged,branch,issue,closed,opened,filed,deployed,published,saved," +
+		"コミット,プッシュ,マージ,リリース,ブランチ,提交,推送,合并,合併,发布,發布,分支",
+	condition: "if,or,otherwise,unless,whether,either,e.g,for example,場合,なら,または,例えば,如果,或者,例如",
+	pleasantry: "good catch,good point,good question,good call,good idea,great,perfect,excellent,you're right,fair point,agreed,got it,understood,sorry,apolog*,thanks,honest*,here's,here is,here are," +
+		"承知,了解,おっしゃる,すみません,ありがとう,なるほど,好的,明白,抱歉,你说得对,你說得對",
+	codeDetail: "line,lines,function,method,variable,import,imports,section,行目,関数,函数",
+	pointing:   "this,that,it,these,those,them,both,same,again,これ,それ,その,この,そっち,こっち,这个,那个,这样,這個,這樣",
+	whichOne:   "which,prefer,choose,pick,option*,ways,approaches,alternatives,どちら,どれ,どの,哪,选",
 	errand: "^add,^fix,^rename,^update,^create,^run,^rerun,^check,^commit,^push,^show,^move,^tidy,^format,^refactor,^look,^have a look,^now,^debug," +
 		"確認して,追加して,修正して,更新して,作成して,実行して,コミットして,^帮我,^看看,^看一下,^运行,^提交,^修复,^添加,^更新",
 	passingState: "yet,waiting,currently,right now,so far,at the moment,is ready,are ready,pass,passes,passed,passing,failing,green,is open,coverage,in progress," +
 		"待ち,現在,現状,まだ,未,中です,パス,通過,成功,見つかりません,ありません," +
 		"目前,当前,等待,尚未,还没,通过,正在,成功",
-	backReference: "^this,^that,^it,^its,^these,^those,^they,^so,^but,^however,^otherwise,^then,^which,^instead," +
+	backReference: "^this,^that,^it,^its,^these,^those,^they,^so,^but,^however,^otherwise,^then,^which,^instead,^or," +
 		"^これ,^それ,^この,^その,^ただし,^しかし,^つまり," +
 		"^这,^那,^它,^但,^所以,^因此,^不过",
 }
@@ -93,7 +114,7 @@ var cueWords = map[cue]string{
 var (
 	// optionWords stand before an option's label.
 	optionWords   = strings.Fields("option approach plan choice number task issue 案 方案 選択肢 选项 方法 パターン")
-	choosingWords = []string{"go with", "do", "take", "pick", "use", "think", "prefer", "用", "选", "では", "じゃあ"}
+	choosingWords = []string{"go with", "do", "fix", "address", "apply", "implement", "take", "pick", "use", "think", "prefer", "用", "选", "では", "じゃあ"}
 	joiningWords  = []string{"and", "&", "+", ",", "と", "和", "、"}
 	// afterLabels can follow a label. Any other word makes it a quantity.
 	afterLabels = strings.Split("and |or |please|is |then|first|too|for |sounds|looks|works|seems|because|since|but |で|に|を|が|は|か|と|の|も|案|番|吧|和|号|就", "|")
@@ -103,54 +124,102 @@ var (
 		"好 是 对 可以 行 嗯 同意 继续 没问题 的 吧")
 )
 
-// ordinals name the first, second and third option. The first of each counts only as a whole answer.
+// ordinals name the first four options. The first of each counts only as a whole answer.
 var ordinals = [][]string{
 	{"first", "first one", "first option", "the former", "前者", "最初の案", "1つ目", "一つ目", "第一个", "第一种"},
 	{"second", "second one", "second option", "the latter", "後者", "2つ目", "二つ目", "后者", "第二个", "第二种"},
 	{"third", "third one", "third option", "3つ目", "三つ目", "第三个", "第三种"},
+	{"fourth", "fourth one", "fourth option", "4つ目", "四つ目", "第四个", "第四种"},
 }
 
+// A phrase is one entry of cueWords.
 type phrase struct {
+	text                   string
 	cue                    cue
 	atStart, atEnd, goesOn bool
 }
 
+// A cueTable finds the phrases by how they start.
 type cueTable struct {
-	words   []string
-	phrases []phrase
-	finder  *text.Phrases
+	byWord map[string][]phrase // These are English, and are listed under their lookupKey.
+	others []phrase            // These are in scripts without spaces.
+	finder *text.Phrases       // It finds the others.
 }
 
-var cueVocabulary = sync.OnceValue(func() (v cueTable) {
-	for c, words := range cueWords {
-		for entry := range strings.SplitSeq(words, ",") {
-			word, atStart := strings.CutPrefix(entry, "^")
-			word, atEnd := strings.CutSuffix(word, "$")
-			word, goesOn := strings.CutSuffix(word, "*")
-			v.words, v.phrases = append(v.words, word), append(v.phrases, phrase{c, atStart, atEnd, goesOn})
+var cues = sync.OnceValue(func() *cueTable {
+	table := &cueTable{byWord: map[string][]phrase{}}
+	var texts []string
+	// A statement is listed before the rule word that it starts with, so that it is matched first.
+	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(cueWords))) {
+		for entry := range strings.SplitSeq(cueWords[kind], ",") {
+			p := phrase{cue: kind}
+			entry, p.atStart = strings.CutPrefix(entry, "^")
+			entry, p.atEnd = strings.CutSuffix(entry, "$")
+			p.text, p.goesOn = strings.CutSuffix(entry, "*")
+			if text.IsWordByte(p.text[0]) {
+				key := lookupKey(p.text)
+				table.byWord[key] = append(table.byWord[key], p)
+			} else {
+				table.others = append(table.others, p)
+				texts = append(texts, p.text)
+			}
 		}
 	}
-	v.finder = text.NewPhrases(v.words)
-	return v
+	table.finder = text.NewPhrases(texts)
+	return table
 })
 
-// cuesIn finds the kinds of wording in s.
-func cuesIn(s string) (found cue) {
-	v, lower := cueVocabulary(), text.LowerASCII(strings.ReplaceAll(s, "’", "'"))
-	inWord := func(at int) bool {
-		return at > 0 && at < len(lower) && text.IsWordByte(lower[at-1]) && text.IsWordByte(lower[at])
+// lookupKey is the first word of s, or as much of it as every word with a * has.
+func lookupKey(s string) string {
+	const longest = 3
+	end := 0
+	for end < min(len(s), longest) && text.IsWordByte(s[end]) {
+		end++
 	}
-	stated := 0 // where the last statement ends
-	v.finder.Find(lower, func(i, at int) {
-		p, end := v.phrases[i], at+len(v.words[i])
-		if (at == 0 || !p.atStart) && (end == len(lower) || !p.atEnd) && !inWord(at) && (p.goesOn || !inWord(end)) {
-			if p.cue == statement {
-				stated = end
-			} else if p.cue == firmRule && at < stated {
-				return
-			}
+	return s[:end]
+}
+
+// cuesIn finds the kinds of wording in s.
+func cuesIn(s string) cue {
+	table := cues()
+	lower := text.LowerASCII(strings.ReplaceAll(s, "’", "'"))
+	var found cue
+	statementEnd := 0 // A rule word inside a statement, such as "I never", is no rule.
+	match := func(p *phrase, at int) {
+		end := at + len(p.text)
+		endsInWord := end < len(lower) && text.IsWordByte(lower[end]) && text.IsWordByte(lower[end-1])
+		if p.atStart && at > 0 || p.atEnd && end < len(lower) || endsInWord && !p.goesOn {
+			return
+		}
+		if p.cue == statement {
+			statementEnd = end
+		}
+		if p.cue != firmRule || at >= statementEnd {
 			found |= p.cue
 		}
-	})
+	}
+	isASCII := true
+	for at := 0; at < len(lower); at++ {
+		isASCII = isASCII && lower[at] < utf8.RuneSelf
+		if !text.IsWordByte(lower[at]) {
+			continue
+		}
+		candidates := table.byWord[lookupKey(lower[at:])]
+		for i := range candidates {
+			if strings.HasPrefix(lower[at:], candidates[i].text) {
+				match(&candidates[i], at)
+			}
+		}
+		for at+1 < len(lower) && text.IsWordByte(lower[at+1]) {
+			at++
+		}
+	}
+	if !isASCII {
+		statementEnd = 0
+		table.finder.Find(lower, func(i, at int) { match(&table.others[i], at) })
+	}
+	if introduces(s) {
+		found |= intention
+	}
 	return found
 }

@@ -56,9 +56,15 @@ func (t token) follows(words []string) bool {
 func (t token) counts() bool {
 	next := strings.ToLower(strings.TrimLeft(t.after, " "))
 	first, _ := utf8.DecodeRuneInString(next)
-	return (t.label[0] <= '9' || t.label[0]|0x20 == 'a' && first < utf8.RuneSelf) && unicode.IsLetter(first) &&
+	return (t.label[0] <= '9' || t.mayBeArticle() && first < utf8.RuneSelf) && unicode.IsLetter(first) &&
 		!slices.ContainsFunc(afterLabels, func(word string) bool { return strings.HasPrefix(next+" ", word) })
 }
+
+// mayBeArticle is false for a capital A inside a sentence.
+func (t token) mayBeArticle() bool { return t.label == "a" || t.label == "A" && t.before == "" }
+
+// labelRange matches the 1-3 in "fix 1-3".
+var labelRange = text.Pattern(`(?i)^(?:[a-z' ,]{0,30}\b(?:do|fix|address|apply|implement|take) )?#?([1-8]) ?[-–〜] ?#?([2-9])(?:$|[^\w.])`)
 
 // namedLabels gives the labels that an answer opens with or names. In a very short one, any number or capital is a label.
 func namedLabels(answer string) (labels []string) {
@@ -69,6 +75,15 @@ func namedLabels(answer string) (labels []string) {
 			labels = append(labels, strings.ToLower(t.label))
 		}
 	}
+	var bounds []string
+	if strings.ContainsAny(answer, "23456789") {
+		bounds = labelRange().FindStringSubmatch(answer)
+	}
+	if bounds != nil {
+		for digit := bounds[1][0]; digit <= bounds[2][0]; digit++ {
+			labels = append(labels, string(digit))
+		}
+	}
 	lower := text.LowerASCII(answer)
 	for i, words := range ordinals {
 		if slices.ContainsFunc(words[1:], func(word string) bool { return strings.Contains(lower, word) }) || strings.TrimRight(lower, ".!") == words[0] {
@@ -76,6 +91,16 @@ func namedLabels(answer string) (labels []string) {
 		}
 	}
 	return labels
+}
+
+// mayHaveLabel is a quick test for optionLabels, which most sentences fail: a label is the first or second word.
+func mayHaveLabel(sentence string) bool {
+	start := sentence[:min(len(sentence), 16)]
+	if len(start) != utf8.RuneCountInString(start) {
+		return true
+	}
+	first, rest, _ := strings.Cut(start, " ")
+	return len(strings.TrimRight(first, ".):")) <= 2 || rest != "" && slices.Contains(optionWords, strings.ToLower(first))
 }
 
 // optionLabels reads the start of a sentence. "1. Option B: …" is named b and numbered 1.

@@ -9,7 +9,7 @@ import (
 
 const (
 	// recentTurns is how many of the user's latest messages are always carried.
-	recentTurns = 3
+	recentTurns = 2
 	// shortSession is the most prompts that a session can have and still carry all of them.
 	shortSession = 10
 	// shortPrompt is the length up to which a prompt is carried whole or not at all.
@@ -22,6 +22,7 @@ type Message struct {
 	Candidates []*Candidate
 
 	index    int
+	terms    int
 	length   int
 	cues     cue
 	isRanked bool
@@ -30,22 +31,20 @@ type Message struct {
 	next     *Message
 	turn     *turn // This is the turn that a prompt starts, or that a reply belongs to.
 
-	closesTurn   bool // No tool call came between this reply and the next message.
-	afterFailure bool // The last tool call before this message failed.
-	interrupted  bool // The user interrupted Claude just before this message.
-	callsBefore  int  // This many tool calls ran since the previous message.
+	closesTurn  bool // No tool call came between this reply and the next message.
+	interrupted bool // The user interrupted Claude just before this message.
 
 	position          float64 // It runs from 0 for the first message to 1 for the last.
 	laterMessages     int
-	laterBytes        int
+	laterLength       int
 	laterReports      int // This many replies closed a turn afterwards.
 	laterCommits      int
-	laterCompactions  int
 	laterTime         time.Duration
 	sameOpening       int // This many prompts start with the same words.
-	sessionBytes      int
-	overlap           messageOverlap
+	sessionLength     int
+	overlap           overlap
 	matters           float64 // This is the chance that the message still matters.
+	wasSentAgain      bool
 	choicesAreSettled bool
 }
 
@@ -62,16 +61,26 @@ type turn struct {
 	commits int
 }
 
-// ByUser reports whether the user typed the message.
-func (m *Message) ByUser() bool { return m.Event.Kind == transcript.Prompt }
+// IsRequest reports whether the message starts a turn: the user typed it, or it is a plan that the user approved.
+func (m *Message) IsRequest() bool { return m.Event.Kind != transcript.Reply }
 
 // Required reports whether the message is carried whatever its value: it is the user's first request,
 // one of the latest, or any prompt of a short session.
 func (m *Message) Required() bool {
-	return m.ByUser() && (m.turn.number == 1 || m.turn.age < recentTurns || m.turn.inShort)
+	return m.IsRequest() && (m.turn.number == 1 || m.turn.age < recentTurns || m.turn.inShort)
 }
 
 func (m *Message) has(c cue) bool { return m != nil && m.cues&c != 0 }
+
+func (m *Message) size() int {
+	if m == nil {
+		return 0
+	}
+	return m.length
+}
+
+// endsTurn reports the last reply before the next prompt.
+func (m *Message) endsTurn() bool { return m.turn.report == m }
 
 // nextPrompt is the first thing that the user said after m, or nil.
 func (m *Message) nextPrompt() *Message {
@@ -84,42 +93,36 @@ func (m *Message) nextPrompt() *Message {
 // previousReply is the reply that a prompt responds to, or nil.
 func (m *Message) previousReply() *Message {
 	via := m.Event.Via
-	if !m.ByUser() || m.previous == nil || m.previous.ByUser() || via == transcript.MidTurn || via == transcript.Answer {
+	if !m.IsRequest() || m.previous == nil || m.previous.IsRequest() || via == transcript.MidTurn || via == transcript.Answer {
 		return nil
 	}
 	return m.previous
 }
 
 func (r *Ranking) listMessages(t *transcript.Transcript) {
-	var pending Message // It collects what happens before the next message.
+	interrupted := false
 	var last *Message
 	current := new(turn)
-	commits, compactions := 0, 0
+	commits := 0
 	for i := range t.Events {
 		e := &t.Events[i]
 		if e.Sidechain || e.Abandoned {
 			continue
 		}
 		switch e.Kind {
-		case transcript.Compaction:
-			compactions++
 		case transcript.Aside:
-			pending.interrupted = pending.interrupted || e.Text == "interrupted"
+			interrupted = interrupted || e.Text == "interrupted"
 		case transcript.ToolCall:
 			commits += current.addCall(e)
-			pending.callsBefore++
-			pending.afterFailure = e.Result != nil && e.Result.Status == transcript.Failed
 			if last != nil {
 				last.closesTurn = false
 			}
 		case transcript.Prompt, transcript.Reply, transcript.Plan:
-			m := pending
-			pending = Message{}
-			m.Event = e
+			m := Message{Event: e, interrupted: interrupted}
+			interrupted = false
 			m.index = len(r.Messages)
 			m.length = text.Units(e.Text[:min(len(e.Text), hugeMessage)])
 			m.laterCommits = -commits
-			m.laterCompactions = -compactions
 			m.previous = last
 			if last != nil {
 				last.next = &m
@@ -130,13 +133,13 @@ func (r *Ranking) listMessages(t *transcript.Transcript) {
 		}
 	}
 	r.prompts = current.number
-	r.measureFromEnd(commits, compactions)
+	r.measureFromEnd(commits)
 }
 
 // add puts m into the turn, or starts the next turn with it. It returns m's turn.
 func (t *turn) add(m *Message) *turn {
 	m.turn = t
-	if m.ByUser() {
+	if m.IsRequest() {
 		t.next = &turn{prompt: m, number: t.number + 1}
 		m.turn = t.next
 	} else {
@@ -160,11 +163,11 @@ func (t *turn) addCall(call *transcript.Event) int {
 }
 
 // measureFromEnd records how much came after each message.
-func (r *Ranking) measureFromEnd(commits, compactions int) {
+func (r *Ranking) measureFromEnd(commits int) {
 	const openingBytes = 16
 	opening := func(m *Message) string { return m.Event.Text[:min(len(m.Event.Text), openingBytes)] }
 	openings := map[string]int{}
-	bytes, reports := 0, 0
+	length, reports := 0, 0
 	var end time.Time
 	for i := len(r.Messages) - 1; i >= 0; i-- {
 		m := r.Messages[i]
@@ -172,28 +175,27 @@ func (r *Ranking) measureFromEnd(commits, compactions int) {
 		m.turn.inShort = r.prompts <= shortSession
 		m.position = float64(i) / float64(max(1, len(r.Messages)-1))
 		m.laterMessages = len(r.Messages) - 1 - i
-		m.laterBytes = bytes
+		m.laterLength = length
 		m.laterReports = reports
 		m.laterCommits += commits
-		m.laterCompactions += compactions
 		if end.IsZero() {
 			end = m.Event.Time
 		}
 		if !m.Event.Time.IsZero() {
 			m.laterTime = max(0, end.Sub(m.Event.Time))
 		}
-		if m.ByUser() {
+		if m.IsRequest() {
 			openings[opening(m)]++
 		} else {
-			bytes += m.length
+			length += m.length
 		}
 		if m.closesTurn {
 			reports++
 		}
 	}
 	for _, m := range r.Messages {
-		m.sessionBytes = bytes
-		if m.ByUser() {
+		m.sessionLength = length
+		if m.IsRequest() {
 			m.sameOpening = openings[opening(m)]
 		}
 	}

@@ -28,7 +28,7 @@ func (s *Selection) Reason(c *Candidate) string {
 	if c.hasKeyword {
 		reasons = append(reasons[:min(1, len(reasons))], "it has a keyword")
 	}
-	if c.Message.ByUser() && !c.Pasted {
+	if c.Message.IsRequest() && !c.Pasted {
 		reasons = append([]string{"your own words"}, reasons...)
 	}
 	return cmp.Or(strings.Join(reasons[:min(2, len(reasons))], "; "), "likely to hold a fact")
@@ -43,17 +43,19 @@ func (s *Selection) strongest(c *Candidate, sign float64) []string {
 	var effects []effect
 	// A reason is given only where it clearly holds.
 	const clearly = 0.5
-	add := func(reason string, value, weight float64) {
-		if reason != "" && value >= clearly && sign*weight > 0 {
-			effects = append(effects, effect{reason, sign * weight * value})
+	add := func(r reason, value, weight float64) {
+		if r.strength*sign > 0 && value >= clearly && sign*weight > 0 {
+			effects = append(effects, effect{r.text, r.strength * weight * value})
 		}
 	}
-	models := s.weights.of(c.Message)
+	matters, fact := c.Message.models()
+	weights := s.weights.features
 	for i, f := range messageFeatures {
-		add(f.reason, f.value(c.Message), models.Sentence.Features[i]+models.Message.Features[i]/2)
+		// Near an even chance, a change in the sum moves the logarithm of the chance half as much.
+		add(f.reason, f.value(c.Message), weights[i][fact]+weights[i][matters]/2)
 	}
 	for i, f := range sentenceFeatures {
-		add(f.reason, f.value(c), models.Sentence.Features[len(messageFeatures)+i])
+		add(f.reason, f.value(c), weights[len(messageFeatures)+i][fact])
 	}
 	slices.SortStableFunc(effects, func(a, b effect) int { return cmp.Compare(b.size, a.size) })
 	var reasons []string
@@ -114,8 +116,8 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 		return miss, false
 	}
 	miss.Text = best.Text
-	miss.Whole = len(m.Candidates) == 1 || m.ByUser() && m.length <= shortPrompt
-	if miss.Whole && m.ByUser() {
+	miss.Whole = len(m.Candidates) == 1 || m.IsRequest() && m.length <= shortPrompt
+	if miss.Whole && m.IsRequest() {
 		miss.Text = redact.Quote(m.Event.Text)
 	}
 	miss.Reason = s.reasonAgainst(best, miss.density)
@@ -126,13 +128,15 @@ func (s *Selection) reasonAgainst(c *Candidate, density float64) string {
 	switch {
 	case c.choice.passedOver:
 		return "an option that you did not choose"
-	case c.Message.wasSentAgain():
+	case c.Message.wasSentAgain:
 		return "you sent it again"
 	case s.said[c.dedupKey()]:
 		return "another line says the same"
+	case !c.standsAlone() && c.announcesStep():
+		return "it announces a step"
 	case !c.standsAlone():
 		return "it says little by itself"
-	case density >= minDensity:
+	case density >= c.bar():
 		return "worth carrying, but there is no room"
 	case s.discount[c] >= 0.5:
 		return "a carried line says nearly the same"

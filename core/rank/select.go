@@ -4,47 +4,20 @@ import (
 	"cmp"
 	"container/heap"
 	"fmt"
-	"math"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
 
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
-func Knob(name string, def float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return v
-	}
-	return def
-}
-
-// These settings turn the two estimates into a choice. They were chosen by cross-validation with cmd/fitweights.
-var (
-	// minDensity is the value for each 1,000 characters below which text is not worth carrying, even where there is room.
-	minDensity = Knob("MIN", 0.2)
-	// userBoost says how much more a fact in the user's own words is worth.
-	userBoost = Knob("UB", 3)
-	// keywordBoost raises a sentence that holds a keyword.
-	keywordBoost = Knob("KB", 1.25)
-	// noisePenalty is the extra cost of text from a message that no longer matters.
-	noisePenalty = Knob("NP", 0)
-	// redundancy is how much of its value a candidate loses once one with the same words is taken.
-	redundancy = Knob("RED", 1)
-	Mpow       = Knob("MP", 1)
-	staleW     = Knob("SW", 0)
-	power      = Knob("POW", 1)
-	wide       = Knob("WIDE", 1)
-)
-
 const (
 	itemOverhead      = 16 // This is about the length of "- L412 Claude: ".
+	longestOccasion   = 120
 	candidateOverhead = 3
-	maxGroup          = 16
+	maxGroup          = 32
 	// requiredLength is how much of a long required prompt is carried whatever its value.
-	requiredLength = 600
+	requiredLength = 300
 )
 
 // A Taker is offered a candidate with the context that it needs, and reports whether it had room for them.
@@ -86,17 +59,6 @@ func (r *Ranking) Select(excluded map[int]bool) *Selection {
 // Exclude keeps a sentence from being taken, because it is carried already.
 func (s *Selection) Exclude(sentence string) { s.said[text.DedupKey(sentence)] = true }
 
-func (c *Candidate) worth() float64 {
-	value := math.Pow(c.holdsFact, power)*math.Pow(c.Message.matters, Mpow) - staleW*c.stale
-	if c.Message.ByUser() && !c.Pasted {
-		value *= userBoost
-	}
-	if c.hasKeyword {
-		value *= keywordBoost
-	}
-	return value
-}
-
 // dedupKey is the same for two candidates that say the same. "No" to two questions is two answers.
 func (c *Candidate) dedupKey() string {
 	m := c.Message
@@ -104,7 +66,7 @@ func (c *Candidate) dedupKey() string {
 	switch {
 	case m.Event.Via == transcript.Answer:
 		return m.Event.About + key
-	case m.ByUser() && c.overlap.contentTerms < minTerms && asksSomething(m.previousReply()):
+	case m.IsRequest() && c.contentTerms < minTerms && m.previousReply().asks():
 		return fmt.Sprint(m.Event.Line, key)
 	}
 	return key
@@ -116,6 +78,9 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 		return group
 	}
 	group = append(group, c)
+	if rest := c.completion(); rest != nil && !slices.ContainsFunc(group, func(o *Candidate) bool { return o.lead == c }) {
+		group = s.group(group, rest)
+	}
 	for _, needed := range c.context() {
 		group = s.group(group, needed)
 	}
@@ -124,17 +89,17 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 
 // density is the value of a group for each 1,000 characters.
 func (s *Selection) density(group []*Candidate, withItems bool) float64 {
-	value, cost := 0.0, 0.0
+	value, cost := 0.0, 0
 	for i, c := range group {
 		m := c.Message
-		length := float64(c.length+candidateOverhead) + (wide-1)*float64(len(c.Text)-c.length)/2
-		if withItems && !s.opened[m] && !slices.ContainsFunc(group[:i], func(o *Candidate) bool { return o.Message == m }) {
-			length += float64(itemOverhead + min(len(m.Event.About), 120))
+		cost += c.length + candidateOverhead
+		opensItem := !s.opened[m] && !slices.ContainsFunc(group[:i], func(o *Candidate) bool { return o.Message == m })
+		if withItems && opensItem {
+			cost += itemOverhead + min(len(m.Event.About), longestOccasion)
 		}
 		value += c.value * (1 - s.discount[c])
-		cost += length * (1 + noisePenalty*(1-m.matters))
 	}
-	return 1000 * value / cost
+	return 1000 * value / float64(cost)
 }
 
 func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
@@ -155,9 +120,9 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 		s.said[c.dedupKey()] = true
 		s.opened[c.Message] = true
 		s.order[c] = len(s.order)
-		for _, similar := range c.overlap.similar {
+		for _, similar := range c.likeness.similar {
 			// Claude's paraphrase never stands in for the user's own words.
-			if c.Message.ByUser() || !similar.other.Message.ByUser() {
+			if c.Message.IsRequest() || !similar.other.Message.IsRequest() {
 				s.discount[similar.other] = max(s.discount[similar.other], min(1, redundancy*similar.cosine))
 			}
 		}
@@ -168,7 +133,10 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 // eligible reports whether c can be taken for its own sake.
 func (s *Selection) eligible(c *Candidate) bool {
 	m := c.Message
-	return !c.Taken && !s.Excluded[m.Event.Line] && c.standsAlone() && !s.said[c.dedupKey()] && !(m.length < 2000 && m.wasSentAgain())
+	if c.Taken || s.Excluded[m.Event.Line] || m.wasSentAgain {
+		return false
+	}
+	return c.standsAlone() && !s.said[c.dedupKey()]
 }
 
 // TakeContextOf offers what a line needs that is carried in another way, such as the option that a pinned answer chose.
@@ -239,7 +207,7 @@ func (s *Selection) TakeRequired(take Taker) {
 		slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.value, a.value) })
 		room := requiredLength
 		for _, c := range candidates {
-			if room > 0 && s.eligible(c) {
+			if room > 0 && s.eligible(c) && (!c.isRaw() || room == requiredLength) {
 				room -= c.length
 				if !s.offer(s.group(nil, c), reason, take) && !c.Taken {
 					s.offer([]*Candidate{c}, reason, take)
@@ -254,7 +222,7 @@ func (s *Selection) TakeBest(take Taker) {
 	const maxRefusals = 40
 	var queue candidateQueue
 	enqueue := func(c *Candidate) {
-		if density := s.density([]*Candidate{c}, false); !c.Taken && density >= minDensity {
+		if density := s.density([]*Candidate{c}, false); !c.Taken && density >= c.bar() {
 			queue = append(queue, queued{c, density})
 			heap.Fix(&queue, len(queue)-1)
 		}
@@ -270,7 +238,7 @@ func (s *Selection) TakeBest(take Taker) {
 		// The queue holds a guess. The true density depends on what has been taken since.
 		group := s.group(nil, top.Candidate)
 		top.density = s.density(group, true)
-		if top.density < minDensity {
+		if top.density < top.bar() {
 			continue
 		}
 		if len(queue) > 0 && top.density < queue[0].density {

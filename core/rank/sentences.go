@@ -26,7 +26,7 @@ const (
 )
 
 const (
-	wholeItem        = 200 // A list item of up to this many bytes is not split.
+	wholeItem        = 60  // A list item of up to this many bytes is not split.
 	shortestSentence = 12  // A shorter one, such as "1." or "Done!", joins the next.
 	longestSentence  = 320 // A longer one is split at a clause.
 	wrappedLine      = 50  // A line of this many bytes may have been wrapped by an editor.
@@ -34,12 +34,13 @@ const (
 )
 
 type splitter struct {
-	typed   bool // A person typed the text, so every mark in it is kept.
-	pasted  bool
-	found   []*Candidate
-	section *Candidate // This is the last heading.
-	intro   *Candidate // This introduces the current list or table.
-	parent  *Candidate // This is the last outer list item.
+	typed    bool // A person typed the text, so every mark in it is kept.
+	pasted   bool
+	adjacent bool // No empty line came before the current one.
+	found    []*Candidate
+	section  *Candidate // This is the last heading.
+	intro    *Candidate // This introduces the current list or table.
+	parent   *Candidate // This is the last outer list item.
 }
 
 func (s *splitter) last() *Candidate {
@@ -72,6 +73,7 @@ func (s *splitter) split(markdown string, pasted bool) {
 			lines = lines[1:]
 		}
 		s.addLine(line, raw != "" && (raw[0] == ' ' || raw[0] == '\t'))
+		s.adjacent = line != "" && !s.typed
 	}
 }
 
@@ -108,14 +110,18 @@ func (s *splitter) addLine(line string, indented bool) {
 		s.intro = s.last()
 	case s.typed && strings.HasPrefix(line, "> "):
 		s.add(Candidate{Text: line, Form: Quotation})
-	case listMark(line) > 0:
+	case listMark(line) > 0, isBoldNumber(line):
 		s.addListItem(line, indented)
 	default:
 		c := Candidate{Text: strings.TrimPrefix(line, "> "), Form: Prose}
 		if last != nil && (last == s.section || introduces(last.Text)) {
 			c.lead = last
-		} else if indented && last != nil && last.Form == ListItem {
+		} else if (indented || s.adjacent) && last != nil && last.Form == ListItem {
+			// The line goes on with a list item, so the list itself goes on too.
+			c.Form = ListItem
 			c.lead = s.parent
+			s.add(c)
+			return
 		}
 		s.add(c)
 		s.intro = s.section
@@ -127,12 +133,12 @@ func (s *splitter) addLine(line string, indented bool) {
 }
 
 func (s *splitter) addListItem(line string, indented bool) {
-	c := Candidate{Text: line, Form: ListItem, lead: s.intro, nested: indented}
+	c := Candidate{Text: line, Form: ListItem, lead: s.intro}
 	if indented {
 		c.lead = s.parent
 	}
 	// A number stays in the text, because answers refer to it.
-	if line[0] < '0' || line[0] > '9' {
+	if !startsWithDigit(line) && !isBoldNumber(line) {
 		c.Text = line[listMark(line):]
 		c.Bulleted = true
 	}
@@ -188,10 +194,11 @@ func (s *splitter) addFenced(fenced []string) {
 // add splits the text of line into sentences, and adds a candidate for each.
 func (s *splitter) add(line Candidate) {
 	rest := line.Text
-	line.bold = strings.Contains(rest, "**")
-	if line.bold && !s.typed {
+	marked := rest
+	if !s.typed && strings.Contains(rest, "**") {
 		rest = withoutBold(rest)
 	}
+	first := len(s.found)
 	line.StartsLine = true
 	line.Pasted = s.pasted
 	line.section = s.section
@@ -203,13 +210,33 @@ func (s *splitter) add(line Candidate) {
 		cut := clauseEnd(rest[:end])
 		c := line
 		c.Text = text.OneLine(rest[:cut])
+		c.boldShare = boldShare(marked, c.Text)
 		if !c.StartsLine && (c.Form != Prose || c.continues || refersBack(c.Text)) {
 			c.lead = s.last()
 		}
+		// The later sentences of a list item belong to its first, and not to each other.
+		if c.Form == ListItem && c.lead != nil && !c.StartsLine && !c.continues && !refersBack(c.Text) {
+			c.lead = s.found[first]
+		}
 		s.found = append(s.found, &c)
 		rest = strings.TrimSpace(rest[cut:])
-		line = Candidate{Form: c.Form, Pasted: c.Pasted, section: c.section, nested: c.nested, continues: cut < end}
+		line = Candidate{Form: c.Form, Pasted: c.Pasted, section: c.section, continues: cut < end}
 	}
+}
+
+// boldShare is how much of a sentence is bold in the line that it came from.
+func boldShare(line, sentence string) float64 {
+	// The rest of a huge line is not searched again for each of its sentences.
+	line = line[:min(len(line), 4*longestSentence)]
+	bold := 0
+	isBold := false
+	for part := range strings.SplitSeq(line, "**") {
+		if isBold && strings.Contains(sentence, part) {
+			bold += len(part)
+		}
+		isBold = !isBold
+	}
+	return min(1, float64(bold)/float64(len(sentence)+1))
 }
 
 // clauseEnd is where to cut a sentence so that its first part is not too long.
@@ -228,6 +255,14 @@ func clauseEnd(sentence string) int {
 		}
 	}
 	return len(head)
+}
+
+func startsWithDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
+
+// isBoldNumber reports a list item that is written as "**1. Title** and more".
+func isBoldNumber(line string) bool {
+	rest, isBold := strings.CutPrefix(line, "**")
+	return isBold && startsWithDigit(rest) && listMark(rest) > 0
 }
 
 // isRule reports an empty line, or one that only draws a line.

@@ -7,7 +7,6 @@ import (
 
 	"holdfast/core/hint"
 	"holdfast/core/redact"
-	"holdfast/core/safefile"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -55,16 +54,6 @@ func (s *Session) PinSentence(e *transcript.Event, sentence string) (Receipt, er
 	pin := s.pinOf(e, sentence)
 	pin.Sentence = true
 	return s.addPins([]transcript.Mark{pin}, Receipt{First: e.Line, Last: e.Line})
-}
-
-// Pin is PinRange for one event, or PinSentence if there is a sentence.
-func (s *Session) Pin(e *transcript.Event, sentence string) (string, []safefile.Change, error) {
-	if sentence != "" {
-		receipt, err := s.PinSentence(e, sentence)
-		return receipt.Text, receipt.Changes, err
-	}
-	receipt, err := s.PinRange(e.Line, e.Line)
-	return receipt.Text, receipt.Changes, err
 }
 
 // SentenceWith is the one sentence of a message that holds some words.
@@ -140,7 +129,7 @@ func (s *Session) pinOf(e *transcript.Event, quote string) transcript.Mark {
 		Line:    e.Line,
 		Record:  e.ID,
 		Text:    quote,
-		Speaker: snapshot.Label(e),
+		Label:   snapshot.Label(e),
 		Source:  e.Speaker(),
 		ByModel: s.byModel(),
 	}

@@ -91,8 +91,7 @@ func (s *Session) SavedSnapshotIn(partSizes []int) snapshot.Snapshot {
 
 // HandoffDraft is the body of a summary for next-session.md. That file is shared, so it does not name the home folder.
 func (s *Session) HandoffDraft() string {
-	const budget = 4000
-	draft := s.SnapshotWith(s.Project.Config.Keywords, budget).Handoff()
+	draft := snapshot.Handoff(s.input())
 	if home := s.Project.Env.Home; len(home) > 1 {
 		draft = strings.ReplaceAll(draft, home+string(filepath.Separator), "~/")
 	}

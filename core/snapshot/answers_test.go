@@ -23,8 +23,9 @@ func TestAnswers(t *testing.T) {
 	check(t, map[string]story{
 		"a number": chose("2"), "full width": chose("２で"), "named": chose("let's go with option 2, it is cheaper"), "an ordinal": chose("the second one"),
 		"a bare ordinal": chose("Second"), "circled": chose("②で"), "in a Chinese sentence": chose("就2吧"), "by name": chose("the change feed one"),
-		"refused": unsure("anything but 2"), "negated": unsure("Don't use 2"), "a quantity": unsure("I have 2 questions first"), "a range": unsure("1-3"), "the last": unsure("The last one"),
-		"not A but B": {tell: long("直して", "- 案A: Cookie のまま\n- 案B: ヘッダーに統一\n\nどちらに？", "AではなくBで"), has: []string{"ヘッダーに統一"}},
+		"refused": unsure("anything but 2"), "negated": unsure("Don't use 2"), "a range": unsure("1-3"), "the last": unsure("The last one"),
+		"a quantity is no choice": {tell: talk("sync it", numbered, "I have 2 questions first"), has: []string{"Poll the", "Subscribe", "Call a webhook"}},
+		"not A but B":             {tell: long("直して", "- 案A: Cookie のまま\n- 案B: ヘッダーに統一\n\nどちらに？", "AではなくBで"), has: []string{"ヘッダーに統一"}},
 		"two lists with one label": {
 			tell: long("slow", "Which fix?\n1. Add an index\n2. Rewrite the query\n\nAfter that I will:\n1. Run the migration\n2. Drop the old table", "2"),
 			has:  []string{"Rewrite the query", "After that I will:"},
@@ -40,7 +41,7 @@ func TestAnswers(t *testing.T) {
 		},
 		"a pinned answer": {
 			tell: long("sync it", numbered, "2"), has: []string{"Subscribe to the change feed"},
-			adjust: func(in *Input) { in.Marks.Pins = []transcript.Mark{PinOf(&in.Transcript.Events[2], "")} },
+			adjust: func(in *Input) { in.Marks.Pins = []transcript.Mark{pinOf(&in.Transcript.Events[2], "")} },
 		},
 		"two of them": {tell: long("sync it", numbered, "do 1 and 3"), has: []string{"Poll the", "Call a webhook"}, lacks: []string{"Subscribe"}},
 		"Japanese": {

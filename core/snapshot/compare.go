@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Beyond is what s quotes of the conversation and other does not.
+// Beyond is what s carries and other does not, pins and notes apart.
 func (s Snapshot) Beyond(other Snapshot) []Item {
 	quoted := map[int][]string{}
 	for _, item := range other.Items {
@@ -13,7 +13,13 @@ func (s Snapshot) Beyond(other Snapshot) []Item {
 	}
 	var items []Item
 	for _, item := range s.Items {
+		if item.Section == Pinned {
+			continue
+		}
 		if item.Section != Conversation {
+			if !slices.ContainsFunc(other.Items, func(kept Item) bool { return kept.Label == item.Label && kept.Line == item.Line }) {
+				items = append(items, item)
+			}
 			continue
 		}
 		item.Quotes = slices.DeleteFunc(slices.Clone(item.Quotes), func(q string) bool {

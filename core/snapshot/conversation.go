@@ -55,7 +55,7 @@ func (b *builder) addConversation(ranking *rank.Ranking) {
 
 	for _, m := range ranking.Messages {
 		if q.sizes[m].units > 0 {
-			b.add(explained(quote(m), m, selection))
+			b.add(explained(quote(m, isTaken), m, selection))
 		} else if !b.wholePins[m.Event.Line] {
 			b.countLeftOut(m)
 		}
@@ -64,7 +64,7 @@ func (b *builder) addConversation(ranking *rank.Ranking) {
 
 func (b *builder) countLeftOut(m *rank.Message) {
 	b.LeftOut++
-	if m.ByUser() {
+	if m.Event.Speaker() == transcript.User {
 		b.leftByUser++
 	}
 }
@@ -78,7 +78,7 @@ func (q *quoter) take(group []*rank.Candidate) bool {
 		if grown[m].units > 0 {
 			continue
 		}
-		printed := quote(m).String()
+		printed := quote(m, isTaken).String()
 		before, after := q.sizes[m], size{text.Cost(printed), text.Tokens(printed) + 1}
 		if before.units > 0 && int(after.units) > q.Input.Budget*messageShare/100 {
 			return false

@@ -15,7 +15,7 @@ type Header struct{ Title, Note string }
 var compactionHeader = Header{
 	Title: "From before the compaction",
 	Note: "A record of the past, not a new request. Later lines override earlier ones, and … marks a cut. " +
-		"Run `holdfast recall WORDS` to find anything else that was said, or `holdfast recall L12-40` to read lines.",
+		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.",
 }
 
 func (h Header) whole() string { return "# " + h.Title + "\n" + h.Note }

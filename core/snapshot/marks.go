@@ -44,13 +44,11 @@ func someLines(marks []transcript.Mark) string {
 
 // addPins adds the pins and notes. If they do not all fit, the user's come before Claude's, and new before old.
 func (b *builder) addPins() {
-	var all []Item
+	all := b.pinItems()
 	for _, pin := range b.Marks.Pins {
-		all = append(all, pinItem(pin))
-		b.Pinned[pin.Line] = b.Pinned[pin.Line] || pin.From == ""
-	}
-	for _, note := range b.Marks.Notes {
-		all = append(all, noteItem(note))
+		if pin.From == "" {
+			b.Pinned[pin.Line] = true
+		}
 	}
 	original := map[*transcript.Mark]int{}
 	for i, item := range all {
@@ -84,8 +82,19 @@ func (b *builder) addPins() {
 	}
 }
 
+func (b *builder) pinItems() []Item {
+	var items []Item
+	for _, pin := range b.Marks.Pins {
+		items = append(items, pinItem(pin))
+	}
+	for _, note := range b.Marks.Notes {
+		items = append(items, noteItem(note))
+	}
+	return items
+}
+
 func pinItem(pin transcript.Mark) Item {
-	item := Item{Section: Pinned, Line: pin.Line, Speaker: pin.Source, Label: pin.Speaker, Reason: "pinned", Mark: &pin}
+	item := Item{Section: Pinned, Line: pin.Line, Speaker: pin.Source, Label: pin.Label, Reason: "pinned", Mark: &pin}
 	item.Text = redact.Quote(pin.Text)
 	if pin.From != "" {
 		item.Line = 0
@@ -148,9 +157,4 @@ func (b *builder) addInstruction() {
 
 func isWork(e *transcript.Event) bool {
 	return !e.Sidechain && (e.Kind == transcript.Reply || e.Kind == transcript.ToolCall)
-}
-
-// PinOf is kept until its callers have moved to Label.
-func PinOf(e *transcript.Event, _ string) transcript.Mark {
-	return transcript.Mark{Speaker: Label(e), Text: redact.Safe(e.Subject())}
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,14 +18,14 @@ const (
 	pasted = "(pasted) "
 )
 
-// quote joins the taken candidates of m, and marks every place where something was left out.
-func quote(m *rank.Message) Item {
+// quote joins some candidates of m, and marks every place where something was left out.
+func quote(m *rank.Message, include func(*rank.Candidate) bool) Item {
 	e := m.Event
 	item := itemOf(e)
 	var out strings.Builder
 	var previous *rank.Candidate
 	for _, c := range m.Candidates {
-		if !c.Taken {
+		if !include(c) {
 			continue
 		}
 		said := withMarks(previous, c)
@@ -37,11 +38,13 @@ func quote(m *rank.Message) Item {
 		out.WriteString(" " + text.Ellipsis)
 	}
 	if e.Option != "" {
-		out.WriteString(" (Claude had described it as: " + redact.Excerpt(e.Option, 160) + ")")
+		out.WriteString(" (the option read: " + redact.Excerpt(e.Option, 160) + ")")
 	}
 	item.Text = redact.Defang(out.String()) // A tag can span two sentences.
 	return item
 }
+
+func isTaken(c *rank.Candidate) bool { return c.Taken }
 
 // withMarks is the candidate's text with the marks that say what it is.
 func withMarks(previous, c *rank.Candidate) string {
@@ -49,7 +52,7 @@ func withMarks(previous, c *rank.Candidate) string {
 	if c.Bulleted {
 		said = bullet + said
 	}
-	if c.Pasted && (previous == nil || !previous.Pasted || c.StartsLine) {
+	if c.Pasted && (previous == nil || !previous.Pasted || c.StartsLine || previous.Index+1 < c.Index) {
 		said = pasted + said
 	}
 	return said
@@ -63,24 +66,30 @@ func separator(previous, c *rank.Candidate, said string) string {
 		}
 		return ""
 	}
-	cut := ""
-	if previous.Index+1 < c.Index {
-		cut = " " + text.Ellipsis
-	}
+	between := c.Message.Candidates[previous.Index+1 : c.Index]
 	last, _ := utf8.DecodeLastRuneInString(previous.Text)
-	runsOn := c.Form == rank.Prose && previous.Form == rank.Prose && strings.ContainsRune(".!?:。！？：", last)
+	endsSentence := strings.ContainsRune(".!?:。！？：", last)
+	mark := ""
+	if previous.Form == rank.Heading && !endsSentence {
+		mark = ":"
+	}
+	if len(between) > 0 {
+		mark += " " + text.Ellipsis
+	}
+	onNewLine := c.StartsLine || slices.ContainsFunc(between, func(skipped *rank.Candidate) bool { return skipped.StartsLine })
+	runsOn := c.Form == rank.Prose && previous.Form == rank.Prose && endsSentence && !c.Pasted
 	switch {
-	case c.Pasted == previous.Pasted && (!c.StartsLine || runsOn && !c.Pasted):
-		if cut == "" && strings.ContainsRune("。！？、，", last) {
+	case c.Pasted == previous.Pasted && (!onNewLine || runsOn):
+		if mark == "" && strings.ContainsRune("。！？、，", last) {
 			return ""
 		}
-		return cut + " "
+		return mark + " "
 	case passesAsStructure().MatchString(said):
-		return cut + " / "
+		return mark + " / "
 	}
-	return cut + "\n"
+	return mark + "\n"
 }
 
 // passesAsStructure matches what, at the start of a line, could pass as a heading, a fence or another item.
 var passesAsStructure = text.Pattern(
-	"^(?:[-+*#>=_~<]|```|(?:\\d+[.)] *|• *)*(?:[-+*#>]|L\\d|(?i:user|claude|human|assistant|system)\\b[^ ]*:))")
+	"^(?:[-+*#>=_~<]|```|(?:\\d+[.)] *|[-+*•] *)*(?:#+ |L\\d|(?i:user|claude|human|assistant|system)(?:[:,]|'s note)))")

@@ -21,7 +21,7 @@ const (
 	prepShare        = 35
 	instructionShare = 8
 	keywordShare     = 15
-	workShare        = 22
+	workShare        = 15
 	// The conversation always gets at least this share of the room that is left after the pins.
 	conversationShare = 25
 )

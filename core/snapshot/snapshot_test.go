@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -111,11 +112,12 @@ func TestAShortSessionWhole(t *testing.T) {
 		s.Say("The cause is a rounding error in `split`.\n\nStill to do:\n- round half to even\n- add a test for yen")
 	})).Text
 	const want = "# From before the compaction\n" +
-		"A record of the past, not a new request. Later lines override earlier ones. `holdfast show abc L412` prints any line whole.\n\n" +
+		"A record of the past, not a new request. Later lines override earlier ones, and … marks a cut. " +
+		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.\n\n" +
 		"## What was said\n- L1 user: fix the refund\n" +
-		"- L7 Claude: The cause is a rounding error in `split`. Still to do:\n  round half to even\n  add a test for yen\n\n" +
+		"- L7 Claude: The cause is a rounding error in `split`. Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
 		"## Where the work stands\n- L5 Still failing: `go test ./pay` printed “--- FAIL: TestRefund”\n" +
-		"- L3 Changed, with no check passed: pay/refund.go\n\n" +
+		"- L3 Changed: pay/refund.go\n\n" +
 		"Left out: 1 message, 0 of them the user's."
 	if got != want {
 		t.Errorf("got\n%s\n\nwant\n%s", got, want)
@@ -172,7 +174,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 			}
 		}, adjust: func(in *Input) { in.Budget = 8000 }},
 		"a pinned paste": {tell: long, has: rules, adjust: func(in *Input) {
-			in.Marks.Pins = []transcript.Mark{{Line: 9, Speaker: User, Text: strings.Repeat("pasted words ", 4000)}}
+			in.Marks.Pins = []transcript.Mark{{Line: 9, Label: User, Text: strings.Repeat("pasted words ", 4000)}}
 		}},
 	})
 }
@@ -243,7 +245,7 @@ func TestKeywords(t *testing.T) {
 
 func TestPins(t *testing.T) {
 	in := input(t, talk("go", "The cache key must include the tenant. The rest of this is of no interest at all."))
-	in.Marks.Pins = []transcript.Mark{PinOf(&in.Transcript.Events[1], "The cache key must include the tenant.")}
+	in.Marks.Pins = []transcript.Mark{pinOf(&in.Transcript.Events[1], "The cache key must include the tenant.")}
 	in.Marks.Notes = []transcript.Mark{{Text: "staging is frozen", ByModel: true}}
 	snap := Build(in)
 	if want := "## Pinned\n- L2 Claude: The cache key must include the tenant.\n- Claude's note: staging is frozen\n"; !strings.Contains(snap.Text, want) || strings.Count(snap.Text, "cache key") != 1 || snap.Warnings != nil {
@@ -265,7 +267,7 @@ func TestPrep(t *testing.T) {
 	}
 	whole := []string{"re-read the plan", "Active Plan: FACT", "Recovery Notes: LAST-FACT"}
 	check(t, map[string]story{
-		"from the transcript":         {tell: refused, has: whole, lacks: []string{"EOF", "AFTER", FailingLabel}},
+		"from the transcript":         {tell: refused, has: whole, lacks: []string{"EOF", "AFTER", "Still failing"}},
 		"the compaction in progress":  {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x") }, has: whole},
 		"a pointer after another one": {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x"); s.Say("On we go.") }, has: []string{"--show"}, lacks: []string{"FACT"}},
 		"one that lacks a heading": {
@@ -351,4 +353,8 @@ func BenchmarkBuild(b *testing.B) {
 			}
 		})
 	}
+}
+
+func pinOf(e *transcript.Event, sentence string) transcript.Mark {
+	return transcript.Mark{Line: e.Line, Label: Label(e), Source: e.Speaker(), Text: cmp.Or(sentence, e.Text), Sentence: sentence != ""}
 }

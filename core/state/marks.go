@@ -73,7 +73,7 @@ func (s Store) AdoptMarks(session string, marks transcript.Marks) error {
 func addSources(pins []transcript.Mark) {
 	for i, pin := range pins {
 		if pin.Source == "" {
-			name, _, _ := strings.Cut(strings.Replace(pin.Speaker, ",", " ", 1), " ")
+			name, _, _ := strings.Cut(strings.Replace(pin.Label, ",", " ", 1), " ")
 			pins[i].Source = transcript.Speaker(strings.ToLower(name))
 		}
 	}

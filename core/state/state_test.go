@@ -40,8 +40,8 @@ func TestFormat1StillOpens(t *testing.T) {
 	want := stored{
 		transcript.Marks{
 			Pins: []transcript.Mark{
-				{Line: 4, Record: "r4", Text: "Bで", Speaker: "User", Source: transcript.User},
-				{Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Speaker: "Claude", Source: transcript.Claude, From: "s0"},
+				{Line: 4, Record: "r4", Text: "Bで", Label: "User", Source: transcript.User},
+				{Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Label: "Claude", Source: transcript.Claude, From: "s0"},
 			},
 			Drops: []transcript.Mark{{Line: 6, Record: "r6", ByModel: true}}, Notes: []transcript.Mark{{Line: 12, Text: "ship on Monday"}}, Prep: transcript.Mark{Line: 14, Text: "# Compact Prep State"},
 		},

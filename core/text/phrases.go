@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -55,12 +56,19 @@ func (p *Phrases) Find(lower string, found func(phrase, at int)) {
 // LowerASCII is a quick strings.ToLower for finding ASCII or caseless phrases. It keeps each byte's place.
 func LowerASCII(s string) string {
 	lower := []byte(s)
-	for i, c := range lower {
-		var bit byte
-		if c-'A' <= 'Z'-'A' {
-			bit = 0x20
+	const ones = 0x0101010101010101
+	rest := lower
+	for ; len(rest) >= 8; rest = rest[8:] {
+		// Eight bytes at a time: the sums set a byte's top bit from 'A' upwards, and again from past 'Z'.
+		word := binary.LittleEndian.Uint64(rest)
+		low := word & (0x7F * ones)
+		isUpper := (low + (0x80-'A')*ones) &^ (low + (0x7F-'Z')*ones) &^ word & (0x80 * ones)
+		binary.LittleEndian.PutUint64(rest, word|isUpper>>2)
+	}
+	for i, c := range rest {
+		if c >= 'A' && c <= 'Z' {
+			rest[i] = c | 0x20
 		}
-		lower[i] = c | bit
 	}
 	return string(lower)
 }

@@ -22,9 +22,9 @@ type Mark struct {
 	Text string `json:"text,omitempty"`
 	// Sentence means that only Text is pinned, and not its whole line.
 	Sentence bool `json:"sentence,omitzero"`
-	// Speaker is the label that is printed before a pin. Source says whose words the pin quotes.
-	Speaker string  `json:"speaker,omitempty"`
-	Source  Speaker `json:"source,omitempty"`
+	// Label is printed before a pin. Source says whose words the pin quotes.
+	Label  string  `json:"speaker,omitempty"`
+	Source Speaker `json:"source,omitempty"`
 	// ByModel means that the mark was made from inside Claude Code, and so perhaps not by the user.
 	ByModel bool `json:"by_model,omitzero"`
 	// From is the session that Line belongs to, if the pin was made before a /clear.

@@ -1,0 +1,65 @@
+package rank
+
+import "math"
+
+// This file turns the models' estimates into what a candidate is worth, and sets the bar that it must pass.
+// The numbers here were chosen by the scores that cmd/fitweights reports.
+
+const (
+	// mattersPower makes a message that probably no longer matters count a little less than its chance.
+	mattersPower = 1.15
+	// userBoost says how much more a fact is worth in the user's own words.
+	userBoost = 2.7
+	// keywordBoost raises a sentence that holds a keyword.
+	keywordBoost = 1.25
+	// choiceFloor is the least chance that an answer such as "2" holds a fact. It has no words for the model to go by.
+	choiceFloor = 0.15
+	// stalePenalty is what a statement that no longer holds costs in a session of the usual size.
+	stalePenalty = 0.02
+	// redundancy says how fast a candidate loses its value as it comes to resemble one that is taken.
+	redundancy = 1.3
+
+	// minDensity is the value for each 1,000 characters that text needs in a session of the usual size.
+	minDensity = 0.068
+	// usualSession is how many characters Claude has said in such a session.
+	usualSession = 50_000
+	// barPower says how steeply the bar falls as the session grows.
+	barPower = 1.7
+)
+
+// sessionSize is how much Claude has said in the session, from a quarter of the usual to two and a half times that.
+func (m *Message) sessionSize() float64 {
+	return min(max(float64(m.sessionLength)/usualSession+0.1, 0.25), 2.5)
+}
+
+// worth is about how many facts that still matter c is expected to hold.
+func (c *Candidate) worth() float64 {
+	m := c.Message
+	_, fact := m.models()
+	value := c.Chance(fact) * math.Pow(m.matters, mattersPower)
+	if c.isChoice() {
+		value = max(value, choiceFloor*math.Sqrt(m.matters))
+	}
+	if c.hasKeyword {
+		value *= keywordBoost
+	}
+	switch {
+	case !m.IsRequest():
+		// A short session has few facts to gain, so an outdated statement weighs more there.
+		size := m.sessionSize()
+		return value - stalePenalty*c.Chance(Stale)/(size*size)
+	case c.Pasted, c.isRaw() && m.length > shortPrompt:
+		return value
+	}
+	return value * userBoost
+}
+
+// bar is the density that c needs, even where there is room. Most of what a longer snapshot would add
+// to a short session is outdated. So before the latest turn, a shorter session has a higher bar.
+func (c *Candidate) bar() float64 {
+	bar := minDensity / math.Pow(c.Message.sessionSize(), barPower)
+	if c.Message.turn.age == 0 {
+		return min(bar, minDensity)
+	}
+	return bar
+}

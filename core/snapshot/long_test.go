@@ -1,0 +1,273 @@
+package snapshot
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"holdfast/core/claude/fake"
+	"holdfast/core/text"
+	"holdfast/core/transcript"
+)
+
+// word makes up a word for a number, so that sentences have little in common.
+func word(n int) string {
+	syllables := []string{"ba", "ko", "mi", "ru", "te", "zo", "la", "fi", "nu", "pe"}
+	return syllables[n%10] + syllables[n/10%10] + syllables[n/100%10] + syllables[n/1000%10]
+}
+
+// rules is a session in which every turn says something that must be kept.
+func rules(turns int) func(*fake.Session) {
+	return func(s *fake.Session) {
+		for n := range turns {
+			s.User(fmt.Sprintf("Never let %s write to %s, and always keep %s behind %s.", word(n), word(n+2000), word(n+4000), word(n+6000)))
+			s.Say("Understood.")
+		}
+	}
+}
+
+func twoParts(in *Input) { in.PartSizes = []int{9000, 10_000} }
+
+var partHeader = regexp.MustCompile(`^# From before the compaction, part (\d) of 2: L(\d+) to L(\d+)\nA record of the past, not a new request`)
+
+func TestEachPartStandsAloneAndNamesItsLines(t *testing.T) {
+	in := input(t, rules(300))
+	twoParts(&in)
+	snap := Build(in)
+	if len(snap.Parts) != 2 || snap.Units < 15_000 || snap.Units > in.Budget {
+		t.Fatalf("%d parts of %d units", len(snap.Parts), snap.Units)
+	}
+	next := 1
+	for i, part := range snap.Parts {
+		header := partHeader.FindStringSubmatch(part)
+		if header == nil || header[1] != strconv.Itoa(i+1) || header[2] != strconv.Itoa(next) || text.Units(part) > in.PartSizes[i] {
+			t.Fatalf("part %d has %d units and starts %.120q", i+1, text.Units(part), part)
+		}
+		last, _ := strconv.Atoi(header[3])
+		for _, item := range snap.Items {
+			if covered := item.Line >= next && item.Line <= last; covered != strings.Contains(part, item.String()) {
+				t.Errorf("part %d covers L%d to L%d, which is wrong for L%d", i+1, next, last, item.Line)
+			}
+		}
+		next = last + 1
+	}
+}
+
+func TestWhatIsWorthCarryingDecidesTheSize(t *testing.T) {
+	for name, c := range map[string]struct {
+		tell func(*fake.Session)
+		most int
+	}{"few rules": {rules(8), 1500}, "many errands": {func(s *fake.Session) { routine(s, 300) }, 3000}} {
+		in := input(t, c.tell)
+		twoParts(&in)
+		if snap := Build(in); len(snap.Parts) != 1 || snap.Units > c.most {
+			t.Errorf("%s give %d units:\n%s", name, snap.Units, snap.Text)
+		}
+	}
+}
+
+func TestJapaneseCostsNoMoreTokens(t *testing.T) {
+	in := input(t, func(s *fake.Session) {
+		for n := range 600 {
+			kanji := func(offset int) string {
+				return string([]rune{rune(0x5000 + n*7 + offset), rune(0x7000 + n*5 + offset)})
+			}
+			s.User(kanji(0) + kanji(1) + "は必ず" + kanji(2) + kanji(3) + "に保存して、" + kanji(4) + "には絶対に触らないでください。")
+			s.Say("承知しました。")
+		}
+	})
+	twoParts(&in)
+	if tokens := text.Tokens(Build(in).Text); tokens > maxTokens || tokens < maxTokens*8/10 {
+		t.Errorf("the snapshot has %d tokens", tokens)
+	}
+}
+
+func TestAnyPinsFitTheParts(t *testing.T) {
+	base := input(t, rules(150))
+	twoParts(&base)
+	rapid.Check(t, func(rt *rapid.T) {
+		in := base
+		in.Budget = rapid.IntRange(600, 19_000).Draw(rt, "budget")
+		for i, length := range rapid.SliceOfN(rapid.IntRange(1, 2500), 0, 5).Draw(rt, "pins") {
+			in.Marks.Notes = append(in.Marks.Notes, transcript.Mark{Text: fmt.Sprint(i, strings.Repeat(" word", length))})
+		}
+		snap := Build(in)
+		for i, part := range snap.Parts {
+			if text.Units(part) > in.PartSizes[i] || snap.Units > in.Budget {
+				rt.Fatalf("part %d has %d of %d units", i+1, text.Units(part), snap.Units)
+			}
+		}
+		if again := Refit(snap.Items, in.Budget, []int{2000}); again.Units > 2000 {
+			rt.Fatalf("refitted to %d units", again.Units)
+		}
+	})
+}
+
+func TestRefitLeavesOutTheLowestRanked(t *testing.T) {
+	snap := Build(input(t, rules(100)))
+	small := Refit(snap.Items, 1000, []int{1000}).Text
+	for _, want := range []string{"Never let " + word(0), "Never let " + word(99), "No room for"} {
+		if !strings.Contains(small, want) {
+			t.Errorf("%q is not in\n%s", want, small)
+		}
+	}
+}
+
+func TestLeftOutItems(t *testing.T) {
+	in := input(t, func(s *fake.Session) {
+		rules(40)(s)
+		s.Say("Let me open the file.")
+		s.Run("ls", "")
+		routine(s, 3)
+	})
+	in.Budget = 2000
+	in.Marks.Drops = []transcript.Mark{{Line: 3, Through: 5}}
+	snap := Build(in)
+	left := snap.LeftOutItems()
+	if !left[0].ByUser() || !strings.Contains(left[0].Reason, "no room") {
+		t.Errorf("the nearest miss is %v, because %s", left[0], left[0].Reason)
+	}
+	lines := map[int]string{}
+	for _, item := range left {
+		lines[item.Line] = item.Reason
+		if item.Reason == "" || strings.Contains(snap.Text, item.String()) {
+			t.Errorf("%v has no reason, or is carried", item)
+		}
+	}
+	for _, e := range in.Transcript.Events {
+		if carried, _ := snap.Why(&e); e.Speech() && !carried && lines[e.Line] == "" {
+			t.Errorf("L%d is neither carried nor listed", e.Line)
+		}
+	}
+	if lines[3] != "dropped" || lines[5] != "dropped" || !strings.Contains(lines[81], "announces a step") {
+		t.Errorf("the reasons are %q, %q and %q", lines[3], lines[5], lines[81])
+	}
+}
+
+func TestItReadsAsAConversation(t *testing.T) {
+	later := func(tell func(*fake.Session)) func(*fake.Session) {
+		return func(s *fake.Session) {
+			s.User("Port the ledger export to the new queue.")
+			tell(s)
+			routine(s, 12)
+		}
+	}
+	const pastedRules = "Never reorder the ledger rows\nAlways keep amounts in cents"
+	check(t, map[string]story{
+		"rules in a fence": {tell: later(talk("Follow these:\n```\n" + pastedRules + "\n```")), has: strings.Split(pastedRules, "\n")},
+		"a question has its answer": {
+			tell: talk("why must the export never run twice?", "Good question. A second run books every row again, since rows have no key."),
+			has:  []string{"books every row again"},
+		},
+		"a reaction has its subject": {
+			tell: talk("speed it up", "I added a cache in front of the ledger table.", "no, remove this again"),
+			has:  []string{"cache in front of the ledger", "remove this again"},
+		},
+		"numbers have their items": {
+			tell: later(talk("review it", "Findings:\n\n**1. Slow start** - it loads all rows\n**2. Lost cents** - it rounds down\n**3. No retry** - one failure ends it", "let's go with #2 and #3, never mind the rest")),
+			has:  []string{"\n  2. Lost cents", "\n  3. No retry"},
+		},
+		"a row has its header": {
+			tell: talk("compare", "| Queue | Limit |\n|---|---|\n| NATS | messages must never exceed 1 MB, so exports are split |"),
+			has:  []string{"| Queue | Limit |\n  | NATS | messages must"},
+		},
+		"a prompt sent again is there once": {
+			tell: func(s *fake.Session) {
+				s.User("never write the export to the shared drive")
+				s.User("never write the export to the shared drive or to the wiki")
+			},
+			has: []string{"or to the wiki"}, lacks: []string{"L1 user"},
+		},
+		"a wrapped sentence is whole": {
+			tell: talk("why", "The cause is that the export opens the ledger before the lock\nis taken, so two runs can interleave their rows."),
+			has:  []string{"before the lock is taken, so two runs"},
+		},
+		"errands are left out": {tell: later(talk("run it", "Ran it.", "success...?", "Yes.")), lacks: []string{"run it", "success", "widget 1,", "widget 3,"}},
+	})
+}
+
+// However little room there is, an option is never quoted without the one that was chosen, and each cut is marked.
+func TestAChoiceIsNeverInverted(t *testing.T) {
+	const offer = "There are three options:\n\n1. Split the export by month\n2. Stream the rows\n" +
+		"3. **Keep it as it is**, because the root cause is the disk and must never be hidden\n\nWhich would you prefer?"
+	for _, answer := range []string{"1", "I'd prefer that we split it by month", "hm, I would rather not decide today, but " + strings.Repeat("we can talk about it later and ", 4) + "see"} {
+		base := input(t, func(s *fake.Session) { talk("it is slow", offer, answer)(s); rules(12)(s) })
+		for base.Budget = 600; base.Budget < 2500; base.Budget += 50 {
+			got := Build(base).Text
+			if strings.Contains(got, "Keep it as it is") && !strings.Contains(got, "Split the export") {
+				t.Fatalf("after %q, at %d:\n%s", answer, base.Budget, got)
+			}
+			if strings.Contains(got, "Split the export") && !strings.Contains(got, "Stream the rows") && !strings.Contains(got, "by month …") {
+				t.Fatalf("a cut is not marked in\n%s", got)
+			}
+		}
+	}
+}
+
+func TestTheTextForCompactLeadsOnlyItsOwnCompaction(t *testing.T) {
+	const said = "keep the migration order"
+	for name, c := range map[string]struct {
+		after func(*fake.Session)
+		leads bool
+	}{
+		"before the boundary is written": {func(*fake.Session) {}, true},
+		"with a reply flushed late":      {func(s *fake.Session) { s.Say("Done.") }, true},
+		"with its own boundary":          {func(s *fake.Session) { s.Compact("manual", "x") }, true},
+		"after more work":                {func(s *fake.Session) { s.Compact("manual", "x"); routine(s, 1) }, false},
+	} {
+		in := input(t, func(s *fake.Session) { s.User("port it"); c.after(s) })
+		in.Instruction = transcript.Mark{Line: 1, Text: said}
+		if leads := Build(in).Items[0].Text == said; leads != c.leads {
+			t.Errorf("%s, the text leads: %v", name, leads)
+		}
+	}
+}
+
+func TestHandoff(t *testing.T) {
+	in := input(t, func(s *fake.Session) {
+		s.Branch = "ledger-queue"
+		talk("hi", "Hello.", "Port the ledger export to the new queue.")(s)
+		s.Say("Two options:\n\n1. Poll the ledger table\n2. Subscribe to its change feed\n\nWhich one?")
+		s.User("2")
+		s.User("Never renumber the invoices, finance relies on them.")
+		s.User("Always keep the lunch order secret.")
+		routine(s, 60)
+		s.User("now finish the retry logic")
+		s.Edit("queue/retry.go", "a", "b")
+		s.Fail("go test ./queue", "--- FAIL: TestRetry")
+		s.Say("Retries are in.\n\nDone:\n- Added the backoff table\n\nThe dead-letter queue is not yet wired up, and it needs a topic name.")
+	})
+	in.Marks.Notes = []transcript.Mark{{Text: "staging is frozen"}}
+	in.Marks.Drops = []transcript.Mark{{Line: 7}}
+	draft := Handoff(in)
+	under := map[string]string{}
+	for _, section := range strings.Split(draft, "### ") {
+		heading, body, _ := strings.Cut(section, "\n")
+		under[heading] = body
+	}
+	for heading, wanted := range map[string][]string{
+		"Aim":     {"Port the ledger export"},
+		"Pinned":  {"staging is frozen"},
+		"Decided": {"Subscribe to its change feed", "user: 2", "Never renumber the invoices"},
+		"Open":    {"dead-letter queue", "finish the retry logic"},
+		"Checks":  {"Still failing", "TestRetry"},
+	} {
+		for _, words := range wanted {
+			if !strings.Contains(under[heading], words) {
+				t.Errorf("%q is not under %s", words, heading)
+			}
+		}
+	}
+	isThere := func(words string) bool { return strings.Contains(draft, words) }
+	if !isThere("ledger-queue") || slices.ContainsFunc([]string{"lunch", "Poll the", "backoff table", "user: hi"}, isThere) || strings.Count(draft, "\n") > 25 {
+		t.Error("the draft lacks the branch, has too much, or is too long")
+	}
+	if t.Failed() {
+		t.Log(draft)
+	}
+}

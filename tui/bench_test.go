@@ -147,7 +147,8 @@ func BenchmarkExtremes(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			u := c.begin(b).open(160, 45)
 			for i, tab := range u.m.tabs {
-				benchmark(b, u, tab.title(), keystrokes(fmt.Sprint(i+1), "gjG", "tab", "G", "tab", "/", "e", "esc", "esc"))
+				keys := keystrokes(fmt.Sprint(i+1), "gjG", "tab", "G", "tab", "/", "e", "esc", "esc")
+				benchmark(b, u, tab.title(), keys)
 			}
 		})
 	}

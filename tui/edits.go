@@ -6,10 +6,11 @@ import (
 	"holdfast/core/safefile"
 )
 
+const saveJob jobName = "save"
+
 const (
-	saveJob  jobName = "save"
-	maxUndo          = 50
-	undoHint         = "Press u to undo."
+	maxUndo  = 50
+	undoHint = "Press u to undo."
 )
 
 // edits saves the user's changes and undoes them. Keys wait for an edit, so edits come one at a time.

@@ -97,7 +97,7 @@ func describeCues(theme *widget.Theme, file *lessons.File, line int) string {
 	if !comes {
 		return "This line alone is never given as a reminder."
 	}
-	lines := []string{theme.Title.Render("What calls it up") + theme.Muted.Render(" ("+cues.Range.String()+")")}
+	lines := []string{theme.Title.Render("What calls it up") + theme.Muted.Render(" ("+cues.String()+")")}
 	addList := func(lead string, cues []string) {
 		var styled []string
 		for _, cue := range cues {

@@ -29,6 +29,7 @@ type loader struct {
 type loaded struct {
 	session      *session.Session // It is nil until the open session has been read.
 	snapshot     *snapshot.Snapshot
+	ranking      bool // The snapshot is an empty stand-in, because the real one is still being built.
 	live         bool
 	hooksMissing bool
 	err          error
@@ -57,11 +58,20 @@ func (l *loader) showProgress() {
 const progressInterval = 50 * time.Millisecond
 
 // reload reads what has changed: the transcript's new bytes, the marks and the config.
+// A session's first load skips the snapshot, which takes longer than reading, so that the transcript shows sooner.
 func (l *loader) reload() {
 	m, follower, current, asOf := l.m, l.follower, l.project, l.asOf
 	editsSaved := m.edits.saved
+	isFirst := l.session == nil
 	m.jobs.start(loadJob, func() result {
-		now, current, files := load(current, follower, asOf)
+		now, current, files := load(current, follower)
+		if now.session != nil {
+			now.ranking = isFirst
+			now.snapshot = &snapshot.Snapshot{}
+			if !isFirst {
+				now.snapshot = snapshotAsOf(now.session, asOf)
+			}
+		}
 		return func() {
 			if l.follower != follower { // A load of the newer session follows.
 				return
@@ -75,6 +85,9 @@ func (l *loader) reload() {
 			l.watch(l.transcriptPath(), files)
 			m.active.refresh()
 			m.edits.markShown(editsSaved)
+			if now.ranking {
+				l.reload()
+			}
 		}
 	})
 }
@@ -91,7 +104,7 @@ func (l *loader) transcriptPath() string {
 }
 
 // load reads the session, or with no follower only the project. It also returns the files to watch.
-func load(current *project.Project, follower *session.Follower, asOf int) (loaded, *project.Project, []string) {
+func load(current *project.Project, follower *session.Follower) (loaded, *project.Project, []string) {
 	var now loaded
 	var files []string
 	if follower == nil {
@@ -105,10 +118,6 @@ func load(current *project.Project, follower *session.Follower, asOf int) (loade
 		liveFile := s.LiveFile()
 		now.live = liveFile != ""
 		files = []string{liveFile, s.MarksPath()}
-		if asOf > 0 {
-			s = s.At(asOf)
-		}
-		now.snapshot = new(s.Snapshot())
 	}
 	now.hooksMissing = !setup.Installed(current.Env, current.Root)
 	if now.hooksMissing { // Watch the settings, so that the warning goes once the hooks are installed.
@@ -119,6 +128,13 @@ func load(current *project.Project, follower *session.Follower, asOf int) (loade
 		}
 	}
 	return now, current, append(files, current.Watched()...)
+}
+
+func snapshotAsOf(s *session.Session, line int) *snapshot.Snapshot {
+	if line > 0 {
+		s = s.At(line)
+	}
+	return new(s.Snapshot())
 }
 
 // whyNoSession is what a tab shows when it needs a session and has none.

@@ -108,7 +108,8 @@ func (t *reviewTab) sync() {
 }
 
 func (t *reviewTab) loading() bool {
-	return t.m.jobs.running(leftOutJob) || t.m.data.session == nil && t.m.jobs.running(loadJob)
+	incomplete := t.m.data.session == nil || t.m.data.ranking
+	return t.m.jobs.running(leftOutJob) || incomplete && t.m.jobs.running(loadJob)
 }
 
 // toggleLeftOut starts the list at the nearest miss. On the way back, the snapshot shows the transcript's place.

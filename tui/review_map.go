@@ -13,10 +13,10 @@ import (
 	"holdfast/tui/widget"
 )
 
-const (
-	mapJob       jobName = "map"
-	wideMapWidth         = 130 // From this width on, the map has its whole legend beside it.
-)
+const mapJob jobName = "map"
+
+// wideMapWidth is the width from which the map has its whole legend beside it.
+const wideMapWidth = 130
 
 // These marks differ in shape, so that the map reads without colour. A taller bar means that more is carried.
 const (
@@ -61,7 +61,7 @@ func mapLegend(theme *widget.Theme, width int) string {
 // update counts the cells again when the snapshot or the window's width has changed.
 func (s *sessionMap) update(m *Model) {
 	key := mapKey{m.data.snapshot, m.width}
-	if key == s.requested || m.data.session == nil {
+	if key == s.requested || m.data.session == nil || m.data.ranking {
 		return
 	}
 	s.requested = key

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/redact"
 	"holdfast/core/safefile"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
@@ -211,5 +212,6 @@ func (t *reviewTab) draftLesson() {
 		}
 		draft = session.QuoteOf(e)
 	}
+	draft = redact.Shared(draft) // The lessons file is committed, so unnamed keys are removed too.
 	t.m.lessons.askNewLesson("", true, text.Clip(text.OneLine(draft), maxDraftLength))
 }

@@ -12,7 +12,7 @@ import (
 
 // followFocusedPane moves the other pane's cursor when the focused pane's cursor has moved.
 func (t *reviewTab) followFocusedPane() {
-	if t.transcript.list.Count == 0 {
+	if t.transcript.list.Count == 0 || t.m.data.ranking {
 		return
 	}
 	if t.focus == 0 && t.transcript.selectedLine() != t.transcriptLine {

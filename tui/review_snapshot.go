@@ -94,6 +94,9 @@ func (p *snapshotPane) pane(m *Model) pane {
 func (p *snapshotPane) show(m *Model) {
 	snap := m.data.snapshot
 	p.carried.list.Empty = "Nothing would be carried yet."
+	if m.data.ranking {
+		p.carried.list.Empty = "Working out what would be carried…"
+	}
 	p.carried.set(snap.Items, itemRows(m.theme, fromSnapshotItems(snap.Items)))
 	p.raw.NoCursor = true
 	p.raw.Set(widget.Paragraphs(strings.Split(snap.Text, "\n")))

@@ -11,7 +11,7 @@ import (
 // This file draws the lines below Review's panes.
 
 func (t *reviewTab) status() (left, right string) {
-	if t.m.data.session == nil {
+	if t.m.data.session == nil || t.m.data.ranking {
 		return "", ""
 	}
 	return t.reason(), t.meter()

@@ -161,3 +161,20 @@ func TestKeysWorkWhileASessionLoads(t *testing.T) {
 	u.sees("Reading the session…").send(keystrokes("?")[0])
 	u.sees("Help").wait().press("esc").isOn("Keep the old URLs")
 }
+
+func TestTheTranscriptShowsBeforeTheSnapshotAndClaimsNothingYet(t *testing.T) {
+	u := newUser(t, checkout)
+	u.launch(120, 30)
+	for u.m.data.session == nil {
+		u.receive(<-u.messages)
+	}
+	u.isOn("Keep the old URLs").sees("Working out").cannotSee("not carried").cannotSee("left out ▁")
+	u.hurry("p").sees("Pinned L").cannotSee("Working out")
+}
+
+func TestALessonDraftedFromALineLosesUnnamedKeys(t *testing.T) {
+	const random = "q7Xw2LmZ9vRt4KpB8sNd3HyC6fGj1UeA"
+	u := newUser(t, func(s *fake.Session) { s.User("Staging always wants " + random) })
+	u.open(120, 30).press("r", "enter")
+	u.finds(u.read(lessonsFile), "Staging always wants").misses(u.read(lessonsFile), random)
+}

@@ -19,10 +19,9 @@ import (
 
 // This file is the search across sessions.
 
-const (
-	searchJob  jobName = "search"
-	maxMatches         = 100
-)
+const searchJob jobName = "search"
+
+const maxMatches = 100
 
 type searchState struct {
 	query   string

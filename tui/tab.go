@@ -29,6 +29,8 @@ type tab interface {
 	status() (left, right string)
 	// refresh is called when the tab is shown, and when the files, the size or the theme have changed.
 	refresh()
+	// loading reports whether keys that act on the selection must wait, because the selection is about to change.
+	loading() bool
 
 	// baseTab has defaults for the methods below.
 
@@ -36,8 +38,6 @@ type tab interface {
 	help() []string
 	// sync is called after every message. It starts the jobs for what has come under the cursor or into view.
 	sync()
-	// loading reports whether keys that act on the selection must wait, because the selection is about to change.
-	loading() bool
 	// cancel leaves one mode of the tab when the user presses esc.
 	cancel()
 	// forgetSession is called before another session is opened.
@@ -72,7 +72,6 @@ type baseTab struct {
 
 func (b *baseTab) help() []string { return nil }
 func (b *baseTab) sync()          {}
-func (b *baseTab) loading() bool  { return false }
 func (b *baseTab) cancel()        {}
 func (b *baseTab) forgetSession() {}
 func (b *baseTab) base() *baseTab { return b }

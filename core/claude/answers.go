@@ -25,7 +25,7 @@ var (
 )
 
 // rejection emits the reason that the user typed on refusing a call. Any other error is the text of a tool or a hook.
-func (d *Decoder) rejection(output []byte, callID key) {
+func (d *decoder) rejection(output []byte, callID key) {
 	if kind := str(d.record, "toolDenialKind"); kind != "" && kind != "user-rejected" {
 		return
 	}
@@ -56,7 +56,7 @@ func reasonIn(output []byte) string {
 }
 
 // answers emits what the user picked or typed for each question of AskUserQuestion.
-func (d *Decoder) answers(outcome *value, callID key) {
+func (d *decoder) answers(outcome *value, callID key) {
 	outcome.GetObject("answers").Visit(func(name []byte, given *value) {
 		question := string(name)
 		chosen := strings.TrimSpace(string(joinText(given)))

@@ -13,7 +13,7 @@ type tree struct {
 	nodes     []treeNode
 	byID      map[key]node
 	tip       node // This is the last record in which the conversation went on.
-	compacted bool
+	pastStart bool // The first prompt can no longer be rewound: a compaction hides it, or the links are broken.
 }
 
 type treeNode struct {
@@ -50,7 +50,7 @@ func (t *tree) add(record *entry) (at node, isCopy bool) {
 
 func (t *tree) parentOf(record *entry) node {
 	if record.role == boundaryRecord {
-		t.compacted = true
+		t.pastStart = true
 		return t.find(record.parent, t.tip)
 	}
 	parent, found := t.byID[record.parent]
@@ -59,7 +59,7 @@ func (t *tree) parentOf(record *entry) node {
 		return parent
 	case record.parent != 0:
 		return t.insert(record.parent, treeNode{parent: t.tip, missing: true})
-	case t.compacted: // A compaction hides the first prompt from a rewind, so this is a broken link.
+	case t.pastStart:
 		return t.tip
 	}
 	return rootNode

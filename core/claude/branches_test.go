@@ -63,6 +63,7 @@ func TestBranches(t *testing.T) {
 			reply("d", "e")}, ""},
 		"a partial summary":           {lines{compacted("fork", "c", partial), linked("c", "d", user("d"))}, ""},
 		"a new root after compacting": {lines{compacted("rb", "c", boundary), linked("", "d", user("d"))}, ""},
+		"replies without links":       {lines{reply("", "rc"), linked("", "d", user("d")), reply("", "rd")}, ""},
 		"old records again":           {lines{start[0], start[1], linked("ra", "c", user("c"))}, ""},
 		"parallel calls": {lines{
 			linked("rb", "1", bash("1")), linked("1", "2", bash("2")), linked("2", "r2", failure("2", refused+"no")),

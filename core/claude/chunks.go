@@ -21,31 +21,31 @@ const (
 	chunkSize = 256 << 10
 )
 
-// A Chunk is whole lines. Only the last chunk of a file can end without a newline.
-type Chunk struct {
+// A fileChunk is whole lines. Only the last chunk of a file can end without a newline.
+type fileChunk struct {
 	Data   []byte
 	Offset int64
 }
 
-// Chunks cuts a file into chunks, from an offset at which a line starts.
-type Chunks struct {
+// A chunkReader cuts a file into chunks, from an offset at which a line starts.
+type chunkReader struct {
 	File   io.ReaderAt
 	Offset int64
 }
 
 // Next reads the next chunk into buffer, which it grows as needed. At the end it returns io.EOF.
 // A line over MaxLine comes as a short line that is no record.
-func (c *Chunks) Next(buffer *[]byte) (Chunk, error) {
+func (c *chunkReader) Next(buffer *[]byte) (fileChunk, error) {
 	if cap(*buffer) == 0 {
 		*buffer = make([]byte, chunkSize)
 	}
 	data := (*buffer)[:min(cap(*buffer), chunkSize)]
 	n, err := c.File.ReadAt(data, c.Offset)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return Chunk{}, err
+		return fileChunk{}, err
 	}
 	if n == 0 {
-		return Chunk{}, io.EOF
+		return fileChunk{}, io.EOF
 	}
 	length := int64(bytes.LastIndexByte(data[:n], '\n') + 1)
 	if length == 0 {
@@ -55,7 +55,7 @@ func (c *Chunks) Next(buffer *[]byte) (Chunk, error) {
 }
 
 // longLine measures a line before it reads it, so that the buffer grows once and only if the line is wanted.
-func (c *Chunks) longLine(buffer *[]byte) (Chunk, error) {
+func (c *chunkReader) longLine(buffer *[]byte) (fileChunk, error) {
 	var length int64
 	ending := ""
 	window := (*buffer)[:min(cap(*buffer), chunkSize)]
@@ -71,7 +71,7 @@ func (c *Chunks) longLine(buffer *[]byte) (Chunk, error) {
 			break
 		}
 		if err != nil {
-			return Chunk{}, err
+			return fileChunk{}, err
 		}
 	}
 	if length > MaxLine {
@@ -80,26 +80,26 @@ func (c *Chunks) longLine(buffer *[]byte) (Chunk, error) {
 	*buffer = slices.Grow((*buffer)[:0], int(length))
 	n, err := c.File.ReadAt((*buffer)[:length], c.Offset)
 	if n == 0 || err != nil && !errors.Is(err, io.EOF) {
-		return Chunk{}, cmp.Or(err, io.EOF)
+		return fileChunk{}, cmp.Or(err, io.EOF)
 	}
 	return c.advance((*buffer)[:n], int64(n)), nil
 }
 
-func (c *Chunks) advance(data []byte, length int64) Chunk {
+func (c *chunkReader) advance(data []byte, length int64) fileChunk {
 	c.Offset += length
-	return Chunk{data, c.Offset - length}
+	return fileChunk{data, c.Offset - length}
 }
 
 // decodeInOrder decodes a file from an offset on, on all cores. It calls use for one batch at a time, in file order.
 func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func(*batch)) error {
 	var (
 		reading sync.Mutex
-		chunks  = Chunks{file, offset}
+		chunks  = chunkReader{file, offset}
 		using   sync.Mutex
 		decoded = map[int64]*batch{} // These batches wait for an earlier one. The key is where they start.
 		used    = offset
 	)
-	read := func(buffer *[]byte) (chunk Chunk, end int64, err error) {
+	read := func(buffer *[]byte) (chunk fileChunk, end int64, err error) {
 		reading.Lock()
 		defer reading.Unlock()
 		chunk, err = chunks.Next(buffer)
@@ -121,12 +121,13 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 		}
 	}
 	return parallel.Workers(int((file.Size()-offset)/chunkSize), func() error {
-		d := decoders.Get().(*Decoder)
+		d := decoders.Get().(*decoder)
 		defer decoders.Put(d)
 		d.toolText = toolText
 		defer func() {
 			d.toolText = false
 			d.known = transcript.Meta{}
+			d.said = dialogue{}
 		}()
 		for {
 			chunk, end, err := read(&d.buffer)

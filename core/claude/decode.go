@@ -16,11 +16,11 @@ import (
 
 var (
 	newline  = []byte("\n")
-	decoders = sync.Pool{New: func() any { return new(Decoder) }}
+	decoders = sync.Pool{New: func() any { return new(decoder) }}
 )
 
-// A Decoder turns lines into entries. It reuses its memory, so each goroutine needs its own.
-type Decoder struct {
+// A decoder turns lines into entries. It reuses its memory, so each goroutine needs its own.
+type decoder struct {
 	scanner  fastjson.Scanner
 	buffer   []byte
 	out      batch
@@ -28,7 +28,7 @@ type Decoder struct {
 	actions  map[key]transcript.Action // These are the actions of the current chunk's calls.
 
 	known       transcript.Meta // Earlier chunks have settled this much.
-	lastReply   string
+	said        dialogue
 	offset      int64 // The current line starts here.
 	callsOnLine uint16
 	record      *value
@@ -36,7 +36,7 @@ type Decoder struct {
 	from        sender // The current record's message came from here.
 }
 
-func (d *Decoder) decodeChunk(chunk Chunk) batch {
+func (d *decoder) decodeChunk(chunk fileChunk) batch {
 	d.out = batch{entries: d.out.entries[:0], meta: d.known}
 	d.offset = chunk.Offset
 	if d.actions == nil {
@@ -56,19 +56,11 @@ func (d *Decoder) decodeChunk(chunk Chunk) batch {
 }
 
 // meta returns what these lines say about the session as a whole.
-func (d *Decoder) meta(lines []byte) transcript.Meta { return d.decodeChunk(Chunk{Data: lines}).meta }
-
-// summaries returns a key for each summary of the main conversation in these lines. A copy has the same key.
-func (d *Decoder) summaries(lines []byte) (keys []string) {
-	for _, e := range d.decodeChunk(Chunk{Data: lines}).entries {
-		if e.role == summaryText && !e.event.Sidechain {
-			keys = append(keys, e.event.ID+e.event.Text)
-		}
-	}
-	return keys
+func (d *decoder) meta(lines []byte) transcript.Meta {
+	return d.decodeChunk(fileChunk{Data: lines}).meta
 }
 
-func (d *Decoder) decode(record *value) {
+func (d *decoder) decode(record *value) {
 	d.record = record
 	d.sidechain = record.GetBool("isSidechain")
 	d.from = fromUnknown
@@ -94,7 +86,7 @@ func (d *Decoder) decode(record *value) {
 }
 
 // position says where a record stands in the tree of the conversation.
-func (d *Decoder) position(record *value) entry {
+func (d *decoder) position(record *value) entry {
 	e := entry{id: keyOf(record.GetStringBytes("uuid")), parent: keyOf(record.GetStringBytes("parentUuid"))}
 	switch {
 	case d.sidechain || e.id == 0:
@@ -109,20 +101,22 @@ func (d *Decoder) position(record *value) entry {
 		}
 	case record.GetBool("isCompactSummary") || !record.Exists("parentUuid"):
 		e.role = boundaryRecord
+	case is(record, "type", "assistant"): // A reply cannot start a conversation, so its link is broken.
+		e.role = boundaryRecord
 	}
 	return e
 }
 
-func (d *Decoder) add(e entry) {
+func (d *decoder) add(e entry) {
 	e.line = int32(d.out.lines)
 	d.out.entries = append(d.out.entries, e)
 }
 
 // emit adds an event of the current record.
-func (d *Decoder) emit(e transcript.Event) { d.emitAs(plainEvent, 0, e) }
+func (d *decoder) emit(e transcript.Event) { d.emitAs(plainEvent, 0, e) }
 
 // emitAs adds an event with a role, and with the id of the tool call that it is about, if any.
-func (d *Decoder) emitAs(role role, callID key, e transcript.Event) {
+func (d *decoder) emitAs(role role, callID key, e transcript.Event) {
 	e.Offset = d.offset
 	e.Sidechain = d.sidechain
 	e.ID = str(d.record, "uuid")
@@ -137,18 +131,19 @@ func (d *Decoder) emitAs(role role, callID key, e transcript.Event) {
 }
 
 // offerMaskedTitle keeps a secret out of the title. A list of sessions reads titles without assembling events.
-func (d *Decoder) offerMaskedTitle(e transcript.Event) {
-	if e.Kind == transcript.Reply {
-		d.lastReply = e.Text
-	}
-	if e.Kind == transcript.Prompt && d.out.meta.TitleRank() < transcript.TitleFromRequest {
-		e.Text = redact.Answer(d.lastReply, e.Text)
+func (d *decoder) offerMaskedTitle(e transcript.Event) {
+	if d.out.meta.TitleRank() < transcript.TitleFromRequest {
+		secrets := d.said.secretsIn(&e)
+		if e.Kind == transcript.Prompt {
+			secrets = append(secrets, redact.Distinctive(e.Text)...)
+		}
+		e.Text = newMasker(secrets, 0).Replace(e.Text)
 	}
 	d.offerTitle(&e)
 }
 
 // emitCall adds the tool call that a tool_use block holds.
-func (d *Decoder) emitCall(block *value, call *transcript.Call) {
+func (d *decoder) emitCall(block *value, call *transcript.Call) {
 	id := keyOf(block.GetStringBytes("id"))
 	d.actions[id] = call.Action
 	e := transcript.Event{Kind: transcript.ToolCall, Call: call, CallIndex: d.callsOnLine}
@@ -163,12 +158,12 @@ func (d *Decoder) emitCall(block *value, call *transcript.Call) {
 }
 
 // emitResult adds the result that a tool_result block holds, after any words of the user's that came with it.
-func (d *Decoder) emitResult(block *value, result *transcript.Result) {
+func (d *decoder) emitResult(block *value, result *transcript.Result) {
 	id := keyOf(block.GetStringBytes("tool_use_id"))
 	result.Offset = d.offset
 	ended := entry{role: toolResult, id: id, result: result}
 	if d.toolText {
-		ended.event = &transcript.Event{Output: string(joinText(block.Get("content")))}
+		ended.event = &transcript.Event{Output: unwrapError(string(joinText(block.Get("content"))))}
 	}
 	if block.GetBool("is_error") {
 		d.rejection(joinText(block.Get("content")), id)
@@ -178,13 +173,7 @@ func (d *Decoder) emitResult(block *value, result *transcript.Result) {
 	d.add(ended)
 }
 
-// actionOf is the action of the call that a tool_result block answers. A call in another chunk is not known.
-func (d *Decoder) actionOf(block *value) (action transcript.Action, known bool) {
-	action, known = d.actions[keyOf(block.GetStringBytes("tool_use_id"))]
-	return action, known
-}
-
-func (d *Decoder) assistant(record *value) {
+func (d *decoder) assistant(record *value) {
 	reply := record.Get("message")
 	if is(reply, "model", "<synthetic>") || record.GetBool("isApiErrorMessage") {
 		return
@@ -217,7 +206,7 @@ func contextTokens(usage *value) int {
 	return request.GetInt("input_tokens") + cached
 }
 
-func (d *Decoder) system(record *value) {
+func (d *decoder) system(record *value) {
 	if !is(record, "subtype", "compact_boundary") {
 		return
 	}
@@ -229,7 +218,7 @@ func (d *Decoder) system(record *value) {
 	}})
 }
 
-func (d *Decoder) attachment(attachment *value) {
+func (d *decoder) attachment(attachment *value) {
 	switch string(attachment.GetStringBytes("type")) {
 	case "queued_command":
 		d.midTurnMessage(attachment)
@@ -261,9 +250,10 @@ func hookEvent(attachment *value) transcript.HookEvent {
 	return transcript.OtherHook
 }
 
-func (d *Decoder) hookOutput(attachment *value) {
+func (d *decoder) hookOutput(attachment *value) {
 	for _, block := range blocks(attachment.Get("content")) {
-		e := transcript.Event{Kind: transcript.HookOutput, Hook: hookEvent(attachment), About: str(attachment, "hookName")}
+		e := transcript.Event{Kind: transcript.HookOutput, Hook: hookEvent(attachment)}
+		e.About = str(attachment, "hookName")
 		e.Text, e.Cut = unwrapPreview(string(blockText(block)))
 		if e.Text != "" || e.Cut {
 			d.emit(e)

@@ -23,9 +23,9 @@ type Detail struct {
 
 // A File is an open transcript from which details are read.
 type File struct {
-	chunks  Chunks
+	chunks  chunkReader
 	close   func() error
-	decoder Decoder
+	decoder decoder
 }
 
 // Open opens a transcript for Detail.
@@ -35,8 +35,8 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoder := Decoder{toolText: true, buffer: make([]byte, firstRead)}
-	return &File{chunks: Chunks{File: file}, close: file.Close, decoder: decoder}, nil
+	d := decoder{toolText: true, buffer: make([]byte, firstRead)}
+	return &File{chunks: chunkReader{File: file}, close: file.Close, decoder: d}, nil
 }
 
 // Close closes the file.
@@ -73,7 +73,7 @@ func (f *File) find(offset int64, wanted func(*entry) bool) (entry, error) {
 		return entry{}, fmt.Errorf("the transcript has changed: %w", err)
 	}
 	line, _, _ := bytes.Cut(chunk.Data, newline)
-	for _, e := range f.decoder.decodeChunk(Chunk{Data: line}).entries {
+	for _, e := range f.decoder.decodeChunk(fileChunk{Data: line}).entries {
 		if wanted(&e) {
 			return e, nil
 		}

@@ -94,7 +94,7 @@ func jobEndInOutcome(outcome *value) (end transcript.Event, ended bool) {
 }
 
 // workAttachment decodes an attachment that reports on jobs or tasks. It ignores all others.
-func (d *Decoder) workAttachment(attachment *value) {
+func (d *decoder) workAttachment(attachment *value) {
 	switch string(attachment.GetStringBytes("type")) {
 	case "task_reminder":
 		// Most reminders are empty, and an empty one does not show that a task was done.

@@ -15,7 +15,7 @@ import (
 const maxValues = 500_000
 
 // line decodes every whole record on a line, and reports whether the line held nothing else.
-func (d *Decoder) line(line []byte) (whole bool) {
+func (d *decoder) line(line []byte) (whole bool) {
 	if d.out.meta.LaunchDir != "" && d.skip(line) {
 		return true
 	}
@@ -41,7 +41,7 @@ func (d *Decoder) line(line []byte) (whole bool) {
 }
 
 // records decodes the records in data up to the first error, and reports whether there was none.
-func (d *Decoder) records(data []byte) bool {
+func (d *decoder) records(data []byte) bool {
 	if tooManyValues(data) {
 		return false
 	}
@@ -58,7 +58,7 @@ func (d *Decoder) records(data []byte) bool {
 
 // skip reports whether a line is plainly one whole record of a type that takes many bytes and says nothing, so that
 // it needs no parsing. The type must stand before any nested object. Other unknown types are parsed, then ignored.
-func (d *Decoder) skip(line []byte) bool {
+func (d *decoder) skip(line []byte) bool {
 	const typeWithin = 1024
 	if len(line) == 0 || line[0] != '{' {
 		return false
@@ -76,7 +76,7 @@ func (d *Decoder) skip(line []byte) bool {
 
 // placeProgress puts a progress record in the tree, since the next record may name it as its parent.
 // It reports false if the ids are not where Claude Code writes them.
-func (d *Decoder) placeProgress(line, outer []byte) bool {
+func (d *decoder) placeProgress(line, outer []byte) bool {
 	const uuidKey = `"uuid":"`
 	parent, found := bytes.CutPrefix(outer, []byte(`"parentUuid":"`))
 	parent, rest, _ := bytes.Cut(parent, []byte(`"`))

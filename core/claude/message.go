@@ -14,6 +14,7 @@ import (
 const (
 	planHandOver = "Implement the following plan:\n"
 	planFeedback = "\nUser feedback on this plan:"
+	planAdvice   = "\nIf you need specific details from before exiting plan mode"
 	interruption = "[Request interrupted by user"
 )
 
@@ -46,7 +47,7 @@ func hidden(text string) part { return part{hiddenMessage, transcript.Event{Text
 
 func (p *part) isTyped() bool { return p.Kind == transcript.Prompt && p.Via == transcript.Typed }
 
-func (d *Decoder) user(record *value) {
+func (d *decoder) user(record *value) {
 	content := record.Get("message", "content")
 	list := content.GetArray()
 	results := 0
@@ -73,7 +74,7 @@ func (d *Decoder) user(record *value) {
 }
 
 // midTurnMessage reads a message that left the queue while the model worked.
-func (d *Decoder) midTurnMessage(attachment *value) {
+func (d *decoder) midTurnMessage(attachment *value) {
 	d.from = senderOf(attachment)
 	for _, p := range splitMessage(attachment.Get("prompt"), d.from) {
 		if p.isTyped() {
@@ -86,7 +87,7 @@ func (d *Decoder) midTurnMessage(attachment *value) {
 	}
 }
 
-func (d *Decoder) queueOperation(record *value) {
+func (d *decoder) queueOperation(record *value) {
 	parts := splitMessage(record.Get("content"), senderOf(record))
 	switch str(record, "operation") {
 	case "enqueue":
@@ -105,7 +106,7 @@ func (d *Decoder) queueOperation(record *value) {
 	}
 }
 
-func (d *Decoder) enqueue(p part) {
+func (d *decoder) enqueue(p part) {
 	switch {
 	case p.Kind == transcript.JobEnd || p.Kind == transcript.Automated:
 		d.emitAs(enqueuedMessage, 0, p.Event)
@@ -148,7 +149,9 @@ func classify(said string, from sender) []part {
 		_, said, _ = strings.Cut(said, "]")
 		said = strings.TrimSpace(said)
 		if said == "" {
-			return []part{aside(plainEvent, "interrupted")}
+			p := aside(plainEvent, "interrupted")
+			p.Via = transcript.Interruption
+			return []part{p}
 		}
 	}
 	if said == "" {
@@ -181,6 +184,7 @@ func classify(said string, from sender) []part {
 // handedOverPlan separates Claude's plan from what the user typed on approving it.
 func handedOverPlan(said string) []part {
 	plan, feedback, _ := strings.Cut(said, planFeedback)
+	plan, _, _ = strings.Cut(plan, planAdvice)
 	parts := []part{{turnEvent, transcript.Event{Kind: transcript.Plan, Text: strings.TrimSpace(plan)}}}
 	feedback = strings.TrimSpace(feedback)
 	if feedback != "" {

@@ -10,7 +10,7 @@ import (
 )
 
 // readMeta takes from a record what it says about the session as a whole.
-func (d *Decoder) readMeta(record *value) {
+func (d *decoder) readMeta(record *value) {
 	meta := &d.out.meta
 	switch string(record.GetStringBytes("type")) {
 	case "user":
@@ -59,7 +59,7 @@ func driver(record *value) transcript.Driver {
 }
 
 // offerTitle takes from an event what it says about the session as a whole: its time, and perhaps a title.
-func (d *Decoder) offerTitle(e *transcript.Event) {
+func (d *decoder) offerTitle(e *transcript.Event) {
 	meta := &d.out.meta
 	if e.Sidechain {
 		return
@@ -72,7 +72,7 @@ func (d *Decoder) offerTitle(e *transcript.Event) {
 		if isRequest(e.Via) && meta.TitleRank() < transcript.TitleFromRequest {
 			meta.OfferTitle(e.Text, rankUnlessSmallTalk(e.Text, transcript.TitleFromRequest))
 		}
-	case startsWork(e):
+	case startsWork(e), e.Kind == transcript.Automated:
 		meta.OfferTitle(e.Text, transcript.TitleFromCommand)
 	case e.Kind != transcript.Reply && e.Kind != transcript.ToolCall:
 		return // Opening a session and typing /exit does not make it the newest.
@@ -98,9 +98,10 @@ func startsWork(e *transcript.Event) bool {
 
 // Small talk is made of these words, and these phrases in scripts that do not put spaces between words.
 const (
-	smallWords = " hi hello hey there claude good morning afternoon evening how are you u doing what s up thanks thank" +
-		" yes yeah no ok okay sure please continue proceed resume go on ahead keep going do it let us start again" +
-		" test testing ping can hear me i m am back a an the this is from where we left off today quick question "
+	smallWords = " hi hello hey there claude good morning afternoon evening how are you u doing what s up" +
+		" thanks thank yes yeah no ok okay sure please continue proceed resume go on ahead keep going do it let us" +
+		" start again test testing ping can hear me i m am back a an the this is from where we left off today" +
+		" quick question "
 	smallPhrases = "こんにちは こんばんは おはよう ございます お疲れ様 おつかれさま よろしく お願いします お願いいたします " +
 		"ありがとう 続けて 続きを ください です はい テスト 你好 您好 早上好 在吗 谢谢 继续 好的 안녕하세요 감사합니다 계속"
 )

@@ -135,8 +135,12 @@ func readError(result *transcript.Result, data []byte) {
 	if line == "" && result.ExitCode == 0 {
 		line, _, _ = strings.Cut(output, "\n")
 	}
-	line = strings.TrimPrefix(strings.TrimSpace(line), "<tool_use_error>")
-	result.Failure = strings.Clone(strings.TrimSuffix(line, "</tool_use_error>"))
+	result.Failure = strings.Clone(unwrapError(strings.TrimSpace(line)))
+}
+
+// unwrapError takes Claude Code's tags off a tool's error.
+func unwrapError(output string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(output, "<tool_use_error>"), "</tool_use_error>")
 }
 
 func setExitCode(result *transcript.Result, digits string) {
@@ -146,18 +150,22 @@ func setExitCode(result *transcript.Result, digits string) {
 	result.Killed = slices.Contains([]int{124, 129, 130, 137, 141, 143, 144}, code)
 }
 
-// edges returns the two ends of an output. The second end starts on a whole line.
+// edges returns the two ends of an output. It cuts between lines, or else where no secret is split.
 func edges(output []byte) string {
 	if len(output) <= 2*outputEdge {
 		return string(output)
 	}
 	_, tail, _ := bytes.Cut(output[len(output)-outputEdge:], newline)
+	if end := bytes.LastIndexByte(output[:outputEdge], '\n'); end > outputEdge/2 {
+		return string(output[:end+1]) + string(tail)
+	}
 	return head(output, outputEdge) + "\n" + string(tail)
 }
 
 // findSigns returns the line that best reports a failure, and whether any line reports success.
 func findSigns(output string) (failure string, success bool) {
-	signs, best := allSigns(), len(failureSigns)
+	signs := allSigns()
+	best := len(failureSigns)
 	signFinder().Find(output, func(index, at int) {
 		isFailure := index < len(failureSigns)
 		if isFailure && index >= best || !isFailure && success {
@@ -170,7 +178,8 @@ func findSigns(output string) (failure string, success bool) {
 		}
 		// A linter that only warns prints "3 problems (0 errors, 3 warnings)".
 		if isFailure && !strings.Contains(line, "(0 errors") {
-			best, failure = index, line
+			best = index
+			failure = line
 		}
 		success = success || !isFailure
 	})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"holdfast/core/safefile"
+	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
 
@@ -36,11 +37,11 @@ func Peek(path string) (FileSummary, error) {
 	}
 	defer file.Close()
 	summary := FileSummary{Size: info.Size(), Modified: info.ModTime()}
-	d := decoders.Get().(*Decoder)
+	d := decoders.Get().(*decoder)
 	defer decoders.Put(d)
 	d.buffer = slices.Grow(d.buffer[:0], chunkSize)
 
-	head := Chunks{File: file}
+	head := chunkReader{File: file}
 	for summary.LastDir == "" && head.Offset < peekHead {
 		step := d.buffer[:peekStep:peekStep]
 		chunk, err := head.Next(&step)
@@ -70,17 +71,35 @@ func Peek(path string) (FileSummary, error) {
 	}
 }
 
-// ReadTitle finds a session's title anywhere in its transcript. The title is not masked.
-// After the first real request it decodes only the few lines that can hold a title.
+// mayBePassword matches a word that has both letters and digits, or a long number.
+var mayBePassword = text.Pattern(`[A-Za-z]\S*\d|\d[A-Za-z]|\d{6}`)
+
+// ReadTitle finds a session's title anywhere in its transcript. Pass the title through package redact.
 func ReadTitle(path string) (string, error) {
-	file, _, err := safefile.Open(path)
+	meta, err := findTitle(path)
+	if err != nil || meta.TitleRank() < transcript.TitleFromSummary || !mayBePassword().MatchString(meta.Title()) {
+		return meta.Title(), err
+	}
+	// Claude may have repeated a secret in the title, and only the whole session can tell.
+	r := &Reader{Path: path, unmasked: true}
+	t, err := readAll(r)
 	if err != nil {
 		return "", err
 	}
+	t.Meta = meta
+	maskSecrets(t, r.assembler.secrets)
+	return t.Title(), nil
+}
+
+// findTitle decodes a transcript up to its first real request, and after that only the lines that can hold a title.
+func findTitle(path string) (meta transcript.Meta, err error) {
+	file, _, err := safefile.Open(path)
+	if err != nil {
+		return meta, err
+	}
 	defer file.Close()
-	d := decoders.Get().(*Decoder)
+	d := decoders.Get().(*decoder)
 	defer decoders.Put(d)
-	var meta transcript.Meta
 	var summaries []summaryRecord
 	for data := range allChunks(file, &d.buffer, &err) {
 		for line := range bytes.Lines(data) {
@@ -97,7 +116,7 @@ func ReadTitle(path string) (string, error) {
 		}
 	}
 	if len(summaries) == 0 || meta.TitleRank() > transcript.TitleFromSummary {
-		return meta.Title(), err
+		return meta, err
 	}
 	// Old versions of Claude Code also write the summaries of other sessions into a new session's file.
 	own := map[string]bool{}
@@ -109,7 +128,7 @@ func ReadTitle(path string) (string, error) {
 			meta.OfferTitle(summary.Title, transcript.TitleFromSummary)
 		}
 	}
-	return meta.Title(), err
+	return meta, err
 }
 
 // mayHold searches only the end of a line. A record with a title is short, but it can follow another on one line.
@@ -140,7 +159,7 @@ func addRecordIDs(ids map[string]bool, data []byte) {
 // allChunks yields a file's lines, many at a time. It stores a failure to read in err.
 func allChunks(file io.ReaderAt, buffer *[]byte, err *error) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for chunks := (Chunks{File: file}); ; {
+		for chunks := (chunkReader{File: file}); ; {
 			chunk, readErr := chunks.Next(buffer)
 			if readErr != nil {
 				*err = errors.Join(*err, ignoreEOF(readErr))

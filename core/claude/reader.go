@@ -157,7 +157,7 @@ func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 	}
 	t := a.finish()
 	if !r.unmasked {
-		maskSecrets(t.Events, a.secrets)
+		maskSecrets(t, a.secrets)
 	}
 	return t
 }

@@ -187,11 +187,10 @@ func TestRefusesWhatIsNoTranscript(t *testing.T) {
 	}
 }
 
-func TestPeekAndCount(t *testing.T) {
+func TestPeek(t *testing.T) {
 	s := fake.New("s", "/launch")
 	s.User("first request")
 	s.Compact("auto", `mentions "isCompactSummary"`)
-	replay := string(s.Bytes())
 	s.Run("make", strings.Repeat("x", 2*peekTail))
 	s.Dir, s.Branch = "/elsewhere", "topic"
 	s.User("second request")
@@ -202,10 +201,6 @@ func TestPeekAndCount(t *testing.T) {
 	got, err := Peek(save(t, string(s.Bytes())+`{"type":"ai-title","aiTitle":"the host's"}`))
 	if err != nil || got.Title() != "its name" || got.LaunchDir != "/launch" || got.Branch != "topic" {
 		t.Errorf("%+v, %v", got, err)
-	}
-	if count := CountCompactions(save(t, string(s.Bytes())+replay+user("old host",
-		`"isCompactSummary":true,`))); count != 2 {
-		t.Errorf("%d compactions", count)
 	}
 }
 
@@ -245,8 +240,8 @@ func FuzzRead(f *testing.F) {
 			got.Events[len(got.Events)-1].Text != "the last word" {
 			t.Fatalf("%v\ngot  %s\nwant %s", err, outline(got.Events), outline(want.Events))
 		}
-		if _, err := Peek(path); err != nil || CountCompactions(path) > len(got.Events) {
-			t.Fatal("Peek or CountCompactions disagrees", err)
+		if _, err := Peek(path); err != nil {
+			t.Fatal(err)
 		}
 	})
 }

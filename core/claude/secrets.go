@@ -17,35 +17,42 @@ import (
 const minRepeated = 6
 
 // addNamedSecrets notes the secrets that a prompt gives with their names, as in "the password is ...".
-func (d *Decoder) addNamedSecrets(prompt string) {
+func (d *decoder) addNamedSecrets(prompt string) {
 	for _, secret := range redact.Distinctive(prompt) {
 		d.add(entry{role: namedSecret, event: &transcript.Event{Text: secret}})
 	}
 }
 
-// maskSecrets masks in all events the known secrets, and those that the user gave as answers.
-func maskSecrets(events []transcript.Event, secrets []string) {
-	lastReply := ""
-	for i := range events {
-		e := &events[i]
-		if e.Kind == transcript.Reply && !e.Sidechain {
-			lastReply = e.Text
-		}
-		if e.Speaker() != transcript.User {
-			continue
-		}
-		question := lastReply
-		if e.Via == transcript.Answer {
-			question = e.About
-		}
-		if given := maskedParts(e.Text, redact.Answer(question, e.Text)); given != nil {
-			maskText(e, newMasker(given, 0))
+// A dialogue remembers the last things that were said, since a message may answer any of them.
+type dialogue struct{ earlier, last string }
+
+// secretsIn returns the secrets that an event gives as an answer. It must see the events in order.
+func (d *dialogue) secretsIn(e *transcript.Event) (secrets []string) {
+	switch {
+	case e.Sidechain || e.Kind != transcript.Prompt && e.Kind != transcript.Reply:
+		return nil
+	case e.Via == transcript.Answer:
+		return redact.Given(e.Text, e.About, "")
+	case e.Kind == transcript.Prompt:
+		secrets = redact.Given(e.Text, d.last, d.earlier)
+	}
+	d.earlier = d.last
+	d.last = e.Text
+	return secrets
+}
+
+// maskSecrets masks the named secrets, and those that the user gave as answers, in a whole transcript.
+func maskSecrets(t *transcript.Transcript, secrets []string) {
+	var said dialogue
+	for i := range t.Events {
+		if given := said.secretsIn(&t.Events[i]); given != nil {
+			maskText(&t.Events[i], newMasker(given, 0))
 			secrets = append(secrets, given...)
 		}
 	}
-	if secrets != nil {
-		Mask(events, newMasker(secrets, minRepeated))
-	}
+	masker := newMasker(secrets, minRepeated)
+	Mask(t.Events, masker)
+	t.MaskTitle(masker)
 }
 
 // Mask applies an event's Masker, which may be nil, to other events, such as those of the subagent that it ran.
@@ -58,26 +65,12 @@ func Mask(events []transcript.Event, masker *transcript.Masker) {
 	}
 }
 
-// maskedParts returns the parts of a text that its masked form hides.
-func maskedParts(text, masked string) (parts []string) {
-	if masked == text {
-		return nil
-	}
-	kept := strings.Split(masked, redact.Masked)
-	text = strings.TrimSuffix(strings.TrimPrefix(text, kept[0]), kept[len(kept)-1])
-	for i := 1; i < len(kept)-1; i++ {
-		if kept[i] != "" {
-			var part string
-			part, text, _ = strings.Cut(text, kept[i])
-			parts = append(parts, part)
-		}
-	}
-	return slices.DeleteFunc(append(parts, text), func(part string) bool { return part == "" })
-}
-
 // newMasker masks the secrets that have at least minLength bytes, and any secret where the result of AskUserQuestion
 // quotes it.
 func newMasker(secrets []string, minLength int) *transcript.Masker {
+	if secrets == nil {
+		return nil
+	}
 	// The longest goes first, because one secret may begin with another.
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	var pairs []string
@@ -101,6 +94,7 @@ func maskEvent(e *transcript.Event, masker *transcript.Masker) {
 		call := *e.Call
 		call.Target = masker.Replace(call.Target)
 		call.Body = masker.Replace(call.Body)
+		call.Purpose = masker.Replace(call.Purpose)
 		call.Tasks = maskTasks(call.Tasks, masker)
 		e.Call = &call
 		e.Masker = masker

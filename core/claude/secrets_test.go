@@ -2,7 +2,6 @@ package claude
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -86,9 +85,35 @@ func TestManySecrets(t *testing.T) {
 	}
 }
 
-func TestMaskedParts(t *testing.T) {
-	masked := "use " + redact.Masked + " or " + redact.Masked + "."
-	if got := maskedParts("use one or two.", masked); !slices.Equal(got, []string{"one", "two"}) {
-		t.Errorf("%q", got)
+func TestATitleDoesNotRepeatASecret(t *testing.T) {
+	const secret = "maple" + "442"
+	for _, session := range []lines{
+		{user("log in with " + secret + ", and rotate " + secret + " later")},
+		{user("use " + secret + " to log in"), `{"type":"ai-title","aiTitle":"Try ` + secret + `"}`},
+	} {
+		title, err := ReadTitle(save(t, strings.Join(session, "\n")))
+		if both := title + read(t, session...).Title(); err != nil || title == "" || strings.Contains(both, secret) {
+			t.Errorf("%q, %v", both, err)
+		}
+	}
+}
+
+func TestASecretMayAnswerAnEarlierMessage(t *testing.T) {
+	const secret = "maple" + "442"
+	for _, first := range []string{assistant(`"What is the password?"`), user("I will send the password next")} {
+		got := outline(read(t, first, assistant(`"I will wait."`), user(secret)).Events)
+		if strings.Contains(got, secret) {
+			t.Error(got)
+		}
+	}
+}
+
+func TestAScheduledPromptIsAWeakTitle(t *testing.T) {
+	tick := user(`<scheduled-task name="stock">Compare the stock levels</scheduled-task>`)
+	if got := read(t, tick).Title(); got != "Compare the stock levels" {
+		t.Errorf("alone: %q", got)
+	}
+	if got := read(t, tick, user("Fix the importer")).Title(); got != "Fix the importer" {
+		t.Errorf("before a request: %q", got)
 	}
 }

@@ -41,20 +41,23 @@ var (
 	// userTags wrap something that the user did.
 	userTags = []string{"pasted_content", "command-name", "command-message", "command-args", "bash-input"}
 	// instructionTags wrap what a front end adds to a prompt. It may mark the whole as typed by a person.
-	instructionTags = []string{"system_instruction", "system-instruction"}
+	instructionTags = []string{"system_instruction", "system-instruction", "system"}
 	// hostOpenings begin a text that Claude Code wrote.
 	hostOpenings = []string{
 		"<local-command-", "<bash-stdout>", "<bash-stderr>",
 		"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
 		"Operation stopped by hook", "Unknown skill:", "Unknown slash command:", "[Image: ", "[SYSTEM NOTIFICATION",
+		"Base directory for this skill:",
 	}
 
-	openingTag = text.Pattern(`^<([a-z][a-z0-9_-]*)(\s[^<>]*)?>`)
+	openingTag = text.Pattern(`^<([A-Za-z][\w-]*)(\s[^<>]*)?>`)
 	senderName = text.Pattern(`\s(?:teammate_id|from|name|source)="([^"]*)"`)
 	// agentBanner and hookBanner match a first line that introduces the words of another agent, or of a hook.
 	agentBanner = text.Pattern(
 		`^(?:Another Claude session|A peer session|The coordinator|.* plugin) sent a message.{0,40}:$`)
 	hookBanner = text.Pattern(`^[A-Z][\w:]+ hook (?:feedback|blocking error|stopped continuation)\b`)
+	// requestWords matches the signs that a person wrote a text.
+	requestWords = text.Pattern("[?？`]|ください|请|\\b(?:I|[Mm]y|me|[Ww]e|[Pp]lease|[Ff]ix|[Ww]hy)\\b")
 )
 
 // senderOf reads the fields that say who sent a user record, a queued command or an entry in the queue.
@@ -158,7 +161,7 @@ func cutElement(s string) (e element, rest string, found bool) {
 		return element{}, s, false
 	}
 	content, rest, found := strings.Cut(s[len(opening[0]):], "</"+opening[1]+">")
-	if !found {
+	if !found && relaySender(opening[1]) == fromUnknown { // A long message that is passed on may be cut short.
 		return element{}, s, false
 	}
 	return element{opening[1], opening[2], strings.TrimSpace(content), s[:len(s)-len(rest)]}, rest, true
@@ -209,14 +212,14 @@ func relayedMessage(said string, from sender) (parts []part, found bool) {
 }
 
 // skipBanner returns the text from the first line that starts with a tag, if what comes before could be a banner:
-// one paragraph that asks no question and opens no code block.
+// one paragraph that opens no code block and does not read like a request.
 func skipBanner(said string) string {
 	at := strings.Index(said, "\n<")
 	if at < 0 || strings.HasPrefix(said, "<") {
 		return said
 	}
 	banner := strings.TrimSpace(said[:at])
-	if strings.Contains(banner, "\n\n") || strings.ContainsAny(banner, "?？`") && !strings.HasPrefix(banner, "[") {
+	if strings.Contains(banner, "\n\n") || requestWords().MatchString(banner) && !strings.HasPrefix(banner, "[") {
 		return said
 	}
 	return said[at+1:]

@@ -38,7 +38,7 @@ func outline(events []transcript.Event) string {
 			transcript.Compaction: "compaction", transcript.HookOutput: "hook", transcript.JobEnd: "end",
 			transcript.Aside: "aside", transcript.TaskReminder: "tasks"}[e.Kind]
 		via := [...]string{"typed", "mid-turn", "command", "compact", "rejection", "answer", "agent", "schedule",
-			"program"}[e.Via]
+			"program", ""}[e.Via]
 		words := []string{cmp.Or(kind, via)}
 		add := func(word string, when bool) {
 			if when {

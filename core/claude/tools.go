@@ -72,7 +72,7 @@ func actionOfTool(tool string) transcript.Action {
 	return transcript.Other
 }
 
-func (d *Decoder) call(block *value) {
+func (d *decoder) call(block *value) {
 	input := block.Get("input")
 	call := &transcript.Call{Tool: shared(block, "name")}
 	call.Action = actionOfTool(call.Tool)
@@ -119,9 +119,9 @@ func isInternalFile(path, slug string) bool {
 	return strings.Contains(path, "claude") && internalFolder().MatchString(path)
 }
 
-func (d *Decoder) result(block, record *value) {
+func (d *decoder) result(block, record *value) {
 	result := new(transcript.Result)
-	action, known := d.actionOf(block)
+	action, known := d.actions[keyOf(block.GetStringBytes("tool_use_id"))] // A call in another chunk is not known.
 	switch {
 	case block.GetBool("is_error"):
 		output := joinText(block.Get("content"))

@@ -8,13 +8,11 @@ import (
 
 // minGrade is the lowest grade of value that is masked, for each kind of name and each tie.
 var minGrade = [...][literal + 1]grade{
-	//            nearby, adjacent, stated, field, literal
-	notAName:     {never, never, never, never, never},
-	loginName:    {varied, varied, varied, varied, varied},
+	//            loose, adjacent, stated, field, literal
 	weakName:     {never, random, random, random, random},
-	tokenName:    {random, strong, mixed, mixed, mixed},
-	keyName:      {random, strong, mixed, word, identifier},
-	passwordName: {strong, mixed, word, word, english},
+	tokenName:    {never, strong, mixed, mixed, mixed},
+	keyName:      {never, strong, mixed, word, identifier},
+	passwordName: {never, mixed, word, word, english},
 }
 
 // accept adds the value if it looks secret enough for its name and tie, and reports whether it did.
@@ -34,7 +32,7 @@ func (f *finder) accept(n name, g gap, v value, t tie) bool {
 	if v.quote == 0 && (t < field || g == hasSpace) && isAssignment(candidate) {
 		return false
 	}
-	return f.addIf(v, need)
+	return f.addIf(v.Span, need)
 }
 
 // gradeNeeded adjusts minGrade. Above all, a value without quotes may be a variable or a word of the sentence.
@@ -66,13 +64,12 @@ func suitsName(n name, candidate string, t tie) bool {
 		return t >= stated && len(candidate) >= minPINDigits && isNumber(candidate)
 	case n.uncertain && t < field, n.kind == keyName && len(candidate) < minMixedBytes:
 		return false
-	case n.kind == loginName && isRandom(candidate), repeatsName(n, candidate):
+	case repeatsName(n, candidate):
 		return false
 	}
 	// A commit hash or a UUID is a secret only if the text clearly says so.
 	unclear := n.kind == weakName || n.kind == tokenName && len(candidate) < minRandomBytes
-	mayBeID := t == nearby || unclear && !n.upperCase
-	return !mayBeID || !isPublicID(candidate)
+	return !unclear || n.upperCase || !isPublicID(candidate)
 }
 
 func isNumber(s string) bool { return skip(s, 0, len(s), isDigit) == len(s) }
@@ -92,14 +89,15 @@ func isAssignment(word string) bool {
 	return found && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
 }
 
-func (f *finder) addIf(v value, need grade) bool {
+// addIf adds a value that has the grade, and reports whether it did.
+func (f *finder) addIf(v Span, need grade) bool {
 	if !reaches(f.s[v.Start:v.End], need) {
 		return false
 	}
 	if v.End-v.Start >= maxValueBytes {
 		v.End = skip(f.s, v.End, len(f.s), func(c byte) bool { return isBase64Byte(c) || isNameByte(c) })
 	}
-	f.add(v.Span)
+	f.add(v)
 	return true
 }
 
@@ -142,7 +140,7 @@ func endsExpression(s string, at int) bool {
 }
 
 var clauseEnds = []string{
-	"\n", "\r", ".", ",", ";", "|", "#", "(", "\"", "'", "`", "*", "\\n", "and ", "but ",
+	"\n", "\r", ".", ",", ";", "|", "#", "(", "\"", "'", "`", "*", "\\n", "and ", "but ", "so ", "if ", "btw", "now",
 	"。", "、", "，", "（", "です", "だ", "に変更", "でログイン", text.Ellipsis,
 }
 

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,34 +29,34 @@ var (
 	})
 )
 
-// askedFor returns the strongest name that the question asks about, and how closely the answer is tied to it.
-func askedFor(question string) (asked name, t tie) {
+// askedFor returns the strongest name that the question mentions, and whether it asks for that name's value.
+func askedFor(question string) (strongest name, asked bool) {
 	s := behind(question, len(question), questionBytes)
 	stemIndex().Find(text.LowerASCII(s), func(i, at int) {
 		n := readName(s, at, stems()[i])
 		if n.kind == weakName && strings.EqualFold(n.text, "key") {
 			n.kind = tokenName // "Please paste your Stripe key."
 		}
-		if n.uncertain || n.kind < max(tokenName, asked.kind) {
+		if n.uncertain || n.kind < max(loginName, strongest.kind) || n.kind == weakName {
 			return
 		}
-		sentence := sentenceAround(s, n.Span)
 		_, next := nextValue(s, n.End)
 		following := s[next.Start:next.End]
-		isSubject := next.Start != n.End+1 || opensQualifier(following) || endsNoun(following)
+		isSubject := next.Start != n.End+1 || endsNoun(following)
 		isLabel := len(strings.Fields(s)) <= 4 && strings.Trim(s[n.End:], " :：?？は") == ""
-		switch {
-		case isLabel, isSubject && asksForValue().MatchString(sentence):
-			asked, t = n, stated
-		case n.kind > max(tokenName, asked.kind) && (strings.ContainsAny(s, "?？") || asksForValue().MatchString(s)):
-			asked, t = n, nearby
+		isAsked := isLabel || isSubject && asksForValue().MatchString(sentenceAround(s, n.Span))
+		isAsked = isAsked && n.kind >= tokenName
+		if isAsked || n.kind > strongest.kind && (strings.ContainsAny(s, "?？") || asksForValue().MatchString(s)) {
+			strongest = n
+			asked = isAsked
 		}
 	})
-	return asked, t
+	return strongest, asked
 }
 
 // endsNoun reports the words after a name which show that the name is not part of a longer noun.
-var endsNoun = wordSet(`so and or should here please be is`)
+var endsNoun = wordSet(`for of on in at to from that which i you we so and or should here please be is as when if
+	protected asks`)
 
 func sentenceAround(s string, span Span) string {
 	const ends = "\n.?!。？！"
@@ -67,37 +68,43 @@ func sentenceAround(s string, span Span) string {
 	return s[start : span.End+length]
 }
 
-// Answer masks the secret in an answer to a question that asked for one. Other answers come back unchanged.
-// The question may be the end of a longer reply.
-func Answer(question, answer string) string {
-	const shortAnswerWords = 8
-	n, t := askedFor(question)
-	if n.kind < tokenName {
-		return answer
+// Given returns the secrets that a message gives without a name, because what was said before it had the name.
+// The question came directly before the message, and the earlier text, if any, before that.
+// A short message needs no question if its secret is plain to see.
+func Given(message, question, earlier string) (secrets []string) {
+	const shortWords = 8
+	f := finder{s: ahead(message, 0, maxAnswerBytes)}
+	isShort := strings.Count(f.s, " ") < shortWords
+	words := slices.Collect(casualWords(f.s, 0, len(f.s)))
+	if len(words) == 0 && !isShort {
+		return nil
+	}
+	n, asked := askedFor(question)
+	if n.kind == notAName && len(words) > 0 {
+		n, _ = askedFor(earlier)
 	}
 
-	// The leading space lets a quote at the very start open a string.
-	f := finder{s: " " + answer}
-	var values []value
-	for at := 0; at < min(len(f.s), maxAnswerBytes); {
-		_, v := nextValue(f.s, at)
-		if v.End == 0 {
-			at += maxGapBytes
-			continue
-		}
-		values = append(values, v)
-		at = v.next
+	whole := strings.Trim(f.s, " \r\n\"'`“”「」.。です")
+	start := strings.Index(f.s, whole)
+	isOneValue := !strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1))
+	if asked && isOneValue {
+		f.accept(n, hasSpace, value{Span: Span{start, start + len(whole)}}, stated)
 	}
-
-	for _, v := range values {
-		switch {
-		case t == stated && strings.Trim(answer, " \r\n\"'`“”「」.。です") == f.s[v.Start:v.End]:
-			f.accept(n, hasSpace, v, stated)
-		case t == stated && len(values) <= shortAnswerWords && !isPublicID(f.s[v.Start:v.End]):
-			f.accept(n, hasSpace, v, adjacent)
-		default:
-			f.accept(n, hasSpace, v, nearby)
+	for _, word := range words {
+		secret, l := leadOf(f.s, word)
+		if isShort && asked || isOneValue {
+			l = max(l, introduction)
+		}
+		f.addCasual(secret, l, minGradeNear[n.kind][l])
+		if n.pair {
+			f.addCasual(secret, l, minGradeNear[loginName][l])
+		}
+		if isShort {
+			f.addCasual(secret, l, varied)
 		}
 	}
-	return replace(f.s, f.spans)[1:]
+	for _, span := range f.merged() {
+		secrets = append(secrets, f.s[span.Start:span.End])
+	}
+	return secrets
 }

@@ -1,8 +1,11 @@
 package redact
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
-func TestAnswer(t *testing.T) {
+func TestGiven(t *testing.T) {
 	const askPassword = "The migration is ready.\n\nWhat is the database password?"
 	for _, c := range []struct{ question, marked string }{
 		{askPassword, "⟦maple442⟧"},
@@ -26,6 +29,11 @@ func TestAnswer(t *testing.T) {
 		{"DBのパスワードを教えてください。", "⟦marmot⟧です"},
 		{"APIキーは何ですか？", "これです ⟦KEY⟧"},
 		{"请提供数据库密码。", "⟦123456⟧"},
+		{"Which credentials should I log in with?", "admin ⟦maple442⟧"},
+		{"How do I log in?", "bob / ⟦maple442⟧"},
+		{"Do you have the password?", "⟦hunter2⟧"},
+		{"Done.", "try it with jdoe:⟦Winter2031!⟧"},
+		{"Done.", "it works on iPhone15!"},
 		{"Should I reset the password?", "sim"},
 		{"Which password hashing library do you want?", "passlib"},
 		{"What is the password policy?", "strict"},
@@ -35,6 +43,11 @@ func TestAnswer(t *testing.T) {
 		{"I added the password form.", "maple442"},
 		{"What is the branch called?", "maple442"},
 	} {
-		newExample(c.marked).check(t, func(answer string) string { return Answer(c.question, answer) })
+		newExample(c.marked).check(t, func(message string) string {
+			for _, secret := range Given(message, c.question, "") {
+				message = strings.ReplaceAll(message, secret, Masked)
+			}
+			return message
+		})
 	}
 }

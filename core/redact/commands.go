@@ -76,7 +76,7 @@ func (f *finder) passwordFlag(at int, c client) {
 				v.End = v.Start + len(password)
 			}
 		}
-		if !isPortMapping(s[v.Start:v.End]) && f.addIf(v, c.need) {
+		if !isPortMapping(s[v.Start:v.End]) && f.addIf(v.Span, c.need) {
 			return
 		}
 	}
@@ -128,7 +128,7 @@ func (f *finder) pipedPassword(at int) {
 	if strings.HasPrefix(f.s[at:], "chpasswd") {
 		start += strings.IndexByte(f.s[start:end], ':') + 1
 	}
-	f.addIf(value{Span: Span{start, end}}, english)
+	f.addIf(Span{start, end}, english)
 }
 
 var hostAndPort = text.Pattern(`^@(?:(?:tcp|unix)\(|/\w|[\w.-]+:\d{2,5}\b)`)
@@ -148,7 +148,7 @@ func (f *finder) userInfo(at int) {
 		start += scheme + len("://")
 	}
 	user, password, hasPassword := strings.Cut(s[start:at], ":")
-	secret := value{Span: Span{at - len(password), at}}
+	secret := Span{at - len(password), at}
 	port, _, hasPath := strings.Cut(password, "/")
 	switch {
 	case strings.Contains(user, "/"), hasPath && strings.Trim(port, "0123456789") == "":
@@ -156,7 +156,7 @@ func (f *finder) userInfo(at int) {
 	case scheme >= 0:
 		f.addIf(secret, english)
 		if !strings.Contains(user, "@") {
-			f.addIf(value{Span: Span{start, start + len(user)}}, random)
+			f.addIf(Span{start, start + len(user)}, random)
 		}
 	case hasPassword && hostAndPort().MatchString(ahead(s, at, maxNameBytes)):
 		f.addIf(secret, identifier)
@@ -175,7 +175,7 @@ func (f *finder) cookies(at int) {
 			return
 		}
 		end := skip(s, equals+1, maxValueBytes, func(c byte) bool { return isValueByte(c) && c != ';' && !isQuote(c) })
-		f.addIf(value{Span: Span{equals + 1, end}}, mixed)
+		f.addIf(Span{equals + 1, end}, mixed)
 		if byteAt(s, end) != ';' {
 			return
 		}

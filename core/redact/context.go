@@ -11,7 +11,7 @@ import (
 type tie int
 
 const (
-	nearby   tie = iota // the password that I sent you, X
+	loose    tie = iota // the password that I sent you, X
 	adjacent            // password X
 	stated              // the password for staging is X
 	field               // password: X
@@ -19,7 +19,7 @@ const (
 )
 
 // maxWords is how many words after a name are looked at.
-const maxWords = 10
+const maxWords = 20
 
 var (
 	isCopula = wordSet(`is was are were be é es ist est`)
@@ -36,9 +36,6 @@ var (
 
 	typeAnnotation = text.Pattern(`^(?:\??: *[&\w\[\]']+| +string) *(=)`)
 	nextElement    = text.Pattern(`^</\w+>\s*<(?:td|dd|string|value)>`)
-
-	valueFirst = text.Pattern("([!#-&(-_a-~]+)[\"'`]?" +
-		"(?: (?:as|is) (?:(?:the|my|our|your) (?:\\w+ ){0,2})?| ?[が是])$")
 )
 
 // afterName finds the secrets that a name introduces.
@@ -46,14 +43,12 @@ func (f *finder) afterName(n name) {
 	if n.kind == notAName {
 		return
 	}
-	if n.pair && f.loginPair(n) {
+	if n.kind <= loginName {
+		f.near(n.Span, n.kind)
 		return
 	}
-	if f.column(n) {
+	if f.column(n) || n.pair && !n.uncertain && f.near(n.Span, loginName) {
 		return
-	}
-	if n.kind >= tokenName {
-		f.beforeName(n)
 	}
 
 	g, v := nextValue(f.s, skipAnnotation(f.s, n.End))
@@ -65,7 +60,9 @@ func (f *finder) afterName(n name) {
 	if key > 0 && g.has(hasNewline|hasComma|hasQuote) {
 		g, v = nextValue(f.s, key)
 	}
-	f.walk(n, g, v, f.firstTie(n, g, v))
+	if !f.walk(n, g, v, f.firstTie(n, g, v)) && !n.uncertain && !n.digitsOnly {
+		f.near(n.Span, n.kind)
+	}
 }
 
 // skipAnnotation passes over a remark, as in "Password (staging): X", the tags in "<td>Password</td><td>X", and a
@@ -106,11 +103,11 @@ func (f *finder) firstTie(n name, g gap, v value) tie {
 	assigned := g.has(hasColon | hasEquals)
 	switch {
 	case g.has(hasNewline):
-		return nearby
+		return loose
 	case assigned && g.has(hasText|endsQuote):
 		return adjacent
 	case g.has(hasText):
-		return nearby
+		return loose
 	case g.has(hasParticle):
 		return stated
 	case g == hasAngle, assigned && inQuotes:
@@ -126,63 +123,54 @@ func (f *finder) firstTie(n name, g gap, v value) tie {
 	case g == hasSpace && inQuotes, g.has(hasComma) && inQuotes && n.upperCase && byteAt(f.s, n.Start-2) == '(':
 		return stated
 	case g.has(hasComma|hasParen|hasPipe) && !inQuotes:
-		return nearby
-	case n.kind == passwordName && f.followsUser(n):
+		return loose
+	case n.kind == passwordName && followsUser(f.s, n.Start):
 		return stated
 	}
 	return adjacent
 }
 
-// walk tests the values after a name. The tie gets looser with each word, until a word such as "is" renews it.
-func (f *finder) walk(n name, g gap, v value, t tie) {
+// walk tests the values after a name for as long as the words between keep them tied to it.
+// It reports whether the name is settled: it has its value, or it is about something else.
+func (f *finder) walk(n name, g gap, v value, t tie) (settled bool) {
 	s := f.s
 	qualified := false // The words so far only say which secret is meant: "the password for the staging database".
 	for i := 0; i < maxWords && v.End > 0; i++ {
 		if g.has(hasNewline) {
-			f.onNextLine(n, g, v, i == 0 && !g.has(hasComma) || t >= stated)
-			return
+			return f.onNextLine(n, g, v, i == 0 && !g.has(hasComma) || t >= stated)
 		}
 		current := s[v.Start:v.End]
-		found := current == Masked || f.accept(n, g, v, t)
-		if found && t > nearby {
-			return // The name has its value.
+		if t > loose && (current == Masked || f.accept(n, g, v, t)) {
+			return !qualified // "The password from X to Y" has two values.
 		}
 
 		switch {
-		case isCopula(current) && (t > nearby || qualified):
+		case t == loose && !qualified:
+			return false
+		case isCopula(current), current == "to" && f.isChanged(n, v):
 			t = stated
-		case t > nearby && (isFiller(current) || isScheme(current)):
-		case current == "to" && (t > nearby || qualified) && f.isChanged(n, v):
-			t = stated
+		case t > loose && (isFiller(current) || isScheme(current)):
 		case i == 0 && t == adjacent && opensQualifier(current):
 			qualified = true
-			t = nearby
-		case i == 0 && isAttribute(current), t == literal, i > 0 && isAssignment(current), hasAnyPrefix(current, "--"):
-			return // The rest is about something else.
-		default:
-			qualified = qualified && t == nearby && v.next-v.End <= 1 && byteAt(s, v.End) != '.'
-			t = nearby
+			t = loose
+		case i == 0 && isAttribute(current) && n.kind != passwordName, t == literal, hasAnyPrefix(current, "--"):
+			return true
+		case t > loose, v.next-v.End > 1, byteAt(s, v.End) == '.':
+			return false
 		}
 
-		wasQuoted := v.quote != 0
 		g, v = nextValue(s, v.next)
 		switch {
 		case t == adjacent && g == hasSpace && v.quote == '\'':
 			t = stated // This is SQL's "password BY 'X'".
 		case g.has(hasComma):
 			qualified = false
-		case g.has(hasColon|hasEquals) && qualified:
+		case g.has(hasColon | hasEquals):
 			t = max(t, adjacent)
-		case g.has(hasColon|hasEquals) && t == nearby && (wasQuoted || g.has(hasEquals) || isIDLabel(current)):
-			return // Another field starts here.
-		}
-		if t == nearby && !qualified && n.kind == weakName {
-			return
 		}
 	}
+	return false
 }
-
-func isIDLabel(label string) bool { return containsWord(label, isAttribute) }
 
 // isChanged reports whether "to" gives a new value: "I changed the password to X", "the password is set to X".
 func (f *finder) isChanged(n name, to value) bool {
@@ -192,32 +180,15 @@ func (f *finder) isChanged(n name, to value) bool {
 
 // onNextLine tests a value on a later line than its name. It must be alone on that line, unless the name's
 // line announced it.
-func (f *finder) onNextLine(n name, g gap, v value, announced bool) {
+func (f *finder) onNextLine(n name, g gap, v value, announced bool) bool {
 	rest := strings.TrimLeft(ahead(f.s, v.End, maxGapBytes), " \t\r\"'`*,")
 	alone := rest == "" || hasAnyPrefix(rest, "\n", "です")
-	t := nearby
+	announced = announced && g.has(hasColon|hasParticle)
 	switch {
-	case !alone:
-		if !announced || !g.has(hasColon|hasParticle) || isAssignedAt(f.s, v.End) {
-			return
-		}
-	case announced && g.has(hasColon|hasParticle) && !g.has(hasText):
-		t = stated
-	case announced || g.has(hasColon):
-		t = adjacent
+	case alone && announced && !g.has(hasText):
+		return f.accept(n, g, v, stated)
+	case alone && (!g.has(hasComma) || announced), announced && !isAssignedAt(f.s, v.End):
+		return f.accept(n, g, v, adjacent)
 	}
-	f.accept(n, g, v, t)
-}
-
-// beforeName finds the value in "use X as the password".
-func (f *finder) beforeName(n name) {
-	const reach = 100
-	lead := behind(f.s, n.Start, 30)
-	if !strings.Contains(lead, " as ") && !strings.Contains(lead, " is ") && !strings.ContainsAny(lead, "が是") {
-		return
-	}
-	from := max(0, n.Start-reach)
-	if match := valueFirst().FindStringSubmatchIndex(f.s[from:n.Start]); match != nil {
-		f.accept(n, hasSpace, bareValue(f.s, from+match[2]), nearby)
-	}
+	return false
 }

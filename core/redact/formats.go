@@ -47,7 +47,7 @@ func (f *finder) providerToken(at int, prefix string) {
 func hasRandomRun(s string) bool {
 	const minBytesWithDigit = 10
 	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !text.IsWordByte(byte(r)) }) {
-		if len(run) >= minBytesWithDigit && strings.ContainsAny(run, "0123456789") || isRandom(run) {
+		if len(run) >= minBytesWithDigit && hasDigit(run) || isRandom(run) {
 			return true
 		}
 	}

@@ -32,7 +32,11 @@ func Find(s string) []Span {
 			index.handlers[i](&f, at)
 		}
 	})
+	return f.merged()
+}
 
+// merged returns what was found, in order and without overlaps.
+func (f *finder) merged() []Span {
 	slices.SortFunc(f.spans, func(a, b Span) int { return a.Start - b.Start })
 	merged := f.spans[:0]
 	for _, span := range f.spans {
@@ -76,8 +80,9 @@ func replace(s string, spans []Span) string {
 type finder struct {
 	s     string
 	spans []Span
-	last  Span // Triggers inside the latest secret are skipped.
-	table Span // This is the latest table whose rows were read, from the start of its header.
+	last  Span                   // Triggers inside the latest secret are skipped.
+	read  [passwordName + 1]Span // This text was last read as being near each kind of name.
+	table Span                   // This is the latest table whose rows were read, from the start of its header.
 }
 
 func (f *finder) add(span Span) {
@@ -115,7 +120,9 @@ var triggerIndex = sync.OnceValue(func() triggers {
 		on(path, func(f *finder, at int) { f.webhook(at + len(path)) })
 	}
 	on("-----begin", (*finder).privateKey)
+	on(" / ", (*finder).afterSlash)
 	on("cookie", (*finder).cookies)
 	on("@", (*finder).userInfo)
+	on("@", (*finder).nearAddress)
 	return triggers{text.NewPhrases(phrases), handlers}
 })

@@ -203,7 +203,7 @@ func FuzzMask(f *testing.F) {
 			t.Fatalf("%q gives %q", in, got)
 		}
 		// These must not panic on invalid UTF-8 or on a cut in any place.
-		Answer(in, in)
+		Given(in, in, in)
 		Shared(in)
 		Defang(Mask(Head(in, len(in)/2)))
 	})

@@ -14,6 +14,7 @@ type kind int
 
 const (
 	notAName  kind = iota
+	hintName       // "root" and "unlock" only suggest that a password may be near.
 	loginName      // "login" and "account" introduce a user and a password together.
 	weakName       // "key" and "auth" mostly mean something else.
 	tokenName      // "token" and "secret" often mean something else.
@@ -30,13 +31,15 @@ type stem struct {
 var stems = sync.OnceValue(func() []stem {
 	var all []stem
 	for k, list := range [...]string{
-		loginName: "login,log in,logging in,sign in,account,username," +
-			"ログイン,アカウント,账号,账户,帳號,登录,用户名",
+		hintName: "user,root,admin,ssh,wifi,connect,unlock,encrypted,decrypt,ユーザー,用户",
+		loginName: "login,log in,log into,logging in,logged in,sign in,signin,signing in,authenticate,sudo,account," +
+			"username,ログイン,アカウント,账号,账户,帳號,登录,登陆,登入,用户名",
 		weakName: "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
-		tokenName: "token,secret,credential,creds,bearer,pass,pwd,pw," +
+		tokenName: "token,secret,credential,creds,bearer,pass,pwd," +
 			"トークン,シークレット,認証情報,令牌,凭证",
 		keyName: "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
-		passwordName: "password,passwd,passphrase,passcode,identified by,passwort,senha,contraseña,mot de passe," +
+		passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
+			"passwort,senha,contraseña,mot de passe,пароль,Пароль," +
 			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 	} {
 		for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
@@ -88,8 +91,8 @@ func readName(s string, at int, stem stem) name {
 	if s[at] >= utf8.RuneSelf {
 		return readCJKName(s, Span{at, end}, stem)
 	}
-	n := name{kind: stem.kind, phrase: stem.text == "passphrase"}
-	n.pair = stem.kind == loginName || strings.HasPrefix(stem.text, "cred") || stem.text == "auth" ||
+	n := name{kind: stem.kind}
+	n.pair = strings.HasPrefix(stem.text, "cred") || stem.text == "auth" ||
 		byteAt(s, at-1) == '/' // This is "user/password".
 	if !isWordBoundary(s, end) {
 		if s[end]|0x20 != 's' || !isWordBoundary(s, end+1) {
@@ -106,11 +109,15 @@ func readName(s string, at int, stem stem) name {
 	n.text = s[n.Start:n.End]
 	n.upperCase = !strings.ContainsFunc(n.text, unicode.IsLower)
 	compound := strings.Trim(n.text, "-_") != s[at:end]
+	if stem.kind <= loginName && compound {
+		return name{}
+	}
 	if byteAt(s, n.Start-1) == ':' && byteAt(s, n.End) == ':' && !isUpper(s[n.Start]) {
 		return name{} // This is a part of an address, such as arn:aws:...:secret:its-name.
 	}
 
 	before := wordBefore(s, at)
+	n.phrase = stem.text == "passphrase" || before == "app" && byteAt(s, end) != '='
 	qualified := isQualifier(before)
 	joined := !isWordBoundary(s, at) // The stem ends a longer word: "apikey", or "monkey".
 	if joined && stem.kind != passwordName && !qualified && !isLoginWord(before) {
@@ -125,13 +132,20 @@ func readName(s string, at int, stem stem) name {
 		if n.kind == stem.kind && (qualified || n.upperCase && stem.kind == tokenName && end == n.End) {
 			n.kind = keyName
 		}
-	case "pass", "pwd", "pw":
+	case "pw":
+		if joined {
+			return name{}
+		}
+	case "pass", "pwd":
 		isField := strings.HasPrefix(s[end:], `":`) && !compound || n.upperCase && (compound || byteAt(s, end) == '=')
+		hasValue := introducesValue(s, n.End)
 		switch {
-		case isField || followsLogin(s, at, before):
+		case isField, isLoginWord(before) && (compound || hasValue), hasValue && followsUser(s, n.Start):
 			n.kind = passwordName
-		case stem.text == "pass" && (n.upperCase || !introducesValue(s, end)):
-			return name{} // This is the verb, or a test's result.
+		case stem.text == "pass" && n.upperCase:
+			return name{} // This is a test's result.
+		case stem.text == "pass" && !hasValue:
+			n.kind = hintName // This is most often the verb.
 		}
 	case "pin":
 		if !compound || s[n.Start:at] == "" && strings.EqualFold(strings.Trim(s[end:n.End], "-_"), "code") {
@@ -165,30 +179,29 @@ func readCJKName(s string, span Span, stem stem) name {
 	if unicode.Is(unicode.Katakana, next) || next == 'ー' {
 		return name{}
 	}
-	n := name{Span: span, text: stem.text, kind: stem.kind, pair: stem.kind == loginName}
+	n := name{Span: span, text: stem.text, kind: stem.kind}
 	before := wordBefore(s, span.Start)
 	switch {
 	case stem.text == "パス" && introducesValue(s, span.End):
 		n.kind = tokenName // The word also means "path" and "to pass".
-	case stem.text != "パス" && isQualifier(before):
+	case stem.text == "パス":
+		n.kind = hintName
+	case isQualifier(before):
 		n.kind = max(n.kind, keyName)
 	}
 	return n
 }
 
-// followsLogin reports whether "pass" is qualified as in DB_PASS, or comes soon after a field such as "user:".
-func followsLogin(s string, at int, before string) bool {
-	const reach = 60
-	assigned := isAssignedAt(s, skip(s, at, maxNameBytes, isNameByte))
-	if isLoginWord(before) && (byteAt(s, at-1) != ' ' || assigned) {
-		return true
-	}
-	for i := max(1, at-reach); assigned && i < at; i++ {
-		if isAssignedAt(s, i) && isLoginWord(s[skipBack(s, i, maxNameBytes, isNameByte):i]) {
-			return !strings.HasSuffix(s[:at], "--- ") // Go's tests print "--- PASS: Name".
-		}
-	}
-	return false
+// userGiven matches a user's name or address at the end of a text.
+var userGiven = text.Pattern(`(?:(?:username|账号|用户名|\b(?:user|login|id|email) ?(?:[:=：]|is ))[\s:=："']*[\w.-]+|` +
+	`user [\w.-]+,|\w@[\w.]+)(?:[\s,;&，、　]+| and )$`)
+
+// followsUser reports the "user: admin, " before a password.
+func followsUser(s string, at int) bool {
+	const reach = 48
+	lead := text.LowerASCII(behind(s, at, reach))
+	mayMatch := strings.Contains(lead, "user") || strings.ContainsAny(lead, ":=@账用")
+	return mayMatch && userGiven().MatchString(lead) && !strings.HasSuffix(lead, "name and ")
 }
 
 // introducesValue reports whether the text after a word treats it as a noun with a value.

@@ -10,8 +10,9 @@
 //  3. values.go grades the value, from ordinary text up to a random string.
 //
 // accept.go joins the steps: the weaker the name and the tie, the more the value must look like a secret.
-// Other files cover secrets that are known by their position (columns.go, commands.go, login.go, answer.go)
-// or by their own form (formats.go, shared.go).
+// If no value is tied to the name, near.go looks for a word around it that has the form of a secret.
+// Other files cover secrets that are known by their position (columns.go, commands.go, answer.go) or by their own
+// form (formats.go, shared.go).
 package redact
 
 import (

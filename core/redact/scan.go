@@ -20,6 +20,8 @@ func isQuote(c byte) bool    { return c == '"' || c == '\'' || c == '`' }
 func isInLine(c byte) bool   { return c != '\n' }
 func isNameByte(c byte) bool { return text.IsWordByte(c) || c == '_' || c == '-' }
 
+func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+
 // byteAt returns s[at], or a newline outside s, since both ends of a text are also ends of lines.
 func byteAt(s string, at int) byte {
 	if at < 0 || at >= len(s) {

@@ -44,7 +44,7 @@ type value struct {
 }
 
 // particles are the characters of は, を, 是, 改成, 设置为 and the like.
-const particles = "はをがも是为為改成设設置定换換修重就了都还"
+const particles = "はをがも是为為改成设設置定换換修重就了都还는은"
 
 // closingQuote returns the quote that ends a string which r opens, or 0.
 func closingQuote(r rune) rune {

@@ -162,9 +162,11 @@ func gradeWords(value string, sh shape) grade {
 	camelCase := sh.lower > 0 && strings.ToLower(value[1:]) != value[1:]
 	last := value[strings.LastIndexAny(value, "-/'")+1:]
 	switch {
+	case sh.digits > 1 && sh.separators == 1 && sh.lower > 0 && isUpper(value[0]) && isDigit(value[len(value)-1]):
+		return mixed // Code rarely has a name such as Tiger_991.
 	case sh.digits == 0 && (isEnglish(last) || strings.Contains(value, "'")):
 		return english
-	case strings.Contains(value, "_"), camelCase && containsWord(value, isProgrammersWord):
+	case strings.Contains(value, "_") && sh.digits < 2, camelCase && containsWord(value, isProgrammersWord):
 		return identifier
 	case camelCase && sh.separators == 0 && len(value) >= minStrongBytes && !isPronounceable(value):
 		return mixed
@@ -257,7 +259,7 @@ var technicalPattern = anyOf(
 	// Versions, dates, tickets and colours.
 	`[\w@/-]*?[v@^~]?\d+(?:\.[\dx]+)+[\w+-]*|\d{4}[-/]\d\d[-/]\d\d.*|[A-Z]{2,5}[-#]\d[\d-]*|#[\da-fA-F]+`,
 	// Amounts.
-	`[~<>]?\d{1,4}(?:[-~]\d+)?\+?(?:-[a-z-]+|[kKmMsdhx]|ms|min|(?:bit|byte|char|day|hour)s?)|\d+(?:[,/%~+]\d*)+`,
+	`[~<>]?\d{1,4}(?:[-~]\d+)?\+?(?:-[a-z-]+|[kKmMsdhx]|ms|min|(?:bit|byte|char|day|hour)s?)|\d+(?:[,/%~+x]\d*)+`,
 	// Algorithms, formats and products.
 	`(?i:(?:base|sha|aws|hmac-?sha|scram-sha|md|aes|rsa|[hre]s|argon|pbkdf|utf|ed|chacha|oauth|uuidv?|`+
 		`pkcs|iso|rfc|tls|fido|wpa|sigv|u?int|float|varchar)[-_]?\d{1,5}(?:[a-z]{0,4}\d?|[-_./+].*)|1password|auth0)`,
@@ -276,5 +278,5 @@ var publicIDPattern = text.Pattern(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|(?i:[0-9a-f]
 
 // isPublicID reports a commit hash, a UUID or an API object's ID. These look random, but are rarely secrets.
 func isPublicID(value string) bool {
-	return len(value) >= 7 && strings.ContainsAny(value, "0123456789") && publicIDPattern().MatchString(value)
+	return len(value) >= 7 && hasDigit(value) && publicIDPattern().MatchString(value)
 }

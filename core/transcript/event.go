@@ -34,10 +34,10 @@ const (
 	TaskReminder                 // Claude Code showed the model its task list, which Result.Tasks is.
 )
 
-// Via is how a Prompt or an Automated message arrived.
+// Via is how a message arrived.
 type Via uint8
 
-// The ways a Prompt arrives, and then the senders of an Automated message.
+// The ways a Prompt arrives, the senders of an Automated message, and a kind of Aside.
 const (
 	Typed       Via = iota
 	MidTurn         // It was typed while the model worked.
@@ -49,6 +49,8 @@ const (
 	FromAgent    // A teammate or another session sent it.
 	FromSchedule // A timer sent it.
 	FromProgram  // A program that drives Claude Code sent it.
+
+	Interruption // This Aside is the user stopping Claude.
 )
 
 // HookEvent is the moment at which a hook ran.

@@ -49,10 +49,14 @@ func (m Meta) Title() string { return m.title }
 // TitleRank says where the title comes from.
 func (m Meta) TitleRank() TitleRank { return m.titleRank }
 
+// MaskTitle hides a session's secrets in its title.
+func (m *Meta) MaskTitle(masker *Masker) { m.title = masker.Replace(m.title) }
+
 // OfferTitle keeps the better title. Of two prompts that is the first, and of two names the last.
 func (m *Meta) OfferTitle(title string, rank TitleRank) {
 	if title != "" && (rank > m.titleRank || rank == m.titleRank && rank > TitleFromRequest) {
-		m.title, m.titleRank = title, rank
+		m.title = title
+		m.titleRank = rank
 	}
 }
 

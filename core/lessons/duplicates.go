@@ -3,6 +3,7 @@ package lessons
 import (
 	"cmp"
 	"hash/crc32"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,7 @@ func (f *File) duplicates() []Finding {
 		}
 		slices.Sort(candidates)
 		for _, candidate := range slices.Compact(candidates) {
-			if overlap(set, sets[candidate]) >= minOverlap {
+			if overlaps(set, sets[candidate]) {
 				other := &f.Lessons[candidate]
 				message := "says nearly the same as " + other.String()
 				line := f.Lessons[i].Start
@@ -89,19 +90,20 @@ func (f *File) comparedTerms(i int, tokenizer *terms.Tokenizer) []terms.Term {
 	return set
 }
 
-// overlap returns the Jaccard index of two sorted sets.
-func overlap(a, b []terms.Term) float64 {
-	common := 0
-	for i, j := 0, 0; i < len(a) && j < len(b); {
+// overlaps reports whether the Jaccard index of two sorted sets reaches minOverlap.
+// It stops as soon as too many terms are in only one of them, which is early for nearly all pairs.
+func overlaps(a, b []terms.Term) bool {
+	needed := int(math.Ceil(float64(len(a)+len(b)) * minOverlap / (1 + minOverlap)))
+	for needed > 0 && min(len(a), len(b)) >= needed {
 		switch {
-		case a[i] < b[j]:
-			i++
-		case a[i] > b[j]:
-			j++
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
 		default:
-			common++
-			i++
+			a, b = a[1:], b[1:]
+			needed--
 		}
 	}
-	return float64(common) / float64(len(a)+len(b)-common)
+	return needed == 0
 }

@@ -125,9 +125,10 @@ func (f *File) QuoteWhole() string {
 type quoter struct {
 	*File
 	prepared map[int]string
+	labelOf  []label
 }
 
-func newQuoter(masked *File) quoter { return quoter{masked, map[int]string{}} }
+func newQuoter(masked *File) quoter { return quoter{masked, map[int]string{}, masked.labels()} }
 
 func (q quoter) quote(i int, omitted ...Range) Quote {
 	quote := Quote{Range: q.Lessons[i].Range, Heading: q.headingsAbove(i)}
@@ -152,6 +153,12 @@ func (q quoter) headingsAbove(i int) string {
 			}
 			titles = append(titles, q.prepared[holder])
 		}
+	}
+	// A label that holds the lesson directly is printed as its parent instead.
+	label := q.labelOf[i]
+	isParent := slices.ContainsFunc(q.ancestors(i), func(holder int) bool { return q.Lessons[holder].Start == label.line })
+	if label.title != "" && !isParent {
+		titles = append(titles, redact.Excerpt(label.title, longestTitle))
 	}
 	return strings.Join(titles, " > ")
 }

@@ -2,6 +2,8 @@ package lessons
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"holdfast/core/text"
 )
@@ -16,8 +18,20 @@ const (
 	maxEntryTokens = 1000
 )
 
-// fieldLabel matches the label of a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**".
-var fieldLabel = text.Pattern(`^[*_]*(\pL[\pL -]{0,30})[*_]*[:：]`)
+// fieldLabel returns the label that opens a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**", or "".
+// It runs at every tool call, where compiling a regular expression would cost more than the whole parse.
+func fieldLabel(s string) string {
+	const longestLabel = 31
+	s = strings.TrimLeft(s, "*_")
+	rest := strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsLetter(r) || r == ' ' || r == '-' })
+	label := s[:len(s)-len(rest)]
+	rest = strings.TrimLeft(rest, "*_")
+	hasColon := strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "：")
+	if !hasColon || utf8.RuneCountInString(label) > longestLabel {
+		return ""
+	}
+	return label
+}
 
 // Entries returns the lessons that make sense alone, in file order and without overlap. A heading that titles one
 // lesson is an entry with its whole body. Under a heading that names a category, each item, paragraph or table row is
@@ -87,10 +101,7 @@ func (f *File) label(i int) string {
 	if start == none {
 		return ""
 	}
-	if match := fieldLabel().FindStringSubmatch(strings.TrimPrefix(f.text[start:], RedMark+" ")); match != nil {
-		return match[1]
-	}
-	return ""
+	return fieldLabel(strings.TrimPrefix(f.text[start:], RedMark+" "))
 }
 
 // standsAlone reports whether lesson i is one entry, and not a group of entries.

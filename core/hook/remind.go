@@ -66,7 +66,7 @@ func triggerText(p *project.Project, file brief.Lessons, text string) string {
 	if strings.Contains(text, lessonsPath) || strings.Contains(text, "holdfast lessons ") {
 		return ""
 	}
-	return text
+	return strings.TrimSpace(text)
 }
 
 // remind answers a prompt or a tool call. It reports no errors: SessionStart has told the user once.
@@ -109,7 +109,7 @@ func (h *Hook) remind() string {
 // payloadText is the prompt, or the tool call's path or command, followed by the error if the call failed.
 func (h *Hook) payloadText() string {
 	payload := h.payload
-	return strings.TrimSpace(payload.Prompt + payload.File() + payload.Command() + "\n" + payload.ErrorText())
+	return payload.Prompt + payload.File() + payload.Command() + "\n" + payload.ErrorText()
 }
 
 func (h *Hook) context() state.Context {

@@ -1,6 +1,7 @@
 package remind
 
 import (
+	"cmp"
 	_ "embed"
 	"strings"
 
@@ -36,12 +37,13 @@ func (ix *index) generalWeight(s string, token terms.Token) float64 {
 	if len(word) == 1 || len(word) <= longestSmallNumber && strings.Trim(word, "v0123456789") == "" {
 		return everydayWeight
 	}
-	weight, isListed := ix.listed[token.Term]
-	if !isListed {
-		weight = 1
+	return cmp.Or(ix.listed[token.Term], 1) * unlistedWeight(token)
+}
+
+// unlistedWeight is what a token counts for if it is in neither list.
+func unlistedWeight(token terms.Token) float64 {
+	if token.Kind == terms.Word {
+		return 1
 	}
-	if token.Kind != terms.Word {
-		weight *= overlapWeight
-	}
-	return weight
+	return overlapWeight
 }

@@ -59,14 +59,17 @@ func CuesAt(file *lessons.File, line int) (Cues, bool) {
 
 // strongestWords returns the words of a document's text s that count most for it.
 func (ix *index) strongestWords(document int, s string) []string {
-	sc := newScorer(ix.newQuery(s))
-	sc.load(ix, document)
+	sc := ix.newScorer(s)
+	sc.load(document)
 	var words []evidence
 	for _, w := range sc.words {
-		if w.Kind == terms.Identifier || ix.listed[w.Term] > 0 || w.weight == 0 || !sc.countOnce(w.id) {
+		if w.Kind == terms.Identifier {
 			continue
 		}
-		weight := w.weight * sc.strength[w.id]
+		weight := 0.0
+		if sc.countOnce(w.id) && ix.generalWeight(s, w.Token) >= unlistedWeight(w.Token) {
+			weight = w.weight * sc.strength[w.id]
+		}
 		// Overlapping pairs of characters are one word.
 		if last := len(words) - 1; last >= 0 && w.Start < words[last].end {
 			words[last] = evidence{words[last].start, w.End, words[last].weight + weight}
@@ -74,6 +77,7 @@ func (ix *index) strongestWords(document int, s string) []string {
 			words = append(words, evidence{w.Start, w.End, weight})
 		}
 	}
+	words = slices.DeleteFunc(words, func(w evidence) bool { return w.weight == 0 })
 	slices.SortStableFunc(words, func(a, b evidence) int { return cmp.Compare(b.weight, a.weight) })
 	var strongest []string
 	for _, w := range words[:min(len(words), maxCues)] {

@@ -45,7 +45,8 @@ func (h hit) phrases(s string) []string {
 		if len(phrases) == maxPhrases || e.weight < minShareOfStrongest*h.evidence[0].weight {
 			break
 		}
-		phrase := redact.Excerpt(s[withPrefix(s, e.start):e.end], maxPhraseUnits)
+		unquoted := strings.NewReplacer("`", "", `"`, "").Replace(s[withPrefix(s, e.start):e.end])
+		phrase := redact.Excerpt(unquoted, maxPhraseUnits)
 		if !slices.Contains(phrases, phrase) {
 			phrases = append(phrases, phrase)
 		}
@@ -53,9 +54,9 @@ func (h hit) phrases(s string) []string {
 	return phrases
 }
 
-// withPrefix moves start back over the dashes of a flag or the dot of a hidden file.
+// withPrefix moves start back over the dashes of a flag, or the dot or slash that starts a path.
 func withPrefix(s string, start int) int {
-	before := strings.TrimRight(s[:start], "-.")
+	before := strings.TrimRight(s[:start], "-./")
 	if before == "" || strings.HasSuffix(before, " ") {
 		return len(before)
 	}

@@ -3,6 +3,7 @@ package remind
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -50,7 +51,7 @@ func Find(file *lessons.File, trigger string, given []lessons.Range) []Match {
 			Matched: hit.phrases(trigger),
 			InBrief: isGiven(entry, given),
 			key:     fmt.Sprintf("%016x", xxhash.Sum64String(text.DedupKey(entry.Text))),
-			quote:   file.Quote(entry, given...).String(),
+			quote:   withoutRule(file.Quote(entry, given...).String()),
 		})
 	}
 	return matches
@@ -58,4 +59,9 @@ func Find(file *lessons.File, trigger string, given []lessons.Range) []Match {
 
 func isGiven(entry lessons.Lesson, given []lessons.Range) bool {
 	return slices.ContainsFunc(given, func(r lessons.Range) bool { return r.Holds(entry.Start) })
+}
+
+// withoutRule removes the horizontal rule that many files put at the end of a lesson.
+func withoutRule(quote string) string {
+	return strings.TrimSuffix(quote, "\n\n"+lessons.QuoteIndent+"---")
 }

@@ -22,7 +22,7 @@ type document struct {
 	terms  []terms.Term   // its words, then its pairs of neighbouring words, then its names
 	title  []terms.Term   // the words of its heading, or else its first words
 	above  []terms.Term   // the words of the headings and list items that hold it
-	code   [][]terms.Term // the words of each code span
+	code   [][]terms.Term // the words and pairs of each code span
 }
 
 // newIndex leaves the lines in given out of the larger lessons that hold them.
@@ -38,22 +38,14 @@ func newIndex(file *lessons.File, tokenizer *terms.Tokenizer, given []lessons.Ra
 		ix.documents = append(ix.documents, doc)
 		totalLength += doc.length
 	}
-	count := len(ix.documents)
-	ix.bm25 = terms.BM25{Documents: count, AverageLength: float64(totalLength) / float64(max(1, count))}
+	ix.bm25.Documents = max(len(ix.documents), fewLessons)
+	ix.bm25.AverageLength = float64(totalLength) / float64(max(1, len(ix.documents)))
 	return ix
 }
 
 func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) document {
-	tokens := ix.tokens(wording.Text)
-	doc := document{entry: entry, length: len(tokens), terms: make([]terms.Term, len(tokens), 2*len(tokens))}
-	var previous terms.Term
-	for i, token := range tokens {
-		doc.terms[i] = token.Term
-		if token.Kind != terms.Identifier {
-			doc.terms = append(doc.terms, pairTerm(previous, token.Term))
-			previous = token.Term
-		}
-	}
+	doc := document{entry: entry}
+	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
 	for start, end := range nameSpans(wording.Text) {
 		if key := newName(wording.Text[start:end]).lessonKey(); key != "" {
 			doc.terms = append(doc.terms, nameTerm(key))
@@ -68,14 +60,34 @@ func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) docu
 		doc.above = ix.tokenizer.Append(doc.above, holder)
 	}
 	for _, span := range lessons.CodeSpans(wording.Text) {
-		doc.code = append(doc.code, ix.tokenizer.Append(nil, span))
+		code, _ := ix.wordsAndPairs(span)
+		doc.code = append(doc.code, code)
 	}
 	return doc
 }
 
+// wordsAndPairs returns the terms of the words of s, and after them a term for each two neighbouring words.
+func (ix *index) wordsAndPairs(s string) (list []terms.Term, wordCount int) {
+	tokens := ix.tokens(s)
+	list = make([]terms.Term, len(tokens), 2*len(tokens))
+	var previous terms.Term
+	for i, token := range tokens {
+		list[i] = token.Term
+		if token.Kind == terms.Identifier { // It overlaps its parts, which are paired.
+			continue
+		}
+		if i > 0 {
+			list = append(list, pairTerm(previous, token.Term))
+		}
+		previous = token.Term
+	}
+	return list, len(tokens)
+}
+
 // tokens returns the tokens of s that carry meaning. The result is valid until the tokenizer's next call.
 func (ix *index) tokens(s string) []terms.Token {
-	return slices.DeleteFunc(ix.tokenizer.Tokens(s), func(token terms.Token) bool { return token.Kind >= terms.Character })
+	isFiller := func(token terms.Token) bool { return token.Kind == terms.Stop || token.Kind == terms.Character }
+	return slices.DeleteFunc(ix.tokenizer.Tokens(s), isFiller)
 }
 
 // pairTerm is the term for two words in that order.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,32 +20,49 @@ type name string
 
 // nameSpans yields the start and end of each run of characters in s that could be a name.
 func nameSpans(s string) iter.Seq2[int, int] {
-	const marks = `_-./\*@`
 	return func(yield func(int, int) bool) {
-		for end := 0; end < len(s); end++ {
-			start := end
-			hasMark := false
-			for ; end < len(s); end++ {
-				if text.IsWordByte(s[end]) {
-					continue
-				}
-				if strings.IndexByte(marks, s[end]) < 0 {
-					break
-				}
-				hasMark = true
-			}
-			if (hasMark || isBuildFile(s[start:end])) && !yield(start, end) {
+		for start := 0; start < len(s); {
+			end, hasMark := nameEnd(s, start)
+			// The ".md" of "設計.md" is not the name of a hidden file.
+			isEnding := s[start] == '.' && start > 0 && s[start-1] >= utf8.RuneSelf
+			isName := hasMark && !isEnding || isBuildFile(s[start:end])
+			if isName && !yield(start, end) {
 				return
 			}
+			start = end + 1
 		}
 	}
+}
+
+// nameEnd finds the end of the run of characters at start, and reports whether it is more than a plain word.
+func nameEnd(s string, start int) (end int, hasMark bool) {
+	for end = start; end < len(s); end++ {
+		switch c := s[end]; {
+		case text.IsWordByte(c):
+		case strings.IndexByte(`_-./\*@`, c) >= 0:
+			hasMark = true
+		case c >= utf8.RuneSelf && end > start && s[end-1] == '/':
+			// Japanese has no space after a path, so its letters are part of one only if the path goes on.
+			rest := strings.TrimLeftFunc(s[end:], func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) })
+			if !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "/") {
+				return end, hasMark
+			}
+			end = len(s) - len(rest) - 1
+		default:
+			return end, hasMark
+		}
+	}
+	return end, hasMark
 }
 
 // isBuildFile knows the usual files whose names have no extension.
 func isBuildFile(base string) bool {
 	tool, found := strings.CutSuffix(base, "file")
-	tools := []string{"make", "docker", "container", "gem", "rake", "proc", "just", "jenkins", "vagrant", "pod", "caddy"}
-	return found && slices.Contains(tools, strings.ToLower(tool))
+	if !found {
+		return false
+	}
+	tools := []string{"make", "docker", "container", "gem", "rake", "proc", "just", "jenkins", "vagrant", "pod"}
+	return slices.Contains(tools, strings.ToLower(tool))
 }
 
 // newName removes the Markdown and the punctuation around a name.
@@ -90,11 +109,14 @@ func (n name) textKeys() []string {
 		}
 	}
 	if n.isFile() {
-		file := string(n)
-		keys = append(keys, path.Base(file), lastTwo(file), "*"+path.Ext(file))
+		keys = append(keys, n.fileKeys()...)
+		keys = append(keys, "*"+path.Ext(string(n)))
 	}
 	return keys
 }
+
+// fileKeys returns the keys that name this very file, and not a folder or a pattern that holds it.
+func (n name) fileKeys() []string { return []string{path.Base(string(n)), lastTwo(string(n))} }
 
 func lastTwo(file string) string {
 	last := max(0, strings.LastIndexByte(file, '/'))

@@ -27,6 +27,8 @@ type query struct {
 	ids   map[terms.Term]int
 	// postings holds, for each document, the ids that it has, with repeats.
 	postings [][]int
+	// file holds the ids of the file's names, if the whole text is the path of one file.
+	file []int
 }
 
 // noID stands for no term. It is a valid index, at which no document has anything.
@@ -38,6 +40,9 @@ type word struct {
 	group  int // The words of one path or dotted name share a group.
 	id     int
 	weight float64
+	// predictability is 1 if the word before it, in the lessons, mostly goes on with this one.
+	predictability float64
+	isInPath       bool
 	// isInner marks the later pairs of characters in a word that is spelled by sound, as in katakana or Korean.
 	isInner bool
 
@@ -56,6 +61,7 @@ func (ix *index) newQuery(s string) *query {
 	q := &query{ids: map[terms.Term]int{}}
 	q.addWords(ix, s)
 	q.addNames(s)
+	q.addFile(s)
 	for _, doc := range ix.documents {
 		q.postings = append(q.postings, q.idsOf(doc.terms))
 	}
@@ -103,23 +109,29 @@ func (q *query) addWords(ix *index, s string) {
 	}
 }
 
-// addNames weighs a name by its rarest word, so that "schema.sql" counts for more than "main.go".
 func (q *query) addNames(s string) {
 	next := 0
 	for start, end := range nameSpans(s) {
-		rarest := 0.0
-		for ; next < len(q.words) && q.words[next].Start < end; next++ {
-			if q.words[next].Start >= start {
-				rarest = max(rarest, q.words[next].weight)
-			}
+		for next < len(q.words) && q.words[next].Start < end {
+			next++
 		}
-		if rarest == 0 {
-			continue
+		if next == 0 || q.words[next-1].End <= start {
+			continue // The name has no word that could be reported as matched.
 		}
 		last := &q.words[next-1]
 		for _, key := range newName(s[start:end]).textKeys() {
-			last.names = append(last.names, weightedName{q.idFor(nameTerm(key)), nameBonus * math.Sqrt(rarest)})
+			last.names = append(last.names, weightedName{q.idFor(nameTerm(key)), nameBonus})
 		}
+	}
+}
+
+func (q *query) addFile(s string) {
+	file := newName(s)
+	if len(q.words) == 0 || !file.isFile() || strings.ContainsAny(s, groupBreaks) {
+		return
+	}
+	for _, key := range file.fileKeys() {
+		q.file = append(q.file, q.idFor(nameTerm(key)))
 	}
 }
 
@@ -133,15 +145,16 @@ func (q *query) weigh(s string, bm25 terms.BM25) {
 		w := &q.words[i]
 		weight := w.weight * rarity(w.id)
 		share := 1.0
+		w.isInPath = i > 0 && q.words[i-1].isInPath && q.words[i-1].group == w.group
 		if w.Kind != terms.Pair && isInFolder(s[w.End:]) {
 			share = folderWeight
+			w.isInPath = true
 		}
 		w.weight = share * weight
 		if together := lessonsWith[w.pairID]; together > 0 && !w.isInner {
 			w.pairWeight = share * orderBonus * rarity(w.pairID) * (previousWeight + weight) / 2
 			// If half of the lessons with "Azure" go on with "DevOps", that second word adds nothing.
-			predictable := float64(together-1) / float64(max(1, lessonsWith[previousID]))
-			w.weight *= max(0, 1-2*predictable)
+			w.predictability = min(1, 2*float64(together-1)/float64(max(1, lessonsWith[previousID])))
 		}
 		for n, name := range w.names {
 			w.names[n].weight /= math.Sqrt(float64(max(1, lessonsWith[name.id])))

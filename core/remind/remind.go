@@ -92,7 +92,16 @@ func (m Match) whole() string { return "\n\n" + m.quote + m.reason() }
 // excerpt prints the start of the lesson, and where to read the rest, in at most room units.
 func (m Match) excerpt(room int) string {
 	ending := fmt.Sprintf("\nThis is only the start. Read %s before you rely on it.", m.Range) + m.reason()
-	return text.Clip("\n\n"+m.quote, room-text.Units(ending)) + ending
+	start := text.Clip("\n\n"+m.quote, room-text.Units(ending))
+	// Half a sentence can say the opposite of the whole one.
+	end := 0
+	for _, stop := range []string{"\n", ". ", "。"} {
+		end = max(end, strings.LastIndex(start, stop)+len(stop))
+	}
+	if end > len(start)/2 {
+		start = strings.TrimRight(start[:end], " \n")
+	}
+	return start + ending
 }
 
-func (m Match) reason() string { return "\nMatched: " + strings.Join(m.Matched, ", ") }
+func (m Match) reason() string { return "\nMatched: `" + strings.Join(m.Matched, "`, `") + "`" }

@@ -17,13 +17,15 @@ type hit struct {
 
 // search returns the documents that s calls for, the best first.
 func (ix *index) search(s string) []hit {
-	sc := newScorer(ix.newQuery(s))
-	penalty := math.Pow(float64(min(len(ix.documents), manyLessons)), manyLessonsPower)
+	sc := ix.newScorer(s)
 	var hits []hit
 	for document := range ix.documents {
-		sc.load(ix, document)
-		best, words := sc.bestPassage()
-		score := best / penalty
+		sc.load(document)
+		score, words := sc.bestPassage()
+		// A lesson that names the file being read always matches, however common the file's name is.
+		if score > 0 && slices.ContainsFunc(sc.file, func(id int) bool { return sc.strength[id] > 0 }) {
+			score += minScore
+		}
 		if score >= minScore {
 			hits = append(hits, hit{document, score, sc.evidenceIn(words)})
 		}
@@ -39,34 +41,51 @@ func (ix *index) search(s string) []hit {
 // A scorer compares a query with one document at a time.
 type scorer struct {
 	*query
+	index *index
+	// filePenalty grows with the number of lessons.
+	filePenalty float64
 	// strength says, for each id, how much the document makes of it. It is 0 if the document lacks it.
 	strength []float64
+	// isQuoted marks the ids of the document's code spans that the query repeats.
+	isQuoted []bool
 	// A term counts once in a passage. countedIn holds, for each id, the last passage that counted it.
 	countedIn []int
 	passage   int
 }
 
-func newScorer(q *query) *scorer {
-	size := len(q.ids) + 1
-	return &scorer{query: q, strength: make([]float64, size), countedIn: make([]int, size), passage: 1}
+func (ix *index) newScorer(s string) *scorer {
+	q := ix.newQuery(s)
+	return &scorer{
+		query:       q,
+		index:       ix,
+		filePenalty: math.Pow(float64(min(ix.bm25.Documents, manyLessons)), manyLessonsPower),
+		strength:    make([]float64, len(q.ids)+1),
+		isQuoted:    make([]bool, len(q.ids)+1),
+		countedIn:   make([]int, len(q.ids)+1),
+		passage:     1,
+	}
 }
 
 // load makes a document the one to compare with.
-func (sc *scorer) load(ix *index, document int) {
-	doc := ix.documents[document]
+func (sc *scorer) load(document int) {
+	doc := sc.index.documents[document]
 	clear(sc.strength)
 	ids := sc.postings[document]
 	for _, id := range ids {
 		sc.strength[id]++
 	}
 	for _, id := range distinct(ids) {
-		sc.strength[id] = math.Pow(ix.bm25.Weight(int(sc.strength[id]), doc.length), bm25Power)
+		sc.strength[id] = math.Pow(sc.index.bm25.Weight(int(sc.strength[id]), doc.length), bm25Power)
 	}
 	var quoted []int
 	for _, span := range doc.code {
 		if ids := sc.idsOf(span); len(ids) == len(span) {
 			quoted = append(quoted, ids...)
 		}
+	}
+	clear(sc.isQuoted)
+	for _, id := range quoted {
+		sc.isQuoted[id] = true
 	}
 	sc.addBonus(quoted, codeBonus)
 	sc.addBonus(sc.idsOf(doc.title), titleBonus)
@@ -136,8 +155,13 @@ func (sc *scorer) score(words []word) float64 {
 	for i := range words {
 		w := &words[i]
 		if sc.countOnce(w.id) {
-			size.add(w.group, w.weight)
-			found.add(w.group, w.weight*sc.strength[w.id])
+			weight := w.weight
+			// Several lessons may quote one command or error. But the words that paths share are the project's name.
+			if !sc.isQuoted[w.id] || w.isInPath {
+				weight *= 1 - w.predictability
+			}
+			size.add(w.group, weight)
+			found.add(w.group, weight*sc.strength[w.id])
 		}
 		if i > 0 && sc.strength[w.pairID] > 0 && sc.countOnce(w.pairID) {
 			found.add(w.group, w.pairWeight)
@@ -146,7 +170,8 @@ func (sc *scorer) score(words []word) float64 {
 			named += name.weight
 		}
 	}
-	total := found.total() - loneGroupDiscount*found.largestGroup() + named
+	// Words can match by accident in a large file, but an exact name cannot.
+	total := (found.total()-loneGroupDiscount*found.largestGroup())/sc.filePenalty + named
 	if total == 0 {
 		return 0
 	}

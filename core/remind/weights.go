@@ -15,7 +15,7 @@ const (
 	// One shared word or path is often an accident, so the strongest one loses this share.
 	loneGroupDiscount = 0.25
 
-	// A word counts for more if the lesson has it in its title, or in a code span whose words are all in the text.
+	// A word counts for more if the lesson has it in its title, or in a code span that the text repeats.
 	titleBonus = 0.65
 	codeBonus  = 0.55
 	// A word of a heading above the lesson counts a little, even if the lesson does not repeat it.
@@ -23,7 +23,7 @@ const (
 	// Two words count for more if they follow each other in the lesson too.
 	orderBonus = 0.8
 	// The lesson names the same file, folder or flag.
-	nameBonus = 1.0
+	nameBonus = 0.7
 
 	// Lessons are short, so repeats and length mean less than in a search. BM25's weight is raised to this power.
 	bm25Power = 0.2
@@ -40,7 +40,9 @@ const (
 )
 
 const (
-	// manyLessons is the number of lessons above which the penalty for a large file stops growing.
+	// A file counts as having at least fewLessons, since a smaller one says nothing about which words are rare.
+	// Above manyLessons, the penalty for a large file stops growing.
+	fewLessons  = 8
 	manyLessons = 200
 	// windowWords is how many words of a text are compared at a time: about one sentence, or one line of an error.
 	windowWords = 16

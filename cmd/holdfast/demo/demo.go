@@ -11,6 +11,8 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
+	"holdfast/core/hook"
+	"holdfast/core/project"
 	"holdfast/core/safefile"
 )
 
@@ -20,12 +22,20 @@ var files embed.FS
 // Create writes the project below dir, with a home of its own, and returns the transcript to open.
 func Create(dir string, now time.Time) (env claude.Env, path string, err error) {
 	dir = safefile.Resolve(dir)
-	env = claude.Env{Home: dir, ConfigDir: filepath.Join(dir, ".claude"), StateDir: filepath.Join(dir, "state"), WorkDir: filepath.Join(dir, "parcel")}
-	project, err := fs.Sub(files, "project")
+	env = claude.Env{
+		Home:      dir,
+		ConfigDir: filepath.Join(dir, ".claude"),
+		StateDir:  filepath.Join(dir, "state"),
+		WorkDir:   filepath.Join(dir, "parcel"),
+	}
+	projectFiles, err := fs.Sub(files, "project")
 	if err != nil {
 		return env, "", err
 	}
-	err = os.CopyFS(env.WorkDir, project)
+	if err := os.CopyFS(env.WorkDir, projectFiles); err != nil {
+		return env, "", err
+	}
+	reminder, err := reminderFor(env, crashFixture)
 	save := func(id string, age time.Duration, tell func(*fake.Session)) {
 		s := fake.New(id, env.WorkDir)
 		s.Clock = now.Add(-age - time.Hour)
@@ -34,6 +44,16 @@ func Create(dir string, now time.Time) (env claude.Env, path string, err error) 
 		err = errors.Join(err, s.Save(path), os.Chtimes(path, now, now.Add(-age)))
 	}
 	save("b41e07d2-55c8-4f0a-9a31-7d20c6e8f413", 26*time.Hour, japanese)
-	save("7c9a51f0-2b6e-4d17-8c44-e93b0a5d1268", 2*time.Minute, english)
+	save("7c9a51f0-2b6e-4d17-8c44-e93b0a5d1268", 2*time.Minute, func(s *fake.Session) { english(s, reminder) })
 	return env, path, err
+}
+
+// reminderFor returns what the hook gives when Claude reads that file of the demo project.
+func reminderFor(env claude.Env, file string) (string, error) {
+	p, err := project.Open(env, env.WorkDir)
+	if err != nil {
+		return "", err
+	}
+	lessons, err := p.Lessons()
+	return hook.Remind(p, lessons, file).Text, err
 }

@@ -6,7 +6,9 @@ func read(s *fake.Session, file, content string) {
 	s.Tool("Read", fake.Input{Path: s.Dir + "/" + file}, fake.Outcome{Output: content})
 }
 
-func english(s *fake.Session) {
+const crashFixture = "importer/testdata/crash.csv"
+
+func english(s *fake.Session, reminder string) {
 	s.Branch = "streaming-import"
 	s.Name("Stream the carrier import")
 	s.User("The nightly carrier import runs out of memory on the big tenants. Make it stream, without changing the file format.")
@@ -52,7 +54,8 @@ func english(s *fake.Session) {
 	s.Edit("importer/csv.go", "reader := csv.NewReader(file)", "file.Seek(checkpoint.Offset, io.SeekStart)\nreader := csv.NewReader(file)")
 	s.Fail("go test ./importer -run Resume", "--- FAIL: TestResumeAfterCrash (0.03s)\n    resume_test.go:58: row 5001: unknown column \"1Z999\"")
 	s.Say("Let me check the fixture, which is a copy of tenant 88's file with CRLF line ends.")
-	read(s, "importer/testdata/crash.csv", "tracking_no,carrier,zone")
+	read(s, crashFixture, "tracking_no,carrier,zone")
+	s.Hook("PostToolUse:Read", reminder)
 	s.Say("`TestResumeAfterCrash` fails because the seek skips the header row, and the first data row is then read as the header.\n\n" +
 		"Still to do:\n\n1. Read the header before seeking to the checkpoint\n2. Write the rollback for migration 0012")
 	s.Tokens = 163_100

@@ -30,6 +30,7 @@ type assembler struct {
 	everQueued  map[queuedID]bool
 	scheduled   map[string]bool // Claude asked a timer to send these prompts.
 	secrets     []string        // The user typed these beside their names.
+	titles      []entry         // Old versions of Claude Code also write the titles of other sessions into a file.
 }
 
 // newAssembler prepares for a file of about that many bytes.
@@ -92,6 +93,8 @@ func (a *assembler) add(e *entry) {
 		a.deliverHidden(*e.event)
 	case namedSecret:
 		a.secrets = append(a.secrets, e.event.Text)
+	case summaryTitle:
+		a.titles = append(a.titles, *e)
 	case scheduledPrompt:
 		a.scheduled[e.event.Text] = true
 	case turnEvent:
@@ -202,6 +205,11 @@ func (a *assembler) finish() *transcript.Transcript {
 		}
 	}
 	t := a.out
+	for _, title := range a.titles {
+		if at, found := a.tree.byID[title.id]; found && !a.tree.nodes[at].missing {
+			t.OfferTitle(title.event.Text, transcript.TitleFromSummary)
+		}
+	}
 	t.Events = kept
 	return &t
 }

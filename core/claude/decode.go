@@ -77,6 +77,8 @@ func (d *decoder) decode(record *value) {
 		d.system(record)
 	case "queue-operation":
 		d.queueOperation(record)
+	case "summary":
+		d.emitAs(summaryTitle, keyOf(record.GetStringBytes("leafUuid")), transcript.Event{Text: str(record, "summary")})
 	case "last-prompt":
 		if record.GetBool("rewound") || record.GetBool("explicit") {
 			d.add(entry{role: tipMarker, id: keyOf(record.GetStringBytes("leafUuid"))})

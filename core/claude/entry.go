@@ -39,6 +39,7 @@ const (
 	withdrawnMessage // The user took this text back out of the queue.
 	hiddenMessage    // Claude Code wrote this text. It is no event, but it may have been in the queue.
 	namedSecret      // The user typed this secret beside its name.
+	summaryTitle     // The text is a title for the conversation that ends at the record that the entry names.
 	scheduledPrompt  // Claude asked a timer to send this text later.
 )
 

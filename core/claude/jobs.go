@@ -70,10 +70,12 @@ func jobResult(status string) (result transcript.Result, ended bool) {
 // jobEndInOutcome reads the result of a tool that fetches a job's output, which also tells whether the job has ended.
 func jobEndInOutcome(outcome *value) (end transcript.Event, ended bool) {
 	job := outcome.Get("task")
-	id, output := str(job, "task_id"), job.Get("output")
+	id := str(job, "task_id")
+	output := job.Get("output")
 	if id == "" { // Older versions describe the job at the top level.
 		job = outcome
-		id, output = str(job, "shellId"), job.Get("stdout")
+		id = str(job, "shellId")
+		output = job.Get("stdout")
 	}
 	if id == "" {
 		return end, false

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -176,14 +177,20 @@ func findSigns(output string) (failure string, success bool) {
 		if !signs[index].position.holds(line, at-start) {
 			return
 		}
-		// A linter that only warns prints "3 problems (0 errors, 3 warnings)".
-		if isFailure && !strings.Contains(line, "(0 errors") {
+		if isFailure && !isHarmless(line) {
 			best = index
 			failure = line
 		}
 		success = success || !isFailure
 	})
 	return strings.TrimSpace(failure), success
+}
+
+// isHarmless reports a line that has the words of a failure but is none: the name of a test that passed, or the
+// "3 problems (0 errors, 3 warnings)" of a linter that only warns.
+func isHarmless(line string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(line))
+	return strings.ContainsRune("✓✔√", first) || strings.Contains(line, "(0 errors")
 }
 
 // holds reports whether words that start at line[at] stand in this position.

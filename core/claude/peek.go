@@ -2,10 +2,8 @@ package claude
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
-	"iter"
 	"slices"
 	"time"
 
@@ -75,101 +73,48 @@ func Peek(path string) (FileSummary, error) {
 var mayBePassword = text.Pattern(`[A-Za-z]\S*\d|\d[A-Za-z]|\d{6}`)
 
 // ReadTitle finds a session's title anywhere in its transcript. Pass the title through package redact.
+// After the first real request it usually decodes only the few lines that can hold a title.
 func ReadTitle(path string) (string, error) {
-	meta, err := findTitle(path)
-	if err != nil || meta.TitleRank() < transcript.TitleFromSummary || !mayBePassword().MatchString(meta.Title()) {
-		return meta.Title(), err
-	}
-	// Claude may have repeated a secret in the title, and only the whole session can tell.
-	r := &Reader{Path: path, unmasked: true}
-	t, err := readAll(r)
-	if err != nil {
-		return "", err
-	}
-	t.Meta = meta
-	maskSecrets(t, r.assembler.secrets)
-	return t.Title(), nil
-}
-
-// findTitle decodes a transcript up to its first real request, and after that only the lines that can hold a title.
-func findTitle(path string) (meta transcript.Meta, err error) {
 	file, _, err := safefile.Open(path)
 	if err != nil {
-		return meta, err
+		return "", err
 	}
 	defer file.Close()
 	d := decoders.Get().(*decoder)
 	defer decoders.Put(d)
-	var summaries []summaryRecord
-	for data := range allChunks(file, &d.buffer, &err) {
-		for line := range bytes.Lines(data) {
+	var meta transcript.Meta
+	hasSummary := false
+	for chunks := (chunkReader{File: file}); ; {
+		chunk, err := chunks.Next(&d.buffer)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return "", err
+		}
+		for line := range bytes.Lines(chunk.Data) {
 			if meta.TitleRank() < transcript.TitleFromRequest || mayHold(line, `Title"`) {
 				meta.Add(d.meta(line))
 			}
-			if mayHold(line, `Uuid"`) && mayHold(line, `"summary"`) {
-				var summary summaryRecord
-				record := line[max(0, bytes.LastIndex(line, []byte(`{"type":"summary"`))):]
-				if json.Unmarshal(record, &summary) == nil && summary.Leaf != "" {
-					summaries = append(summaries, summary)
-				}
-			}
+			hasSummary = hasSummary || mayHold(line, `Uuid"`) && mayHold(line, `"summary"`)
 		}
 	}
-	if len(summaries) == 0 || meta.TitleRank() > transcript.TitleFromSummary {
-		return meta, err
+	// Only the whole session can tell whether a summary is its own, or whether Claude's title repeats a secret.
+	isNamed := meta.TitleRank() > transcript.TitleFromSummary
+	if isNamed && !mayBePassword().MatchString(meta.Title()) || !isNamed && !hasSummary {
+		return meta.Title(), nil
 	}
-	// Old versions of Claude Code also write the summaries of other sessions into a new session's file.
-	own := map[string]bool{}
-	for data := range allChunks(file, &d.buffer, &err) {
-		addRecordIDs(own, data)
+	t, err := Read(path)
+	if err != nil {
+		return "", err
 	}
-	for _, summary := range summaries {
-		if own[summary.Leaf] {
-			meta.OfferTitle(summary.Title, transcript.TitleFromSummary)
-		}
-	}
-	return meta, err
+	return t.Title(), nil
 }
 
 // mayHold searches only the end of a line. A record with a title is short, but it can follow another on one line.
 func mayHold(line []byte, key string) bool {
 	const longestRecord = 1024
 	return bytes.Contains(line[max(0, len(line)-longestRecord):], []byte(key))
-}
-
-// A summaryRecord is a title for the conversation that ends at the record whose uuid is Leaf.
-type summaryRecord struct {
-	Title string `json:"summary"`
-	Leaf  string `json:"leafUuid"`
-}
-
-// addRecordIDs adds the uuid of each record in data, without decoding any.
-func addRecordIDs(ids map[string]bool, data []byte) {
-	for {
-		_, after, found := bytes.Cut(data, []byte(`"uuid":`))
-		if !found {
-			return
-		}
-		var id []byte
-		id, data, _ = bytes.Cut(bytes.TrimLeft(after, ` "`), []byte(`"`))
-		ids[string(id)] = true
-	}
-}
-
-// allChunks yields a file's lines, many at a time. It stores a failure to read in err.
-func allChunks(file io.ReaderAt, buffer *[]byte, err *error) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for chunks := (chunkReader{File: file}); ; {
-			chunk, readErr := chunks.Next(buffer)
-			if readErr != nil {
-				*err = errors.Join(*err, ignoreEOF(readErr))
-				return
-			}
-			if !yield(chunk.Data) {
-				return
-			}
-		}
-	}
 }
 
 func ignoreEOF(err error) error {

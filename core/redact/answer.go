@@ -76,7 +76,10 @@ func Given(message, question, earlier string) (secrets []string) {
 	f := finder{s: ahead(message, 0, maxAnswerBytes)}
 	isShort := strings.Count(f.s, " ") < shortWords
 	words := slices.Collect(casualWords(f.s, 0, len(f.s)))
-	if len(words) == 0 && !isShort {
+	whole := strings.Trim(f.s, " \r\n\"'`“”「」.。です")
+	start := strings.Index(f.s, whole)
+	isOneValue := !strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1))
+	if len(words) == 0 && !isOneValue {
 		return nil
 	}
 	n, asked := askedFor(question)
@@ -84,9 +87,6 @@ func Given(message, question, earlier string) (secrets []string) {
 		n, _ = askedFor(earlier)
 	}
 
-	whole := strings.Trim(f.s, " \r\n\"'`“”「」.。です")
-	start := strings.Index(f.s, whole)
-	isOneValue := !strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1))
 	if asked && isOneValue {
 		f.accept(n, hasSpace, value{Span: Span{start, start + len(whole)}}, stated)
 	}

@@ -22,7 +22,8 @@ const (
 const maxWords = 20
 
 var (
-	isCopula = wordSet(`is was are were be é es ist est`)
+	// isCopula reports the forms of "to be". An "s" is the end of "password's".
+	isCopula = wordSet(`is s was are were be é es ist est`)
 	// opensQualifier reports the words with which a sentence says which secret it means.
 	opensQualifier = wordSet(`for of on in at to from that which i you we da do de para für`)
 	// isFiller reports the words that may stand between a name and its value without loosening the tie.

@@ -33,7 +33,7 @@ var stems = sync.OnceValue(func() []stem {
 	for k, list := range [...]string{
 		hintName: "user,root,admin,ssh,wifi,connect,unlock,encrypted,decrypt,ユーザー,用户",
 		loginName: "login,log in,log into,logging in,logged in,sign in,signin,signing in,authenticate,sudo,account," +
-			"username,ログイン,アカウント,账号,账户,帳號,登录,登陆,登入,用户名",
+			"username,ログイン,アカウント,账号,帐号,账户,帳號,登录,登陆,登入,用户名",
 		weakName: "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
 		tokenName: "token,secret,credential,creds,bearer,pass,pwd," +
 			"トークン,シークレット,認証情報,令牌,凭证",
@@ -193,14 +193,14 @@ func readCJKName(s string, span Span, stem stem) name {
 }
 
 // userGiven matches a user's name or address at the end of a text.
-var userGiven = text.Pattern(`(?:(?:username|账号|用户名|\b(?:user|login|id|email) ?(?:[:=：]|is ))[\s:=："']*[\w.-]+|` +
+var userGiven = text.Pattern(`(?:(?:username|[账帐]号|用户名|\b(?:user|login|id|email) ?(?:[:=：]|is ))[\s:=："']*[\w.-]+|` +
 	`user [\w.-]+,|\w@[\w.]+)(?:[\s,;&，、　]+| and )$`)
 
 // followsUser reports the "user: admin, " before a password.
 func followsUser(s string, at int) bool {
 	const reach = 48
 	lead := text.LowerASCII(behind(s, at, reach))
-	mayMatch := strings.Contains(lead, "user") || strings.ContainsAny(lead, ":=@账用")
+	mayMatch := strings.Contains(lead, "user") || strings.ContainsAny(lead, ":=@账帐用")
 	return mayMatch && userGiven().MatchString(lead) && !strings.HasSuffix(lead, "name and ")
 }
 

@@ -154,7 +154,7 @@ func leadOf(s string, word Span) (Span, lead) {
 	previous, gap := previousWord(s, word.Start)
 	earlier, _ := previousWord(s, word.Start-len(gap)-len(previous))
 	following := strings.TrimLeft(ahead(s, word.End, maxNameBytes), " \"'`")
-	joins := slices.Contains([]string{"/", "-", "and", "with"}, previous)
+	joins := slices.Contains([]string{"/", "-", ":", "and", "with"}, previous)
 	switch {
 	case isUser(previous) && !strings.Contains(gap, ">"), joins && isUser(earlier):
 		return word, userName
@@ -162,7 +162,7 @@ func leadOf(s string, word Span) (Span, lead) {
 		return word, userName
 	case previous == "/", gap == `", "`, gap == `', '`:
 		return word, introduction // This is the second of a pair.
-	case introduces(previous), previous == "s", strings.HasSuffix(strings.TrimSpace(gap), "用"):
+	case introduces(previous), previous == "s", previous == "w/", strings.HasSuffix(strings.TrimSpace(gap), "用"):
 		return word, introduction // An "s" is the end of "it's".
 	case hasAnyPrefix(following, "is the ", "is my ", "as ", "が", "でログイン"):
 		return word, introduction
@@ -197,7 +197,7 @@ func (f *finder) addCasual(word Span, l lead, need grade) bool {
 	}
 	previous, _ := previousWord(f.s, word.Start)
 	label, isField := strings.CutSuffix(previous, ":")
-	isOtherField := (isField || hasAnyPrefix(label, "--")) && (label == "" || containsWord(label, isAttribute))
+	isOtherField := l != userName && (isField || hasAnyPrefix(label, "--")) && (label == "" || containsWord(label, isAttribute))
 	if isOtherField || strings.HasSuffix(previous, "=") {
 		return false
 	}

@@ -121,10 +121,8 @@ func (s *summary) deepen(path string, wanted depth) error {
 		}
 		s.setMeta(t.Meta) // The ends can mislead, because Claude Code sometimes appends old records again.
 		s.Status = statusOf(t)
-		if t.TitleRank() > transcript.TitleFromSummary { // ReadTitle could find nothing better.
-			s.Title = redact.Excerpt(t.Title(), titleChars)
-			s.Depth = withTitle
-		}
+		s.Title = redact.Excerpt(t.Title(), titleChars)
+		s.Depth = withTitle
 	}
 	if s.Depth < withTitle && wanted >= withTitle {
 		title, err := claude.ReadTitle(path)

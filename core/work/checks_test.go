@@ -104,6 +104,7 @@ func TestTheResultOfACheck(t *testing.T) {
 		{"pytest || true", 0, "FAILED a.py::test_b", failing},
 		{"pytest 2>&1 | tail", 0, "sh: pytest: command not found", failing},
 		{"npx eslint . | tail", 0, "✖ 3 problems (0 errors, 3 warnings)", passed},
+		{"npx vitest run | tail", 0, "✓ locks after 3 failed logins\nTests 4 passed", passed},
 		{"python manage.py test | tail", 0, "9 examples, 0 failures", passed},
 		{"go test -v ./... | tail", 0, "    a_test.go:12: a note\nok", passed},
 		{"go vet ./... 2>&1 | tail", 0, "", passed},

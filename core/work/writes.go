@@ -23,12 +23,14 @@ const (
 
 // scriptWrites matches code that writes to a file, in the languages that are usual on a command line.
 var scriptWrites = text.Pattern(`write_(text|bytes)\(|writeFile|File\.write|` +
-	`open\([^)\n]*, *(mode=)?['"][wa]b?\+?['"]`)
+	`open\([^)\n]*, *(mode=)?['"][wa]b?\+?['"]|\b(sed|perl) -\w*i`)
 
 func (s *step) readEdits() {
-	program, args := s.program, s.args
+	program := s.program
+	args := s.args
 	if s.isGit("mv rm") && !slices.Contains(args, "--cached") {
-		program, args = args[0], args[1:]
+		program = args[0]
+		args = args[1:]
 	}
 	switch program {
 	case "sed", "gsed", "perl":
@@ -50,12 +52,14 @@ func (s *step) readEdits() {
 		}
 	case "patch":
 		s.mayEdit = true
+	case "sd": // It reads its input from a pipe unless it is given files.
+		s.mayEdit = !s.piped
 	case "git":
 		s.readGitEdits()
 	case "gofmt", "gofumpt", "goimports", "shfmt", "prettier", "clang-format":
 		s.mayEdit = slices.ContainsFunc(args, wordList("-w -i --write").has)
 	default:
-		s.mayEdit = slices.ContainsFunc(args, fixFlags.has) || s.isFormatter()
+		s.mayEdit = slices.ContainsFunc(args, fixFlags.has) || s.isFormatter() || s.changesDependencies()
 	}
 }
 
@@ -77,6 +81,21 @@ func (s *step) readGitEdits() {
 	}
 }
 
+// changesDependencies reports whether the step rewrites the list of the project's packages, as "npm install x" does.
+func (s *step) changesDependencies() bool {
+	words := operands(s.args)
+	if len(words) < 2 || slices.Contains(s.args, "-g") {
+		return false
+	}
+	switch s.program {
+	case "go":
+		return words[0] == "get" || words[1] == "tidy"
+	case "npm", "pnpm", "yarn", "bun":
+		return wordList("install i add remove uninstall update").has(words[0])
+	}
+	return s.program == "cargo" && wordList("add remove update").has(words[0])
+}
+
 // isFormatter reports whether the step rewrites the project's code, as "cargo fmt" and "npm run lint:fix" do.
 func (s *step) isFormatter() bool {
 	if slices.ContainsFunc(s.args, readOnlyFlags.has) {
@@ -96,8 +115,8 @@ func (s *step) readCopy(files []string, moves bool) {
 	if len(files) < 2 {
 		return
 	}
-	sources, target := files[:len(files)-1], files[len(files)-1]
-	for _, source := range sources {
+	target := files[len(files)-1]
+	for _, source := range files[:len(files)-1] {
 		if moves {
 			s.removes = append(s.removes, resolve(s.dir, source))
 		}

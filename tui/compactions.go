@@ -129,7 +129,7 @@ func (t *compactionsTab) sync() {
 
 // auditItems puts what was lost first, and within that the user's own words.
 func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []listItem {
-	var lostOwn, lostOther, delivered, kept []listItem
+	var lostOwn, lostOther, delivered, reworded, kept []listItem
 	for _, item := range report.Items {
 		shown := fromSnapshot(item.Item)
 		shown.mark = "  "
@@ -141,15 +141,17 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 		switch {
 		case item.InSummary:
 			kept = append(kept, shown.under("Kept: in the summary word for word"))
+		case !item.Lost():
+			reworded = append(reworded, shown.under("Reworded: in the summary in other words"))
 		case item.Delivered:
-			delivered = append(delivered, shown.under("Saved by a hook: not in the summary"))
+			delivered = append(delivered, shown.under("Not in the summary, but saved by a hook"))
 		case item.ByUser():
 			lostOwn = append(lostOwn, shown.under("Lost: your own words"))
 		default:
 			lostOther = append(lostOther, shown.under("Lost: Claude's words and the state of the work"))
 		}
 	}
-	return slices.Concat(lostOwn, lostOther, delivered, kept)
+	return slices.Concat(lostOwn, lostOther, delivered, reworded, kept)
 }
 
 // selectedLine returns the line of the item under the cursor, or 0.
@@ -181,5 +183,5 @@ func (t *compactionsTab) status() (left, right string) {
 	if t.list.Count == 0 {
 		return "", ""
 	}
-	return t.m.theme.Muted.Render("Lost means not found word for word. The summary may say it in other words."), ""
+	return t.m.theme.Muted.Render("Lost means that no hook delivered it, and the summary lacks most of its words."), ""
 }

@@ -91,7 +91,16 @@ func countCells(events []transcript.Event, snap *snapshot.Snapshot, width int) [
 	for column := range cells {
 		first := column * len(points) / width
 		end := max(first+1, (column+1)*len(points)/width)
+		isRepeat := column > 0 && cells[column-1].line >= points[first].Line
+		if isRepeat && points[first].Kind == transcript.Compaction { // One compaction must not look like several.
+			first++
+			end++
+		}
 		cell := &cells[column]
+		if first == len(points) {
+			cell.line = cells[column-1].line
+			continue
+		}
 		cell.line = points[first].Line
 		for _, e := range points[first:end] {
 			cell.add(e, snap)
@@ -120,6 +129,8 @@ func (c mapCell) look(theme *widget.Theme) (string, *lipgloss.Style) {
 	switch {
 	case c.compaction > 0:
 		return compactionMark, &theme.Warn
+	case c.messages == 0:
+		return " ", &theme.Plain
 	case c.pinned > 0:
 		return pinnedMark, &theme.Accent
 	case c.carried > 0:

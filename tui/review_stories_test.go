@@ -80,7 +80,7 @@ func TestTheMapShowsTheSessionAndTakesClicks(t *testing.T) {
 }
 
 func TestTheTranscriptFollowsTheSnapshot(t *testing.T) {
-	u := newUser(t, chatter(40)).open(120, 30).press("tab").find("request 004")
+	u := newUser(t, chatter(40)).pinned(1, 60).open(120, 30).press("tab").find("request 004")
 	u.finds(u.pane(0), "request 004").press("tab").isOn("request 004")
 }
 
@@ -168,4 +168,12 @@ func TestARangeDoesNotGrowWithALiveSession(t *testing.T) {
 	u := newUser(t, chatter(3)).open(120, 30).press("kVG")
 	u.converse(func(s *fake.Session) { s.User("never skip the linter") })
 	u.notice().press("x").sees("Dropped L5-6").finds(u.stored().Snapshot().Text, "never skip the linter")
+}
+
+func TestTheMapOfAShortSessionShowsEachCompactionOnce(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		checkout(s)
+		s.Compact("manual", "The checkout was fixed.")
+	}).open(120, 30).press("g")
+	u.expect(strings.Count(u.mapRow(), compactionMark) == 2, "the map is %q", u.mapRow())
 }

@@ -32,7 +32,7 @@ func TestTheSnapshotFollowsTheTranscript(t *testing.T) {
 		chatter(40)(s)
 		s.Fail("go test ./cart", "--- FAIL: TestShipping")
 		s.User("carry on")
-	}).open(120, 30)
+	}).pinned(1, 60).open(120, 30)
 	u.finds(u.pane(1), "carry on", "go test ./cart")
 	u.find("request 005").finds(u.pane(1), "request 005")
 }
@@ -98,7 +98,7 @@ func TestUnfoldASubagent(t *testing.T) {
 }
 
 func TestGoFromAnItemToItsSource(t *testing.T) {
-	u := newUser(t, chatter(40)).open(120, 30).press("tab").find("request 003").press("enter")
+	u := newUser(t, chatter(40)).pinned(1, 60).open(120, 30).press("tab").find("request 003").press("enter")
 	u.isOn("request 003").finds(u.pane(0), "request 003").expect(u.m.review.transcript.list.Focused, "the focus stayed")
 }
 

@@ -169,9 +169,8 @@ func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	if r.Branch != "" {
 		facts = append(facts, theme.Muted.Render(redact.Excerpt(r.Branch, 60)))
 	}
-	return append(lines,
-		widget.Spread(" "+theme.Bold.Render(r.Title), age, width),
-		"   "+strings.Join(facts, theme.Faint.Render(" · ")))
+	lines = append(lines, widget.Spread(" "+theme.Bold.Render(r.Title), age, width))
+	return append(lines, widget.Hang("   ", strings.Join(facts, theme.Faint.Render(" · ")), width)...)
 }
 
 // gap returns a blank line to put between rows, if the window is tall enough to spare it.

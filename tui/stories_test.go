@@ -53,3 +53,10 @@ func chatter(turns int) func(*fake.Session) {
 func atCheckout(t testing.TB) *user {
 	return newUser(t, checkout).write(lessonsFile, someLessons).write("scripts/other.sh", "").open(140, 40)
 }
+
+// pinned pins some lines before the UI opens, so that a story does not depend on the ranking.
+func (u *user) pinned(first, last int) *user {
+	_, err := u.stored().PinRange(first, last)
+	u.must(err)
+	return u
+}

@@ -41,7 +41,7 @@ func TestSessionsListsPreviewsAndOpens(t *testing.T) {
 	u.addSession(otherID, u.env.WorkDir, garden)
 	u.press("1").isOn("Fix the checkout").isOn("1 compaction · main").finds(u.pane(1), "never touch the invoices")
 	u.press("2a", "ask Mika", "enter", "1").finds(u.pane(1), "ask Mika")
-	u.click("Plant the tulips").finds(u.pane(1), "request 000").press("enter").isOn("Reply 029")
+	u.click("Plant the tulips").finds(u.pane(1), "request 029").press("enter").isOn("Reply 029")
 }
 
 func TestSearchOpensASessionAtTheMatch(t *testing.T) {

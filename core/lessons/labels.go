@@ -15,8 +15,9 @@ var (
 
 // A label is a line that its author uses as a subheading, although Markdown does not read it as one.
 type label struct {
-	line  int
-	title string
+	line     int
+	title    string
+	hasColon bool
 }
 
 // labels returns the label that each lesson stands under. A label holds until a heading, a separator, a paragraph that
@@ -28,7 +29,9 @@ func (f *File) labels() []label {
 	for i, b := range f.blocks {
 		lines := f.slice(b.Range)
 		startsBold := b.kind == proseBlock && strings.HasPrefix(strings.TrimSpace(withoutMarks(lines)), "**")
-		if b.depth == 0 && (b.kind == headingBlock || b.kind == ruleBlock || startsBold) {
+		// "**On staging:**" and a later "On Windows:" are two cases, and neither is inside the other.
+		isNextCase := current.hasColon && b.kind == proseBlock && isLabel(lines)
+		if b.depth == 0 && (b.kind == headingBlock || b.kind == ruleBlock || startsBold || isNextCase) {
 			current = label{}
 		}
 		if next < len(labels) && f.shapes[next].block == i {
@@ -42,7 +45,7 @@ func (f *File) labels() []label {
 			current = label{}
 		}
 		if title := labelTitle(lines); title != "" && b.depth == 0 && !f.Lessons[next-1].Retired {
-			current = label{b.Start, title}
+			current = label{b.Start, title, strings.ContainsAny(lines, ":：")}
 		}
 	}
 	return labels

@@ -97,18 +97,18 @@ func (f *Follower) subagentEdits(t *transcript.Transcript) ([]work.Edit, error) 
 	return edits, nil
 }
 
-// readSubagent returns an empty subagent if the file cannot be read, since Claude Code deletes old transcripts.
+// readSubagent gives one lost edit if the file cannot be read, since Claude Code deletes old transcripts.
 func (f *Follower) readSubagent(path string) *subagent {
 	info, err := os.Stat(path)
 	if err != nil {
-		return new(subagent)
+		return &subagent{size: -1, edits: []work.Edit{{Lost: true}}}
 	}
 	if known := f.subagents[path]; known != nil && known.size == info.Size() {
 		return known
 	}
 	t, err := claude.Read(path)
 	if err != nil {
-		return new(subagent)
+		return &subagent{size: -1, edits: []work.Edit{{Lost: true}}}
 	}
 	return &subagent{size: info.Size(), edits: work.Edits(t), children: delegations(t)}
 }

@@ -53,7 +53,7 @@ func allEdits(t *transcript.Transcript, commands []command, subagentEdits []Edit
 	for _, edit := range slices.Backward(subagentEdits) {
 		edits = append(edits, edit)
 	}
-	edits = slices.DeleteFunc(edits, func(e Edit) bool { return e.Path != "" && where.isScratch(e.Path) })
+	edits = slices.DeleteFunc(edits, func(e Edit) bool { return e.Lost || e.Path != "" && where.isScratch(e.Path) })
 	slices.SortStableFunc(edits, func(a, b Edit) int { return b.moment().compare(a.moment()) })
 	return edits
 }
@@ -104,7 +104,7 @@ func (c command) stashesAndRestores() bool {
 // changesCode reports whether an edit can alter the result of a check. Removing a folder or a log is cleaning up.
 func (e *Edit) changesCode(where *folders) bool {
 	if !e.removed {
-		return true
+		return !wordList(".gitignore .gitattributes").has(path.Base(e.Path))
 	}
 	extension := path.Ext(strings.TrimPrefix(path.Base(e.Path), "."))
 	return extension != "" && !logEndings.has(extension) && where.inProject(e.Path)
@@ -123,9 +123,9 @@ func lastEdit(edits []Edit, where *folders) moment {
 func changes(edits []Edit, checks *checkHistory, where *folders) (list []Change, shellEdit *Run) {
 	listed, removed := map[string]bool{}, map[string]bool{}
 	for _, edit := range edits {
-		unchecked := checks.lastPass.line > 0 && edit.moment().after(checks.lastRun)
+		unchecked := checks.lastPass.line > 0 && edit.moment().after(checks.lastRun) && edit.changesCode(where)
 		isUnnamed := edit.Path == "" || edit.removed
-		if isUnnamed && unchecked && shellEdit == nil && edit.step != nil && edit.changesCode(where) {
+		if isUnnamed && unchecked && shellEdit == nil && edit.step != nil {
 			shellEdit = &Run{Line: edit.Line, Commands: []string{edit.step.source}, Dir: where.label(edit.step.dir)}
 		}
 		if edit.removed {

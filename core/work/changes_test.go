@@ -15,7 +15,7 @@ func TestShellCommandsThatChangeFiles(t *testing.T) {
 		"cd pay && perl -pi -e 's/a/b/' a.go":              named + "pay/a.go\n",
 		"cat > new.go <<'EOF'\npackage a\nEOF":             named + "new.go\n",
 		"F=go.mod; echo x >> \"$F\"":                       named + "go.mod\n",
-		"echo x | tee -a .gitignore":                       named + ".gitignore\n",
+		"echo x | tee -a .npmrc":                           named + ".npmrc\n",
 		"git mv a.go b.go":                                 named + "b.go\n",
 		"cp /tmp/fixed.go pay/":                            named + "pay/fixed.go\n",
 		"sed -i s/a/b/ *.go":                               unnamed,

@@ -196,7 +196,7 @@ func TestChecks(t *testing.T) {
 		{"an error that may be the push's", func(s *session) {
 			s.fail("go test ./... && git push", "ok  \tshop\nerror: failed to push")
 		}, []string{
-			"Still failing: `go test ./...` or `git push` printed “error: failed to push”",
+			"Still failing: at least one of `go test ./...`, `git push` printed “error: failed to push”",
 			"Result not known: `go test ./...`",
 		}},
 		{"a failure that is plainly the check's", func(s *session) { s.fail("go test ./... && git push", "FAIL") },

@@ -44,7 +44,7 @@ const (
 )
 
 const (
-	staleTaskAge  = 5 // After this many prompts without a change, a task's age is given.
+	staleAge      = 5 // After this many prompts without news, a task or a job is no longer said to be open or running.
 	shownCommands = 3 // A fact quotes at most this many steps of one command line.
 )
 
@@ -101,7 +101,8 @@ func taskFact(task Task) Fact {
 		f.Label = "Open task, in progress"
 	}
 	f.quote("", task.Subject, "", subjectLength)
-	if task.Age >= staleTaskAge {
+	if task.Age >= staleAge {
+		f.Label = "Task never marked as done"
 		f.Text += fmt.Sprintf(" (last updated %d prompts ago)", task.Age)
 	}
 	return f
@@ -109,7 +110,10 @@ func taskFact(task Task) Fact {
 
 func failingFact(run Run) Fact {
 	f := Fact{Kind: Failing, Label: "Still failing", Reason: "it failed and has not passed since"}
-	f.commands(run, " or ")
+	if len(run.Commands) > 1 {
+		f.Text = "at least one of "
+	}
+	f.commands(run, ", ")
 	f.quote(" printed “", run.Failure, "”", subjectLength)
 	if run.Failure == "" && run.ExitCode > 0 {
 		f.Text += fmt.Sprintf(" exited with %d", run.ExitCode)
@@ -154,7 +158,7 @@ func shellEditFact(run Run) Fact {
 func jobFact(job Job) Fact {
 	f := Fact{Kind: Running, Label: "Still running", Reason: "it was started, and no end was reported"}
 	if job.Old {
-		f.Label = "Started hours ago, no end reported"
+		f.Label = "Started earlier, no end reported"
 	}
 	noun := "background job"
 	switch job.Action {

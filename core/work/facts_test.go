@@ -117,3 +117,10 @@ func commandsOnly(command string) *transcript.Transcript {
 	}
 	return t
 }
+
+func TestTheListOfFilesSaysWhatItLacks(t *testing.T) {
+	state := work.State{Changed: []work.Change{{Path: "a.go", Line: 3}}, LacksSubagents: true}
+	if facts := state.Facts(500, nil); !strings.Contains(facts[0].Label, "not counting subagents") {
+		t.Errorf("%+v", facts)
+	}
+}

@@ -82,13 +82,20 @@ func (s State) groups(dropped map[int]bool) []*group {
 	if s.ShellEdit != nil && unchecked == nil {
 		shellEdits = append(shellEdits, *s.ShellEdit)
 	}
+	changed := "Changed"
+	if unchecked != nil {
+		changed = "Changed earlier"
+	}
+	if s.LacksSubagents {
+		changed += ", not counting subagents whose transcripts are gone"
+	}
 	groups := []*group{
 		newGroup(s.Failing, failingFact, 5, dropped).counted(),
 		newGroup(s.Tasks, taskFact, 12, dropped).counted(),
 		newGroup(s.Running, jobFact, 6, dropped).counted(),
 		newGroup(plans, planFact, 1, dropped),
 		fileGroup(unchecked, Unchecked, "Changed since the last passing check"),
-		fileGroup(others, Changed, "Changed"),
+		fileGroup(others, Changed, changed),
 		newGroup(s.Passing, passedFact, 3, dropped),
 		newGroup(s.Commits, commitFact, 3, dropped),
 		newGroup(shellEdits, shellEditFact, 1, dropped),

@@ -41,26 +41,42 @@ func latestJobEnds(t *transcript.Transcript) map[string]jobEnd {
 	return ends
 }
 
-func runningJobs(t *transcript.Transcript, ends map[string]jobEnd) []Job {
+// lastKill returns the line of the latest command that ends processes, or 0. The newest command comes first.
+func lastKill(commands []command) int {
+	kills := func(s *step) bool { return wordList("kill pkill killall").has(s.program) }
+	for _, c := range commands {
+		if slices.ContainsFunc(c.steps, kills) {
+			return c.Line
+		}
+	}
+	return 0
+}
+
+func runningJobs(t *transcript.Transcript, ends map[string]jobEnd, killLine int) []Job {
 	type start struct {
-		call *transcript.Event
-		at   time.Time
+		call    *transcript.Event
+		at      time.Time
+		prompts int
 	}
 	var background, waiting []start
 	var now time.Time
+	prompts := 0
 	descriptions := map[string]string{}
 	for e := range ownEvents(t) {
 		if !e.Time.IsZero() {
 			now = e.Time
+		}
+		if isTypedPrompt(e) {
+			prompts++
 		}
 		switch {
 		case isTypedPrompt(e), e.Kind == transcript.Reply, e.Kind == transcript.Compaction:
 			waiting = nil // The conversation went on, so no subagent in the foreground is still at work.
 		case e.Kind != transcript.ToolCall:
 		case e.Result == nil && e.Call.Action == transcript.RunAgent:
-			waiting = append(waiting, start{e, now})
+			waiting = append(waiting, start{e, now, prompts})
 		case e.Result != nil && e.Result.Background && e.Result.Ref != "":
-			background = append(background, start{e, now})
+			background = append(background, start{e, now, prompts})
 		}
 		if e.Did(transcript.RunAgent) {
 			descriptions[e.Result.Ref] = e.Call.Target
@@ -72,7 +88,8 @@ func runningJobs(t *transcript.Transcript, ends map[string]jobEnd) []Job {
 	for _, s := range slices.Backward(append(background, waiting...)) {
 		job := Job{Line: s.call.Line, Action: s.call.Call.Action, Subject: s.call.Call.Target}
 		job.Purpose = s.call.Call.Purpose
-		job.Old = !s.at.IsZero() && now.Sub(s.at) > oldJobAge
+		isOld := !s.at.IsZero() && now.Sub(s.at) > oldJobAge || prompts-s.prompts >= staleAge
+		job.Old = isOld || job.Action == transcript.Shell && killLine > job.Line
 		if s.call.Result != nil {
 			job.ID = s.call.Result.Ref
 			if ends[job.ID].line > job.Line || listed[job.ID] {

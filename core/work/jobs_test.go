@@ -13,6 +13,10 @@ func TestJobs(t *testing.T) {
 		s.tool("Monitor", `{"command":"tail -f a.log","description":"errors"}`, `{"taskId":"m1","timeoutMs":0}`)
 	}
 	check(t, []story{
+		{"a process was ended by hand", func(s *session) {
+			s.start("b1", "npm run dev")
+			s.tool("Bash", `{"command":"kill 4242"}`, `{}`)
+		}, []string{"Started earlier, no end reported: `npm run dev` (background job b1)"}},
 		{"each kind of job", func(s *session) {
 			s.start("b1", "npm run dev")
 			s.start("b2", "cat > /tmp/x.py <<EOF\nprint()\nEOF\npython /tmp/x.py")
@@ -61,7 +65,7 @@ func TestJobs(t *testing.T) {
 			s.start("b1", "npm run dev")
 			s.clock = s.clock.Add(20 * time.Hour)
 			s.user("good morning")
-		}, []string{"Started hours ago, no end reported: `npm run dev` (background job b1)"}},
+		}, []string{"Started earlier, no end reported: `npm run dev` (background job b1)"}},
 		{"a check is judged by its status, not by its description", func(s *session) {
 			s.start("b1", "npm test")
 			s.start("b2", "npm run lint")

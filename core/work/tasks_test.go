@@ -47,7 +47,7 @@ func TestTasksAndPlans(t *testing.T) {
 			for i := range 6 {
 				s.user(fmt.Sprint("errand ", i))
 			}
-		}, []string{"Open task: read (last updated 6 prompts ago)"}},
+		}, []string{"Task never marked as done: read (last updated 6 prompts ago)"}},
 		{"a to-do list replaces the last", func(s *session) {
 			s.tool("TodoWrite", `{"todos":[{"content":"old","status":"pending"}]}`, `{}`)
 			s.tool("TodoWrite", `{"todos":[{"content":"new","status":"pending"},`+

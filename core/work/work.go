@@ -8,6 +8,7 @@ package work
 
 import (
 	"iter"
+	"slices"
 
 	"holdfast/core/transcript"
 )
@@ -36,6 +37,8 @@ type State struct {
 
 	// ShellEdit is the last command, after the last passing check, that may have changed files without naming them.
 	ShellEdit *Run
+	// LacksSubagents reports that Changed lacks the edits of a subagent whose transcript is gone.
+	LacksSubagents bool
 }
 
 // A Plan is a plan that the user approved.
@@ -72,13 +75,14 @@ type Job struct {
 	Action  transcript.Action // It is Shell, RunAgent, RunWorkflow or RunMonitor.
 	Subject string            // This is the command or the description.
 	Purpose string            // This is the description of a command, if it has one.
-	Old     bool              // It started so long ago that Claude Code may have been closed in between.
+	Old     bool              // It started long ago, or before a command that ends processes, so it may have ended unseen.
 }
 
 // An Edit is a change to a file. For a subagent's edit, Line is where the session last heard of that subagent.
 type Edit struct {
 	Path string // It is "" if a command may have changed files that it does not name.
 	Line int
+	Lost bool // The subagent's transcript is gone, so it is not known whether it changed anything.
 
 	step    *step // This part of a shell command made the edit.
 	removed bool  // The file, or the folder with all in it, was deleted or restored.
@@ -111,9 +115,10 @@ func Of(t *transcript.Transcript, options Options) State {
 	state := State{
 		Plan:    approvedPlan(t, where),
 		Tasks:   openTasks(t),
-		Running: runningJobs(t, jobEnds),
+		Running: runningJobs(t, jobEnds, lastKill(commands)),
 		Commits: commits(commands, where),
 	}
+	state.LacksSubagents = slices.ContainsFunc(options.SubagentEdits, func(e Edit) bool { return e.Lost })
 	state.Changed, state.ShellEdit = changes(edits, checks, where)
 	checks.report(&state, lastEdit(edits, where))
 	return state

@@ -62,7 +62,7 @@ func (d delegation) transcripts(session string) []string {
 // Each edit is dated by the line at which the session last heard of the work that it belongs to.
 func (f *Follower) subagentEdits(t *transcript.Transcript) ([]work.Edit, error) {
 	var edits []work.Edit
-	seen := map[string]bool{"": true}
+	seen := map[string]bool{}
 	for pending := delegations(t); len(pending) > 0; {
 		var paths []string
 		var lines []int

@@ -87,7 +87,7 @@ func (s State) groups(dropped map[int]bool) []*group {
 		changed = "Changed earlier"
 	}
 	if s.LacksSubagents {
-		changed += ", not counting subagents whose transcripts are gone"
+		changed += ", not counting subagents whose transcripts are missing"
 	}
 	groups := []*group{
 		newGroup(s.Failing, failingFact, 5, dropped).counted(),

@@ -33,7 +33,7 @@ func (s *Selection) Highlights(model Model, count int) [][]*Candidate {
 		return chance * (1 - c.Chance(Stale))
 	}
 	best := slices.DeleteFunc(slices.Clone(s.candidates), func(c *Candidate) bool {
-		return c.isRaw() || likelihood(c) < minChance || !c.isWordedAs(model)
+		return c.isRaw() && !c.isChoice() || likelihood(c) < minChance || !c.isWordedAs(model)
 	})
 	slices.SortStableFunc(best, func(a, b *Candidate) int { return cmp.Compare(likelihood(b), likelihood(a)) })
 	var groups [][]*Candidate

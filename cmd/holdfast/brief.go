@@ -26,7 +26,7 @@ func (a app) brief() *cobra.Command {
 	var source, name string
 	cmd := withJSON(&cobra.Command{
 		Use:   "brief",
-		Short: "Print what SessionStart would inject",
+		Short: "Print what Claude would be given when a session starts",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			source := claude.Source(source)
@@ -36,7 +36,8 @@ func (a app) brief() *cobra.Command {
 			var s *session.Session
 			project, err := a.project()
 			if name != "" || source == claude.Compact || source == claude.Clear {
-				if s, err = a.read(cmd, name); err == nil {
+				s, err = a.read(cmd, name)
+				if err == nil {
 					project = s.Project
 				}
 			}
@@ -44,15 +45,18 @@ func (a app) brief() *cobra.Command {
 				return err
 			}
 			built := hook.Brief(cmd.Context(), project, source, s)
-			out, texts := output{[]part{}, built.Warnings}, []string{}
+			out := output{Parts: []part{}, Warnings: built.Warnings}
+			var texts []string
 			for i, content := range built.Parts {
 				if content != "" {
-					out.Parts, texts = append(out.Parts, part{i + 1, text.Units(content), content}), append(texts, content)
+					out.Parts = append(out.Parts, part{i + 1, text.Units(content), content})
+					texts = append(texts, content)
 				}
 			}
 			return show(cmd, out, func() string { return strings.Join(texts, "\n\n") })
 		},
 	})
-	cmd.Flags().StringVar(&source, "source", string(claude.Startup), "why the session starts: startup, compact, resume, clear or fork")
+	cmd.Flags().StringVar(&source, "source", string(claude.Startup),
+		"why the session starts: startup, compact, resume, clear or fork")
 	return a.withSessionFlag(cmd, &name)
 }

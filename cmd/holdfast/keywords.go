@@ -30,16 +30,21 @@ func (a app) keywords() *cobra.Command {
 			return out.String()
 		})
 	}
-	cmd := withJSON(&cobra.Command{Use: "keywords", Short: "List and edit the words that raise a sentence", Args: cobra.NoArgs, RunE: list})
+	cmd := withJSON(&cobra.Command{
+		Use:   "keywords",
+		Short: "List and edit the keywords, which bring sentences into the snapshot",
+		Args:  cobra.NoArgs,
+		RunE:  list,
+	})
 	cmd.AddCommand(
-		withJSON(&cobra.Command{Use: "list", Short: "List them, with the defaults", Args: cobra.NoArgs, RunE: list}),
-		a.keywordEdit("add", "Add one, or switch a default on again", func(word string) (string, string) { return "", word }),
-		a.keywordEdit("remove", "Remove one, or switch a default off", func(word string) (string, string) { return word, "" }),
+		withJSON(&cobra.Command{Use: "list", Short: "List your keywords and the defaults", Args: cobra.NoArgs, RunE: list}),
+		a.keywordEdit("add", "Add a keyword, or switch a default on again", true),
+		a.keywordEdit("remove", "Remove a keyword, or switch a default off", false),
 	)
 	return cmd
 }
 
-func (a app) keywordEdit(name, short string, swap func(word string) (remove, add string)) *cobra.Command {
+func (a app) keywordEdit(name, short string, adds bool) *cobra.Command {
 	var forUser bool
 	cmd := &cobra.Command{
 		Use:   name + " WORD",
@@ -50,13 +55,18 @@ func (a app) keywordEdit(name, short string, swap func(word string) (remove, add
 			if err != nil {
 				return err
 			}
-			word, scope := text.CleanLine(args[0]), config.Project
+			word := text.CleanLine(args[0])
 			if word == "" {
 				return errors.New("the keyword is empty")
-			} else if forUser {
+			}
+			scope := config.Project
+			if forUser {
 				scope = config.User
 			}
-			remove, add := swap(word)
+			remove, add := word, ""
+			if adds {
+				remove, add = "", word
+			}
 			changes, err := project.SwapKeyword(scope, remove, add)
 			switch {
 			case err != nil:
@@ -69,6 +79,6 @@ func (a app) keywordEdit(name, short string, swap func(word string) (remove, add
 			return say(cmd, "Added %q in %s", word, changes[0].Path)
 		},
 	}
-	cmd.Flags().BoolVar(&forUser, "user", false, "in your own config, for every project")
+	cmd.Flags().BoolVar(&forUser, "user", false, "change your own config, which applies to every project")
 	return cmd
 }

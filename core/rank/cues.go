@@ -113,7 +113,7 @@ var cueWords = map[cue]string{
 
 var (
 	// optionWords stand before an option's label.
-	optionWords   = strings.Fields("option approach plan choice number task issue 案 方案 選択肢 选项 方法 パターン")
+	optionWords   = strings.Fields("option approach path solution variant alternative plan choice number task issue 案 方案 選択肢 选项 方法 パターン")
 	choosingWords = []string{"go with", "do", "fix", "address", "apply", "implement", "take", "pick", "use", "think", "prefer", "用", "选", "では", "じゃあ"}
 	joiningWords  = []string{"and", "&", "+", ",", "と", "和", "、"}
 	// afterLabels can follow a label. Any other word makes it a quantity.

@@ -33,7 +33,7 @@ var messageFeatures = []feature[Message]{
 	{"last_of_turn", pro("from Claude's summary at the end of a turn"), func(m *Message) float64 { return flag(m.endsTurn()) }},
 	{"recent_report", pro("from one of Claude's latest summaries"), recentReport},
 	{"routine", con("a request that you make often"), func(m *Message) float64 { return scale(m.sameOpening-1, 5) }},
-	{"asks", con("it ends in a question"), func(m *Message) float64 { return flag(m.asks()) }},
+	{"asks", weakly(con("its message ends in a question")), func(m *Message) float64 { return flag(m.asks()) }},
 	{"message_questions", con("mostly questions"), func(m *Message) float64 { return m.share((*Candidate).isQuestion) }},
 	{"message_pasted", con("mostly code or pasted text"), func(m *Message) float64 { return m.share((*Candidate).isRaw) }},
 	{"mid_turn", pro("typed while Claude worked"), cameVia(transcript.MidTurn)},
@@ -58,7 +58,7 @@ var messageFeatures = []feature[Message]{
 	// These say what happened around it.
 	{"turn_calls", reason{}, func(m *Message) float64 { return scale(m.turn.calls, 60) }},
 	{"turn_edits", weakly(pro("from a turn that changed files")), func(m *Message) float64 { return flag(m.turn.edits > 0) }},
-	{"turn_commits", con("from a turn that made a commit"), func(m *Message) float64 { return flag(m.turn.commits > 0) }},
+	{"turn_commits", weakly(con("its work was committed")), func(m *Message) float64 { return flag(m.turn.commits > 0) }},
 	{"report_length", reason{}, func(m *Message) float64 { return scale(m.turn.report.size(), 4000) }},
 	{"prompt_asks", con("it answers a passing question"), promptAsks},
 	{"response_concedes", pro("Claude agreed with you"), responseConcedes},

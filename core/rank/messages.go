@@ -111,7 +111,7 @@ func (r *Ranking) listMessages(t *transcript.Transcript) {
 		}
 		switch e.Kind {
 		case transcript.Aside:
-			interrupted = interrupted || e.Text == "interrupted"
+			interrupted = interrupted || e.Via == transcript.Interruption
 		case transcript.ToolCall:
 			commits += current.addCall(e)
 			if last != nil {

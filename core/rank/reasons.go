@@ -136,7 +136,7 @@ func (s *Selection) reasonAgainst(c *Candidate, density float64) string {
 		return "it announces a step"
 	case !c.standsAlone():
 		return "it says little by itself"
-	case density >= c.bar():
+	case density >= s.bar(c):
 		return "worth carrying, but there is no room"
 	case s.discount[c] >= 0.5:
 		return "a carried line says nearly the same"

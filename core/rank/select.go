@@ -31,6 +31,7 @@ type Selection struct {
 	Excluded map[int]bool
 
 	mu       sync.Mutex
+	carried  int // This is the length of the candidates that are taken.
 	said     map[string]bool
 	discount map[*Candidate]float64
 	opened   map[*Message]bool
@@ -119,6 +120,7 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 		}
 		s.said[c.dedupKey()] = true
 		s.opened[c.Message] = true
+		s.carried += c.length
 		s.order[c] = len(s.order)
 		for _, similar := range c.likeness.similar {
 			// Claude's paraphrase never stands in for the user's own words.
@@ -222,7 +224,7 @@ func (s *Selection) TakeBest(take Taker) {
 	const maxRefusals = 40
 	var queue candidateQueue
 	enqueue := func(c *Candidate) {
-		if density := s.density([]*Candidate{c}, false); !c.Taken && density >= c.bar() {
+		if density := s.density([]*Candidate{c}, false); !c.Taken && density >= s.bar(c) {
 			queue = append(queue, queued{c, density})
 			heap.Fix(&queue, len(queue)-1)
 		}
@@ -238,7 +240,7 @@ func (s *Selection) TakeBest(take Taker) {
 		// The queue holds a guess. The true density depends on what has been taken since.
 		group := s.group(nil, top.Candidate)
 		top.density = s.density(group, true)
-		if top.density < top.bar() {
+		if top.density < s.bar(top.Candidate) {
 			continue
 		}
 		if len(queue) > 0 && top.density < queue[0].density {

@@ -265,8 +265,10 @@ func isBoldNumber(line string) bool {
 	return isBold && startsWithDigit(rest) && listMark(rest) > 0
 }
 
-// isRule reports an empty line, or one that only draws a line.
-func isRule(line string) bool { return strings.Trim(line, "-=*_|: ─`") == "" }
+// isRule reports an empty line, or one that draws a line with at most a word in it.
+func isRule(line string) bool {
+	return strings.Trim(line, "-=*_|: ─`") == "" || strings.Count(line, "─")*len("─") > len(line)*3/4
+}
 
 func isHeading(line string) bool {
 	return line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ") || isAllBold(line)

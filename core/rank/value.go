@@ -25,6 +25,8 @@ const (
 	usualSession = 50_000
 	// barPower says how steeply the bar falls as the session grows.
 	barPower = 1.7
+	// littleCarried is a length of quotations that costs the model next to nothing.
+	littleCarried = 2000
 )
 
 // sessionSize is how much Claude has said in the session, from a quarter of the usual to two and a half times that.
@@ -54,12 +56,17 @@ func (c *Candidate) worth() float64 {
 	return value * userBoost
 }
 
-// bar is the density that c needs, even where there is room. Most of what a longer snapshot would add
-// to a short session is outdated. So before the latest turn, a shorter session has a higher bar.
-func (c *Candidate) bar() float64 {
-	bar := minDensity / math.Pow(c.Message.sessionSize(), barPower)
-	if c.Message.turn.age == 0 {
+// bar is the density that c needs, even where there is room. Most of what a longer snapshot would add to a short
+// session is outdated, so a shorter session has a higher bar. The latest turn is exempt, and so are Claude's best
+// sentences while little is carried.
+func (s *Selection) bar(c *Candidate) float64 {
+	m := c.Message
+	bar := minDensity / math.Pow(m.sessionSize(), barPower)
+	switch {
+	case m.turn.age == 0:
 		return min(bar, minDensity)
+	case !m.IsRequest() && s.carried < littleCarried:
+		return min(bar, 3*minDensity)
 	}
 	return bar
 }

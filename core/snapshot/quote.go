@@ -49,6 +49,9 @@ func isTaken(c *rank.Candidate) bool { return c.Taken }
 // withMarks is the candidate's text with the marks that say what it is.
 func withMarks(previous, c *rank.Candidate) string {
 	said := c.Text
+	if c.Form == rank.Code && !strings.Contains(said, "`") {
+		said = "`" + said + "`"
+	}
 	if c.Bulleted {
 		said = bullet + said
 	}
@@ -58,7 +61,7 @@ func withMarks(previous, c *rank.Candidate) string {
 	return said
 }
 
-// separator keeps list items, table rows and pasted text on lines of their own.
+// separator keeps the line breaks of the message, and marks a cut.
 func separator(previous, c *rank.Candidate, said string) string {
 	if previous == nil {
 		if c.Index > 0 {
@@ -70,16 +73,15 @@ func separator(previous, c *rank.Candidate, said string) string {
 	last, _ := utf8.DecodeLastRuneInString(previous.Text)
 	endsSentence := strings.ContainsRune(".!?:。！？：", last)
 	mark := ""
-	if previous.Form == rank.Heading && !endsSentence {
+	if previous.Form == rank.Heading && !endsSentence && !strings.Contains(previous.Text, "://") {
 		mark = ":"
 	}
 	if len(between) > 0 {
 		mark += " " + text.Ellipsis
 	}
 	onNewLine := c.StartsLine || slices.ContainsFunc(between, func(skipped *rank.Candidate) bool { return skipped.StartsLine })
-	runsOn := c.Form == rank.Prose && previous.Form == rank.Prose && endsSentence && !c.Pasted
 	switch {
-	case c.Pasted == previous.Pasted && (!onNewLine || runsOn):
+	case c.Pasted == previous.Pasted && !onNewLine:
 		if mark == "" && strings.ContainsRune("。！？、，", last) {
 			return ""
 		}

@@ -115,7 +115,7 @@ func TestAShortSessionWhole(t *testing.T) {
 		"A record of the past, not a new request. Later lines override earlier ones, and … marks a cut. " +
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.\n\n" +
 		"## What was said\n- L1 user: fix the refund\n" +
-		"- L7 Claude: The cause is a rounding error in `split`. Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
+		"- L7 Claude: The cause is a rounding error in `split`.\n  Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
 		"## Where the work stands\n- L5 Still failing: `go test ./pay` printed “--- FAIL: TestRefund”\n" +
 		"- L3 Changed: pay/refund.go\n\n" +
 		"Left out: 1 message, 0 of them the user's."

@@ -30,6 +30,7 @@ type Candidate struct {
 
 	lead      *Candidate // The candidate means little without this one, such as the line that introduces its list.
 	section   *Candidate // This is the heading above it.
+	isEntry   bool       // It starts an item of a list, or a row of a table.
 	continues bool       // It is the rest of a sentence that was too long.
 	boldShare float64
 	isProse   bool
@@ -55,6 +56,14 @@ func (c *Candidate) isQuestion() bool { return isQuestion(c.Text) }
 
 // isRaw reports text that nobody wrote as part of the conversation: a paste, code or a log.
 func (c *Candidate) isRaw() bool { return c.Pasted || c.Form == Code || !c.isProse }
+
+// IsListedWith reports whether c starts an entry of the list or table that other is in.
+func (c *Candidate) IsListedWith(other *Candidate) bool {
+	for !other.StartsLine && other.Index > 0 {
+		other = other.neighbour(-1)
+	}
+	return c.isEntry && other.isEntry && c.lead == other.lead && c.section == other.section
+}
 
 // neighbour is the candidate at that distance in the same message, or nil.
 func (c *Candidate) neighbour(distance int) *Candidate {

@@ -46,10 +46,11 @@ func (o option) hasAnyOf(labels []string) bool {
 func (m *Message) options() []option {
 	var options []option
 	for _, c := range m.split() {
-		if !mayHaveLabel(c.Text) {
+		start := strings.TrimPrefix(c.Text, "| ")
+		if !mayHaveLabel(start) || c.Form == TableHeader {
 			continue
 		}
-		name, number := optionLabels(c.Text)
+		name, number := optionLabels(start)
 		if name != "" || number != "" && c.StartsLine {
 			options = append(options, option{c, []string{name, number}, name != ""})
 		}
@@ -100,6 +101,10 @@ func (m *Message) settleChoices() {
 		o.choice.passedOver = !chosen[o.Candidate]
 	}
 	for _, c := range offer.Candidates {
+		// Claude's advice must not be read as the decision, since the user may have chosen otherwise.
+		if c.has(recommendation) && len(c.choice.needs) == 0 {
+			c.choice.needs = []*Candidate{m.Candidates[0]}
+		}
 		for _, above := range []*Candidate{c.lead, c.section} {
 			c.choice.passedOver = c.choice.passedOver || above != nil && above.choice.passedOver && !chosen[c]
 		}
@@ -143,6 +148,9 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 		options = offered
 	}
 	if !slices.ContainsFunc(options, isNamed) {
+		if mention := c.Message.previousReply().mentionOf(labels); mention != nil {
+			c.choice.needs = append(c.choice.needs, mention)
+		}
 		return nil
 	}
 	// After a "not", the labels may be the refused options as well as the chosen ones.
@@ -151,6 +159,18 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 		options = slices.DeleteFunc(options, func(o option) bool { return !isNamed(o) })
 	}
 	return c.tieTo(options)
+}
+
+// mentionOf is the last sentence that calls one of the labels an option, for a reply that has no list of them.
+func (m *Message) mentionOf(labels []string) *Candidate {
+	for _, c := range slices.Backward(m.Candidates) {
+		for t := range tokens(c.Text) {
+			if t.follows(optionWords) && slices.Contains(labels, strings.ToLower(t.label)) {
+				return c
+			}
+		}
+	}
+	return nil
 }
 
 // chooseByWords ties an answer without a label to the option that it describes or that was recommended, or else to all.

@@ -32,12 +32,27 @@ func (c *Candidate) context() []*Candidate {
 	if next := c.neighbour(1); next != nil && next.continues && m.IsRequest() {
 		needs = append(needs, next)
 	}
+	needs = append(needs, m.correction())
 	if m.IsRequest() {
 		needs = append(needs, c.promptContext()...)
 	} else {
 		needs = append(needs, c.replyContext()...)
 	}
 	return slices.DeleteFunc(needs, func(needed *Candidate) bool { return needed == nil })
+}
+
+// correction is the start of the next prompt, if that takes back or contradicts the turn that m opens or ends.
+func (m *Message) correction() *Candidate {
+	next := m.nextPrompt()
+	if next == nil || !m.IsRequest() && !m.endsTurn() {
+		return nil
+	}
+	for _, opening := range firstOf(next) {
+		if opening.has(retraction) {
+			return opening
+		}
+	}
+	return nil
 }
 
 // needsLead is false for a whole sentence that only happens to follow a heading.

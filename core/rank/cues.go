@@ -33,6 +33,7 @@ const (
 	whichOne
 	errand
 	pointing
+	retraction
 	limitation
 	consequence
 	omission
@@ -99,8 +100,11 @@ var cueWords = map[cue]string{
 	pleasantry: "good catch,good point,good question,good call,good idea,great,perfect,excellent,you're right,fair point,agreed,got it,understood,sorry,apolog*,thanks,honest*,here's,here is,here are," +
 		"承知,了解,おっしゃる,すみません,ありがとう,なるほど,好的,明白,抱歉,你说得对,你說得對",
 	codeDetail: "line,lines,function,method,variable,import,imports,section,行目,関数,函数",
-	pointing:   "this,that,it,these,those,them,both,same,again,これ,それ,その,この,そっち,こっち,这个,那个,这样,這個,這樣",
-	whichOne:   "which,prefer,choose,pick,option*,ways,approaches,alternatives,どちら,どれ,どの,哪,选",
+	retraction: "^no,^nope,^nah,revert,undo,nevermind,never mind,scratch that,forget that,that's wrong,not what,misunderstood,didn't work,doesn't work,still fail*,still broken," +
+		"^いいえ,^いや,違う,違います,戻して,やっぱり,直っていない,直ってない," +
+		"^不对,^不對,错了,錯了,撤销,回滚,算了,还是不行,還是不行",
+	pointing: "this,that,it,these,those,them,both,same,again,これ,それ,その,この,そっち,こっち,这个,那个,这样,這個,這樣",
+	whichOne: "which,prefer,choose,pick,option*,ways,approaches,alternatives,どちら,どれ,どの,哪,选",
 	errand: "^add,^fix,^rename,^update,^create,^run,^rerun,^check,^commit,^push,^show,^move,^tidy,^format,^refactor,^look,^have a look,^now,^debug," +
 		"確認して,追加して,修正して,更新して,作成して,実行して,コミットして,^帮我,^看看,^看一下,^运行,^提交,^修复,^添加,^更新",
 	passingState: "yet,waiting,currently,right now,so far,at the moment,is ready,are ready,pass,passes,passed,passing,failing,green,is open,coverage,in progress," +

@@ -27,6 +27,9 @@ func (s *Selection) Highlights(model Model, count int) [][]*Candidate {
 		if model == Decided && c.isChoice() {
 			chance = max(chance, choiceFloor)
 		}
+		if c.Message.IsRequest() && c.has(firmRule) {
+			return chance * userBoost
+		}
 		if c.Message.IsRequest() {
 			return chance * math.Sqrt(userBoost)
 		}
@@ -60,13 +63,17 @@ func (c *Candidate) isWordedAs(model Model) bool {
 		if c.isQuestion() {
 			return m.laterMessages == 0
 		}
+		// What was open before a commit or many turns ago has probably been done, unless it was put off on purpose.
+		if (m.laterCommits > 0 || m.turn.age > recentTurns) && !c.has(omission) {
+			return false
+		}
 		isListed := underOpenPoint(c) > 0 && c.Form == ListItem && !c.has(completion)
 		return (c.has(openPoint) || isListed) && !c.announcesStep()
 	case Decided:
 		if !m.IsRequest() {
 			return c.has(decision|omission|firmRule) && !c.has(narration|proposal) && !c.isQuestion()
 		}
-		return c.isChoice() || m.Event.Via == transcript.Answer || c.has(firmRule|preference) && !c.isQuestion()
+		return c.isChoice() || m.Event.Via == transcript.Answer || c.has(firmRule|preference) && !m.asks()
 	}
 	return m.IsRequest() && !c.isQuestion() && c.sums[Aim] >= max(c.sums[Decided], c.sums[Open])
 }
@@ -97,10 +104,24 @@ func (s *Selection) FirstRequest() []*Candidate {
 func (s *Selection) LastRequest() []*Candidate {
 	for _, m := range slices.Backward(s.Messages) {
 		if m.IsRequest() && !s.Excluded[m.Event.Line] {
-			return s.takeOpening(m)
+			return s.withResponse(m, s.takeOpening(m))
 		}
 	}
 	return nil
+}
+
+// withResponse adds the main point of Claude's last reply to the request, so that it does not look pending.
+func (s *Selection) withResponse(m *Message, request []*Candidate) []*Candidate {
+	if m.turn.report == nil || len(request) == 0 || s.Excluded[m.turn.report.Event.Line] {
+		return request
+	}
+	reply := m.turn.report.split()
+	point := mainPoint(reply[:min(len(reply), 2)])
+	if point == nil || point.has(openPoint) {
+		return request
+	}
+	s.offer([]*Candidate{point}, "", isShort)
+	return append(request, point)
 }
 
 func (s *Selection) takeOpening(m *Message) []*Candidate {

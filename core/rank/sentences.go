@@ -96,10 +96,11 @@ func (s *splitter) addLine(line string, indented bool) {
 	case isRule(line):
 		if strings.Contains(line, "|") && last != nil && last.Form == TableRow {
 			last.Form = TableHeader
+			last.isEntry = false
 			s.intro = last
 		}
 	case line[0] == '|':
-		s.add(Candidate{Text: line, Form: TableRow, lead: s.intro})
+		s.add(Candidate{Text: line, Form: TableRow, lead: s.intro, isEntry: true})
 	case isHeading(line):
 		if !s.typed {
 			line = strings.TrimLeft(line, "# ")
@@ -133,7 +134,7 @@ func (s *splitter) addLine(line string, indented bool) {
 }
 
 func (s *splitter) addListItem(line string, indented bool) {
-	c := Candidate{Text: line, Form: ListItem, lead: s.intro}
+	c := Candidate{Text: line, Form: ListItem, lead: s.intro, isEntry: true}
 	if indented {
 		c.lead = s.parent
 	}

@@ -42,9 +42,6 @@ func Handoff(in Input) string {
 
 	facts := in.Work.Facts(maxWork, b.Dropped)
 	open = slices.Concat(factEntries(facts, work.OpenTask, work.Running), open)
-	if len(last) > 0 {
-		open = append(open, "The last request: "+last[0])
-	}
 	decided = append(decided, b.prepEntries("Session Decisions", "Constraints and Blockers")...)
 	open = append(open, b.prepEntries("TaskList Summary", "Recovery Notes")...)
 	checks := factEntries(facts, work.Failing, work.Unchecked, work.Passed)
@@ -59,6 +56,7 @@ func Handoff(in Input) string {
 		underHeading("Pinned", pinned),
 		underHeading("Decided", decided),
 		underHeading("Open", open),
+		underHeading("The last request", last),
 		underHeading("Checks", append(checks, commits[:min(len(commits), 1)]...)),
 	), "\n")
 }

@@ -85,8 +85,11 @@ func occasion(e *transcript.Event) string {
 	case transcript.Answer:
 		return "answering “" + redact.Excerpt(e.About, 200) + "”"
 	case transcript.Rejection:
-		tool, _, _ := strings.Cut(e.About, " ")
-		return "refusing " + cmp.Or(redact.Excerpt(tool, 30), "a call")
+		tool, target, _ := strings.Cut(e.About, " ")
+		if !strings.Contains(target, " ") {
+			target = target[strings.LastIndexAny(target, `/\`)+1:]
+		}
+		return "refusing " + cmp.Or(redact.Excerpt(tool+" "+target, 50), "a call")
 	case transcript.CompactText:
 		return "to /compact"
 	}

@@ -14,7 +14,8 @@ type Header struct{ Title, Note string }
 
 var compactionHeader = Header{
 	Title: "From before the compaction",
-	Note: "A record of the past, not a new request. Later lines override earlier ones, and … marks a cut. " +
+	Note: "A record of the past, not a new request. L12 is a transcript line, later lines override earlier ones, " +
+		"and … marks a cut. " +
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.",
 }
 

@@ -187,7 +187,20 @@ func TestItReadsAsAConversation(t *testing.T) {
 			tell: talk("why", "The cause is that the export opens the ledger before the lock\nis taken, so two runs can interleave their rows."),
 			has:  []string{"before the lock is taken, so two runs"},
 		},
-		"errands are left out": {tell: later(talk("run it", "Ran it.", "success...?", "Yes.")), lacks: []string{"run it", "success", "widget 1,", "widget 3,"}},
+		"options in a table": {
+			tell: later(talk("when?", "| Option | Effect |\n|---|---|\n| **A. At night** | no load |\n| **B. At once** | fresh data |\n\nI recommend option A because it must never slow the shop. Which do you prefer?", "I think B")),
+			has:  []string{"| B. At once | fresh data |", "user: I think B"}, lacks: []string{"| A. At night"},
+		},
+		"a cut list says how much is missing": {
+			tell: later(talk("sync it", "Three ways:\n\n1. Poll the table\n2. Read the feed\n3. Call a hook\n\nWhich one?", "1")),
+			has:  []string{"1. Poll the table … [2 more]"},
+		},
+		"a request comes with its retraction": {
+			tell: later(talk("Always round the ledger totals up, and never down.", "Done.", "hm, undo that")),
+			has:  []string{"round the ledger totals up", "undo that"},
+		},
+		"a prompt with no reply": {tell: talk("go", "Done.", "now the totals"), has: []string{"L3 had no reply yet."}},
+		"errands are left out":   {tell: later(talk("run it", "Ran it.", "success...?", "Yes.")), lacks: []string{"run it", "success", "widget 1,", "widget 3,"}},
 	})
 }
 
@@ -251,11 +264,12 @@ func TestHandoff(t *testing.T) {
 		under[heading] = body
 	}
 	for heading, wanted := range map[string][]string{
-		"Aim":     {"Port the ledger export"},
-		"Pinned":  {"staging is frozen"},
-		"Decided": {"Subscribe to its change feed", "user: 2", "Never renumber the invoices"},
-		"Open":    {"dead-letter queue", "finish the retry logic"},
-		"Checks":  {"Still failing", "TestRetry"},
+		"Aim":              {"Port the ledger export"},
+		"Pinned":           {"staging is frozen"},
+		"Decided":          {"Subscribe to its change feed", "user: 2", "Never renumber the invoices"},
+		"Open":             {"dead-letter queue"},
+		"The last request": {"finish the retry logic"},
+		"Checks":           {"Still failing", "TestRetry"},
 	} {
 		for _, words := range wanted {
 			if !strings.Contains(under[heading], words) {

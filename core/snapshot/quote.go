@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,7 +36,7 @@ func quote(m *rank.Message, include func(*rank.Candidate) bool) Item {
 		previous = c
 	}
 	if previous != nil && previous.Index < len(m.Candidates)-1 {
-		out.WriteString(" " + text.Ellipsis)
+		out.WriteString(cutMark(m.Candidates[previous.Index+1:], previous))
 	}
 	if e.Option != "" {
 		out.WriteString(" (the option read: " + redact.Excerpt(e.Option, 160) + ")")
@@ -77,7 +78,7 @@ func separator(previous, c *rank.Candidate, said string) string {
 		mark = ":"
 	}
 	if len(between) > 0 {
-		mark += " " + text.Ellipsis
+		mark += cutMark(between, previous, c)
 	}
 	onNewLine := c.StartsLine || slices.ContainsFunc(between, func(skipped *rank.Candidate) bool { return skipped.StartsLine })
 	switch {
@@ -90,6 +91,21 @@ func separator(previous, c *rank.Candidate, said string) string {
 		return mark + " / "
 	}
 	return mark + "\n"
+}
+
+// cutMark stands for some candidates that are left out. It counts those that belong to the same list or table as a
+// quoted neighbour, since a list that looks complete would say something else.
+func cutMark(skipped []*rank.Candidate, neighbours ...*rank.Candidate) string {
+	entries := 0
+	for _, c := range skipped {
+		if slices.ContainsFunc(neighbours, c.IsListedWith) {
+			entries++
+		}
+	}
+	if entries == 0 {
+		return " " + text.Ellipsis
+	}
+	return fmt.Sprintf(" %s [%d more]", text.Ellipsis, entries)
 }
 
 // passesAsStructure matches what, at the start of a line, could pass as a heading, a fence or another item.

@@ -6,6 +6,7 @@
 package snapshot
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -166,6 +167,9 @@ func (b *builder) footer(messages, byUser int) string {
 	if messages > 0 {
 		notes = append(notes, "Left out: "+text.Count(messages, "message")+", "+text.Number(byUser)+" of them the user's.")
 	}
+	if line := unansweredPrompt(b.Transcript); line > 0 && !b.Dropped[line] {
+		notes = append(notes, fmt.Sprintf("L%d had no reply yet.", line))
+	}
 	if len(b.modelDrops) > 0 {
 		notes = append(notes, "Dropped by Claude, not by the user: "+someLines(b.modelDrops)+".")
 	}
@@ -173,6 +177,20 @@ func (b *builder) footer(messages, byUser int) string {
 		notes = append(notes, "Unreadable: "+text.Count(b.Transcript.Damaged, "line")+".")
 	}
 	return strings.Join(notes, " ")
+}
+
+// unansweredPrompt is the line of a last prompt that Claude has not begun to work on, or 0.
+func unansweredPrompt(t *transcript.Transcript) int {
+	for i := len(t.Events) - 1; i >= 0; i-- {
+		e := &t.Events[i]
+		if isWork(e) || e.Via == transcript.Interruption {
+			break
+		}
+		if e.Speech() && e.Via != transcript.CompactText {
+			return e.Line
+		}
+	}
+	return 0
 }
 
 // share is a percentage of the budget, as far as the room allows beside the conversation's reserve.

@@ -112,7 +112,7 @@ func TestAShortSessionWhole(t *testing.T) {
 		s.Say("The cause is a rounding error in `split`.\n\nStill to do:\n- round half to even\n- add a test for yen")
 	})).Text
 	const want = "# From before the compaction\n" +
-		"A record of the past, not a new request. Later lines override earlier ones, and … marks a cut. " +
+		"A record of the past, not a new request. L12 is a transcript line, later lines override earlier ones, and … marks a cut. " +
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.\n\n" +
 		"## What was said\n- L1 user: fix the refund\n" +
 		"- L7 Claude: The cause is a rounding error in `split`.\n  Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
@@ -280,7 +280,7 @@ func TestPrep(t *testing.T) {
 }
 
 var (
-	ownLine     = regexp.MustCompile(`^(|# From before the compaction|A record of the past.*|## (Pinned|What was said|Where the work stands)|- .*|Left out: .*)$`)
+	ownLine     = regexp.MustCompile(`^(|# From before the compaction|A record of the past.*|## (Pinned|What was said|Where the work stands)|- .*|(Left out:|L\d+ had no reply) .*)$`)
 	passesAsOwn = regexp.MustCompile(`^\s*([-*+>]|#|L\d+ user|` + "```)")
 )
 

@@ -12,7 +12,7 @@ func (a app) lessonsMatch() *cobra.Command {
 		Use:   "match TEXT",
 		Short: "Print the reminder that a prompt, path, command or error would bring",
 		Long: "Print the reminder that a prompt, path, command or error would bring at the start of a session.\n" +
-			"Put a command in quotes. With - as the text, it is read from standard input.",
+			"Put a command in quotes, or after --. With - as the text, it is read from standard input.",
 		Example: "  holdfast lessons match db/schema.sql\n" +
 			"  holdfast lessons match 'git push --force'\n" +
 			"  make test 2>&1 | holdfast lessons match -",

@@ -23,33 +23,39 @@ type Preview struct {
 // Remind previews the reminder for a prompt, a path or a command. For a command that failed, the text is the command
 // with its output on the next lines.
 func Remind(p *project.Project, file brief.Lessons, text string) Preview {
-	matches := findLessons(p, file, text, inBrief(file))
-	preview := Preview{Reminder: remind.Build(file, matches, remind.History{})}
+	var preview Preview
+	var matches []remind.Match
+	switch {
+	case !p.Config.Enabled:
+		preview.Note = `No reminder comes, because "enabled" is false in the config.`
+	case !p.Config.Reminders:
+		preview.Note = `No reminder comes, because "reminders" is false in the config.`
+	default:
+		matches = remind.Find(file.File, triggerText(p, file, text), inBrief(file))
+		preview.Note = noteOn(matches)
+	}
+	preview.Reminder = remind.Build(file, matches, remind.History{})
+	return preview
+}
+
+func noteOn(matches []remind.Match) string {
+	if len(matches) == 0 {
+		return "No lesson matches."
+	}
 	var given []string
 	for _, match := range matches {
 		if match.InBrief {
 			given = append(given, match.Range.String())
 		}
 	}
-	switch {
-	case !p.Config.Enabled:
-		return Preview{remind.Reminder{Lessons: []remind.Match{}}, `No reminder: "enabled" is false in the config.`}
-	case !p.Config.Reminders:
-		return Preview{remind.Reminder{Lessons: []remind.Match{}}, `No reminder: "reminders" is false in the config.`}
-	case len(given) > 0:
-		preview.Note = "The text matches " + strings.Join(given, ", ") + ", which every session already gets in full."
-	case len(matches) == 0:
-		preview.Note = "No lesson matches."
+	if len(given) == 0 {
+		return ""
 	}
-	return preview
+	return "The text matches " + strings.Join(given, ", ") + ", which every session already gets in full."
 }
 
 // inBrief returns the lines that a session's brief gives in full.
 func inBrief(file brief.Lessons) []lessons.Range { return file.Given(claude.Parts, claude.Cap) }
-
-func findLessons(p *project.Project, file brief.Lessons, text string, given []lessons.Range) []remind.Match {
-	return remind.Find(file.File, triggerText(p, file, text), given)
-}
 
 // triggerText removes the project's folder from the paths in text, since lessons name paths without it and its words
 // would match at every call. It returns "" if the text is about the lessons file, which the model is then looking at.
@@ -75,21 +81,25 @@ func (h *Hook) remind() string {
 		return ""
 	}
 	file, _ := h.project.Lessons()
-	text := h.payloadText()
+	if file.File == nil {
+		return ""
+	}
+	text := triggerText(h.project, file, h.payloadText())
 	// Nearly every call ends here, before the file is masked and before any state is read.
-	if !remind.MatchesAny(file.File, triggerText(h.project, file, text)) {
+	if !remind.MatchesAny(file.File, text) {
 		return ""
 	}
 	store := h.project.Store()
+	earlier := store.Reminded(h.context())
 	var given []lessons.Range
-	if h.payload.AgentID == "" || store.Reminded(h.context()).Briefed {
+	if h.payload.AgentID == "" || earlier.Briefed {
 		given = inBrief(file)
 	}
-	matches := findLessons(h.project, file, text, given)
+	matches := remind.Find(file.File, text, given)
 	build := func(past state.Reminded) remind.Reminder {
 		return remind.Build(file, matches, remind.History{Lessons: past.Lessons, Units: past.Units})
 	}
-	if build(store.Reminded(h.context())).Text == "" || h.isDuplicate() {
+	if build(earlier).Text == "" || h.isDuplicate() {
 		return ""
 	}
 

@@ -25,19 +25,16 @@ type Match struct {
 	quote string
 }
 
-// MatchesAny reports whether text matches any lesson. It is quicker than Find, because it masks nothing.
-func MatchesAny(file *lessons.File, text string) bool {
-	if file == nil || text == "" {
-		return false
-	}
-	text = shorten(text)
-	return len(newIndex(file, terms.Focused(text), nil).search(text)) > 0
+// MatchesAny reports whether trigger matches any lesson. It is quicker than Find, because it masks nothing.
+func MatchesAny(file *lessons.File, trigger string) bool {
+	trigger = shorten(trigger)
+	return len(newIndex(file, terms.Focused(trigger), nil).search(trigger)) > 0
 }
 
 // Find returns the lessons that trigger calls for, the best first. given holds the lines that the brief has given.
 // Those are left out of the larger lessons that hold them. All that a Match holds is masked.
 func Find(file *lessons.File, trigger string, given []lessons.Range) []Match {
-	if !MatchesAny(file, trigger) {
+	if file == nil {
 		return nil
 	}
 	trigger = shorten(trigger)

@@ -1,7 +1,9 @@
 package remind
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"holdfast/core/lessons"
 	"holdfast/core/search/terms"
@@ -20,7 +22,7 @@ type document struct {
 	entry  lessons.Lesson
 	length int            // in words
 	terms  []terms.Term   // its words, then its pairs of neighbouring words, then its names
-	title  []terms.Term   // the words of its heading, or else its first words
+	title  []terms.Term   // the words and names of its heading, or else of its start
 	above  []terms.Term   // the words of the headings and list items that hold it
 	code   [][]terms.Term // the words and pairs of each code span
 }
@@ -46,16 +48,9 @@ func newIndex(file *lessons.File, tokenizer *terms.Tokenizer, given []lessons.Ra
 func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) document {
 	doc := document{entry: entry}
 	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
-	for start, end := range nameSpans(wording.Text) {
-		if key := newName(wording.Text[start:end]).lessonKey(); key != "" {
-			doc.terms = append(doc.terms, nameTerm(key))
-		}
-	}
-
-	doc.title = doc.terms[:min(leadWords, doc.length)]
-	if wording.Title != "" {
-		doc.title = ix.tokenizer.Append(nil, wording.Title)
-	}
+	doc.terms = appendNames(doc.terms, wording.Text)
+	title := cmp.Or(wording.Title, lead(wording.Text))
+	doc.title = appendNames(ix.tokenizer.Append(nil, title), title)
 	for _, holder := range wording.Above {
 		doc.above = ix.tokenizer.Append(doc.above, holder)
 	}
@@ -64,6 +59,28 @@ func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) docu
 		doc.code = append(doc.code, code)
 	}
 	return doc
+}
+
+// lead returns the start of a lesson, up to the end of a word. It stands for the title if there is no heading.
+func lead(s string) string {
+	const longestWord = 60
+	if len(s) <= leadBytes {
+		return s
+	}
+	end := strings.IndexAny(s[leadBytes:], " \n")
+	if end < 0 {
+		end = len(s) - leadBytes
+	}
+	return s[:leadBytes+min(end, longestWord)]
+}
+
+func appendNames(list []terms.Term, s string) []terms.Term {
+	for start, end := range nameSpans(s) {
+		if key := newName(s[start:end]).lessonKey(); key != "" {
+			list = append(list, nameTerm(key))
+		}
+	}
+	return list
 }
 
 // wordsAndPairs returns the terms of the words of s, and after them a term for each two neighbouring words.

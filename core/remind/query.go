@@ -2,6 +2,7 @@ package remind
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,6 +30,8 @@ type query struct {
 	postings [][]int
 	// file holds the ids of the file's names, if the whole text is the path of one file.
 	file []int
+	// isUsualFile is set if that file has a name that most projects have, such as README.md.
+	isUsualFile bool
 }
 
 // noID stands for no term. It is a valid index, at which no document has anything.
@@ -109,18 +112,22 @@ func (q *query) addWords(ix *index, s string) {
 	}
 }
 
+// addNames weighs a name by its rarest word, so that "schema.sql" counts for more than "README.md".
 func (q *query) addNames(s string) {
 	next := 0
 	for start, end := range nameSpans(s) {
-		for next < len(q.words) && q.words[next].Start < end {
-			next++
+		rarest := 0.0
+		for ; next < len(q.words) && q.words[next].Start < end; next++ {
+			if q.words[next].Start >= start {
+				rarest = max(rarest, q.words[next].weight)
+			}
 		}
-		if next == 0 || q.words[next-1].End <= start {
+		if rarest == 0 {
 			continue // The name has no word that could be reported as matched.
 		}
 		last := &q.words[next-1]
 		for _, key := range newName(s[start:end]).textKeys() {
-			last.names = append(last.names, weightedName{q.idFor(nameTerm(key)), nameBonus})
+			last.names = append(last.names, weightedName{q.idFor(nameTerm(key)), nameBonus * math.Sqrt(rarest)})
 		}
 	}
 }
@@ -133,6 +140,8 @@ func (q *query) addFile(s string) {
 	for _, key := range file.fileKeys() {
 		q.file = append(q.file, q.idFor(nameTerm(key)))
 	}
+	base := strings.LastIndexAny(s, `/\`) + 1
+	q.isUsualFile = !slices.ContainsFunc(q.words, func(w word) bool { return w.Start >= base && w.weight > everydayWeight })
 }
 
 // weigh lowers the weight of all that several lessons have, since it does not tell them apart.

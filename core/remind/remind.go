@@ -2,8 +2,11 @@
 // reminder for the model. It does no I/O.
 //
 // Start with Find, which matches a text against a lessons file, and Build, which prints the matches that the model
-// does not have yet. index.go and query.go turn the lessons and the text into terms, score.go compares them, and
-// common.go lists the words that say little. Cues tells the user what would bring a given lesson.
+// does not have yet. CuesAt tells the user what would bring a given lesson. Behind Find:
+//
+//   - index.go and query.go turn the lessons and the text into terms. names.go adds paths and flags to those.
+//   - score.go compares them, with the weights in weights.go and the lists of common words in common.go.
+//   - explain.go says what matched.
 package remind
 
 import (

@@ -91,6 +91,8 @@ func TestWhatALessonNamesBringsItInALargeFileToo(t *testing.T) {
 		{"`src/config.ts` is loaded twice.", `web\src\config.ts`, "src/config.go"},
 		{"Keep the keys of package.json sorted.", "web/package.json", "package.go"},
 		{"`main.go` must stay thin.", "cmd/shop/main.go", "git checkout main"},
+		{"Run `scripts/gen.sh` once the importer's fields have changed, and only then start the worker, as README.md says.",
+			"scripts/gen.sh", "README.md"},
 		{"The Dockerfile pins its base image.", "deploy/Dockerfile", "docker ps"},
 		{"Never commit `.env.local`.", ".env.local", "env"},
 		{"Files in `db/migrations/` are never edited.", "db/migrations/0042_orders.sql", "db/seeds.sql"},

@@ -22,8 +22,7 @@ func (ix *index) search(s string) []hit {
 	for document := range ix.documents {
 		sc.load(document)
 		score, words := sc.bestPassage()
-		// A lesson that names the file being read always matches, however common the file's name is.
-		if score > 0 && slices.ContainsFunc(sc.file, func(id int) bool { return sc.strength[id] > 0 }) {
+		if score > 0 && sc.namesTheFile(document) {
 			score += minScore
 		}
 		if score >= minScore {
@@ -104,6 +103,16 @@ func distinct(ids []int) []int {
 	return slices.Compact(ids)
 }
 
+// namesTheFile reports whether the query is a file's path, and the document names that file. Such a lesson always
+// matches. Lessons mention files such as README.md in passing, so those count only in the title.
+func (sc *scorer) namesTheFile(document int) bool {
+	ids := sc.postings[document]
+	if sc.isUsualFile {
+		ids = sc.idsOf(sc.index.documents[document].title)
+	}
+	return slices.ContainsFunc(sc.file, func(id int) bool { return slices.Contains(ids, id) })
+}
+
 // bestPassage returns the part of the query that matches the document best, and its score.
 func (sc *scorer) bestPassage() (best float64, bestWords []word) {
 	try := func(words []word, penalty float64) {
@@ -167,7 +176,7 @@ func (sc *scorer) score(words []word) float64 {
 			found.add(w.group, w.pairWeight)
 		}
 		if name := sc.bestName(w); name.id != noID && sc.countOnce(name.id) {
-			named += name.weight
+			named += name.weight * sc.strength[name.id]
 		}
 	}
 	// Words can match by accident in a large file, but an exact name cannot.

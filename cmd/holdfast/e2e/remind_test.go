@@ -36,8 +36,10 @@ func TestEachEventBringsItsReminderOnce(t *testing.T) {
 
 	r.expect("after a compaction", r.compact(""), 0, all...)
 	r.expect("after a compaction and a read", r.say("Go on.", readSchema), 1, fileLesson)
-	r.expect("after /clear", r.clear(), 0, all...)
-	r.expect("after /clear and a read", r.say("Go on.", readSchema), 1, fileLesson)
+	if !r.isOld() { // The old client cannot clear when it is run by a script.
+		r.expect("after /clear", r.clear(), 0, all...)
+		r.expect("after /clear and a read", r.say("Go on.", readSchema), 1, fileLesson)
+	}
 }
 
 func TestASubagentGetsItsOwnReminder(t *testing.T) {

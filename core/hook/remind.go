@@ -45,7 +45,7 @@ func noteOn(matches []remind.Match) string {
 	var given []string
 	for _, match := range matches {
 		if match.InBrief {
-			given = append(given, match.Range.String())
+			given = append(given, match.String())
 		}
 	}
 	if len(given) == 0 {

@@ -43,7 +43,7 @@ func nameEnd(s string, start int) (end int, hasMark bool) {
 			hasMark = true
 		case c >= utf8.RuneSelf && end > start && s[end-1] == '/':
 			// Japanese has no space after a path, so its letters are part of one only if the path goes on.
-			rest := strings.TrimLeftFunc(s[end:], func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) })
+			rest := strings.TrimLeftFunc(s[end:], isNonASCIILetter)
 			if !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "/") {
 				return end, hasMark
 			}
@@ -54,6 +54,8 @@ func nameEnd(s string, start int) (end int, hasMark bool) {
 	}
 	return end, hasMark
 }
+
+func isNonASCIILetter(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) }
 
 // isBuildFile knows the usual files whose names have no extension.
 func isBuildFile(base string) bool {
@@ -102,7 +104,7 @@ func (n name) textKeys() []string {
 		return []string{string(n)}
 	}
 	var keys []string
-	for at, c := range n {
+	for at, c := range n + "/" { // The last part may be a folder too.
 		if c == '/' {
 			folder := string(n[:at])
 			keys = append(keys, path.Base(folder)+"/", lastTwo(folder)+"/")

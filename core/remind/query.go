@@ -141,7 +141,8 @@ func (q *query) addFile(s string) {
 		q.file = append(q.file, q.idFor(nameTerm(key)))
 	}
 	base := strings.LastIndexAny(s, `/\`) + 1
-	q.isUsualFile = !slices.ContainsFunc(q.words, func(w word) bool { return w.Start >= base && w.weight > everydayWeight })
+	setsApart := func(w word) bool { return w.Start >= base && w.weight > everydayWeight }
+	q.isUsualFile = !slices.ContainsFunc(q.words, setsApart)
 }
 
 // weigh lowers the weight of all that several lessons have, since it does not tell them apart.

@@ -91,8 +91,9 @@ func TestWhatALessonNamesBringsItInALargeFileToo(t *testing.T) {
 		{"`src/config.ts` is loaded twice.", `web\src\config.ts`, "src/config.go"},
 		{"Keep the keys of package.json sorted.", "web/package.json", "package.go"},
 		{"`main.go` must stay thin.", "cmd/shop/main.go", "git checkout main"},
-		{"Run `scripts/gen.sh` once the importer's fields have changed, and only then start the worker, as README.md says.",
-			"scripts/gen.sh", "README.md"},
+		{"Run `scripts/gen.sh` once the importer's fields have changed, and only then start the worker, " +
+			"just as README.md says.", "scripts/gen.sh", "README.md"},
+		{"Never commit .venv/ to git.", "git add .venv", "git add ."},
 		{"The Dockerfile pins its base image.", "deploy/Dockerfile", "docker ps"},
 		{"Never commit `.env.local`.", ".env.local", "env"},
 		{"Files in `db/migrations/` are never edited.", "db/migrations/0042_orders.sql", "db/seeds.sql"},
@@ -231,16 +232,19 @@ func TestCuesAreWholeWords(t *testing.T) {
 
 func TestTheLimitsHoldForAnyFileAndText(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"\n## ", "\n- ", "\n  - ", "\n\n", " ", "`", "/", ".", "*", "--", "\\", "🔴", "db/schema.sql", "gasket", "Makefile",
-		"請求書", "キャッシュ", "maxRetries", "\n| a | b |\n|---|---|\n| ", strings.Repeat("wobble 🙂 ", 120),
+		"\n## ", "\n- ", "\n  - ", "\n\n", " ", "`", "/", ".", "*", "--", "\\", "🔴",
+		"db/schema.sql", "gasket", "Makefile", "請求書", "キャッシュ", "maxRetries",
+		"\n| a | b |\n|---|---|\n| ", strings.Repeat("wobble 🙂 ", 120),
 	})
-	texts := rapid.Map(rapid.SliceOfN(pieces, 0, 60), func(parts []string) string { return strings.Join(parts, "") })
+	join := func(parts []string) string { return strings.Join(parts, "") }
+	texts := rapid.Map(rapid.SliceOfN(pieces, 0, 60), join)
 	rapid.Check(t, func(t *rapid.T) {
 		file := parse(t, texts.Draw(t, "lessons"))
 		past := remind.History{Units: rapid.IntRange(0, remind.MaxContextUnits).Draw(t, "used")}
 		got := build(file, texts.Draw(t, "trigger"), past)
 		size := text.Units(got.Text)
-		if size > remind.MaxUnits || len(got.Lessons) > remind.MaxLessons || past.Units+size > remind.MaxContextUnits {
+		room := min(remind.MaxUnits, remind.MaxContextUnits-past.Units)
+		if size > room || len(got.Lessons) > remind.MaxLessons {
 			t.Fatalf("%d lessons in %d units, after %d", len(got.Lessons), size, past.Units)
 		}
 		if strings.Contains(got.Text, "Matched: ``") {

@@ -12,6 +12,7 @@ import (
 	"holdfast/core/rank"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
+	"holdfast/core/work"
 )
 
 // measures are what a score reports, in order. docs/ranking.md defines them.
@@ -41,7 +42,7 @@ func (t *score) add(s *session, weights *rank.Weights, budget int) {
 	snap := snapshot.Build(snapshot.Input{
 		Session:    s.name,
 		Transcript: s.transcript,
-		Work:       s.work,
+		Work:       func() work.State { return s.work },
 		Keywords:   keywords,
 		Weights:    weights,
 		Budget:     budget,

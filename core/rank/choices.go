@@ -142,6 +142,9 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 			break
 		}
 		offer = offer.turn.prompt.previousReply()
+		if !offer.isRanked {
+			break
+		}
 		options = offer.options()
 	}
 	if offered := alternatives(slices.Clone(options)); slices.ContainsFunc(offered, isNamed) {

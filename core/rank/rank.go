@@ -59,7 +59,10 @@ func New(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking
 	r.compareCandidates()
 	r.measureOverlap(ranked)
 	for _, m := range ranked {
-		m.settleChoices()
+		// Splitting a reply that is not on the shortlist takes time, so that waits until the prompt is about to be taken.
+		if m.length <= terseAnswer || m.previous != nil && m.previous.isRanked {
+			m.settleChoices()
+		}
 		m.wasSentAgain = m.isRepeatedByNext()
 	}
 	each(len(ranked), func(i int) { r.score(ranked[i]) })

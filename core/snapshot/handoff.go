@@ -40,7 +40,7 @@ func Handoff(in Input) string {
 	decided := exchanges(selection.Highlights(rank.Decided, handoffDecisions)...)
 	open := exchanges(selection.Highlights(rank.Open, handoffOpen)...)
 
-	facts := in.Work.Facts(maxWork, b.Dropped)
+	facts := in.Work().Facts(maxWork, b.Dropped)
 	open = slices.Concat(factEntries(facts, work.OpenTask, work.Running), open)
 	decided = append(decided, b.prepEntries("Session Decisions", "Constraints and Blockers")...)
 	open = append(open, b.prepEntries("TaskList Summary", "Recovery Notes")...)

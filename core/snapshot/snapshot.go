@@ -40,7 +40,8 @@ type Input struct {
 	Transcript  *transcript.Transcript
 	Marks       transcript.Marks
 	Instruction transcript.Mark // This is a text for /compact that the transcript may not have yet.
-	Work        work.State
+	// Work waits for where the work stands. It is called after the ranking, so that the two can be found at once.
+	Work func() work.State
 
 	Keywords     []string // Sentences with these words rank higher.
 	UserKeywords []string // Sentences with these words have a share of the budget to themselves.

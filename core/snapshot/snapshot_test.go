@@ -40,7 +40,7 @@ func input(t testing.TB, tell func(s *fake.Session)) Input {
 	}
 	settings, _ := config.Load("", "")
 	keywords, _ := config.InForce(settings.Keywords)
-	return Input{Session: s.ID, Transcript: read, Work: work.Of(read, work.Options{Root: s.Dir}), Keywords: keywords, Budget: settings.Budget}
+	return Input{Session: s.ID, Transcript: read, Work: func() work.State { return work.Of(read, work.Options{Root: s.Dir}) }, Keywords: keywords, Budget: settings.Budget}
 }
 
 // A story is a session, and what its snapshot has and lacks.

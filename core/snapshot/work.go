@@ -3,7 +3,7 @@ package snapshot
 func (b *builder) addWork() {
 	room := min(b.share(workShare), maxWork)
 	var items []Item
-	for _, fact := range b.Work.Facts(int(room-headingCost(Work)), b.Dropped) {
+	for _, fact := range b.Work().Facts(int(room-headingCost(Work)), b.Dropped) {
 		items = append(items, Item{
 			Section: Work,
 			Line:    fact.Line,

@@ -101,6 +101,9 @@ func (m *Message) previousReply() *Message {
 
 func (r *Ranking) listMessages(t *transcript.Transcript) {
 	interrupted := false
+	// Messages are allocated many at a time, since a huge session has a hundred thousand.
+	const slabSize = 128
+	var slab []Message
 	var last *Message
 	current := new(turn)
 	commits := 0
@@ -118,17 +121,23 @@ func (r *Ranking) listMessages(t *transcript.Transcript) {
 				last.closesTurn = false
 			}
 		case transcript.Prompt, transcript.Reply, transcript.Plan:
-			m := Message{Event: e, interrupted: interrupted}
+			if len(slab) == 0 {
+				slab = make([]Message, slabSize)
+			}
+			m := &slab[0]
+			slab = slab[1:]
+			m.Event = e
+			m.interrupted = interrupted
 			interrupted = false
 			m.index = len(r.Messages)
 			m.length = text.Units(e.Text[:min(len(e.Text), hugeMessage)])
 			m.laterCommits = -commits
 			m.previous = last
 			if last != nil {
-				last.next = &m
+				last.next = m
 			}
-			current = current.add(&m)
-			last = &m
+			current = current.add(m)
+			last = m
 			r.Messages = append(r.Messages, last)
 		}
 	}

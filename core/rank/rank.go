@@ -14,17 +14,11 @@
 package rank
 
 import (
-	"cmp"
-	"slices"
-
 	"holdfast/core/parallel"
 	"holdfast/core/search/terms"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
 )
-
-// maxRankedBytes bounds the text that is split into sentences. The longest sessions that were fitted on stay below it.
-const maxRankedBytes = 192 << 10
 
 // A Ranking is a conversation with a value for each of its candidates.
 type Ranking struct {
@@ -67,62 +61,6 @@ func New(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking
 	}
 	each(len(ranked), func(i int) { r.score(ranked[i]) })
 	return r
-}
-
-// shortlist returns the messages to split. When there is too much text, it judges each message by its place
-// in the session, and a prompt by its opening words too, which costs little. Then it keeps the best.
-func (r *Ranking) shortlist() []*Message {
-	total := 0
-	for _, m := range r.Messages {
-		total += m.rankedBytes()
-	}
-	if total <= maxRankedBytes {
-		return r.Messages
-	}
-	each(len(r.Messages), func(i int) {
-		if m := r.Messages[i]; m.IsRequest() {
-			m.cues = cuesIn(m.Event.Text[:min(len(m.Event.Text), shortPrompt)])
-		}
-	})
-	type entry struct {
-		index    int
-		priority float64
-	}
-	entries := make([]entry, len(r.Messages))
-	each(len(entries), func(i int) { entries[i] = entry{i, r.priority(r.Messages[i])} })
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.priority, a.priority), b.index-a.index) })
-	// Prompts and replies are judged by different models, so each side has half of the room, and what the other leaves.
-	promptBytes := 0
-	for _, m := range r.Messages {
-		if m.IsRequest() {
-			promptBytes += m.rankedBytes()
-		}
-	}
-	promptRoom := min(promptBytes, max(maxRankedBytes/2, maxRankedBytes-(total-promptBytes)))
-	replyRoom := maxRankedBytes - promptRoom
-	var best []*Message
-	for _, e := range entries {
-		m := r.Messages[e.index]
-		room := &replyRoom
-		if m.IsRequest() {
-			room = &promptRoom
-		}
-		if m.rankedBytes() <= *room {
-			*room -= m.rankedBytes()
-			best = append(best, m)
-		}
-	}
-	slices.SortFunc(best, func(a, b *Message) int { return a.index - b.index })
-	return best
-}
-
-// priority is the chance that a message still matters, with required prompts first and short rules next.
-func (r *Ranking) priority(m *Message) float64 {
-	if m.Required() {
-		return 3 + m.position
-	}
-	matters, _ := m.models()
-	return sigmoid(r.messageSums(m)[matters]) + flag(m.has(firmRule) && m.length <= shortPrompt)
 }
 
 // each calls work on all cores. A panic reaches the caller, as if there had been no goroutine.

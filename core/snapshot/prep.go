@@ -57,7 +57,8 @@ func SaysNothing(body string) bool {
 // latestPrep is the stored prep, or a later one that only the transcript has because a sandbox forbade the write.
 func (b *builder) latestPrep() (bodies []string, line int) {
 	bodies, _ = ParsePrep(b.Marks.Prep.Text)
-	for _, e := range slices.Backward(b.Transcript.Events) {
+	for i := len(b.Transcript.Events) - 1; i >= 0; i-- {
+		e := &b.Transcript.Events[i]
 		if e.Line <= b.Marks.Prep.Line {
 			break
 		}

@@ -47,11 +47,21 @@ func (c *chunkReader) Next(buffer *[]byte) (fileChunk, error) {
 	if n == 0 {
 		return fileChunk{}, io.EOF
 	}
-	length := int64(bytes.LastIndexByte(data[:n], '\n') + 1)
+	length := int64(lastNewline(data[:n]) + 1)
 	if length == 0 {
 		return c.longLine(buffer)
 	}
 	return c.advance(data[:length], length), nil
+}
+
+// lastNewline is bytes.LastIndexByte for long lines. That function reads byte by byte, while IndexByte uses vectors.
+func lastNewline(data []byte) int {
+	const block = 1024
+	end := len(data)
+	for end > block && bytes.IndexByte(data[end-block:end], '\n') < 0 {
+		end -= block
+	}
+	return bytes.LastIndexByte(data[:end], '\n')
 }
 
 // longLine measures a line before it reads it, so that the buffer grows once and only if the line is wanted.

@@ -135,7 +135,10 @@ func (d *decoder) emitAs(role role, callID key, e transcript.Event) {
 // offerMaskedTitle keeps a secret out of the title. A list of sessions reads titles without assembling events.
 func (d *decoder) offerMaskedTitle(e transcript.Event) {
 	if d.out.meta.TitleRank() < transcript.TitleFromRequest {
-		secrets := d.said.secretsIn(&e)
+		var secrets []string
+		if x, ended := d.said.add(&e); ended {
+			secrets = x.secrets()
+		}
 		if e.Kind == transcript.Prompt {
 			secrets = append(secrets, redact.Distinctive(e.Text)...)
 		}

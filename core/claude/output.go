@@ -86,7 +86,10 @@ func readOutput(result *transcript.Result, data []byte) string {
 		truncated = true
 	}
 
-	failure, success := findSigns(output + "\n")
+	failure, success := findSigns(output)
+	// These two signs end in a newline, which the last line lacks.
+	lastLine := strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:])
+	success = success || lastLine == "ok" || lastLine == "OK"
 	switch {
 	case strings.HasPrefix(failure, "error: "), strings.Contains(failure, ": command not found"):
 		result.Verdict = transcript.ReportsError

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/parallel"
 	"holdfast/core/redact"
 	"holdfast/core/transcript"
 )
@@ -26,28 +27,44 @@ func (d *decoder) addNamedSecrets(prompt string) {
 // A dialogue remembers the last things that were said, since a message may answer any of them.
 type dialogue struct{ earlier, last string }
 
-// secretsIn returns the secrets that an event gives as an answer. It must see the events in order.
-func (d *dialogue) secretsIn(e *transcript.Event) (secrets []string) {
-	switch {
-	case e.Sidechain || e.Kind != transcript.Prompt && e.Kind != transcript.Reply:
-		return nil
-	case e.Via == transcript.Answer:
-		return redact.Given(e.Text, e.About, "")
-	case e.Kind == transcript.Prompt:
-		secrets = redact.Given(e.Text, d.last, d.earlier)
+// An exchange is something that the user said, and the two messages before it.
+type exchange struct {
+	answer            *transcript.Event
+	question, earlier string
+}
+
+// add returns the exchange that an event ends, if the user said it. It must see the events in order.
+func (d *dialogue) add(e *transcript.Event) (exchange, bool) {
+	if e.Sidechain || e.Kind != transcript.Prompt && e.Kind != transcript.Reply {
+		return exchange{}, false
 	}
+	if e.Via == transcript.Answer {
+		return exchange{answer: e, question: e.About}, true
+	}
+	ended := exchange{answer: e, question: d.last, earlier: d.earlier}
 	d.earlier = d.last
 	d.last = e.Text
-	return secrets
+	return ended, e.Kind == transcript.Prompt
 }
+
+// secrets returns the secrets that the user gave as an answer.
+func (x exchange) secrets() []string { return redact.Given(x.answer.Text, x.question, x.earlier) }
 
 // maskSecrets masks the named secrets, and those that the user gave as answers, in a whole transcript.
 func maskSecrets(t *transcript.Transcript, secrets []string) {
 	var said dialogue
+	var exchanges []exchange
 	for i := range t.Events {
-		if given := said.secretsIn(&t.Events[i]); given != nil {
-			maskText(&t.Events[i], newMasker(given, 0))
-			secrets = append(secrets, given...)
+		if x, ended := said.add(&t.Events[i]); ended {
+			exchanges = append(exchanges, x)
+		}
+	}
+	given := make([][]string, len(exchanges))
+	parallel.Must(len(exchanges), func(i int) { given[i] = exchanges[i].secrets() })
+	for i, x := range exchanges {
+		if given[i] != nil {
+			maskText(x.answer, newMasker(given[i], 0))
+			secrets = append(secrets, given[i]...)
 		}
 	}
 	masker := newMasker(secrets, minRepeated)

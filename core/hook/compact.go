@@ -19,7 +19,7 @@ func (h *Hook) load(ctx context.Context, id, path string) (*session.Session, err
 	follower.Once = true
 	s, err := parallel.Start(ctx, follower.Load)()
 	if path == "" {
-		err = errors.New("Claude Code named no transcript, and none has this session's id")
+		err = errors.New("no transcript was named, and none has this session's id")
 	}
 	if err != nil {
 		s = session.Unwritten(h.Env, id)

@@ -44,6 +44,13 @@ func Each(n int, work func(i int)) error {
 	})
 }
 
+// Must is Each for a caller that has no error to return. A panic reaches it, as if there had been no goroutine.
+func Must(n int, work func(i int)) {
+	if err := Each(n, work); err != nil {
+		panic(err)
+	}
+}
+
 // Start begins work and returns a function, to be called once, that waits for it.
 // When ctx ends first the work is abandoned, since a blocked read cannot be interrupted.
 func Start[T any](ctx context.Context, work func() (T, error)) (wait func() (T, error)) {

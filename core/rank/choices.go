@@ -75,7 +75,8 @@ func (m *Message) settleChoices() {
 	}
 	m.choicesAreSettled = true
 	offer := m.previousReply()
-	if offer == nil || len(m.split()) == 0 {
+	// A long answer stands alone, so a reply that is not on the shortlist need not be split for it.
+	if offer == nil || !offer.isRanked && m.length > shortAnswer || len(m.split()) == 0 {
 		return
 	}
 	chosen := map[*Candidate]bool{}

@@ -47,10 +47,9 @@ func (m *Message) correction() *Candidate {
 	if next == nil || !m.IsRequest() && !m.endsTurn() {
 		return nil
 	}
-	for _, opening := range firstOf(next) {
-		if opening.has(retraction) {
-			return opening
-		}
+	// In a huge session only a prompt's opening has been looked at, which is enough here.
+	if next.has(retraction) && len(next.split()) > 0 && next.Candidates[0].has(retraction) {
+		return next.Candidates[0]
 	}
 	return nil
 }
@@ -171,9 +170,9 @@ func (m *Message) answer() *Candidate {
 	if t.report == nil {
 		return nil
 	}
-	for _, opening := range firstOf(t.prompt.next) {
-		if opening.has(assent|objection) && opening.standsAlone() {
-			return opening
+	if response := t.prompt.next.Candidates; len(response) > 0 {
+		if response[0].has(assent|objection) && response[0].standsAlone() {
+			return response[0]
 		}
 	}
 	reply := t.report.split()

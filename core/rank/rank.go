@@ -37,7 +37,7 @@ func New(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking
 	r.listMessages(t)
 	ranked := r.shortlist()
 	hasKeyword := keywordFinder(keywords)
-	each(len(ranked), func(i int) {
+	parallel.Must(len(ranked), func(i int) {
 		ranked[i].isRanked = true
 		for _, c := range ranked[i].split() {
 			c.hasKeyword = hasKeyword(c.Text)
@@ -59,15 +59,8 @@ func New(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking
 		}
 		m.wasSentAgain = m.isRepeatedByNext()
 	}
-	each(len(ranked), func(i int) { r.score(ranked[i]) })
+	parallel.Must(len(ranked), func(i int) { r.score(ranked[i]) })
 	return r
-}
-
-// each calls work on all cores. A panic reaches the caller, as if there had been no goroutine.
-func each(n int, work func(i int)) {
-	if err := parallel.Each(n, work); err != nil {
-		panic(err)
-	}
 }
 
 func keywordFinder(keywords []string) func(string) bool {

@@ -3,6 +3,8 @@ package rank
 import (
 	"cmp"
 	"slices"
+
+	"holdfast/core/parallel"
 )
 
 // This file bounds the work on a huge session, by ranking whole messages before any is split.
@@ -39,12 +41,12 @@ func (r *Ranking) shortlist() []*Message {
 	if promptBytes+replyBytes <= maxRankedBytes {
 		return r.Messages
 	}
-	each(len(entries), func(i int) {
+	parallel.Must(len(entries), func(i int) {
 		if m := entries[i]; m.IsRequest() {
 			m.cues = cuesIn(m.Event.Text[:min(len(m.Event.Text), shortPrompt)])
 		}
 	})
-	each(len(entries), func(i int) { entries[i].priority = r.priority(entries[i].Message) })
+	parallel.Must(len(entries), func(i int) { entries[i].priority = r.priority(entries[i].Message) })
 	slices.SortFunc(entries, func(a, b shortlisted) int {
 		if a.priority != b.priority {
 			return cmp.Compare(b.priority, a.priority)

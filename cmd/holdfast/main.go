@@ -44,9 +44,9 @@ func builtVersion() string {
 }
 
 // collectLater lets most runs end before a first garbage collection.
-// After that one, the collector keeps the heap close to what is live, as a huge transcript needs.
+// After that one, the collector works as usual.
 func collectLater() {
-	const firstCollectionBytes, laterPercent = 56 << 20, 40
+	const firstCollectionBytes, laterPercent = 68 << 20, 100
 	debug.SetGCPercent(-1)
 	unlimited := debug.SetMemoryLimit(firstCollectionBytes)
 	runtime.AddCleanup(new([32]byte), func(percent int) {

@@ -7,15 +7,15 @@ import "math"
 
 const (
 	// mattersPower makes a message that probably no longer matters count a little less than its chance.
-	mattersPower = 1.15
+	mattersPower = 1.1
 	// userBoost says how much more a fact is worth in the user's own words.
-	userBoost = 2.7
+	userBoost = 2.5
 	// keywordBoost raises a sentence that holds a keyword.
 	keywordBoost = 1.25
 	// choiceFloor is the least chance that an answer such as "2" holds a fact. It has no words for the model to go by.
 	choiceFloor = 0.15
 	// stalePenalty is what a statement that no longer holds costs in a session of the usual size.
-	stalePenalty = 0.02
+	stalePenalty = 0.03
 	// redundancy says how fast a candidate loses its value as it comes to resemble one that is taken.
 	redundancy = 1.3
 

@@ -115,7 +115,11 @@ func newHit(m Message, source int, highlights []transcript.Span, start int) Hit 
 }
 
 // passageStart goes back contextBefore characters from a match, and then forward to the start of a word.
+// A message that fits is shown whole.
 func passageStart(s string, match int) int {
+	if utf8.RuneCountInString(s) <= excerptLength {
+		return 0
+	}
 	from := match
 	for range contextBefore {
 		_, size := utf8.DecodeLastRuneInString(s[:from])

@@ -34,6 +34,9 @@ type queryWord struct {
 	allLetters uint32 // This is the folded word's.
 	maxEdits   int
 	unfinished bool
+
+	// The token may span two words, or be only grammar, so it says little if the history never uses it.
+	mayJoinWords bool
 }
 
 // Closeness is how a token of a message matches a word of the query.
@@ -68,7 +71,7 @@ func newQuery(text string, typing bool) *query {
 		if isEnglishGrammar && !onlyGrammar || len(q.words) == maxQueryWords || q.placeOf(term(token.Term)) >= 0 {
 			continue
 		}
-		word := queryWord{term: term(token.Term), kind: token.Kind, importance: importanceOf(token, text)}
+		word := newQueryWord(token, text)
 		word.unfinished = typing && token.End == len(text)
 		if isWord(token) || word.unfinished && token.Kind == terms.Word {
 			word.setSpelling(terms.Fold(text[token.Start:token.End]), &tokenizer)
@@ -85,23 +88,26 @@ func newQuery(text string, typing bool) *query {
 	return q
 }
 
-// importanceOf makes a word of Chinese or Japanese, which gives several tokens, weigh about as much as an English one.
-func importanceOf(token terms.Token, text string) float64 {
+// newQueryWord makes a word of Chinese or Japanese, which gives several tokens, weigh about as much as an English one.
+func newQueryWord(token terms.Token, text string) queryWord {
+	word := queryWord{term: term(token.Term), kind: token.Kind}
 	first, _ := utf8.DecodeRuneInString(text[token.Start:])
-	switch token.Kind {
-	case terms.Pair:
-		if unicode.Is(unicode.Katakana, first) || first == 'ー' { // These words are long, so they have many pairs.
-			return 0.3
-		}
-		return 0.5
-	case terms.Identifier:
-		return 0.5
-	case terms.Character:
-		return 0.35
-	case terms.Stop:
-		return 0.1
+	isKatakana := unicode.Is(unicode.Katakana, first) || first == 'ー'
+	switch {
+	case token.Kind == terms.Word:
+		word.importance = 1
+	case token.Kind == terms.Character:
+		word.importance = 0.35
+	case token.Kind == terms.Pair && isKatakana: // These words are long, so they have many pairs.
+		word.importance = 0.3
+	case token.Kind == terms.Stop:
+		word.importance = 0.1
+		word.mayJoinWords = true
+	default:
+		word.importance = 0.5
+		word.mayJoinWords = true
 	}
-	return 1
+	return word
 }
 
 func (q *query) discountFillers(tokenizer *terms.Tokenizer) {
@@ -146,7 +152,8 @@ func (w *queryWord) setSpelling(folded string, tokenizer *terms.Tokenizer) {
 	w.stem = tokenizer.Stem(folded)
 	w.letters = letterSet(w.stem)
 	w.allLetters = letterSet(folded)
-	switch length := utf8.RuneCountInString(folded); {
+	length := utf8.RuneCountInString(folded)
+	switch {
 	case strings.ContainsFunc(folded, unicode.IsDigit): // Another number is another thing.
 	case length >= twoEditsFrom:
 		w.maxEdits = 2
@@ -219,6 +226,10 @@ func withinEdits(a, b string, edits int) bool {
 		return false
 	}
 	distance := edlib.OSADamerauLevenshteinDistance(a, b)
-	// People rarely get the first letter wrong, so two edits that include it make another word.
-	return distance <= 1 || distance <= edits && a[0] == b[0]
+	if a[0] == b[0] {
+		return distance <= edits
+	}
+	// People rarely get the first letter wrong: "winter" is another word than "linter".
+	isReplaced := a[1:] == b[1:]
+	return distance <= 1 && (!isReplaced || edits > 1)
 }

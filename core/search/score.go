@@ -28,10 +28,16 @@ const (
 const (
 	// minCoverage is the share of the query that a message needs to be a hit.
 	minCoverage = 0.25
-	// There are hits only if some message and the two beside it have this share of the query,
+	// There are hits only if some message and the two beside it have this share of the query's weight,
 	convincingCoverage = 0.38
-	// and half of its words or more than one whole word, whichever is less.
-	convincingWords = 1.15
+	// and this share of its words. A query that is longer than longQuery words needs no more of them.
+	convincingWords = 0.35
+	longQuery       = 5
+	// A word that is only near the query's may be another word, as "types" is for "tyres", so it counts this much.
+	nearWordShare = 0.5
+	// A word that the history never uses shows that the query is about something else, so it counts against a match.
+	// It shows less in a short history: with this many messages it counts half.
+	shortHistory = 300
 	// A pair of characters that occurs nowhere probably lies across two words, so it weighs only this much.
 	unknownPairShare = 0.5
 	// imaginedMessages are added to the real ones, since a few messages say little about how rare a word is.
@@ -51,10 +57,17 @@ type scorer struct {
 	query       *query
 	bm25        terms.BM25
 	weights     [][closenesses]float64 // These are the shares of the query that each word's matches are worth.
-	enoughWords float64                // This much importance must match for a search to find anything.
-	scratch     []float64              // It has a place for each word,
-	counts      []int                  // and so has this.
+	evidence    []wordEvidence
+	enoughWords float64   // A search finds nothing unless some exchange has this much evidence.
+	scratch     []float64 // It has a place for each word,
+	counts      []int     // and so has this.
 }
+
+// A wordEvidence is how much a word of the query counts for or against an exchange, by its closest match there.
+type wordEvidence [noMatch + 1]float64
+
+// noMatch stands for the closeness of a word that does not match.
+const noMatch = closenesses
 
 func newScorer(q *query, scans []scan) *scorer {
 	n := len(q.words)
@@ -68,18 +81,19 @@ func newScorer(q *query, scans []scan) *scorer {
 	}
 	s.bm25.AverageLength = float64(tokens) / float64(max(1, s.bm25.Documents))
 	s.bm25.Documents += imaginedMessages
-	total := 0.0
+	total, allWords := 0.0, 0.0
 	for w, containing := range countContaining(n, scans) {
 		word := &q.words[w]
 		importance := word.importance
-		if containing[related] == 0 && word.kind != terms.Word {
+		if containing[related] == 0 && word.mayJoinWords {
 			importance *= unknownPairShare
 		}
 		for how := range closenesses {
 			share := shareOf(how, containing[same] == 0 || word.unfinished)
 			s.weights[w][how] = importance * share * s.bm25.IDF(max(1, containing[how]))
 		}
-		s.enoughWords = min(s.enoughWords+importance/2, convincingWords)
+		s.evidence = append(s.evidence, s.evidenceOf(word, importance, containing[same] > 0))
+		allWords += importance
 		// A word is worth its closest match anywhere, so that a typo weighs as much as the word that was meant.
 		closest := same
 		for closest < related && containing[closest] == 0 && containing[related] > 0 {
@@ -92,7 +106,23 @@ func newScorer(q *query, scans []scan) *scorer {
 			s.weights[w][how] /= total
 		}
 	}
+	s.enoughWords = convincingWords * min(allWords, longQuery)
 	return s
+}
+
+func (s *scorer) evidenceOf(word *queryWord, importance float64, isUsed bool) wordEvidence {
+	near := importance * nearWordShare
+	evidence := wordEvidence{same: importance, typo: near, related: near}
+	switch {
+	case word.unfinished:
+		evidence[typo] = importance
+	case isUsed: // It is spelt right, so a word that looks like it is another word.
+		evidence[typo] = 0
+	case !word.mayJoinWords:
+		messages := float64(s.bm25.Documents)
+		evidence[noMatch] = -importance * messages / (messages + shortHistory)
+	}
+	return evidence
 }
 
 // countContaining counts, for each word and closeness, the messages that match it at least that closely.
@@ -177,19 +207,19 @@ func (s *scorer) convinces(candidates []candidate, allowed func(*entry) bool) bo
 	return false
 }
 
-// hasEnoughWords keeps one rare word, or synonyms alone, from passing for a match of a longer query.
+// hasEnoughWords keeps one rare word, synonyms or look-alike words from passing for a match of a longer query.
 func (s *scorer) hasEnoughWords(candidates []candidate) bool {
-	var found [maxQueryWords]bool
-	words := 0.0
+	closest := slices.Repeat([]closeness{noMatch}, len(s.evidence))
 	for i := range candidates {
 		for _, m := range candidates[i].matches {
-			if m.closeness != synonym && !found[m.word] {
-				found[m.word] = true
-				words += s.query.words[m.word].importance
-			}
+			closest[m.word] = min(closest[m.word], m.closeness)
 		}
 	}
-	return words >= s.enoughWords
+	sum := 0.0
+	for w, how := range closest {
+		sum += s.evidence[w][how]
+	}
+	return sum >= s.enoughWords
 }
 
 // scoreAlone sets what does not depend on other messages.
@@ -197,7 +227,8 @@ func (s *scorer) scoreAlone(c *candidate) {
 	best, counts := s.scratch, s.counts
 	clear(best)
 	for _, m := range c.matches {
-		switch weight := s.weight(m); {
+		weight := s.weight(m)
+		switch {
 		case weight > best[m.word]:
 			best[m.word] = weight
 			counts[m.word] = 1

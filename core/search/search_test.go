@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -138,6 +139,28 @@ func TestLooseQueries(t *testing.T) {
 	}
 }
 
+func TestAQueryAboutSomethingElseFindsNothing(t *testing.T) {
+	h := newHistory(t)
+	many := slices.Repeat([]string{"The tests pass."}, 2*shortHistory)
+	h.said("long", append(many, "The linter found two types.", "The eviction policy needs a lease.", "シーンを変更した。")...)
+	for query, want := range map[string]bool{
+		"cheap winter tyres": false, "winter": false, "refund policy": false, "hotel lease for tourists": false,
+		"シートベルトの変更":   false,
+		"lintr tpyes": true, "eviction polcy": true, "eviction policy tests": true, "lease policy for tenants": true,
+	} {
+		if found := len(h.hits(Options{Text: query})) > 0; found != want {
+			t.Errorf("%q finds something: %v, want %v", query, found, want)
+		}
+	}
+}
+
+func TestAShortHistoryForgivesAWordThatItNeverUses(t *testing.T) {
+	h := newHistory(t)
+	h.said("a", "Kafka needs a broker.")
+	h.expect(Options{Text: "kafka broker objections"}, "a:2 claude")
+	h.expect(Options{Text: "kafka objections"}, "a:2 claude")
+}
+
 func TestTheExactPhraseComesFirst(t *testing.T) {
 	padding := strings.Repeat("Other things were checked too. ", 60)
 	for _, phrase := range []string{
@@ -208,10 +231,12 @@ func TestExcerpts(t *testing.T) {
 	h.said("a",
 		"A lease is mentioned early. "+strings.Repeat("filler ", 50)+"Renewing\n\nthe \x1b[31mleases failed.",
 		"接続プールの設定を変えました。",
-		"a => b")
+		"a => b",
+		"Why does the connection pool of the client leak?")
 	for query, want := range map[string]string{
 		"renew lease": "…filler filler filler filler [Renewing] the [leases] failed.",
 		"プール 設定":      "接続[プール]の[設定]を変えました。",
+		"leak":        "Why does the connection pool of the client [leak]?",
 		"=>":          "a [=>] b",
 	} {
 		if got := marked(h.hits(Options{Text: query})[0]); got != want {

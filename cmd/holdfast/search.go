@@ -33,7 +33,7 @@ func (a app) search() *cobra.Command {
 		Example: "holdfast search why did we drop the billing tables\n" +
 			"holdfast search --from user --since 7d migration\n" +
 			"holdfast search --exact --tools ENOSPC",
-		Args: cobra.MinimumNArgs(1),
+		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			query.Text = strings.Join(args, " ")
 			if query.Exact && !cmd.Flags().Changed("limit") {
@@ -74,10 +74,8 @@ func (a app) runSearch(cmd *cobra.Command, query session.Search) error {
 		return ""
 	})
 	switch {
-	case more && query.Exact:
-		warn(cmd, fmt.Sprintf("these are the newest %d matches; --limit 0 prints all", query.Limit))
 	case more:
-		warn(cmd, fmt.Sprintf("these are the best %d matches; --limit 0 prints all", query.Limit))
+		warn(cmd, fmt.Sprintf("there are more matches than the limit of %d; --limit 0 prints all", query.Limit))
 	case len(matches) == 0:
 		warn(cmd, noMatch(query))
 	}
@@ -116,7 +114,8 @@ func parseSince(arg string, now time.Time) (time.Time, error) {
 		}
 	}
 	if number, err := strconv.ParseUint(arg[:len(arg)-1], 10, 16); err == nil {
-		switch n := int(number); strings.ToLower(arg[len(arg)-1:]) {
+		n := int(number)
+		switch strings.ToLower(arg[len(arg)-1:]) {
 		case "h":
 			return now.Add(-time.Duration(n) * time.Hour), nil
 		case "d":

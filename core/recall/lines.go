@@ -138,7 +138,8 @@ func (s *scope) quotesOn(t *transcript.Transcript, r lineRange) (quotes []quote,
 	calls := 0
 	events := t.Range(r.first, r.last)
 	for i := range events {
-		switch e := &events[i]; {
+		e := &events[i]
+		switch {
 		case search.IsConversation(e):
 			quotes = append(quotes, quoteOf(e))
 		case e.Kind == transcript.ToolCall:

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -94,12 +95,11 @@ func (q quote) endAfter(from, room int) int {
 			continue
 		}
 		tail := at * 3 / 4
-		for _, breaks := range breakPoints {
-			if end := lastBreak(q.text[from+tail:from+at], breaks); end > 0 {
-				return from + tail + end
-			}
+		ends := breaksIn(q.text[from+tail : from+at])
+		if len(ends) == 0 {
+			return from + at
 		}
-		return from + at
+		return from + tail + ends[len(ends)-1][1]
 	}
 	return len(q.text)
 }
@@ -112,40 +112,24 @@ func (q quote) startBefore(to, room int) int {
 		room -= cost(r)
 		from -= size
 	}
-	if from == 0 {
-		return 0
+	starts := breaksIn(q.text[from : from+(to-from)*3/4])
+	if from == 0 || len(starts) == 0 {
+		return from
 	}
-	for _, breaks := range breakPoints {
-		if start := firstBreak(q.text[from:from+(to-from)*3/4], breaks); start > 0 {
-			return from + start
-		}
-	}
-	return from
+	return from + starts[0][1]
 }
 
-// breakPoints are the places to cut a text, the best first.
-var breakPoints = [][]string{{"\n"}, {". ", "? ", "! ", "。"}, {" ", "、", "，"}}
+// breakPatterns match the places to cut a text, the best first.
+var breakPatterns = []func() *regexp.Regexp{text.Pattern(`\n`), text.Pattern(`[.?!] |。`), text.Pattern(`[ 、，]`)}
 
-// lastBreak returns the byte after the last of the breaks in s, or 0.
-func lastBreak(s string, breaks []string) int {
-	end := 0
-	for _, b := range breaks {
-		if at := strings.LastIndex(s, b); at >= 0 {
-			end = max(end, at+len(b))
+// breaksIn returns the start and end of each break of the best kind that s has.
+func breaksIn(s string) [][]int {
+	for _, pattern := range breakPatterns {
+		if breaks := pattern().FindAllStringIndex(s, -1); breaks != nil {
+			return breaks
 		}
 	}
-	return end
-}
-
-// firstBreak returns the byte after the first of the breaks in s, or 0.
-func firstBreak(s string, breaks []string) int {
-	end := 0
-	for _, b := range breaks {
-		if at := strings.Index(s, b); at >= 0 && (end == 0 || at < end) {
-			end = at + len(b)
-		}
-	}
-	return end
+	return nil
 }
 
 // heading names a session, and the time and lines of what follows.

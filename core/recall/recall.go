@@ -35,9 +35,9 @@ type Request struct {
 type scope struct {
 	project  *project.Project
 	sessions []session.Entry
-	own      string // This is the id of the session that asks, if Claude Code has told us.
-	target   session.Entry
-	named    bool // The request named the target.
+	own      string         // This is the id of the session that asks, if Claude Code has told us.
+	target   *session.Entry // It is one of sessions, or is empty if the session that asks has no transcript yet.
+	named    bool           // The request named the target.
 }
 
 // Run returns the answer to a request, without a final newline.
@@ -55,7 +55,7 @@ func Run(ctx context.Context, env claude.Env, request Request) (string, error) {
 	case s.target.Path == "":
 		return "", hint.Errorf("give words to look for in other sessions", "this session has no transcript yet")
 	}
-	t, err := claude.Read(s.target.Path)
+	t, err := s.target.Read()
 	if err != nil {
 		return "", err
 	}
@@ -71,7 +71,7 @@ func openScope(env claude.Env, name string) (*scope, error) {
 		return nil, err
 	}
 	s := &scope{project: p, own: env.SessionID, named: name != ""}
-	if s.sessions, err = session.List(p, false); err != nil {
+	if s.sessions, err = session.ListUntitled(p); err != nil {
 		return nil, err
 	}
 	if len(s.sessions) == 0 {
@@ -113,33 +113,33 @@ func ownProject(env claude.Env) (*project.Project, error) {
 }
 
 // byID never takes a path, and says the same of another project's session as of one that does not exist.
-func (s *scope) byID(start string) (session.Entry, error) {
-	var found []session.Entry
-	for _, entry := range s.sessions {
+func (s *scope) byID(start string) (*session.Entry, error) {
+	var found []*session.Entry
+	for i, entry := range s.sessions {
 		if strings.HasPrefix(strings.ToLower(entry.ID), strings.ToLower(start)) {
-			found = append(found, entry)
+			found = append(found, &s.sessions[i])
 		}
 	}
 	const maxShown = 80
 	switch len(found) {
 	case 0:
 		const fix = "give a session's id as recall prints it, such as 7c9a51f0"
-		return session.Entry{}, hint.Errorf(fix, "this project has no session %q", redact.Excerpt(start, maxShown))
+		return new(session.Entry), hint.Errorf(fix, "this project has no session %q", redact.Excerpt(start, maxShown))
 	case 1:
 		return found[0], nil
 	}
-	return session.Entry{}, hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
+	return new(session.Entry), hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
 }
 
 // defaultSession is the one that other commands take when none is named. Every answer names the session that it used.
-func (s *scope) defaultSession() session.Entry {
+func (s *scope) defaultSession() *session.Entry {
 	path, _ := session.Find(s.project, "")
 	place := slices.IndexFunc(s.sessions, func(e session.Entry) bool { return e.Path == path })
-	return s.sessions[max(place, 0)]
+	return &s.sessions[max(place, 0)]
 }
 
 // name says which session a text is from.
-func (s *scope) name(entry session.Entry) string {
+func (s *scope) name(entry *session.Entry) string {
 	if entry.ID == s.own {
 		return "This session"
 	}
@@ -148,7 +148,7 @@ func (s *scope) name(entry session.Entry) string {
 }
 
 // command is the command that recalls lines of a session.
-func (s *scope) command(entry session.Entry, lines string) string {
+func (s *scope) command(entry *session.Entry, lines string) string {
 	if entry.ID == s.own {
 		return "`holdfast recall " + lines + "`"
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"holdfast/core/claude"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/text"
@@ -31,9 +30,10 @@ const (
 
 // A conversation is the messages of a session, without those that the user rewound.
 type conversation struct {
-	entry  session.Entry
-	events []*transcript.Event
-	asking int // The messages from this line on belong to the turn that is running recall. It is 0 if none is.
+	entry      *session.Entry
+	transcript *transcript.Transcript
+	events     []*transcript.Event
+	asking     int // The messages from this line on belong to the turn that is running recall. It is 0 if none is.
 }
 
 // An exchange is one or more matches with the messages around them.
@@ -51,14 +51,14 @@ type part struct {
 
 // words prints the best few exchanges: the target session's first, and then those of the project's other sessions.
 func (s *scope) words(ctx context.Context, query string) (string, error) {
-	entries := s.sessions
-	if s.named {
-		entries = []session.Entry{s.target}
-	}
 	// The model still has the turn that it is in, and that turn usually holds the very words that it asks for.
 	target := readConversation(s.target, s.target.ID == s.own)
+	entries := s.sessions
+	if s.named {
+		entries = []session.Entry{*s.target}
+	}
 	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path, SkipFrom: target.asking}
-	matches, _, err := session.FindMatchesIn(ctx, s.project.Store(), entries, options)
+	matches, err := session.FindMatchesIn(ctx, s.project, entries, target.transcript, options)
 	if len(matches) == 0 && err != nil {
 		return "", err
 	}
@@ -85,7 +85,7 @@ func (s *scope) nothingFound() string {
 }
 
 // choose picks the matches to print, the target session's first.
-func choose(matches []session.Match, target session.Entry) []session.Match {
+func choose(matches []session.Match, target *session.Entry) []session.Match {
 	best := 0.0
 	var own, others []session.Match
 	for _, m := range matches {
@@ -118,7 +118,7 @@ func exchangesOf(matches []session.Match, target *conversation) []exchange {
 	var exchanges []exchange
 	for _, m := range matches {
 		if conversations[m.Session.Path] == nil {
-			conversations[m.Session.Path] = readConversation(m.Session, false)
+			conversations[m.Session.Path] = readConversation(&m.Session, false)
 		}
 		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m.Hit))
 	}
@@ -126,15 +126,17 @@ func exchangesOf(matches []session.Match, target *conversation) []exchange {
 }
 
 // readConversation returns no messages for a session whose transcript is deleted or not written yet.
-func readConversation(entry session.Entry, own bool) *conversation {
+func readConversation(entry *session.Entry, own bool) *conversation {
 	c := &conversation{entry: entry}
-	t, err := claude.Read(entry.Path)
+	t, err := entry.Read()
 	if err != nil {
 		return c
 	}
+	c.transcript = t
 	turn := 0
 	for i := range t.Events {
-		switch e := &t.Events[i]; {
+		e := &t.Events[i]
+		switch {
 		case e.Sidechain || e.Abandoned:
 		case e.Kind == transcript.Compaction:
 			turn, c.asking = e.Line, 0

@@ -79,16 +79,15 @@ func stamp(p part, sideFiles []sideFile) uint64 {
 }
 
 // load returns the index of a part: the stored one if that is current and whole, or else a new one.
-func (c Cache) load(p part, b *indexer, withTexts bool) (index, error) {
+func (c Cache) load(p part, ix *indexer, withTexts bool) (index, error) {
 	var sideFiles []sideFile
 	if p.tools {
 		sideFiles = sideFilesOf(p.Path)
 	}
 	current := stamp(p, sideFiles)
-	if x, ok := b.read(c.path(p), current, withTexts); ok {
+	if x, ok := ix.read(c.path(p), current, withTexts); ok {
 		return x, nil
 	}
-	b.ballast()
 	var messages []Message
 	var err error
 	if p.tools {
@@ -99,7 +98,7 @@ func (c Cache) load(p part, b *indexer, withTexts bool) (index, error) {
 	if err != nil {
 		return index{}, err
 	}
-	x := b.build(messages, p.Modified)
+	x := ix.build(messages, p.Modified)
 	if c.Dir != "" {
 		_ = c.save(p, current, x) // The search has its index, whether or not the next one will.
 	}
@@ -133,7 +132,7 @@ func openIndex(path string) *storedIndex {
 	return s
 }
 
-func (b *indexer) read(path string, current uint64, withTexts bool) (index, bool) {
+func (ix *indexer) read(path string, current uint64, withTexts bool) (index, bool) {
 	s := openIndex(path)
 	if s == nil {
 		return index{}, false
@@ -145,11 +144,11 @@ func (b *indexer) read(path string, current uint64, withTexts bool) (index, bool
 	if !withTexts {
 		s.starts[4] = s.starts[3]
 	}
-	b.loaded = slices.Grow(b.loaded[:0], int(s.starts[4]))[:s.starts[4]]
-	if _, err := io.ReadFull(s, b.loaded[headerSize:]); err != nil {
+	ix.loaded = slices.Grow(ix.loaded[:0], int(s.starts[4]))[:s.starts[4]]
+	if _, err := io.ReadFull(s, ix.loaded[headerSize:]); err != nil {
 		return index{}, false
 	}
-	section := func(i int) []byte { return b.loaded[s.starts[i]:s.starts[i+1]] }
+	section := func(i int) []byte { return ix.loaded[s.starts[i]:s.starts[i+1]] }
 	x := index{section(0), section(1), section(2), section(3)}
 	if x.checksum() != s.checksum {
 		return index{}, false
@@ -174,13 +173,13 @@ func (x *index) checksum() uint64 {
 }
 
 // messages returns the messages of some entries of a part. One that the session no longer has is left empty.
-func (c Cache) messages(p part, b *indexer, entries []entry) ([]Message, error) {
+func (c Cache) messages(p part, ix *indexer, entries []entry) ([]Message, error) {
 	messages := make([]Message, len(entries))
 	if readMessages(c.path(p), entries, messages) {
 		return messages, nil
 	}
 	// The file was deleted or replaced since the scan, or could not be written.
-	x, err := c.load(p, b, true)
+	x, err := c.load(p, ix, true)
 	byKey := map[uint64]entry{}
 	for _, e := range x.all() {
 		byKey[e.key] = e

@@ -24,8 +24,8 @@ func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
 	var hits []Hit
 	for parts := range slices.Chunk(s.parts, batchSize) {
 		found := make([][]keyedHit, len(parts))
-		s.each(ctx, len(parts), func(i int, b *indexer) error {
-			x, err := s.cache.load(parts[i], b, true)
+		s.each(ctx, len(parts), func(i int, ix *indexer) error {
+			x, err := s.cache.load(parts[i], ix, true)
 			if err == nil {
 				found[i] = s.exactIn(x, parts[i], finder)
 			}
@@ -49,7 +49,7 @@ func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
 func (s *searcher) exactIn(x index, p part, finder text.Finder) []keyedHit {
 	var hits []keyedHit
 	for _, e := range x.all() {
-		if speakers[e.speaker] == Title || !s.options.allows(&e) {
+		if speakers[e.speaker] == Title || !s.options.allows(&e) || s.options.skips(p, &e) {
 			continue
 		}
 		m := e.message(x.texts[e.offset:][:e.size])

@@ -40,13 +40,13 @@ func Highlights(query, s string) []transcript.Span {
 }
 
 // locate returns the bytes of a message that match, and where the passage starts that matches best.
-func (s *scorer) locate(message string, b *indexer) (highlights []transcript.Span, start int) {
-	b.scanner.query = s.query
-	found := b.scanner.scan(b.build([]Message{{Text: message}}, time.Time{}), 0).candidates
+func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Span, start int) {
+	ix.scanner.query = s.query
+	found := ix.scanner.scan(ix.build([]Message{{Text: message}}, time.Time{}), 0).candidates
 	if len(found) == 0 {
 		return nil, 0
 	}
-	tokens := b.tokenizer.Tokens(message)
+	tokens := ix.tokenizer.Tokens(message)
 	matches := found[0].matches
 	closest := map[uint8]closeness{}
 	for _, m := range matches {

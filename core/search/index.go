@@ -100,33 +100,32 @@ type indexer struct {
 	scanner   scanner
 	made      index
 	loaded    []byte
-	ballast   func() []byte   // It is called before a transcript is read; see searcher.each.
 	seen      map[string]bool // It holds the words of the index so far, as they were written.
 	listed    map[string]bool // It holds the folded words and stems that are in the index.
 }
 
 // build indexes the messages. Those that have no time get fallback.
-func (b *indexer) build(messages []Message, fallback time.Time) index {
-	x := &b.made
+func (ix *indexer) build(messages []Message, fallback time.Time) index {
+	x := &ix.made
 	*x = index{x.entries[:0], x.terms[:0], x.words[:0], x.texts[:0]}
-	if b.seen == nil {
-		b.seen = map[string]bool{}
-		b.listed = map[string]bool{}
+	if ix.seen == nil {
+		ix.seen = map[string]bool{}
+		ix.listed = map[string]bool{}
 	}
-	clear(b.seen)
-	clear(b.listed)
+	clear(ix.seen)
+	clear(ix.listed)
 	for i := range messages {
 		m := &messages[i]
 		start := len(x.texts)
 		for _, field := range [...]string{string(m.From), "\n", m.About, "\n", m.Text} {
 			x.texts = append(x.texts, field...)
 		}
-		tokens := b.tokenizer.Tokens(m.Text)
+		tokens := ix.tokenizer.Tokens(m.Text)
 		for _, token := range tokens {
 			x.terms = le.AppendUint32(x.terms, term(token.Term))
 			written := m.Text[token.Start:token.End]
-			if isWord(token) && !b.seen[written] {
-				b.addWord(written, term(token.Term))
+			if isWord(token) && !ix.seen[written] {
+				ix.addWord(written, term(token.Term))
 			}
 		}
 		when := cmp.Or(m.Time, fallback)
@@ -164,16 +163,16 @@ func isWord(token terms.Token) bool {
 		size >= minWordBytes && size <= terms.MaxWordBytes
 }
 
-func (b *indexer) addWord(written string, t term) {
-	b.seen[written] = true
+func (ix *indexer) addWord(written string, t term) {
+	ix.seen[written] = true
 	folded := terms.Fold(written)
-	for _, word := range [...]string{folded, b.tokenizer.Stem(folded)} {
-		if b.listed[word] || len(word) > terms.MaxWordBytes {
+	for _, word := range [...]string{folded, ix.tokenizer.Stem(folded)} {
+		if ix.listed[word] || len(word) > terms.MaxWordBytes {
 			continue
 		}
-		b.listed[word] = true
-		words := le.AppendUint32(le.AppendUint32(b.made.words, t), letterSet(word))
-		b.made.words = append(append(words, byte(len(word))), word...)
+		ix.listed[word] = true
+		words := le.AppendUint32(le.AppendUint32(ix.made.words, t), letterSet(word))
+		ix.made.words = append(append(words, byte(len(word))), word...)
 	}
 }
 

@@ -24,8 +24,8 @@ type Message struct {
 	id      string // A fork's copy of the message has the same id.
 }
 
-// MessageOf returns what an event says. An answer comes with its question, and a tool call is its input.
-func MessageOf(e *transcript.Event) Message {
+// messageOf returns what an event says. An answer comes with its question, and a tool call is its input.
+func messageOf(e *transcript.Event) Message {
 	m := Message{Line: e.Line, From: e.Speaker(), Time: e.Time, Text: e.Text, Rewound: e.Abandoned, id: e.ID}
 	switch {
 	case e.Kind == transcript.ToolCall:
@@ -61,14 +61,17 @@ type part struct {
 
 // readConversation returns the session's title, and then what was said in it.
 func readConversation(source Source) ([]Message, error) {
-	t, err := claude.Read(source.Path)
-	if err != nil {
-		return nil, err
+	t := source.Transcript
+	if t == nil {
+		var err error
+		if t, err = claude.Read(source.Path); err != nil {
+			return nil, err
+		}
 	}
 	messages := make([]Message, 1)
 	for i := range t.Events {
 		if e := &t.Events[i]; IsConversation(e) {
-			messages = append(messages, MessageOf(e))
+			messages = append(messages, messageOf(e))
 		}
 	}
 	if len(messages) == 1 {

@@ -25,23 +25,21 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 		return s.exact(ctx)
 	}
 	scans := make([]scan, len(s.parts))
-	s.each(ctx, len(s.parts), func(i int, b *indexer) error {
-		x, err := s.cache.load(s.parts[i], b, false)
+	s.each(ctx, len(s.parts), func(i int, ix *indexer) error {
+		x, err := s.cache.load(s.parts[i], ix, false)
 		if err != nil {
 			return err
 		}
-		b.scanner.query = q
-		scans[i] = b.scanner.scan(x, i)
-		if s.options.SkipFrom > 0 && s.parts[i].Path == s.options.Current {
-			skipped := func(c candidate) bool { return int(c.line) >= s.options.SkipFrom }
-			scans[i].candidates = slices.DeleteFunc(scans[i].candidates, skipped)
-		}
+		ix.scanner.query = q
+		scans[i] = ix.scanner.scan(x, i)
+		skipped := func(c candidate) bool { return s.options.skips(s.parts[i], &c.entry) }
+		scans[i].candidates = slices.DeleteFunc(scans[i].candidates, skipped)
 		return nil
 	})
 	scorer := newScorer(q, scans)
 	current, others := s.score(ctx, scorer, scans)
 	seen := map[uint64]bool{}
-	b := new(indexer)
+	ix := new(indexer)
 	for _, candidates := range [][]*candidate{current, others} {
 		shortlist, leftOut := s.shortlist(candidates, seen)
 		results, cut := limited(s.read(ctx, q, shortlist), s.options.Limit)
@@ -50,7 +48,7 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 			if ctx.Err() != nil {
 				return nil, false
 			}
-			highlights, start := scorer.locate(r.message.Text, b)
+			highlights, start := scorer.locate(r.message.Text, ix)
 			hit := newHit(r.message, s.parts[r.part].place, highlights, start)
 			hit.Score = r.score
 			hit.HasAllWords = r.complete
@@ -87,7 +85,7 @@ func (s *searcher) score(ctx context.Context, scorer *scorer, scans []scan) (cur
 
 // better puts the exact phrase first, then the higher score, and then the newer message.
 func better(a, b *candidate) int {
-	if order := cmp.Or(b.exactness-a.exactness, cmp.Compare(b.score, a.score)); order != 0 {
+	if order := cmp.Or(cmp.Compare(b.exactness, a.exactness), cmp.Compare(b.score, a.score)); order != 0 {
 		return order
 	}
 	return cmp.Or(cmp.Compare(b.time, a.time), a.part-b.part, b.place-a.place)
@@ -127,15 +125,15 @@ func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) 
 		byPart[c.part] = append(byPart[c.part], c)
 	}
 	results := make([][]result, len(parts))
-	s.each(ctx, len(parts), func(i int, b *indexer) error {
+	s.each(ctx, len(parts), func(i int, ix *indexer) error {
 		var entries []entry
 		for _, c := range byPart[parts[i]] {
 			entries = append(entries, c.entry)
 		}
-		messages, err := s.cache.messages(s.parts[parts[i]], b, entries)
+		messages, err := s.cache.messages(s.parts[parts[i]], ix, entries)
 		for j, c := range byPart[parts[i]] {
 			if c.complete {
-				c.exactness = q.exactness(messages[j].Text)
+				c.exactness = q.exactnessIn(messages[j].Text)
 			}
 			if messages[j].Text != "" {
 				results[i] = append(results[i], result{c, messages[j]})
@@ -148,12 +146,21 @@ func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) 
 	return all
 }
 
-func (q *query) exactness(message string) int {
+// Exactness is how well a message holds the whole query as a phrase. The highest comes first.
+type exactness int
+
+const (
+	noPhrase    exactness = iota
+	loosePhrase           // Only marks and spaces differ.
+	asTyped
+)
+
+func (q *query) exactnessIn(message string) exactness {
 	switch {
 	case text.NewFinder(q.literal).In(message):
-		return 2
+		return asTyped
 	case strings.Contains(squash(message), q.phrase):
-		return 1
+		return loosePhrase
 	}
-	return 0
+	return noPhrase
 }

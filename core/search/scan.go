@@ -31,8 +31,7 @@ type candidate struct {
 	coverage float64 // This is the share of the query's weight that the message matches.
 	complete bool    // The message has every word of the query, so it may hold the exact phrase.
 
-	// Exactness is set once the text is read: 2 for the query as typed, 1 for that across marks and spaces, or else 0.
-	exactness int
+	exactness exactness // It is set once the text is read.
 }
 
 // A scan is what a query found in one index.

@@ -32,6 +32,8 @@ type Source struct {
 	Title    string
 	Size     int64
 	Modified time.Time
+	// Transcript saves reading the file again, if the caller has read it since it took Size and Modified.
+	Transcript *transcript.Transcript
 }
 
 // Options say what to look for.
@@ -46,7 +48,7 @@ type Options struct {
 
 	// Current is the path of a session whose ranked hits come before all others, with a Limit of their own.
 	Current string
-	// SkipFrom is a line of that session from which on a ranked search ignores it, or 0.
+	// SkipFrom is a line of that session from which on the search ignores it, or 0.
 	SkipFrom int
 }
 
@@ -106,16 +108,12 @@ type searcher struct {
 }
 
 // each calls visit with 0 to n-1, started in that order on all cores. Each core has an indexer of its own.
-func (s *searcher) each(ctx context.Context, n int, visit func(i int, b *indexer) error) {
+func (s *searcher) each(ctx context.Context, n int, visit func(i int, ix *indexer) error) {
 	var taken atomic.Int64
-	// Indexing makes much garbage but keeps little, so the collector would run after every few sessions.
-	// A large block that is never touched spaces its runs out.
-	const ballastSize = 24 << 20
-	ballast := sync.OnceValue(func() []byte { return make([]byte, ballastSize) })
 	s.report(parallel.Workers(n, func() error {
-		b := &indexer{ballast: ballast}
+		ix := new(indexer)
 		for i := int(taken.Add(1)); i <= n && ctx.Err() == nil; i = int(taken.Add(1)) {
-			s.report(visit(i-1, b))
+			s.report(visit(i-1, ix))
 		}
 		return nil
 	}))
@@ -134,6 +132,11 @@ func (s *searcher) report(err error) {
 // allows applies the Since and From filters.
 func (o *Options) allows(e *entry) bool {
 	return !time.Unix(e.time, 0).Before(o.Since) && (o.From == "" || speakers[e.speaker] == o.From)
+}
+
+// skips applies SkipFrom.
+func (o *Options) skips(p part, e *entry) bool {
+	return o.SkipFrom > 0 && p.Path == o.Current && int(e.line) >= o.SkipFrom
 }
 
 // limited cuts a list to the limit, and reports whether that left any out.

@@ -85,7 +85,7 @@ func (r *toolReader) addEvent(e *transcript.Event, origin string, line int) {
 	if e.Kind == transcript.Compaction || e.Kind == transcript.HookOutput { // They only repeat what was said.
 		return
 	}
-	m := MessageOf(e)
+	m := messageOf(e)
 	m.Line = cmp.Or(line, e.Line)
 	m.About = strings.Trim(origin+", "+m.About, ", ")
 	if m.Text != "" {

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"holdfast/core/claude"
 	"holdfast/core/hint"
 	"holdfast/core/project"
+	"holdfast/core/redact"
 	"holdfast/core/search"
 	"holdfast/core/state"
 	"holdfast/core/transcript"
@@ -39,21 +42,52 @@ func FindMatches(ctx context.Context, p *project.Project, s Search) (matches []M
 		return nil, false, hint.Errorf("give some words to find", "the search is empty")
 	}
 	entries, listErr := List(p, s.All)
-	matches, more, err = FindMatchesIn(ctx, p.Store(), entries, search.Options{
+	matches, more, err = findMatches(ctx, p, entries, nil, search.Options{
 		Text: s.Text, Exact: s.Exact, Typing: s.Typing, Tools: s.Tools, Since: s.Since, From: s.From, Limit: s.Limit,
 	})
 	return matches, more, errors.Join(listErr, err)
 }
 
-// FindMatchesIn searches some of the sessions that List returned.
+// ListUntitled is List without the titles, which cost a pass over each transcript that has changed.
+func ListUntitled(p *project.Project) ([]Entry, error) { return list(p, false, ends) }
+
+// Read reads the session's transcript, and takes the title from it.
+func (e *Entry) Read() (*transcript.Transcript, error) {
+	t, err := claude.Read(e.Path)
+	if err != nil {
+		return nil, err
+	}
+	e.Title = (&summary{Title: redact.Excerpt(t.Title(), titleChars)}).shownTitle()
+	return t, nil
+}
+
+// FindMatchesIn searches sessions from ListUntitled. Current is what Read returned for the session options.Current.
+// That session has usually just grown, so this saves two more passes over it.
 func FindMatchesIn(
-	ctx context.Context, store state.Store, entries []Entry, options search.Options,
+	ctx context.Context, p *project.Project, entries []Entry, current *transcript.Transcript, options search.Options,
+) ([]Match, error) {
+	c := openCatalog(p)
+	defer c.cache.save()
+	before, after := entries, entries[:0]
+	if at := slices.IndexFunc(entries, func(e Entry) bool { return e.Path == options.Current }); at >= 0 {
+		before, after = entries[:at], entries[at+1:]
+	}
+	titleErr := errors.Join(c.describe(before, withTitle), c.describe(after, withTitle))
+	matches, _, err := findMatches(ctx, p, entries, current, options)
+	return matches, errors.Join(titleErr, err)
+}
+
+func findMatches(
+	ctx context.Context, p *project.Project, entries []Entry, current *transcript.Transcript, options search.Options,
 ) (matches []Match, more bool, err error) {
 	sources := make([]search.Source, len(entries))
 	for i, entry := range entries {
 		sources[i] = search.Source{Path: entry.Path, Title: entry.Title, Size: entry.Size, Modified: entry.Modified}
+		if entry.Path == options.Current {
+			sources[i].Transcript = current
+		}
 	}
-	hits, more, err := SearchCache(store).Search(ctx, sources, options)
+	hits, more, err := SearchCache(p.Store()).Search(ctx, sources, options)
 	matches = make([]Match, len(hits))
 	for i, hit := range hits {
 		matches[i] = Match{entries[hit.Source], hit}

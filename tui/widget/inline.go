@@ -13,8 +13,8 @@ import (
 
 var (
 	codeOrBold = text.Pattern("```+|`` .+? ``|`[^`\n]+`|\\B\\*\\*[^*\\s/](?:[^*\n]*[^*\\s/])?\\*\\*")
-	lineMark   = text.Pattern(`^\s*(?:[-*+] |\d+[.)] |#+ |> )?`)
-	ownLine    = text.Pattern(`^\s*(?:\*\*|[^\s:：]{1,24}(?::(?:\s|$)|：)|[-*+>] |[|#]|\d+[.)] )`)
+	lineMark   = text.Pattern(`^\s*(?:[-*+•] |\d+[.)] |#+ |> )?`)
+	ownLine    = text.Pattern(`^\s*(?:\*\*|[^\s:：*"]{1,24}(?::(?:\s|$)|：)|[-*+>] |[|#]|\d+[.)] )`)
 	otherMarks = text.Pattern("`[^`\n]+`|\\[([^]\n]*)\\]\\(([^)\\s]*)\\)|\\*+([^*\\s][^*\n]*)\\*+|~~([^~\n]+)~~")
 )
 
@@ -24,8 +24,11 @@ func (t *Theme) Inline(markdown string) string {
 		if strings.HasPrefix(span, "```") { // It is a fence, not the start of a span.
 			return span
 		}
+		if strings.HasPrefix(span, "`` ") { // The spaces only set the marks apart from a backtick in the code.
+			return t.Code.Render(span[3 : len(span)-3])
+		}
 		if strings.HasPrefix(span, "`") {
-			return t.Code.Render(strings.TrimSpace(strings.Trim(span, "`")))
+			return t.Code.Render(strings.Trim(span, "`"))
 		}
 		return t.Bold.Render(strings.ReplaceAll(strings.Trim(span, "*"), "`", ""))
 	})
@@ -44,6 +47,9 @@ func Unmark(markdown string) string {
 		return Unmark(strings.Join(inner, " "))
 	}))
 }
+
+// TrimLineMark removes the bullet, number or heading mark that a line starts with.
+func TrimLineMark(line string) string { return line[len(lineMark().FindString(line)):] }
 
 // Verbatim styles Markdown and keeps every line, word and number as it is written.
 func (t *Theme) Verbatim(markdown string, width int) []string {

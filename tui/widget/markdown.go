@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"charm.land/glamour/v2"
 	mdstyle "charm.land/glamour/v2/ansi"
@@ -22,12 +23,13 @@ const maxMarkdownBytes = 64 << 10
 var (
 	hide    = strings.NewReplacer("<", "\uFDD0", "&", "\uFDD1", `\`, "\uFDD2", "_", "\uFDD3", "\t", "    ")
 	restore = strings.NewReplacer("\uFDD0", "<", "\uFDD1", "&", "\uFDD2", `\`, "\uFDD3", "_", "\uFDD4", "*",
-		"• \uFDD5", "", "- \uFDD5", "")
+		"\u200B", "", "• \uFDD5", "", "- \uFDD5", "")
 )
 
 var (
 	numberedItem = text.Pattern(`(?m)^([ >]*)(\d+[.)] )`)
 	starInWord   = text.Pattern(`[0-9A-Za-z](?:\*[0-9A-Za-z]+)+|\d\*\*\d|/\*\*?/\*?`)
+	boldText     = text.Pattern(`\*\*([^*\s][^*\n]*[^*\s])\*\*`)
 	notShown     = text.Pattern("(?m)^[ >]*(?:```|~~~).*|^ *[-*+] \\[[xX]\\]")
 	hyperlink    = text.Pattern("\x1b\\]8;[^\x07\x1b]*(?:\x07|\x1b\\\\)")
 	itemPrefix   = text.Pattern(`^[ │]*(?:• |\d+[.)] |\[[ ✓]\] )?`)
@@ -131,11 +133,18 @@ func letters(s string) (all []rune, wordStarts []int) {
 }
 
 // protect hides from Glamour what it would change. A numbered item becomes a bullet that starts with its number,
-// since Glamour would count the items itself. restore undoes all of this.
+// since Glamour would count the items itself. Markdown does not see bold text that starts or ends with punctuation
+// and has no space beside it, as in から**「例」**に, so it gets zero-width spaces. restore undoes all of this.
 func protect(markdown string) string {
 	markdown = numberedItem().ReplaceAllString(hide.Replace(markdown), "$1- \uFDD5$2")
-	return starInWord().ReplaceAllStringFunc(markdown, func(word string) string {
+	markdown = starInWord().ReplaceAllStringFunc(markdown, func(word string) string {
 		return strings.ReplaceAll(word, "*", "\uFDD4")
+	})
+	return boldText().ReplaceAllStringFunc(markdown, func(span string) string {
+		if utf8.RuneCountInString(span) == len(span) {
+			return span
+		}
+		return "**\u200B" + strings.Trim(span, "*") + "\u200B**"
 	})
 }
 
@@ -183,7 +192,12 @@ func wrapItems(unwrapped []string, width int, isTable bool) []string {
 		if strings.Trim(prefix, " │") != "" {
 			itemIndent = strings.Repeat(" ", indent)
 		}
-		lines = append(lines, Hang(cmp.Or(prefix, itemIndent), ansi.Cut(line, indent, end), width)...)
+		body := ansi.Cut(line, indent, end)
+		if strings.HasSuffix(prefix, "│ ") { // A quotation's bar runs down all its lines.
+			lines = append(lines, Indent(prefix, Wrap(body, width-indent))...)
+		} else {
+			lines = append(lines, Hang(cmp.Or(prefix, itemIndent), body, width)...)
+		}
 	}
 	return lines
 }

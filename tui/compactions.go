@@ -133,6 +133,9 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 	for _, item := range report.Items {
 		shown := fromSnapshot(item.Item)
 		shown.mark = "  "
+		if item.Lost() {
+			shown.maxLines = 3
+		}
 		if s.Pinned(item.Line) {
 			shown.mark = theme.Title.Render(pinnedMark) + " "
 		} else if s.Dropped(item.Line) {
@@ -144,7 +147,7 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 		case !item.Lost():
 			reworded = append(reworded, shown.under("Reworded: in the summary in other words"))
 		case item.Delivered:
-			delivered = append(delivered, shown.under("Not in the summary, but saved by a hook"))
+			delivered = append(delivered, shown.under("Lost by the summary, but rescued by a hook"))
 		case item.ByUser():
 			lostOwn = append(lostOwn, shown.under("Lost: your own words"))
 		default:
@@ -183,5 +186,5 @@ func (t *compactionsTab) status() (left, right string) {
 	if t.list.Count == 0 {
 		return "", ""
 	}
-	return t.m.theme.Muted.Render("Lost means that no hook delivered it, and the summary lacks most of its words."), ""
+	return t.m.theme.Muted.Render("Lost means that the summary has it neither word for word nor reworded."), ""
 }

@@ -78,8 +78,10 @@ func keyName(msg tea.Msg) string {
 	return cmp.Or(imeKeys[name], name)
 }
 
+// linesPerNotch is how far one notch of the wheel scrolls.
+const linesPerNotch = 3
+
 func (m *Model) handleMouse(msg tea.MouseMsg) {
-	const linesPerNotch = 3
 	at := msg.Mouse()
 	_, isClick := msg.(tea.MouseClickMsg)
 	isClick = isClick && at.Button == tea.MouseLeft && m.dialog.prompt == nil

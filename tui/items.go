@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"holdfast/core/redact"
 	"holdfast/core/session"
@@ -36,7 +37,7 @@ type listItem struct {
 	mark     string // It stands before the line number.
 	note     string // It stands beside the speaker, and the text then starts on the next line.
 	spaced   bool   // A blank line stands above the item.
-	maxLines int    // The text takes at most this many lines while it is not selected. Zero means no limit.
+	maxLines int    // The text takes about this many lines while it is not selected. Zero means no limit.
 }
 
 // fromSnapshot lists an item under its section. The user's own words and pins get more lines than the rest.
@@ -80,9 +81,14 @@ func itemRows(theme *widget.Theme, items []listItem) widget.Rows {
 	for i := range items {
 		lastLine = max(lastLine, items[i].line)
 	}
+	return lazyItemRows(theme, len(items), lastLine, func(row int) listItem { return items[row] })
+}
+
+// lazyItemRows is itemRows for items that are made on demand. Any goroutine may call itemAt.
+func lazyItemRows(theme *widget.Theme, count, lastLine int, itemAt func(row int) listItem) widget.Rows {
 	draw := func(row, width int, folded bool) (lines []string) {
-		item := items[row]
-		if item.heading != "" && (row == 0 || item.heading != items[row-1].heading) {
+		item := itemAt(row)
+		if item.heading != "" && (row == 0 || item.heading != itemAt(row-1).heading) {
 			lines = widget.Heading(row, " "+theme.Title.Render(item.heading))
 		} else if item.spaced && row > 0 {
 			lines = []string{widget.Outside}
@@ -90,10 +96,10 @@ func itemRows(theme *widget.Theme, items []listItem) widget.Rows {
 		return append(lines, item.draw(theme, lastLine, width, folded)...)
 	}
 	return widget.Rows{
-		Count:  len(items),
+		Count:  count,
 		Draw:   func(row, width int) []string { return draw(row, width, false) },
 		Folded: func(row, width int) []string { return draw(row, width, true) },
-		Text:   func(row int) string { return items[row].fullText() },
+		Text:   func(row int) string { return itemAt(row).fullText() },
 	}
 }
 
@@ -118,31 +124,40 @@ func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool)
 	if folded {
 		lines = widget.ClipWrapped(lines, 1, textWidth)
 	}
-	indent := strings.Repeat(" ", 2+lipgloss.Width(item.mark))
+	indent := strings.Repeat(" ", 1+lipgloss.Width(item.mark))
 	body := widget.Indent(indent, item.drawText(theme, width-len(indent), folded))
 	return append(widget.Prefix(prefix, lines), body...)
 }
 
+// tableRule matches the line below a Markdown table's header.
+var tableRule = text.Pattern(`(?m)^ *\|[ :|]*-[ :|-]*(?:\n|$)`)
+
 func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []string {
-	const maxJoinedLines = 5
-	folded = folded && item.maxLines > 0
-	joined := folded && item.maxLines <= maxJoinedLines
-	body := item.text
-	if joined { // The lines are joined, because the first line of a list often only introduces it.
-		body = text.OneLine(text.Clip(body, (item.maxLines+2)*width))
+	const maxJoinedLines, narrowWidth = 5, 50
+	body := tableRule().ReplaceAllString(item.text, "")
+	if !folded || item.maxLines == 0 {
+		return item.wrap(theme, body, width)
 	}
+	if item.maxLines > maxJoinedLines {
+		return widget.Clip(item.wrap(theme, body, width), item.maxLines, width)
+	}
+	if width < narrowWidth { // One short line says too little.
+		item.maxLines = max(2, item.maxLines)
+	}
+	if item.speaker != "" { // A long question must leave room for its answer.
+		item.label = ansi.Truncate(item.label, width*item.maxLines/3, text.Ellipsis)
+	}
+	// The lines are joined, because the first line of a list often only introduces it.
+	body = text.OneLine(text.Clip(body, (item.maxLines+2)*width))
+	return widget.ClipWrapped(item.wrap(theme, body, width), item.maxLines, width)
+}
+
+func (item listItem) wrap(theme *widget.Theme, body string, width int) []string {
 	body = theme.Inline(body)
 	if item.label != "" {
 		body = factStyle(theme, item.fact).Render(item.label+":") + " " + body
 	}
-	lines := widget.Wrap(body, width)
-	switch {
-	case joined:
-		return widget.ClipWrapped(lines, item.maxLines, width)
-	case folded:
-		return widget.Clip(lines, item.maxLines, width)
-	}
-	return lines
+	return widget.Wrap(body, width)
 }
 
 // lineLabel returns "L12", padded to the width of the last line's label. It is blank for line 0.

@@ -39,6 +39,8 @@ func globalKeys(m *Model) []binding {
 		{"u", "undo", "undo the last edit", m.edits.undo},
 		{"j down", "", "move down", func() { list.Step(1) }},
 		{"k up", "", "move up", func() { list.Step(-1) }},
+		{"J", "", "scroll the other pane down", func() { scrollOtherPane(m, linesPerNotch) }},
+		{"K", "", "scroll the other pane up", func() { scrollOtherPane(m, -linesPerNotch) }},
 		{"h left", "", "go to the first pane", func() { tab.focus = 0 }},
 		{"l right", "", "go to the second pane", func() { tab.focus = 1 }},
 		{"space pgdown ctrl+d", "", "move a page down", func() { list.Page(list.Height - 1) }},
@@ -54,6 +56,14 @@ func globalKeys(m *Model) []binding {
 		binding{"esc", "", "close, cancel or go back one step", m.cancel},
 		binding{"q ctrl+c", "", "quit", func() { m.quitting = true }},
 	)
+}
+
+func scrollOtherPane(m *Model, lines int) {
+	for _, p := range m.active.panes() {
+		if !p.list.Focused {
+			p.list.Page(lines)
+		}
+	}
 }
 
 // cancel takes back one step: it closes the picker, clears the found text, ends the zoom or leaves a mode.

@@ -51,21 +51,21 @@ type lessonRow struct {
 func (t *lessonsTab) title() string { return "Lessons" }
 
 func (t *lessonsTab) keys() []binding {
-	onLessons := func(hint string) string { return hintIf(!t.onFindings(), hint) }
+	onLessons := func(hint string) string { return hintIf(!t.onFindings() && t.file != nil, hint) }
 	onFindings := func(hint string) string { return hintIf(t.onFindings(), hint) }
 	return []binding{
 		{"enter", onFindings("resolve"), "edit the lesson; resolve a finding, such as two similar lessons", t.open},
 		{"x", onFindings("ignore"), "stop reporting findings about this lesson", t.ignoreFinding},
 		{"r", onLessons("🔴"), "mark the lesson 🔴, or unmark it", t.withLesson(t.toggleRed)},
-		{"a", onLessons("add"), "add a lesson to this section", t.add},
-		{"e", "edit", "edit the lesson", t.withLesson(t.edit)},
+		{"a", hintIf(!t.onFindings(), "add"), "add a lesson to this section", t.add},
+		{"e", hintIf(t.file != nil, "edit"), "edit the lesson", t.withLesson(t.edit)},
 		{"s", onLessons("by cost"), "sort by cost, or show the file's order", t.toggleSort},
 		{"t", onLessons("try"), "try a text, to see which lessons it would call up", t.tryText},
-		{"d", "archive", "move the lesson to archive/", t.withLesson(t.archive)},
+		{"d", hintIf(t.file != nil, "archive"), "move the lesson to archive/", t.withLesson(t.archive)},
 		{"m", onLessons("move"), "move the lesson to another section", t.withLesson(t.move)},
 		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
 		{"E", "$EDITOR", "open your editor at this line", t.openEditor},
-		{"i", "", "create the files of docs/session", t.createFiles},
+		{"i", hintIf(t.file == nil, "create"), "create the files of docs/session", t.createFiles},
 	}
 }
 

@@ -33,14 +33,12 @@ func (t *lessonsTab) lessonRows() widget.Rows {
 	rows := widget.RowsOf(t.rows,
 		func(row, width int) []string { return t.drawLesson(row, width, false) },
 		func(r lessonRow) string { return masked(file, r.Lesson).Own })
-	if t.byCost {
-		rows.Folded = func(row, width int) []string { return t.drawLesson(row, width, true) }
-	}
+	rows.Folded = func(row, width int) []string { return t.drawLesson(row, width, true) }
 	return rows
 }
 
 func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
-	const costWidth, maxFoldedLines = 7, 2
+	const costWidth = 7
 	theme, r := t.m.theme, t.rows[row]
 	flag, mark, costStyle := " ", "  ", theme.Muted
 	if len(t.findings.about(r.Lesson)) > 0 {
@@ -56,8 +54,13 @@ func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
 	}
 	textWidth := width - costWidth - lipgloss.Width(prefix)
 	lines := t.drawLessonText(r, textWidth)
-	if folded {
-		lines = widget.Clip(lines, maxFoldedLines, textWidth)
+	switch {
+	case folded && t.byCost:
+		lines = widget.Clip(lines, 2, textWidth)
+	case folded:
+		lines = widget.Clip(lines, 4, textWidth)
+	case t.byCost: // The costliest lesson comes first, and must not hide the others.
+		lines = widget.Clip(lines, max(2, t.m.height/4), textWidth)
 	}
 	lines = widget.Prefix(prefix, lines)
 	if r.cost > 0 {

@@ -29,6 +29,7 @@ type loader struct {
 type loaded struct {
 	session      *session.Session // It is nil until the open session has been read.
 	snapshot     *snapshot.Snapshot
+	leftOut      []snapshot.Item
 	ranking      bool // The snapshot is an empty stand-in, because the real one is still being built.
 	live         bool
 	hooksMissing bool
@@ -70,6 +71,7 @@ func (l *loader) reload() {
 			now.snapshot = &snapshot.Snapshot{}
 			if !isFirst {
 				now.snapshot = snapshotAsOf(now.session, asOf)
+				now.leftOut = now.snapshot.LeftOutItems()
 			}
 		}
 		return func() {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"strings"
 
 	"holdfast/core/redact"
@@ -20,6 +21,8 @@ type reviewTab struct {
 	sessionTitle string
 	wantedLine   int  // The cursor goes to this line once the session has loaded.
 	seeking      bool // The match in the selected row is not in view yet.
+
+	missed *widget.Matcher // It finds the sentence that is selected in the list of what is left out.
 }
 
 func (t *reviewTab) title() string { return "Review" }
@@ -35,7 +38,6 @@ func (t *reviewTab) keys() []binding {
 	}
 	hint := func(words string) string { return hintIf(!ranged, words) }
 	wideHint := func(words string) string { return hintIf(!ranged && t.m.width >= 170, words) }
-	toggleRaw := func() { t.snapshot.toggle(rawView) }
 	return []binding{
 		{"p", pinHint, "pin the line or the range, or unpin it; in Left out, rescue the item", t.togglePin},
 		{"x", "drop", "drop the line or the range, or restore it; remove a pin or a note", t.toggleDrop},
@@ -50,7 +52,7 @@ func (t *reviewTab) keys() []binding {
 		{"r", hint("🔴 lesson"), "draft a 🔴 lesson from the line", t.draftLesson},
 		{"P", wideHint("sentence"), "pin one sentence of the message", t.pinSentence},
 		{"t", wideHint("as of here"), "show the snapshot as of this line, or as of now again", t.toggleAsOf},
-		{"v", wideHint("raw"), "show the snapshot as its exact text, or as items", toggleRaw},
+		{"v", wideHint("raw"), "show the snapshot as its exact text, or as items", t.toggleRaw},
 	}
 }
 
@@ -63,6 +65,7 @@ func (t *reviewTab) help() []string {
 			theme.Bad.Render(droppedMark) + " dropped: never carried",
 			theme.User.Render(ownWordsMark) + " your own words, in Left out",
 		}, "\n"),
+		"Left out lists each message that is not carried whole, by the sentence that came closest.",
 		"The row below the panes is a map of the whole session; click it to go there. " +
 			"The taller a bar, the more of that part is carried.\n" + strings.TrimSpace(mapLegend(theme, wideMapWidth)),
 	}
@@ -71,13 +74,14 @@ func (t *reviewTab) help() []string {
 func (t *reviewTab) panes() []pane {
 	data := &t.m.data
 	t.transcript.list.Empty = "Nothing has been said yet."
-	left := pane{title: "Transcript", list: &t.transcript.list, percent: 55, findsUpward: true}
+	left := pane{title: "Transcript", list: &t.transcript.list, percent: 52, findsUpward: true}
 	if data.session == nil {
 		t.transcript.list.Empty = data.whyNoSession()
 	} else {
 		left.title = widget.Dotted(left.title, t.sessionTitle)
 	}
 	left.copy = t.copyRows
+	left.highlight = t.missed
 	left.found = func() { t.seeking = true }
 	return []pane{left, t.snapshot.pane(t.m)}
 }
@@ -100,29 +104,38 @@ func (t *reviewTab) sync() {
 	t.followFocusedPane()
 	t.transcript.renderBodies()
 	for t.seeking && !t.m.jobs.running(renderJob) {
-		t.seeking = t.transcript.seekMatch(&t.m.find)
+		t.seeking = t.transcript.seekMatch(cmp.Or(t.missed, t.m.find.matcher), t.m.find.query)
 		t.transcript.renderBodies()
 	}
-	t.snapshot.loadLeftOut(t.m)
 	t.sessionMap.update(t.m)
 }
 
 func (t *reviewTab) loading() bool {
 	incomplete := t.m.data.session == nil || t.m.data.ranking
-	return t.m.jobs.running(leftOutJob) || incomplete && t.m.jobs.running(loadJob)
+	return incomplete && t.m.jobs.running(loadJob)
 }
 
-// toggleLeftOut starts the list at the nearest miss. On the way back, the snapshot shows the transcript's place.
+// toggleLeftOut starts the list at the nearest miss. On the way back, both panes show the line that was rescued, or
+// else the transcript's place.
 func (t *reviewTab) toggleLeftOut() {
 	t.snapshot.toggle(leftOutView)
 	t.transcript.selecting = false
 	if t.snapshot.view == leftOutView {
 		t.focus = 1
+		t.itemLine = 0
+		t.snapshot.rescued = 0
 		t.snapshot.leftOut.list.Jump(0)
 	} else {
 		t.focus = 0
 		t.transcriptLine = 0
+		t.goToLine(t.snapshot.rescued)
 	}
+}
+
+func (t *reviewTab) toggleRaw() {
+	t.snapshot.toggle(rawView)
+	t.m.layout()
+	t.snapshot.follow(t.transcript.selectedLine())
 }
 
 func (t *reviewTab) toggleRange() {

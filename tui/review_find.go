@@ -7,6 +7,7 @@ import (
 	"holdfast/core/session"
 	"holdfast/core/transcript"
 	"holdfast/core/work"
+	"holdfast/tui/widget"
 )
 
 // This file finds text in the transcript.
@@ -34,20 +35,20 @@ func rowText(s *session.Session, r row) string {
 func eventText(s *session.Session, e *transcript.Event) string {
 	if e.Kind == transcript.ToolCall {
 		target := work.Relative(e.Call.Target, s.Transcript.LaunchDir)
-		return e.Call.ShortName() + " " + redact.Head(target, unfoldedBytes)
+		return e.Call.ShortName() + " " + rowLabel(e) + " " + redact.Head(target, unfoldedBytes)
 	}
-	return session.Describe(e).About + "\n" + redact.Head(e.Text, unfoldedBytes)
+	return session.Describe(e).About + "\n" + rowLabel(e) + "\n" + redact.Head(e.Text, unfoldedBytes)
 }
 
 // seekMatch takes one step towards the match in the selected row: it scrolls to the match, or unfolds what hides
 // it. It reports whether another step is needed.
-func (p *transcriptPane) seekMatch(find *finder) bool {
+func (p *transcriptPane) seekMatch(matcher *widget.Matcher, query string) bool {
 	r, ok := p.selected()
 	if !ok {
 		return false
 	}
 	cursor := p.list.Cursor
-	if line := find.matcher.FirstLine(p.list.RowLines(cursor)); line >= 0 {
+	if line := matcher.FirstLine(p.list.RowLines(cursor)); line >= 0 {
 		p.list.RevealLine(line)
 		return false
 	}
@@ -56,7 +57,7 @@ func (p *transcriptPane) seekMatch(find *finder) bool {
 	}
 	target := cursor
 	if r.isGroup() { // The last call that matches is taken, because find goes up from there.
-		matches := textMatcher(find.query)
+		matches := textMatcher(query)
 		for i := range r.events {
 			if matches(eventText(p.session, &r.events[i])) {
 				target = cursor + 1 + i

@@ -82,6 +82,7 @@ func (t *reviewTab) togglePin() {
 	item, isItem := t.snapshot.selected()
 	if isItem && t.snapshot.view == leftOutView && !t.transcript.selecting {
 		if e := t.selectedEvent(); e != nil {
+			t.snapshot.rescued = e.Line
 			t.pinPart(e, item.Sentence)
 		}
 		return
@@ -178,6 +179,7 @@ func (t *reviewTab) reportPushedOut(before *snapshot.Snapshot, first, last int) 
 	for _, item := range lost {
 		t.snapshot.pushedOut[item.Line] = true
 	}
+	t.snapshot.showLeftOut(m)
 	done := strings.TrimSuffix(m.flash.message, " "+undoHint)
 	if warnings := m.data.snapshot.Warnings; len(warnings) > 0 { // Not even the pins fit.
 		m.flash.warn(strings.TrimSpace(done + " " + warnings[0]))

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/width"
+
+	"holdfast/tui/widget"
 )
 
 // This file moves Review's cursors.
@@ -18,12 +20,23 @@ func (t *reviewTab) followFocusedPane() {
 	if t.focus == 0 && t.transcript.selectedLine() != t.transcriptLine {
 		t.snapshot.follow(t.transcript.selectedLine())
 	}
+	if t.focus == 0 || t.snapshot.view != leftOutView {
+		t.missed = nil
+	}
 	itemLine := t.snapshot.cursorLine()
 	if t.focus == 1 && itemLine != t.itemLine && itemLine > 0 {
 		t.transcript.list.Select(t.transcript.indexOf(rowID{line: itemLine}))
+		t.markMissedSentence()
 	}
 	t.transcriptLine = t.transcript.selectedLine()
 	t.itemLine = itemLine
+}
+
+// markMissedSentence shows where in its message the selected sentence of Left out stands.
+func (t *reviewTab) markMissedSentence() {
+	item, _ := t.snapshot.selected()
+	t.missed = widget.NewMatcher(widget.Unmark(widget.TrimLineMark(item.Sentence)))
+	t.seeking = t.missed != nil
 }
 
 // goToLine selects a line of the transcript. If the session is still loading, it does so afterwards.

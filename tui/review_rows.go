@@ -116,14 +116,41 @@ func (p *transcriptPane) summaryLine(r row, width int) string {
 		return p.callLine(r)
 	case e.Kind == transcript.HookOutput && e.Cut:
 		return fold + theme.Warn.Render("Claude Code cut the output of "+redact.Excerpt(e.About, 60))
-	case e.Kind == transcript.HookOutput:
-		return fold + theme.Accent.Render("reminder") + excerpt
-	case e.Kind == transcript.JobEnd && e.Result != nil && e.Result.Status == transcript.Failed:
-		return fold + theme.Bad.Render("background job failed") + excerpt
-	case e.Kind == transcript.JobEnd:
-		return fold + theme.Assistant.Render("background result") + excerpt
+	case e.Kind == transcript.HookOutput || e.Kind == transcript.JobEnd:
+		return fold + styledLabel(theme, e) + excerpt
 	}
 	return strings.TrimPrefix(excerpt, " ")
+}
+
+// rowLabel says what a row holds, or how a tool call went wrong. It is empty for most events.
+func rowLabel(e *transcript.Event) string {
+	switch {
+	case e.Kind == transcript.HookOutput:
+		return "reminder"
+	case e.Kind == transcript.JobEnd && hasStatus(e, transcript.Failed):
+		return "background job failed"
+	case e.Kind == transcript.JobEnd:
+		return "background result"
+	case hasStatus(e, transcript.Failed):
+		return "failed"
+	case hasStatus(e, transcript.NotRun):
+		return "not run"
+	}
+	return ""
+}
+
+func styledLabel(theme *widget.Theme, e *transcript.Event) string {
+	style := theme.Accent
+	if hasStatus(e, transcript.Failed) {
+		style = theme.Bad
+	} else if hasStatus(e, transcript.NotRun) {
+		style = theme.Warn
+	}
+	return style.Render(rowLabel(e))
+}
+
+func hasStatus(e *transcript.Event, status transcript.Status) bool {
+	return e.Result != nil && e.Result.Status == status
 }
 
 func (p *transcriptPane) drawMessage(index, width int, needsGap bool) []string {
@@ -167,20 +194,20 @@ func (p *transcriptPane) callLine(r row) string {
 	const maxToolNames = 6
 	theme := p.theme
 	var tools []string
-	outcomes := map[transcript.Status]int{}
+	failed := 0
 	for _, e := range r.events {
 		name := e.Call.ShortName()
 		if len(tools) < maxToolNames && !slices.Contains(tools, name) {
 			tools = append(tools, name)
 		}
-		if e.Result != nil {
-			outcomes[e.Result.Status]++
+		if hasStatus(&e, transcript.Failed) {
+			failed++
 		}
 	}
 	names := redact.Excerpt(strings.Join(tools, ", "), 100)
 	if r.isGroup() {
 		line := theme.Muted.Render(foldMark(r.unfolded) + text.Count(len(r.events), "tool call"))
-		if failed := outcomes[transcript.Failed]; failed > 0 {
+		if failed > 0 {
 			line += theme.Bad.Render(fmt.Sprintf(", %d failed", failed))
 		}
 		return line + theme.Muted.Render(" · "+names)
@@ -189,11 +216,8 @@ func (p *transcriptPane) callLine(r row) string {
 	if r.inGroup {
 		line = "  " + line
 	}
-	switch {
-	case outcomes[transcript.Failed] > 0:
-		line += theme.Bad.Render(" failed")
-	case outcomes[transcript.NotRun] > 0:
-		line += theme.Warn.Render(" not run")
+	if rowLabel(r.event()) != "" {
+		line += " " + styledLabel(theme, r.event())
 	}
 	target := work.Relative(r.event().Call.Target, p.session.Transcript.LaunchDir)
 	return line + " " + theme.Muted.Render(redact.Excerpt(target, 250))

@@ -10,20 +10,18 @@ import (
 
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
-
-const leftOutJob jobName = "left out"
 
 // A snapshotPane is the right pane of Review. It has three views of the snapshot.
 type snapshotPane struct {
 	view             snapshotView
 	carried, leftOut itemView
 	raw              widget.List
+	rawLines         []string
 
-	leftOutOf *snapshot.Snapshot // The list of what is left out was requested for this snapshot.
-	pushedOut map[int]bool       // The last pin pushed something of these lines out.
+	pushedOut map[int]bool // The last pin pushed something of these lines out.
+	rescued   int          // This line was pinned last since the list of what is left out was opened.
 }
 
 type snapshotView int
@@ -99,48 +97,40 @@ func (p *snapshotPane) show(m *Model) {
 	}
 	p.carried.set(snap.Items, itemRows(m.theme, fromSnapshotItems(snap.Items)))
 	p.raw.NoCursor = true
-	p.raw.Set(widget.Paragraphs(strings.Split(snap.Text, "\n")))
-	p.leftOutOf = nil
+	p.rawLines = strings.Split(snap.Text, "\n")
+	p.raw.Set(widget.Paragraphs(p.rawLines))
+	p.showLeftOut(m)
 }
 
-// loadLeftOut lists what is left out, but only while that view is shown, since a long session leaves out a lot.
-func (p *snapshotPane) loadLeftOut(m *Model) {
-	snap, theme, pushedOut := m.data.snapshot, m.theme, p.pushedOut
-	if p.view != leftOutView || snap == nil || snap == p.leftOutOf {
-		return
-	}
-	p.leftOutOf = snap
+// showLeftOut prepares a row only when it comes into view, since a long session leaves out a lot.
+func (p *snapshotPane) showLeftOut(m *Model) {
+	snap, items, theme, pushedOut := m.data.snapshot, m.data.leftOut, m.theme, p.pushedOut
 	spaced := m.height >= minSpacedHeight
-	m.jobs.start(leftOutJob, func() result {
-		items := snap.LeftOutItems()
-		shown := make([]listItem, len(items))
-		for i, item := range items {
-			shown[i] = leftOutItem(theme, snap, item)
-			shown[i].spaced = spaced
-			if pushedOut[item.Line] {
-				shown[i].note = "pushed out by your last pin"
-			}
+	itemAt := func(row int) listItem {
+		shown := leftOutItem(theme, snap, items[row])
+		shown.spaced = spaced
+		if pushedOut[shown.line] {
+			shown.note = "pushed out by your last pin"
 		}
-		rows := itemRows(theme, shown)
-		return func() {
-			if p.leftOutOf == snap {
-				p.leftOut.list.Empty = "Nothing is left out."
-				p.leftOut.set(items, rows)
-			}
-		}
-	})
+		return shown
+	}
+	p.leftOut.list.Empty = "Nothing is left out."
+	p.leftOut.set(items, lazyItemRows(theme, len(items), m.data.session.Transcript.Lines, itemAt))
 }
 
-// leftOutItem shows an item with its reason. Its mark also says whether another part of the message is carried.
+// leftOutItem shows an item with its reason.
 func leftOutItem(theme *widget.Theme, snap *snapshot.Snapshot, item snapshot.Item) listItem {
 	shown := fromSnapshot(item).under("")
 	shown.maxLines = 2
 	shown.note = item.Reason
-	shown.mark = " "
-	if item.ByUser() {
-		shown.mark = theme.User.Render(ownWordsMark)
+	switch {
+	case snap.Dropped[item.Line]:
+		shown.mark = theme.Bad.Render(droppedMark) + " "
+	case item.ByUser():
+		shown.mark = theme.User.Render(ownWordsMark) + " "
+	default:
+		shown.mark = "  "
 	}
-	shown.mark += lineMark(theme, snap, []transcript.Event{{Line: item.Line}}) + " "
 	return shown
 }
 
@@ -167,6 +157,10 @@ func (p *snapshotPane) follow(line int) {
 		}
 	}
 	p.carried.list.Select(max(0, row))
+	if p.view == rawView && row >= 0 {
+		firstLine, _, _ := strings.Cut(p.carried.items[row].String(), "\n")
+		p.raw.Jump(slices.Index(p.rawLines, firstLine) - p.raw.Height/4)
+	}
 }
 
 // showPins scrolls to where a new pin or note is, unless the user is reading the list.

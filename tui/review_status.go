@@ -27,6 +27,9 @@ func (t *reviewTab) reason() string {
 		return theme.Title.Render(lines) + " is selected. Move to extend it; esc cancels."
 	}
 	if item, ok := t.snapshot.selected(); ok {
+		if t.snapshot.view == leftOutView && data.snapshot.Reasons[item.Line] != "" {
+			return theme.Muted.Render("this part is left out: ") + item.Reason
+		}
 		if t.snapshot.view == leftOutView {
 			return theme.Muted.Render("left out: ") + item.Reason
 		}
@@ -51,18 +54,25 @@ func (t *reviewTab) reason() string {
 	return notCarried + why
 }
 
-// meter shows how full the snapshot is.
+// meter shows how full the snapshot is, by whichever of its two limits is nearer.
 func (t *reviewTab) meter() string {
 	m, snap := t.m, t.m.data.snapshot
-	figures := text.Number(snap.Units) + " / " + text.Number(snap.Budget)
-	if m.width >= 150 {
-		figures = widget.Dotted(figures, "about "+text.Round(text.Tokens(snap.Text))+" tokens")
+	used, limit := snap.Units, snap.Budget
+	unit := "characters"
+	tokens := text.Tokens(snap.Text)
+	if tokens*limit > used*snap.TokenLimit() {
+		used, limit = tokens, snap.TokenLimit()
+		unit = "tokens"
 	}
-	figures = widget.Dotted(figures, text.Number(snap.LeftOut)+" left out")
-	if m.width < minSideBySideWidth {
-		figures = text.Number(snap.LeftOut) + " left out"
+	figures := text.Number(used) + " / " + text.Number(limit)
+	switch {
+	case m.width < minSideBySideWidth:
+		figures = ""
+	case m.width >= wideMapWidth || unit == "tokens":
+		figures += " " + unit
 	}
-	return m.theme.Meter(snap.Units, snap.Budget, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
+	figures = widget.Dotted(figures, text.Number(len(m.data.leftOut))+" left out")
+	return m.theme.Meter(used, limit, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
 }
 
 func (t *reviewTab) drawMap(width int) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/redact"
@@ -159,17 +160,19 @@ func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	if r.Live {
 		age = theme.Good.Render("● live")
 	}
-	facts := statusFacts(theme, t.statuses[r.Path].Status)
+	facts := append([]string{age}, statusFacts(theme, t.statuses[r.Path].Status)...)
 	if r.Scripted {
 		facts = append(facts, theme.Muted.Render("scripted"))
 	}
 	if t.allProjects && r.Worktree != r.Project {
 		facts = append(facts, theme.Muted.Render("worktree "+filepath.Base(r.Worktree)))
 	}
-	if r.Branch != "" {
-		facts = append(facts, theme.Muted.Render(redact.Excerpt(r.Branch, 60)))
+	if r.Branch != "" { // A long name is cut to the end of the line, unless too little of it would be left.
+		const minBranchWidth, indentAndDot = 16, 6
+		room := max(minBranchWidth, width-lipgloss.Width(strings.Join(facts, " · "))-indentAndDot)
+		facts = append(facts, theme.Muted.Render(ansi.Truncate(redact.Excerpt(r.Branch, 60), room, text.Ellipsis)))
 	}
-	lines = append(lines, widget.Spread(" "+theme.Bold.Render(r.Title), age, width))
+	lines = append(lines, " "+theme.Bold.Render(r.Title))
 	return append(lines, widget.Hang("   ", strings.Join(facts, theme.Faint.Render(" · ")), width)...)
 }
 

@@ -129,8 +129,10 @@ func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool)
 	return append(widget.Prefix(prefix, lines), body...)
 }
 
-// tableRule matches the line below a Markdown table's header.
-var tableRule = text.Pattern(`(?m)^ *\|[ :|]*-[ :|-]*(?:\n|$)`)
+var (
+	tableRule = text.Pattern(`(?m)^ *\|[ :|]*-[ :|-]*(?:\n|$)`) // It is the line below a Markdown table's header.
+	tableRow  = text.Pattern(`(?m)^((?:… )?) *\| *(.*?) *\|$`)
+)
 
 func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []string {
 	const maxJoinedLines, narrowWidth = 5, 50
@@ -148,7 +150,8 @@ func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []str
 		item.label = ansi.Truncate(item.label, width*item.maxLines/3, text.Ellipsis)
 	}
 	// The lines are joined, because the first line of a list often only introduces it.
-	body = text.OneLine(text.Clip(body, (item.maxLines+2)*width))
+	body = text.Clip(body, (item.maxLines+2)*width)
+	body = text.OneLine(tableRow().ReplaceAllString(body, "$1$2;"))
 	return widget.ClipWrapped(item.wrap(theme, body, width), item.maxLines, width)
 }
 

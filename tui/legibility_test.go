@@ -16,7 +16,7 @@ func TestAPreviewShowsTheAnswerToALongQuestionAndNoTableRule(t *testing.T) {
 		s.Say("| store | carts |\n|---|---|\n| Postgres | 12 |")
 		s.User("thanks")
 	}).open(110, 24)
-	u.finds(u.pane(1), "Always use Postgres").press("1").finds(u.pane(1), "| carts | | Postgres").cannotSee("---")
+	u.finds(u.pane(1), "Always use Postgres").press("1").finds(u.pane(1), "store | carts; Postgres | 12").cannotSee("---")
 }
 
 func TestASessionsTitleHasTheWholeRow(t *testing.T) {
@@ -56,4 +56,11 @@ func TestFindMatchesARowsLabel(t *testing.T) {
 		chatter(20)(s)
 	}).open(120, 30)
 	u.find("background result").isOn("background result").find("Bash failed").isOn("make docs")
+}
+
+func TestARefusalNamesItsFileBrieflyAsTheCallDoes(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.Reject("Edit", fake.Input{Path: s.Dir + "/db/0007.sql"}, "add a new migration")
+	})
+	u.open(120, 30).finds(u.pane(0), "refusing Edit db/0007.sql")
 }

@@ -37,7 +37,7 @@ func eventText(s *session.Session, e *transcript.Event) string {
 		target := work.Relative(e.Call.Target, s.Transcript.LaunchDir)
 		return e.Call.ShortName() + " " + rowLabel(e) + " " + redact.Head(target, unfoldedBytes)
 	}
-	return session.Describe(e).About + "\n" + rowLabel(e) + "\n" + redact.Head(e.Text, unfoldedBytes)
+	return occasionOf(s, e) + "\n" + rowLabel(e) + "\n" + redact.Head(e.Text, unfoldedBytes)
 }
 
 // seekMatch takes one step towards the match in the selected row: it scrolls to the match, or unfolds what hides

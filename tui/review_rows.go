@@ -165,7 +165,7 @@ func (p *transcriptPane) drawMessage(index, width int, needsGap bool) []string {
 	if p.snapshot.Dropped[e.Line] || e.Abandoned {
 		body = widget.Paint(theme.Muted, ansi.Strip(strings.Join(body, "\n")), key.width)
 	}
-	if about := session.Describe(e).About; about != "" {
+	if about := occasionOf(p.session, e); about != "" {
 		body = append(widget.Paint(theme.Muted.Italic(true), about, key.width), body...)
 	}
 	isUser := e.Speaker() == transcript.User
@@ -180,6 +180,15 @@ func (p *transcriptPane) drawMessage(index, width int, needsGap bool) []string {
 	}
 	lines = append(lines, p.mark(r)+speaker+label)
 	return append(lines, widget.Indent(strings.Repeat(" ", markWidth), body)...)
+}
+
+// occasionOf says on what occasion a message came. The file of a refused call is named as in the call's own row.
+func occasionOf(s *session.Session, e *transcript.Event) string {
+	shown := *e
+	if tool, target, found := strings.Cut(e.About, " "); found && e.Via == transcript.Rejection {
+		shown.About = tool + " " + work.Relative(target, s.Transcript.LaunchDir)
+	}
+	return session.Describe(&shown).About
 }
 
 func foldMark(unfolded bool) string {

@@ -5,6 +5,7 @@ import (
 
 	"holdfast/core/session"
 	"holdfast/core/text"
+	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 
@@ -46,6 +47,9 @@ func (t *reviewTab) reason() string {
 		if isCarried, why := data.snapshot.Why(&r.events[i]); isCarried {
 			return carried + why
 		}
+	}
+	if e := r.event(); e.Kind == transcript.HookOutput && !e.Cut {
+		return theme.Accent.Render("reminder: ") + "holdfast gave this to Claude here"
 	}
 	if data.asOf > 0 && r.event().Line > data.asOf {
 		return notCarried + fmt.Sprintf("it comes after L%d", data.asOf)

@@ -138,7 +138,7 @@ func TestRemindersAreShownWhereTheyArrived(t *testing.T) {
 		s.Hook("PostToolUse:Bash", hook.Remind(project, file, "make migrate-orders").Text)
 	})
 	u.open(120, 30).isOn("reminder Database").cannotSee("Matched").cannotSee("The brief").cannotSee("Another program")
-	u.press("enter").sees("Matched: ", "backup")
+	u.press("enter").sees("Matched: ", "backup", "holdfast gave this to Claude here")
 }
 
 func TestABackgroundResultIsReadWhereItArrived(t *testing.T) {

@@ -1,4 +1,4 @@
-# The ten-second job, on the demo project. From a checkout: vhs demo.tape
+# A check before /compact, on the demo project. From a checkout: vhs demo.tape
 Output docs/demo.gif
 Require go
 
@@ -23,19 +23,27 @@ Wait+Screen /Where the work stands/
 Show
 
 # See what is carried.
+Sleep 3s
+
+# List what is left out, rescue the nearest miss, and see it in the snapshot.
+Type "o"
+Sleep 3s
+Type "p"
+Sleep 1.2s
+Type "o"
 Sleep 2.5s
 
-# Pin a line that is not.
-Type@200ms "kkkk"
-Sleep 1.2s
-Type "p"
-Sleep 2s
-
-# Drop the aside.
+# Drop the aside and its answer.
 Type "/good lunch"
 Enter
-Sleep 1s
+Sleep 600ms
+Type@500ms "Vj"
 Type "x"
-Sleep 2.5s
-Type "q"
-Sleep 300ms
+Sleep 2s
+
+# Read the lesson that Claude was reminded of when it opened a file.
+Type "/reminder"
+Enter
+Sleep 700ms
+Enter
+Sleep 4s

@@ -12,15 +12,15 @@ func english(s *fake.Session, reminder string) {
 	s.Branch = "streaming-import"
 	s.Name("Stream the carrier import")
 	s.User("The nightly carrier import runs out of memory on the big tenants. Make it stream, without changing the file format.")
-	s.Say("I'll start with the importer and its tests.")
+	s.Say("I'll test this on a local copy, as the staging replica lacks the big tenants.")
 	read(s, "importer/csv.go", "func Import(path string) error {\n\trows, err := csv.NewReader(file).ReadAll()")
 	s.Tool("Grep", fake.Input{Pattern: "ReadAll"}, fake.Outcome{Output: "importer/csv.go:41\nimporter/dedupe.go:18"})
 	s.Run("go test ./importer", "ok  \tparcel/importer\t0.41s")
 	s.Say("The cause is `ReadAll` in `importer/csv.go`: it holds the whole file, and `dedupe.go` then makes a second copy. " +
-		"The largest tenant sends 2.1 million rows, about 3.4 GB in memory.\n\n" +
+		"The largest tenant sends 2.1 million rows.\n\n" +
 		"There are two ways to drop duplicates while streaming:\n\n" +
 		"- **Option A**: keep a set of tracking numbers in memory, about 90 MB\n" +
-		"- **Option B**: insert in batches of 5,000 and let a unique index drop duplicates\n\nWhich do you prefer?")
+		"- **Option B**: insert in batches of 5,000 and let a unique index drop duplicates\n\nTell me which you prefer.")
 	s.User("B. And never touch the billing tables, finance reconciles against them")
 	s.Say("Understood. I'll write the batch insert first.")
 	s.Tool("TodoWrite", fake.Input{Todos: []fake.Todo{{Content: "Stream rows in batches", Status: "in_progress"}}}, fake.Outcome{})
@@ -29,8 +29,7 @@ func english(s *fake.Session, reminder string) {
 	s.Tool("Write", fake.Input{Path: s.Dir + "/migrations/0012_unique_tracking.sql", Content: "create unique index concurrently shipments_tracking\n  on shipments (tenant_id, tracking_no);"}, fake.Outcome{Output: "Created."})
 	s.Run("go test ./...", "ok  \tparcel/importer\t0.52s\nok  \tparcel/rates\t0.20s")
 	s.Run(`git commit -am "Stream the carrier import in batches"`, "[streaming-import 4f2c9ab] Stream the carrier import in batches\n 2 files changed")
-	s.Say("The import now streams in batches.\n\n| largest tenant | before | after |\n|---|---|---|\n| peak memory | 3.4 GB | 61 MB |\n| time | 9 min | 4 min |\n\n" +
-		"One thing I saw on the way: the staging replica lags about forty seconds behind, so a count taken straight after an import looks short.")
+	s.Say("The import now streams, in batches of 5,000 rows.\n\n| largest tenant | before | after |\n|---|---|---|\n| peak memory | 3.4 GB | 61 MB |\n| time | 9 min | 4 min |")
 	s.User("nice. what's a good lunch spot near the station, by the way")
 	s.Say("I can't see where you are, so I'd only be guessing. Back to the import whenever you like.")
 	s.User("Now make a crashed import resume where it stopped. Keep the log lines as they are, the alerts match on them.")

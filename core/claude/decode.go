@@ -124,7 +124,7 @@ func (d *decoder) emitAs(role role, callID key, e transcript.Event) {
 	e.ID = str(d.record, "uuid")
 	_ = e.Time.UnmarshalText(d.record.GetStringBytes("timestamp")) // An odd timestamp costs only the time.
 	if role == plainEvent || role == turnEvent {
-		d.offerMaskedTitle(e)
+		d.offerMaskedTitle(&e)
 	}
 	d.add(entry{role: role, byPerson: d.from == fromPerson, id: callID, event: &e})
 	if e.Speaker() == transcript.User {
@@ -133,18 +133,21 @@ func (d *decoder) emitAs(role role, callID key, e transcript.Event) {
 }
 
 // offerMaskedTitle keeps a secret out of the title. A list of sessions reads titles without assembling events.
-func (d *decoder) offerMaskedTitle(e transcript.Event) {
-	if d.out.meta.TitleRank() < transcript.TitleFromRequest {
-		var secrets []string
-		if x, ended := d.said.add(&e); ended {
-			secrets = x.secrets()
-		}
-		if e.Kind == transcript.Prompt {
-			secrets = append(secrets, redact.Distinctive(e.Text)...)
-		}
-		e.Text = newMasker(secrets, 0).Replace(e.Text)
+func (d *decoder) offerMaskedTitle(e *transcript.Event) {
+	if d.out.meta.TitleRank() >= transcript.TitleFromRequest {
+		d.offerTitle(e)
+		return
 	}
-	d.offerTitle(&e)
+	var secrets []string
+	if x, ended := d.said.add(e); ended {
+		secrets = x.secrets()
+	}
+	if e.Kind == transcript.Prompt {
+		secrets = append(secrets, redact.Distinctive(e.Text)...)
+	}
+	masked := *e
+	masked.Text = newMasker(secrets, 0).Replace(e.Text)
+	d.offerTitle(&masked)
 }
 
 // emitCall adds the tool call that a tool_use block holds.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Phrases finds any of some lower-case phrases in one pass, by their first three bytes.
@@ -70,7 +71,7 @@ func LowerASCII(s string) string {
 			rest[i] = c | 0x20
 		}
 	}
-	return string(lower)
+	return unsafe.String(unsafe.SliceData(lower), len(lower)) // Nothing else has these bytes, so they need no copy.
 }
 
 // IsWordByte reports an ASCII letter or digit.

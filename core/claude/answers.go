@@ -20,7 +20,6 @@ var (
 		"The user doesn't want to proceed with this tool use.",
 		"Permission for this tool use was denied.",
 	}
-	refusalReason    = text.Pattern(`(?s)^[^\n]*?[Tt]he user said:\n(.*)`)
 	answeredQuestion = text.Pattern(`(?m)^- "(.+)"\n\s+Answer: (.+)$`)
 )
 
@@ -47,11 +46,11 @@ func reasonIn(output []byte) string {
 	if !slices.ContainsFunc(refusalOpenings, opens) {
 		return ""
 	}
-	match := refusalReason().FindSubmatch(output)
-	if match == nil {
+	notice, said, _ := strings.Cut(string(output), "\n")
+	if !strings.HasSuffix(strings.ToLower(notice), "the user said:") {
 		return ""
 	}
-	reason, _, _ := strings.Cut(string(match[1]), "\n\nNote: The user's next message") // Claude Code adds this advice.
+	reason, _, _ := strings.Cut(said, "\n\nNote: The user's next message") // Claude Code adds this advice.
 	return reason
 }
 

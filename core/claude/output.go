@@ -64,7 +64,6 @@ var (
 	})
 
 	compilerLine = text.Pattern(`^[\w./\\:-]+(?::\d+:\d+: |:\d+: error|\(\d+,\d+\): error)`)
-	commitLine   = text.Pattern(`^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+)`)
 	errorWords   = []string{
 		"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such", "timed out",
 	}
@@ -235,9 +234,17 @@ func lastCommit(output string) string {
 		if !strings.HasPrefix(line, "[") {
 			continue
 		}
-		if commit := commitLine().FindStringSubmatch(line); commit != nil {
-			last = commit[1] + " " + commit[2]
+		// The line reads like "[main 1a2b3c4] Fix the import".
+		label, rest, _ := strings.Cut(line, "]")
+		subject, hasSubject := strings.CutPrefix(strings.TrimSuffix(rest, "\n"), " ")
+		space := strings.LastIndexByte(label, ' ')
+		if hasSubject && subject != "" && space > 1 && isCommitHash(label[space+1:]) {
+			last = label[space+1:] + " " + subject
 		}
 	}
 	return last
+}
+
+func isCommitHash(s string) bool {
+	return len(s) >= 7 && len(s) <= 40 && strings.Trim(s, "0123456789abcdef") == ""
 }

@@ -121,6 +121,7 @@ func isInternalFile(path, slug string) bool {
 
 func (d *decoder) result(block, record *value) {
 	result := new(transcript.Result)
+	outcome := record.Get("toolUseResult")
 	action, known := d.actions[keyOf(block.GetStringBytes("tool_use_id"))] // A call in another chunk is not known.
 	switch {
 	case block.GetBool("is_error"):
@@ -131,13 +132,12 @@ func (d *decoder) result(block, record *value) {
 		} else {
 			readError(result, output)
 		}
-	case action == transcript.Shell || !known:
+	case action == transcript.Shell, !known && !outcome.Exists("file"): // A file that was read has no verdict.
 		readOutput(result, joinText(block.Get("content")))
 	case action == transcript.EditFile: // Its outcome is large, and says nothing more.
 		d.emitResult(block, result)
 		return
 	}
-	outcome := record.Get("toolUseResult")
 	readOutcome(result, outcome)
 	d.emitResult(block, result)
 	if end, ended := jobEndInOutcome(outcome); ended {

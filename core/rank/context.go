@@ -145,6 +145,17 @@ func (m *Message) dependsOnReply() bool {
 	return m.length <= terseAnswer && !first.isQuestion() && m.previous.asks()
 }
 
+// needsUnsplitReply reports a short prompt that is quoted with a sentence of a reply that is not on the shortlist.
+func (m *Message) needsUnsplitReply() bool {
+	if !m.IsRequest() || m.length > shortPrompt {
+		return false
+	}
+	if m.turn.report != nil && !m.turn.report.isSplit && m.turn.edits == 0 && m.asks() {
+		return true
+	}
+	return m.previous != nil && !m.previous.isSplit && m.dependsOnReply()
+}
+
 // subject is what a prompt reacts to: the question or proposal that ended the reply before it, or else its main point.
 func (m *Message) subject() []*Candidate {
 	reply := m.previousReply().split()

@@ -104,7 +104,7 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 	for _, c := range m.Candidates {
 		density := 0.0
 		if s.eligible(c) {
-			density = s.density(s.group(nil, c), true)
+			density = s.density(s.group(nil, c))
 		}
 		// Where part of a message is carried, a heading or a repeat beside it is no loss.
 		if !c.Taken && density > miss.density && (density > 0 || !s.opened[m]) {

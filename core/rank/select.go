@@ -15,6 +15,7 @@ const (
 	itemOverhead      = 16 // This is about the length of "- L412 Claude: ".
 	longestOccasion   = 120
 	candidateOverhead = 3
+	typicalSentence   = 120
 	maxGroup          = 32
 	// requiredLength is how much of a long required prompt is carried whatever its value.
 	requiredLength = 300
@@ -88,14 +89,24 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 	return group
 }
 
+// guessDensity is the density of c before its context is looked for.
+func (s *Selection) guessDensity(c *Candidate) float64 {
+	cost := c.length + candidateOverhead
+	// Splitting a reply takes time, and few such prompts are worth carrying together with a sentence of it.
+	if c.Message.needsUnsplitReply() {
+		cost += 2*itemOverhead + typicalSentence
+	}
+	return 1000 * c.value * (1 - s.discount[c]) / float64(cost)
+}
+
 // density is the value of a group for each 1,000 characters.
-func (s *Selection) density(group []*Candidate, withItems bool) float64 {
+func (s *Selection) density(group []*Candidate) float64 {
 	value, cost := 0.0, 0
 	for i, c := range group {
 		m := c.Message
 		cost += c.length + candidateOverhead
 		opensItem := !s.opened[m] && !slices.ContainsFunc(group[:i], func(o *Candidate) bool { return o.Message == m })
-		if withItems && opensItem {
+		if opensItem {
 			cost += itemOverhead + min(len(m.Event.About), longestOccasion)
 		}
 		value += c.value * (1 - s.discount[c])
@@ -224,7 +235,8 @@ func (s *Selection) TakeBest(take Taker) {
 	const maxRefusals = 40
 	var queue candidateQueue
 	enqueue := func(c *Candidate) {
-		if density := s.density([]*Candidate{c}, false); !c.Taken && density >= s.bar(c) {
+		density := s.guessDensity(c)
+		if !c.Taken && density >= s.bar(c) {
 			queue = append(queue, queued{c, density})
 			heap.Fix(&queue, len(queue)-1)
 		}
@@ -239,7 +251,7 @@ func (s *Selection) TakeBest(take Taker) {
 		}
 		// The queue holds a guess. The true density depends on what has been taken since.
 		group := s.group(nil, top.Candidate)
-		top.density = s.density(group, true)
+		top.density = s.density(group)
 		if top.density < s.bar(top.Candidate) {
 			continue
 		}

@@ -51,6 +51,12 @@ func Must(n int, work func(i int)) {
 	}
 }
 
+// Both runs two functions at the same time, as Must does.
+func Both(first, second func()) {
+	work := []func(){first, second}
+	Must(len(work), func(i int) { work[i]() })
+}
+
 // Start begins work and returns a function, to be called once, that waits for it.
 // When ctx ends first the work is abandoned, since a blocked read cannot be interrupted.
 func Start[T any](ctx context.Context, work func() (T, error)) (wait func() (T, error)) {

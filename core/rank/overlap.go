@@ -23,9 +23,9 @@ type nearbyUse struct {
 	ownCount                  int
 }
 
-func (r *Ranking) measureOverlap(messages []*Message) {
+func (r *Ranking) measureOverlap() {
 	nearby := make([]nearbyUse, len(r.vocabulary.terms))
-	for _, m := range messages {
+	for _, m := range r.ranked {
 		cause, effect := m.turn.prompt, m.next
 		if m.IsRequest() {
 			cause, effect = m.previous, m.turn.report

@@ -25,7 +25,9 @@ type Ranking struct {
 	// Messages are in the order in which they were said. In a huge session, the least promising have no candidates.
 	Messages []*Message
 
+	transcript *transcript.Transcript
 	weights    *Weights
+	ranked     []*Message // These are the messages on the shortlist.
 	candidates []*Candidate
 	vocabulary vocabulary
 	prompts    int
@@ -33,34 +35,45 @@ type Ranking struct {
 
 // New ranks the conversation of t. Sentences that hold one of the keywords rank higher.
 func New(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking {
-	r := &Ranking{weights: weights, vocabulary: vocabulary{ids: map[terms.Term]termID{}}}
+	r := Split(t, weights, keywords)
+	r.Score()
+	return r
+}
+
+// Split is the first half of New. It finds the candidates, on all cores.
+func Split(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking {
+	r := &Ranking{transcript: t, weights: weights}
 	r.listMessages(t)
-	ranked := r.shortlist()
+	r.ranked = r.shortlist()
 	hasKeyword := keywordFinder(keywords)
-	parallel.Must(len(ranked), func(i int) {
-		ranked[i].isRanked = true
-		for _, c := range ranked[i].split() {
+	parallel.Must(len(r.ranked), func(i int) {
+		r.ranked[i].isRanked = true
+		for _, c := range r.ranked[i].split() {
 			c.hasKeyword = hasKeyword(c.Text)
 		}
 	})
-	for _, m := range ranked {
+	for _, m := range r.ranked {
 		r.candidates = append(r.candidates, m.Candidates...)
 	}
+	return r
+}
+
+// Score is the second half of New. It mostly takes one core, so a caller can do other work meanwhile.
+func (r *Ranking) Score() {
 	var tokenizer terms.Tokenizer
-	r.indexTerms(ranked, &tokenizer)
-	r.vocabulary.weigh(len(ranked))
-	r.vocabulary.markRecorded(t, &tokenizer)
+	r.indexTerms(&tokenizer)
+	r.vocabulary.weigh(len(r.ranked))
+	r.vocabulary.markRecorded(r.transcript, &tokenizer)
 	r.compareCandidates()
-	r.measureOverlap(ranked)
-	for _, m := range ranked {
-		// Splitting a reply that is not on the shortlist takes time, so that waits until the prompt is about to be taken.
+	r.measureOverlap()
+	for _, m := range r.ranked {
+		// Splitting a reply that is not on the shortlist takes time, so it waits until the prompt is offered.
 		if m.length <= terseAnswer || m.previous != nil && m.previous.isRanked {
 			m.settleChoices()
 		}
 		m.wasSentAgain = m.isRepeatedByNext()
 	}
-	parallel.Must(len(ranked), func(i int) { r.score(ranked[i]) })
-	return r
+	parallel.Must(len(r.ranked), func(i int) { r.score(r.ranked[i]) })
 }
 
 func keywordFinder(keywords []string) func(string) bool {

@@ -25,11 +25,15 @@ type termStats struct {
 	lastPrompt *Message
 }
 
-// indexTerms gives each candidate of the messages its terms, and counts the messages that have each term.
-func (r *Ranking) indexTerms(messages []*Message, tokenizer *terms.Tokenizer) {
+// indexTerms gives each candidate its terms, and counts the messages that have each term.
+func (r *Ranking) indexTerms(tokenizer *terms.Tokenizer) {
+	// These averages of real sessions spare the tables most of their growing.
+	const termsPerCandidate, newTermsPerCandidate = 16, 3
 	v := &r.vocabulary
-	var ids []termID
-	for _, m := range messages {
+	v.ids = make(map[terms.Term]termID, len(r.candidates)*newTermsPerCandidate)
+	v.terms = make([]termStats, 0, len(r.candidates)*newTermsPerCandidate)
+	ids := make([]termID, 0, len(r.candidates)*termsPerCandidate)
+	for _, m := range r.ranked {
 		for _, c := range m.Candidates {
 			first := len(ids)
 			for _, token := range tokenizer.Tokens(c.Text) {

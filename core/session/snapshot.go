@@ -1,21 +1,17 @@
 package session
 
 import (
-	"context"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"holdfast/core/audit"
 	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/config"
-	"holdfast/core/parallel"
 	"holdfast/core/snapshot"
 	"holdfast/core/state"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
-	"holdfast/core/work"
 )
 
 // Snapshot is what a compaction would carry.
@@ -33,27 +29,13 @@ func (s *Session) SnapshotWith(keywords []config.Keyword, budget int) snapshot.S
 		lessons, _ := s.Project.Lessons()
 		in.PartSizes = brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(lessons)
 	}
-	return build(in)
+	return snapshot.Build(in)
 }
 
 // SnapshotIn is the snapshot for parts of these sizes.
 func (s *Session) SnapshotIn(partSizes []int) snapshot.Snapshot {
 	in := s.input()
 	in.PartSizes = partSizes
-	return build(in)
-}
-
-// build finds where the work stands on another core, while the conversation is ranked.
-func build(in snapshot.Input) snapshot.Snapshot {
-	find := in.Work
-	wait := parallel.Start(context.Background(), func() (work.State, error) { return find(), nil })
-	in.Work = sync.OnceValue(func() work.State {
-		state, err := wait()
-		if err != nil {
-			panic(err) // It was a panic in the goroutine, and the caller's guard reports it.
-		}
-		return state
-	})
 	return snapshot.Build(in)
 }
 

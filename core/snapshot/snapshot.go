@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/parallel"
 	"holdfast/core/rank"
 	"holdfast/core/text"
 	"holdfast/core/transcript"
@@ -40,7 +41,7 @@ type Input struct {
 	Transcript  *transcript.Transcript
 	Marks       transcript.Marks
 	Instruction transcript.Mark // This is a text for /compact that the transcript may not have yet.
-	// Work waits for where the work stands. It is called after the ranking, so that the two can be found at once.
+	// Work finds where the work stands. It is called on another core while the conversation is ranked.
 	Work func() work.State
 
 	Keywords     []string // Sentences with these words rank higher.
@@ -90,11 +91,13 @@ func Build(in Input) Snapshot {
 		in.PartSizes = []int{in.Budget}
 	}
 	in.Budget = min(in.Budget, sum(in.PartSizes))
-	ranking := rank.New(in.Transcript, in.Weights, in.Keywords)
+	ranking := rank.Split(in.Transcript, in.Weights, in.Keywords)
+	var state work.State
+	parallel.Both(ranking.Score, func() { state = in.Work() })
 	// An item is never split between parts, so some room can be lost. Then the snapshot is chosen again with less.
 	for room := in.Budget; ; {
 		b := newBuilder(in, room)
-		b.fill(ranking)
+		b.fill(ranking, state)
 		overflow := b.print(compactionHeader, b.footer(b.LeftOut, b.leftByUser))
 		if overflow <= 0 || room <= 0 {
 			return b.Snapshot
@@ -148,7 +151,7 @@ func newBuilder(in Input, room int) *builder {
 	}
 }
 
-func (b *builder) fill(ranking *rank.Ranking) {
+func (b *builder) fill(ranking *rank.Ranking, state work.State) {
 	b.findDrops()
 	most := len(ranking.Messages)
 	b.room -= text.Cost(compactionHeader.whole(), "", b.footer(most, most))
@@ -157,7 +160,7 @@ func (b *builder) fill(ranking *rank.Ranking) {
 	}
 	b.addPins()
 	b.reserve = b.room * conversationShare / 100
-	b.addWork()
+	b.addWork(state)
 	b.addPrep()
 	b.addInstruction()
 	b.addConversation(ranking)

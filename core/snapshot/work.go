@@ -1,9 +1,11 @@
 package snapshot
 
-func (b *builder) addWork() {
+import "holdfast/core/work"
+
+func (b *builder) addWork(state work.State) {
 	room := min(b.share(workShare), maxWork)
 	var items []Item
-	for _, fact := range b.Work().Facts(int(room-headingCost(Work)), b.Dropped) {
+	for _, fact := range state.Facts(int(room-headingCost(Work)), b.Dropped) {
 		items = append(items, Item{
 			Section: Work,
 			Line:    fact.Line,

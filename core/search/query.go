@@ -34,6 +34,7 @@ type queryWord struct {
 	allLetters uint32 // This is the folded word's.
 	maxEdits   int
 	unfinished bool
+	isFiller   bool
 
 	// The token may span two words, or be only grammar, so it says little if the history never uses it.
 	mayJoinWords bool
@@ -60,6 +61,9 @@ type pattern struct {
 // maxQueryWords keeps a pasted page from slowing the search. The words after it count only for the exact phrase.
 const maxQueryWords = 128
 
+// fillerShare is what a filler weighs beside another word.
+const fillerShare = 0.35
+
 func newQuery(text string, typing bool) *query {
 	var tokenizer terms.Tokenizer
 	tokens := slices.Clone(tokenizer.Tokens(text))
@@ -72,6 +76,10 @@ func newQuery(text string, typing bool) *query {
 			continue
 		}
 		word := newQueryWord(token, text)
+		if isFiller(token, text) {
+			word.importance *= fillerShare
+			word.isFiller = true
+		}
 		word.unfinished = typing && token.End == len(text)
 		if isWord(token) || word.unfinished && token.Kind == terms.Word {
 			word.setSpelling(terms.Fold(text[token.Start:token.End]), &tokenizer)
@@ -84,7 +92,6 @@ func newQuery(text string, typing bool) *query {
 		}
 	}
 	q.addSynonyms(&tokenizer)
-	q.discountFillers(&tokenizer)
 	return q
 }
 
@@ -110,19 +117,16 @@ func newQueryWord(token terms.Token, text string) queryWord {
 	return word
 }
 
-func (q *query) discountFillers(tokenizer *terms.Tokenizer) {
-	const fillerShare = 0.5
-	var discounted [maxQueryWords]bool
-	for filler := range strings.FieldsSeq(fillers) {
-		for _, token := range tokenizer.Tokens(filler) {
-			place := q.placeOf(term(token.Term))
-			partOfFiller := token.Kind == terms.Character && token.End-token.Start < len(filler)
-			if place >= 0 && !partOfFiller && !discounted[place] {
-				discounted[place] = true
-				q.words[place].importance *= fillerShare
-			}
-		}
+// isFiller reports whether a token of the query is a filler word, or overlaps a filler phrase.
+func isFiller(token terms.Token, query string) bool {
+	written := query[token.Start:token.End]
+	if slices.Contains(strings.Fields(fillerWords), strings.ToLower(written)) {
+		return true
 	}
+	return slices.ContainsFunc(strings.Fields(fillerPhrases), func(phrase string) bool {
+		reach := len(phrase) - 1
+		return strings.Contains(query[max(0, token.Start-reach):min(len(query), token.End+reach)], phrase)
+	})
 }
 
 // placeOf returns the place in words of the word with that term, or -1.

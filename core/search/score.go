@@ -118,7 +118,7 @@ func (s *scorer) evidenceOf(word *queryWord, importance float64, isUsed bool) wo
 		evidence[typo] = importance
 	case isUsed: // It is spelt right, so a word that looks like it is another word.
 		evidence[typo] = 0
-	case !word.mayJoinWords:
+	case !word.mayJoinWords && !word.isFiller:
 		messages := float64(s.bm25.Documents)
 		evidence[noMatch] = -importance * messages / (messages + shortHistory)
 	}

@@ -154,6 +154,23 @@ func TestAQueryAboutSomethingElseFindsNothing(t *testing.T) {
 	}
 }
 
+func TestTheFrameOfAQuestionDoesNotOutweighItsSubject(t *testing.T) {
+	h := newHistory(t)
+	h.said("filler", slices.Repeat([]string{"The tests pass."}, 2*shortHistory)...)
+	h.said("frame", "Remind me of what we concluded yesterday.", "昨日の件は結局どうなった？", "之前讨论的结论是什么？")
+	h.said("subject", "The eviction policy needs a lease.", "証明書を更新しました。", "订单重复扣款。")
+	for query, line := range map[string]int{
+		"remind me what we eventually concluded regarding the eviction policy": 2,
+		"Somebody mentioned a lease recently":                                  2,
+		"昨日の証明書の件、結局どうなったっけ":                                                   3,
+		"之前讨论的重复扣款，结论是什么":                                                      4,
+	} {
+		h.expect(Options{Text: query, Limit: 1}, fmt.Sprintf("subject:%d claude", line))
+	}
+	h.expect(Options{Text: "concluded yesterday"}, "frame:2 claude")
+	h.expect(Options{Text: "remind me what we concluded about the zeppelin"}, "")
+}
+
 func TestAShortHistoryForgivesAWordThatItNeverUses(t *testing.T) {
 	h := newHistory(t)
 	h.said("a", "Kafka needs a broker.")

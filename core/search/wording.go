@@ -72,8 +72,21 @@ parallel concurrent simultaneous
 link url
 mobile phone`
 
-// fillers frame a question without being what it is about, so they count for little.
-const fillers = `again ago already also anyway because decide discuss earlier end ever get go happen instead just
-make mention no not only previous really reason remember said say something still talk tell thing too up want way
-为什么 為什麼 什么 什麼 怎么 怎麼 怎样 如何 哪个 哪個 哪里 哪裡 是否 是不是 我们 我們 当时 當時 之前 后来 後來 时候 時候 还是 還是
-这个 這個 那个 那個 的 了 吗 嗎 呢 是 要 把 在 理由 何 왜 어떻게 무엇 뭐 이유 언제 우리`
+// Fillers frame a question without being what it is about: they ask, or speak of the conversation and of when it was.
+// They are often rare in the history, so at their full weight they would outweigh the words that matter.
+const (
+	// These count only as they are spelt, since "conversation" has the same stem as "conversion".
+	fillerWords = `actually again ago agree agreed already also anybody anyone anything anyway ask asked back because
+brought came chat chatted concerning conclude concluded conclusion conversation decide decided decision discuss
+discussed discussing discussion earlier end ended eventually ever exactly finally find forget forgot get go going got
+happen happened happens instead just know last lately made make maybe mention mentioned no not only originally please
+previous previously proposed really reason recall recently regarding remember remind said say somebody someone
+something somewhere spoke still stuff suggest suggested talk talked talking tell thing think today told too up vaguely
+want wanted way week went while yesterday
+的 了 吗 嗎 呢 是 要 把 在 我 何 왜 뭐`
+	// A query's pairs and characters that overlap one of these are fillers.
+	fillerPhrases = `为什么 為什麼 什么 什麼 怎么 怎麼 怎样 怎樣 如何 哪个 哪個 哪里 哪裡 是否 是不是 我们 我們 当时 當時 之前 以前
+后来 後來 时候 時候 还是 還是 这个 這個 那个 那個 那件事 上次 昨天 记得 記得 讨论 討論 聊过 聊過 说过 說過 提到 最后 结论 結論
+理由 について 結局 昨日 先週 前回 この前 前に の話 話した の件 思い出 覚えて 言って 教えて っけ
+어떻게 무엇 이유 언제 우리 어제 지난번 얘기 이야기 기억`
+)

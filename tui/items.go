@@ -143,7 +143,7 @@ func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []str
 	if item.maxLines > maxJoinedLines {
 		return widget.Clip(item.wrap(theme, body, width), item.maxLines, width)
 	}
-	if width < narrowWidth { // One short line says too little.
+	if width-len(item.label) < narrowWidth { // One short line says too little.
 		item.maxLines = max(2, item.maxLines)
 	}
 	if item.speaker != "" { // A long question must leave room for its answer.
@@ -156,6 +156,9 @@ func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []str
 }
 
 func (item listItem) wrap(theme *widget.Theme, body string, width int) []string {
+	if item.speaker == transcript.Claude && item.label == "" && strings.Contains(body, "\n") {
+		return theme.Verbatim(body, width)
+	}
 	body = theme.Inline(body)
 	if item.label != "" {
 		body = factStyle(theme, item.fact).Render(item.label+":") + " " + body

@@ -70,3 +70,30 @@ func TestTheExactTextFollowsTheTranscript(t *testing.T) {
 	u := newUser(t, chatter(60)).pinned(1, 120).open(120, 24).press("v")
 	u.finds(u.pane(1), "user: request 059").press("g").finds(u.pane(1), "user: request 000")
 }
+
+func TestAfterARescueTheTranscriptShowsTheNextSentence(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.User("Why are the queues slow?")
+		reply := ""
+		for i := range 30 {
+			reply += fmt.Sprintf("The cause is that queue%d holds a lock for %d ms.\n\n", i, 100+i)
+			reply += strings.Repeat("Hm.\n\n", 10)
+		}
+		s.Say(reply)
+	})
+	u.write(configFile, `{"budget": 2000}`).open(140, 20).press("o")
+	for range 3 {
+		u.press("p").sees("Pinned a sentence of L2").finds(u.pane(0), u.m.data.leftOut[0].Sentence)
+	}
+}
+
+func TestATableRowIsFoundByOneCell(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"| 2 | peak memory | 61 MB |": "peak memory",
+		"- either a | or a comma":     "either a | or a comma",
+	} {
+		if got := strings.TrimSpace(unbrokenPart(sentence)); got != want {
+			t.Errorf("%q is found by %q, want %q", sentence, got, want)
+		}
+	}
+}

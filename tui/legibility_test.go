@@ -64,3 +64,31 @@ func TestARefusalNamesItsFileBrieflyAsTheCallDoes(t *testing.T) {
 	})
 	u.open(120, 30).finds(u.pane(0), "refusing Edit db/0007.sql")
 }
+
+func TestABranchWithNoRoomLeftGetsALineOfItsOwn(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.Branch = "team/export-1234-move-it-to-the-queue"
+		s.User("Move the export")
+		s.Compact("auto", "It was moved.")
+		s.Fail("go test ./export", "--- FAIL: TestExport")
+	})
+	u.open(120, 30).press("1").isOn("1 failing check").isOn("team/export-1234-move-it-to-the-queue")
+}
+
+func TestAListInAPreviewHangs(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.User("Are we ready?")
+		s.Say("Not yet:\n\n1. " + strings.Repeat("The branch is behind. ", 3) + "Rebase it.")
+	}).open(120, 40).press("1")
+	number, y := u.where("1. The branch")
+	next := []rune(u.lines()[y+1])[number:]
+	u.expect(string(next[:3]) == "   " && next[3] != ' ', "the second line starts with %q", string(next[:4]))
+}
+
+func TestACompactionsRowSaysWhereItsLossesAre(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.User("Move the export")
+		s.Compact("auto", "It was moved.")
+	})
+	u.open(80, 24).isOn("compacted").sees("6 for what it lost")
+}

@@ -17,6 +17,7 @@ type reviewTab struct {
 
 	// The panes last followed each other when their cursors were on these lines.
 	transcriptLine, itemLine int
+	itemSentence             string
 
 	sessionTitle string
 	wantedLine   int  // The cursor goes to this line once the session has loaded.

@@ -97,7 +97,7 @@ func (t *reviewTab) togglePinOf(first, last int) {
 	case allMarked(s, first, last, s.Pinned):
 		t.saveMarks("Unpinned", first, last, s.ResetRange)
 	default:
-		t.savePin(first, last, s.PinRange)
+		t.savePin("Pinned", first, last, s.PinRange)
 	}
 }
 
@@ -134,10 +134,11 @@ func (t *reviewTab) pinSentence() {
 func (t *reviewTab) pinPart(e *transcript.Event, sentence string) {
 	s := t.m.data.session
 	if sentence == "" {
-		t.savePin(e.Line, e.Line, s.PinRange)
+		t.savePin("Pinned", e.Line, e.Line, s.PinRange)
 		return
 	}
-	t.savePin(e.Line, e.Line, func(int, int) (session.Receipt, error) { return s.PinSentence(e, sentence) })
+	pin := func(int, int) (session.Receipt, error) { return s.PinSentence(e, sentence) }
+	t.savePin("Pinned a sentence of", e.Line, e.Line, pin)
 }
 
 // A markEdit pins, drops or resets some lines.
@@ -163,9 +164,9 @@ func (t *reviewTab) saveMarks(verb string, first, last int, edit markEdit, onSho
 	})
 }
 
-func (t *reviewTab) savePin(first, last int, edit markEdit) {
+func (t *reviewTab) savePin(verb string, first, last int, edit markEdit) {
 	before := t.m.data.snapshot
-	t.saveMarks("Pinned", first, last, edit, t.snapshot.showPins, func() { t.reportPushedOut(before, first, last) })
+	t.saveMarks(verb, first, last, edit, t.snapshot.showPins, func() { t.reportPushedOut(before, first, last) })
 }
 
 // reportPushedOut adds to the status message what a snapshot carried before the lines from first to last were

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/width"
 
 	"holdfast/tui/widget"
@@ -24,19 +25,36 @@ func (t *reviewTab) followFocusedPane() {
 		t.missed = nil
 	}
 	itemLine := t.snapshot.cursorLine()
-	if t.focus == 1 && itemLine != t.itemLine && itemLine > 0 {
+	item, _ := t.snapshot.selected()
+	// After a rescue, another sentence of the same message can take the item's place.
+	moved := itemLine != t.itemLine || item.Sentence != t.itemSentence
+	if t.focus == 1 && moved && itemLine > 0 {
 		t.transcript.list.Select(t.transcript.indexOf(rowID{line: itemLine}))
-		t.markMissedSentence()
+		t.markMissed(item.Sentence)
 	}
 	t.transcriptLine = t.transcript.selectedLine()
 	t.itemLine = itemLine
+	t.itemSentence = item.Sentence
 }
 
-// markMissedSentence shows where in its message the selected sentence of Left out stands.
-func (t *reviewTab) markMissedSentence() {
-	item, _ := t.snapshot.selected()
-	t.missed = widget.NewMatcher(widget.Unmark(widget.TrimLineMark(item.Sentence)))
+// markMissed shows where in its message the selected sentence of Left out stands.
+func (t *reviewTab) markMissed(sentence string) {
+	t.missed = widget.NewMatcher(widget.Unmark(unbrokenPart(sentence)))
 	t.seeking = t.missed != nil
+}
+
+// unbrokenPart returns the part of a sentence that the transcript shows in one piece. Of a table row, that is the
+// first cell that holds more than a number or a mark.
+func unbrokenPart(sentence string) string {
+	const minCellWidth = 6
+	if strings.HasPrefix(sentence, "|") {
+		for cell := range strings.SplitSeq(sentence, "|") {
+			if ansi.StringWidth(strings.TrimSpace(cell)) >= minCellWidth {
+				return cell
+			}
+		}
+	}
+	return widget.TrimLineMark(sentence)
 }
 
 // goToLine selects a line of the transcript. If the session is still loading, it does so afterwards.

@@ -48,13 +48,16 @@ func (t *reviewTab) reason() string {
 			return carried + why
 		}
 	}
-	if e := r.event(); e.Kind == transcript.HookOutput && !e.Cut {
+	e := r.event()
+	switch {
+	case e.Kind == transcript.HookOutput && !e.Cut:
 		return theme.Accent.Render("reminder: ") + "holdfast gave this to Claude here"
-	}
-	if data.asOf > 0 && r.event().Line > data.asOf {
+	case e.Kind == transcript.Compaction:
+		return "Press enter for the summary, or 6 for what it lost."
+	case data.asOf > 0 && e.Line > data.asOf:
 		return notCarried + fmt.Sprintf("it comes after L%d", data.asOf)
 	}
-	_, why := data.snapshot.Why(r.event())
+	_, why := data.snapshot.Why(e)
 	return notCarried + why
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/redact"
@@ -167,13 +166,26 @@ func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	if t.allProjects && r.Worktree != r.Project {
 		facts = append(facts, theme.Muted.Render("worktree "+filepath.Base(r.Worktree)))
 	}
-	if r.Branch != "" { // A long name is cut to the end of the line, unless too little of it would be left.
-		const minBranchWidth, indentAndDot = 16, 6
-		room := max(minBranchWidth, width-lipgloss.Width(strings.Join(facts, " · "))-indentAndDot)
-		facts = append(facts, theme.Muted.Render(ansi.Truncate(redact.Excerpt(r.Branch, 60), room, text.Ellipsis)))
-	}
 	lines = append(lines, " "+theme.Bold.Render(r.Title))
-	return append(lines, widget.Hang("   ", strings.Join(facts, theme.Faint.Render(" · ")), width)...)
+	return append(lines, widget.Indent("   ", drawFacts(theme, facts, r.Branch, width-3))...)
+}
+
+// drawFacts ends the facts with the branch. A long name is cut at the end of the line, but it gets a line of its own
+// if too little of it would be left.
+func drawFacts(theme *widget.Theme, facts []string, branch string, width int) []string {
+	const minBranchWidth = 16
+	dot := theme.Faint.Render(" · ")
+	lines := widget.Wrap(strings.Join(facts, dot), width)
+	if branch == "" {
+		return lines
+	}
+	branch = theme.Muted.Render(redact.Excerpt(branch, 60))
+	last := len(lines) - 1
+	if lipgloss.Width(lines[last]+dot)+min(minBranchWidth, lipgloss.Width(branch)) > width {
+		return append(lines, branch)
+	}
+	lines[last] += dot + branch
+	return lines
 }
 
 // gap returns a blank line to put between rows, if the window is tall enough to spare it.

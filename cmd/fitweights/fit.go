@@ -42,7 +42,8 @@ func fit(sessions []*session) (string, error) {
 	features := len(names)
 	spellings := commonWords(sessions)
 	column := map[terms.Term]int{}
-	for _, term := range slices.SortedFunc(maps.Keys(spellings), func(a, b terms.Term) int { return cmp.Compare(spellings[a], spellings[b]) }) {
+	bySpelling := func(a, b terms.Term) int { return cmp.Compare(spellings[a], spellings[b]) }
+	for _, term := range slices.SortedFunc(maps.Keys(spellings), bySpelling) {
 		column[term] = len(names)
 		names = append(names, rank.WordPrefix+spellings[term])
 	}
@@ -97,7 +98,9 @@ func commonWords(sessions []*session) map[terms.Term]string {
 			}
 		}
 	}
-	maps.DeleteFunc(shortest, func(term terms.Term, _ string) bool { return term == 0 || len(repositories[term]) < minRepositories })
+	maps.DeleteFunc(shortest, func(term terms.Term, _ string) bool {
+		return term == 0 || len(repositories[term]) < minRepositories
+	})
 	return shortest
 }
 
@@ -152,7 +155,8 @@ func (r *regression) solve() ([]float64, error) {
 			copy(into, gradient)
 		},
 	}
-	result, err := optimize.Minimize(problem, make([]float64, r.columns), &optimize.Settings{GradientThreshold: 0.05}, &optimize.LBFGS{Store: 40})
+	settings := &optimize.Settings{GradientThreshold: 0.05}
+	result, err := optimize.Minimize(problem, make([]float64, r.columns), settings, &optimize.LBFGS{Store: 40})
 	if err != nil {
 		return nil, err
 	}

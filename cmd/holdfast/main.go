@@ -29,7 +29,8 @@ func main() { os.Exit(run()) }
 // run is the one place that decides the exit code. It is never 2, which would block a compaction.
 func run() int {
 	collectLater()
-	if fang.Execute(context.Background(), newRoot(claude.FromOS()), fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)) != nil {
+	options := []fang.Option{fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)}
+	if err := fang.Execute(context.Background(), newRoot(claude.FromOS()), options...); err != nil {
 		return 1
 	}
 	return 0

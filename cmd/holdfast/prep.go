@@ -24,10 +24,11 @@ func (a app) prep() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if name == "" && a.env.SessionID == "" && !showStored {
-				return hint.Errorf("pass --session with this session's id", "no session id was given, and prep never guesses")
+				const fix = "pass --session with this session's id"
+				return hint.Errorf(fix, "no session id was given, and prep never guesses")
 			}
 			s, err := a.edit(name)
-			if s == nil { // a broken config must not cost a prep
+			if s == nil { // A broken config must not cost a prep.
 				return err
 			}
 			if showStored && s.Prep() == "" {
@@ -50,6 +51,8 @@ func (a app) prep() *cobra.Command {
 	return a.withSessionFlag(cmd, &name)
 }
 
+var unconfirmedWords = []string{"unconfirmed", "unverified", "未確認", "未确认"}
+
 func prepReceipt(s *session.Session, bodies []string) string {
 	var saved, empty, unconfirmed []string
 	for i, body := range bodies {
@@ -59,14 +62,16 @@ func prepReceipt(s *session.Session, bodies []string) string {
 			continue
 		}
 		saved = append(saved, heading)
-		if slices.ContainsFunc([]string{"unconfirmed", "unverified", "未確認", "未确认"}, func(word string) bool { return strings.Contains(key, word) }) {
+		if slices.ContainsFunc(unconfirmedWords, func(word string) bool { return strings.Contains(key, word) }) {
 			unconfirmed = append(unconfirmed, heading)
 		}
 	}
 	list := func(headings []string) string { return cmp.Or(strings.Join(headings, ", "), "none") }
-	receipt := fmt.Sprintf("Stored and read back: %s\nSaved: %s\nEmpty: %s\nUnconfirmed: %s\n", s.MarksPath(), list(saved), list(empty), list(unconfirmed))
+	receipt := fmt.Sprintf("Stored and read back: %s\nSaved: %s\nEmpty: %s\nUnconfirmed: %s\n",
+		s.MarksPath(), list(saved), list(empty), list(unconfirmed))
 	if room := snapshot.PrepRoom(s.Project.Config.Budget); text.Units(strings.Join(bodies, "")) > room {
-		receipt += fmt.Sprintf("It is over %s characters, so the brief will shorten its longest sections and say where the rest is.\n", text.Number(room))
+		receipt += fmt.Sprintf("It is over %s characters, ", text.Number(room))
+		receipt += "so the brief will shorten its longest sections and say where the rest is.\n"
 	}
 	return receipt + "Now run /compact."
 }

@@ -23,16 +23,16 @@ const (
 // A layout spreads the 🔴 lessons and the contents of a large file over the parts.
 type layout struct {
 	parts    []part
-	numbered bool // each lesson opens with its line number
+	numbered bool // Each lesson opens with its line number.
 	given    []lessons.Range
 	missing  []lessons.Range
-	unlisted int // how many sections the contents had no room for
+	unlisted int // The contents had no room for this many sections.
 }
 
 type part struct {
 	room           text.Budget
 	contents, reds []string
-	last           lessons.Quote // the next lesson need not repeat this one's heading and parents
+	last           lessons.Quote // The next lesson need not repeat this one's heading and parents.
 }
 
 // placeReds lays out the 🔴 lessons. If they do not all fit, it first drops their line numbers. If that is not enough

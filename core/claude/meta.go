@@ -110,7 +110,7 @@ const (
 // In Chinese, Japanese and Korean, two characters count as a word.
 func rankUnlessSmallTalk(text string, rank transcript.TitleRank) transcript.TitleRank {
 	const (
-		surelyARequest = 200 // bytes
+		surelyARequest = 200 // A text of more bytes than this is never small talk.
 		wordWeight     = 2
 	)
 	if len(text) > surelyARequest {

@@ -56,7 +56,7 @@ type Config struct {
 	Instructions  string
 	StaleDays     int
 	RedWarning    int
-	Warnings      []string // about settings that have no effect
+	Warnings      []string // These are about settings that have no effect.
 }
 
 type file struct {
@@ -102,7 +102,8 @@ func (c *Config) read(path string, origin Origin) error {
 	if err := cmp.Or(jsonedit.Decode(data, &f), jsonedit.Decode(data, &present), f.validate()); err != nil {
 		return hint.Errorf(cmp.Or(hint.Of(err), "fix the file, or delete it to use the defaults"), "%s: %w", path, err)
 	}
-	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), func(key string) bool { return slices.Contains(keys, strings.ToLower(key)) })
+	isSetting := func(key string) bool { return slices.Contains(keys, strings.ToLower(key)) }
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(present)), isSetting)
 	if len(unknown) == 1 {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q is not a setting", path, unknown[0]))
 	} else if len(unknown) > 1 {
@@ -133,5 +134,9 @@ func (f file) validate() error {
 		}
 		return nil
 	}
-	return cmp.Or(atLeast("budget", f.Budget, MinBudget), atLeast("stale_days", f.StaleDays, 0), atLeast("red_warning", f.RedWarning, 0))
+	return cmp.Or(
+		atLeast("budget", f.Budget, MinBudget),
+		atLeast("stale_days", f.StaleDays, 0),
+		atLeast("red_warning", f.RedWarning, 0),
+	)
 }

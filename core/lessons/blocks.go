@@ -20,21 +20,21 @@ const (
 	headingBlock
 	itemBlock
 	quoteBlock
-	tableBlock // a table's header with the line under it
+	tableBlock // This is a table's header with the line under it.
 	rowBlock
 	codeBlock
 	commentBlock
 	ruleBlock
-	underlineBlock // turns the prose before it into a heading
-	listBlock      // adds nothing to its items
+	underlineBlock // It turns the prose before it into a heading.
+	listBlock      // It adds nothing to its items.
 )
 
 // A block is one Markdown element. Its range ends where the next block starts, even if that one is inside it.
 type block struct {
 	Range
-	at     int // the offset of its first character
-	depth  int // how many items and quotations hold it
-	level  int // of a heading
+	at     int // This is the offset of its first character.
+	depth  int // This many items and quotations hold it.
+	level  int // It is set for a heading.
 	kind   blockKind
 	quoted bool
 }
@@ -42,11 +42,11 @@ type block struct {
 // An outline collects the blocks as goldmark opens them.
 type outline struct {
 	source
-	skipped   int // lines of front matter
+	skipped   int // The front matter has this many lines.
 	blocks    []block
-	tooDeep   int // the first line past MaxNesting
+	tooDeep   int // This is the first line that is nested deeper than MaxNesting.
 	openLines int
-	unclosed  int // the line of a fence or comment that is still open
+	unclosed  int // A fence or comment that is still open starts on this line.
 }
 
 var frontMatter = text.Pattern(`^---[ \t]*\n[\w-]+:.*\n(?:[^#\n].*\n|\n){0,200}?(?:---|\.\.\.)[ \t]*(?:\n|$)`)

@@ -55,9 +55,9 @@ func (f *File) Entries() []Lesson {
 
 // A Wording is the text of an entry, split by how much each part says about the entry's subject.
 type Wording struct {
-	Above []string // the headings and list items that hold the entry, without the file's title
-	Title string   // the entry's own heading, if it has one
-	Text  string   // the entry itself, with that heading
+	Above []string // These headings and list items hold the entry. The file's title is left out.
+	Title string   // This is the entry's own heading, if it has one.
+	Text  string   // This is the entry itself, with that heading.
 }
 
 // Wording returns the text that Quote prepares, but as it is in the file: it is for matching, not for showing.

@@ -10,7 +10,7 @@ import (
 // A Title is a heading with its body. The handoff file is edited by these.
 type Title struct {
 	Lesson
-	Name        string // the heading's words
+	Name        string // These are the heading's words.
 	Level       int
 	IsFileTitle bool
 }

@@ -19,9 +19,9 @@ type PassageKind int
 
 // These are the kinds of passage.
 const (
-	Words     PassageKind = iota // prose outside code and comments, on one line
-	CodeSpan                     // the text between backticks
-	ShellLine                    // one line of a shell code block
+	Words     PassageKind = iota // This is prose outside code and comments, on one line.
+	CodeSpan                     // This is the text between backticks.
+	ShellLine                    // This is one line of a shell code block.
 )
 
 var shellFence = text.Pattern("^(?:`{3,}|~{3,}) *(?:sh|bash|zsh|shell|console)?\\s*$")

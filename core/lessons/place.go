@@ -81,9 +81,9 @@ func sameAfterMove(old, now Lesson) bool {
 // A place is where a new lesson goes: after the text directly under a heading, and before any subheading.
 type place struct {
 	*File
-	heading int // none at the top of the file
-	line    int // the last line before the place
-	last    int // the item or table that ends there, if any
+	heading int // It is none at the top of the file.
+	line    int // This is the last line before the place.
+	last    int // This is the item or table that ends there, if any.
 }
 
 func (f *File) placeIn(section string) (place, error) {

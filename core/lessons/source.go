@@ -12,7 +12,7 @@ import (
 // These limits are far above real use. They bound the time and memory of a parse.
 const (
 	MaxLines   = 1_000_000
-	MaxNesting = 20 // lists and quotations inside each other
+	MaxNesting = 20 // This many lists and quotations can be inside each other.
 	// goldmark keeps a record for each line of each open list and item.
 	maxOpenLines = 4 * MaxLines
 )
@@ -22,15 +22,15 @@ const archiveOld = "move old lessons to the archive"
 // A source is a file's text, addressed by line.
 type source struct {
 	raw    []byte
-	text   string // raw without the BOM, and with LF for CRLF
-	starts []int  // where each line starts in text, and then its length
+	text   string // This is raw without the BOM, and with LF for CRLF.
+	starts []int  // Each line of text starts at one of these. The last is the length of text.
 	ends   lineEnds
 }
 
 // lineEnds is how a file ends its lines. An edit passes it from step to step, since a step may remove every line.
 type lineEnds struct {
-	crlf       bool // most lines end in CRLF
-	unfinished bool // the last line has no newline
+	crlf       bool // Most lines end in CRLF.
+	unfinished bool // The last line has no newline.
 }
 
 func readSource(raw []byte) (source, error) {

@@ -28,9 +28,9 @@ type Summary struct {
 
 // A SavedSummary says what saving a summary changed.
 type SavedSummary struct {
-	Changes  []safefile.Change // the archive's, if any, and then the handoff file's; none if the summary was there
-	Archived int               // how many older summaries moved to the archive
-	Replaced bool              // the summary took the place of the same session's earlier one
+	Changes  []safefile.Change // The archive's change comes first. There is none if the summary was there.
+	Archived int               // This many older summaries moved to the archive.
+	Replaced bool              // The summary took the place of the same session's earlier one.
 }
 
 // DraftSummary masks a session's draft for the handoff file, which is shared. If the session already has a summary

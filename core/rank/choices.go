@@ -188,7 +188,8 @@ func (c *Candidate) chooseByWords(offer *Message, options []option) []option {
 	labels := namedLabels(chooser.Text)
 	meant := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !o.hasAnyOf(labels) })
 	if len(meant) == 0 {
-		meant = slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !chooser.sharesWordsWith(o.Candidate) })
+		isUnrelated := func(o option) bool { return !chooser.sharesWordsWith(o.Candidate) }
+		meant = slices.DeleteFunc(slices.Clone(options), isUnrelated)
 	}
 	if len(meant) == 1 && !c.has(negation) {
 		return c.tieTo(meant)

@@ -56,7 +56,10 @@ func (m *Message) correction() *Candidate {
 
 // needsLead is false for a whole sentence that only happens to follow a heading.
 func (c *Candidate) needsLead() bool {
-	return c.lead != nil && (c.Form != Prose || c.lead.Form != Heading || c.has(backReference) || c.contentTerms <= minTerms)
+	if c.lead == nil {
+		return false
+	}
+	return c.Form != Prose || c.lead.Form != Heading || c.has(backReference) || c.contentTerms <= minTerms
 }
 
 func (c *Candidate) leadsIn() bool {
@@ -70,7 +73,7 @@ func (c *Candidate) completion() *Candidate {
 		return nil
 	}
 	var best *Candidate
-	for next := c.neighbour(1); next != nil && (next.lead == c || next.lead != nil && next.lead.Index > c.Index); next = next.neighbour(1) {
+	for next := c.neighbour(1); next.isUnder(c); next = next.neighbour(1) {
 		if next.Taken {
 			return nil
 		}
@@ -80,6 +83,11 @@ func (c *Candidate) completion() *Candidate {
 		}
 	}
 	return best
+}
+
+// isUnder reports whether c follows from that lead-in, or from a later one such as an item of its list.
+func (c *Candidate) isUnder(lead *Candidate) bool {
+	return c != nil && c.lead != nil && c.lead.Index >= lead.Index
 }
 
 func (c *Candidate) promptContext() []*Candidate {

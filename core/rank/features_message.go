@@ -19,23 +19,37 @@ var messageFeatures = []feature[Message]{
 	{"last_turn", pro("from the latest turn"), func(m *Message) float64 { return flag(m.turn.age == 0) }},
 	{"recent_turn", pro("from a recent turn"), func(m *Message) float64 { return decay(m.turn.age, 2) }},
 	{"turns_since", weakly(con("said many turns ago")), func(m *Message) float64 { return scale(m.turn.age, 60) }},
-	{"last_messages", pro("one of the last things said"), func(m *Message) float64 { return decay(m.laterMessages, 2) }},
-	{"no_report_since", pro("part of the work in progress"), func(m *Message) float64 { return flag(m.laterReports == 0) }},
-	{"text_since", weakly(con("said many turns ago")), func(m *Message) float64 { return scale(m.laterLength/500, 150) }},
+	{"last_messages", pro("one of the last things said"), func(m *Message) float64 {
+		return decay(m.laterMessages, 2)
+	}},
+	{"no_report_since", pro("part of the work in progress"), func(m *Message) float64 {
+		return flag(m.laterReports == 0)
+	}},
+	{"text_since", weakly(con("said many turns ago")), func(m *Message) float64 {
+		return scale(m.laterLength/500, 150)
+	}},
 	{"hours_since", reason{}, func(m *Message) float64 { return scale(int(m.laterTime.Minutes()), 1500) }},
-	{"commits_since", weakly(con("work was committed since")), func(m *Message) float64 { return scale(m.laterCommits, 8) }},
+	{"commits_since", weakly(con("work was committed since")), func(m *Message) float64 {
+		return scale(m.laterCommits, 8)
+	}},
 
 	// These say what kind of message it is.
 	{"length", reason{}, func(m *Message) float64 { return scale(m.length, 5000) }},
 	{"tiny", weakly(con("a short remark")), func(m *Message) float64 { return decay(m.length, 20) }},
 	{"short", weakly(con("a short remark")), func(m *Message) float64 { return decay(m.length, 120) }},
 	{"long", con("part of a long message"), func(m *Message) float64 { return scale(m.length/1000, 20) }},
-	{"last_of_turn", pro("from Claude's summary at the end of a turn"), func(m *Message) float64 { return flag(m.endsTurn()) }},
+	{"last_of_turn", pro("from Claude's summary at the end of a turn"), func(m *Message) float64 {
+		return flag(m.endsTurn())
+	}},
 	{"recent_report", pro("from one of Claude's latest summaries"), recentReport},
 	{"routine", con("a request that you make often"), func(m *Message) float64 { return scale(m.sameOpening-1, 5) }},
 	{"asks", weakly(con("its message ends in a question")), func(m *Message) float64 { return flag(m.asks()) }},
-	{"message_questions", con("mostly questions"), func(m *Message) float64 { return m.share((*Candidate).isQuestion) }},
-	{"message_pasted", con("mostly code or pasted text"), func(m *Message) float64 { return m.share((*Candidate).isRaw) }},
+	{"message_questions", con("mostly questions"), func(m *Message) float64 {
+		return m.share((*Candidate).isQuestion)
+	}},
+	{"message_pasted", con("mostly code or pasted text"), func(m *Message) float64 {
+		return m.share((*Candidate).isRaw)
+	}},
 	{"mid_turn", pro("typed while Claude worked"), cameVia(transcript.MidTurn)},
 	{"rejection", pro("your reason for a rejection"), cameVia(transcript.Rejection)},
 	{"answer", pro("your answer to a question"), cameVia(transcript.Answer)},
@@ -57,25 +71,39 @@ var messageFeatures = []feature[Message]{
 
 	// These say what happened around it.
 	{"turn_calls", reason{}, func(m *Message) float64 { return scale(m.turn.calls, 60) }},
-	{"turn_edits", weakly(pro("from a turn that changed files")), func(m *Message) float64 { return flag(m.turn.edits > 0) }},
-	{"turn_commits", weakly(con("its work was committed")), func(m *Message) float64 { return flag(m.turn.commits > 0) }},
+	{"turn_edits", weakly(pro("from a turn that changed files")), func(m *Message) float64 {
+		return flag(m.turn.edits > 0)
+	}},
+	{"turn_commits", weakly(con("its work was committed")), func(m *Message) float64 {
+		return flag(m.turn.commits > 0)
+	}},
 	{"report_length", reason{}, func(m *Message) float64 { return scale(m.turn.report.size(), 4000) }},
 	{"prompt_asks", con("it answers a passing question"), promptAsks},
 	{"response_concedes", pro("Claude agreed with you"), responseConcedes},
 	{"previous_offers", reason{}, func(m *Message) float64 { return flag(m.previous.has(recommendation | whichOne)) }},
 	{"partner_finding", reason{}, func(m *Message) float64 { return flag(m.partner().has(finding)) }},
-	{"next_prompt_length", reason{}, func(m *Message) float64 { return flag(m.endsTurn()) * scale(m.nextPrompt().size(), 1000) }},
+	{"next_prompt_length", reason{}, func(m *Message) float64 {
+		return flag(m.endsTurn()) * scale(m.nextPrompt().size(), 1000)
+	}},
 	{"next_prompt_assent", pro("you agreed to it"), nextPromptSays(assent)},
 	{"next_prompt_objection", con("you objected next"), nextPromptSays(objection)},
 	{"next_prompt_routine", reason{}, nextPromptSays(errand | delivery)},
 	{"pause_after", reason{}, pauseAfter},
 
 	// These say how its words recur.
-	{"message_last_words", weakly(pro("the last word on its subject")), func(m *Message) float64 { return m.overlap.final }},
-	{"message_in_later_prompts", weakly(con("later messages return to its subject")), func(m *Message) float64 { return m.overlap.inLaterPrompts }},
+	{"message_last_words", weakly(pro("the last word on its subject")), func(m *Message) float64 {
+		return m.overlap.final
+	}},
+	{"message_in_later_prompts", weakly(con("later messages return to its subject")), func(m *Message) float64 {
+		return m.overlap.inLaterPrompts
+	}},
 	{"message_in_own_prompt", reason{}, func(m *Message) float64 { return m.overlap.inOwnPrompt }},
-	{"message_in_record", pro("about a commit or a changed file"), func(m *Message) float64 { return m.overlap.inRecord }},
-	{"message_like_later", con("a later message says much the same"), func(m *Message) float64 { return m.overlap.likeLater }},
+	{"message_in_record", pro("about a commit or a changed file"), func(m *Message) float64 {
+		return m.overlap.inRecord
+	}},
+	{"message_like_later", con("a later message says much the same"), func(m *Message) float64 {
+		return m.overlap.likeLater
+	}},
 	{"partner_at_end", pro("its subject is still open"), func(m *Message) float64 { return m.partner().overlap.atEnd }},
 	{"partner_in_later_prompts", reason{}, func(m *Message) float64 { return m.partner().overlap.inLaterPrompts }},
 	{"previous_last_words", reason{}, previousLastWords},

@@ -14,7 +14,9 @@ var sentenceFeatures = []feature[Candidate]{
 
 	// These say what shape it has.
 	{"sentence_length", reason{}, func(c *Candidate) float64 { return scale(c.length/10, 30) }},
-	{"sentence_tiny", weakly(con("too short to say much")), func(c *Candidate) float64 { return decay(c.contentTerms, 2) }},
+	{"sentence_tiny", weakly(con("too short to say much")), func(c *Candidate) float64 {
+		return decay(c.contentTerms, 2)
+	}},
 	{"sentence_terms", reason{}, func(c *Candidate) float64 { return scale(c.contentTerms, 40) }},
 	{"rare_words", reason{}, func(c *Candidate) float64 { return c.termWeight / float64(5*max(1, c.contentTerms)) }},
 	{"list_item", reason{}, hasForm(ListItem)},
@@ -26,8 +28,12 @@ var sentenceFeatures = []feature[Candidate]{
 	{"not_prose", con("it looks like a log or code"), func(c *Candidate) float64 { return flag(!c.isProse) }},
 	{"question", con("a question"), func(c *Candidate) float64 { return flag(c.isQuestion()) }},
 	{"old_question", con("an old question"), oldQuestion},
-	{"introduces", con("it only introduces what follows"), func(c *Candidate) float64 { return flag(introduces(c.Text)) }},
-	{"code_span", pro("it names something exactly"), func(c *Candidate) float64 { return flag(strings.Contains(c.Text, "`")) }},
+	{"introduces", con("it only introduces what follows"), func(c *Candidate) float64 {
+		return flag(introduces(c.Text))
+	}},
+	{"code_span", pro("it names something exactly"), func(c *Candidate) float64 {
+		return flag(strings.Contains(c.Text, "`"))
+	}},
 	{"bold_share", pro("stressed in bold"), func(c *Candidate) float64 { return c.boldShare }},
 
 	// This says what part it has in an exchange.
@@ -64,11 +70,19 @@ var sentenceFeatures = []feature[Candidate]{
 	{"like_own", con("its message says it twice"), func(c *Candidate) float64 { return c.likeness.own }},
 	{"like_far", pro("it comes up in other turns"), func(c *Candidate) float64 { return c.likeness.far }},
 	{"like_later", weakly(pro("it comes up again later")), func(c *Candidate) float64 { return c.likeness.later }},
-	{"like_earlier", weakly(pro("it takes up an earlier point")), func(c *Candidate) float64 { return c.likeness.earlier }},
+	{"like_earlier", weakly(pro("it takes up an earlier point")), func(c *Candidate) float64 {
+		return c.likeness.earlier
+	}},
 	{"repeated_later", con("said again later"), func(c *Candidate) float64 { return max(0, 2*c.likeness.later-1) }},
-	{"repeats_earlier", con("it repeats earlier text"), func(c *Candidate) float64 { return max(0, 2*c.likeness.earlier-1) }},
-	{"in_later_prompts", weakly(con("later messages return to its subject")), func(c *Candidate) float64 { return c.overlap.inLaterPrompts }},
-	{"in_own_prompt", pro("it responds to what was just said"), func(c *Candidate) float64 { return c.overlap.inOwnPrompt }},
+	{"repeats_earlier", con("it repeats earlier text"), func(c *Candidate) float64 {
+		return max(0, 2*c.likeness.earlier-1)
+	}},
+	{"in_later_prompts", weakly(con("later messages return to its subject")), func(c *Candidate) float64 {
+		return c.overlap.inLaterPrompts
+	}},
+	{"in_own_prompt", pro("it responds to what was just said"), func(c *Candidate) float64 {
+		return c.overlap.inOwnPrompt
+	}},
 	{"in_next_reply", reason{}, func(c *Candidate) float64 { return c.overlap.inNextReply }},
 	{"in_own_message", reason{}, func(c *Candidate) float64 { return c.overlap.inOwnMessage }},
 }

@@ -14,14 +14,15 @@ import (
 
 // This file reads the labels of options: the 2 in "2. Use Redis", and the B in "go with B".
 
-// A token is a letter or small number that stands alone, with the text on its two sides. What is before it is in lower case.
+// A token is a letter or small number that stands alone, with the text on its two sides.
+// The text before it is in lower case.
 type token struct{ before, label, after string }
 
 var numerals = strings.NewReplacer("案一", "案1", "案二", "案2", "案三", "案3", "案四", "案4")
 
 func tokens(s string) iter.Seq[token] {
 	if len(s) != utf8.RuneCountInString(s) {
-		s = numerals.Replace(norm.NFKC.String(s)) // ２ and ② too
+		s = numerals.Replace(norm.NFKC.String(s)) // This also reads ２ and ② as 2.
 	}
 	return func(yield func(token) bool) {
 		for start := 0; start < len(s); start++ {
@@ -30,19 +31,32 @@ func tokens(s string) iter.Seq[token] {
 				end++
 			}
 			word, after := s[start:end], s[end:]
-			isLabel := len(word) == 1 && (word[0]|0x20)-'a' < 8 || len(word) > 0 && len(word) <= 2 && strings.Trim(word, "0123456789") == ""
-			if isLabel && !joins(after) && (start < 2 || !joins(string([]byte{s[start-1], s[start-2]}))) &&
-				!yield(token{strings.ToLower(strings.TrimRight(s[:start], " (#")), word, after}) {
-				return
+			isJoined := joins(after) || start >= 2 && joins(string([]byte{s[start-1], s[start-2]}))
+			if isLabel(word) && !isJoined {
+				before := strings.ToLower(strings.TrimRight(s[:start], " (#"))
+				if !yield(token{before, word, after}) {
+					return
+				}
 			}
 			start = end
 		}
 	}
 }
 
+// isLabel reports a letter from A to H, or a number of one or two digits.
+func isLabel(word string) bool {
+	if len(word) == 1 && strings.ContainsAny(word, "abcdefghABCDEFGH") {
+		return true
+	}
+	return word != "" && len(word) <= 2 && strings.Trim(word, "0123456789") == ""
+}
+
 // joins reports a mark that makes a longer word, as in 1.5, e-mail and C#.
 func joins(next string) bool {
-	return len(next) > 1 && strings.Contains(".'-_/", next[:1]) && text.IsWordByte(next[1]) || strings.HasPrefix(next, "#") && len(next) != 2 || strings.HasPrefix(next, "++")
+	if len(next) > 1 && strings.Contains(".'-_/", next[:1]) {
+		return text.IsWordByte(next[1])
+	}
+	return strings.HasPrefix(next, "#") && len(next) != 2 || strings.HasPrefix(next, "++")
 }
 
 func (t token) follows(words []string) bool {
@@ -64,13 +78,16 @@ func (t token) counts() bool {
 func (t token) mayBeArticle() bool { return t.label == "a" || t.label == "A" && t.before == "" }
 
 // labelRange matches the 1-3 in "fix 1-3".
-var labelRange = text.Pattern(`(?i)^(?:[a-z' ,]{0,30}\b(?:do|fix|address|apply|implement|take) )?#?([1-8]) ?[-–〜] ?#?([2-9])(?:$|[^\w.])`)
+var labelRange = text.Pattern(
+	`(?i)^(?:[a-z' ,]{0,30}\b(?:do|fix|address|apply|implement|take) )?#?([1-8]) ?[-–〜] ?#?([2-9])(?:$|[^\w.])`)
 
-// namedLabels gives the labels that an answer opens with or names. In a very short one, any number or capital is a label.
+// namedLabels gives the labels that an answer opens with or names.
+// In a very short one, any number or capital is a label.
 func namedLabels(answer string) (labels []string) {
 	short := text.Units(answer) <= terseAnswer
 	for t := range tokens(answer) {
-		likely := t.before == "" || t.follows(choosingWords) || labels != nil && t.follows(joiningWords) || short && t.label[0] < 'a'
+		isListed := labels != nil && t.follows(joiningWords)
+		likely := t.before == "" || t.follows(choosingWords) || isListed || short && t.label[0] < 'a'
 		if t.follows(optionWords) || likely && !t.counts() {
 			labels = append(labels, strings.ToLower(t.label))
 		}
@@ -86,7 +103,8 @@ func namedLabels(answer string) (labels []string) {
 	}
 	lower := text.LowerASCII(answer)
 	for i, words := range ordinals {
-		if slices.ContainsFunc(words[1:], func(word string) bool { return strings.Contains(lower, word) }) || strings.TrimRight(lower, ".!") == words[0] {
+		isNamed := slices.ContainsFunc(words[1:], func(word string) bool { return strings.Contains(lower, word) })
+		if isNamed || strings.TrimRight(lower, ".!") == words[0] {
 			labels = append(labels, string(rune('1'+i)), string(rune('a'+i)))
 		}
 	}
@@ -103,13 +121,18 @@ func mayHaveLabel(sentence string) bool {
 	return len(strings.TrimRight(first, ".):")) <= 2 || rest != "" && slices.Contains(optionWords, strings.ToLower(first))
 }
 
+// labelEnds follow the label that starts an option.
+var labelEnds = []string{".", ")", ":", "、", "案", " - ", " – ", " — ", " | ", " ("}
+
 // optionLabels reads the start of a sentence. "1. Option B: …" is named b and numbered 1.
 func optionLabels(sentence string) (named, numbered string) {
 	for t := range tokens(sentence[:min(len(sentence), 40)]) {
-		switch rest := strings.TrimLeft(t.before, "0123456789.、) "); {
+		rest := strings.TrimLeft(t.before, "0123456789.、) ")
+		isNext := func(mark string) bool { return strings.HasPrefix(t.after, mark) }
+		switch {
 		case slices.Contains(optionWords, rest):
 			return strings.ToLower(t.label), numbered
-		case t.before == "" && slices.ContainsFunc([]string{".", ")", ":", "、", "案", " - ", " – ", " — ", " | ", " ("}, func(mark string) bool { return strings.HasPrefix(t.after, mark) }):
+		case t.before == "" && slices.ContainsFunc(labelEnds, isNext):
 			numbered = strings.ToLower(t.label)
 		}
 	}

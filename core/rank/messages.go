@@ -93,7 +93,8 @@ func (m *Message) nextPrompt() *Message {
 // previousReply is the reply that a prompt responds to, or nil.
 func (m *Message) previousReply() *Message {
 	via := m.Event.Via
-	if !m.IsRequest() || m.previous == nil || m.previous.IsRequest() || via == transcript.MidTurn || via == transcript.Answer {
+	isMidTurn := via == transcript.MidTurn || via == transcript.Answer
+	if !m.IsRequest() || m.previous == nil || m.previous.IsRequest() || isMidTurn {
 		return nil
 	}
 	return m.previous

@@ -42,8 +42,12 @@ type Selection struct {
 // Select starts a selection with nothing taken. A ranking has one selection at a time.
 func (r *Ranking) Select(excluded map[int]bool) *Selection {
 	s := &Selection{
-		Ranking: r, Excluded: excluded,
-		said: map[string]bool{}, discount: map[*Candidate]float64{}, opened: map[*Message]bool{}, order: map[*Candidate]int{},
+		Ranking:  r,
+		Excluded: excluded,
+		said:     map[string]bool{},
+		discount: map[*Candidate]float64{},
+		opened:   map[*Message]bool{},
+		order:    map[*Candidate]int{},
 	}
 	for _, m := range r.Messages {
 		for _, c := range m.Candidates {

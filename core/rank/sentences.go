@@ -61,7 +61,8 @@ func (s *splitter) split(markdown string, pasted bool) {
 		if opensFence(line) {
 			end := -1
 			if !unclosed {
-				end = slices.IndexFunc(lines, func(l string) bool { return strings.HasSuffix(strings.TrimSpace(l), line[:3]) })
+				closes := func(l string) bool { return strings.HasSuffix(strings.TrimSpace(l), line[:3]) }
+				end = slices.IndexFunc(lines, closes)
 			}
 			unclosed = end < 0
 			s.addFenced(lines[:end+1])
@@ -86,9 +87,18 @@ func isWrapped(line, next string) bool {
 	if len(line) < wrappedLine || next == "" || line[0] == '#' || line[0] == '|' {
 		return false
 	}
+	if next[0] < 'a' || next[0] > 'z' {
+		return false
+	}
+	if slices.Contains(unfinishedEndings, line[strings.LastIndexByte(line, ' ')+1:]) {
+		return true
+	}
 	end := line[len(line)-1]
-	return next[0] >= 'a' && next[0] <= 'z' && (text.IsWordByte(end) || end == ',' || end == '`') && isProse(line)
+	return (text.IsWordByte(end) || end == ',' || end == '`') && isProse(line)
 }
+
+// unfinishedEndings show that a sentence goes on, even if it has so many paths and signs that it looks like code.
+var unfinishedEndings = strings.Fields("a an the and or but of to for with from that which is are")
 
 func (s *splitter) addLine(line string, indented bool) {
 	last := s.last()
@@ -290,8 +300,10 @@ func sentenceEnd(line string, shortest int) int {
 			if after, _ := utf8.DecodeRuneInString(line[next:]); !strings.ContainsRune("」）』”)", after) {
 				return next
 			}
-		case (r == '.' || r == '!' || r == '?') && strings.HasPrefix(line[next:], " ") && line[i-1] != '.' && !slices.Contains(abbreviations, line[max(0, i-3):i]):
-			return next
+		case (r == '.' || r == '!' || r == '?') && strings.HasPrefix(line[next:], " "):
+			if line[i-1] != '.' && !slices.Contains(abbreviations, line[max(0, i-3):i]) {
+				return next
+			}
 		}
 	}
 	return len(line)
@@ -314,7 +326,8 @@ func listMark(line string) int {
 
 func isAllBold(line string) bool {
 	line = strings.TrimRight(line, ":：")
-	return len(line) < 80 && strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2 && !isQuestion(line[:len(line)-2])
+	isBold := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2
+	return isBold && len(line) < 80 && !isQuestion(line[:len(line)-2])
 }
 
 // withoutBold drops bold marks, which a cut would leave unpaired. Those in code, in a power or in a glob are none.
@@ -323,13 +336,19 @@ func withoutBold(line string) string {
 	inCode, open := false, false
 	for rest := line; ; {
 		before, after, found := strings.Cut(rest, "**")
-		if out.WriteString(before); !found && open {
+		out.WriteString(before)
+		if !found && open {
 			return line
-		} else if !found {
+		}
+		if !found {
 			return strings.TrimSpace(out.String())
 		}
-		inCode, rest = inCode != (strings.Count(before, "`")%2 == 1), after
-		opens := after != "" && !strings.ContainsAny(after[:1], " /") && (before == "" || !text.IsWordByte(before[len(before)-1]) && before[len(before)-1] != '/')
+		if strings.Count(before, "`")%2 == 1 {
+			inCode = !inCode
+		}
+		rest = after
+		isInWord := before != "" && (text.IsWordByte(before[len(before)-1]) || strings.HasSuffix(before, "/"))
+		opens := after != "" && !strings.ContainsAny(after[:1], " /") && !isInWord
 		if inCode || !open && !opens {
 			out.WriteString("**")
 		} else {

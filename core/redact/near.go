@@ -197,7 +197,8 @@ func (f *finder) addCasual(word Span, l lead, need grade) bool {
 	}
 	previous, _ := previousWord(f.s, word.Start)
 	label, isField := strings.CutSuffix(previous, ":")
-	isOtherField := l != userName && (isField || hasAnyPrefix(label, "--")) && (label == "" || containsWord(label, isAttribute))
+	isLabelled := isField || hasAnyPrefix(label, "--")
+	isOtherField := l != userName && isLabelled && (label == "" || containsWord(label, isAttribute))
 	if isOtherField || strings.HasSuffix(previous, "=") {
 		return false
 	}

@@ -48,7 +48,7 @@ func Find(p *project.Project, name string) (path string, err error) {
 	if strings.ContainsAny(name, `/\.`) {
 		return findByPath(p, name)
 	}
-	if path = p.Env.Transcript(name); path != "" {
+	if path := p.Env.Transcript(name); path != "" {
 		return path, nil
 	}
 	other := func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(name)) }

@@ -17,7 +17,8 @@ func (s Snapshot) Beyond(other Snapshot) []Item {
 			continue
 		}
 		if item.Section != Conversation {
-			if !slices.ContainsFunc(other.Items, func(kept Item) bool { return kept.Label == item.Label && kept.Line == item.Line }) {
+			isSame := func(kept Item) bool { return kept.Label == item.Label && kept.Line == item.Line }
+			if !slices.ContainsFunc(other.Items, isSame) {
 				items = append(items, item)
 			}
 			continue

@@ -187,6 +187,10 @@ func TestItReadsAsAConversation(t *testing.T) {
 			tell: talk("why", "The cause is that the export opens the ledger before the lock\nis taken, so two runs can interleave their rows."),
 			has:  []string{"before the lock is taken, so two runs"},
 		},
+		"a wrapped sentence full of paths is whole": {
+			tell: talk("Never stage tmp/a_1/*, tmp/b_2/*, out/v2_0/*, gen/x=1/*, which belong to the\nother team.", "Fine."),
+			has:  []string{"belong to the other team."},
+		},
 		"options in a table": {
 			tell: later(talk("when?", "| Option | Effect |\n|---|---|\n| **A. At night** | no load |\n| **B. At once** | fresh data |\n\nI recommend option A because it must never slow the shop. Which do you prefer?", "I think B")),
 			has:  []string{"| B. At once | fresh data |", "user: I think B"}, lacks: []string{"| A. At night"},

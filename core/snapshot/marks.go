@@ -77,7 +77,8 @@ func (b *builder) addPins() {
 	}
 	if whole < len(all) {
 		notice := pinsCut(added-whole, len(all)-added)
-		b.Warnings = append(b.Warnings, "pins and notes do not all fit: "+notice.Text+". Pin sentences, not whole messages.")
+		warning := "pins and notes do not all fit: " + notice.Text + ". Pin sentences, not whole messages."
+		b.Warnings = append(b.Warnings, warning)
 		b.addWithin(b.room, []Item{notice})
 	}
 }
@@ -130,7 +131,8 @@ func pinsCut(shortened, missing int) Item {
 // addInstruction puts the text that the user gave to /compact on top, if it was given to this very compaction.
 // The text of an earlier one is ranked like any other prompt.
 func (b *builder) addInstruction() {
-	item := Item{Section: Pinned, Speaker: transcript.User, Label: User + ", to /compact", Reason: "your text for this /compact"}
+	item := Item{Section: Pinned, Speaker: transcript.User, Label: User + ", to /compact"}
+	item.Reason = "your text for this /compact"
 	if !b.compactedSince(b.Instruction.Line) {
 		item.Text = b.Instruction.Text
 	}

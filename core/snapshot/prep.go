@@ -20,18 +20,21 @@ var PrepHeadings = []string{
 
 // ParsePrep returns the text under each of PrepHeadings. It refuses a prep that lacks one.
 func ParsePrep(prep string) ([]string, error) {
-	bodies, found := make([]strings.Builder, len(PrepHeadings)), make([]bool, len(PrepHeadings))
-	current, titled := -1, false
+	bodies := make([]strings.Builder, len(PrepHeadings))
+	found := make([]bool, len(PrepHeadings))
+	current := 0
+	titled := false
 	for line := range strings.Lines(prep) {
 		heading := text.OneLine(line)
 		at := slices.IndexFunc(PrepHeadings, func(h string) bool { return strings.EqualFold(heading, "## "+h) })
 		switch {
 		case at >= 0:
-			current, found[at] = at, true
+			current = at
+			found[at] = true
 		case strings.EqualFold(heading, transcript.PrepTitle):
 			titled = true
-		default: // what stands before the first heading is kept too
-			bodies[max(0, current)].WriteString(line)
+		default: // Text before the first heading is kept too.
+			bodies[current].WriteString(line)
 		}
 	}
 	var missing, texts []string
@@ -39,12 +42,14 @@ func ParsePrep(prep string) ([]string, error) {
 		missing = append(missing, transcript.PrepTitle)
 	}
 	for i, heading := range PrepHeadings {
-		if texts = append(texts, strings.TrimSpace(bodies[i].String())); !found[i] {
+		texts = append(texts, strings.TrimSpace(bodies[i].String()))
+		if !found[i] {
 			missing = append(missing, "## "+heading)
 		}
 	}
 	if missing != nil {
-		return nil, hint.Errorf(`give every heading; write "none" under one with nothing to say`, "nothing was saved, since the prep lacks: %s", strings.Join(missing, ", "))
+		const fix = `give every heading; write "none" under one with nothing to say`
+		return nil, hint.Errorf(fix, "nothing was saved, since the prep lacks: %s", strings.Join(missing, ", "))
 	}
 	return texts, nil
 }
@@ -65,7 +70,8 @@ func (b *builder) latestPrep() (bodies []string, line int) {
 		if e.Kind != transcript.ToolCall || e.Call.Body == "" || e.Sidechain || e.Abandoned || b.Dropped[e.Line] {
 			continue
 		}
-		stored := bodies != nil && e.Did(transcript.Shell) // its call reached the file after the prep was stored
+		// The call that stored a prep reaches the transcript after the prep was stored.
+		stored := bodies != nil && e.Did(transcript.Shell)
 		if found, err := ParsePrep(redact.Safe(work.PrepInput(e.Call.Body))); err == nil && !stored {
 			return found, e.Line
 		}
@@ -78,25 +84,29 @@ func (b *builder) addPrep() {
 	if bodies == nil {
 		return
 	}
-	const reason = "what the model wrote down for /compact-prep"
-	whole := fmt.Sprintf("`holdfast prep --session %s --show` prints it", b.Session)
+	whole := fmt.Sprintf("`holdfast prep --session %s --show` prints it.", b.Session)
 	if b.compactedSince(line) {
-		b.addWithin(b.share(prepShare), []Item{{Section: Prep, Label: "Outdated", Text: "written before an earlier compaction; " + whole + ".", Reason: reason}})
+		b.addWithin(b.share(prepShare), []Item{prepItem("Outdated", "written before an earlier compaction; "+whole)})
 		return
 	}
 	var items []Item
 	if !SaysNothing(bodies[0]) {
-		items = append(items, Item{Section: Prep, Label: "First", Text: "re-read the plan named below before you go on.", Reason: reason})
+		items = append(items, prepItem("First", "re-read the plan named below before you go on."))
 	}
 	for i, body := range bodies {
 		if body != "" {
-			items = append(items, Item{Section: Prep, Label: PrepHeadings[i], Text: redact.Excerpt(body, b.Input.Budget), Reason: reason})
+			items = append(items, prepItem(PrepHeadings[i], redact.Excerpt(body, b.Input.Budget)))
 		}
 	}
-	cut := Item{Section: Prep, Label: "Shortened", Text: whole + ".", Reason: reason}
-	if complete, added := b.addWithin(b.share(prepShare)-text.Cost(cut.String()), items); complete < len(items) && added > 0 {
-		b.addWithin(b.room, []Item{cut})
+	notice := prepItem("Shortened", whole)
+	complete, added := b.addWithin(b.share(prepShare)-text.Cost(notice.String()), items)
+	if complete < len(items) && added > 0 {
+		b.addWithin(b.room, []Item{notice})
 	}
+}
+
+func prepItem(label, body string) Item {
+	return Item{Section: Prep, Label: label, Text: body, Reason: "what Claude wrote down for /compact-prep"}
 }
 
 // PrepText is the latest prep in full, or "".
@@ -113,7 +123,7 @@ func PrepText(in Input) string {
 }
 
 // compactedSince counts only a compaction that the model has worked on from:
-// hosts differ on whether the one in progress is in the file yet.
+// versions of Claude Code differ on whether the one in progress is in the file yet.
 func (b *builder) compactedSince(line int) bool {
 	compacted := false
 	for _, e := range b.Transcript.Range(line+1, b.Transcript.Lines) {

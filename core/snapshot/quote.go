@@ -80,7 +80,8 @@ func separator(previous, c *rank.Candidate, said string) string {
 	if len(between) > 0 {
 		mark += cutMark(between, previous, c)
 	}
-	onNewLine := c.StartsLine || slices.ContainsFunc(between, func(skipped *rank.Candidate) bool { return skipped.StartsLine })
+	startsLine := func(skipped *rank.Candidate) bool { return skipped.StartsLine }
+	onNewLine := c.StartsLine || slices.ContainsFunc(between, startsLine)
 	switch {
 	case c.Pasted == previous.Pasted && !onNewLine:
 		if mark == "" && strings.ContainsRune("。！？、，", last) {

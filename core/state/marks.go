@@ -52,7 +52,8 @@ func (s Store) UpdateMarks(
 			}
 			addSources(marks.Pins)
 		}
-		if refusal = change(&marks); refusal != nil {
+		refusal = change(&marks)
+		if refusal != nil {
 			return nil, refusal
 		}
 		return encode(marks)

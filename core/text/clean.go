@@ -51,7 +51,11 @@ func visible(r rune) rune {
 		return r
 	case r == '\r', r == '\u0085', r == '\u2028', r == '\u2029':
 		return '\n'
-	case unicode.IsControl(r), r == '\uFEFF', r == '\u200B', r == '\u2060', r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069', r >= 0xE0000 && r <= 0xE007F:
+	case unicode.IsControl(r), r == '\uFEFF', r == '\u200B', r == '\u2060':
+		return -1
+	case r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069': // These change the direction of text.
+		return -1
+	case r >= 0xE0000 && r <= 0xE007F: // These are invisible tag characters.
 		return -1
 	}
 	return r
@@ -75,13 +79,13 @@ func CleanLine(s string) string { return OneLine(Clean(s)) }
 
 // DedupKey is the same for two texts that differ only in case, spacing and marks. The point in 1.5 is no mark.
 func DedupKey(s string) string {
-	var gist strings.Builder
-	gist.Grow(len(s))
+	var key strings.Builder
+	key.Grow(len(s))
 	for i, r := range s {
 		inNumber := i > 0 && i+1 < len(s) && s[i-1]-'0' <= 9 && s[i+1]-'0' <= 9
 		if !unicode.IsSpace(r) && (inNumber || !strings.ContainsRune("`*.,!。、！…", r)) {
-			gist.WriteRune(unicode.ToLower(r))
+			key.WriteRune(unicode.ToLower(r))
 		}
 	}
-	return gist.String()
+	return key.String()
 }

@@ -1,5 +1,5 @@
-// Package text makes quoted text safe and fits it to a budget.
-// Start with Safe for a terminal, and with Quote or Excerpt for a brief.
+// Package text measures, cuts, cleans and searches text. It masks no secrets: that is the job of package redact.
+// Start with Units for a length, Clip and Budget to fit text, and Clean to remove control characters.
 package text
 
 import (
@@ -16,7 +16,7 @@ import (
 // Ellipsis stands where text was cut.
 const Ellipsis = "…"
 
-// Units is the length of s as the host counts it: in UTF-16 code units.
+// Units is the length of s as Claude Code counts it: in UTF-16 code units.
 func Units(s string) int {
 	// Most text is ASCII, which is counted eight bytes at a time.
 	const highBits = 0x8080808080808080
@@ -51,7 +51,8 @@ func Clip(s string, limit int) string {
 		if used < limit {
 			cut = i
 		}
-		if used += utf16.RuneLen(r); used <= limit {
+		used += utf16.RuneLen(r)
+		if used <= limit {
 			continue
 		}
 		if limit < 1 {

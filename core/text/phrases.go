@@ -11,9 +11,9 @@ import (
 // That is several times faster than a search for each.
 type Phrases struct {
 	list  []string
-	first [1 << 12]uint16 // a hash to the last phrase that has it, counted from 1
-	next  []uint16        // a phrase to the one before with the same hash
-	short []int           // phrases of under three bytes
+	first [1 << 12]uint16 // This maps a hash to the last phrase that has it, counted from 1.
+	next  []uint16        // This maps a phrase to the one before it with the same hash.
+	short []int           // These phrases have fewer than three bytes.
 }
 
 // NewPhrases prepares list.

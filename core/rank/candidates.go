@@ -107,7 +107,7 @@ func (m *Message) split() []*Candidate {
 		c.Message = m
 		c.Index = i
 		c.length = text.Units(c.Text)
-		c.isProse = isProse(c.Text)
+		c.isProse = isProse(c.Text) || opensWithRule(c.Text)
 		c.cues = cuesIn(c.Text)
 		if !c.Pasted {
 			m.cues |= c.cues &^ openingCues
@@ -171,4 +171,10 @@ func isProse(s string) bool {
 	}
 	hasWords := strings.Contains(s, " ") || len(s) != text.Units(s) || len(s) < shortestSentence
 	return hasWords && others*6 <= letters && strings.Count(s, "=")+strings.Count(s, "|") < 2
+}
+
+// opensWithRule reports a sentence such as "Never touch gen/*", which is writing however many paths it names.
+func opensWithRule(s string) bool {
+	const longestRuleWords = 10
+	return cuesIn(s[:min(len(s), longestRuleWords)])&firmRule != 0
 }

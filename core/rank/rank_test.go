@@ -222,3 +222,16 @@ func TestCues(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleFullOfPathsIsNotTakenForALog(t *testing.T) {
+	for said, wantRaw := range map[string]bool{
+		"Never stage tmp/a_1/*, tmp/b_2/*, out/v2_0/* or gen/x=1/*": false,
+		"Don't set A=1 B=2 C=3":                       false,
+		"open tmp/a_1/b_2/v2_0: x=1 y=2: cannot stat": true,
+	} {
+		m := &Message{Event: &transcript.Event{Kind: transcript.Prompt, Text: said}}
+		if got := m.split()[0].isRaw(); got != wantRaw {
+			t.Errorf("isRaw(%q) = %v, want %v", said, got, wantRaw)
+		}
+	}
+}

@@ -191,11 +191,6 @@ func TestItReadsAsAConversation(t *testing.T) {
 			tell: talk("Never stage tmp/a_1/*, tmp/b_2/*, out/v2_0/*, gen/x=1/*, which belong to the\nother team.", "Fine."),
 			has:  []string{"belong to the other team."},
 		},
-		"a rule full of paths is not taken for a log": {
-			tell: later(talk(strings.Repeat("Here is some more background on the export. ", 12)+
-				"\nNever stage tmp/a_1/*, tmp/b_2/*, out/v2_0/* or gen/x=1/*.", "Fine.")),
-			has: []string{"Never stage tmp/a_1/*"},
-		},
 		"options in a table": {
 			tell: later(talk("when?", "| Option | Effect |\n|---|---|\n| **A. At night** | no load |\n| **B. At once** | fresh data |\n\nI recommend option A because it must never slow the shop. Which do you prefer?", "I think B")),
 			has:  []string{"| B. At once | fresh data |", "user: I think B"}, lacks: []string{"| A. At night"},

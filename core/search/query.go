@@ -87,6 +87,7 @@ func newQuery(text string, typing bool) *query {
 		q.patterns = append(q.patterns, pattern{first: word.term, word: uint8(len(q.words))})
 		q.words = append(q.words, word)
 		q.addSplits(len(q.words)-1, &tokenizer)
+		q.addVersion(len(q.words)-1, text[token.Start:token.End], &tokenizer)
 		if i > 0 {
 			q.addJoined(text, tokens[i-1], token, &tokenizer)
 		}
@@ -175,6 +176,13 @@ func (q *query) addSplits(place int, tokenizer *terms.Tokenizer) {
 			first, second := termOf(word.folded[:at], tokenizer), termOf(word.folded[at:], tokenizer)
 			q.patterns = append(q.patterns, pattern{first: first, second: second, word: uint8(place)})
 		}
+	}
+}
+
+// addVersion lets "1.2" find "v1.2". The other way round, "v1" would find every 1.
+func (q *query) addVersion(place int, written string, tokenizer *terms.Tokenizer) {
+	if strings.Trim(written, "0123456789") == "" {
+		q.patterns = append(q.patterns, pattern{first: termOf("v"+written, tokenizer), word: uint8(place)})
 	}
 }
 

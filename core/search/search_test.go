@@ -190,6 +190,12 @@ func TestTheExactPhraseComesFirst(t *testing.T) {
 	}
 }
 
+func TestAVersionIsFoundWithoutItsV(t *testing.T) {
+	h := newHistory(t)
+	h.said("a", "The release that we tagged on Monday is v1.3.2.", "Try v1.2.3.")
+	h.expect(Options{Text: "1.3.2", Limit: 1}, "a:2 claude")
+}
+
 func TestAPhraseOfCommonWordsIsFoundAmongManyBetterScores(t *testing.T) {
 	h := newHistory(t)
 	var many []string

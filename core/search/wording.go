@@ -79,7 +79,7 @@ const (
 	fillerWords = `actually again ago agree agreed already also anybody anyone anything anyway ask asked back because
 brought came chat chatted concerning conclude concluded conclusion conversation decide decided decision discuss
 discussed discussing discussion earlier end ended eventually ever exactly finally find forget forgot get go going got
-happen happened happens instead just know last lately made make maybe mention mentioned no not only originally please
+happen happened happens instead just know lately made make maybe mention mentioned no not only originally please
 previous previously proposed really reason recall recently regarding remember remind said say somebody someone
 something somewhere spoke still stuff suggest suggested talk talked talking tell thing think today told too up vaguely
 want wanted way week went while yesterday

@@ -31,15 +31,26 @@ func (r lineRange) String() string {
 	return s
 }
 
-var rangeSyntax = text.Pattern(`^[Ll](\d{1,9})(?:[-–][Ll]?(\d{1,9}))?(?:\+(\d{1,9}))?$`)
+var (
+	rangeSyntax = text.Pattern(`^[Ll](\d{1,9})(?:-[Ll]?(\d{1,9}))?(?:\+(\d{1,9}))?$`)
+	// otherDashes matches the other ways in which a model may write a range, such as L12:40 or L12 - L40.
+	otherDashes = text.Pattern(` *(?:–|:|\.\.) *| +- *`)
+)
+
+// endOfSession ends a range such as "L12-", which has no last line.
+const endOfSession = "999999999"
 
 // maxRanges keeps the command that continues an answer short.
 const maxRanges = 20
 
 // parseRanges returns nothing unless all of s is ranges.
 func parseRanges(s string) ([]lineRange, error) {
+	s = otherDashes().ReplaceAllString(s, "-")
 	var ranges []lineRange
 	for field := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		if strings.HasSuffix(field, "-") {
+			field += endOfSession
+		}
 		numbers := rangeSyntax().FindStringSubmatch(field)
 		if numbers == nil {
 			return nil, nil
@@ -71,11 +82,12 @@ func (s *scope) lines(t *transcript.Transcript, ranges []lineRange) (string, err
 		if err != nil {
 			return "", err
 		}
+		r.last = min(r.last, t.Lines)
 		var when time.Time
 		if len(quotes) > 0 {
 			when = quotes[0].time
 		}
-		section := "\n\n" + heading(s.name(s.target), when, r.first, min(r.last, t.Lines)) + note
+		section := "\n\n" + heading(s.name(s.target), when, r.first, r.last) + note
 		room := MaxLength - reserve - text.Units(answer+section)
 		printed, rest := page(quotes, r, room, i == 0)
 		if room <= 0 {

@@ -5,7 +5,7 @@
 // and it is never longer than MaxLength. Nothing in a Request can lift one of these limits.
 //
 // words.go answers a question, lines.go prints lines, and outline.go lists a session's requests.
-// quote.go prints a message for all three.
+// quote.go prints a message for all three. conversation.go reads the messages that words.go quotes.
 package recall
 
 import (

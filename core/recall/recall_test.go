@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -105,6 +107,20 @@ func TestTheTurnThatAsksAndRewoundMessagesAreNoAnswer(t *testing.T) {
 	w.Expect(ask(w, "heron lock"), "What was that")
 }
 
+func TestTheTurnThatAsksIsNoAnswerWhenItsCallIsWrittenLate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, s := current(t)
+		w.GoLive("own")
+		s.User("What about the walrus?")
+		w.Save(s)
+		w.Expect(ask(w, "walrus"), "What about the walrus?") // A subagent asks, so no call arrives.
+
+		s.Run("holdfast recall walrus", "")
+		time.AfterFunc(100*time.Millisecond, func() { w.Save(s) })
+		w.Expect(ask(w, "walrus"), "Nothing said")
+	})
+}
+
 func TestOnlyThisProject(t *testing.T) {
 	w, s := current(t)
 	w.Repository("app")
@@ -156,6 +172,9 @@ func TestLines(t *testing.T) {
 	w.Expect(ask(w, "L2"), "L2 tool (Bash, failed):\n> make test\nL3 output of L2:", "TestRefund")
 	w.Expect(ask(w, "l3"), "TestRefund", "!make test")
 	w.Expect(ask(w, "L1, L4"), "Run the tests.", "One fails.")
+	for _, written := range []string{"L1-L4", "L1–4", "L1:4", "L1..4", "L1 - L4", "L1-"} {
+		w.Expect(ask(w, written), "L1-4\n[1 tool call left out.")
+	}
 	w.Expect(ask(w, "L5"), "error: the session has 4 lines")
 	w.Expect(ask(w, "L4-2"), "error: L4-2 is not a range")
 	w.Expect(ask(w, "L2 tests"), "the match")

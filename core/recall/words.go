@@ -28,14 +28,6 @@ const (
 	endLength     = 250
 )
 
-// A conversation is the messages of a session, without those that the user rewound.
-type conversation struct {
-	entry      *session.Entry
-	transcript *transcript.Transcript
-	events     []*transcript.Event
-	asking     int // The messages from this line on belong to the turn that is running recall. It is 0 if none is.
-}
-
 // An exchange is one or more matches with the messages around them.
 type exchange struct {
 	*conversation
@@ -52,7 +44,7 @@ type part struct {
 // words prints the best few exchanges: the target session's first, and then those of the project's other sessions.
 func (s *scope) words(ctx context.Context, query string) (string, error) {
 	// The model still has the turn that it is in, and that turn usually holds the very words that it asks for.
-	target := readConversation(s.target, s.target.ID == s.own)
+	target := s.readTarget()
 	entries := s.sessions
 	if s.named {
 		entries = []session.Entry{*s.target}
@@ -81,7 +73,7 @@ func (s *scope) nothingFound() string {
 		return "Nothing said in that session matches. Try other words, or leave out --session."
 	}
 	return "Nothing said in this project's sessions matches. Try fewer or other words, in the language of the " +
-		"conversation. `holdfast recall` lists this session's requests."
+		"conversation. Tool calls and their output are not searched. `holdfast recall` lists this session's requests."
 }
 
 // choose picks the matches to print, the target session's first.
@@ -123,35 +115,6 @@ func exchangesOf(matches []session.Match, target *conversation) []exchange {
 		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m.Hit))
 	}
 	return exchanges
-}
-
-// readConversation returns no messages for a session whose transcript is deleted or not written yet.
-func readConversation(entry *session.Entry, own bool) *conversation {
-	c := &conversation{entry: entry}
-	t, err := entry.Read()
-	if err != nil {
-		return c
-	}
-	c.transcript = t
-	turn := 0
-	for i := range t.Events {
-		e := &t.Events[i]
-		switch {
-		case e.Sidechain || e.Abandoned:
-		case e.Kind == transcript.Compaction:
-			turn, c.asking = e.Line, 0
-		case e.Kind == transcript.ToolCall:
-			if own && e.Call.Action == transcript.Shell && strings.Contains(e.Call.Target, "holdfast recall") {
-				c.asking = turn
-			}
-		case search.IsConversation(e):
-			c.events = append(c.events, e)
-			if e.Kind == transcript.Prompt {
-				turn, c.asking = e.Line, 0
-			}
-		}
-	}
-	return c
 }
 
 // exchangeAt returns a match, the message that it answers, and the user's next message with what that one answers.

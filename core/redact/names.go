@@ -14,7 +14,7 @@ type kind int
 
 const (
 	notAName  kind = iota
-	hintName       // "root" and "unlock" only suggest that a password may be near.
+	hintName       // "root" and "ssh" only suggest that a password may be near.
 	loginName      // "login" and "account" introduce a user and a password together.
 	weakName       // "key" and "auth" mostly mean something else.
 	tokenName      // "token" and "secret" often mean something else.
@@ -31,14 +31,15 @@ type stem struct {
 var stems = sync.OnceValue(func() []stem {
 	var all []stem
 	for k, list := range [...]string{
-		hintName: "user,root,admin,ssh,wifi,connect,unlock,encrypted,decrypt,ユーザー,用户",
+		hintName: "user,root,admin,ssh,wifi,connect,encrypted,decrypt,ユーザー,用户",
 		loginName: "login,log in,log into,logging in,logged in,sign in,signin,signing in,authenticate,sudo,account," +
-			"username,ログイン,アカウント,账号,帐号,账户,帳號,登录,登陆,登入,用户名",
+			"unlock,unlocks,username,ログイン,アカウント,账号,帐号,账户,帳號,登录,登陆,登入,用户名",
 		weakName: "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
 		tokenName: "token,secret,credential,creds,bearer,pass,pwd," +
 			"トークン,シークレット,認証情報,令牌,凭证",
 		keyName: "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
 		passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
+			"backup code,recovery code,totp seed,otp seed," +
 			"passwort,senha,contraseña,mot de passe,пароль,Пароль," +
 			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 	} {

@@ -150,9 +150,17 @@ func (item listItem) drawText(theme *widget.Theme, width int, folded bool) []str
 		item.label = ansi.Truncate(item.label, width*item.maxLines/3, text.Ellipsis)
 	}
 	// The lines are joined, because the first line of a list often only introduces it.
-	body = text.Clip(body, (item.maxLines+2)*width)
-	body = text.OneLine(tableRow().ReplaceAllString(body, "$1$2;"))
+	body = joinLines(text.Clip(body, (item.maxLines+2)*width))
 	return widget.ClipWrapped(item.wrap(theme, body, width), item.maxLines, width)
+}
+
+// joinLines puts a text on one line. A semicolon keeps the rows of a table apart.
+func joinLines(body string) string {
+	joined := text.OneLine(tableRow().ReplaceAllString(body, "$1$2;"))
+	if strings.HasSuffix(body, "|") {
+		return strings.TrimSuffix(joined, ";")
+	}
+	return joined
 }
 
 func (item listItem) wrap(theme *widget.Theme, body string, width int) []string {

@@ -16,7 +16,8 @@ func TestAPreviewShowsTheAnswerToALongQuestionAndNoTableRule(t *testing.T) {
 		s.Say("| store | carts |\n|---|---|\n| Postgres | 12 |")
 		s.User("thanks")
 	}).open(110, 24)
-	u.finds(u.pane(1), "Always use Postgres").press("1").finds(u.pane(1), "store | carts; Postgres | 12").cannotSee("---")
+	u.finds(u.pane(1), "Always use Postgres").press("1").finds(u.pane(1), "store | carts; Postgres | 12")
+	u.cannotSee("---").cannotSee("12;")
 }
 
 func TestASessionsTitleHasTheWholeRow(t *testing.T) {

@@ -57,7 +57,7 @@ func (p *transcriptPane) drawRow(index, width int) []string {
 	} else {
 		prefix := p.mark(r)
 		if width >= minColumnsWidth {
-			prefix += p.theme.Faint.Render(p.lineLabel(r.event().Line))
+			prefix += p.theme.Muted.Render(p.lineLabel(r.event().Line))
 		}
 		lines = append(lines, widget.Fit(prefix, p.textIndent())+p.summaryLine(r, width))
 	}

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -113,6 +114,9 @@ func (c *Candidate) replyContext() []*Candidate {
 	if c.isQuestion() && c.isVague() {
 		needs = append(needs, mainPoint(m.Candidates[max(0, c.Index-subjectReach):c.Index]))
 	}
+	if c.isQuestion() && c.has(otherOption) {
+		needs = append(needs, c.firstOption())
+	}
 	if c.isQuestion() && next != nil && next.previousReply() == m && c.Index >= len(m.Candidates)-3 {
 		needs = append(needs, firstOf(next)...)
 	}
@@ -120,6 +124,17 @@ func (c *Candidate) replyContext() []*Candidate {
 		needs = append(needs, lastQuestion(prompt))
 	}
 	return needs
+}
+
+// firstOption is the proposal before a question such as "Or should we leave it?". Without it, a "yes" would seem to
+// choose the second option.
+func (c *Candidate) firstOption() *Candidate {
+	for _, earlier := range slices.Backward(c.Message.Candidates[max(0, c.Index-subjectReach):c.Index]) {
+		if earlier.isQuestion() || earlier.has(proposal) {
+			return earlier
+		}
+	}
+	return c.neighbour(-1)
 }
 
 // isVague reports a sentence such as "Does this look right?", which does not say what it is about.
@@ -171,8 +186,8 @@ func (m *Message) subject() []*Candidate {
 		if !c.isQuestion() && !c.has(proposal) || c.choice.passedOver {
 			continue
 		}
-		if c.isVague() && !isBareAssent(m.Event.Text) {
-			break
+		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.Event.Text) {
+			return []*Candidate{cmp.Or(mainPoint(reply), c)}
 		}
 		return []*Candidate{c}
 	}

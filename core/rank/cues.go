@@ -42,6 +42,8 @@ const (
 	condition
 	pleasantry
 	codeDetail
+	otherOption
+	continuation
 )
 
 // openingCues say something about a whole message only when its first sentence has them.
@@ -124,7 +126,10 @@ var cueWords = map[cue]string{
 	pleasantry: "good catch,good point,good question,good call,good idea,great,perfect,excellent,you're right," +
 		"fair point,agreed,got it,understood,sorry,apolog*,thanks,honest*,here's,here is,here are," +
 		"承知,了解,おっしゃる,すみません,ありがとう,なるほど,好的,明白,抱歉,你说得对,你說得對",
-	codeDetail: "line,lines,function,method,variable,import,imports,section,行目,関数,函数",
+	otherOption: "^or,^それとも,^あるいは,^还是,^還是,^或者",
+	// These particles join a line to the quotation, list or code above it.
+	continuation: "^と書,^と言,^という,^とある,^と出,^の,^を,^まで,^が,^って,^みたい",
+	codeDetail:   "line,lines,function,method,variable,import,imports,section,行目,関数,函数",
 	retraction: "^no,^nope,^nah,revert,undo,nevermind,never mind,scratch that,forget that,that's wrong," +
 		"not what,misunderstood,didn't work,doesn't work,still fail*,still broken," +
 		"^いいえ,^いや,違う,違います,戻して,やっぱり,直っていない,直ってない," +

@@ -235,3 +235,13 @@ func TestARuleFullOfPathsIsNotTakenForALog(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatStartsWithAParticleNeedsTheLineAbove(t *testing.T) {
+	for second, wantLead := range map[string]bool{"と書いたのは本番の話です。": true, "本番では必ず止めてください。": false} {
+		m := &Message{Event: &transcript.Event{Kind: transcript.Prompt, Text: "> 夜間に実行する\n\n" + second}}
+		candidates := m.split()
+		if got := candidates[1].needsLead(); got != wantLead {
+			t.Errorf("%q needs the quotation: %v, want %v", second, got, wantLead)
+		}
+	}
+}

@@ -125,7 +125,7 @@ func (s *splitter) addLine(line string, indented bool) {
 		s.addListItem(line, indented)
 	default:
 		c := Candidate{Text: strings.TrimPrefix(line, "> "), Form: Prose}
-		if last != nil && (last == s.section || introduces(last.Text)) {
+		if last != nil && (last == s.section || introduces(last.Text) || s.typed && opensWith(line, continuation)) {
 			c.lead = last
 		} else if (indented || s.adjacent) && last != nil && last.Form == ListItem {
 			// The line goes on with a list item, so the list itself goes on too.
@@ -364,4 +364,7 @@ func isQuestion(s string) bool {
 }
 
 // refersBack reports a sentence that starts with a word such as "This" or "But".
-func refersBack(s string) bool { return cuesIn(s[:min(len(s), 24)])&backReference != 0 }
+func refersBack(s string) bool { return opensWith(s, backReference) }
+
+// opensWith looks for a cue in the first few words only, which costs little.
+func opensWith(s string, kind cue) bool { return cuesIn(s[:min(len(s), 24)])&kind != 0 }

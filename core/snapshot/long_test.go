@@ -191,6 +191,12 @@ func TestItReadsAsAConversation(t *testing.T) {
 			tell: talk("Never stage tmp/a_1/*, tmp/b_2/*, out/v2_0/*, gen/x=1/*, which belong to the\nother team.", "Fine."),
 			has:  []string{"belong to the other team."},
 		},
+		"a second option comes with the first": {
+			tell: later(talk("look at the retries",
+				"Should I rework them to:\n- back off\n- give up after five\n\nOr do you think the endless loop in the exporter is acceptable here?",
+				"go for it, but never retry a write")),
+			has: []string{"Should I rework them to:", "go for it"},
+		},
 		"options in a table": {
 			tell: later(talk("when?", "| Option | Effect |\n|---|---|\n| **A. At night** | no load |\n| **B. At once** | fresh data |\n\nI recommend option A because it must never slow the shop. Which do you prefer?", "I think B")),
 			has:  []string{"| B. At once | fresh data |", "user: I think B"}, lacks: []string{"| A. At night"},

@@ -30,7 +30,7 @@ type quoter struct {
 func (b *builder) addConversation(ranking *rank.Ranking) {
 	b.room -= headingCost(Conversation)
 	q := &quoter{builder: b, sizes: map[*rank.Message]size{}}
-	q.tokens = max(maxTokens, b.Input.Budget/2) - 2*text.Tokens(compactionHeader.whole())
+	q.tokens = b.TokenLimit() - 2*text.Tokens(compactionHeader.whole())
 	for _, item := range b.Items {
 		q.tokens -= text.Tokens(item.String())
 	}

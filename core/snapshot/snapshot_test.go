@@ -230,11 +230,7 @@ func TestKeywords(t *testing.T) {
 		routine(s, 150)
 	}
 	with := func(words ...string) func(*Input) {
-		return func(in *Input) {
-			for _, word := range words {
-				in.UserKeywords = append(in.UserKeywords, word)
-			}
-		}
+		return func(in *Input) { in.UserKeywords = append(in.UserKeywords, words...) }
 	}
 	check(t, map[string]story{
 		"without":             {tell: old, lacks: []string{"cache key"}},

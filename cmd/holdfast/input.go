@@ -12,7 +12,7 @@ import (
 	"holdfast/core/text"
 )
 
-// readStdin reads all of standard input, which must be UTF-8 text of at most 1 MiB.
+// readStdin reads a text that is to be saved, which must be UTF-8 of at most 1 MiB, from standard input.
 func readStdin(cmd *cobra.Command) (string, error) {
 	const limit = 1 << 20
 	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), limit+1))

@@ -1,10 +1,16 @@
 package main
 
 import (
+	"fmt"
+	"io"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"holdfast/core/brief"
+	"holdfast/core/hint"
 	"holdfast/core/hook"
+	"holdfast/core/text"
 )
 
 func (a app) lessonsMatch() *cobra.Command {
@@ -18,7 +24,7 @@ func (a app) lessonsMatch() *cobra.Command {
 			"  make test 2>&1 | holdfast lessons match -",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			typed, err := typedText(cmd, args)
+			typed, err := textToMatch(cmd, args)
 			if err != nil {
 				return err
 			}
@@ -39,4 +45,24 @@ func (a app) lessonsMatch() *cobra.Command {
 			})
 		},
 	})
+}
+
+// textToMatch is like typedText, but takes what the hook takes: a long log, also with bytes that are not text.
+func textToMatch(cmd *cobra.Command, words []string) (string, error) {
+	typed := strings.Join(words, " ")
+	if typed != "-" {
+		return typed, nil
+	}
+	const limit = 64 << 20
+	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), limit+1))
+	if err != nil {
+		return "", err
+	}
+	if len(input) > limit {
+		return "", hint.Errorf("shorten the text", "standard input is over the limit of 64 MiB")
+	}
+	if err := text.RefuseUTF16(input); err != nil {
+		return "", fmt.Errorf("standard input is %w", err)
+	}
+	return strings.TrimPrefix(strings.ToValidUTF8(string(input), "\uFFFD"), text.BOM), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"strings"
+	"unicode"
 
 	"holdfast/core/search/terms"
 )
@@ -32,12 +33,28 @@ func listedWords(tokenizer *terms.Tokenizer) map[terms.Term]float64 {
 
 // generalWeight says how much a token of s would count in any lessons file.
 func (ix *index) generalWeight(s string, token terms.Token) float64 {
-	const longestSmallNumber = 4 // Years, lines and versions say little, but a longer number is usually a code.
 	word := s[token.Start:token.End]
-	if len(word) == 1 || len(word) <= longestSmallNumber && strings.Trim(word, "v0123456789") == "" {
+	switch {
+	case len(word) == 1 || isSmallNumber(word) || strings.ContainsAny(word, chineseGrammar):
 		return everydayWeight
+	case isCompilerCode(word):
+		return commonWeight
 	}
 	return cmp.Or(ix.listed[token.Term], 1) * unlistedWeight(token)
+}
+
+// chineseGrammar holds characters that stand between words, so a pair with one of them is seldom a word.
+const chineseGrammar = "的了是把和都就也这那个吗呢吧被给很"
+
+// isSmallNumber is true for years, lines and versions, which say little. A longer number is usually a code.
+func isSmallNumber(word string) bool {
+	return len(word) <= 4 && strings.Trim(word, "v0123456789") == ""
+}
+
+// isCompilerCode is true for codes such as "TS2322" and "E0308". They name a kind of mistake, and not its subject.
+func isCompilerCode(word string) bool {
+	number := strings.TrimLeftFunc(word, unicode.IsUpper)
+	return len(word) <= 6 && len(number) == 4 && isSmallNumber(number)
 }
 
 // unlistedWeight is what a token counts for if it is in neither list.

@@ -2,7 +2,6 @@ package remind
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"holdfast/core/lessons"
@@ -19,12 +18,13 @@ type index struct {
 
 // A document is one entry of the lessons file.
 type document struct {
-	entry  lessons.Lesson
-	length int            // in words
-	terms  []terms.Term   // its words, then its pairs of neighbouring words, then its names
-	title  []terms.Term   // the words and names of its heading, or else of its start
-	above  []terms.Term   // the words of the headings and list items that hold it
-	code   [][]terms.Term // the words and pairs of each code span
+	entry   lessons.Lesson
+	length  int            // in words
+	terms   []terms.Term   // its words, then its pairs of neighbouring words, then its names
+	title   []terms.Term   // the words and names of its heading, or else of its start
+	opening []terms.Term   // the first words after its heading
+	above   []terms.Term   // the words of the headings and list items that hold it
+	code    [][]terms.Term // the words and pairs of each code span
 }
 
 // newIndex leaves the lines in given out of the larger lessons that hold them.
@@ -50,7 +50,12 @@ func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) docu
 	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
 	doc.terms = appendNames(doc.terms, wording.Text)
 	title := cmp.Or(wording.Title, lead(wording.Text))
-	doc.title = appendNames(ix.tokenizer.Append(nil, title), title)
+	titleTerms, titleLength := ix.wordsAndPairs(title)
+	doc.title = appendNames(titleTerms[:titleLength], title)
+	if wording.Title != "" {
+		body := doc.terms[min(titleLength, doc.length):doc.length]
+		doc.opening = body[:min(len(body), openingWords)]
+	}
 	for _, holder := range wording.Above {
 		doc.above = ix.tokenizer.Append(doc.above, holder)
 	}
@@ -103,8 +108,21 @@ func (ix *index) wordsAndPairs(s string) (list []terms.Term, wordCount int) {
 
 // tokens returns the tokens of s that carry meaning. The result is valid until the tokenizer's next call.
 func (ix *index) tokens(s string) []terms.Token {
-	isFiller := func(token terms.Token) bool { return token.Kind == terms.Stop || token.Kind == terms.Character }
-	return slices.DeleteFunc(ix.tokenizer.Tokens(s), isFiller)
+	tokens := ix.tokenizer.Tokens(s)
+	kept := tokens[:0]
+	for _, token := range tokens {
+		// A well-known identifier, such as "TypeError", is one common word. With its parts it would count as three.
+		if token.Kind == terms.Identifier && ix.listed[token.Term] > 0 {
+			for len(kept) > 0 && kept[len(kept)-1].Start >= token.Start {
+				kept = kept[:len(kept)-1]
+			}
+			token.Kind = terms.Word
+		}
+		if token.Kind != terms.Stop && token.Kind != terms.Character {
+			kept = append(kept, token)
+		}
+	}
+	return kept
 }
 
 // pairTerm is the term for two words in that order.

@@ -14,7 +14,7 @@ import (
 	"holdfast/core/text"
 )
 
-// A name is a flag, a file, a folder or a pattern for files, with forward slashes.
+// A name is a flag, a package, a file, a folder or a pattern for files, with forward slashes.
 // Names are compared exactly, because their words are often common ones, as in "src/config.ts".
 type name string
 
@@ -41,6 +41,8 @@ func nameEnd(s string, start int) (end int, hasMark bool) {
 		case text.IsWordByte(c):
 		case strings.IndexByte(`_-./\*@`, c) >= 0:
 			hasMark = true
+		case c == '[' && end > start && s[end-1] == '/', c == ']' && strings.HasPrefix(s[end:], "]/"):
+			// Web frameworks have folders such as "app/[id]/".
 		case c >= utf8.RuneSelf && end > start && s[end-1] == '/':
 			// Japanese has no space after a path, so its letters are part of one only if the path goes on.
 			rest := strings.TrimLeftFunc(s[end:], isNonASCIILetter)
@@ -74,7 +76,10 @@ func newName(span string) name {
 	return name(strings.TrimLeft(strings.TrimPrefix(span, "./"), "/"))
 }
 
-func (n name) isFlag() bool { return len(n) > 2 && strings.HasPrefix(string(n), "--") }
+// isDashed is true for a long flag such as "--force", and for a package or a tool such as "left-pad".
+func (n name) isDashed() bool {
+	return strings.LastIndexByte(string(n), '-') > 0 && !strings.ContainsAny(string(n), "./")
+}
 
 // isFile wants an extension that starts with a small letter, so "v1.2" and "Shop.Billing" are not files.
 func (n name) isFile() bool {
@@ -88,7 +93,7 @@ func (n name) isFile() bool {
 func (n name) lessonKey() string {
 	folder, base := path.Split(string(n))
 	switch {
-	case n.isFlag():
+	case n.isDashed():
 		return string(n)
 	case folder != "" && (base == "" || base[0] == '*'): // These are "web/gen/" and "web/gen/*.ts".
 		return lastTwo(strings.TrimRight(folder, "/*")) + "/"
@@ -100,7 +105,7 @@ func (n name) lessonKey() string {
 
 // textKeys returns each lessonKey that the name in a text matches.
 func (n name) textKeys() []string {
-	if n.isFlag() {
+	if n.isDashed() {
 		return []string{string(n)}
 	}
 	var keys []string
@@ -111,14 +116,10 @@ func (n name) textKeys() []string {
 		}
 	}
 	if n.isFile() {
-		keys = append(keys, n.fileKeys()...)
-		keys = append(keys, "*"+path.Ext(string(n)))
+		keys = append(keys, path.Base(string(n)), lastTwo(string(n)), "*"+path.Ext(string(n)))
 	}
 	return keys
 }
-
-// fileKeys returns the keys that name this very file, and not a folder or a pattern that holds it.
-func (n name) fileKeys() []string { return []string{path.Base(string(n)), lastTwo(string(n))} }
 
 func lastTwo(file string) string {
 	last := max(0, strings.LastIndexByte(file, '/'))

@@ -2,6 +2,7 @@ package remind
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,10 +29,15 @@ type query struct {
 	ids   map[terms.Term]int
 	// postings holds, for each document, the ids that it has, with repeats.
 	postings [][]int
-	// file holds the ids of the file's names, if the whole text is the path of one file.
-	file []int
-	// isUsualFile is set if that file has a name that most projects have, such as README.md.
-	isUsualFile bool
+	// file holds the names of a file, if the whole text is its path.
+	file []fileKey
+}
+
+// A fileKey is one way for a lesson to name a file.
+type fileKey struct {
+	term terms.Term
+	// isUsual marks a name that many files have. Lessons mention those in passing, so it counts only in a title.
+	isUsual bool
 }
 
 // noID stands for no term. It is a valid index, at which no document has anything.
@@ -134,15 +140,15 @@ func (q *query) addNames(s string) {
 
 func (q *query) addFile(s string) {
 	file := newName(s)
-	if len(q.words) == 0 || !file.isFile() || strings.ContainsAny(s, groupBreaks) {
+	if len(q.words) == 0 || !file.isFile() || strings.ContainsFunc(s, unicode.IsSpace) {
 		return
 	}
-	for _, key := range file.fileKeys() {
-		q.file = append(q.file, q.idFor(nameTerm(key)))
+	key := func(ending string, usualWeight float64) fileKey {
+		setsApart := func(w word) bool { return w.Start >= len(s)-len(ending) && w.weight > usualWeight }
+		return fileKey{nameTerm(ending), !slices.ContainsFunc(q.words, setsApart)}
 	}
-	base := strings.LastIndexAny(s, `/\`) + 1
-	setsApart := func(w word) bool { return w.Start >= base && w.weight > everydayWeight }
-	q.isUsualFile = !slices.ContainsFunc(q.words, setsApart)
+	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
+	q.file = []fileKey{key(path.Base(string(file)), commonWeight), key(lastTwo(string(file)), everydayWeight)}
 }
 
 // weigh lowers the weight of all that several lessons have, since it does not tell them apart.
@@ -156,8 +162,8 @@ func (q *query) weigh(s string, bm25 terms.BM25) {
 		weight := w.weight * rarity(w.id)
 		share := 1.0
 		w.isInPath = i > 0 && q.words[i-1].isInPath && q.words[i-1].group == w.group
-		if w.Kind != terms.Pair && isInFolder(s[w.End:]) {
-			share = folderWeight
+		if w.Kind != terms.Pair && isInPlace(s, w.Token) {
+			share = placeWeight
 			w.isInPath = true
 		}
 		w.weight = share * weight
@@ -191,10 +197,21 @@ func (q *query) documentFrequencies() []int {
 	return counts
 }
 
-// isInFolder reports whether the word before rest is in a path, and not in its last part.
-func isInFolder(rest string) bool {
-	const longestPart = 255
-	rest = rest[:min(len(rest), longestPart)]
-	end := strings.IndexAny(rest, groupBreaks+`/\`)
-	return end >= 0 && (rest[end] == '/' || rest[end] == '\\')
+// isInPlace reports whether a token of s is in the name of a folder, or of a file with a line, as in "cart.go:41".
+func isInPlace(s string, token terms.Token) bool {
+	const longestPart, partBreaks = 255, groupBreaks + `/\:`
+	isSlash := func(at int) bool { return at >= 0 && at < len(s) && (s[at] == '/' || s[at] == '\\') }
+	first := max(0, token.Start-longestPart)
+	start := first + strings.LastIndexAny(s[first:token.Start], partBreaks) + 1
+	end := min(len(s), token.End+longestPart)
+	if length := strings.IndexAny(s[token.End:end], partBreaks); length >= 0 {
+		end = token.End + length
+	}
+	switch {
+	case isSlash(end):
+		return true
+	case newName(s[start:end]).isFile():
+		return end+1 < len(s) && (s[end] == ':' || s[end] == '(') && unicode.IsDigit(rune(s[end+1]))
+	}
+	return isSlash(start - 1)
 }

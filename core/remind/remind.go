@@ -4,7 +4,7 @@
 // Start with Find, which matches a text against a lessons file, and Build, which prints the matches that the model
 // does not have yet. CuesAt tells the user what would bring a given lesson. Behind Find:
 //
-//   - index.go and query.go turn the lessons and the text into terms. names.go adds paths and flags to those.
+//   - index.go and query.go turn the lessons and the text into terms. names.go adds paths, flags and packages to those.
 //   - score.go compares them, with the weights in weights.go and the lists of common words in common.go.
 //   - explain.go says what matched.
 package remind
@@ -94,7 +94,8 @@ func (m Match) whole() string { return "\n\n" + m.quote + m.reason() }
 
 // excerpt prints the start of the lesson, and where to read the rest, in at most room units.
 func (m Match) excerpt(room int) string {
-	ending := fmt.Sprintf("\nThis is only the start. Read %s before you rely on it.", m.Range) + m.reason()
+	const notice = "\nThis is only the start. Read %s of the lessons file before you rely on it."
+	ending := fmt.Sprintf(notice, m.Range) + m.reason()
 	start := text.Clip("\n\n"+m.quote, room-text.Units(ending))
 	// Half a sentence can say the opposite of the whole one.
 	end := 0

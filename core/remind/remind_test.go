@@ -86,9 +86,14 @@ func TestTheLabelledMoments(t *testing.T) {
 }
 
 func TestWhatALessonNamesBringsItInALargeFileToo(t *testing.T) {
+	const late = "The importer's fields are listed in two places, and whoever changes the one must also change "
 	cases := []struct{ lesson, comes, silent string }{
 		{"`src/config.ts` is loaded twice.", "web/src/config.ts", "admin/config.ts"},
 		{"`src/config.ts` is loaded twice.", `web\src\config.ts`, "src/config.go"},
+		{late + "`app/orders/[id]/page.tsx`.", "src/app/orders/[id]/page.tsx", "src/app/blog/[slug]/page.tsx"},
+		{late + "`locales/default.json`.", "web/locales/default.json", "config/default.json"},
+		{late + "`wishlist.ts`.", "app/(shop)/wishlist.ts", "app/(shop)/basket.ts"},
+		{"`left-pad` is vendored.", "npm install left-pad", "move it to the left"},
 		{"Keep the keys of package.json sorted.", "web/package.json", "package.go"},
 		{"`main.go` must stay thin.", "cmd/shop/main.go", "git checkout main"},
 		{"Run `scripts/gen.sh` once the importer's fields have changed, and only then start the worker, " +
@@ -120,6 +125,32 @@ func TestWhatALessonNamesBringsItInALargeFileToo(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWhatAnyProjectHasBringsNothing(t *testing.T) {
+	cases := []struct{ lesson, silent string }{
+		{"- `useEffect` runs before the map has mounted.", "tsc\nerror: 'useEffect' is declared but never read"},
+		{"### The badge rejects a tooltip with `TS2322`", "tsc\nerror TS2322: Type 'null' is not assignable"},
+		{"### A coupon must not lower the postage", "go vet\ninternal/coupon.go:51:2: declared and not used: total"},
+		{"### `Shop.Invoicing` rounds half up", "ls src/Shop.Invoicing"},
+		{"### 发票的金额要用整数", "把发票的按钮挪到右边"},
+		{"- The importer's fields are listed in two places, and whoever changes the one must also change `page.tsx`.",
+			"src/app/login/page.tsx"},
+	}
+	for _, c := range cases {
+		if got := reminder(parse(t, "## Traps\n"+c.lesson+"\n"), c.silent); got != "" {
+			t.Errorf("%q brought:\n%s", c.silent, got)
+		}
+	}
+}
+
+func TestTheSymptomUnderAHeadingCountsMoreThanLaterWords(t *testing.T) {
+	const symptom = "The basket flickers.\n"
+	story := strings.Repeat("Somebody spent a long evening on tracing it through three layers. ", 8)
+	const prompt = "Why does the basket flicker?"
+	const heading = "## Merge each event into the state that is already there\n"
+	expect(t, reminder(parse(t, heading+symptom+story), prompt), "Merge each event")
+	expect(t, reminder(parse(t, heading+story+"A flicker, in a very full basket."), prompt), "!Reminder")
 }
 
 func TestSeveralLessonsCanNameTheSameThing(t *testing.T) {

@@ -88,6 +88,7 @@ func (sc *scorer) load(document int) {
 	}
 	sc.addBonus(quoted, codeBonus)
 	sc.addBonus(sc.idsOf(doc.title), titleBonus)
+	sc.addBonus(sc.idsOf(doc.opening), openingBonus)
 	sc.addBonus(sc.idsOf(doc.above), aboveBonus)
 }
 
@@ -103,14 +104,15 @@ func distinct(ids []int) []int {
 	return slices.Compact(ids)
 }
 
-// namesTheFile reports whether the query is a file's path, and the document names that file. Such a lesson always
-// matches. Lessons mention files such as README.md in passing, so those count only in the title.
+// namesTheFile reports whether the query is a file's path, and the loaded document names that file. Such a lesson
+// always matches.
 func (sc *scorer) namesTheFile(document int) bool {
-	ids := sc.postings[document]
-	if sc.isUsualFile {
-		ids = sc.idsOf(sc.index.documents[document].title)
-	}
-	return slices.ContainsFunc(sc.file, func(id int) bool { return slices.Contains(ids, id) })
+	return slices.ContainsFunc(sc.file, func(key fileKey) bool {
+		if key.isUsual {
+			return slices.Contains(sc.index.documents[document].title, key.term)
+		}
+		return sc.strength[sc.ids[key.term]] > 0
+	})
 }
 
 // bestPassage returns the part of the query that matches the document best, and its score.
@@ -156,10 +158,10 @@ func (sc *scorer) continuesRun(w word) bool {
 	return sc.strength[w.pairID] > 0
 }
 
-// score is the evidence in a passage, relative to how much the passage says.
+// score is the evidence in a passage.
 func (sc *scorer) score(words []word) float64 {
 	sc.passage++
-	var found, size groupedSum
+	var found groupedSum
 	named := 0.0
 	for i := range words {
 		w := &words[i]
@@ -169,7 +171,6 @@ func (sc *scorer) score(words []word) float64 {
 			if !sc.isQuoted[w.id] || w.isInPath {
 				weight *= 1 - w.predictability
 			}
-			size.add(w.group, weight)
 			found.add(w.group, weight*sc.strength[w.id])
 		}
 		if i > 0 && sc.strength[w.pairID] > 0 && sc.countOnce(w.pairID) {
@@ -180,11 +181,7 @@ func (sc *scorer) score(words []word) float64 {
 		}
 	}
 	// Words can match by accident in a large file, but an exact name cannot.
-	total := (found.total()-loneGroupDiscount*found.largestGroup())/sc.filePenalty + named
-	if total == 0 {
-		return 0
-	}
-	return total / math.Pow(size.total()+sizeBase, sizePower)
+	return (found.total()-loneGroupDiscount*found.largestGroup())/sc.filePenalty + named
 }
 
 func (sc *scorer) countOnce(id int) bool {

@@ -4,12 +4,12 @@ package remind
 // They were fitted to model-labelled prompts and tool calls; docs/reminders.md has the method and the results.
 const (
 	// A word counts for less if it is a common one, such as "server", or an everyday one, such as "file".
-	commonWeight   = 0.55
+	commonWeight   = 0.5
 	everydayWeight = 0.35
 	// A word of Chinese or Japanese gives several pairs of characters, and an identifier also gives its parts.
-	overlapWeight = 0.65
-	// The folders of a path are shared with many other files.
-	folderWeight = 0.5
+	overlapWeight = 0.75
+	// The folders of a path are shared with many other files. The file that an error points at says as little.
+	placeWeight = 0.5
 	// The parts of one path or identifier are not independent evidence. Only the best one counts in full.
 	extraPartWeight = 0.65
 	// One shared word or path is often an accident, so the strongest one loses this share.
@@ -17,25 +17,24 @@ const (
 
 	// A word counts for more if the lesson has it in its title, or in a code span that the text repeats.
 	titleBonus = 0.95
-	codeBonus  = 0.8
+	codeBonus  = 1.0
+	// The words after a heading usually give the symptom, which is what a prompt or an error has too.
+	openingBonus = 0.35
 	// A word of a heading above the lesson counts a little, even if the lesson does not repeat it.
 	aboveBonus = 0.2
 	// Two words count for more if they follow each other in the lesson too.
-	orderBonus = 0.8
-	// The lesson names the same file, folder or flag.
+	orderBonus = 0.7
+	// The lesson names the same file, folder, flag or package.
 	nameBonus = 0.5
 
 	// Lessons are short, so repeats and length mean less than in a search. BM25's weight is raised to this power.
 	bm25Power = 0.25
-	// Evidence is divided by the weight of all the words that were compared, plus sizeBase, to this power.
-	sizePower = 0.15
-	sizeBase  = 2.0
 	// A longer text has more chances to match by accident, and so has a file with more lessons.
 	longTextPenalty  = 0.65
 	manyLessonsPower = 0.1
 
 	// A lesson matches if it reaches minScore and is not far behind the best lesson.
-	minScore       = 1.25
+	minScore       = 1.55
 	minShareOfBest = 0.7
 )
 
@@ -50,4 +49,6 @@ const (
 	minRun = 3
 	// leadBytes is how much of its start stands for the title of a lesson that has no heading.
 	leadBytes = 90
+	// openingWords is how many words after a heading get openingBonus.
+	openingWords = 30
 )

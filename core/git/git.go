@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -45,8 +46,12 @@ func Ask(ctx context.Context, dir string) (Status, error) {
 func output(ctx context.Context, dir string, args ...string) string {
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir = dir
+	// The repository is the one that dir is in, even if the shell points git at another, such as the user's dotfiles.
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_DIR=") || strings.HasPrefix(variable, "GIT_WORK_TREE=")
+	})
 	// In a partial clone, git would fetch the objects that it lacks. Older versions know only the second variable.
-	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
 	command.WaitDelay = 100 * time.Millisecond
 	printed, _ := command.Output()
 	return string(printed)

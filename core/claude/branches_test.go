@@ -115,3 +115,11 @@ func TestWhatStandsIsWhatTheModelHas(t *testing.T) {
 		}
 	})
 }
+
+func TestARewoundRequestIsNoTitle(t *testing.T) {
+	got := read(t, child("", "a", "hello"), reply("a", "b"), child("b", "c", "drop the old indexes"), reply("c", "d"),
+		child("b", "e", "list the old indexes"), reply("e", "f"), child("f", "g", "sort them by size"))
+	if got.Title() != "list the old indexes" {
+		t.Errorf("got %q", got.Title())
+	}
+}

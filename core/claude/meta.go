@@ -82,6 +82,30 @@ func (d *decoder) offerTitle(e *transcript.Event) {
 	}
 }
 
+// replaceRewoundTitle names a session after the prompt that was sent instead, if the one that named it was rewound.
+func replaceRewoundTitle(t *transcript.Transcript) {
+	if t.TitleRank() != transcript.TitleFromRequest {
+		return
+	}
+	wasRewound := false
+	for i := range t.Events {
+		e := &t.Events[i]
+		switch {
+		case e.Kind == transcript.Plan:
+			return
+		case e.Kind != transcript.Prompt || e.Sidechain || !isRequest(e.Via):
+		case wasRewound && !e.Abandoned: // Of two requests the first would win, so this one takes the next rank.
+			t.OfferTitle(e.Text, transcript.TitleFromSummary)
+			return
+		case rankUnlessSmallTalk(e.Text, transcript.TitleFromRequest) == transcript.TitleFromSmallTalk:
+		case !e.Abandoned:
+			return
+		default:
+			wasRewound = true
+		}
+	}
+}
+
 // isRequest leaves out answers and refusals, which mean nothing without what came before them.
 func isRequest(via transcript.Via) bool {
 	return via == transcript.Typed || via == transcript.MidTurn || via == transcript.Command

@@ -159,6 +159,7 @@ func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 	if !r.unmasked {
 		maskSecrets(t, a.secrets)
 	}
+	replaceRewoundTitle(t) // This comes last, so that it takes the masked text.
 	return t
 }
 

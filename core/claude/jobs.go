@@ -12,7 +12,7 @@ import (
 
 var (
 	taskID         = text.Pattern(`<task-id>([^<]+)</task-id>`)
-	exitCodeAtEnd  = text.Pattern(`exit code (\d+)\)?$`)
+	exitCodeAtEnd  = text.Pattern(`exit code ([1-9]\d*)\)?$`)
 	monitorStopped = text.Pattern(`^\[Monitor (timed out|expired|stopped)`)
 )
 
@@ -32,7 +32,9 @@ func jobEnds(notices string) (ends []transcript.Event) {
 			continue
 		}
 		report := inTag(fields, "summary")
-		if code := exitCodeAtEnd().FindStringSubmatch(report); code != nil && result.Status == transcript.Failed {
+		// The summary quotes the job's description, but it ends with Claude Code's own words.
+		if code := exitCodeAtEnd().FindStringSubmatch(report); code != nil && result.Status != transcript.NotRun {
+			result.Status = transcript.Failed
 			setExitCode(&result, code[1])
 		}
 		if end := strings.LastIndex(body, "</result>"); end >= 0 {

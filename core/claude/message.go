@@ -43,6 +43,13 @@ func aside(role role, text string) part {
 	return part{role, transcript.Event{Kind: transcript.Aside, Text: text}}
 }
 
+// shellCommand is a command that the user typed after "!".
+func shellCommand(role role, command string) part {
+	p := aside(role, "! "+command)
+	p.Call = &transcript.Call{Action: transcript.Shell, Target: command}
+	return p
+}
+
 func hidden(text string) part { return part{hiddenMessage, transcript.Event{Text: text}} }
 
 func (p *part) isTyped() bool { return p.Kind == transcript.Prompt && p.Via == transcript.Typed }
@@ -166,9 +173,9 @@ func classify(said string, from sender) []part {
 	case from.isAutomated():
 		return []part{automated(from, "", said)}
 	case from == fromShell:
-		return []part{aside(plainEvent, "! "+said)}
+		return []part{shellCommand(plainEvent, said)}
 	case strings.HasPrefix(said, "<bash-input>"):
-		return []part{aside(turnEvent, "! "+inTag(said, "bash-input"))}
+		return []part{shellCommand(turnEvent, inTag(said, "bash-input"))}
 	case isCommand(said):
 		name := "/" + strings.TrimPrefix(inTag(said, "command-name"), "/")
 		return []part{command(name, inTag(said, "command-args"))}

@@ -44,7 +44,10 @@ var (
 		{"result: FAILED", anywhere}, {"BUILD FAIL", anywhere}, {"TEST FAIL", anywhere}, {"Build FAILED", lineStart},
 		{"Failed!", lineStart}, {"...Failed", anywhere}, {"ERROR task failed", anywhere},
 		{" fail", afterCount}, {" error", afterCount}, {" issue", afterCount}, {" offense", afterCount},
-		{" problem", afterCount}, {"error: ", lineStart}, {": command not found", anywhere},
+		{" problem", afterCount}, {" tests failed", afterCount}, {" Error(s)", afterCount},
+		{"# fail ", lineStart}, {"ℹ fail ", lineStart}, {"Failed to compile", lineStart}, {"]: *** ", anywhere},
+		{"error during build", lineStart}, {"error Command failed", lineStart}, {"!!! KeyboardInterrupt", anywhere},
+		{"error: ", lineStart}, {": command not found", anywhere},
 	}
 	successSigns = []sign{
 		{"ok ", lineStart}, {"ok\n", lineStart}, {"PASS", lineStart}, {"OK\n", lineStart}, {"OK (", lineStart},
@@ -188,11 +191,13 @@ func findSigns(output string) (failure string, success bool) {
 	return strings.TrimSpace(failure), success
 }
 
-// isHarmless reports a line that has the words of a failure but is none: the name of a test that passed, or the
-// "3 problems (0 errors, 3 warnings)" of a linter that only warns.
+// isHarmless reports a line that has the words of a failure but is none: the name of a test that passed, the
+// "3 problems (0 errors, 3 warnings)" of a linter that only warns, or the "# fail 0" of Node's test runner.
 func isHarmless(line string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(line))
-	return strings.ContainsRune("✓✔√", first) || strings.Contains(line, "(0 errors")
+	line = strings.TrimSpace(line)
+	first, _ := utf8.DecodeRuneInString(line)
+	countsNone := strings.Contains(line, "(0 errors") || strings.HasSuffix(line, " fail 0")
+	return countsNone || strings.ContainsRune("✓✔√", first)
 }
 
 // holds reports whether words that start at line[at] stand in this position.

@@ -101,7 +101,8 @@ func (c command) stashesAndRestores() bool {
 	return false
 }
 
-// changesCode reports whether an edit can alter the result of a check. Removing a folder or a log is cleaning up.
+// changesCode reports whether an edit can alter the result of a check. Removing a log is cleaning up,
+// and readEdits decides about a folder.
 func (e *Edit) changesCode(where *folders) bool {
 	if !e.removed {
 		return !wordList(".gitignore .gitattributes").has(path.Base(e.Path))

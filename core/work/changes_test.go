@@ -23,28 +23,47 @@ func TestShellCommandsThatChangeFiles(t *testing.T) {
 		"grep -rl old . | xargs sed -i s/old/new/":         unnamed,
 		`find . -name '*.go' -exec sed -i s/a/b/ {} +`:     unnamed,
 		"python3 - <<'EOF'\nopen('a', 'w').write('')\nEOF": unnamed,
-		"gofmt -w .":                        unnamed,
-		"npm run format":                    unnamed,
-		"go mod tidy":                       unnamed,
-		"npm install left-pad":              unnamed,
-		"bash -c 'sed -i s/a/b/ a.go'":      unnamed,
-		"sd a b a.go":                       unnamed,
-		"git pull":                          unnamed,
-		"git apply /tmp/x.diff":             unnamed,
-		"git stash":                         unnamed,
-		"rm pay/a.go":                       unnamed,
-		"sed -n 1,9p a.go":                  "",
-		"gofmt -l .":                        "",
-		"cargo fmt --check":                 "",
-		"git checkout -b next":              "",
-		"git stash list":                    "",
-		"rm -rf dist run.log":               "",
-		"cat a.go > /tmp/copy.go":           "",
-		"echo x > /dev/null":                "",
-		"./shop 2>&1 | tee output.txt":      "",
-		"cd /tmp/x && sed -i s/a/b/ a.go":   "",
-		"python3 -c 'print(open(\"a\"))'":   "",
-		"D=$(mktemp -d); echo x > $D/a.txt": "",
+		"gofmt -w .":                          unnamed,
+		"npm run format":                      unnamed,
+		"go mod tidy":                         unnamed,
+		"npm install left-pad":                unnamed,
+		"bash -c 'sed -i s/a/b/ a.go'":        unnamed,
+		"sd a b a.go":                         unnamed,
+		"git pull":                            unnamed,
+		"git apply /tmp/x.diff":               unnamed,
+		"git stash":                           unnamed,
+		"rm pay/a.go":                         unnamed,
+		"git show main:pay/a.go > pay/a.go":   unnamed,
+		"git rm -r legacy":                    unnamed,
+		"rm -rf pay/legacy":                   unnamed,
+		"rm -rf .next pay/__pycache__ /tmp/x": "",
+		"git clean -fd":                       unnamed,
+		"gh pr checkout 12":                   unnamed,
+		"uv add httpx":                        unnamed,
+		"rsync -a /tmp/new/ pay/":             unnamed,
+		"touch pay/__init__.py":               unnamed,
+		"tar -xzf /tmp/lib.tgz":               unnamed,
+		"unzip /tmp/lib.zip -d vendor":        unnamed,
+		"curl -s example.test/a -o api.json":  unnamed,
+		"rsync -a pay/ web1:/srv/pay":         "",
+		"tar -xzf lib.tgz -C /tmp/x":          "",
+		"tar -czf /tmp/lib.tgz pay":           "",
+		"unzip -l lib.zip":                    "",
+		"curl -o /dev/null example.test":      "",
+		"./shop > server.log":                 "",
+		"git diff > /tmp/all.diff":            "",
+		"sed -n 1,9p a.go":                    "",
+		"gofmt -l .":                          "",
+		"cargo fmt --check":                   "",
+		"git checkout -b next":                "",
+		"git stash list":                      "",
+		"rm -rf dist run.log":                 "",
+		"cat a.go > /tmp/copy.go":             "",
+		"echo x > /dev/null":                  "",
+		"./shop 2>&1 | tee output.txt":        "",
+		"cd /tmp/x && sed -i s/a/b/ a.go":     "",
+		"python3 -c 'print(open(\"a\"))'":     "",
+		"D=$(mktemp -d); echo x > $D/a.txt":   "",
 	} {
 		s := newSession()
 		s.run("go test ./...", "ok")
@@ -55,6 +74,21 @@ func TestShellCommandsThatChangeFiles(t *testing.T) {
 			want = pass
 		}
 		if got := s.facts(t); !strings.HasPrefix(got, want) || !strings.HasSuffix(got, pass) {
+			t.Errorf("%q: got\n%s", command, got)
+		}
+	}
+}
+
+func TestTheUsersOwnCommandsCanChangeFiles(t *testing.T) {
+	for command, want := range map[string]string{
+		"git pull": "May have changed files since the last passing check: `git pull`\nPassed before later edits: `mypy`",
+		"git push": "Passed: `mypy`",
+		"pytest":   "Passed: `mypy`",
+	} {
+		s := newSession()
+		s.run("mypy", "")
+		s.user("<bash-input>" + command + "</bash-input>")
+		if got := s.facts(t); got != want {
 			t.Errorf("%q: got\n%s", command, got)
 		}
 	}
@@ -143,6 +177,8 @@ func TestCommits(t *testing.T) {
 			s.run("cd /tmp/x && git commit -m a", "[main 1111aaa] a")
 			s.run("D=$(mktemp -d)\ngit -C \"$D\" commit -m b", "[main 2222bbb] b")
 			s.run("mkdir t && cd t && git init && git commit -m c", "[main (root-commit) 3333ccc] c")
+			s.run("cd `mktemp -d` && git commit -m f", "[main 6666fff] f")
+			s.run("cd ${TMPDIR:-/tmp}/try && git commit -m g", "[main 7777aaa] g")
 			s.run("git status; cat notes.txt", "[main 4444ddd] quoted")
 			s.dir = "/tmp/x"
 			s.run("git commit -m e", "[main 5555eee] e")

@@ -141,7 +141,13 @@ func outcomeOf(s *step, all []*step, result *transcript.Result) outcome {
 	mayBeAnothers := slices.ContainsFunc(all, func(other *step) bool {
 		return (other.role == action || other.role == throwaway) && (!other.setsExit || !exitedWell)
 	})
+	// In "lint; test > log", the only report of success is the other check's.
+	successMayBeAnothers := (s.redirected || s.optional) && slices.ContainsFunc(all, func(other *step) bool {
+		return other != s && other.role == check
+	})
 	switch {
+	case s.detached:
+		return unknown
 	case s.setsExit && exitedWell && !result.Killed:
 		return passed
 	case result.Verdict == transcript.ReportsFailure, result.Verdict == transcript.ReportsError && !mayBeAnothers:
@@ -150,7 +156,7 @@ func outcomeOf(s *step, all []*step, result *transcript.Result) outcome {
 		return unknown
 	case s.setsExit && every(all, isCheckOrHarmless):
 		return failed
-	case s.setsExit, s.hidesFails, !sawAllLines:
+	case s.setsExit, s.hidesFails, !sawAllLines, successMayBeAnothers:
 		return unknown
 	case result.Verdict == transcript.ReportsSuccess && exitedWell:
 		return passed

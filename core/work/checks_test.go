@@ -103,6 +103,20 @@ func TestTheResultOfACheck(t *testing.T) {
 		{"pytest; git status", 0, "\x1b[31m1 failed\x1b[0m, 4 passed", failing},
 		{"pytest || true", 0, "FAILED a.py::test_b", failing},
 		{"pytest 2>&1 | tail", 0, "sh: pytest: command not found", failing},
+		{"make test 2>&1 | tail", 0, "ok  \tshop\nmake[1]: *** [e2e] Error 2", failing},
+		{"yarn test | tail", 0, "PASS cart.test.js\nerror Command failed with exit code 1.", failing},
+		{"npm run build | tail", 0, "✓ Compiled successfully\nFailed to compile.", failing},
+		{"npm run build | tail", 0, "✓ built in 2s\nerror during build:", failing},
+		{"ctest | tail -4", 0, "75% tests passed, 2 tests failed out of 8", failing},
+		{"node --test | tail", 0, "ok 7 - rounds\n# pass 6\n# fail 10", failing},
+		{"dotnet build | tail -3", 0, "    0 Warning(s)\n    4 Error(s)", failing},
+		{"pytest | tail -3", 0, "!!!!! KeyboardInterrupt !!!!!\n9 passed", failing},
+		{"ctest | tail -4", 0, "100% tests passed, 0 tests failed out of 8", passed},
+		{"node --test | tail", 0, "ℹ pass 6\nℹ fail 0", passed},
+		{"pytest & mypy . & wait", 0, "9 passed\nFound 2 errors", failing},
+		{"pytest & mypy . & wait", 0, "9 passed\nSuccess", passed},
+		{"pytest > all.log; tail -1 all.log", 0, "9 passed", passed},
+		{"pytest > all.log & sleep 9; cat all.log", 0, "a.py PASSED\n9 passed", unknown},
 		{"npx eslint . | tail", 0, "✖ 3 problems (0 errors, 3 warnings)", passed},
 		{"npx vitest run | tail", 0, "✓ locks after 3 failed logins\nTests 4 passed", passed},
 		{"python manage.py test | tail", 0, "9 examples, 0 failures", passed},
@@ -140,6 +154,30 @@ func TestTheResultOfACheck(t *testing.T) {
 		}
 		if got, _, _ := strings.Cut(s.facts(t), ":"); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.command, s.facts(t), c.want)
+		}
+	}
+}
+
+func TestOneChecksSuccessIsNotAnothers(t *testing.T) {
+	for _, rest := range []string{"; npm test > all.log 2>&1 &", "; npm test > all.log; echo $?", " || npm test"} {
+		s := newSession()
+		s.run("mypy ."+rest, "Success: no issues found")
+		if got, want := s.facts(t), "Result not known: `npm test`\nPassed: `mypy .`"; got != want {
+			t.Errorf("%q: got\n%s", rest, got)
+		}
+	}
+}
+
+func TestAJobThatCompletedWithAnExitCodeFailed(t *testing.T) {
+	for summary, want := range map[string]string{
+		`Background command "Specs" completed (exit code 3)`:           "Still failing: `rspec` exited with 3",
+		`Background command "Why exit code 3" completed (exit code 0)`: "Passed: `rspec`",
+	} {
+		s := newSession()
+		s.start("b4", "rspec")
+		s.notice("<task-id>b4</task-id><status>completed</status><summary>" + summary + "</summary>")
+		if got := s.facts(t); got != want {
+			t.Errorf("%s: got %q", summary, got)
 		}
 	}
 }

@@ -41,6 +41,12 @@ func recentCommands(t *transcript.Transcript, home string) []command {
 		if isShell && e.Result != nil && e.Result.Status != transcript.NotRun {
 			commands = append(commands, command{e, p.parse(e.Call.Target, resolve(launch, e.Call.Dir)), turns})
 		}
+		if e.Kind == transcript.Aside && e.Call != nil {
+			// The user typed this command after "!". It may have changed files, but there is no result to go by.
+			typed := *e
+			typed.Result = &transcript.Result{Status: transcript.NotRun}
+			commands = append(commands, command{&typed, p.parse(e.Call.Target, launch), turns})
+		}
 	}
 	return commands
 }
@@ -48,11 +54,13 @@ func recentCommands(t *transcript.Transcript, home string) []command {
 // A context is what surrounds a step on its command line.
 type context struct {
 	setsExit bool // The command line exits with 0 only if the step ran and passed.
-	optional bool // The step may have been skipped, or left running.
+	optional bool // The step may have been skipped.
+	detached bool // The step was left running with "&", so the output may not have its end.
 	piped    bool // Another step feeds its input.
 
 	// These fields say what happened to the step's output on the way to the transcript.
 	filtered   bool // Some lines may be missing, so no output is no evidence.
+	redirected bool // It went to a file, which a later step may or may not have printed.
 	hidesFails bool // A search kept only lines of another kind than failures.
 	firstLines int  // Only this many lines from the start were kept, if it is not 0.
 }
@@ -110,10 +118,11 @@ func (p *parser) list(statements []*syntax.Stmt, outer context) {
 }
 
 func (p *parser) statement(statement *syntax.Stmt, c context) {
-	c.optional = c.optional || statement.Background
+	c.detached = c.detached || statement.Background
 	c.setsExit = c.setsExit && !statement.Negated && !statement.Background
 	outputs := p.outputFiles(statement)
-	c.filtered = c.filtered || outputs != nil
+	c.redirected = c.redirected || outputs != nil
+	c.filtered = c.filtered || c.redirected
 
 	switch node := statement.Cmd.(type) {
 	case nil, *syntax.FuncDecl:
@@ -221,6 +230,10 @@ func (p *parser) call(call *syntax.CallExpr, outputs []string, c context) {
 			p.changeDir(words[len(words)-1])
 		}
 		return
+	case "wait":
+		for _, earlier := range p.steps {
+			earlier.detached = false
+		}
 	case "set":
 		p.pipefail = p.pipefail || slices.Contains(words, "pipefail")
 		p.errexit = p.errexit || hasShortFlag(words, 'e')
@@ -276,11 +289,12 @@ func (p *parser) part(part syntax.WordPart) string {
 	case *syntax.DblQuoted:
 		return p.join(part.Parts)
 	case *syntax.ParamExp:
-		if value, known := p.variables[strings.Trim(p.source(part), "${}")]; known {
+		name, _, _ := strings.Cut(strings.Trim(p.source(part), "${}"), ":-") // A known variable needs no default.
+		if value, known := p.variables[name]; known {
 			return value
 		}
 	case *syntax.CmdSubst:
-		if strings.HasPrefix(p.source(part), "$(mktemp") {
+		if strings.HasPrefix(strings.TrimLeft(p.source(part), "$(` "), "mktemp") {
 			return "/tmp/mktemp"
 		}
 	}

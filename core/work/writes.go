@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,14 +17,18 @@ const (
 	readOnlyFlags wordList = "--check --diff --dry-run --verify-no-changes"
 	fixFlags      wordList = "--fix --write --autocorrect --in-place"
 	// gitEdits are the subcommands of git that change files in the working tree.
-	gitEdits wordList = "apply am merge rebase pull revert cherry-pick restore checkout switch stash"
+	gitEdits wordList = "apply am merge rebase pull revert cherry-pick restore checkout switch stash clean"
 	// logEndings mark a file that holds a command's output, and is not part of the work.
 	logEndings wordList = ".log .out .tmp .bak .pid .prof"
 )
 
 // scriptWrites matches code that writes to a file, in the languages that are usual on a command line.
-var scriptWrites = text.Pattern(`write_(text|bytes)\(|writeFile|File\.write|` +
-	`open\([^)\n]*, *(mode=)?['"][wa]b?\+?['"]|\b(sed|perl) -\w*i`)
+var scriptWrites = text.Pattern(`write_(text|bytes)\(|writeFile|(File|Bun)\.write|` +
+	`open\([^\n]*, *(mode=)?['"][wa]b?\+?['"]|\b(sed|perl) -\w*i`)
+
+// disposable matches the usual names of folders that hold no source, so that removing one is only cleaning up.
+var disposable = text.Pattern(`(?i)(^|/)\.\w|cache|node_modules|` +
+	`(\b|_)(dist|build|target|out|bin|obj|te?mp|scratch|coverage|logs|venv)\b`)
 
 func (s *step) readEdits() {
 	program := s.program
@@ -31,6 +36,7 @@ func (s *step) readEdits() {
 	if s.isGit("mv rm") && !slices.Contains(args, "--cached") {
 		program = args[0]
 		args = args[1:]
+		s.mayEdit = program == "rm" // What git tracks is part of the work, even if it is a whole folder.
 	}
 	switch program {
 	case "sed", "gsed", "perl":
@@ -42,13 +48,32 @@ func (s *step) readEdits() {
 	case "find":
 		s.mayEdit = slices.Contains(args, "-exec") && slices.ContainsFunc(args, wordList("-i -pi -i.bak").has) &&
 			slices.ContainsFunc(args, wordList("sed perl").has)
-	case "tee":
+	case "tee", "sponge":
 		s.addWrites(operands(args))
+	case "rsync", "ln", "touch", "truncate":
+		if files := operands(args); files != nil && !strings.Contains(files[len(files)-1], ":") { // It is not remote.
+			s.addPossibleWrite(files[len(files)-1])
+		}
+	case "curl":
+		s.addPossibleWrite(valueOf(args, "-o --output"))
+	case "tar":
+		if strings.Contains(s.subcommand(), "x") && !strings.HasPrefix(s.subcommand(), "--exclude") {
+			s.addPossibleWrite(cmp.Or(valueOf(args, "-C --directory"), "."))
+		}
+	case "unzip":
+		if !slices.ContainsFunc(args, wordList("-l -p -t").has) {
+			s.addPossibleWrite(cmp.Or(valueOf(args, "-d"), "."))
+		}
+	case "gh":
+		s.mayEdit = s.subcommand() == "pr" && slices.Contains(args, "checkout")
 	case "cp", "mv":
 		s.readCopy(operands(args), program == "mv")
 	case "rm":
 		for _, file := range operands(args) {
 			s.removes = append(s.removes, resolve(s.dir, file))
+			if hasShortFlag(args, 'r') && !disposable().MatchString(file) {
+				s.addPossibleWrite(file)
+			}
 		}
 	case "patch":
 		s.mayEdit = true
@@ -77,7 +102,7 @@ func (s *step) readGitEdits() {
 		s.mayEdit = slices.Contains(s.args, "--hard")
 	case s.isGit(gitEdits):
 		// These make a branch where the work is, or only look.
-		s.mayEdit = !slices.ContainsFunc(s.args, wordList("-b -c --staged --check list show drop").has)
+		s.mayEdit = !slices.ContainsFunc(s.args, wordList("-b -c -n --dry-run --staged --check list show drop").has)
 	}
 }
 
@@ -93,7 +118,7 @@ func (s *step) changesDependencies() bool {
 	case "npm", "pnpm", "yarn", "bun":
 		return wordList("install i add remove uninstall update").has(words[0])
 	}
-	return s.program == "cargo" && wordList("add remove update").has(words[0])
+	return wordList("cargo uv poetry").has(s.program) && wordList("add remove update").has(words[0])
 }
 
 // isFormatter reports whether the step rewrites the project's code, as "cargo fmt" and "npm run lint:fix" do.
@@ -126,15 +151,29 @@ func (s *step) readCopy(files []string, moves bool) {
 		case path.Ext(target) != "":
 			s.addWrites([]string{target})
 		default: // The target may be a file or a folder.
-			s.addWrites([]string{target + "*"})
+			s.addPossibleWrite(target)
 		}
 	}
 }
 
-// addOutputs records the files that take the step's output. Only text that the model wrote out counts as an edit.
+// addOutputs records the files that take the step's output. Text that the model wrote out is surely an edit.
+// Another program's output may be generated code or only a report, and a check's output is always a report.
 func (s *step) addOutputs(files []string) {
 	if wordList("cat echo printf sed awk jq").has(s.program) {
 		s.addWrites(files)
+		return
+	}
+	for _, file := range files {
+		if s.role != check && path.Ext(file) != "" {
+			s.addPossibleWrite(file)
+		}
+	}
+}
+
+// addPossibleWrite records a file or a folder that may have changed. The wildcard keeps it from being listed by name.
+func (s *step) addPossibleWrite(target string) {
+	if target != "" && target != "-" && !logEndings.has(path.Ext(target)) {
+		s.writes = append(s.writes, resolve(s.dir, target)+"/*")
 	}
 }
 
@@ -144,6 +183,15 @@ func (s *step) addWrites(files []string) {
 			s.writes = append(s.writes, resolve(s.dir, file))
 		}
 	}
+}
+
+// valueOf returns the argument that follows one of the options, or "".
+func valueOf(args []string, options wordList) string {
+	at := slices.IndexFunc(args, options.has)
+	if at < 0 || at == len(args)-1 {
+		return ""
+	}
+	return args[at+1]
 }
 
 // operands returns the arguments that are not options.

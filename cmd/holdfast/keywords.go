@@ -55,6 +55,9 @@ func (a app) keywordEdit(name, short string, adds bool) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := text.CheckUTF8([]byte(args[0])); err != nil {
+				return err
+			}
 			word := text.CleanLine(args[0])
 			if word == "" {
 				return errors.New("the keyword is empty")

@@ -66,6 +66,7 @@ var (
 		return text.NewPhrases(words)
 	})
 
+	failedExit   = text.Pattern(`(?i)\bexit(?:[ _]?(?:code|status))?[ :=]+[1-9]\d*\W*$`)
 	compilerLine = text.Pattern(`^[\w./\\:-]+(?::\d+:\d+: |:\d+: error|\(\d+,\d+\): error)`)
 	errorWords   = []string{
 		"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such", "timed out",
@@ -92,6 +93,7 @@ func readOutput(result *transcript.Result, data []byte) string {
 	// These two signs end in a newline, which the last line lacks.
 	lastLine := strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:])
 	success = success || lastLine == "ok" || lastLine == "OK"
+	success = success && !isFailedExit(lastLine)
 	switch {
 	case strings.HasPrefix(failure, "error: "), strings.Contains(failure, ": command not found"):
 		result.Verdict = transcript.ReportsError
@@ -108,6 +110,12 @@ func readOutput(result *transcript.Result, data []byte) string {
 	result.Commit = lastCommit(output)
 	result.OutputLines = uint16(min(bytes.Count(data, newline)+1, 1<<16-1))
 	return output
+}
+
+// isFailedExit reports a line such as "exit: 1", with which `echo "exit: $?"` shows that the step before it failed.
+func isFailedExit(line string) bool {
+	const longest = 40
+	return len(line) <= longest && strings.ContainsAny(line, "xX") && failedExit().MatchString(line)
 }
 
 // isSilent reports whether a command printed nothing of its own.

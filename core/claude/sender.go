@@ -29,6 +29,9 @@ const (
 
 func (s sender) isAutomated() bool { return s == fromAgent || s == fromSchedule || s == fromProgram }
 
+// systemBanner opens the notice that Claude Code puts before the end of a job.
+const systemBanner = "[SYSTEM NOTIFICATION"
+
 var (
 	// schedulingTools let Claude write a prompt that a timer sends later.
 	schedulingTools = []string{"ScheduleWakeup", "CronCreate"}
@@ -46,7 +49,7 @@ var (
 	hostOpenings = []string{
 		"<local-command-", "<bash-stdout>", "<bash-stderr>",
 		"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
-		"Operation stopped by hook", "Unknown skill:", "Unknown slash command:", "[Image: ", "[SYSTEM NOTIFICATION",
+		"Operation stopped by hook", "Unknown skill:", "Unknown slash command:", "[Image: ", systemBanner,
 		"Base directory for this skill:",
 	}
 
@@ -138,7 +141,9 @@ func isHostText(said string, from sender) bool {
 		return false
 	}
 	opens := func(opening string) bool { return strings.HasPrefix(said, opening) }
-	return said == "Tool loaded." || slices.ContainsFunc(hostOpenings, opens) || hookBanner().MatchString(said)
+	isPlaceholder := strings.HasPrefix(said, "<<autonomous-loop") // A timer sends this in place of a prompt.
+	return isPlaceholder || said == "Tool loaded." ||
+		slices.ContainsFunc(hostOpenings, opens) || hookBanner().MatchString(said)
 }
 
 func isJSONObject(said string) bool {
@@ -219,6 +224,9 @@ func skipBanner(said string) string {
 		return said
 	}
 	banner := strings.TrimSpace(said[:at])
+	if strings.HasPrefix(banner, systemBanner) {
+		return said[at+1:]
+	}
 	if strings.Contains(banner, "\n\n") || requestWords().MatchString(banner) && !strings.HasPrefix(banner, "[") {
 		return said
 	}

@@ -51,6 +51,8 @@ func TestTheFormOfATextDecidesOnEveryPath(t *testing.T) {
 		`<channel source="ci">build 7 is red</channel>`:                          transcript.Program,
 		"<workspace_rules>\nrename the branch\n</workspace_rules>":               transcript.Program,
 		"[SYSTEM NOTIFICATION]\nIt is automatic.\n\n" + finished:                 transcript.Host,
+		"[SYSTEM NOTIFICATION]\n\nIt is automatic.\n\n" + finished:               transcript.Host,
+		"<<autonomous-loop-dynamic>>":                                            none,
 		finished + "\nRead the output file.":                                     transcript.Host,
 		"<shell-notification>\nended\n</shell-notification>\nRead what it wrote": none,
 		`<teammate-message teammate_id="qa">cut sho`:                             transcript.Agent,

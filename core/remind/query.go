@@ -52,6 +52,7 @@ type word struct {
 	// predictability is 1 if the word before it, in the lessons, mostly goes on with this one.
 	predictability float64
 	isInPath       bool
+	isUncommon     bool // It is not one of the everyday words.
 	// isInner marks the later pairs of characters in a word that is spelled by sound, as in katakana or Korean.
 	isInner bool
 
@@ -102,6 +103,7 @@ func (q *query) addWords(ix *index, s string) {
 	var previous terms.Term
 	for _, token := range ix.tokens(s) {
 		w := word{Token: token, group: last.group, id: q.idFor(token.Term), weight: ix.generalWeight(s, token)}
+		w.isUncommon = w.weight > everydayWeight
 		gap := s[min(last.End, token.Start):token.Start]
 		first, _ := utf8.DecodeRuneInString(s[token.Start:])
 		w.isInner = token.Kind == terms.Pair && token.Start < last.End && !unicode.Is(unicode.Han, first)

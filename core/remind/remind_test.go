@@ -104,6 +104,7 @@ func TestWhatALessonNamesBringsItInALargeFileToo(t *testing.T) {
 		{"Files in `db/migrations/` are never edited.", "db/migrations/0042_orders.sql", "db/seeds.sql"},
 		{"Run buf after changing `**/*.proto`.", "api/v1/orders.proto", "api/v1/orders.go"},
 		{"Never pass `--no-verify`.", "git commit --no-verify -m wip", "verify that there is no gap"},
+		{late + "the schema, and run `make generate`.", "make generate", "generate a report and make it short"},
 		{"`pkill -f` ends its own shell.", "pkill -f vite", "tail -f out.log"},
 		{"`maxRetries` counts the first try.", "raise max_retries to five", "set the max width"},
 		{"`text file busy` means that it still runs.", "cp: bin/shop: Text file busy", "read the text file"},

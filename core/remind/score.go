@@ -22,7 +22,7 @@ func (ix *index) search(s string) []hit {
 	for document := range ix.documents {
 		sc.load(document)
 		score, words := sc.bestPassage()
-		if score > 0 && sc.namesTheFile(document) {
+		if score > 0 && (sc.namesTheFile(document) || sc.quotesTheCommand()) {
 			score += minScore
 		}
 		if score >= minScore {
@@ -113,6 +113,18 @@ func (sc *scorer) namesTheFile(document int) bool {
 		}
 		return sc.strength[sc.ids[key.term]] > 0
 	})
+}
+
+// quotesTheCommand reports whether the whole query, such as "make generate", is a code span that only the loaded
+// document has. A command of everyday words, such as "npm test", is mentioned in passing too often to count.
+func (sc *scorer) quotesTheCommand() bool {
+	for i, w := range sc.words {
+		if !sc.isQuoted[w.id] || i > 0 && w.Kind != terms.Identifier && !sc.isQuoted[w.pairID] {
+			return false
+		}
+	}
+	setsApart := func(w word) bool { return w.isUncommon && w.predictability == 0 }
+	return len(sc.words) > 1 && slices.ContainsFunc(sc.words[1:], setsApart)
 }
 
 // bestPassage returns the part of the query that matches the document best, and its score.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"holdfast/core/transcript"
@@ -13,10 +14,11 @@ const removed transcript.Kind = 0
 
 // An assembler turns entries into events. It never changes an entry, so a reader can assemble again as a file grows.
 type assembler struct {
-	out    transcript.Transcript // Its events are set last.
-	events []transcript.Event
-	nodes  []node // Each event's record is at this place in the tree.
-	tree   tree
+	out      transcript.Transcript // Its events are set last.
+	events   []transcript.Event
+	nodes    []node // Each event's record is at this place in the tree.
+	tree     tree
+	fileSize int64
 
 	record   node // The current record is here.
 	chained  bool // The current record is in the tree.
@@ -40,6 +42,7 @@ func newAssembler(fileSize int64) *assembler {
 	const mostEvents = 100_000 // A larger guess would waste too much on a file of a few huge lines.
 	events := int(min(fileSize/bytesPerEvent, mostEvents))
 	return &assembler{
+		fileSize:   fileSize,
 		events:     make([]transcript.Event, 0, events),
 		nodes:      make([]node, 0, events),
 		tree:       newTree(events * recordsPerEvent),
@@ -52,6 +55,7 @@ func newAssembler(fileSize int64) *assembler {
 
 // addBatch takes in the next batch of the file, as far as lastLine.
 func (a *assembler) addBatch(b *batch, lastLine int) {
+	a.makeRoom(b)
 	a.out.Add(b.meta)
 	a.out.Lines = max(a.out.Lines, min(b.before+b.lines, lastLine))
 	for _, line := range b.damaged {
@@ -64,6 +68,19 @@ func (a *assembler) addBatch(b *batch, lastLine int) {
 			a.add(&b.entries[i])
 		}
 	}
+}
+
+// makeRoom grows the events to what the whole file will need, judging by the part before b. Growing step by step
+// would copy a file of many short messages several times over.
+func (a *assembler) makeRoom(b *batch) {
+	if len(a.events)+b.lines <= cap(a.events) {
+		return
+	}
+	// One dense stretch must not make a guess that is far too large.
+	const mostGrowth = 4
+	share := float64(b.end) / float64(max(a.fileSize, b.end))
+	expected := float64(len(a.events)+b.lines) * min(1/share, mostGrowth)
+	a.events = slices.Grow(a.events, int(expected)-len(a.events))
 }
 
 func (a *assembler) add(e *entry) {

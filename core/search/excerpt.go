@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -40,14 +41,27 @@ func Highlights(query, s string) []transcript.Span {
 }
 
 // locate returns the bytes of a message that match, and where the passage starts that matches best.
+// Of a huge message it looks only at the chunk with the best passage.
 func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Span, start int) {
 	ix.scanner.query = s.query
-	found := ix.scanner.scan(ix.build([]Message{{Text: message}}, time.Time{}), 0).candidates
-	if len(found) == 0 {
+	var matches []match
+	var bestChunk string
+	offset := 0
+	bestScore := -1.0
+	for at, chunk := range chunks(message) {
+		for _, found := range ix.scanner.scan(ix.build([]Message{{Text: chunk}}, time.Time{}), 0).candidates {
+			if _, score := s.bestWindow(found.matches, excerptTokens); score > bestScore {
+				bestScore = score
+				matches = slices.Clone(found.matches)
+				bestChunk = chunk
+				offset = at
+			}
+		}
+	}
+	if matches == nil {
 		return nil, 0
 	}
-	tokens := ix.tokenizer.Tokens(message)
-	matches := found[0].matches
+	tokens := ix.tokenizer.Tokens(bestChunk)
 	closest := map[uint8]closeness{}
 	for _, m := range matches {
 		if how, ok := closest[m.word]; !ok || m.closeness < how {
@@ -58,14 +72,14 @@ func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Sp
 		if m.closeness > closest[m.word] || s.query.words[m.word].kind == terms.Stop {
 			continue
 		}
-		span := transcript.Span{Start: tokens[m.position].Start, End: tokens[m.position].End}
+		span := transcript.Span{Start: offset + tokens[m.position].Start, End: offset + tokens[m.position].End}
 		if m.twoTokens {
-			span.End = tokens[m.position+1].End
+			span.End = offset + tokens[m.position+1].End
 		}
 		highlights = appendMerged(highlights, span)
 	}
 	window, _ := s.bestWindow(matches, excerptTokens)
-	return highlights, tokens[window[0].position].Start
+	return highlights, offset + tokens[window[0].position].Start
 }
 
 // appendMerged adds a span that ends no earlier than the others start, and joins it with those that it touches.

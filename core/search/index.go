@@ -120,13 +120,9 @@ func (ix *indexer) build(messages []Message, fallback time.Time) index {
 		for _, field := range [...]string{string(m.From), "\n", m.About, "\n", m.Text} {
 			x.texts = append(x.texts, field...)
 		}
-		tokens := ix.tokenizer.Tokens(m.Text)
-		for _, token := range tokens {
-			x.terms = le.AppendUint32(x.terms, term(token.Term))
-			written := m.Text[token.Start:token.End]
-			if isWord(token) && !ix.seen[written] {
-				ix.addWord(written, term(token.Term))
-			}
+		termsBefore := len(x.terms)
+		for _, chunk := range chunks(m.Text) {
+			ix.addTerms(chunk)
 		}
 		when := cmp.Or(m.Time, fallback)
 		e := entry{
@@ -136,7 +132,7 @@ func (ix *indexer) build(messages []Message, fallback time.Time) index {
 			size:     uint32(len(x.texts) - start),
 			checksum: crc32.ChecksumIEEE(x.texts[start:]),
 			line:     uint32(m.Line),
-			length:   uint32(len(tokens)),
+			length:   uint32((len(x.terms) - termsBefore) / termSize),
 			speaker:  uint8(max(0, slices.Index(speakers[:], m.From))),
 		}
 		if m.Rewound {
@@ -152,6 +148,36 @@ func (ix *indexer) build(messages []Message, fallback time.Time) index {
 		x.entries = e.appendTo(x.entries)
 	}
 	return *x
+}
+
+// chunks cuts a huge text at white space, because its tokens would take ten times its size in memory.
+// It yields each chunk with its offset.
+func chunks(s string) iter.Seq2[int, string] {
+	const chunkBytes = 64 << 10
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(s); {
+			end := min(start+chunkBytes, len(s))
+			if space := strings.IndexAny(s[end:], " \n"); space >= 0 {
+				end += space
+			} else {
+				end = len(s)
+			}
+			if !yield(start, s[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func (ix *indexer) addTerms(s string) {
+	for _, token := range ix.tokenizer.Tokens(s) {
+		ix.made.terms = le.AppendUint32(ix.made.terms, term(token.Term))
+		written := s[token.Start:token.End]
+		if isWord(token) && !ix.seen[written] {
+			ix.addWord(written, term(token.Term))
+		}
+	}
 }
 
 // minWordBytes is the shortest word that is matched loosely.

@@ -370,3 +370,17 @@ func BenchmarkSearch(b *testing.B) {
 		h.hits(options)
 	}
 }
+
+func TestTheBestPassageOfAHugeMessageIsShown(t *testing.T) {
+	h := newHistory(t)
+	filler := strings.Repeat("another row was copied\n", 5000)
+	h.said("s1", filler+"the ledger is open\n"+filler+"the ledger overflowed at night\n"+filler)
+	hits := h.hits(Options{Text: "overflowed ledger"})
+	if len(hits) != 1 || len(hits[0].Highlights) == 0 {
+		t.Fatalf("hits = %+v", hits)
+	}
+	last := hits[0].Highlights[len(hits[0].Highlights)-1]
+	if got := hits[0].Excerpt[last.Start:last.End]; got != "overflowed" {
+		t.Errorf("the last highlight is %q in %q", got, hits[0].Excerpt)
+	}
+}

@@ -62,8 +62,8 @@ var inputs = []struct {
 	fill     func(b bench, s *fake.Session, scale int)
 	commands []string
 }{
-	{"small", func(_ bench, s *fake.Session, scale int) { work(s, 10*scale) }, []string{"--version", "PreCompact", "SessionStart", "snapshot", "show", "audit", "sessions", "search widget", "pin L1", "keywords list"}},
-	{"40MB", func(_ bench, s *fake.Session, scale int) { work(s, 1800*scale) }, []string{"PreCompact", "SessionStart", "show", "audit", "search zorblax", "search e", "pin L1", "handoff --dry-run"}},
+	{"small", func(_ bench, s *fake.Session, scale int) { work(s, 10*scale) }, []string{"--version", "PreCompact", "SessionStart", "snapshot", "show", "audit", "sessions", "search widget", "recall widget", "pin L1", "keywords list"}},
+	{"40MB", func(_ bench, s *fake.Session, scale int) { work(s, 1800*scale) }, []string{"PreCompact", "SessionStart", "show", "audit", "search zorblax", "recall widget", "pin L1", "handoff --dry-run"}},
 	{"6MB-line", func(_ bench, s *fake.Session, scale int) {
 		s.Run("cat big.log", strings.Repeat("a line of the log\n", 330_000*scale))
 	}, []string{"PreCompact", "show L2", "search --tools log"}},
@@ -72,7 +72,7 @@ var inputs = []struct {
 			s.User(fmt.Sprint("and widget ", n))
 			s.Say(fmt.Sprint("Widget ", n, " is done."))
 		}
-	}, []string{"PreCompact", "show", "search e"}},
+	}, []string{"PreCompact", "show", "search widget"}},
 	{"300-subagents", func(b bench, s *fake.Session, scale int) {
 		for n := range 300 * scale {
 			agent := fake.New(fmt.Sprint("a", n), s.Dir)
@@ -87,7 +87,7 @@ var inputs = []struct {
 			fmt.Fprintf(&file, "## Subject %d\n- 🔴 Never restart worker %d by day.\n%s\n", n, n, strings.Repeat("- A lesson of ordinary length, about a setting that is easy to get wrong on a first try.\n", 22))
 		}
 		b.write("lessons.md", file.String())
-	}, []string{"SessionStart", "brief", "lessons list", "lessons add one more"}},
+	}, []string{"SessionStart", "brief", "lessons list", "lessons match worker", "lessons add one more"}},
 	{"10k-sessions", func(b bench, s *fake.Session, scale int) {
 		for n := range 10_000 * scale {
 			other := fake.New(fmt.Sprintf("%08x-0000-4000-8000-000000000000", n), s.Dir)
@@ -95,7 +95,7 @@ var inputs = []struct {
 			other.Say("It is fine.")
 			b.must(other.Save(b.env.TranscriptPath(s.Dir, other.ID)))
 		}
-	}, []string{"PreCompact", "snapshot", "sessions", "search zorblax", "search e"}},
+	}, []string{"PreCompact", "snapshot", "sessions", "search zorblax", "search widget"}},
 	{"10k-files-in-git", func(b bench, _ *fake.Session, scale int) {
 		for n := range 10_000 * scale {
 			b.write(fmt.Sprintf("pkg%d/file%d.go", n/100, n), "")
@@ -105,7 +105,7 @@ var inputs = []struct {
 	}, []string{"SessionStart", "lessons check"}},
 }
 
-// BenchmarkCommands times whole processes.
+// BenchmarkCommands times whole processes, after one run that fills the caches.
 func BenchmarkCommands(b *testing.B) {
 	program := filepath.Join(b.TempDir(), "holdfast")
 	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
@@ -127,6 +127,7 @@ func BenchmarkCommands(b *testing.B) {
 						args, stdin = []string{"hook", "--part", "1/4"}, fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"source":"compact"}`, line, s.ID)
 					}
 					b.Run(line, func(b *testing.B) {
+						bench{b, env}.command(stdin, program, args...)
 						for b.Loop() {
 							bench{b, env}.command(stdin, program, args...)
 						}

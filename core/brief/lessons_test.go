@@ -90,9 +90,9 @@ func TestALastSessionWithoutASummaryIsNamed(t *testing.T) {
 	}
 }
 
-// TestTheManualsSample keeps the sample in docs/lessons.md true.
+// TestTheManualsSample keeps the sample in docs/writing-lessons.md true.
 func TestTheManualsSample(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/lessons.md")
+	manual, err := os.ReadFile("../../docs/writing-lessons.md")
 	if err != nil {
 		t.Fatal(err)
 	}

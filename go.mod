@@ -70,3 +70,7 @@ require (
 	golang.org/x/tools v0.54.0 // indirect
 	gopkg.in/warnings.v0 v0.1.2 // indirect
 )
+
+// Glamour links Chroma, which loads its themes whenever holdfast starts, and so at every hook. Later versions
+// parse them from XML, which takes 5 ms longer. holdfast highlights no code, so nothing else of Chroma ever runs.
+replace github.com/alecthomas/chroma/v2 => github.com/alecthomas/chroma/v2 v2.3.0

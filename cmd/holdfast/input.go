@@ -14,18 +14,24 @@ import (
 
 // readStdin reads a text that is to be saved, which must be UTF-8 of at most 1 MiB, from standard input.
 func readStdin(cmd *cobra.Command) (string, error) {
-	const limit = 1 << 20
-	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), limit+1))
+	input, err := readAtMost(cmd, 1)
 	if err != nil {
-		return "", err
-	}
-	if len(input) > limit {
-		return "", hint.Errorf("shorten the text", "nothing was saved: standard input is over the limit of 1 MiB")
+		return "", fmt.Errorf("nothing was saved: %w", err)
 	}
 	if err := text.CheckUTF8(input); err != nil {
 		return "", fmt.Errorf("nothing was saved: standard input is %w", err)
 	}
 	return strings.TrimPrefix(string(input), text.BOM), nil
+}
+
+// readAtMost reads all of standard input, and refuses more than that many MiB.
+func readAtMost(cmd *cobra.Command, mebibytes int) ([]byte, error) {
+	limit := mebibytes << 20
+	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), int64(limit)+1))
+	if err == nil && len(input) > limit {
+		return nil, hint.Errorf("shorten the text", "standard input is over the limit of %d MiB", mebibytes)
+	}
+	return input, err
 }
 
 // typedText joins a command's arguments into one text. A lone "-" stands for standard input.

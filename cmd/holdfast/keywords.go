@@ -55,6 +55,7 @@ func (a app) keywordEdit(name, short string, adds bool) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// This comes before CleanLine, which would replace the bad bytes and so hide them from SwapKeyword.
 			if err := text.CheckUTF8([]byte(args[0])); err != nil {
 				return err
 			}

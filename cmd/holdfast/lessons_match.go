@@ -2,13 +2,11 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"holdfast/core/brief"
-	"holdfast/core/hint"
 	"holdfast/core/hook"
 	"holdfast/core/text"
 )
@@ -53,13 +51,9 @@ func textToMatch(cmd *cobra.Command, words []string) (string, error) {
 	if typed != "-" {
 		return typed, nil
 	}
-	const limit = 64 << 20
-	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), limit+1))
+	input, err := readAtMost(cmd, 64)
 	if err != nil {
 		return "", err
-	}
-	if len(input) > limit {
-		return "", hint.Errorf("shorten the text", "standard input is over the limit of 64 MiB")
 	}
 	if err := text.RefuseUTF16(input); err != nil {
 		return "", fmt.Errorf("standard input is %w", err)

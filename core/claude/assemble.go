@@ -70,8 +70,8 @@ func (a *assembler) addBatch(b *batch, lastLine int) {
 	}
 }
 
-// makeRoom grows the events to what the whole file will need, judging by the part before b. Growing step by step
-// would copy a file of many short messages several times over.
+// makeRoom estimates how many events the whole file has from the share that has been read, and reserves room for them.
+// In a file of many short messages, append alone would copy the events several times over.
 func (a *assembler) makeRoom(b *batch) {
 	if len(a.events)+b.lines <= cap(a.events) {
 		return

@@ -68,6 +68,7 @@ var (
 
 	failedExit   = text.Pattern(`(?i)\bexit(?:[ _]?(?:code|status))?[ :=]+[1-9]\d*\W*$`)
 	compilerLine = text.Pattern(`^[\w./\\:-]+(?::\d+:\d+: |:\d+: error|\(\d+,\d+\): error)`)
+	commitLine   = text.Pattern(`^\[[^\]\n]+ ([0-9a-f]{7,40})\] (.+)`)
 	errorWords   = []string{
 		"error", "fatal", "fail", "not found", "cannot", "undefined", "denied", "no such", "timed out",
 	}
@@ -247,17 +248,9 @@ func lastCommit(output string) string {
 		if !strings.HasPrefix(line, "[") {
 			continue
 		}
-		// The line reads like "[main 1a2b3c4] Fix the import".
-		label, rest, _ := strings.Cut(line, "]")
-		subject, hasSubject := strings.CutPrefix(strings.TrimSuffix(rest, "\n"), " ")
-		space := strings.LastIndexByte(label, ' ')
-		if hasSubject && subject != "" && space > 1 && isCommitHash(label[space+1:]) {
-			last = label[space+1:] + " " + subject
+		if commit := commitLine().FindStringSubmatch(line); commit != nil {
+			last = commit[1] + " " + commit[2]
 		}
 	}
 	return last
-}
-
-func isCommitHash(s string) bool {
-	return len(s) >= 7 && len(s) <= 40 && strings.Trim(s, "0123456789abcdef") == ""
 }

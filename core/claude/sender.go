@@ -51,6 +51,7 @@ var (
 		"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
 		"Operation stopped by hook", "Unknown skill:", "Unknown slash command:", "[Image: ", systemBanner,
 		"Base directory for this skill:",
+		"<<autonomous-loop", // A timer sends this in place of a prompt.
 	}
 
 	openingTag = text.Pattern(`^<([A-Za-z][\w-]*)(\s[^<>]*)?>`)
@@ -141,9 +142,7 @@ func isHostText(said string, from sender) bool {
 		return false
 	}
 	opens := func(opening string) bool { return strings.HasPrefix(said, opening) }
-	isPlaceholder := strings.HasPrefix(said, "<<autonomous-loop") // A timer sends this in place of a prompt.
-	return isPlaceholder || said == "Tool loaded." ||
-		slices.ContainsFunc(hostOpenings, opens) || hookBanner().MatchString(said)
+	return said == "Tool loaded." || slices.ContainsFunc(hostOpenings, opens) || hookBanner().MatchString(said)
 }
 
 func isJSONObject(said string) bool {

@@ -173,8 +173,8 @@ func isProse(s string) bool {
 	return hasWords && others*6 <= letters && strings.Count(s, "=")+strings.Count(s, "|") < 2
 }
 
-// opensWithRule reports a sentence such as "Never touch gen/*", which is writing however many paths it names.
+// opensWithRule reports a sentence such as "Never touch gen/*", which is prose however many paths it names.
 func opensWithRule(s string) bool {
-	const longestRuleWords = 10
-	return cuesIn(s[:min(len(s), longestRuleWords)])&firmRule != 0
+	const ruleWordBytes = 10
+	return hasCueWithin(s, ruleWordBytes, firmRule)
 }

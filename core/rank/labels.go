@@ -31,8 +31,7 @@ func tokens(s string) iter.Seq[token] {
 				end++
 			}
 			word, after := s[start:end], s[end:]
-			isJoined := joins(after) || start >= 2 && joins(string([]byte{s[start-1], s[start-2]}))
-			if isLabel(word) && !isJoined {
+			if isLabel(word) && !joins(after) && !joinsBackwards(s[:start]) {
 				before := strings.ToLower(strings.TrimRight(s[:start], " (#"))
 				if !yield(token{before, word, after}) {
 					return
@@ -57,6 +56,12 @@ func joins(next string) bool {
 		return text.IsWordByte(next[1])
 	}
 	return strings.HasPrefix(next, "#") && len(next) != 2 || strings.HasPrefix(next, "++")
+}
+
+// joinsBackwards is joins for the text before a word.
+func joinsBackwards(before string) bool {
+	last := len(before) - 1
+	return last >= 1 && joins(string([]byte{before[last], before[last-1]}))
 }
 
 func (t token) follows(words []string) bool {

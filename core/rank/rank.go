@@ -73,7 +73,7 @@ func (r *Ranking) Score() {
 		}
 		m.wasSentAgain = m.isRepeatedByNext()
 	}
-	parallel.Must(len(r.ranked), func(i int) { r.score(r.ranked[i]) })
+	parallel.Must(len(r.ranked), func(i int) { r.scoreMessage(r.ranked[i]) })
 }
 
 func keywordFinder(keywords []string) func(string) bool {

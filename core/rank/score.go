@@ -44,8 +44,8 @@ func (r *Ranking) messageSums(m *Message) Row {
 	return sums
 }
 
-// score estimates whether m still matters, and gives each of its candidates a value.
-func (r *Ranking) score(m *Message) {
+// scoreMessage estimates whether m still matters, and gives each of its candidates a value.
+func (r *Ranking) scoreMessage(m *Message) {
 	matters, _ := m.models()
 	ofMessage := r.messageSums(m)
 	mattersSum := ofMessage[matters]

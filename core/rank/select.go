@@ -96,7 +96,7 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 // guessDensity is the density of c before its context is looked for.
 func (s *Selection) guessDensity(c *Candidate) float64 {
 	cost := c.length + candidateOverhead
-	// Splitting a reply takes time, and few such prompts are worth carrying together with a sentence of it.
+	// Counting the reply's sentence now rules out most of these prompts, so their replies are never split.
 	if c.Message.needsUnsplitReply() {
 		cost += 2*itemOverhead + typicalSentence
 	}

@@ -367,4 +367,11 @@ func isQuestion(s string) bool {
 func refersBack(s string) bool { return opensWith(s, backReference) }
 
 // opensWith looks for a cue in the first few words only, which costs little.
-func opensWith(s string, kind cue) bool { return cuesIn(s[:min(len(s), 24)])&kind != 0 }
+func opensWith(s string, kind cue) bool {
+	const openingBytes = 24
+	return hasCueWithin(s, openingBytes, kind)
+}
+
+func hasCueWithin(s string, limit int, kind cue) bool {
+	return cuesIn(s[:min(len(s), limit)])&kind != 0
+}

@@ -27,7 +27,7 @@ type termStats struct {
 
 // indexTerms gives each candidate its terms, and counts the messages that have each term.
 func (r *Ranking) indexTerms(tokenizer *terms.Tokenizer) {
-	// These averages of real sessions spare the tables most of their growing.
+	// These are averages of real sessions, so the tables rarely have to grow.
 	const termsPerCandidate, newTermsPerCandidate = 16, 3
 	v := &r.vocabulary
 	v.ids = make(map[terms.Term]termID, len(r.candidates)*newTermsPerCandidate)

@@ -9,6 +9,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -81,7 +82,8 @@ func openScope(env claude.Env, name string) (*scope, error) {
 	case s.named:
 		s.target, err = s.byID(name)
 	case s.own != "":
-		s.target, _ = s.byID(s.own)
+		own, _ := s.byID(s.own)
+		s.target = cmp.Or(own, new(session.Entry))
 	default:
 		s.target = s.defaultSession()
 	}
@@ -124,11 +126,11 @@ func (s *scope) byID(start string) (*session.Entry, error) {
 	switch len(found) {
 	case 0:
 		const fix = "give a session's id as recall prints it, such as 7c9a51f0"
-		return new(session.Entry), hint.Errorf(fix, "this project has no session %q", redact.Excerpt(start, maxShown))
+		return nil, hint.Errorf(fix, "this project has no session %q", redact.Excerpt(start, maxShown))
 	case 1:
 		return found[0], nil
 	}
-	return new(session.Entry), hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
+	return nil, hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
 }
 
 // defaultSession is the one that other commands take when none is named. Every answer names the session that it used.

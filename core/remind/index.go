@@ -19,12 +19,12 @@ type index struct {
 // A document is one entry of the lessons file.
 type document struct {
 	entry   lessons.Lesson
-	length  int            // in words
-	terms   []terms.Term   // its words, then its pairs of neighbouring words, then its names
-	title   []terms.Term   // the words and names of its heading, or else of its start
-	opening []terms.Term   // the first words after its heading
-	above   []terms.Term   // the words of the headings and list items that hold it
-	code    [][]terms.Term // the words and pairs of each code span
+	length  int            // It counts words.
+	terms   []terms.Term   // These are its words, then its pairs of neighbouring words, then its names.
+	title   []terms.Term   // These are the words and names of its heading, or else of its start.
+	opening []terms.Term   // These are the first words after its heading.
+	above   []terms.Term   // These are the words of the headings and list items that hold it.
+	code    [][]terms.Term // These are the words and pairs of each code span.
 }
 
 // newIndex leaves the lines in given out of the larger lessons that hold them.

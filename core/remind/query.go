@@ -164,8 +164,8 @@ func (q *query) weigh(s string, bm25 terms.BM25) {
 		weight := w.weight * rarity(w.id)
 		share := 1.0
 		w.isInPath = i > 0 && q.words[i-1].isInPath && q.words[i-1].group == w.group
-		if w.Kind != terms.Pair && isInPlace(s, w.Token) {
-			share = placeWeight
+		if w.Kind != terms.Pair && isInLocation(s, w.Token) {
+			share = locationWeight
 			w.isInPath = true
 		}
 		w.weight = share * weight
@@ -199,8 +199,8 @@ func (q *query) documentFrequencies() []int {
 	return counts
 }
 
-// isInPlace reports whether a token of s is in the name of a folder, or of a file with a line, as in "cart.go:41".
-func isInPlace(s string, token terms.Token) bool {
+// isInLocation reports whether a token of s is in the name of a folder, or of a file with a line, as in "cart.go:41".
+func isInLocation(s string, token terms.Token) bool {
 	const longestPart, partBreaks = 255, groupBreaks + `/\:`
 	isSlash := func(at int) bool { return at >= 0 && at < len(s) && (s[at] == '/' || s[at] == '\\') }
 	first := max(0, token.Start-longestPart)

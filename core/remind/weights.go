@@ -8,8 +8,8 @@ const (
 	everydayWeight = 0.35
 	// A word of Chinese or Japanese gives several pairs of characters, and an identifier also gives its parts.
 	overlapWeight = 0.75
-	// The folders of a path are shared with many other files. The file that an error points at says as little.
-	placeWeight = 0.5
+	// The folders of a path are shared with many other files. The file in an error's "cart.go:41" counts the same.
+	locationWeight = 0.5
 	// The parts of one path or identifier are not independent evidence. Only the best one counts in full.
 	extraPartWeight = 0.65
 	// One shared word or path is often an accident, so the strongest one loses this share.

@@ -46,11 +46,14 @@ func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Sp
 	ix.scanner.query = s.query
 	var matches []match
 	var bestChunk string
+	var firstToken uint32
 	offset := 0
 	bestScore := -1.0
 	for at, chunk := range chunks(message) {
 		for _, found := range ix.scanner.scan(ix.build([]Message{{Text: chunk}}, time.Time{}), 0).candidates {
-			if _, score := s.bestWindow(found.matches, excerptTokens); score > bestScore {
+			window, score := s.bestWindow(found.matches, excerptTokens)
+			if score > bestScore {
+				firstToken = window[0].position
 				bestScore = score
 				matches = slices.Clone(found.matches)
 				bestChunk = chunk
@@ -78,8 +81,7 @@ func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Sp
 		}
 		highlights = appendMerged(highlights, span)
 	}
-	window, _ := s.bestWindow(matches, excerptTokens)
-	return highlights, offset + tokens[window[0].position].Start
+	return highlights, offset + tokens[firstToken].Start
 }
 
 // appendMerged adds a span that ends no earlier than the others start, and joins it with those that it touches.

@@ -37,7 +37,7 @@ type queryWord struct {
 	isFiller   bool
 
 	// The token may span two words, or be only grammar, so it says little if the history never uses it.
-	mayJoinWords bool
+	maySpanWords bool
 }
 
 // Closeness is how a token of a message matches a word of the query.
@@ -110,10 +110,10 @@ func newQueryWord(token terms.Token, text string) queryWord {
 		word.importance = 0.3
 	case token.Kind == terms.Stop:
 		word.importance = 0.1
-		word.mayJoinWords = true
+		word.maySpanWords = true
 	default:
 		word.importance = 0.5
-		word.mayJoinWords = true
+		word.maySpanWords = true
 	}
 	return word
 }

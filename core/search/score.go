@@ -85,7 +85,7 @@ func newScorer(q *query, scans []scan) *scorer {
 	for w, containing := range countContaining(n, scans) {
 		word := &q.words[w]
 		importance := word.importance
-		if containing[related] == 0 && word.mayJoinWords {
+		if containing[related] == 0 && word.maySpanWords {
 			importance *= unknownPairShare
 		}
 		for how := range closenesses {
@@ -118,7 +118,7 @@ func (s *scorer) evidenceOf(word *queryWord, importance float64, isUsed bool) wo
 		evidence[typo] = importance
 	case isUsed: // It is spelt right, so a word that looks like it is another word.
 		evidence[typo] = 0
-	case !word.mayJoinWords && !word.isFiller:
+	case !word.maySpanWords && !word.isFiller:
 		messages := float64(s.bm25.Documents)
 		evidence[noMatch] = -importance * messages / (messages + shortHistory)
 	}

@@ -166,7 +166,9 @@ func pathsOf(entries []Entry) []string {
 	return paths
 }
 
-func (s *summary) shownTitle() string { return cmp.Or(s.Title, "(nothing said yet)") }
+const untitled = "(nothing said yet)"
+
+func (s *summary) shownTitle() string { return cmp.Or(s.Title, untitled) }
 
 func newEntry(path string, s summary, place project.Place, live map[string]string) Entry {
 	id := claude.SessionID(path)

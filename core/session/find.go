@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -57,7 +58,7 @@ func (e *Entry) Read() (*transcript.Transcript, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.Title = (&summary{Title: redact.Excerpt(t.Title(), titleChars)}).shownTitle()
+	e.Title = cmp.Or(redact.Excerpt(t.Title(), titleChars), untitled)
 	return t, nil
 }
 

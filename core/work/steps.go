@@ -124,7 +124,7 @@ func unwrap(words []string) []string {
 		word := path.Base(words[0])
 		isArgument := strings.Contains(words[0], "=") || strings.IndexAny(word, "-0123456789") == 0
 		switch {
-		case wordList("uv poetry").has(word) && wordList("add remove update").has(words[1]):
+		case wordList("uv poetry").has(word) && dependencyVerbs.has(words[1]):
 			return words
 		case wrapped && wrapperOptions.has(word) && len(words) > 2:
 			words = words[2:]

@@ -18,6 +18,8 @@ const (
 	fixFlags      wordList = "--fix --write --autocorrect --in-place"
 	// gitEdits are the subcommands of git that change files in the working tree.
 	gitEdits wordList = "apply am merge rebase pull revert cherry-pick restore checkout switch stash clean"
+	// dependencyVerbs are the subcommands with which cargo, uv and poetry change a project's dependencies.
+	dependencyVerbs wordList = "add remove update"
 	// logEndings mark a file that holds a command's output, and is not part of the work.
 	logEndings wordList = ".log .out .tmp .bak .pid .prof"
 )
@@ -118,7 +120,7 @@ func (s *step) changesDependencies() bool {
 	case "npm", "pnpm", "yarn", "bun":
 		return wordList("install i add remove uninstall update").has(words[0])
 	}
-	return wordList("cargo uv poetry").has(s.program) && wordList("add remove update").has(words[0])
+	return wordList("cargo uv poetry").has(s.program) && dependencyVerbs.has(words[0])
 }
 
 // isFormatter reports whether the step rewrites the project's code, as "cargo fmt" and "npm run lint:fix" do.

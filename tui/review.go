@@ -66,7 +66,7 @@ func (t *reviewTab) help() []string {
 			theme.Bad.Render(droppedMark) + " dropped: never carried",
 			theme.User.Render(ownWordsMark) + " your own words, in Left out",
 		}, "\n"),
-		"Left out lists each message that is not carried whole, by the sentence that came closest.",
+		"Left out has one row for each message that is not carried whole. It shows the best sentence that is missing.",
 		"The row below the panes is a map of the whole session; click it to go there. " +
 			"The taller a bar, the more of that part is carried.\n" + strings.TrimSpace(mapLegend(theme, wideMapWidth)),
 	}

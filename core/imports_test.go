@@ -11,15 +11,16 @@ import (
 
 // order lists the packages of core from the top down. A package imports only those that come after it.
 var order = strings.Fields(`
-	internal/testhome hook doctor setup recall session project
-	remind audit brief snapshot rank work handoff lessons/stale lessons search search/terms
-	claude/fake claude state config git watch editor jsonedit safefile
-	transcript redact text parallel hint`)
+	internal/testhome hook setup/doctor setup search/recall session project
+	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons/stale lessons
+	search text/terms claude/fake claude claude/decode project/state project/config
+	sys/git sys/watch sys/editor sys/jsonedit sys/safefile
+	claude/transcript conversation/redact text sys/parallel sys/hint`)
 
 // pure lists the packages that do no I/O, and that import nothing of holdfast's that does.
 var pure = strings.Fields(`
-	remind audit brief snapshot rank work handoff lessons search/terms
-	jsonedit transcript redact text parallel hint`)
+	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons text/terms
+	sys/jsonedit claude/transcript conversation/redact text sys/parallel sys/hint`)
 
 var (
 	ioPackages = []string{"os", "os/exec", "io/fs", "net", "net/http", "syscall"}

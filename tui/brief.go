@@ -9,10 +9,10 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/hook"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

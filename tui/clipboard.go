@@ -3,7 +3,7 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
 

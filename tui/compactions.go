@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"holdfast/core/audit"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
+	"holdfast/core/snapshot/audit"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

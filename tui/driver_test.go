@@ -17,8 +17,8 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
 	"holdfast/core/session"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

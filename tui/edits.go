@@ -3,7 +3,7 @@ package tui
 import (
 	"strings"
 
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 const saveJob jobName = "save"

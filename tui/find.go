@@ -3,7 +3,7 @@ package tui
 import (
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"holdfast/core/hint"
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

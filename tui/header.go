@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

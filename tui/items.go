@@ -7,12 +7,12 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/config"
-	"holdfast/core/safefile"
+	"holdfast/core/project/config"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
-	"holdfast/core/redact"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"holdfast/core/brief"
-	"holdfast/core/config"
 	"holdfast/core/hook"
 	"holdfast/core/lessons"
-	"holdfast/core/remind"
+	"holdfast/core/lessons/remind"
+	"holdfast/core/project/config"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

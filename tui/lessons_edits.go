@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"holdfast/core/editor"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/editor"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

@@ -6,10 +6,10 @@ import (
 	"sort"
 	"strings"
 
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

@@ -6,8 +6,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )

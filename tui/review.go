@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/tui/widget"
 )
 

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

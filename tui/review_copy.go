@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

@@ -3,10 +3,10 @@ package tui
 import (
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/snapshot/work"
 	"holdfast/tui/widget"
 )
 

@@ -8,8 +8,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/snapshot"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

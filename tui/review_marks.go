@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

@@ -9,13 +9,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core/audit"
-	"holdfast/core/redact"
-	"holdfast/core/remind"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/lessons/remind"
 	"holdfast/core/session"
+	"holdfast/core/snapshot/audit"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
 	"holdfast/tui/widget"
 )
 

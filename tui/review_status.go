@@ -3,9 +3,9 @@ package tui
 import (
 	"fmt"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

@@ -3,10 +3,10 @@ package tui
 import (
 	"sort"
 
-	"holdfast/core/remind"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/lessons/remind"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"holdfast/core/watch"
+	"holdfast/core/sys/watch"
 )
 
 // Run shows the UI until the user quits, and reports whether they asked for the demo.

@@ -10,7 +10,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/tui/widget"

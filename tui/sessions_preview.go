@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/snapshot/work"
 	"holdfast/tui/widget"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 	"holdfast/tui/widget"
 )
 

@@ -16,10 +16,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"holdfast/core/claude"
-	"holdfast/core/rank"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/snapshot/rank"
+	"holdfast/core/snapshot/work"
 )
 
 // A session is a labelled transcript, cut at the line that its labels were made for.
@@ -129,7 +129,7 @@ func (s *session) read(path string) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	reader := claude.Reader{Path: file.Name()}
+	reader := decode.Reader{Path: file.Name()}
 	if _, err := reader.Update(); err != nil {
 		return err
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/rank"
-	"holdfast/core/search/terms"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/snapshot/rank"
+	"holdfast/core/text/terms"
 )
 
 // An example is what a model sees, with the answer that it should give.

@@ -11,9 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/optimize"
 
-	"holdfast/core/parallel"
-	"holdfast/core/rank"
-	"holdfast/core/search/terms"
+	"holdfast/core/snapshot/rank"
+	"holdfast/core/sys/parallel"
+	"holdfast/core/text/terms"
 )
 
 const (

@@ -2,7 +2,7 @@
 // on repositories that they were not fitted on. docs/ranking.md describes the folder and the method.
 //
 //	go run ./cmd/fitweights FOLDER                          # print the cross-validated scores
-//	go run ./cmd/fitweights -o core/rank/weights.txt FOLDER # also write the weights
+//	go run ./cmd/fitweights -o core/snapshot/rank/weights.txt FOLDER # also write the weights
 package main
 
 import (
@@ -14,8 +14,8 @@ import (
 	"os"
 	"slices"
 
-	"holdfast/core/config"
-	"holdfast/core/rank"
+	"holdfast/core/project/config"
+	"holdfast/core/snapshot/rank"
 )
 
 func main() {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/rank"
+	"holdfast/core/snapshot/rank"
 )
 
 // labelledFolder writes sessions in which the facts, and nothing else, are in bold.

@@ -8,11 +8,11 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/config"
-	"holdfast/core/rank"
+	"holdfast/core/project/config"
 	"holdfast/core/snapshot"
+	"holdfast/core/snapshot/rank"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/work"
 )
 
 // measures are what a score reports, in order. docs/ranking.md defines them.

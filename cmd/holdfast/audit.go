@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/audit"
-	"holdfast/core/parallel"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
+	"holdfast/core/snapshot/audit"
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 type auditOutput struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/doctor"
 	"holdfast/core/setup"
+	"holdfast/core/setup/doctor"
 	"holdfast/core/text"
 )
 

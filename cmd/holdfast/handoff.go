@@ -11,12 +11,12 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"holdfast/core/editor"
-	"holdfast/core/hint"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
 	"holdfast/core/session"
+	"holdfast/core/sys/editor"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

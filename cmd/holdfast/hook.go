@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
 	"holdfast/core/hook"
-	"holdfast/core/parallel"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/parallel"
 )
 
 func (a app) hook() *cobra.Command {

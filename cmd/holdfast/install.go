@@ -8,7 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/setup"
 )
 

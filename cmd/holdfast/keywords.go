@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/config"
+	"holdfast/core/project/config"
 	"holdfast/core/text"
 )
 

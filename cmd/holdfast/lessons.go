@@ -8,7 +8,7 @@ import (
 
 	"holdfast/core/lessons"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

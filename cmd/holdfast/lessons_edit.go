@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

@@ -14,7 +14,7 @@ import (
 	"charm.land/fang/v2"
 
 	"holdfast/core/claude"
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

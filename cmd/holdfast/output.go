@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

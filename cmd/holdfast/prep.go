@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

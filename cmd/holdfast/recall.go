@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
-	"holdfast/core/recall"
+	"holdfast/core/search/recall"
+	"holdfast/core/sys/hint"
 )
 
 // recall has one flag on purpose. Claude Code runs it without asking the user, so nothing may widen what it prints.

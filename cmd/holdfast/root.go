@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/core/claude"
-	"holdfast/core/hint"
 	"holdfast/core/project"
+	"holdfast/core/sys/hint"
 )
 
 // An app holds the environment that every command runs in.

@@ -10,10 +10,10 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // These are the defaults of --limit. A ranked search has its best matches at the top, so it needs fewer.

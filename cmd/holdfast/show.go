@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 func (a app) show() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"holdfast/core/hint"
 	"holdfast/core/session"
+	"holdfast/core/sys/hint"
 	"holdfast/tui"
 )
 

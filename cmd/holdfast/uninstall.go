@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/safefile"
 	"holdfast/core/setup"
+	"holdfast/core/sys/safefile"
 )
 
 func (a app) uninstall() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 

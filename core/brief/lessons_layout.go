@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/handoff"
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/lessons/handoff"
 	"holdfast/core/text"
 )
 

@@ -12,7 +12,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"holdfast/core/safefile"
+	"holdfast/core/claude/decode"
+	"holdfast/core/sys/safefile"
 )
 
 const (
@@ -100,9 +101,9 @@ func (e Env) bestCopy(paths []string) string {
 	if len(paths) == 1 {
 		return paths[0]
 	}
-	best, bestSummary := "", FileSummary{Size: -1}
+	best, bestSummary := "", decode.FileSummary{Size: -1}
 	for _, path := range paths {
-		summary, _ := Peek(path)
+		summary, _ := decode.Peek(path)
 		order := cmp.Or(summary.LastMessage.Compare(bestSummary.LastMessage), cmp.Compare(summary.Size, bestSummary.Size))
 		if order > 0 || order == 0 && FiledAncestor(path, e.WorkDir) != "" {
 			best, bestSummary = path, summary

@@ -1,13 +1,11 @@
 package claude
 
 import (
-	"bytes"
 	"io/fs"
 	"path/filepath"
 	"strings"
 
-	"holdfast/core/safefile"
-	"holdfast/core/transcript"
+	"holdfast/core/sys/safefile"
 )
 
 // This file finds what Claude Code stores beside a session's transcript. Each function takes that transcript's path.
@@ -17,7 +15,7 @@ const agentPrefix = "agent-"
 // SubagentTranscript returns the transcript of one of a session's subagents, or "".
 func SubagentTranscript(session, agentID string) string {
 	name := agentPrefix + agentID + transcriptExt
-	if baseName(name) != name {
+	if strings.ContainsAny(name, `/\`) {
 		return ""
 	}
 	// Version 2.0 wrote these files beside the session's own.
@@ -55,26 +53,7 @@ func StoredOutputs(session string) []string {
 // StoredOutput returns the path of the file that Result.Stored names.
 // The path in the transcript is not used, because the session may have moved since.
 func StoredOutput(session, name string) string {
-	return inSession(session, "tool-results", baseName(name))
-}
-
-// WithStoredOutput returns the result with the verdict at the end of its stored output.
-// If that file is gone, it returns the result as it was.
-func WithStoredOutput(session string, result transcript.Result) transcript.Result {
-	file, info, err := safefile.Open(StoredOutput(session, result.Stored))
-	if err != nil {
-		return result
-	}
-	defer file.Close()
-	end := make([]byte, min(info.Size(), 2*outputEdge))
-	if _, err := file.ReadAt(end, info.Size()-int64(len(end))); err != nil {
-		return result
-	}
-	if int64(len(end)) < info.Size() { // The first line is incomplete.
-		_, end, _ = bytes.Cut(end, newline)
-	}
-	readOutput(&result, end)
-	return result
+	return inSession(session, "tool-results", filepath.Base(name))
 }
 
 func inSession(session string, names ...string) string {

@@ -8,12 +8,12 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/git"
-	"holdfast/core/parallel"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/project"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
-	"holdfast/core/transcript"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/parallel"
 )
 
 // Brief is what SessionStart would give to the model for a source.

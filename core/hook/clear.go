@@ -7,8 +7,9 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
+	"holdfast/core/claude/decode"
+	"holdfast/core/project/state"
 	"holdfast/core/session"
-	"holdfast/core/state"
 )
 
 // afterClear hands the cleared session's pins and notes to the new one, where they outlast its compactions too.
@@ -19,7 +20,7 @@ func (h *Hook) afterClear(ctx context.Context) (brief.SnapshotFunc, error) {
 		return nil, h.configErr
 	}
 	marks, own, err := store.Marks(cleared.Session)
-	summary, _ := claude.Peek(cleared.Transcript)
+	summary, _ := decode.Peek(cleared.Transcript)
 	if !own && summary.ForkedFrom != "" { // A branch gets its parent's marks when it is first loaded.
 		s, _ := h.load(ctx, cleared.Session, cleared.Transcript)
 		marks = s.Marks

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"strings"
 
-	"holdfast/core/parallel"
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/project/state"
 	"holdfast/core/session"
-	"holdfast/core/state"
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
 )
 

@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/parallel"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
-	"holdfast/core/redact"
+	"holdfast/core/project/state"
 	"holdfast/core/session"
 	"holdfast/core/setup"
-	"holdfast/core/state"
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
 )
 

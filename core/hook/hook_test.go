@@ -12,8 +12,8 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/hook"
 	"holdfast/core/internal/testhome"
-	"holdfast/core/safefile"
-	"holdfast/core/state"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

@@ -4,8 +4,9 @@ import (
 	"cmp"
 
 	"holdfast/core/claude"
+	"holdfast/core/claude/decode"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 // openProject finds the session's transcript and project. It runs at every tool call,
@@ -18,7 +19,7 @@ func (h *Hook) openProject() {
 	h.Env.WorkDir = cmp.Or(h.payload.Cwd, h.Env.WorkDir)
 	launchDir := h.Env.ProjectDir
 	if launchDir == "" {
-		summary, _ := claude.Peek(h.payload.Transcript)
+		summary, _ := decode.Peek(h.payload.Transcript)
 		launchDir = cmp.Or(summary.LaunchDir, h.Env.WorkDir)
 	}
 	h.Env.ProjectDir = project.SessionDir(h.Env, h.payload.Transcript, launchDir, h.payload.Cwd)

@@ -7,10 +7,10 @@ import (
 	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/lessons"
+	"holdfast/core/lessons/remind"
 	"holdfast/core/project"
-	"holdfast/core/remind"
-	"holdfast/core/safefile"
-	"holdfast/core/state"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/safefile"
 )
 
 // A Preview is what a text would bring at the start of a session.

@@ -11,9 +11,9 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/hook"
 	"holdfast/core/internal/testhome"
-	"holdfast/core/remind"
-	"holdfast/core/safefile"
-	"holdfast/core/state"
+	"holdfast/core/lessons/remind"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

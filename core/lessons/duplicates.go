@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"holdfast/core/search/terms"
 	"holdfast/core/text"
+	"holdfast/core/text/terms"
 )
 
 const (

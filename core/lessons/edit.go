@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 )
 
 // A Title is a heading with its body. The handoff file is edited by these.

@@ -3,7 +3,7 @@ package lessons
 import (
 	"strings"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 )
 
 // Mark makes a lesson red.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
 

@@ -3,7 +3,7 @@ package lessons
 import (
 	"strings"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 )
 
 // MergeDraft returns the text of two lessons together, for the user to edit into one.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

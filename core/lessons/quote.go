@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
 )
 
 // QuoteIndent starts every quoted line that has no bullet, so that a lesson cannot forge a heading of the brief.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

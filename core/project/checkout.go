@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/git"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/safefile"
 )
 
 // A new worktree has only the files that are committed. So that a session does not lose its lessons and config when

@@ -3,11 +3,11 @@ package project
 import (
 	"time"
 
-	"holdfast/core/handoff"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
-	"holdfast/core/state"
+	"holdfast/core/lessons/handoff"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/safefile"
 )
 
 const (

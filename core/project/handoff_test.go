@@ -9,7 +9,7 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/lessons"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 var handoffDay = time.Date(2026, 5, 4, 12, 0, 0, 0, time.UTC)

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"holdfast/core/git"
-	"holdfast/core/hint"
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/stale"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"holdfast/core/lessons"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 func projectWithLessons(t *testing.T, src string) (*Project, []lessons.Lesson) {

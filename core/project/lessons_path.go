@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"holdfast/core/config"
-	"holdfast/core/hint"
-	"holdfast/core/safefile"
+	"holdfast/core/project/config"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 )
 
 // LessonsPath returns the path of the lessons file, or the path where it would be made.

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"holdfast/core/claude"
-	"holdfast/core/git"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/safefile"
 )
 
 // ExistingFolder is the real path of dir, which may be spelled in another Unicode form, or "" if there is none.

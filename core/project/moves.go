@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/git"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/safefile"
 )
 
 // A transcript names only the path that its session ran in. To find those sessions after the user has moved or

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
-	"holdfast/core/git"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/safefile"
 )
 
 // A Place is the folder of a session, with the worktree and the project that a list shows it under.

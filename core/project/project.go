@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 
 	"holdfast/core/claude"
-	"holdfast/core/config"
-	"holdfast/core/git"
-	"holdfast/core/safefile"
-	"holdfast/core/state"
+	"holdfast/core/project/config"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"holdfast/core/claude"
-	"holdfast/core/config"
 	"holdfast/core/internal/testhome"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
+	"holdfast/core/project/config"
+	"holdfast/core/sys/safefile"
 )
 
 func TestProjectRoot(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"holdfast/core/brief"
-	"holdfast/core/config"
-	"holdfast/core/handoff"
-	"holdfast/core/hint"
 	"holdfast/core/lessons"
-	"holdfast/core/safefile"
+	"holdfast/core/lessons/handoff"
+	"holdfast/core/project/config"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 )
 
 var (

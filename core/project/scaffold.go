@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"holdfast/core/lessons"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 const memoryFile = "CLAUDE.md"

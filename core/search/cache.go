@@ -17,7 +17,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 // A Cache keeps an index of each session that was searched, in private files that can be deleted at any time.

@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 // stored returns all bytes of the cache in lower case, and checks that only the user can read them.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // A keyedHit is a hit with the key that its copy in a fork shares.

@@ -7,9 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"holdfast/core/search/terms"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
+	"holdfast/core/text/terms"
 )
 
 // An excerpt has this many characters, of which this many come before the first match.

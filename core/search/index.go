@@ -11,8 +11,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"holdfast/core/search/terms"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/text/terms"
 )
 
 var le = binary.LittleEndian

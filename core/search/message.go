@@ -4,10 +4,10 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/claude"
-	"holdfast/core/redact"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // Title is the speaker of a hit in a session's title. The hit's line is that of the session's first message.
@@ -64,7 +64,7 @@ func readConversation(source Source) ([]Message, error) {
 	t := source.Transcript
 	if t == nil {
 		var err error
-		if t, err = claude.Read(source.Path); err != nil {
+		if t, err = decode.Read(source.Path); err != nil {
 			return nil, err
 		}
 	}

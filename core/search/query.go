@@ -9,7 +9,7 @@ import (
 
 	"github.com/hbollon/go-edlib"
 
-	"holdfast/core/search/terms"
+	"holdfast/core/text/terms"
 )
 
 // A query is the words to look for.

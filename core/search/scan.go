@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
 )
 
 // A match is a token of a message that stands for a word of the query.

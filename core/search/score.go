@@ -3,8 +3,8 @@ package search
 import (
 	"slices"
 
-	"holdfast/core/search/terms"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/text/terms"
 )
 
 // A message's score is a weighted sum of these signals. The first six are shares of the query's whole weight.

@@ -22,8 +22,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"holdfast/core/parallel"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/sys/parallel"
 )
 
 // A Source is a session to search. Its index is made again when its title, size or time changes.

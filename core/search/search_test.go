@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
 )
 
 // A history is a folder of transcripts with a cache.

@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/sys/safefile"
 )
 
 // This file reads what only a search with tools looks at.
@@ -46,7 +47,7 @@ type toolReader struct {
 
 // readTools returns all that readConversation leaves out. A side file's messages are on the line of its call.
 func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
-	t, err := claude.ReadWithToolText(source.Path)
+	t, err := decode.ReadWithToolText(source.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -106,11 +107,11 @@ func (r *toolReader) addEvent(e *transcript.Event, origin string, line int) {
 
 // addSubagent adds nothing for a file that cannot be read, since Claude Code deletes these files at any time.
 func (r *toolReader) addSubagent(file sideFile, lastLine int) {
-	t, err := claude.ReadWithToolText(file.path)
+	t, err := decode.ReadWithToolText(file.path)
 	if err != nil {
 		return
 	}
-	claude.Mask(t.Events, r.masker)
+	decode.Mask(t.Events, r.masker)
 	id := claude.AgentID(file.path)
 	workflow := filepath.Base(filepath.Dir(file.path))
 	line := cmp.Or(r.lines[id], r.lines[workflow], lastLine)
@@ -128,7 +129,7 @@ func (r *toolReader) addOutput(side sideFile, lastLine int) {
 		return
 	}
 	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, claude.MaxLine+redact.Lookahead))
+	data, _ := io.ReadAll(io.LimitReader(file, decode.MaxLine+redact.Lookahead))
 	const sniffed = 1024
 	if bytes.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 { // It is an image or a PDF.
 		return
@@ -140,6 +141,6 @@ func (r *toolReader) addOutput(side sideFile, lastLine int) {
 		From:  transcript.Tool,
 		About: "saved output " + redact.Excerpt(name, maxAbout),
 		Time:  side.modified,
-		Text:  redact.Safe(redact.Head(r.masker.Replace(string(data)), claude.MaxLine)),
+		Text:  redact.Safe(redact.Head(r.masker.Replace(string(data)), decode.MaxLine)),
 	})
 }

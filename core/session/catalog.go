@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"holdfast/core/claude"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
-	"holdfast/core/redact"
 	"holdfast/core/text"
 )
 

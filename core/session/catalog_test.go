@@ -13,8 +13,8 @@ import (
 	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
 	"holdfast/core/session"
+	"holdfast/core/sys/safefile"
 )
 
 func TestAProjectsSessions(t *testing.T) {

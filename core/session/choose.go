@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
-	"holdfast/core/hint"
 	"holdfast/core/project"
+	"holdfast/core/sys/hint"
 )
 
 // This file chooses the session that a command acts on.

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/claude"
-	"holdfast/core/hint"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
-	"holdfast/core/redact"
+	"holdfast/core/project/state"
 	"holdfast/core/search"
-	"holdfast/core/state"
-	"holdfast/core/transcript"
+	"holdfast/core/sys/hint"
 )
 
 // A Search is what to look for, and where. search.Options explains the fields.
@@ -54,7 +54,7 @@ func ListUntitled(p *project.Project) ([]Entry, error) { return list(p, false, e
 
 // Read reads the session's transcript, and takes the title from it.
 func (e *Entry) Read() (*transcript.Transcript, error) {
-	t, err := claude.Read(e.Path)
+	t, err := decode.Read(e.Path)
 	if err != nil {
 		return nil, err
 	}

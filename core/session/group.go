@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

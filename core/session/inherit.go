@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"holdfast/core/claude"
-	"holdfast/core/safefile"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/sys/safefile"
 )
 
 // This file keeps marks on their messages when those move: out of the queue, into a branch, or past a /clear.
@@ -38,14 +39,14 @@ func (s *Session) inheritedMarks() (transcript.Marks, error) {
 			return transcript.Marks{}, err
 		}
 		if found {
-			parent, err := claude.Read(path)
+			parent, err := decode.Read(path)
 			if err != nil { // Without the parent's transcript, each mark's own Record still finds its line.
 				parent = new(transcript.Transcript)
 			}
 			followQueue(parent, &marks)
 			return inherit(marks, parent, s.Transcript), nil
 		}
-		summary, _ := claude.Peek(path)
+		summary, _ := decode.Peek(path)
 		id = summary.ForkedFrom
 		if id == "" {
 			break

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"holdfast/core/hint"
-	"holdfast/core/safefile"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // A Receipt says what a pin, a drop or a reset did.

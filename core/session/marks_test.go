@@ -10,10 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/internal/testhome"
-	"holdfast/core/safefile"
 	"holdfast/core/session"
-	"holdfast/core/transcript"
+	"holdfast/core/sys/safefile"
 )
 
 // marked lets a test write marked(w)(s.PinRange(1, 2)).

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/hint"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/snapshot"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // Note adds some words to every snapshot of the session.

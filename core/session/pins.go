@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/hint"
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/snapshot"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 const (

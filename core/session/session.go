@@ -10,10 +10,11 @@ import (
 	"sync"
 
 	"holdfast/core/claude"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/project"
-	"holdfast/core/state"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/project/state"
+	"holdfast/core/snapshot/work"
 )
 
 // A Session is a transcript, its marks and its project at one moment. It never changes, so any goroutine may use it.
@@ -38,7 +39,7 @@ type Follower struct {
 
 	env       claude.Env
 	mu        sync.Mutex
-	reader    claude.Reader
+	reader    decode.Reader
 	latest    *transcript.Transcript
 	subagents map[string]*subagent
 }
@@ -49,7 +50,7 @@ func Follow(env claude.Env, path string) *Follower {
 		ID:        claude.SessionID(path),
 		Path:      path,
 		env:       env,
-		reader:    claude.Reader{Path: path},
+		reader:    decode.Reader{Path: path},
 		subagents: map[string]*subagent{},
 	}
 }
@@ -78,7 +79,7 @@ func (f *Follower) Load() (*Session, error) {
 
 func (f *Follower) read() (err error) {
 	if f.Once {
-		f.latest, err = claude.Read(f.reader.Path)
+		f.latest, err = decode.Read(f.reader.Path)
 		return err
 	}
 	changed, err := f.reader.Update()

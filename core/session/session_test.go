@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/audit"
 	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
+	"holdfast/core/snapshot/audit"
 )
 
 func TestAudit(t *testing.T) {

@@ -3,11 +3,12 @@ package session
 import (
 	"strings"
 
-	"holdfast/core/audit"
 	"holdfast/core/claude"
-	"holdfast/core/redact"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/audit"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // This file prepares events for a reader: the show command and the UI print what it returns.
@@ -93,7 +94,7 @@ func callEnding(result *transcript.Result) string {
 func (s *Session) Show(first, last int, details, raw bool) ([]Line, error) {
 	clean := redact.Safe
 	if raw {
-		unmasked, err := claude.ReadUnmasked(s.Path)
+		unmasked, err := decode.ReadUnmasked(s.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -128,17 +129,17 @@ func (s *Session) Subagent(call *transcript.Event) []Line {
 		return nil
 	}
 	path := claude.SubagentTranscript(s.Path, call.Result.Ref)
-	t, err := claude.Read(path)
+	t, err := decode.Read(path)
 	if err != nil {
 		return nil
 	}
-	claude.Mask(t.Events, call.Masker) // Claude may have passed on a secret that the user gave.
+	decode.Mask(t.Events, call.Masker) // Claude may have passed on a secret that the user gave.
 	lines, _ := show(path, t.Events, false, redact.Safe)
 	return lines
 }
 
 func show(path string, events []transcript.Event, details bool, clean func(string) string) ([]Line, error) {
-	file, err := claude.Open(path)
+	file, err := decode.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +147,7 @@ func show(path string, events []transcript.Event, details bool, clean func(strin
 	lines := make([]Line, 0, len(events))
 	for i := range events {
 		e := &events[i]
-		detail := claude.Detail{Input: e.Text}
+		detail := decode.Detail{Input: e.Text}
 		switch {
 		case e.Kind == transcript.TaskReminder:
 			continue

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/claude"
+	"holdfast/core/claude/decode"
 	"holdfast/core/claude/fake"
 	"holdfast/core/session"
 )
@@ -23,7 +23,7 @@ func TestShowNamesTheSpeakerAndMasksUnlessRaw(t *testing.T) {
 	if err := written.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	read, err := claude.Read(path)
+	read, err := decode.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}

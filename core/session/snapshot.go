@@ -4,14 +4,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"holdfast/core/audit"
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/config"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/project/config"
+	"holdfast/core/project/state"
 	"holdfast/core/snapshot"
-	"holdfast/core/state"
+	"holdfast/core/snapshot/audit"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // Snapshot is what a compaction would carry.

@@ -3,10 +3,10 @@ package session
 import (
 	"strings"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/project"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
 )
 
 // A Status is where a session's work stood at its end.

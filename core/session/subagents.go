@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"holdfast/core/claude"
-	"holdfast/core/parallel"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/snapshot/work"
+	"holdfast/core/sys/parallel"
 )
 
 // A subagent is what is kept of a subagent's transcript, so that an unchanged file is not read again.
@@ -106,7 +107,7 @@ func (f *Follower) readSubagent(path string) *subagent {
 	if known := f.subagents[path]; known != nil && known.size == info.Size() {
 		return known
 	}
-	t, err := claude.Read(path)
+	t, err := decode.Read(path)
 	if err != nil {
 		return &subagent{size: -1, edits: []work.Edit{{Lost: true}}}
 	}

@@ -4,12 +4,12 @@ import (
 	"os"
 	"time"
 
-	"holdfast/core/claude"
-	"holdfast/core/parallel"
-	"holdfast/core/redact"
-	"holdfast/core/safefile"
-	"holdfast/core/state"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/parallel"
+	"holdfast/core/sys/safefile"
 )
 
 const (
@@ -107,7 +107,7 @@ func (s *summary) isCurrent(path string) bool {
 // deepen reads what the summary still lacks.
 func (s *summary) deepen(path string, wanted depth) error {
 	if s.Depth < ends {
-		file, err := claude.Peek(path)
+		file, err := decode.Peek(path)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (s *summary) deepen(path string, wanted depth) error {
 		s.setMeta(file.Meta)
 	}
 	if s.Depth < withStatus && wanted >= withStatus {
-		t, err := claude.Read(path)
+		t, err := decode.Read(path)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (s *summary) deepen(path string, wanted depth) error {
 		s.Depth = withTitle
 	}
 	if s.Depth < withTitle && wanted >= withTitle {
-		title, err := claude.ReadTitle(path)
+		title, err := decode.ReadTitle(path)
 		if err != nil {
 			return err
 		}

@@ -2,8 +2,9 @@ package session
 
 import (
 	"holdfast/core/claude"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/snapshot/work"
 )
 
 // Work returns where the session's work stands.
@@ -13,7 +14,7 @@ func (s *Session) Work() work.State {
 		ConfigDir:     s.Project.Env.ConfigDir,
 		SubagentEdits: s.subagentEdits,
 		WithStoredOutput: func(result transcript.Result) transcript.Result {
-			return claude.WithStoredOutput(s.Path, result)
+			return decode.WithStoredOutput(claude.StoredOutput(s.Path, result.Stored), result)
 		},
 	})
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/parallel"
-	"holdfast/core/state"
+	"holdfast/core/project/state"
+	"holdfast/core/sys/parallel"
 )
 
 // claimWait keeps a locked or slow state folder from holding back the answer.

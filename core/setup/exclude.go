@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/git"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/git"
+	"holdfast/core/sys/safefile"
 )
 
 // excludes is a repository's .git/info/exclude, which keeps the local scope's files out of commits.

@@ -10,7 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"holdfast/core/claude"
-	"holdfast/core/jsonedit"
+	"holdfast/core/sys/jsonedit"
 )
 
 const hooksKey = "hooks"

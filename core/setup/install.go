@@ -9,9 +9,9 @@ import (
 	"slices"
 	"syscall"
 
-	"holdfast/core/hint"
-	"holdfast/core/jsonedit"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/jsonedit"
+	"holdfast/core/sys/safefile"
 )
 
 // A Result is what an install or uninstall did, or would do.

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"holdfast/core/jsonedit"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/jsonedit"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 

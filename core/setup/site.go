@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"holdfast/core/claude"
-	"holdfast/core/hint"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 )
 
 // Name is the program's name on PATH, and the plugin's.

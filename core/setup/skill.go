@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"path/filepath"
 
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 var (

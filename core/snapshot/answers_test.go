@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/transcript"
+	"holdfast/core/claude/transcript"
 )
 
 func TestAnswers(t *testing.T) {

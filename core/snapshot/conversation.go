@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"holdfast/core/rank"
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // messageShare is the most of the budget that one message takes, in percent.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/rank"
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/rank"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/work"
 )
 
 // These limits keep the handoff draft to about twenty lines.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"holdfast/core/redact"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/work"
 )
 
 // A Section is a heading of the snapshot.

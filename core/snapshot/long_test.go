@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // word makes up a word for a number, so that sentences have little in common.

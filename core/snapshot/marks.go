@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/rank"
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
 )
 
 // Sentences splits a message into the parts that can be pinned alone.

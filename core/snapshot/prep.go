@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/hint"
-	"holdfast/core/redact"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/work"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
 )
 
 // PrepHeadings are the headings of a prep, in their order.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"holdfast/core/rank"
-	"holdfast/core/redact"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
 )
 

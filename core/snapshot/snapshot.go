@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/parallel"
-	"holdfast/core/rank"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/snapshot/rank"
+	"holdfast/core/snapshot/work"
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
 )
 
 // These are the largest shares of the budget, in percent. The conversation gets whatever they leave.

@@ -13,12 +13,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"holdfast/core/claude"
+	"holdfast/core/claude/decode"
 	"holdfast/core/claude/fake"
-	"holdfast/core/config"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/project/config"
+	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
-	"holdfast/core/transcript"
-	"holdfast/core/work"
 )
 
 func TestMain(m *testing.M) {
@@ -34,7 +34,7 @@ func input(t testing.TB, tell func(s *fake.Session)) Input {
 	if err := s.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	read, err := claude.Read(path)
+	read, err := decode.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}

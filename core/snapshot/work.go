@@ -1,6 +1,6 @@
 package snapshot
 
-import "holdfast/core/work"
+import "holdfast/core/snapshot/work"
 
 func (b *builder) addWork(state work.State) {
 	room := min(b.share(workShare), maxWork)

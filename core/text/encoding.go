@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 )
 
 const saveAsUTF8 = "save it as UTF-8"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

@@ -13,7 +13,7 @@ import (
 	"holdfast/core/claude/fake"
 	"holdfast/core/hook"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
+	"holdfast/core/sys/safefile"
 )
 
 //go:embed project

@@ -15,8 +15,8 @@ import (
 	"holdfast/core/claude/fake"
 	"holdfast/core/hook"
 	"holdfast/core/project"
-	"holdfast/core/safefile"
 	"holdfast/core/session"
+	"holdfast/core/sys/safefile"
 )
 
 // A Home is a home folder with a project in it.

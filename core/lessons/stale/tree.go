@@ -10,7 +10,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"golang.org/x/text/unicode/norm"
 
-	"holdfast/core/hint"
+	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 

@@ -1,0 +1,132 @@
+package remind
+
+import (
+	"cmp"
+	"strings"
+
+	"holdfast/core/lessons"
+	"holdfast/core/text/terms"
+)
+
+// An index holds the terms of a file's lessons.
+type index struct {
+	tokenizer *terms.Tokenizer
+	bm25      terms.BM25
+	documents []document
+	listed    map[terms.Term]float64 // the weights of the common words
+}
+
+// A document is one entry of the lessons file.
+type document struct {
+	entry   lessons.Lesson
+	length  int            // It counts words.
+	terms   []terms.Term   // These are its words, then its pairs of neighbouring words, then its names.
+	title   []terms.Term   // These are the words and names of its heading, or else of its start.
+	opening []terms.Term   // These are the first words after its heading.
+	above   []terms.Term   // These are the words of the headings and list items that hold it.
+	code    [][]terms.Term // These are the words and pairs of each code span.
+}
+
+// newIndex leaves the lines in given out of the larger lessons that hold them.
+func newIndex(file *lessons.File, tokenizer *terms.Tokenizer, given []lessons.Range) *index {
+	ix := &index{tokenizer: tokenizer, listed: listedWords(tokenizer)}
+	totalLength := 0
+	for _, entry := range file.Entries() {
+		omitted := given
+		if isGiven(entry, given) {
+			omitted = nil
+		}
+		doc := ix.newDocument(entry, file.Wording(entry, omitted...))
+		ix.documents = append(ix.documents, doc)
+		totalLength += doc.length
+	}
+	ix.bm25.Documents = max(len(ix.documents), fewLessons)
+	ix.bm25.AverageLength = float64(totalLength) / float64(max(1, len(ix.documents)))
+	return ix
+}
+
+func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) document {
+	doc := document{entry: entry}
+	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
+	doc.terms = appendNames(doc.terms, wording.Text)
+	title := cmp.Or(wording.Title, lead(wording.Text))
+	titleTerms, titleLength := ix.wordsAndPairs(title)
+	doc.title = appendNames(titleTerms[:titleLength], title)
+	if wording.Title != "" {
+		body := doc.terms[min(titleLength, doc.length):doc.length]
+		doc.opening = body[:min(len(body), openingWords)]
+	}
+	for _, holder := range wording.Above {
+		doc.above = ix.tokenizer.Append(doc.above, holder)
+	}
+	for _, span := range lessons.CodeSpans(wording.Text) {
+		code, _ := ix.wordsAndPairs(span)
+		doc.code = append(doc.code, code)
+	}
+	return doc
+}
+
+// lead returns the start of a lesson, up to the end of a word. It stands for the title if there is no heading.
+func lead(s string) string {
+	const longestWord = 60
+	if len(s) <= leadBytes {
+		return s
+	}
+	end := strings.IndexAny(s[leadBytes:], " \n")
+	if end < 0 {
+		end = len(s) - leadBytes
+	}
+	return s[:leadBytes+min(end, longestWord)]
+}
+
+func appendNames(list []terms.Term, s string) []terms.Term {
+	for start, end := range nameSpans(s) {
+		if key := newName(s[start:end]).lessonKey(); key != "" {
+			list = append(list, nameTerm(key))
+		}
+	}
+	return list
+}
+
+// wordsAndPairs returns the terms of the words of s, and after them a term for each two neighbouring words.
+func (ix *index) wordsAndPairs(s string) (list []terms.Term, wordCount int) {
+	tokens := ix.tokens(s)
+	list = make([]terms.Term, len(tokens), 2*len(tokens))
+	var previous terms.Term
+	for i, token := range tokens {
+		list[i] = token.Term
+		if token.Kind == terms.Identifier { // It overlaps its parts, which are paired.
+			continue
+		}
+		if i > 0 {
+			list = append(list, pairTerm(previous, token.Term))
+		}
+		previous = token.Term
+	}
+	return list, len(tokens)
+}
+
+// tokens returns the tokens of s that carry meaning. The result is valid until the tokenizer's next call.
+func (ix *index) tokens(s string) []terms.Token {
+	tokens := ix.tokenizer.Tokens(s)
+	kept := tokens[:0]
+	for _, token := range tokens {
+		// A well-known identifier, such as "TypeError", is one common word. With its parts it would count as three.
+		if token.Kind == terms.Identifier && ix.listed[token.Term] > 0 {
+			for len(kept) > 0 && kept[len(kept)-1].Start >= token.Start {
+				kept = kept[:len(kept)-1]
+			}
+			token.Kind = terms.Word
+		}
+		if token.Kind != terms.Stop && token.Kind != terms.Character {
+			kept = append(kept, token)
+		}
+	}
+	return kept
+}
+
+// pairTerm is the term for two words in that order.
+func pairTerm(first, second terms.Term) terms.Term {
+	const odd = 0x9E3779B97F4A7C15 // The terms are hashes already, so any large odd factor mixes them.
+	return (first+1)*odd + second
+}

@@ -1,0 +1,94 @@
+// Package state keeps what holdfast stores, in private files outside every repository: the marks that users make,
+// what the hooks leave for each other, and caches. Start with Store.
+package state
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
+	"holdfast/core/text"
+)
+
+// Version is the format of every stored file.
+const Version = 1
+
+// A Store is the state folder. Without one it is empty, and refuses to be written.
+type Store struct{ Dir string }
+
+var errNoFolder = hint.Errorf("set HOME or XDG_STATE_HOME", "there is no folder to keep state in")
+
+type envelope[T any] struct {
+	Version int `json:"version"`
+	Data    T   `json:"data"`
+}
+
+// path keeps any name inside the folder, whatever a payload made of it.
+func (s Store) path(folder, name string) string {
+	if s.Dir == "" {
+		return ""
+	}
+	if name == "" || len(name) > 100 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+		name = fmt.Sprintf("%.16x", sha256.Sum256([]byte(name)))
+	}
+	return filepath.Join(s.Dir, folder, name+".json")
+}
+
+func load[T any](path string) (value T, found bool, err error) {
+	data, err := safefile.Read(path)
+	if err != nil || data == nil {
+		return value, false, err
+	}
+	if value, _, err = decode[T](data); err != nil {
+		return value, false, fmt.Errorf("%s: %w", path, err)
+	}
+	return value, true, nil
+}
+
+func decode[T any](data []byte) (value T, newer bool, err error) {
+	var file envelope[T]
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte(text.BOM)), &file)
+	switch {
+	case file.Version > Version:
+		return value, true, hint.Errorf("upgrade holdfast",
+			"written in format %d, and this holdfast reads %d", file.Version, Version)
+	case err == nil && file.Version < 1:
+		err = errNoVersion
+	}
+	if err != nil {
+		return value, false, hint.Errorf("repair the file or move it away; it is left as it is", "damaged: %w", err)
+	}
+	return file.Data, false, nil
+}
+
+var errNoVersion = errors.New("it has no format version")
+
+func encode[T any](value T) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	err := encoder.Encode(envelope[T]{Version, value})
+	return data.Bytes(), err
+}
+
+// updateCache changes a file that holds nothing the user wrote, so a damaged one starts afresh.
+func updateCache[T any](path string, change func(*T)) error {
+	if path == "" {
+		return errNoFolder
+	}
+	return safefile.UpdateCache(path, func(old []byte) ([]byte, error) {
+		value, newer, err := decode[T](old)
+		if newer {
+			return nil, err
+		}
+		change(&value)
+		return encode(value)
+	})
+}

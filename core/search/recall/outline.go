@@ -1,0 +1,146 @@
+package recall
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/text"
+)
+
+// A request in an outline is cut to between these lengths, depending on how many there are.
+const (
+	shortestRequest = 70
+	longestRequest  = 300
+)
+
+// shortAnswer is the most bytes of a message, such as "yes, do it", that says nothing without the question before it.
+const shortAnswer = 24
+
+// A request is a message that starts a turn.
+type request struct {
+	line int
+	time time.Time
+	text string
+	size int
+	rank int // When not all requests fit, those with the lowest ranks are listed.
+}
+
+// outline lists a session's requests in order. Each range runs up to the next one, so together they cover all lines.
+func (s *scope) outline(t *transcript.Transcript) string {
+	requests := requestsOf(t)
+	header := notice + "\n\n" + heading(s.name(s.target), time.Time{}, 1, t.Lines) + "\n"
+	if len(requests) == 0 {
+		return header + "Nothing has been asked yet."
+	}
+	header += "These are the user's requests, in order. " +
+		s.command(s.target, "L12-40") + " prints what was said there."
+	if line := lastCompaction(t); line != "" {
+		header += " The conversation was last compacted at " + line + "."
+	}
+	list := func(count, length int) string { return header + listRequests(requests, t.Lines, count, length) }
+	// As many requests as possible are listed, and then each is made as long as the room allows.
+	count := sort.Search(min(len(requests), MaxLength), func(n int) bool { return !fits(list(n+1, shortestRequest)) })
+	extra := sort.Search(longestRequest-shortestRequest, func(n int) bool {
+		return !fits(list(count, shortestRequest+n+1))
+	})
+	return list(count, shortestRequest+extra)
+}
+
+func requestsOf(t *transcript.Transcript) []request {
+	var requests []request
+	lastReply := ""
+	for i := range t.Events {
+		e := &t.Events[i]
+		if e.Kind == transcript.Reply && e.Speech() {
+			lastReply = e.Text
+		}
+		asks := e.Kind == transcript.Prompt || e.Kind == transcript.Plan || e.Kind == transcript.Automated
+		if !asks || e.Sidechain || e.Abandoned {
+			continue
+		}
+		said := redact.Excerpt(e.Text, longestRequest)
+		switch {
+		case e.Via == transcript.Answer:
+			said = text.Clip(said, shortestRequest) + " (asked “" + redact.Excerpt(e.About, longestRequest) + "”)"
+		case e.Speaker() != transcript.User:
+			said = "(from " + string(e.Speaker()) + ", not the user) " + said
+		case len(said) <= shortAnswer && lastReply != "":
+			said += " (after “" + lastLine(lastReply) + "”)"
+		}
+		lastReply = ""
+		requests = append(requests, request{line: e.Line, time: e.Time, text: said, size: len(e.Text)})
+	}
+	rankRequests(requests)
+	return requests
+}
+
+func lastLine(reply string) string {
+	reply = disarm(reply)
+	return redact.Excerpt(reply[strings.LastIndexByte(reply, '\n')+1:], longestRequest)
+}
+
+// rankRequests puts the first and the latest requests before all others, and ranks those by how much they say.
+func rankRequests(requests []request) {
+	const latest = 10
+	weight := func(i int) int {
+		if i == 0 || i >= len(requests)-latest {
+			return longestRequest * 10
+		}
+		return min(requests[i].size, shortestRequest)
+	}
+	order := make([]int, len(requests))
+	for i := range order {
+		order[i] = i
+	}
+	// Among equals, an order that jumps about spreads the listed requests over the whole session.
+	scattered := func(i int) uint32 { return uint32(i) * 0x9E3779B1 }
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(weight(b)-weight(a), cmp.Compare(scattered(a), scattered(b)))
+	})
+	for rank, i := range order {
+		requests[i].rank = rank
+	}
+}
+
+// listRequests lists the count best requests, each cut to length, and counts the others in the range that holds them.
+func listRequests(requests []request, lastLine, count, length int) string {
+	var out strings.Builder
+	day := ""
+	for i := 0; i < len(requests); {
+		r := requests[i]
+		next := i + 1
+		for next < len(requests) && requests[next].rank >= count {
+			next++
+		}
+		lines := lineRange{first: r.line, last: lastLine}
+		if next < len(requests) {
+			lines.last = max(r.line, requests[next].line-1)
+		}
+		if date := r.time.Local().Format(time.DateOnly); date != day && !r.time.IsZero() {
+			day = date
+			out.WriteString("\n" + day + ":")
+		}
+		fmt.Fprintf(&out, "\n%s %s%s", lines, quoteMark, text.Clip(r.text, length))
+		if hidden := next - i - 1; hidden > 0 {
+			fmt.Fprintf(&out, " [and %d more]", hidden)
+		}
+		i = next
+	}
+	return out.String()
+}
+
+// lastCompaction names the line of the latest compaction, or is "".
+func lastCompaction(t *transcript.Transcript) string {
+	for _, e := range slices.Backward(t.Events) {
+		if e.Kind == transcript.Compaction && !e.Sidechain {
+			return lineRange{first: e.Line, last: e.Line}.String()
+		}
+	}
+	return ""
+}

@@ -1,0 +1,248 @@
+package recall
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"holdfast/core/claude/transcript"
+	"holdfast/core/search"
+	"holdfast/core/session"
+	"holdfast/core/text"
+)
+
+const (
+	maxMatches = 5
+	// This many of those come from the target session and from the others, if they have good matches.
+	minFromTarget, minFromOthers = 2, 1
+	// hitsToTry leaves room for the hits that are skipped.
+	hitsToTry = 15
+	// minShare is the share of the best hit's score that another hit needs. Weaker ones would only cost tokens.
+	minShare = 0.7
+
+	// A match, each message around it, and the end that is kept of a cut message have at most this many characters.
+	matchLength   = 3000
+	contextLength = 900
+	endLength     = 250
+)
+
+// An exchange is one or more matches with the messages around them.
+type exchange struct {
+	*conversation
+	parts map[int]part // The key is a place in events.
+}
+
+// A part is a message of an exchange.
+type part struct {
+	quote
+	match bool
+	focus int // If the message must be cut, the text around this byte is kept.
+}
+
+// words prints the best few exchanges: the target session's first, and then those of the project's other sessions.
+func (s *scope) words(ctx context.Context, query string) (string, error) {
+	// The model still has the turn that it is in, and that turn usually holds the very words that it asks for.
+	target := s.readTarget()
+	entries := s.sessions
+	if s.named {
+		entries = []session.Entry{*s.target}
+	}
+	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path, SkipFrom: target.asking}
+	matches, err := session.FindMatchesIn(ctx, s.project, entries, target.transcript, options)
+	if len(matches) == 0 && err != nil {
+		return "", err
+	}
+	exchanges := exchangesOf(choose(matches, s.target), target)
+	if len(exchanges) == 0 {
+		return s.nothingFound(), nil
+	}
+	for percent := 100; ; percent -= 5 {
+		if percent < 20 { // Only very long labels lead here.
+			exchanges = exchanges[:len(exchanges)-1]
+		}
+		if answer := s.printExchanges(exchanges, max(percent, 20)); fits(answer) {
+			return answer, nil
+		}
+	}
+}
+
+func (s *scope) nothingFound() string {
+	if s.named {
+		return "Nothing said in that session matches. Try other words, or leave out --session."
+	}
+	return "Nothing said in this project's sessions matches. Try fewer or other words, in the language of the " +
+		"conversation. Tool calls and their output are not searched. `holdfast recall` lists this session's requests."
+}
+
+// choose picks the matches to print, the target session's first.
+func choose(matches []session.Match, target *session.Entry) []session.Match {
+	best := 0.0
+	var own, others []session.Match
+	for _, m := range matches {
+		if m.Rewound {
+			continue
+		}
+		best = max(best, m.Score)
+		if m.Session.Path == target.Path {
+			own = append(own, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	weak := func(m session.Match) bool { return m.Score < best*minShare && !m.HasAllWords }
+	own = slices.DeleteFunc(own, weak)
+	others = slices.DeleteFunc(others, weak)
+	fromOwn, fromOthers := min(len(own), minFromTarget), min(len(others), minFromOthers)
+	for fromOwn+fromOthers < min(maxMatches, len(own)+len(others)) {
+		if fromOthers == len(others) || fromOwn < len(own) && own[fromOwn].Score >= others[fromOthers].Score {
+			fromOwn++
+		} else {
+			fromOthers++
+		}
+	}
+	return slices.Concat(own[:fromOwn], others[:fromOthers])
+}
+
+func exchangesOf(matches []session.Match, target *conversation) []exchange {
+	conversations := map[string]*conversation{target.entry.Path: target}
+	var exchanges []exchange
+	for _, m := range matches {
+		if conversations[m.Session.Path] == nil {
+			conversations[m.Session.Path] = readConversation(&m.Session, false)
+		}
+		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m.Hit))
+	}
+	return exchanges
+}
+
+// exchangeAt returns a match, the message that it answers, and the user's next message with what that one answers.
+func (c *conversation) exchangeAt(hit search.Hit) exchange {
+	x := exchange{c, map[int]part{}}
+	at := slices.IndexFunc(c.events, func(e *transcript.Event) bool { return e.Line == hit.Line })
+	if at < 0 {
+		return x
+	}
+	isReply := func(i int) bool { return c.events[i].Kind == transcript.Reply }
+	add := func(i int) {
+		if i < 0 || i >= len(c.events) || i > at && c.asking > 0 && c.events[i].Line >= c.asking {
+			return
+		}
+		p := part{quote: quoteOf(c.events[i])}
+		if i == at-1 && isReply(i) { // The user answered the end of this message.
+			p.focus = len(p.text)
+		}
+		x.parts[i] = p
+	}
+
+	before := at - 1
+	for isReply(at) && before >= 0 && isReply(before) {
+		before--
+	}
+	add(before)
+	after := at
+	for ; after < len(c.events) && c.events[after].Line == hit.Line; after++ {
+		q := quoteOf(c.events[after])
+		x.parts[after] = part{quote: q, match: true, focus: min(hit.Offset, len(q.text))}
+	}
+	next := after
+	for next < len(c.events) && isReply(next) {
+		next++
+	}
+	if next > after {
+		add(next - 1)
+	}
+	add(next)
+	return x
+}
+
+// merge adds an exchange to the list. It joins all those that share a message, so that none is printed twice.
+func merge(exchanges []exchange, x exchange) []exchange {
+	if len(x.parts) == 0 {
+		return exchanges
+	}
+	place := slices.IndexFunc(exchanges, x.overlaps)
+	if place < 0 {
+		return append(exchanges, x)
+	}
+	joined := exchange{x.conversation, map[int]part{}}
+	for _, other := range append(slices.Clone(exchanges), x) {
+		if !x.overlaps(other) {
+			continue
+		}
+		for i, p := range other.parts {
+			if !joined.parts[i].match {
+				joined.parts[i] = p
+			}
+		}
+	}
+	return slices.Insert(slices.DeleteFunc(exchanges, x.overlaps), place, joined)
+}
+
+func (x exchange) overlaps(other exchange) bool {
+	for i := range x.parts {
+		if _, shared := other.parts[i]; shared && x.conversation == other.conversation {
+			return true
+		}
+	}
+	return false
+}
+
+// printExchanges cuts each message to that percent of its usual length.
+func (s *scope) printExchanges(exchanges []exchange, percent int) string {
+	var out strings.Builder
+	out.WriteString(notice)
+	example := "" // This is the command for the first message that is cut.
+	for _, x := range exchanges {
+		places := slices.Sorted(maps.Keys(x.parts))
+		first, last := x.parts[places[0]], x.parts[places[len(places)-1]]
+		out.WriteString("\n\n" + heading(s.name(x.entry), first.time, first.line, last.line))
+		for n, i := range places {
+			if n > 0 && i > places[n-1]+1 {
+				out.WriteString("\n[" + text.Count(i-places[n-1]-1, "message") + " left out]")
+			}
+			p := x.parts[i]
+			room := contextLength
+			if p.match {
+				p.label += ", the match"
+				room = matchLength
+			}
+			_, answered := x.parts[i+1]
+			spans := p.spans(room*percent/100, answered && x.events[i+1].Kind == transcript.Prompt)
+			out.WriteString("\n" + p.print(spans...))
+			if example == "" && spans[0].End-spans[0].Start < len(p.text) {
+				example = s.command(x.entry, lineRange{first: p.line, last: p.line}.String())
+			}
+		}
+	}
+	if example != "" {
+		out.WriteString("\n\nRecall a line or a range to read it whole, as in " + example + ".")
+	}
+	return out.String()
+}
+
+// spans returns what to print in room: about a third of it before the focus, and the rest after it.
+// With keepEnd it adds the end of the text, which is what the next message answers.
+func (p part) spans(room int, keepEnd bool) []transcript.Span {
+	for p.focus < len(p.text) && !utf8.RuneStart(p.text[p.focus]) {
+		p.focus++
+	}
+	const shortestGap = 150 // Leaving out less would save little more than the note on it costs.
+	if p.endAfter(0, room+shortestGap) == len(p.text) {
+		return []transcript.Span{{End: len(p.text)}}
+	}
+	from := p.startBefore(p.focus, room/3)
+	to := p.endAfter(from, room)
+	if to == len(p.text) {
+		return []transcript.Span{{Start: min(from, p.startBefore(to, room)), End: to}}
+	}
+	if !keepEnd {
+		return []transcript.Span{{Start: from, End: to}}
+	}
+	end := p.startBefore(len(p.text), endLength)
+	if end < to+shortestGap {
+		return []transcript.Span{{Start: from, End: len(p.text)}}
+	}
+	return []transcript.Span{{Start: from, End: to}, {Start: end, End: len(p.text)}}
+}

@@ -1,0 +1,178 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"holdfast/core/claude"
+	"holdfast/core/setup"
+	"holdfast/core/sys/safefile"
+	"holdfast/core/text"
+)
+
+const putOnPath = "put holdfast in a folder on PATH, for example with `go install ./cmd/holdfast`"
+
+func (e *exam) checkBinary() {
+	const check = "binary"
+	switch {
+	case e.Binary.OnPath == "":
+		e.warn(check, putOnPath, "holdfast is not on PATH")
+	case !sameFile(e.Binary.OnPath, e.Binary.Running):
+		const fix = "replace that file with the one you mean to use"
+		e.warn(check, fix, "PATH leads to %s, and this is %s", e.Binary.OnPath, e.Binary.Running)
+	default:
+		e.ok(check, "%s is on PATH", e.Binary.OnPath)
+	}
+}
+
+func sameFile(a, b string) bool { return safefile.Resolve(a) == safefile.Resolve(b) }
+
+// checkScopes looks at each settings file on its own.
+func (e *exam) checkScopes() {
+	for _, scope := range e.survey {
+		check := string(scope.Scope)
+		if e.failed(check, scope.Err, "fix the file") {
+			continue
+		}
+		if len(scope.Hooks) == 0 {
+			e.ok(check, "not installed")
+		} else {
+			e.checkHooks(scope)
+			e.checkSkills(scope.Site)
+		}
+		if len(scope.Hooks) > 0 || scope.Plugin != nil {
+			e.checkAccepted(scope)
+		}
+	}
+}
+
+func reinstall(site setup.Site) string {
+	if site.Scope == setup.User {
+		return "run `holdfast install` again"
+	}
+	return fmt.Sprintf("run `holdfast install --scope %s` again", site.Scope)
+}
+
+func (e *exam) checkHooks(scope setup.Inspection) {
+	check := string(scope.Scope)
+	fix := reinstall(scope.Site)
+	findingsBefore := len(e.Findings)
+	report := func(problem string, hooks []setup.Hook) {
+		if len(hooks) > 0 {
+			events := strings.Join(setup.Events(hooks), ", ")
+			e.fault(check, fix, "%s: %s %s (%s)", scope.Settings, text.Count(len(hooks), "hook"), problem, events)
+		}
+	}
+	missing, doubled, outdated := setup.Compare(scope.Hooks)
+	isReminder := func(hook setup.Hook) bool { return claude.IsReminderEvent(hook.Event) }
+	lacksReminders := slices.ContainsFunc(missing, isReminder)
+	report("missing", slices.DeleteFunc(missing, isReminder))
+	report("doubled", doubled)
+	report("outdated", outdated)
+	switch {
+	case lacksReminders:
+		e.warn(check, fix, "%s lacks the hooks that remind Claude of lessons, which are new in 0.2", scope.Settings)
+	case scope.IsFromEarlierVersion():
+		e.warn(check, fix, "the hooks in %s were written by hand or by an earlier version", scope.Settings)
+	}
+	if len(e.Findings) == findingsBefore {
+		e.ok(check, "%s in %s", text.Count(len(scope.Hooks), "hook"), scope.Settings)
+	}
+}
+
+// checkAccepted looks for the known reasons why Claude Code silently ignores a whole settings file.
+func (e *exam) checkAccepted(scope setup.Inspection) {
+	check := string(scope.Scope)
+	if !scope.Standard {
+		const problem = "%s has comments or trailing commas, so Claude Code ignores it"
+		e.fault(check, "make it plain JSON", problem, scope.Settings)
+	}
+	if scope.CleanupDays != nil && *scope.CleanupDays < 1 {
+		const problem = "cleanupPeriodDays in %s is not a number of at least 1, so Claude Code ignores the whole file"
+		e.fault(check, "to keep transcripts, set it to a large number such as 3650", problem, scope.Settings)
+	}
+}
+
+func (e *exam) checkSkills(site setup.Site) {
+	check := string(site.Scope)
+	for _, skill := range site.Skills() {
+		state, err := skill.Inspect()
+		if e.failed(check, err, "move it away, then "+reinstall(site)) {
+			continue
+		}
+		switch state {
+		case setup.SkillMissing:
+			e.warn(check, reinstall(site), "the %s skill is missing", skill.Name)
+		case setup.SkillOutdated:
+			e.warn(check, reinstall(site), "%s is outdated", skill.Path)
+		case setup.SkillForeign:
+			e.ok(check, "%s is your own", skill.Path)
+		}
+	}
+}
+
+// checkInstallations looks at the scopes and the plugin together. It returns how their hooks find holdfast.
+func (e *exam) checkInstallations() (launchers []setup.Launcher) {
+	const check = "hooks"
+	var scopes []string
+	for _, scope := range e.survey {
+		if len(scope.Hooks) == 0 {
+			continue
+		}
+		scopes = append(scopes, string(scope.Scope))
+		if launcher := scope.Hooks[0].Launcher; !slices.Contains(launchers, launcher) {
+			launchers = append(launchers, launcher)
+		}
+	}
+	list := strings.Join(scopes, ", ")
+	unlabelled := slices.DeleteFunc(slices.Clone(launchers), func(l setup.Launcher) bool { return l.Label != "" })
+	if len(unlabelled) > 1 { // Such hooks cannot tell each other apart.
+		fix := "run `holdfast install --scope` with each of: " + list
+		e.fault(check, fix, "doubled: the scopes name the binary differently, so Claude Code runs each")
+	}
+	switch {
+	case setup.PluginEnabled(e.survey):
+		e.ok("plugin", "enabled")
+		launchers = append(launchers, setup.PluginLauncher())
+		if len(scopes) > 0 {
+			fix := "disable the plugin, or run `holdfast uninstall --scope` with: " + list
+			e.warn(check, fix, "both the plugin and the settings have them; only one answers, but both take time")
+		}
+	case len(scopes) == 0:
+		e.fault(check, "run `holdfast install`", "missing: no scope has them, and the plugin is not enabled")
+	}
+	return launchers
+}
+
+// checkSwitches reports whether a setting turns all hooks off.
+func (e *exam) checkSwitches() (off bool) {
+	for _, scope := range slices.Backward(e.survey) {
+		if scope.Disabled == nil {
+			continue
+		}
+		if *scope.Disabled {
+			e.fault("hooks", "remove that setting", "disabled: %s sets disableAllHooks", scope.Settings)
+			off = true
+		}
+		break
+	}
+	return off
+}
+
+func (e *exam) checkRecallRule() {
+	const check = "recall"
+	if slices.ContainsFunc(e.survey, func(scope setup.Inspection) bool { return scope.AllowsRecall }) {
+		e.ok(check, "Claude may run `holdfast recall` without asking")
+		return
+	}
+	fix := fmt.Sprintf(`add %q to "permissions.allow" in %s, or with /permissions in Claude Code`,
+		setup.RecallRule, e.Env.InConfig("settings.json"))
+	for _, scope := range e.survey {
+		if len(scope.Hooks) > 0 {
+			fix = reinstall(scope.Site)
+			break
+		}
+	}
+	e.warn(check, fix, "Claude has to ask you each time it runs `holdfast recall`")
+}

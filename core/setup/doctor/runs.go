@@ -1,0 +1,100 @@
+package doctor
+
+import (
+	"slices"
+	"time"
+
+	"holdfast/core/claude"
+	"holdfast/core/claude/decode"
+	"holdfast/core/project/state"
+	"holdfast/core/session"
+	"holdfast/core/setup"
+	"holdfast/core/sys/safefile"
+)
+
+// checkRuns reads the hooks' log. Expected says whether the hooks are installed and switched on.
+func (e *exam) checkRuns(expected bool) {
+	const check = "runs"
+	const shown = 2 * (claude.Parts + 1) // That is about two compactions.
+	if e.Env.StateDir == "" {
+		e.fault(check, "set HOME or XDG_STATE_HOME", "there is no folder to keep state in")
+		return
+	}
+	runs, err := state.Store{Dir: e.Env.StateDir}.Runs()
+	if e.failed(check, err, "make the file readable, or delete it") {
+		return
+	}
+	silent := e.silentSession(runs)
+	switch {
+	case expected && silent != "":
+		fix := "open /hooks in a new Claude Code session: if holdfast is not listed, /doctor names the setting " +
+			"that is wrong; if it is, check that " + e.Env.StateDir + " can be written"
+		e.fault(check, fix, "session %s began after the install, and no hook ran in it", silent)
+	case len(runs) > 0:
+		last := runs[len(runs)-1]
+		e.ok(check, "the last was %s at %s", last.Event, last.Time.Local().Format(time.DateTime))
+	case expected:
+		e.warn(check, "start a new Claude Code session", "the hooks have not run yet")
+	}
+
+	e.Runs = append(e.Runs, runs[max(0, len(runs)-shown):]...)
+	var told []string
+	for _, run := range e.Runs {
+		for _, warning := range run.Warnings {
+			if !slices.Contains(told, warning) {
+				told = append(told, warning)
+				e.warn(check, "fix what it names, then try `holdfast brief`", "%s warned: %s", run.Event, warning)
+			}
+		}
+	}
+}
+
+// silentSession returns the short id of the newest session that the installed hooks apply to, if none ran in it.
+func (e *exam) silentSession(runs []state.Run) string {
+	here, everywhere := e.installTimes()
+	if here.IsZero() {
+		return ""
+	}
+	ranSince := func(since time.Time) bool {
+		return slices.ContainsFunc(runs, func(run state.Run) bool { return run.Time.After(since) })
+	}
+	for _, file := range e.transcripts {
+		if file.modified.Before(here) {
+			break
+		}
+		began := decode.Began(file.path)
+		summary, _ := decode.Peek(file.path)
+		inProject := safefile.Under(safefile.Resolve(e.Root), safefile.Resolve(summary.LaunchDir))
+		// Another project may switch its hooks off, so its session counts only while no hook has run anywhere.
+		elsewhere := !everywhere.IsZero() && began.After(everywhere) && !ranSince(everywhere)
+		if !elsewhere && (!inProject || !began.After(here)) {
+			continue
+		}
+		// The log is short, so a later run may have pushed this session's runs out of it.
+		id := session.ShortID(claude.SessionID(file.path))
+		if ranSince(began) || slices.ContainsFunc(runs, func(run state.Run) bool { return run.Session == id }) {
+			return ""
+		}
+		return id
+	}
+	return ""
+}
+
+// installTimes returns since when hooks have certainly been set up for this project, and for all projects.
+// That is the last change of the settings, so correcting them also clears the fault. A zero time means never.
+func (e *exam) installTimes() (here, everywhere time.Time) {
+	for _, scope := range e.survey {
+		hasPlugin := scope.Plugin != nil && setup.PluginEnabled(e.survey)
+		if len(scope.Hooks) == 0 && !hasPlugin {
+			continue
+		}
+		changed := modified(scope.Settings)
+		if changed.After(here) {
+			here = changed
+		}
+		if scope.Scope == setup.User {
+			everywhere = changed
+		}
+	}
+	return here, everywhere
+}

@@ -1,0 +1,101 @@
+package doctor
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"holdfast/core/claude/decode"
+	"holdfast/core/text"
+)
+
+// These are the versions of Claude Code that the end-to-end test runs.
+const (
+	oldestVersion  = "2.1.30"
+	currentVersion = "2.1.358"
+)
+
+// checkVersion reads the newest transcripts. Asking Claude Code would mean starting it, and PATH may hold another.
+func (e *exam) checkVersion() {
+	const check, update = "host", "run `claude update`"
+	const tried = 5
+	var version string
+	for _, file := range e.transcripts[:min(tried, len(e.transcripts))] {
+		summary, _ := decode.Peek(file.path)
+		if summary.Version != "" {
+			version = summary.Version
+			break
+		}
+	}
+	before := func(other string) bool { return slices.Compare(versionNumbers(version), versionNumbers(other)) < 0 }
+	switch {
+	case version == "":
+		e.ok(check, "no session has recorded Claude Code's version yet")
+	case before(oldestVersion):
+		e.warn(check, update, "Claude Code %s is older than %s, the oldest that is tested", version, oldestVersion)
+	case before(currentVersion):
+		const problem = "Claude Code %s is older than %s: it may not tell a subagent's compaction from its parent's"
+		e.warn(check, update, problem, version, currentVersion)
+	default:
+		e.ok(check, "Claude Code %s", version)
+	}
+}
+
+func versionNumbers(version string) []int {
+	parts := make([]int, 3)
+	_, _ = fmt.Sscanf(version, "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // What is missing counts as 0.
+	return parts
+}
+
+// checkCleanup warns before Claude Code deletes transcripts, which it does by the time of their last change.
+func (e *exam) checkCleanup() {
+	const check = "transcripts"
+	const defaultDays, noticeDays = 30, 7
+	days := defaultDays
+	for _, scope := range e.survey {
+		if scope.CleanupDays != nil && *scope.CleanupDays > 0 {
+			days = *scope.CleanupDays
+		}
+	}
+	notice := min(noticeDays, (days+1)/2)
+	expiring := 0
+	for _, file := range e.transcripts {
+		if time.Since(file.modified).Hours()/24 >= float64(days-notice) {
+			expiring++
+		}
+	}
+	if expiring == 0 {
+		e.ok(check, "Claude Code keeps a session for %s after its last use", text.Count(days, "day"))
+		return
+	}
+	fix := fmt.Sprintf(`to keep them, set "cleanupPeriodDays" to more than %d in %s`,
+		days, e.Env.InConfig("settings.json"))
+	e.warn(check, fix, "Claude Code will delete %s within %s, and search and recall cannot find a deleted one",
+		text.Count(expiring, "session"), text.Count(notice, "day"))
+}
+
+type datedFile struct {
+	path     string
+	modified time.Time
+}
+
+func newestFirst(paths []string) []datedFile {
+	var files []datedFile
+	for _, path := range paths {
+		if changed := modified(path); !changed.IsZero() {
+			files = append(files, datedFile{path, changed})
+		}
+	}
+	slices.SortFunc(files, func(a, b datedFile) int { return b.modified.Compare(a.modified) })
+	return files
+}
+
+// modified returns the time of a file's last change, or the zero time.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}

@@ -1,0 +1,174 @@
+// Package audit shows what a past compaction lost. It is pure.
+//
+// Start with Of, which compares Claude Code's summary with the snapshot of the moment before the compaction.
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/snapshot"
+	"holdfast/core/text"
+)
+
+// Caveat goes with every report.
+const Caveat = "The comparison goes by words, so a point that the summary makes in quite other words is listed as lost."
+
+// A Report is one compaction. Its texts are safe to show.
+type Report struct {
+	Line         int        `json:"line"`
+	Time         time.Time  `json:"time,omitzero"`
+	Trigger      string     `json:"trigger"`
+	TokensBefore int        `json:"tokens_before"`
+	TokensAfter  int        `json:"tokens_after,omitempty"`
+	Summary      string     `json:"summary"`
+	Items        []Item     `json:"items"`
+	Deliveries   []Delivery `json:"deliveries"`
+}
+
+// An Item is one that the snapshot would have carried.
+type Item struct {
+	snapshot.Item
+	InSummary bool `json:"in_summary"` // The summary has it word for word.
+	Reworded  bool `json:"reworded"`   // It does not, but one passage of the summary has most of its words.
+	Delivered bool `json:"delivered"`  // A hook gave it to the model after the compaction.
+}
+
+// Lost reports whether the summary has no trace of the item.
+func (i Item) Lost() bool { return !i.InSummary && !i.Reworded }
+
+// A Delivery is a hook's output as the model got it.
+type Delivery struct {
+	Line  int    `json:"line"`
+	Hook  string `json:"hook"`
+	Units int    `json:"units"`
+	Cut   bool   `json:"cut"` // Claude Code gave the model only a preview.
+	Start string `json:"start"`
+}
+
+// Compactions lists a session's own compactions.
+func Compactions(t *transcript.Transcript) []*transcript.Event {
+	var found []*transcript.Event
+	for i := range t.Events {
+		if e := &t.Events[i]; e.Kind == transcript.Compaction && !e.Sidechain {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// CutOutputs lists every hook output in a session that Claude Code cut.
+func CutOutputs(t *transcript.Transcript) []Delivery {
+	cut := []Delivery{}
+	for i := range t.Events {
+		if e := &t.Events[i]; e.Cut {
+			cut = append(cut, deliveryOf(e))
+		}
+	}
+	return cut
+}
+
+func deliveryOf(e *transcript.Event) Delivery {
+	firstLine, _, _ := strings.Cut(e.Text, "\n")
+	return Delivery{
+		Line:  e.Line,
+		Hook:  redact.Excerpt(e.About, 60),
+		Units: text.Units(e.Text),
+		Cut:   e.Cut,
+		Start: redact.Excerpt(strings.TrimLeft(firstLine, "# "), 70),
+	}
+}
+
+// Of reports on a compaction of t, given the snapshot of the moment before it.
+func Of(t *transcript.Transcript, compaction *transcript.Event, before snapshot.Snapshot) Report {
+	r := Report{
+		Line:         compaction.Line,
+		Time:         compaction.Time,
+		Trigger:      redact.Excerpt(compaction.Boundary.Trigger, 20),
+		TokensBefore: compaction.Boundary.TokensBefore,
+		TokensAfter:  compaction.Boundary.TokensAfter,
+		Summary:      redact.Safe(compaction.Text),
+		Items:        []Item{},
+		Deliveries:   []Delivery{},
+	}
+	var injected strings.Builder
+	for _, e := range t.Range(compaction.Line+1, t.Lines) {
+		if e.Kind == transcript.Reply || e.Kind == transcript.ToolCall || e.Kind == transcript.Compaction {
+			break
+		}
+		if e.Kind == transcript.HookOutput && (e.Hook == transcript.SessionStartHook || e.Cut) {
+			r.Deliveries = append(r.Deliveries, deliveryOf(&e))
+			injected.WriteString(e.Text + "\n")
+		}
+	}
+	summary := newDocument(redact.Defang(r.Summary))
+	delivered := newDocument(injected.String())
+	for _, item := range before.Items {
+		found := Item{Item: item, InSummary: summary.quotes(item), Delivered: delivered.quotes(item)}
+		found.Reworded = !found.InSummary && summary.rewords(item)
+		r.Items = append(r.Items, found)
+	}
+	return r
+}
+
+// Lost lists what the summary lost, the user's own words first.
+func (r Report) Lost() []Item {
+	var users, others []Item
+	for _, item := range r.Items {
+		if item.Lost() && item.ByUser() {
+			users = append(users, item)
+		} else if item.Lost() {
+			others = append(others, item)
+		}
+	}
+	return slices.Concat(users, others)
+}
+
+// Heading says how the compaction came about and what it did to the context.
+func Heading(b transcript.Boundary) string {
+	heading := "compacted"
+	switch b.Trigger {
+	case "auto":
+		heading += " automatically"
+	case "manual":
+		heading += " on request"
+	}
+	if b.TokensBefore > 0 {
+		heading += " at " + text.Round(b.TokensBefore) + " tokens"
+	}
+	if b.TokensAfter > 0 {
+		heading += ", to " + text.Round(b.TokensAfter)
+	}
+	return heading
+}
+
+// Verdict counts what the summary lost and what a hook rescued.
+func (r Report) Verdict() string {
+	lost := r.Lost()
+	users, rescued := 0, 0
+	for _, item := range lost {
+		if item.ByUser() {
+			users++
+		}
+		if item.Delivered {
+			rescued++
+		}
+	}
+	verdict := fmt.Sprintf("The summary lost %d of the snapshot's %s, %d of them your own words.",
+		len(lost), text.Count(len(r.Items), "item"), users)
+	if len(r.Deliveries) == 0 {
+		return verdict + " The transcript shows no hook output after it."
+	}
+	return fmt.Sprintf("%s A hook rescued %d of them.", verdict, rescued)
+}
+
+func (d Delivery) String() string {
+	if d.Cut {
+		return fmt.Sprintf("L%d %s: CUT by Claude Code to a preview. %s", d.Line, d.Hook, d.Start)
+	}
+	return fmt.Sprintf("L%d %s: %s characters, whole. %s", d.Line, d.Hook, text.Number(d.Units), d.Start)
+}

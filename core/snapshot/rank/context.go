@@ -1,0 +1,290 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"holdfast/core/claude/transcript"
+)
+
+// This file says what must be quoted with a candidate so that it reads as it was meant.
+
+// minTerms is about as few content words as a sentence needs to say something.
+const minTerms = 3
+
+// latestSteps is how many of the last messages of an unfinished turn show what Claude was in the middle of.
+const latestSteps = 3
+
+// subjectReach is how many candidates before a vague question its subject is looked for.
+const subjectReach = 8
+
+// context lists the candidates that c needs directly.
+func (c *Candidate) context() []*Candidate {
+	m := c.Message
+	m.settleChoices()
+	needs := slices.Clone(c.choice.needs)
+	if c.needsLead() {
+		needs = append(needs, c.lead)
+	}
+	if c.section != nil && len(c.section.choice.needs) > 0 {
+		needs = append(needs, c.section)
+	}
+	if next := c.neighbour(1); next != nil && next.continues && m.IsRequest() {
+		needs = append(needs, next)
+	}
+	needs = append(needs, m.correction())
+	if m.IsRequest() {
+		needs = append(needs, c.promptContext()...)
+	} else {
+		needs = append(needs, c.replyContext()...)
+	}
+	return slices.DeleteFunc(needs, func(needed *Candidate) bool { return needed == nil })
+}
+
+// correction is the start of the next prompt, if that takes back or contradicts the turn that m opens or ends.
+func (m *Message) correction() *Candidate {
+	next := m.nextPrompt()
+	if next == nil || !m.IsRequest() && !m.endsTurn() {
+		return nil
+	}
+	// In a huge session only a prompt's opening has been looked at, which is enough here.
+	if next.has(retraction) && len(next.split()) > 0 && next.Candidates[0].has(retraction) {
+		return next.Candidates[0]
+	}
+	return nil
+}
+
+// needsLead is false for a whole sentence that only happens to follow a heading.
+func (c *Candidate) needsLead() bool {
+	if c.lead == nil {
+		return false
+	}
+	return c.Form != Prose || c.lead.Form != Heading || c.has(backReference) || c.contentTerms <= minTerms
+}
+
+func (c *Candidate) leadsIn() bool {
+	return c.Form == Heading || c.Form == TableHeader || introduces(c.Text)
+}
+
+// completion is the best of the candidates that a heading or a line with a colon leads in to, or nil.
+// A lead-in that is quoted for its own sake needs one, or it would announce something and then stop.
+func (c *Candidate) completion() *Candidate {
+	if !c.leadsIn() {
+		return nil
+	}
+	var best *Candidate
+	for next := c.neighbour(1); next.isUnder(c); next = next.neighbour(1) {
+		if next.Taken {
+			return nil
+		}
+		isBlock := next.Form == Code && next.length > shortAnswer
+		if next.lead == c && !next.choice.passedOver && !isBlock && (best == nil || next.value > best.value) {
+			best = next
+		}
+	}
+	return best
+}
+
+// isUnder reports whether c follows from that lead-in, or from a later one such as an item of its list.
+func (c *Candidate) isUnder(lead *Candidate) bool {
+	return c != nil && c.lead != nil && c.lead.Index >= lead.Index
+}
+
+func (c *Candidate) promptContext() []*Candidate {
+	m := c.Message
+	var needs []*Candidate
+	if m.length <= shortPrompt {
+		needs = append(needs, m.Candidates...)
+	}
+	if c.Index == 0 && len(c.choice.needs) == 0 && m.dependsOnReply() {
+		needs = append(needs, m.subject()...)
+	}
+	// A question that led to changes was a request, and where the work stands is its answer.
+	if c.isQuestion() && !c.Pasted && m.turn.edits == 0 {
+		needs = append(needs, m.answer())
+	}
+	return needs
+}
+
+func (c *Candidate) replyContext() []*Candidate {
+	m := c.Message
+	var needs []*Candidate
+	next, prompt := m.nextPrompt(), m.turn.prompt
+	if c.isQuestion() && c.isVague() {
+		needs = append(needs, mainPoint(m.Candidates[max(0, c.Index-subjectReach):c.Index]))
+	}
+	if c.isQuestion() && c.has(otherOption) {
+		needs = append(needs, c.firstOption())
+	}
+	if c.isQuestion() && next != nil && next.previousReply() == m && c.Index >= len(m.Candidates)-3 {
+		needs = append(needs, firstOf(next)...)
+	}
+	if c.Index == 0 && c.has(assent|objection) && m.previous == prompt && prompt.asks() {
+		needs = append(needs, lastQuestion(prompt))
+	}
+	return needs
+}
+
+// firstOption is the proposal before a question such as "Or should we leave it?". Without it, a "yes" would seem to
+// choose the second option.
+func (c *Candidate) firstOption() *Candidate {
+	for _, earlier := range slices.Backward(c.Message.Candidates[max(0, c.Index-subjectReach):c.Index]) {
+		if earlier.isQuestion() || earlier.has(proposal) {
+			return earlier
+		}
+	}
+	return c.neighbour(-1)
+}
+
+// isVague reports a sentence such as "Does this look right?", which does not say what it is about.
+func (c *Candidate) isVague() bool {
+	return c.contentTerms < minTerms || c.has(pointing|backReference) && c.contentTerms <= 2*minTerms
+}
+
+func firstOf(m *Message) []*Candidate {
+	candidates := m.split()
+	return candidates[:min(1, len(candidates))]
+}
+
+func lastQuestion(m *Message) *Candidate {
+	for _, c := range slices.Backward(m.split()) {
+		if c.isQuestion() {
+			return c
+		}
+	}
+	return nil
+}
+
+// dependsOnReply reports a prompt that reacts to Claude's reply without saying what it reacts to.
+func (m *Message) dependsOnReply() bool {
+	if m.previousReply() == nil || m.Event.Via == transcript.Command || m.Event.Via == transcript.CompactText {
+		return false
+	}
+	first := m.Candidates[0]
+	if first.has(assent|objection|pointing) && (m.length <= shortAnswer || first.contentTerms <= minTerms) {
+		return true
+	}
+	return m.length <= terseAnswer && !first.isQuestion() && m.previous.asks()
+}
+
+// needsUnsplitReply reports a short prompt that is quoted with a sentence of a reply that is not on the shortlist.
+func (m *Message) needsUnsplitReply() bool {
+	if !m.IsRequest() || m.length > shortPrompt {
+		return false
+	}
+	if m.turn.report != nil && !m.turn.report.isSplit && m.turn.edits == 0 && m.asks() {
+		return true
+	}
+	return m.previous != nil && !m.previous.isSplit && m.dependsOnReply()
+}
+
+// subject is what a prompt reacts to: the question or proposal that ended the reply before it, or else its main point.
+func (m *Message) subject() []*Candidate {
+	reply := m.previousReply().split()
+	for _, c := range slices.Backward(reply[max(0, len(reply)-4):]) {
+		if !c.isQuestion() && !c.has(proposal) || c.choice.passedOver {
+			continue
+		}
+		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.Event.Text) {
+			return []*Candidate{cmp.Or(mainPoint(reply), c)}
+		}
+		return []*Candidate{c}
+	}
+	return []*Candidate{mainPoint(reply)}
+}
+
+// answer is the sentence with which Claude answered a prompt's question, or nil.
+func (m *Message) answer() *Candidate {
+	// A question that was followed by another message is answered in a later turn.
+	t := m.turn
+	for later := 0; t.report == nil && t.next != nil && later < 2; later++ {
+		t = t.next
+	}
+	if t.report == nil {
+		return nil
+	}
+	if response := t.prompt.next.Candidates; len(response) > 0 {
+		if response[0].has(assent|objection) && response[0].standsAlone() {
+			return response[0]
+		}
+	}
+	reply := t.report.split()
+	return mainPoint(reply[:min(len(reply), 4)])
+}
+
+// mainPoint is the one of some candidates that says most for its length, or nil if none can stand alone.
+func mainPoint(candidates []*Candidate) *Candidate {
+	// The added length keeps a mere fragment from winning.
+	const leeway = 80
+	worth := func(c *Candidate) float64 { return c.value / float64(c.length+leeway) }
+	var best *Candidate
+	for _, c := range candidates {
+		// One entry of a list or a table could be mistaken for the whole, or for the one that was meant.
+		isStatement := c.Form == Prose && !c.isQuestion() && !c.leadsIn()
+		if isStatement && c.standsAlone() && (best == nil || worth(c) > worth(best)) {
+			best = c
+		}
+	}
+	return best
+}
+
+// standsAlone is false for a courtesy, for the announcement of a step that is over, and for an option that was not chosen.
+func (c *Candidate) standsAlone() bool {
+	m := c.Message
+	if m.Event.Kind == transcript.Prompt {
+		if isBareAssent(m.Event.Text) && !m.Required() && m.Event.Via != transcript.Answer {
+			return len(c.context()) > len(m.Candidates)
+		}
+		return !c.isRaw() || c.contentTerms >= minTerms || m.length <= shortPrompt
+	}
+	m.nextPrompt().settleChoices()
+	switch {
+	case c.choice.passedOver || c.Form == TableHeader:
+		return false
+	case c.Form == Code:
+		return c.length < 20*c.contentTerms // With fewer words it is a drawing.
+	case c.has(pleasantry) && c.contentTerms <= minTerms+1:
+		return false
+	case c.announcesStep() && (m.laterReports > 0 || m.laterMessages >= latestSteps):
+		return false
+	case c.Form == Heading || introduces(c.Text):
+		return c.contentTerms > minTerms
+	}
+	isExact := strings.ContainsAny(c.Text, "`0123456789")
+	return c.Form != Prose || c.contentTerms >= minTerms || c.has(openPoint) || isExact
+}
+
+// announcesStep reports a sentence such as "Let me run the tests", with which Claude only leads in to a tool call.
+func (c *Candidate) announcesStep() bool {
+	if c.Message.closesTurn || c.has(finding|consequence|omission|contrast) {
+		return false
+	}
+	return c.has(narration) || c.has(intention) && c.neighbour(1) == nil
+}
+
+// isRepeatedByNext reports a prompt that the user sent once more, perhaps with an edit, before Claude had dealt with it.
+func (m *Message) isRepeatedByNext() bool {
+	again := m.nextPrompt()
+	if !m.IsRequest() || again == nil || m.Event.Via == transcript.Answer {
+		return false
+	}
+	if m.turn.report != nil && m.turn.report.closesTurn && !again.interrupted {
+		return false
+	}
+	repeated := map[termID]bool{}
+	for _, c := range again.Candidates {
+		for _, id := range c.terms {
+			repeated[id] = true
+		}
+	}
+	shared := 0
+	for _, c := range m.Candidates {
+		for _, id := range c.terms {
+			if repeated[id] {
+				shared++
+			}
+		}
+	}
+	return shared > 0 && shared*5 >= m.terms*4
+}

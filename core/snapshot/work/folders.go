@@ -1,0 +1,134 @@
+package work
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"holdfast/core/claude/transcript"
+	"holdfast/core/text"
+)
+
+// This file works on paths as text, with forward slashes, because a transcript may come from another system.
+
+var (
+	homeFolder = text.Pattern(`^(?:(?:[A-Z]:)?/(?:Users|home)/[^/]+|/root\b)`)
+	// tempFolder matches a temporary folder together with the first name below it.
+	tempFolder = text.Pattern(`^(?:(?:/private)?(?:/var)?/tmp|(?:/private)?/var/folders/[^/]+/[^/]+/T|/dev|` +
+		`[A-Z]:/Users/[^/]+/AppData/Local/Temp)(?:/[^/]+|$)`)
+)
+
+// folders knows which paths belong to the project.
+type folders struct {
+	root      string // Paths are printed from here. It is the worktree while the session is in one.
+	project   string
+	home      string
+	config    string
+	plans     []string
+	removed   []string // These worktrees were deleted.
+	worktrees []string
+}
+
+func newFolders(t *transcript.Transcript, options Options) *folders {
+	launch := resolve("/", t.LaunchDir)
+	f := &folders{project: launch, home: homeFolder().FindString(launch)}
+	// The root is of no use if the project has moved since the transcript was written.
+	if root := resolve("/", options.Root); options.Root != "" && within(launch, root) {
+		f.project = root
+	}
+	if options.ConfigDir != "" {
+		f.config = resolve("/", options.ConfigDir)
+	}
+	f.root = f.project
+	for i := range t.Events {
+		f.follow(&t.Events[i])
+	}
+	return f
+}
+
+func (f *folders) follow(e *transcript.Event) {
+	switch {
+	case e.Kind != transcript.ToolCall || e.Result == nil || e.Sidechain:
+	case e.Call.Action == transcript.ProposePlan:
+		f.plans = append(f.plans, resolve(f.project, cmp.Or(e.Result.Ref, e.Call.Target)))
+	case e.Did(transcript.EnterWorktree) && e.Result.Ref != "":
+		f.root = resolve(f.project, e.Result.Ref)
+		f.worktrees = append(f.worktrees, f.root)
+		f.removed = slices.DeleteFunc(f.removed, func(dir string) bool { return dir == f.root })
+	case e.Did(transcript.RemoveWorktree) && e.Result.Ref != "":
+		f.removed = append(f.removed, resolve(f.project, e.Result.Ref))
+		f.root = f.project
+	case e.Did(transcript.LeaveWorktree):
+		f.root = f.project
+	}
+}
+
+// inProject reports whether a path is in the project or in a worktree that the session entered.
+func (f *folders) inProject(file string) bool {
+	return within(file, f.project) || withinAny(file, f.worktrees)
+}
+
+// isScratch reports whether a path is temporary, is Claude Code's own, or was in a deleted worktree.
+func (f *folders) isScratch(file string) bool {
+	switch {
+	case withinAny(file, f.removed), file != f.project && slices.Contains(f.plans, file):
+		return true
+	case f.config != "" && within(file, f.config) && !within(f.project, f.config):
+		return true
+	case f.inProject(file):
+		return false
+	}
+	// A project may itself be in the temporary folder, with its worktrees beside it.
+	temp := tempFolder().FindString(file)
+	return temp != "" && !within(f.project, temp)
+}
+
+// label returns a folder as it is printed, which is "" for the root.
+func (f *folders) label(dir string) string {
+	if dir == f.root {
+		return ""
+	}
+	return Relative(dir, f.root)
+}
+
+// resolve returns the clean, absolute form of a path that was given in dir.
+func resolve(dir, file string) string {
+	onWindows := hasDrive(dir)
+	if onWindows || hasDrive(file) {
+		file = strings.ReplaceAll(file, `\`, "/")
+	}
+	if onWindows && len(file) > 2 && file[0] == '/' && file[2] == '/' { // Git Bash writes C:/Users as /c/Users.
+		file = file[1:2] + ":" + file[2:]
+	}
+	switch {
+	case hasDrive(file):
+		return strings.ToUpper(file[:1]) + path.Clean(file[1:])
+	case path.IsAbs(file):
+		return path.Clean(file)
+	}
+	return path.Join(dir, file)
+}
+
+func hasDrive(file string) bool {
+	return len(file) > 2 && file[1] == ':' && (file[2] == '/' || file[2] == '\\')
+}
+
+// within reports whether file is dir or is below it.
+func within(file, dir string) bool {
+	rest, found := strings.CutPrefix(file, dir)
+	return found && (rest == "" || rest[0] == '/' || dir == "/")
+}
+
+func withinAny(file string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(file, dir) })
+}
+
+// Relative shortens a path that is below dir, and returns any other path as it is. It accepts both kinds of slash.
+func Relative(file, dir string) string {
+	rest, found := strings.CutPrefix(file, dir)
+	if found && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+		return rest[1:]
+	}
+	return file
+}

@@ -1,0 +1,107 @@
+package work
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"holdfast/core/claude/transcript"
+)
+
+// oldJobAge is how long a job is taken to run without news. Older versions of Claude Code
+// do not report the jobs that died when the program was closed.
+const oldJobAge = 6 * time.Hour
+
+// A jobEnd is the last report that a job has ended.
+type jobEnd struct {
+	line   int
+	result *transcript.Result // It is nil if the job was stopped before any result was reported.
+}
+
+// latestJobEnds maps job ids to their ends. Rewound lines count too, since a rewind does not restart a job.
+func latestJobEnds(t *transcript.Transcript) map[string]jobEnd {
+	ends := map[string]jobEnd{}
+	for i := range t.Events {
+		e := &t.Events[i]
+		switch {
+		case e.Kind == transcript.JobEnd:
+			end := jobEnd{e.Line, e.Result}
+			// A report that came with the job's output says more than the bare notice that follows it.
+			if earlier := ends[e.About].result; earlier != nil && earlier.Verdict != transcript.NoVerdict {
+				end.result = earlier
+			}
+			ends[e.About] = end
+		case e.Kind != transcript.ToolCall || e.Call.Action != transcript.StopJob || e.Result == nil:
+		case e.Result.Status != transcript.NotRun: // Stopping a job fails when the job has ended already.
+			for _, id := range []string{e.Call.Target, e.Result.Ref} {
+				ends[id] = jobEnd{e.Line, ends[id].result}
+			}
+		}
+	}
+	return ends
+}
+
+// lastKill returns the line of the latest command that ends processes, or 0. The newest command comes first.
+func lastKill(commands []command) int {
+	kills := func(s *step) bool { return wordList("kill pkill killall").has(s.program) }
+	for _, c := range commands {
+		if slices.ContainsFunc(c.steps, kills) {
+			return c.Line
+		}
+	}
+	return 0
+}
+
+func runningJobs(t *transcript.Transcript, ends map[string]jobEnd, killLine int) []Job {
+	type start struct {
+		call    *transcript.Event
+		at      time.Time
+		prompts int
+	}
+	var background, waiting []start
+	var now time.Time
+	prompts := 0
+	descriptions := map[string]string{}
+	for e := range ownEvents(t) {
+		if !e.Time.IsZero() {
+			now = e.Time
+		}
+		if isTypedPrompt(e) {
+			prompts++
+		}
+		switch {
+		case isTypedPrompt(e), e.Kind == transcript.Reply, e.Kind == transcript.Compaction:
+			waiting = nil // The conversation went on, so no subagent in the foreground is still at work.
+		case e.Kind != transcript.ToolCall:
+		case e.Result == nil && e.Call.Action == transcript.RunAgent:
+			waiting = append(waiting, start{e, now, prompts})
+		case e.Result != nil && e.Result.Background && e.Result.Ref != "":
+			background = append(background, start{e, now, prompts})
+		}
+		if e.Did(transcript.RunAgent) {
+			descriptions[e.Result.Ref] = e.Call.Target
+		}
+	}
+
+	var jobs []Job
+	listed := map[string]bool{}
+	for _, s := range slices.Backward(append(background, waiting...)) {
+		job := Job{Line: s.call.Line, Action: s.call.Call.Action, Subject: s.call.Call.Target}
+		job.Purpose = s.call.Call.Purpose
+		isOld := !s.at.IsZero() && now.Sub(s.at) > oldJobAge || prompts-s.prompts >= staleAge
+		job.Old = isOld || job.Action == transcript.Shell && killLine > job.Line
+		if s.call.Result != nil {
+			job.ID = s.call.Result.Ref
+			if ends[job.ID].line > job.Line || listed[job.ID] {
+				continue
+			}
+			listed[job.ID] = true
+		}
+		if job.Action == transcript.MessageAgent {
+			job.Action = transcript.RunAgent
+			job.Subject = cmp.Or(descriptions[job.ID], job.Subject)
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs
+}

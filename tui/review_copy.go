@@ -7,6 +7,7 @@ import (
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
+	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
@@ -74,7 +75,7 @@ func rowsAsMarkdown(s *session.Session, rows []row) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			fmt.Fprintf(&out, "%s\n%s\n\n", callsAsMarkdown(r.events), fenced(details))
+			fmt.Fprintf(&out, "%s\n%s\n\n", callsAsMarkdown(r.events), text.Fenced(details))
 		case e.Kind == transcript.ToolCall:
 			out.WriteString(callsAsMarkdown(r.events) + "\n")
 		case isMessage(e) || e.Kind == transcript.Aside || r.unfolded:
@@ -97,13 +98,4 @@ func callsAsMarkdown(calls []transcript.Event) string {
 		fmt.Fprintf(&out, "- L%d %s: `%s`\n", calls[i].Line, session.Describe(&calls[i]).About, target)
 	}
 	return out.String()
-}
-
-// fenced puts code in a fence that is longer than any fence inside it.
-func fenced(code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += fence
-	}
-	return fence + "\n" + code + "\n" + fence
 }

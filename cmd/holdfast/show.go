@@ -62,23 +62,15 @@ func markdown(lines []session.Line, details bool) string {
 			out.WriteString("\n")
 		}
 		fmt.Fprintf(&out, "## L%d %s\n", l.Line, strings.TrimSuffix(string(l.From)+", "+l.About, ", "))
-		if l.From == transcript.Tool {
-			out.WriteString(fenced(l.Text) + fenced(l.Output))
-		} else {
+		if l.From != transcript.Tool {
 			out.WriteString(l.Text + "\n")
+			continue
+		}
+		for _, code := range []string{l.Text, l.Output} {
+			if code != "" {
+				out.WriteString(text.Fenced(code) + "\n")
+			}
 		}
 	}
 	return out.String()
-}
-
-// fenced puts a text in a code block whose fence the text cannot close.
-func fenced(s string) string {
-	if s == "" {
-		return ""
-	}
-	fence := "```"
-	for strings.Contains(s, fence) {
-		fence += fence
-	}
-	return fence + "\n" + strings.TrimRight(s, "\n") + "\n" + fence + "\n"
 }

@@ -129,10 +129,11 @@ func fromItem(item string) string {
 	bullet := bulletOf(item)
 	lines := strings.Split(item[len(bullet):], "\n")
 	for i := 1; i < len(lines); i++ {
-		if isFence(lines[i]) {
-			break // This code block is not indented, so the indents in it are part of the code.
-		}
 		indent := len(lines[i]) - len(strings.TrimLeft(lines[i], " \t"))
+		// In a code block that is not indented, the indents are part of the code.
+		if _, opens := text.OpeningFence(lines[i]); opens && indent == 0 {
+			break
+		}
 		cut := 0
 		for cut < indent && columns(lines[i][:cut]) < columns(bullet) {
 			cut++
@@ -140,10 +141,6 @@ func fromItem(item string) string {
 		lines[i] = lines[i][cut:]
 	}
 	return strings.Join(lines, "\n")
-}
-
-func isFence(line string) bool {
-	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
 // columns is the width of ASCII text, with Markdown's tab stops.

@@ -21,7 +21,7 @@ var (
 // Inline styles code spans and bold text, and removes their marks.
 func (t *Theme) Inline(markdown string) string {
 	return codeOrBold().ReplaceAllStringFunc(markdown, func(span string) string {
-		if strings.HasPrefix(span, "```") { // It is a fence, not the start of a span.
+		if strings.HasPrefix(span, "```") { // a fence, not a span
 			return span
 		}
 		if strings.HasPrefix(span, "`` ") { // The spaces only set the marks apart from a backtick in the code.
@@ -54,18 +54,17 @@ func TrimLineMark(line string) string { return line[len(lineMark().FindString(li
 // Verbatim styles Markdown and keeps every line, word and number as it is written.
 func (t *Theme) Verbatim(markdown string, width int) []string {
 	var lines []string
-	inFence := false
+	var fences text.FenceScanner
 	for line := range strings.SplitSeq(strings.ReplaceAll(markdown, "\t", "    "), "\n") {
 		mark := lineMark().FindString(line)
 		if ansi.StringWidth(mark) > width/2 {
 			mark = ""
 		}
 		body := line[len(mark):]
-		switch {
-		case strings.HasPrefix(body, "```") && strings.Count(body, "```") == 1:
-			inFence = !inFence
+		switch kind := fences.Scan(line); {
+		case kind == text.FenceOpen, kind == text.FenceClose:
 			lines = append(lines, Paint(t.Muted, line, width)...)
-		case inFence:
+		case kind == text.Code:
 			lines = append(lines, Paint(t.Code, line, width)...)
 		case strings.HasPrefix(mark, "#"):
 			lines = append(lines, Paint(t.Title, body, width)...)
@@ -80,11 +79,11 @@ func (t *Theme) Verbatim(markdown string, width int) []string {
 // "**Cause**: …", before a list item or a table row, and in code.
 func Unwrap(markdown string) string {
 	var lines []string
-	inFence, canJoin := false, false
+	var fences text.FenceScanner
+	canJoin := false
 	for line := range strings.SplitSeq(strings.TrimSpace(markdown), "\n") {
 		trimmed := strings.TrimSpace(line)
-		isFence := strings.HasPrefix(trimmed, "```")
-		isText := trimmed != "" && !isFence && !inFence
+		isText := fences.Scan(line) == text.Prose && trimmed != ""
 		if isText && canJoin && !ownLine().MatchString(line) {
 			lines[len(lines)-1] += " " + trimmed
 			continue
@@ -93,7 +92,6 @@ func Unwrap(markdown string) string {
 			line = trimmed
 		}
 		lines = append(lines, line)
-		inFence = inFence != isFence
 		canJoin = isText && !strings.HasPrefix(trimmed, "#")
 	}
 	return strings.Join(lines, "\n")

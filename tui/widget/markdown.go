@@ -30,7 +30,7 @@ var (
 	numberedItem = text.Pattern(`(?m)^([ >]*)(\d+[.)] )`)
 	starInWord   = text.Pattern(`[0-9A-Za-z](?:\*[0-9A-Za-z]+)+|\d\*\*\d|/\*\*?/\*?`)
 	boldText     = text.Pattern(`\*\*([^*\s][^*\n]*[^*\s])\*\*`)
-	notShown     = text.Pattern("(?m)^[ >]*(?:```|~~~).*|^ *[-*+] \\[[xX]\\]")
+	tickedBox    = text.Pattern(`^ *[-*+] \[[xX]\]`)
 	hyperlink    = text.Pattern("\x1b\\]8;[^\x07\x1b]*(?:\x07|\x1b\\\\)")
 	itemPrefix   = text.Pattern(`^[ │]*(?:• |\d+[.)] |\[[ ✓]\] )?`)
 	tableCell    = text.Pattern(`(?:\\.|[^|])*\||.+`)
@@ -52,8 +52,7 @@ func (t *Theme) Markdown(markdown string, width int) []string {
 			lines = append(lines, "")
 		}
 		rendered := t.glamour(part, width, isTable)
-		written := notShown().ReplaceAllString(part, "")
-		if rendered == nil || !sameText(written, strings.Join(rendered, "\n"), isTable) {
+		if rendered == nil || !sameText(toBeShown(part), strings.Join(rendered, "\n"), isTable) {
 			if isTable { // Glamour cuts a header that is too wide for its column.
 				part = tableAsList(part)
 			}
@@ -61,10 +60,14 @@ func (t *Theme) Markdown(markdown string, width int) []string {
 		}
 		lines = append(lines, rendered...)
 	}
-	done := 0
+	var fences text.FenceScanner
+	done, scanned := 0, 0
 	for _, table := range tableRows().FindAllStringIndex(markdown, -1) {
-		inFence := strings.Count(markdown[:table[0]], "```")%2 == 1
-		if !inFence {
+		for line := range strings.Lines(markdown[scanned:table[0]]) {
+			fences.Scan(line)
+		}
+		scanned = table[1]
+		if !fences.Open() {
 			add(markdown[done:table[0]], false)
 			add(markdown[table[0]:table[1]], true)
 			done = table[1]
@@ -72,6 +75,22 @@ func (t *Theme) Markdown(markdown string, width int) []string {
 	}
 	add(markdown[done:], false)
 	return lines
+}
+
+// toBeShown leaves out the letters that rightly vanish in rendering: a fence's language and the x in a ticked box.
+func toBeShown(markdown string) string {
+	var shown strings.Builder
+	var fences text.FenceScanner
+	for line := range strings.Lines(markdown) {
+		switch fences.Scan(line) {
+		case text.Prose:
+			shown.WriteString(tickedBox().ReplaceAllString(line, ""))
+		case text.Code:
+			shown.WriteString(line)
+		case text.FenceOpen, text.FenceClose:
+		}
+	}
+	return shown.String()
 }
 
 // tableAsList writes each row of a table as a list item, with one labelled line for each cell.

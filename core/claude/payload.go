@@ -1,15 +1,15 @@
 package claude
 
 import (
-	"bufio"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	// This is encoding/json's interface on a faster parser. A tool's payload can hold a whole file.
-	json "github.com/go-json-experiment/json/v1"
+	"github.com/valyala/fastjson"
 
 	"holdfast/core/text"
 )
@@ -20,7 +20,7 @@ const Cap = 10_000
 // Parts is how many SessionStart commands are installed.
 const Parts = 4
 
-// These are the hook events that holdfast handles.
+// The hook events that holdfast handles.
 const (
 	PreCompact         = "PreCompact"
 	SessionStart       = "SessionStart"
@@ -38,7 +38,7 @@ func IsReminderEvent(event string) bool {
 // A Source is why SessionStart fired.
 type Source string
 
-// These are the sources that Claude Code sends.
+// The sources that Claude Code sends.
 const (
 	Compact Source = "compact"
 	Startup Source = "startup"
@@ -50,7 +50,7 @@ const (
 // Sources lists them all.
 var Sources = []Source{Compact, Startup, Resume, Clear, Fork}
 
-// These are the tools whose calls can bring a reminder.
+// The tools whose calls can bring a reminder.
 var (
 	hookFileTools  = []string{"Read", "Edit", "MultiEdit", "Write", "NotebookEdit"}
 	hookShellTools = []string{"Bash", "PowerShell"}
@@ -65,7 +65,7 @@ type Payload struct {
 	SessionID  string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
 	Cwd        string `json:"cwd"`
-	AgentID    string `json:"agent_id,omitempty"` // It is set only in a subagent, and never by version 2.1.30.
+	AgentID    string `json:"agent_id,omitempty"` // only in a subagent, and never in 2.1.30
 
 	Source       Source `json:"source,omitempty"`              // SessionStart
 	Reason       Source `json:"reason,omitempty"`              // SessionEnd
@@ -73,9 +73,9 @@ type Payload struct {
 	Prompt       string `json:"prompt,omitempty"`              // UserPromptSubmit
 
 	Tool        string    `json:"tool_name,omitempty"`    // PostToolUse and PostToolUseFailure
-	ToolInput   ToolInput `json:"tool_input,omitzero"`    // Read it with File and Command.
+	ToolInput   ToolInput `json:"tool_input,omitzero"`    // see File and Command
 	Error       string    `json:"error,omitempty"`        // PostToolUseFailure; see ErrorText.
-	Interrupted bool      `json:"is_interrupt,omitempty"` // The call failed because the user stopped it.
+	Interrupted bool      `json:"is_interrupt,omitempty"` // the user stopped the call
 }
 
 // ToolInput holds the arguments of a tool call that say what it acted on.
@@ -117,20 +117,64 @@ func (p Payload) ErrorText() string {
 // ReadPayload returns as soon as the payload is whole, whether or not r is closed.
 // A field of an unexpected type is left empty, and the other fields are still read.
 func ReadPayload(r io.Reader) (Payload, error) {
-	const maxPayload = 256 << 20 // An edit's payload repeats the whole file.
-	input := bufio.NewReader(io.LimitReader(r, maxPayload))
-	if start, _ := input.Peek(len(text.BOM)); string(start) == text.BOM {
-		_, _ = input.Discard(len(text.BOM)) // Peek has buffered these bytes.
+	value, err := readObject(r)
+	if err != nil {
+		return Payload{}, fmt.Errorf("standard input is not a hook payload: %w", err)
 	}
-	var payload Payload
-	err := json.NewDecoder(input).Decode(&payload)
-	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !wrongType {
-		return payload, fmt.Errorf("standard input is not a hook payload: %w", err)
+	field := func(path ...string) string {
+		return strings.ToValidUTF8(string(value.GetStringBytes(path...)), "\uFFFD")
+	}
+	payload := Payload{
+		Event:        field("hook_event_name"),
+		SessionID:    field("session_id"),
+		Transcript:   field("transcript_path"),
+		Cwd:          field("cwd"),
+		AgentID:      field("agent_id"),
+		Source:       Source(field("source")),
+		Reason:       Source(field("reason")),
+		Instructions: field("custom_instructions"),
+		Prompt:       field("prompt"),
+		Tool:         field("tool_name"),
+		ToolInput: ToolInput{
+			FilePath:     field("tool_input", "file_path"),
+			NotebookPath: field("tool_input", "notebook_path"),
+			Command:      field("tool_input", "command"),
+		},
+		Error:       field("error"),
+		Interrupted: value.GetBool("is_interrupt"),
 	}
 	if payload.Event == "" {
 		return payload, errors.New("standard input is not a hook payload: it has no hook_event_name")
 	}
 	return payload, nil
+}
+
+// readObject reads until it has a whole JSON object. An edit's payload repeats the whole file, and encoding/json
+// would take longer over that than the rest of the hook takes.
+func readObject(r io.Reader) (*fastjson.Value, error) {
+	const maxPayload, chunk = 256 << 20, 64 << 10
+	r = io.LimitReader(r, maxPayload)
+	var input bytes.Buffer
+	var scanner fastjson.Scanner
+	buffer := make([]byte, chunk)
+	for {
+		n, readErr := r.Read(buffer)
+		input.Write(buffer[:n])
+		if readErr == nil && !bytes.HasSuffix(bytes.TrimSpace(buffer[:n]), []byte("}")) {
+			continue
+		}
+		scanner.InitBytes(bytes.TrimPrefix(input.Bytes(), []byte(text.BOM)))
+		if scanner.Next() {
+			return scanner.Value(), nil
+		}
+		// The scanner's own error quotes the input, which may hold a secret.
+		if errors.Is(readErr, io.EOF) {
+			return nil, errors.New("it is not one whole JSON value")
+		}
+		if readErr != nil {
+			return nil, readErr
+		}
+	}
 }
 
 // HookOutput builds the answer to SessionStart or a reminder event: context for the model and a message for the

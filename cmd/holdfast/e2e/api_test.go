@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
 )
 
 // A thread is the conversation that a request belongs to.
@@ -123,29 +123,41 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	payload := gjson.ParseBytes(body)
+	payload, err := fastjson.ParseBytes(body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
 	asked := request{threadOf(payload, r.Header), textOf(payload.Get("messages")), newestResult(payload)}
 	id := "msg_" + rand.Text()
 	if asked.from == summariser {
 		a.beforeSummary()
 	}
-	a.answer(asked, id).send(w, id, payload.Get("model").String(), payload.Get("stream").Bool())
+	a.answer(asked, id).send(w, id, string(payload.GetStringBytes("model")), payload.GetBool("stream"))
 }
 
-func newestResult(payload gjson.Result) string {
-	results := payload.Get(`messages.#.content|@flatten|#(type=="tool_result")#`).Array()
-	if len(results) == 0 {
-		return ""
+func newestResult(payload *fastjson.Value) (newest string) {
+	for _, message := range payload.GetArray("messages") {
+		for _, block := range message.GetArray("content") {
+			if string(block.GetStringBytes("type")) == "tool_result" {
+				newest = textOf(block)
+			}
+		}
 	}
-	return textOf(results[len(results)-1])
+	return newest
 }
 
-func threadOf(payload gjson.Result, header http.Header) thread {
-	said := payload.Get(`messages.#(role=="user")#`).Array()
+func threadOf(payload *fastjson.Value, header http.Header) thread {
+	var said []*fastjson.Value
+	for _, message := range payload.GetArray("messages") {
+		if string(message.GetStringBytes("role")) == "user" {
+			said = append(said, message)
+		}
+	}
 	switch {
 	case len(said) > 0 && strings.Contains(textOf(said[len(said)-1]), "detailed summary of"):
 		return summariser
-	case len(said) == 0 || payload.Get("tools.#").Int() == 0:
+	case len(said) == 0 || len(payload.GetArray("tools")) == 0:
 		return chore
 	case header.Get("X-Claude-Code-Agent-Id") != "" || strings.Contains(textOf(said[0]), subagentTask):
 		return subagent
@@ -154,17 +166,14 @@ func threadOf(payload gjson.Result, header http.Header) thread {
 }
 
 // textOf gathers the text of messages, blocks and tool results, but not of the model's own tool calls.
-func textOf(value gjson.Result) (text string) {
-	switch {
-	case value.IsArray():
-		for _, element := range value.Array() {
-			text += textOf(element) + "\n"
-		}
-		return text
-	case value.IsObject():
-		return textOf(value.Get("content")) + value.Get("text").String()
+func textOf(value *fastjson.Value) (text string) {
+	if value.GetObject() != nil {
+		return textOf(value.Get("content")) + textOf(value.Get("text"))
 	}
-	return value.String()
+	for _, element := range value.GetArray() {
+		text += textOf(element) + "\n"
+	}
+	return text + string(value.GetStringBytes())
 }
 
 type block struct {

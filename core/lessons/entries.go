@@ -2,8 +2,6 @@ package lessons
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"holdfast/core/text"
 )
@@ -18,20 +16,8 @@ const (
 	maxEntryTokens = 1000
 )
 
-// fieldLabel returns the label that opens a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**", or "".
-// It runs at every tool call, where compiling a regular expression would cost more than the whole parse.
-func fieldLabel(s string) string {
-	const longestLabel = 31
-	s = strings.TrimLeft(s, "*_")
-	rest := strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsLetter(r) || r == ' ' || r == '-' })
-	label := s[:len(s)-len(rest)]
-	rest = strings.TrimLeft(rest, "*_")
-	hasColon := strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "：")
-	if !hasColon || utf8.RuneCountInString(label) > longestLabel {
-		return ""
-	}
-	return label
-}
+// fieldLabel matches the label that opens a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**".
+var fieldLabel = text.Pattern(`^[*_]*([\pL -]{1,31})[*_]*[:：]`)
 
 // Entries returns the lessons that make sense alone, in file order and without overlap. A heading that titles one
 // lesson is an entry with its whole body. Under a heading that names a category, each item, paragraph or table row is
@@ -101,7 +87,11 @@ func (f *File) label(i int) string {
 	if start == none {
 		return ""
 	}
-	return fieldLabel(strings.TrimPrefix(f.text[start:], RedMark+" "))
+	match := fieldLabel().FindStringSubmatch(strings.TrimPrefix(f.text[start:], RedMark+" "))
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 // standsAlone reports whether lesson i is one entry, and not a group of entries.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 )
 
 // BOM is the byte order mark that some editors put before UTF-8.
@@ -21,28 +20,10 @@ var escapeSequence = Pattern("\x1b(?:\\[[0-?]*[ -/]*[@-~]|[\\]P_^][^\x07\x1b\n]*
 // Clean removes what could drive a terminal or hide text: escape sequences, controls other than
 // newline and tab, zero-width spaces and direction overrides. Invalid UTF-8 becomes U+FFFD.
 func Clean(s string) string {
-	if isClean(s) {
-		return s
-	}
 	if strings.IndexByte(s, '\x1b') >= 0 {
 		s = escapeSequence().ReplaceAllString(s, "")
 	}
 	return strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n"))
-}
-
-// isClean is a fast test for the usual case, in which Clean has nothing to remove.
-func isClean(s string) bool {
-	for i := 0; i < len(s); i++ {
-		if s[i]-' ' <= '~'-' ' || s[i] == '\n' {
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		if r == utf8.RuneError || visible(r) != r {
-			return false
-		}
-		i += size - 1
-	}
-	return true
 }
 
 func visible(r rune) rune {
@@ -62,17 +43,7 @@ func visible(r rune) rune {
 }
 
 // OneLine folds each run of white space into one space.
-func OneLine(s string) string {
-	// Most text is ASCII with single spaces, and needs no copy.
-	previous := byte(' ')
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] >= utf8.RuneSelf || s[i] == ' ' && previous == ' ' {
-			return strings.Join(strings.Fields(s), " ")
-		}
-		previous = s[i]
-	}
-	return strings.TrimSuffix(s, " ")
-}
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // CleanLine is s cleaned and on one line. It masks nothing, so it is for names and titles, not for what was said.
 func CleanLine(s string) string { return OneLine(Clean(s)) }

@@ -3,7 +3,6 @@
 package text
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,13 +17,8 @@ const Ellipsis = "…"
 
 // Units is the length of s as Claude Code counts it: in UTF-16 code units.
 func Units(s string) int {
-	// Most text is ASCII, which is counted eight bytes at a time.
-	const highBits = 0x8080808080808080
 	n := 0
-	for n+8 <= len(s) && binary.LittleEndian.Uint64([]byte(s[n:n+8]))&highBits == 0 {
-		n += 8
-	}
-	for _, r := range s[n:] {
+	for _, r := range s {
 		n += utf16.RuneLen(r)
 	}
 	return n

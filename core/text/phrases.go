@@ -1,19 +1,17 @@
 package text
 
 import (
-	"encoding/binary"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 )
 
 // Phrases finds any of some lower-case phrases in one pass, by their first three bytes.
-// That is several times faster than a search for each.
+// A search for each phrase would add more than a third to the CPU time of PreCompact.
 type Phrases struct {
 	list  []string
-	first [1 << 12]uint16 // This maps a hash to the last phrase that has it, counted from 1.
-	next  []uint16        // This maps a phrase to the one before it with the same hash.
-	short []int           // These phrases have fewer than three bytes.
+	first [1 << 12]uint16 // by hash: the last phrase that has it, counted from 1
+	next  []uint16        // by phrase: the one before it with the same hash
+	short []int           // the phrases of under three bytes
 }
 
 // NewPhrases prepares list.
@@ -54,24 +52,15 @@ func (p *Phrases) Find(lower string, found func(phrase, at int)) {
 	}
 }
 
-// LowerASCII is a quick strings.ToLower for finding ASCII or caseless phrases. It keeps each byte's place.
+// LowerASCII is strings.ToLower for finding ASCII or caseless phrases. It keeps each byte's place.
 func LowerASCII(s string) string {
 	lower := []byte(s)
-	const ones = 0x0101010101010101
-	rest := lower
-	for ; len(rest) >= 8; rest = rest[8:] {
-		// Eight bytes at a time: the sums set a byte's top bit from 'A' upwards, and again from past 'Z'.
-		word := binary.LittleEndian.Uint64(rest)
-		low := word & (0x7F * ones)
-		isUpper := (low + (0x80-'A')*ones) &^ (low + (0x7F-'Z')*ones) &^ word & (0x80 * ones)
-		binary.LittleEndian.PutUint64(rest, word|isUpper>>2)
-	}
-	for i, c := range rest {
+	for i, c := range lower {
 		if c >= 'A' && c <= 'Z' {
-			rest[i] = c | 0x20
+			lower[i] = c + 'a' - 'A'
 		}
 	}
-	return unsafe.String(unsafe.SliceData(lower), len(lower)) // Nothing else has these bytes, so they need no copy.
+	return string(lower)
 }
 
 // IsWordByte reports an ASCII letter or digit.

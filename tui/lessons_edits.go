@@ -16,20 +16,20 @@ import (
 
 // This file edits lessons.
 
-// A lessonEdit changes the file, and returns the lesson as it now stands.
-type lessonEdit func(*project.Project) (lessons.Lesson, []safefile.Change, error)
-
 // saveLesson makes an edit, and then puts the cursor on the edited lesson.
-func (t *lessonsTab) saveLesson(message string, edit lessonEdit) {
+func (t *lessonsTab) saveLesson(message string, edit lessons.Edit) {
 	current := t.m.data.project
-	var edited lessons.Lesson
-	t.m.edits.save(message, func() (changes []safefile.Change, err error) {
-		edited, changes, err = edit(current)
-		return changes, err
+	var saved project.SavedEdit
+	t.m.edits.save(message, func() (_ []safefile.Change, err error) {
+		saved, err = current.EditLessons(edit)
+		return saved.Changes, err
 	}, func() {
+		if saved.Lesson.Start == 0 { // The edit only removed a lesson.
+			return
+		}
 		t.draft = ""
-		if !t.byCost || edited.Red {
-			t.wanted = &edited
+		if !t.byCost || saved.Lesson.Red {
+			t.wanted = &saved.Lesson
 		}
 	})
 }
@@ -52,13 +52,11 @@ func (t *lessonsTab) withLesson(act func(lessons.Lesson)) func() {
 }
 
 func (t *lessonsTab) toggleRed(lesson lessons.Lesson) {
-	message := "Marked the lesson " + lessons.RedMark
 	if lesson.Red {
-		message = "Removed the " + lessons.RedMark
+		t.saveLesson("Removed the "+lessons.RedMark, lessons.Unmark(lesson))
+	} else {
+		t.saveLesson("Marked the lesson "+lessons.RedMark, lessons.Mark(lesson))
 	}
-	t.saveLesson(message, func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-		return p.MarkLesson(lesson, !lesson.Red)
-	})
 }
 
 func (t *lessonsTab) add() {
@@ -77,11 +75,7 @@ func (t *lessonsTab) askNewLesson(section string, red bool, draft string) {
 	if section != "" {
 		title += " in " + redact.Excerpt(section, 40)
 	}
-	save := func(typed string) {
-		t.saveLesson("Added the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-			return p.AddLesson(section, typed, red)
-		})
-	}
+	save := func(typed string) { t.saveLesson("Added the lesson", lessons.Add(section, typed, red)) }
 	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
 }
 
@@ -101,9 +95,7 @@ func (t *lessonsTab) edit(lesson lessons.Lesson) {
 			return
 		}
 		t.draft = typed
-		t.saveLesson("Edited the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-			return p.ReplaceLesson(lesson, typed)
-		})
+		t.saveLesson("Edited the lesson", lessons.Replace(lesson, typed))
 	}
 	cancel := func() {
 		if t.draft != "" {
@@ -124,9 +116,7 @@ func (t *lessonsTab) move(lesson lessons.Lesson) {
 	}
 	choices = append(choices, t.m.theme.Muted.Render("a new section…"))
 	moveTo := func(section string) {
-		t.saveLesson("Moved the lesson", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-			return p.MoveLesson(lesson, cmp.Or(section, lesson.Section))
-		})
+		t.saveLesson("Moved the lesson", lessons.Move(lesson, cmp.Or(section, lesson.Section)))
 	}
 	t.m.dialog.pick("Move the lesson to", widget.Paragraphs(choices), func(row int) {
 		if row < len(sections) {
@@ -138,11 +128,7 @@ func (t *lessonsTab) move(lesson lessons.Lesson) {
 }
 
 func (t *lessonsTab) archive(lesson lessons.Lesson) {
-	current := t.m.data.project
-	t.m.edits.save("Moved the lesson to archive/", func() ([]safefile.Change, error) {
-		_, changes, err := current.ArchiveLesson(lesson)
-		return changes, err
-	})
+	t.saveLesson("Moved the lesson to archive/", lessons.Remove(lesson))
 }
 
 func (t *lessonsTab) openEditor() {

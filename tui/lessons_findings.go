@@ -8,8 +8,6 @@ import (
 
 	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
-	"holdfast/core/project"
-	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
@@ -111,7 +109,7 @@ func drawLessonsOf(theme *widget.Theme, file *lessons.File, finding lessons.Find
 		if lesson.Red {
 			title = lessons.RedMark + " " + title
 		}
-		body := widget.Clip(theme.Verbatim(lessonText(masked(file, lesson).Text), width), maxLines, width)
+		body := widget.Clip(theme.Verbatim(lessonText(file.MaskedLesson(lesson).Text), width), maxLines, width)
 		return append([]string{theme.Muted.Render(title)}, body...)
 	}
 	if finding.Other == nil {
@@ -186,17 +184,11 @@ func (t *lessonsTab) resolveDuplicate(finding lessons.Finding) {
 // keepOne is a merge that takes no text from the other lesson, so the kept one inherits its 🔴.
 func (t *lessonsTab) keepOne(keep, other lessons.Lesson) {
 	message := fmt.Sprintf("Kept L%d and moved L%d to archive/", keep.Start, other.Start)
-	t.saveLesson(message, func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-		return p.MergeLessons(keep, other, keep.Body())
-	})
+	t.saveLesson(message, lessons.Merge(keep, other, keep.Body()))
 }
 
 func (t *lessonsTab) merge(keep, other lessons.Lesson) {
-	save := func(typed string) {
-		t.saveLesson("Merged the lessons", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-			return p.MergeLessons(keep, other, typed)
-		})
-	}
+	save := func(typed string) { t.saveLesson("Merged the lessons", lessons.Merge(keep, other, typed)) }
 	title := fmt.Sprintf("One lesson in place of L%d and L%d", keep.Start, other.Start)
 	draft := text.Clean(lessons.MergeDraft(keep, other))
 	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
@@ -212,7 +204,5 @@ func (t *lessonsTab) ignoreFinding() {
 		t.m.flash.warn("This finding cannot be ignored. Press enter to fix it.")
 		return
 	}
-	t.saveLesson("Ignored the finding", func(p *project.Project) (lessons.Lesson, []safefile.Change, error) {
-		return p.IgnoreFindings(*finding.Lesson)
-	})
+	t.saveLesson("Ignored the finding", lessons.Ignore(*finding.Lesson))
 }

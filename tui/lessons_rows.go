@@ -16,12 +16,6 @@ import (
 
 var bulletOrHeadingMark = text.Pattern(`^\s*(?:#+|[-*+])\s+`)
 
-// masked returns a lesson of the file with its secrets masked.
-func masked(file *lessons.File, lesson lessons.Lesson) lessons.Lesson {
-	shown, _ := file.Masked().At(lesson.Start)
-	return shown
-}
-
 // lessonText returns Markdown from the lessons file without its first bullet and 🔴, and ready to be wrapped.
 func lessonText(markdown string) string {
 	markdown = bulletOrHeadingMark().ReplaceAllString(text.Clean(redact.Head(markdown, foldedBytes)), "")
@@ -32,7 +26,7 @@ func (t *lessonsTab) lessonRows() widget.Rows {
 	file := t.file
 	rows := widget.RowsOf(t.rows,
 		func(row, width int) []string { return t.drawLesson(row, width, false) },
-		func(r lessonRow) string { return masked(file, r.Lesson).Own })
+		func(r lessonRow) string { return file.MaskedLesson(r.Lesson).Own })
 	rows.Folded = func(row, width int) []string { return t.drawLesson(row, width, true) }
 	return rows
 }
@@ -71,7 +65,7 @@ func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
 
 func (t *lessonsTab) drawLessonText(r lessonRow, width int) []string {
 	theme := t.m.theme
-	own := lessonText(masked(t.file, r.Lesson).Own)
+	own := lessonText(t.file.MaskedLesson(r.Lesson).Own)
 	switch {
 	case r.Retired:
 		return widget.Paint(theme.Muted.Strikethrough(true), widget.Unmark(own), width)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 
+	"holdfast/core/project"
+
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 )
@@ -19,11 +21,7 @@ func (a app) initProject() *cobra.Command {
 			"init can also add rules to CLAUDE.md that tell Claude how to read these files, for teammates who\n" +
 			"do not use holdfast. In a terminal it asks first. In a script, pass --rules.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			undecided := !cmd.Flags().Changed("rules") && !project.HasReadingRules()
 			if undecided && onTerminal() {
 				rules = confirm(cmd, project.ReadingRules()+"\nAdd these reading rules to CLAUDE.md?")
@@ -49,7 +47,7 @@ func (a app) initProject() *cobra.Command {
 				return err
 			}
 			return initErr
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&rules, "rules", false,
 		"add the reading rules to CLAUDE.md without asking; --rules=false leaves them out")

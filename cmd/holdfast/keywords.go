@@ -7,16 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"holdfast/core/project"
 	"holdfast/core/project/config"
 	"holdfast/core/text"
 )
 
 func (a app) keywords() *cobra.Command {
-	list := func(cmd *cobra.Command, _ []string) error {
-		project, err := a.project()
-		if err != nil {
-			return err
-		}
+	list := a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 		warn(cmd, project.Config.Warnings...)
 		return show(cmd, project.Config.Keywords, func() string {
 			var out strings.Builder
@@ -29,7 +26,7 @@ func (a app) keywords() *cobra.Command {
 			}
 			return out.String()
 		})
-	}
+	})
 	cmd := withJSON(&cobra.Command{
 		Use:   "keywords",
 		Short: "List and edit the keywords, which bring sentences into the snapshot",
@@ -50,12 +47,8 @@ func (a app) keywordEdit(name, short string, adds bool) *cobra.Command {
 		Use:   name + " WORD",
 		Short: short,
 		Args:  cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
-			// This comes before CleanLine, which would replace the bad bytes and so hide them from SwapKeyword.
+		RunE: a.inProject(func(cmd *cobra.Command, args []string, project *project.Project) error {
+			// CleanLine would replace bad bytes, and so hide them from SwapKeyword.
 			if err := text.CheckUTF8([]byte(args[0])); err != nil {
 				return err
 			}
@@ -81,7 +74,7 @@ func (a app) keywordEdit(name, short string, adds bool) *cobra.Command {
 				return say(cmd, "Removed %q in %s", word, changes[0].Path)
 			}
 			return say(cmd, "Added %q in %s", word, changes[0].Path)
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&forUser, "user", false, "change your own config, which applies to every project")
 	return cmd

@@ -8,7 +8,6 @@ import (
 
 	"holdfast/core/lessons"
 	"holdfast/core/project"
-	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 
@@ -21,24 +20,19 @@ func (a app) lessons() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	mark := func(red bool) lessonEdit {
-		return func(p *project.Project, l lessons.Lesson, _ string) (lessons.Lesson, []safefile.Change, error) {
-			return p.MarkLesson(l, red)
-		}
-	}
-	archive := func(p *project.Project, l lessons.Lesson, _ string) (lessons.Lesson, []safefile.Change, error) {
-		return p.ArchiveLesson(l)
+	withoutText := func(edit func(lessons.Lesson) lessons.Edit) lessonEdit {
+		return func(lesson lessons.Lesson, _ string) lessons.Edit { return edit(lesson) }
 	}
 	cmd.AddCommand(
 		a.lessonsList(),
 		a.lessonsAdd(),
-		a.lessonsEdit("mark LINE", "Mark a lesson 🔴, so that every session gets it", "marked", mark(true)),
-		a.lessonsEdit("unmark LINE", "Remove a lesson's 🔴", "unmarked", mark(false)),
+		a.lessonsEdit("mark LINE", "Mark a lesson 🔴, so that every session gets it", "marked",
+			withoutText(lessons.Mark)),
+		a.lessonsEdit("unmark LINE", "Remove a lesson's 🔴", "unmarked", withoutText(lessons.Unmark)),
 		a.lessonsEdit("edit LINE TEXT", "Replace a lesson's text; - reads it from standard input", "edited",
-			(*project.Project).ReplaceLesson),
-		a.lessonsEdit("move LINE SECTION", "Move a lesson to the end of a section", "moved",
-			(*project.Project).MoveLesson),
-		a.lessonsEdit("archive LINE", "Move a lesson to the archive", "archived", archive),
+			lessons.Replace),
+		a.lessonsEdit("move LINE SECTION", "Move a lesson to the end of a section", "moved", lessons.Move),
+		a.lessonsEdit("archive LINE", "Move a lesson to the archive", "archived", withoutText(lessons.Remove)),
 		a.lessonsCheck(),
 		a.lessonsMatch(),
 	)
@@ -51,11 +45,7 @@ func (a app) lessonsList() *cobra.Command {
 		Use:   "list",
 		Short: "List the lessons with their lines",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			path, file, err := project.ReadLessons()
 			if err != nil {
 				return err
@@ -74,7 +64,7 @@ func (a app) lessonsList() *cobra.Command {
 				return listLessons(listed, onlyRed) + fmt.Sprintf("%s: %s, about %s tokens; %s", a.near(path),
 					text.Count(len(file.Sections), "section"), text.Round(file.Tokens), redCost(project, file))
 			})
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&onlyRed, "red", false, "list only the 🔴 lessons, which every session gets")
 	return withJSON(cmd)
@@ -113,11 +103,7 @@ func (a app) lessonsCheck() *cobra.Command {
 			"and 🔴 lessons that are too long in total.\n\n" +
 			"Nothing in the file is run. Put " + lessons.NoCheck + " in a lesson that is right as it stands.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			path, file, err := project.ReadLessons()
 			if err != nil {
 				return err
@@ -141,6 +127,6 @@ func (a app) lessonsCheck() *cobra.Command {
 				return errReported
 			}
 			return err
-		},
+		}),
 	})
 }

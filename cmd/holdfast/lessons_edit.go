@@ -9,7 +9,6 @@ import (
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/sys/hint"
-	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 
@@ -21,22 +20,13 @@ func (a app) lessonsAdd() *cobra.Command {
 		Short:   "Add a lesson; - reads it from standard input",
 		Example: `holdfast lessons add --section Git --red "A stash keeps no untracked files"`,
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, args []string, project *project.Project) error {
 			typed, err := typedText(cmd, args)
 			if err != nil {
 				return err
 			}
-			lesson, changes, err := project.AddLesson(section, typed, red)
-			if err != nil {
-				return err
-			}
-			warnIfMasked(cmd, typed, lesson.Text)
-			return a.showEdit(cmd, project, "added", lesson, changes)
-		},
+			return a.saveLesson(cmd, project, lessons.Add(section, typed, red), typed, "added")
+		}),
 	}
 	cmd.Flags().StringVar(&section, "section", "",
 		"the heading to add it under, which is created if it is missing (default "+lessons.DefaultSection+")")
@@ -45,7 +35,7 @@ func (a app) lessonsAdd() *cobra.Command {
 }
 
 // A lessonEdit changes one lesson. argument is the text that follows the line, where a command takes one.
-type lessonEdit func(p *project.Project, l lessons.Lesson, argument string) (lessons.Lesson, []safefile.Change, error)
+type lessonEdit func(lesson lessons.Lesson, argument string) lessons.Edit
 
 func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Command {
 	var expect string
@@ -53,11 +43,7 @@ func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Comman
 		Use:   use,
 		Short: short,
 		Args:  cobra.ExactArgs(strings.Count(use, " ")),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, args []string, project *project.Project) error {
 			argument, err := typedText(cmd, args[1:])
 			if err != nil {
 				return err
@@ -66,13 +52,8 @@ func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Comman
 			if err != nil {
 				return err
 			}
-			lesson, changes, err := edit(project, lesson, argument)
-			if err != nil {
-				return err
-			}
-			warnIfMasked(cmd, argument, lesson.Section+"\n"+lesson.Text)
-			return a.showEdit(cmd, project, done, lesson, changes)
-		},
+			return a.saveLesson(cmd, project, edit(lesson, argument), argument, done)
+		}),
 	}
 	cmd.Flags().StringVar(&expect, "expect", "", "refuse unless the lesson at that line holds this `text`")
 	return withJSON(cmd)
@@ -98,7 +79,7 @@ func lessonAt(project *project.Project, lines, expect string) (lessons.Lesson, e
 		return lessons.Lesson{}, hint.Errorf(fix, "%s: no lesson is at %s", path, named)
 	}
 	// The expected text may have been copied from list, which masks secrets.
-	shown := text.OneLine(maskedLesson(file, lesson).Own)
+	shown := text.OneLine(file.MaskedLesson(lesson).Own)
 	expect = text.OneLine(expect)
 	if !strings.Contains(text.OneLine(lesson.Own), expect) && !strings.Contains(shown, expect) {
 		return lessons.Lesson{}, hint.Errorf(fix, "%s: %s does not hold %q but reads: %s",
@@ -107,57 +88,28 @@ func lessonAt(project *project.Project, lines, expect string) (lessons.Lesson, e
 	return lesson, nil
 }
 
-// maskedLesson returns a lesson of the file as it may be printed.
-func maskedLesson(file *lessons.File, lesson lessons.Lesson) lessons.Lesson {
-	if file.Masked() == file {
-		return lesson
-	}
-	masked, _ := file.Masked().At(lesson.Start)
-	return masked
-}
-
-// editedFile returns the version of the lessons file that holds the edited lesson. It comes from the edit itself,
-// because another program may have changed the file since.
-func editedFile(project *project.Project, changes []safefile.Change) (string, *lessons.File, error) {
-	if len(changes) == 0 {
-		return project.ReadLessons()
-	}
-	change := changes[len(changes)-1]
-	src := change.After
-	if wasArchived(changes) {
-		src = change.Before
-	}
-	file, err := lessons.Parse(src)
-	return change.Path, file, err
-}
-
-// wasArchived reports whether an edit wrote to the archive as well as to the lessons file.
-func wasArchived(changes []safefile.Change) bool { return len(changes) > 1 }
-
-// showEdit prints the lesson that was changed, and warns if the 🔴 lessons now cost too much.
-func (a app) showEdit(
-	cmd *cobra.Command, project *project.Project, done string, lesson lessons.Lesson, changes []safefile.Change,
-) error {
-	path, file, err := editedFile(project, changes)
+// saveLesson makes an edit and prints the lesson. It warns if the 🔴 lessons now cost too much.
+func (a app) saveLesson(cmd *cobra.Command, project *project.Project, edit lessons.Edit, typed, done string) error {
+	saved, err := project.EditLessons(edit)
 	if err != nil {
 		return err
 	}
-	lesson = maskedLesson(file, lesson)
-	if !wasArchived(changes) && lesson.Red && file.RedChars() > project.Config.RedWarning {
-		warn(cmd, redCost(project, file)+": review them with holdfast lessons list --red")
+	warnIfMasked(cmd, typed, saved.Lesson.Section+"\n"+saved.Lesson.Text)
+	if saved.Lesson.Red && saved.File.RedChars() > project.Config.RedWarning {
+		warn(cmd, redCost(project, saved.File)+": review them with holdfast lessons list --red")
 	}
 	written := []string{}
-	for _, change := range changes {
+	for _, change := range saved.Changes {
 		written = append(written, change.Path)
 	}
-	var receipt string
-	switch len(written) {
-	case 0:
-		receipt = fmt.Sprintf("left %s in %s as it was", lesson.Range, a.near(path))
-	case 1:
-		receipt = fmt.Sprintf("%s %s in %s", done, lesson.Range, a.near(path))
-	default:
-		receipt = fmt.Sprintf("%s %s of %s to %s", done, lesson.Range, a.near(path), a.near(written[0]))
+	lesson, path := saved.File.MaskedLesson(saved.Lesson), a.near(saved.Path)
+	receipt := fmt.Sprintf("%s %s in %s", done, lesson.Range, path)
+	switch {
+	case len(written) == 0:
+		receipt = fmt.Sprintf("left %s in %s as it was", lesson.Range, path)
+	case saved.Removed != nil:
+		lesson = saved.Before.MaskedLesson(*saved.Removed)
+		receipt = fmt.Sprintf("%s %s of %s to %s", done, lesson.Range, path, a.near(written[0]))
 	}
 	return show(cmd, struct {
 		lessons.Lesson

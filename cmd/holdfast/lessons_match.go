@@ -8,6 +8,7 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/hook"
+	"holdfast/core/project"
 	"holdfast/core/text"
 )
 
@@ -21,12 +22,8 @@ func (a app) lessonsMatch() *cobra.Command {
 			"  holdfast lessons match 'git push --force'\n" +
 			"  make test 2>&1 | holdfast lessons match -",
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: a.inProject(func(cmd *cobra.Command, args []string, project *project.Project) error {
 			typed, err := textToMatch(cmd, args)
-			if err != nil {
-				return err
-			}
-			project, err := a.project()
 			if err != nil {
 				return err
 			}
@@ -41,7 +38,7 @@ func (a app) lessonsMatch() *cobra.Command {
 				}
 				return preview.Text
 			})
-		},
+		}),
 	})
 }
 

@@ -59,3 +59,16 @@ func hintArguments(cmd *cobra.Command) {
 
 // project opens the project that the working directory belongs to.
 func (a app) project() (*project.Project, error) { return project.Open(a.env, a.env.WorkDir) }
+
+type projectCommand func(cmd *cobra.Command, args []string, project *project.Project) error
+
+// inProject makes a command's RunE of a function that needs the project. A broken config stops the command.
+func (a app) inProject(run projectCommand) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		opened, err := a.project()
+		if err != nil {
+			return err
+		}
+		return run(cmd, args, opened)
+	}
+}

@@ -14,50 +14,61 @@ var ErrGone = errors.New("the lesson is no longer in the file")
 
 var errChangesOthers = hint.Errorf("make this change in your editor", "the edit would change how other lessons read")
 
+// An Edit changes a lessons file. One that is given a lesson finds it by its text, so the lesson may come from an
+// earlier reading. If that text is gone, the error is ErrGone.
+type Edit func(*File) (Edited, error)
+
+// Edited is the result of an Edit. It means nothing if the edit failed.
+type Edited struct {
+	File    *File
+	Lesson  Lesson  // as it now stands, unless the edit only removed one
+	Removed *Lesson // what belongs in the archive, or nil
+}
+
 // Replace gives a lesson a new Body. It keeps the lesson's mark and the lessons nested in it.
-func Replace(src []byte, lesson Lesson, typed string) ([]byte, Lesson, error) {
-	return edit(src, lesson, func(f *File, i int) (*File, error) { return f.replace(i, f.maskNew(typed)) })
+func Replace(lesson Lesson, typed string) Edit {
+	return inPlace(lesson, func(f *File, i int) (*File, error) { return f.replace(i, f.maskNew(typed)) })
 }
 
-// Remove cuts out a lesson with those nested in it, and returns it. A table row is returned with its header.
-func Remove(src []byte, lesson Lesson) ([]byte, Lesson, error) {
-	f, i, err := locate(src, lesson)
-	if err != nil {
-		return nil, Lesson{}, err
-	}
-	rest, err := f.remove(i)
-	if err != nil {
-		return nil, Lesson{}, err
-	}
-	lesson = f.Lessons[i]
+// Remove cuts out a lesson with those nested in it.
+func Remove(lesson Lesson) Edit {
+	return onLesson(lesson, func(f *File, i int) (Edited, error) {
+		rest, err := f.remove(i)
+		return Edited{File: rest, Removed: f.forArchive(i)}, err
+	})
+}
+
+// forArchive returns lesson i so that it can be read alone: a table row gets its header.
+func (f *File) forArchive(i int) *Lesson {
+	lesson := f.Lessons[i]
 	lesson.Text = f.withHeader(i, lesson.Text)
-	return rest.raw, lesson, nil
+	return &lesson
 }
 
-// locate parses the file as it is now, and finds in it a lesson from an earlier reading.
-func locate(src []byte, lesson Lesson) (*File, int, error) {
-	f, err := Parse(src)
-	if err != nil {
-		return nil, none, err
+// onLesson makes an Edit of a change that takes the lesson's index.
+func onLesson(lesson Lesson, change func(f *File, i int) (Edited, error)) Edit {
+	return func(f *File) (Edited, error) {
+		i := f.indexOf(lesson)
+		if i == none {
+			return Edited{}, ErrGone
+		}
+		return change(f, i)
 	}
-	i := f.indexOf(lesson)
-	if i == none {
-		return nil, none, ErrGone
-	}
-	return f, i, nil
 }
 
-// edit applies a change that leaves the lesson in its place.
-func edit(src []byte, lesson Lesson, change func(f *File, i int) (*File, error)) ([]byte, Lesson, error) {
-	f, i, err := locate(src, lesson)
+// inPlace is onLesson for a change that leaves the lesson at its index.
+func inPlace(lesson Lesson, change func(f *File, i int) (*File, error)) Edit {
+	return onLesson(lesson, func(f *File, i int) (Edited, error) {
+		now, err := change(f, i)
+		return edited(now, i, err)
+	})
+}
+
+func edited(now *File, i int, err error) (Edited, error) {
 	if err != nil {
-		return nil, Lesson{}, err
+		return Edited{}, err
 	}
-	now, err := change(f, i)
-	if err != nil {
-		return nil, Lesson{}, err
-	}
-	return now.raw, now.Lessons[i], nil
+	return Edited{File: now, Lesson: now.Lessons[i]}, nil
 }
 
 // reparse parses the result of an edit that replaced count lessons from index i on, and returns the lessons that took

@@ -6,19 +6,31 @@ import (
 	"testing"
 )
 
-type change func(src []byte, l Lesson) ([]byte, Lesson, error)
+// A change makes an Edit for a lesson.
+type change func(Lesson) Edit
+
+func (c change) apply(src []byte, l Lesson) ([]byte, Lesson, error) {
+	file, err := Parse(src)
+	if err != nil {
+		return nil, Lesson{}, err
+	}
+	result, err := c(l)(file)
+	if err != nil {
+		return nil, Lesson{}, err
+	}
+	if result.Removed != nil {
+		return result.File.Bytes(), *result.Removed, nil
+	}
+	return result.File.Bytes(), result.Lesson, nil
+}
 
 func adding(section, typed string, red bool) change {
-	return func(src []byte, _ Lesson) ([]byte, Lesson, error) { return Add(src, section, typed, red) }
+	return func(Lesson) Edit { return Add(section, typed, red) }
 }
 
-func replacing(typed string) change {
-	return func(src []byte, l Lesson) ([]byte, Lesson, error) { return Replace(src, l, typed) }
-}
+func replacing(typed string) change { return func(l Lesson) Edit { return Replace(l, typed) } }
 
-func moving(section string) change {
-	return func(src []byte, l Lesson) ([]byte, Lesson, error) { return Move(src, l, section) }
-}
+func moving(section string) change { return func(l Lesson) Edit { return Move(l, section) } }
 
 const table = "| k | v |\n|---|---|\n"
 
@@ -101,7 +113,7 @@ func TestEdits(t *testing.T) {
 		{"remove all", "- a\n", 1, Remove, ""},
 	} {
 		lesson, _ := mustParse(t, c.src).At(c.line)
-		got, _, err := c.change([]byte(c.src), lesson)
+		got, _, err := c.change.apply([]byte(c.src), lesson)
 		if err != nil || got == nil || string(got) != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
 		}
@@ -127,7 +139,7 @@ func TestRefusals(t *testing.T) {
 		{table + "| 1 | 2 |\n", 1, replacing("no table"), "other lessons"},
 	} {
 		lesson, _ := mustParse(t, c.src).At(c.line)
-		if got, _, err := c.change([]byte(c.src), lesson); err == nil || !strings.Contains(err.Error(), c.want) {
+		if got, _, err := c.change.apply([]byte(c.src), lesson); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %q, %v; want an error with %q", c.src, got, err, c.want)
 		}
 	}
@@ -135,11 +147,11 @@ func TestRefusals(t *testing.T) {
 
 func TestEditsFollowTheContent(t *testing.T) {
 	lesson, _ := mustParse(t, "- a\n- b\n").At(2)
-	got, now, err := Mark([]byte("- new\n- a\n- b\n"), lesson)
+	got, now, err := change(Mark).apply([]byte("- new\n- a\n- b\n"), lesson)
 	if err != nil || string(got) != "- new\n- a\n- 🔴 b\n" || now.Start != 3 || !now.Red {
 		t.Errorf("got %q, %+v, %v", got, now, err)
 	}
-	if _, _, err := Mark([]byte("- a\n- reworded\n"), lesson); !errors.Is(err, ErrGone) {
+	if _, _, err := change(Mark).apply([]byte("- a\n- reworded\n"), lesson); !errors.Is(err, ErrGone) {
 		t.Errorf("got %v, want ErrGone", err)
 	}
 }

@@ -4,7 +4,7 @@
 // items, paragraphs and table rows. From there:
 //
 //   - quote.go prepares lessons for the model, and red.go and entries.go choose which ones.
-//   - edit.go, mark.go, place.go and merge.go change lessons. An edit takes the file's bytes and returns new ones.
+//   - edit.go, mark.go, place.go and merge.go change lessons. An Edit takes a File and returns a new one.
 //   - check.go finds lessons that need attention.
 //   - headings.go serves package handoff, whose file is Markdown too.
 //

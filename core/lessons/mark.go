@@ -7,16 +7,14 @@ import (
 )
 
 // Mark makes a lesson red.
-func Mark(src []byte, lesson Lesson) ([]byte, Lesson, error) { return edit(src, lesson, (*File).mark) }
+func Mark(lesson Lesson) Edit { return inPlace(lesson, (*File).mark) }
 
 // Unmark takes the marks out of a lesson's own lines.
-func Unmark(src []byte, lesson Lesson) ([]byte, Lesson, error) {
-	return edit(src, lesson, (*File).unmark)
-}
+func Unmark(lesson Lesson) Edit { return inPlace(lesson, (*File).unmark) }
 
 // Ignore adds NoCheck to a lesson, so that Check no longer reports it.
-func Ignore(src []byte, lesson Lesson) ([]byte, Lesson, error) {
-	return edit(src, lesson, func(f *File, i int) (*File, error) {
+func Ignore(lesson Lesson) Edit {
+	return inPlace(lesson, func(f *File, i int) (*File, error) {
 		shape := f.shapes[i]
 		if shape.noCheck {
 			return f, nil

@@ -30,6 +30,14 @@ func (f *File) Masked() *File {
 	return f.masked
 }
 
+// MaskedLesson returns one of the file's lessons as it may be shown.
+func (f *File) MaskedLesson(lesson Lesson) Lesson {
+	if f.Masked() != f {
+		lesson, _ = f.Masked().At(lesson.Start)
+	}
+	return lesson
+}
+
 // maskSpans masks each span line by line, so that line numbers and indents do not change.
 func maskSpans(s string, spans []redact.Span) string {
 	var out strings.Builder

@@ -14,27 +14,22 @@ func MergeDraft(keep, other Lesson) string {
 	return keep.Body() + "\n" + other.Body()
 }
 
-// Merged holds the lesson that Merge kept, as it now stands, and the one that it removed.
-type Merged struct{ Kept, Removed Lesson }
-
 // Merge makes one lesson of two. The kept one gets the typed text, and is red if either was.
-func Merge(src []byte, keep, other Lesson, typed string) ([]byte, Merged, error) {
-	f, kept, err := locate(src, keep)
-	if err != nil {
-		return nil, Merged{}, err
-	}
-	removed := f.indexOf(other)
+func Merge(keep, other Lesson, typed string) Edit {
+	return onLesson(keep, func(f *File, kept int) (Edited, error) { return f.merge(kept, f.indexOf(other), typed) })
+}
+
+func (f *File) merge(kept, removed int, typed string) (Edited, error) {
 	if removed == none {
-		return nil, Merged{}, ErrGone
+		return Edited{}, ErrGone
 	}
-	keep = f.Lessons[kept]
-	other = f.Lessons[removed]
+	keep, other := f.Lessons[kept], f.Lessons[removed]
 	if keep.Holds(other.Start) || other.Holds(keep.Start) {
-		return nil, Merged{}, hint.Errorf("choose two separate lessons", "%s and %s overlap", keep.Range, other.Range)
+		return Edited{}, hint.Errorf("choose two separate lessons", "%s and %s overlap", keep.Range, other.Range)
 	}
 	now, err := f.remove(removed)
 	if err != nil {
-		return nil, Merged{}, err
+		return Edited{}, err
 	}
 	if kept > removed {
 		kept -= 1 + len(f.nested(removed))
@@ -43,9 +38,7 @@ func Merge(src []byte, keep, other Lesson, typed string) ([]byte, Merged, error)
 	if err == nil && f.inRed(removed) && !other.Retired && !now.inRed(kept) {
 		now, err = now.mark(kept)
 	}
-	if err != nil {
-		return nil, Merged{}, err
-	}
-	other.Text = f.withHeader(removed, other.Text)
-	return now.raw, Merged{Kept: now.Lessons[kept], Removed: other}, nil
+	result, err := edited(now, kept, err)
+	result.Removed = f.forArchive(removed)
+	return result, err
 }

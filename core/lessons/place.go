@@ -15,19 +15,19 @@ import (
 const DefaultSection = "General"
 
 // Add writes typed text as a list item at the end of a section. It creates the section if there is none of that name.
-func Add(src []byte, section, typed string, red bool) ([]byte, Lesson, error) {
-	f, err := Parse(src)
+func Add(section, typed string, red bool) Edit {
+	return func(f *File) (Edited, error) { return edited(f.add(section, typed, red)) }
+}
+
+func (f *File) add(section, typed string, red bool) (*File, int, error) {
+	typed, err := tidy(typed)
 	if err != nil {
-		return nil, Lesson{}, err
-	}
-	typed, err = tidy(typed)
-	if err != nil {
-		return nil, Lesson{}, err
+		return nil, none, err
 	}
 	typed = f.maskNew(typed)
 	p, err := f.placeIn(section)
 	if err != nil {
-		return nil, Lesson{}, err
+		return nil, none, err
 	}
 	now, i, err := p.insertItem(typedItem(p.bullet(), typed))
 	switch {
@@ -38,38 +38,35 @@ func Add(src []byte, section, typed string, red bool) ([]byte, Lesson, error) {
 	default:
 		now, err = now.mark(i)
 	}
-	if err != nil {
-		return nil, Lesson{}, err
-	}
-	return now.raw, now.Lessons[i], nil
+	return now, i, err
 }
 
 // Move takes a lesson, with those nested in it, to the end of a section. It creates the section if need be.
-func Move(src []byte, lesson Lesson, section string) ([]byte, Lesson, error) {
-	f, i, err := locate(src, lesson)
-	if err != nil {
-		return nil, Lesson{}, err
-	}
-	lesson = f.Lessons[i]
+func Move(lesson Lesson, section string) Edit {
+	return onLesson(lesson, func(f *File, i int) (Edited, error) { return edited(f.move(i, section)) })
+}
+
+func (f *File) move(i int, section string) (*File, int, error) {
+	lesson := f.Lessons[i]
 	if target := f.headingNamed(section); target != none && lesson.Holds(f.Lessons[target].Start) {
-		return nil, Lesson{}, hint.Errorf("name another section", "%s cannot move into itself", lesson.Range)
+		return nil, none, hint.Errorf("name another section", "%s cannot move into itself", lesson.Range)
 	}
 	rest, err := f.remove(i)
 	if err != nil {
-		return nil, Lesson{}, err
+		return nil, none, err
 	}
 	p, err := rest.placeIn(section)
 	if err != nil {
-		return nil, Lesson{}, err
+		return nil, none, err
 	}
 	now, at, err := p.insertLesson(f, i)
 	if err != nil {
-		return nil, Lesson{}, err
+		return nil, none, err
 	}
 	if !sameAfterMove(lesson, now.Lessons[at]) || !slices.EqualFunc(f.nested(i), now.nested(at), sameAfterMove) {
-		return nil, Lesson{}, errChangesOthers
+		return nil, none, errChangesOthers
 	}
-	return now.raw, now.Lessons[at], nil
+	return now, at, nil
 }
 
 // sameAfterMove is sameLesson for a lesson that may have a new bullet, or may have left a retired section.

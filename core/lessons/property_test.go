@@ -76,11 +76,11 @@ func drawFile(t *rapid.T) ([]byte, Lesson) {
 type failer interface{ Fatalf(string, ...any) }
 
 func checkMarkThenUnmark(t failer, src []byte, lesson Lesson) error {
-	marked, now, err := Mark(src, lesson)
+	marked, now, err := change(Mark).apply(src, lesson)
 	if err != nil || lesson.Red {
 		return err
 	}
-	if back, _, err := Unmark(marked, now); !now.Red || !bytes.Equal(back, src) {
+	if back, _, err := change(Unmark).apply(marked, now); !now.Red || !bytes.Equal(back, src) {
 		t.Fatalf("%q became %q and then %q, %v", src, marked, back, err)
 	}
 	return nil
@@ -104,7 +104,7 @@ func checkOthersStay(t failer, src, edited []byte, touched Range) {
 }
 
 func checkRemoveLosesNothing(t failer, src []byte, lesson Lesson) error {
-	rest, removed, err := Remove(src, lesson)
+	rest, removed, err := change(Remove).apply(src, lesson)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func TestNoEditChangesAnotherLesson(t *testing.T) {
 			Draw(t, "target").
 			Section
 		for _, change := range []change{Mark, Unmark, Ignore, Remove, replacing(typed), moving(section)} {
-			edited, _, err := change(src, lesson)
+			edited, _, err := change.apply(src, lesson)
 			if err != nil {
 				continue
 			}
@@ -166,7 +166,7 @@ func TestTypedTextStaysOneLesson(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		src, target := drawFile(t)
 		typed := "new " + drawText(t, typedPieces, "\n")
-		edited, added, err := Add(src, target.Section, typed, !target.Retired)
+		edited, added, err := adding(target.Section, typed, !target.Retired).apply(src, target)
 		if err != nil || !strings.HasSuffix(text.OneLine(added.Text), text.OneLine(typed)) {
 			t.Fatalf("adding %q to %q gave %q, %v", typed, src, added.Text, err)
 		}
@@ -234,7 +234,7 @@ func FuzzEdit(f *testing.F) {
 		_ = checkRemoveLosesNothing(t, src, lesson)
 		for _, change := range []change{Unmark, Remove, replacing(typed), moving(typed), adding(lesson.Section,
 			typed, n%2 == 0)} {
-			if edited, _, err := change(src, lesson); err == nil {
+			if edited, _, err := change.apply(src, lesson); err == nil {
 				checkOthersStay(t, src, edited, lesson.Range)
 			}
 		}

@@ -124,6 +124,9 @@ func (s source) rawOffsets(offsets []int) []int {
 	return converted
 }
 
+// Bytes returns the file as it is stored.
+func (f *File) Bytes() []byte { return f.raw }
+
 // FitsIn reports whether the file has at most limit UTF-16 code units. A line end counts as one.
 func (f *File) FitsIn(limit int) bool { return f.Chars <= limit && text.Units(f.text) <= limit }
 

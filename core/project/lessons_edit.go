@@ -21,60 +21,42 @@ const (
 	archivePlaceholder = ".gitkeep"
 )
 
-// AddLesson adds a lesson to a section. It creates the section and the file if they do not exist.
-func (p *Project) AddLesson(section, text string, red bool) (lessons.Lesson, []safefile.Change, error) {
-	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) {
+// A SavedEdit is an edit of the lessons file that has been written.
+type SavedEdit struct {
+	lessons.Edited
+	Path    string
+	Before  *lessons.File
+	Changes []safefile.Change // the archive's first
+}
+
+// EditLessons applies an edit to the lessons file, which starts as the template if it is missing. A lesson that the
+// edit removes goes to the archive beside the file. If the lesson to edit is gone, the error is safefile.ErrChanged.
+func (p *Project) EditLessons(edit lessons.Edit) (SavedEdit, error) {
+	path, err := p.LessonsPath()
+	if err != nil {
+		return SavedEdit{}, err
+	}
+	source, _ := p.LessonsSource() // It fails only if LessonsPath does.
+	saved := SavedEdit{Path: path}
+	saved.Changes, err = p.updateAndArchive(path, source, func(src []byte) (rest []byte, cut []string, err error) {
 		if src == nil {
 			src = []byte(lessons.LessonsTemplate)
 		}
-		return lessons.Add(src, section, text, red)
+		if saved.Before, err = lessons.Parse(src); err != nil {
+			return nil, nil, err
+		}
+		if saved.Edited, err = edit(saved.Before); err != nil {
+			return nil, nil, err
+		}
+		if saved.Removed != nil {
+			cut = lessons.ArchiveEntry(*saved.Removed, time.Now())
+		}
+		return saved.File.Bytes(), cut, nil
 	})
-}
-
-// MarkLesson adds or removes a lesson's 🔴. Like the other edits, it finds the lesson by its text, and returns
-// safefile.ErrChanged if that text is gone.
-func (p *Project) MarkLesson(l lessons.Lesson, red bool) (lessons.Lesson, []safefile.Change, error) {
-	edit := lessons.Unmark
-	if red {
-		edit = lessons.Mark
+	if errors.Is(err, lessons.ErrGone) {
+		err = fmt.Errorf("%s: %w", path, safefile.ErrChanged)
 	}
-	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) { return edit(src, l) })
-}
-
-// ReplaceLesson gives a lesson a new body.
-func (p *Project) ReplaceLesson(l lessons.Lesson, text string) (lessons.Lesson, []safefile.Change, error) {
-	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) { return lessons.Replace(src, l, text) })
-}
-
-// MoveLesson takes a lesson to the end of a section.
-func (p *Project) MoveLesson(l lessons.Lesson, section string) (lessons.Lesson, []safefile.Change, error) {
-	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) { return lessons.Move(src, l, section) })
-}
-
-// IgnoreFindings marks a lesson as right as it stands, so that CheckLessons no longer reports it.
-func (p *Project) IgnoreFindings(l lessons.Lesson) (lessons.Lesson, []safefile.Change, error) {
-	return p.editLessons(func(src []byte) ([]byte, lessons.Lesson, error) { return lessons.Ignore(src, l) })
-}
-
-// ArchiveLesson moves a lesson to the archive beside its file, and returns it as it stood.
-// The first change is the archive's.
-func (p *Project) ArchiveLesson(l lessons.Lesson) (lessons.Lesson, []safefile.Change, error) {
-	var removed lessons.Lesson
-	changes, err := p.updateLessons(func(src []byte) (rest []byte, cut []string, err error) {
-		rest, removed, err = lessons.Remove(src, l)
-		return rest, lessons.ArchiveEntry(removed, time.Now()), err
-	})
-	return removed, changes, err
-}
-
-// MergeLessons makes one lesson of two: keep gets the text, and other moves to the archive.
-func (p *Project) MergeLessons(keep, other lessons.Lesson, text string) (lessons.Lesson, []safefile.Change, error) {
-	var merge lessons.Merged
-	changes, err := p.updateLessons(func(src []byte) (rest []byte, cut []string, err error) {
-		rest, merge, err = lessons.Merge(src, keep, other, text)
-		return rest, lessons.ArchiveEntry(merge.Removed, time.Now()), err
-	})
-	return merge.Kept, changes, err
+	return saved, err
 }
 
 // CheckLessons lists what needs attention in the file that ReadLessons gave.
@@ -98,31 +80,6 @@ func (p *Project) CheckLessons(file *lessons.File) ([]lessons.Finding, error) {
 
 // An archivingEdit returns a file's new bytes, and the passages that it cut out for the archive.
 type archivingEdit func(src []byte) (rest []byte, cut []string, err error)
-
-// editLessons applies an edit that archives nothing, and returns the lesson as it now stands.
-func (p *Project) editLessons(
-	edit func(src []byte) ([]byte, lessons.Lesson, error),
-) (lessons.Lesson, []safefile.Change, error) {
-	var lesson lessons.Lesson
-	changes, err := p.updateLessons(func(src []byte) (updated []byte, cut []string, err error) {
-		updated, lesson, err = edit(src)
-		return updated, nil, err
-	})
-	return lesson, changes, err
-}
-
-func (p *Project) updateLessons(edit archivingEdit) ([]safefile.Change, error) {
-	path, err := p.LessonsPath()
-	if err != nil {
-		return nil, err
-	}
-	source, _ := p.LessonsSource() // It fails only if LessonsPath does.
-	changes, err := p.updateAndArchive(path, source, edit)
-	if errors.Is(err, lessons.ErrGone) {
-		return nil, fmt.Errorf("%s: %w", path, safefile.ErrChanged)
-	}
-	return changes, err
-}
 
 // updateAndArchive applies an edit to a file, which starts as a copy of source if it is missing. What the edit cuts
 // out is written to the archive first, while the file is locked. If holdfast is killed between the two writes, the

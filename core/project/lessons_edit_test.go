@@ -27,14 +27,14 @@ func projectWithLessons(t *testing.T, src string) (*Project, []lessons.Lesson) {
 func TestArchiveLessonCanBeUndone(t *testing.T) {
 	const src = "## A\r\n- one\r\n- two"
 	p, all := projectWithLessons(t, src)
-	_, changes, err := p.ArchiveLesson(all[2])
+	saved, err := p.EditLessons(lessons.Remove(all[2]))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := p.MarkLesson(all[2], true); !errors.Is(err, safefile.ErrChanged) {
+	if _, err := p.EditLessons(lessons.Mark(all[2])); !errors.Is(err, safefile.ErrChanged) {
 		t.Errorf("marking an archived lesson: got %v, want ErrChanged", err)
 	}
-	if err := safefile.Undo(changes); err != nil {
+	if err := safefile.Undo(saved.Changes); err != nil {
 		t.Fatal(err)
 	}
 	if got, _ := os.ReadFile(
@@ -55,8 +55,8 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range writers {
 		group.Go(func() {
-			_, _, archiving := p.ArchiveLesson(all[1+n])
-			_, _, adding := p.AddLesson("A", fmt.Sprintf("new %02d", n), false)
+			_, archiving := p.EditLessons(lessons.Remove(all[1+n]))
+			_, adding := p.EditLessons(lessons.Add("A", fmt.Sprintf("new %02d", n), false))
 			if err := errors.Join(archiving, adding); err != nil {
 				t.Error(err)
 			}
@@ -74,14 +74,14 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 func TestMergeLessonsIsOneUndo(t *testing.T) {
 	const src = "## A\n- 🔴 pin the image\n- other\n## B\n- always pin the image\n"
 	p, all := projectWithLessons(t, src)
-	merged, changes, err := p.MergeLessons(all[4], all[1], "pin the image by digest")
+	saved, err := p.EditLessons(lessons.Merge(all[4], all[1], "pin the image by digest"))
 	kept, _ := os.ReadFile(p.Path("lessons.md"))
 	archived, _ := os.ReadFile(p.Path("archive/lessons.md"))
-	if err != nil || merged.Start != 4 || string(kept) != "## A\n- other\n## B\n- 🔴 pin the image by digest\n" ||
+	if err != nil || saved.Lesson.Start != 4 || string(kept) != "## A\n- other\n## B\n- 🔴 pin the image by digest\n" ||
 		!strings.Contains(string(archived), "- 🔴 pin the image\n") {
 		t.Fatalf("kept %q and archived %q, %v", kept, archived, err)
 	}
-	if err := safefile.Undo(changes); err != nil {
+	if err := safefile.Undo(saved.Changes); err != nil {
 		t.Fatal(err)
 	}
 	if got, _ := os.ReadFile(p.Path("lessons.md")); string(got) != src {

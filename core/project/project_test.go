@@ -8,6 +8,7 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/internal/testhome"
+	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/project/config"
 	"holdfast/core/sys/safefile"
@@ -207,7 +208,8 @@ func TestAWorktreeReadsUncommittedFilesFromTheMainCheckout(t *testing.T) {
 	}
 
 	w.Changed(w.Project(w.Path("topic")).SwapKeyword(config.Project, "", "tenant"))
-	_, changes, err := w.Project(w.Path("topic")).AddLesson("Git", "rebase daily", false)
+	saved, err := w.Project(w.Path("topic")).EditLessons(lessons.Add("Git", "rebase daily", false))
+	changes := saved.Changes
 	w.Must(err)
 	w.Expect(changes[0].Path+string(changes[0].After), "topic/wiki/traps.md", "before you deploy", "rebase daily")
 	main := w.Project(w.Path("app"))

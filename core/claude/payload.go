@@ -121,8 +121,11 @@ func ReadPayload(r io.Reader) (Payload, error) {
 	if err != nil {
 		return Payload{}, fmt.Errorf("standard input is not a hook payload: %w", err)
 	}
-	field := func(path ...string) string {
-		return strings.ToValidUTF8(string(value.GetStringBytes(path...)), "\uFFFD")
+	// Of two equal keys the last one counts, as in JavaScript. fastjson's own lookup would take the first.
+	members := map[string]*fastjson.Value{}
+	value.GetObject().Visit(func(key []byte, member *fastjson.Value) { members[string(key)] = member })
+	field := func(key string, inner ...string) string {
+		return strings.ToValidUTF8(string(members[key].GetStringBytes(inner...)), "\uFFFD")
 	}
 	payload := Payload{
 		Event:        field("hook_event_name"),
@@ -141,7 +144,7 @@ func ReadPayload(r io.Reader) (Payload, error) {
 			Command:      field("tool_input", "command"),
 		},
 		Error:       field("error"),
-		Interrupted: value.GetBool("is_interrupt"),
+		Interrupted: members["is_interrupt"].GetBool(),
 	}
 	if payload.Event == "" {
 		return payload, errors.New("standard input is not a hook payload: it has no hook_event_name")

@@ -2,7 +2,6 @@ package project
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"holdfast/core/sys/git"
@@ -21,11 +20,6 @@ func (p *Project) mainCheckout() *Project {
 	main.Worktree = git.MainWorktree(p.Worktree)
 	main.Root = filepath.Join(main.Worktree, strings.TrimPrefix(p.Root, p.Worktree))
 	if main.Worktree == p.Worktree || !safefile.Exists(main.Root) {
-		return p
-	}
-	// A .git file can name any repository, so that repository must list the worktree too.
-	isThis := func(top string) bool { return sameFolder(top, p.Worktree) }
-	if !slices.ContainsFunc(git.Worktrees(main.Worktree), isThis) {
 		return p
 	}
 	return &main

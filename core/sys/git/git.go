@@ -19,7 +19,7 @@ var ErrSlow = errors.New("git did not answer in time, so the branch and commits 
 
 // Status is where a checkout stands.
 type Status struct {
-	Branch  string // This is "" when HEAD is detached.
+	Branch  string // "" when HEAD is detached
 	Commits []string
 }
 

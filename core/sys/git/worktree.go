@@ -39,27 +39,52 @@ func isRepository(dotGit string) bool {
 		(safefile.Exists(filepath.Join(target, "HEAD")) || filepath.Base(target) == filepath.Base(filepath.Dir(dotGit)))
 }
 
-// MainWorktree is the top of the checkout that the worktree at top was added to. For that checkout it is top itself.
-// The worktrees of a bare repository have no such checkout, and give the repository's folder.
+// MainWorktree is the top of the checkout that the worktree at top was added to. For any other checkout, a submodule
+// included, it is top itself. The worktrees of a bare repository have no such checkout, and give its folder.
 func MainWorktree(top string) string {
-	common := commonDir(top)
-	switch {
-	case filepath.Base(common) == ".git":
-		return filepath.Dir(common)
-	case common == readPath(filepath.Join(top, ".git")): // A submodule's files are kept in its parent repository.
+	if !isLinked(top) {
 		return top
+	}
+	common := commonDir(top)
+	if filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
 	}
 	return common
 }
 
-// Worktrees lists the tops of all worktrees of the repository, starting with top itself.
+// isLinked reports whether git lists top as a linked worktree.
+// A .git file can name any repository, so that repository must name the folder in return.
+func isLinked(top string) bool {
+	own := readPath(filepath.Join(top, ".git"))
+	if own == "" {
+		return false
+	}
+	listed := readPath(filepath.Join(own, "gitdir"))
+	return listed != "" && sameFile(filepath.Dir(listed), top) &&
+		sameFile(filepath.Dir(safefile.Resolve(own)), filepath.Join(commonDir(top), "worktrees"))
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// Worktrees lists the tops of all worktrees of the repository, starting with top itself. Some may have been removed.
 func Worktrees(top string) []string {
-	tops := []string{top, MainWorktree(top)}
-	folder := filepath.Join(commonDir(top), "worktrees")
+	main := MainWorktree(top)
+	tops := []string{top, main}
+	folder := filepath.Join(top, ".git", "worktrees")
+	if main != top {
+		folder = filepath.Join(commonDir(top), "worktrees")
+	} else if safefile.Resolve(folder) != filepath.Join(safefile.Resolve(top), ".git", "worktrees") {
+		return tops // A link can lead to any repository's list.
+	}
 	linked, _ := os.ReadDir(folder)
 	for _, entry := range linked {
-		if dotGit := readPath(filepath.Join(folder, entry.Name(), "gitdir")); dotGit != "" {
-			tops = append(tops, filepath.Dir(dotGit))
+		dotGit := readPath(filepath.Join(folder, entry.Name(), "gitdir"))
+		if other := filepath.Dir(dotGit); dotGit != "" && (!safefile.Exists(other) || sameFile(MainWorktree(other), main)) {
+			tops = append(tops, other)
 		}
 	}
 	return tops

@@ -13,12 +13,13 @@ import (
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/jsonedit"
 	"holdfast/core/sys/safefile"
+	"holdfast/core/text"
 )
 
 // Name is the file's name, in a project's .claude folder and in the user's.
 const Name = "holdfast.json"
 
-// These bound a snapshot, in UTF-16 units. The largest is two parts of a brief, less room for the status.
+// The bounds of a snapshot, in UTF-16 units. The largest is two parts of a brief, less room for the status.
 const (
 	MinBudget     = 600
 	DefaultBudget = 18_000
@@ -47,7 +48,7 @@ const (
 
 // Config is the settings in force.
 type Config struct {
-	Enabled       bool // If it is false, every hook does nothing.
+	Enabled       bool // false: no hooks, no cache, and no search from outside
 	Reminders     bool
 	Keywords      []Keyword
 	Lessons       string
@@ -56,7 +57,7 @@ type Config struct {
 	Instructions  string
 	StaleDays     int
 	RedWarning    int
-	Warnings      []string // These are about settings that have no effect.
+	Warnings      []string // about settings that have no effect
 }
 
 type file struct {
@@ -95,11 +96,13 @@ func (c *Config) read(path string, origin Origin) error {
 		return err
 	}
 	if len(data) > maxSize {
+		c.keepSwitchedOff(data)
 		return hint.Errorf("fix the file, or delete it to use the defaults", "%s: larger than the limit of 1 MiB", path)
 	}
 	var f file
 	var present map[string]json.RawMessage
 	if err := cmp.Or(jsonedit.Decode(data, &f), jsonedit.Decode(data, &present), f.validate()); err != nil {
+		c.keepSwitchedOff(data)
 		return hint.Errorf(cmp.Or(hint.Of(err), "fix the file, or delete it to use the defaults"), "%s: %w", path, err)
 	}
 	isSetting := func(key string) bool { return slices.Contains(keys, strings.ToLower(key)) }
@@ -122,6 +125,24 @@ func (c *Config) read(path string, origin Origin) error {
 	c.StaleDays = *cmp.Or(f.StaleDays, &c.StaleDays)
 	c.RedWarning = *cmp.Or(f.RedWarning, &c.RedWarning)
 	return nil
+}
+
+var (
+	comments   = text.Pattern(`(?m)(?:^|\s)//.*|(?:^|\s)/\*(?s:.*?)\*/`)
+	offSetting = text.Pattern(`(?i)\b(enabled|reminders)["']?\s*:\s*["']?false\b`)
+)
+
+// keepSwitchedOff applies the switches that a broken file turns off, so that no mistake beside one turns it back on.
+// It searches the text, which may not be JSON at all. Without its zero bytes, UTF-16 reads as ASCII.
+func (c *Config) keepSwitchedOff(data []byte) {
+	source := comments().ReplaceAllString(strings.ReplaceAll(string(data), "\x00", ""), "")
+	for _, match := range offSetting().FindAllStringSubmatch(source, -1) {
+		if strings.EqualFold(match[1], "enabled") {
+			c.Enabled = false
+		} else {
+			c.Reminders = false
+		}
+	}
 }
 
 func (f file) validate() error {

@@ -69,3 +69,22 @@ func TestSwapKeyword(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistakeDoesNotSwitchAnythingBackOn(t *testing.T) {
+	for src, wantOn := range map[string]bool{
+		`{"enabled": false, "budget": 500}`:                                        false,
+		`{"budget": "large", "enabled": false}`:                                    false,
+		`{"lessons": "a//b.md" "enabled": false}`:                                  false,
+		`{"enabled": "false"}`:                                                     false,
+		"\xff\xfe" + strings.Join(strings.Split(`{"enabled": false}`, ""), "\x00"): false,
+		`{"enabled": true, "budget": 500}`:                                         true,
+		"{\n// \"enabled\": false,\n\"budget\": 500}":                              true,
+		`{ /* "enabled": false, */ "budget": 500}`:                                 true,
+	} {
+		c, err := Load("", write(t, src))
+		quiet, _ := Load("", write(t, strings.Replace(src, "enabled", "reminders", 1)))
+		if err == nil || c.Enabled != wantOn || strings.Contains(src, "enabled") && quiet.Reminders != wantOn {
+			t.Errorf("%q: enabled %v, reminders %v, %v", src, c.Enabled, quiet.Reminders, err)
+		}
+	}
+}

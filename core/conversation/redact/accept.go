@@ -25,6 +25,13 @@ func (f *finder) accept(n name, g gap, v value, t tie) bool {
 		return true
 	}
 	candidate := f.s[v.Start:v.End]
+	if sh := shapeOf(candidate); v.quote != 0 && sh.spaces+sh.wide > 0 {
+		return t >= stated && f.addPhrase(n, g, v.Span)
+	}
+	if v.quote == 0 && n.kind < passwordName && !n.upperCase && g.has(hasSpace) && camelCase().MatchString(candidate) &&
+		(isPronounceable(candidate) || endsExpression(f.s, v.End)) {
+		return false // A key is no type or variable: "privateKey: CryptoKey".
+	}
 	need := f.gradeNeeded(n, g, v, t)
 	if len(candidate) < minMixedBytes && need >= mixed || !suitsName(n, candidate, t) {
 		return false
@@ -101,27 +108,9 @@ func (f *finder) addIf(v Span, need grade) bool {
 	return true
 }
 
-// passphrase returns a password of several words that starts with v and has no quotes, or an empty span.
-// Unless the name is "passphrase", the words must be all that a field holds.
-func (f *finder) passphrase(n name, v value, t tie) Span {
-	if n.kind != passwordName || n.digitsOnly || t < stated || v.quote != 0 || n.isFlag() {
-		return Span{}
-	}
-	end := skip(f.s, v.Start, maxGapBytes, func(c byte) bool { return isLower(c) || isDigit(c) || c == ' ' })
-	phrase := strings.TrimRight(f.s[v.Start:end], " ")
-	fillsField := t == field && byteAt(f.s, n.End) == ':' && byteAt(f.s, end) < ' '
-	if !n.phrase && !fillsField || shapeOf(f.s[v.Start:v.End]).digits > 0 {
-		return Span{}
-	}
-	if containsWord(phrase, isEnglish) || containsWord(phrase, isAttribute) || containsWord(phrase, isKeyword) {
-		return Span{}
-	}
-	return Span{v.Start, v.Start + len(phrase)}
-}
-
 // isIndentedCode tells `    self.password = phrase` from a line of an INI file, which starts with the name.
 func isIndentedCode(s string, n name) bool {
-	lead := s[skipBack(s, n.Start, maxGapBytes, isInLine):n.Start]
+	lead := s[min(n.Start, skipLineMarks(s, skipBack(s, n.Start, maxRowBytes, isInLine))):n.Start]
 	return strings.HasPrefix(lead, "  ") || strings.HasPrefix(lead, "\t") || strings.HasSuffix(lead, "self.")
 }
 

@@ -70,7 +70,6 @@ func sentenceAround(s string, span Span) string {
 
 // Given returns the secrets that a message gives without a name, because what was said before it had the name.
 // The question came directly before the message, and the earlier text, if any, before that.
-// A short message needs no question if its secret is plain to see.
 func Given(message, question, earlier string) (secrets []string) {
 	const shortWords = 8
 	f := finder{s: ahead(message, 0, maxAnswerBytes)}
@@ -88,7 +87,13 @@ func Given(message, question, earlier string) (secrets []string) {
 	}
 
 	if asked && isOneValue {
-		f.accept(n, hasSpace, value{Span: Span{start, start + len(whole)}}, stated)
+		v := value{Span: Span{start, start + len(whole)}}
+		if isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") || endsInNumber().MatchString(whole) && isWide(whole) {
+			v.quote = '"'
+		}
+		if v.quote != 0 || !isWide(whole) {
+			f.accept(n, hasSpace, v, stated)
+		}
 	}
 	for _, word := range words {
 		secret, l := leadOf(f.s, word)
@@ -96,11 +101,11 @@ func Given(message, question, earlier string) (secrets []string) {
 			l = max(l, introduction)
 		}
 		f.addCasual(secret, l, minGradeNear[n.kind][l])
+		if isShort && l != anyLead {
+			f.addCasual(secret, l, varied) // "try it with X"
+		}
 		if n.pair {
 			f.addCasual(secret, l, minGradeNear[loginName][l])
-		}
-		if isShort {
-			f.addCasual(secret, l, varied)
 		}
 	}
 	for _, span := range f.merged() {

@@ -48,6 +48,8 @@ func (f *finder) tableColumn(n name, separator string) bool {
 	if inKnownTable || byteAt(s, start-1) != '\n' || byteAt(s, end) != '\n' {
 		return false
 	}
+	headerStart := start
+	start = min(n.Start, skipLineMarks(s, start))
 	if separator == "," && !csvHeader().MatchString(s[start:end]) {
 		return false
 	}
@@ -58,6 +60,9 @@ func (f *finder) tableColumn(n name, separator string) bool {
 	for end < len(s) {
 		rowStart := end + 1
 		end = skip(s, rowStart, maxRowBytes, isInLine)
+		if start > headerStart {
+			rowStart = min(end, skipLineMarks(s, rowStart))
+		}
 		row := s[rowStart:end]
 		if strings.ContainsAny(row, "-─") && strings.Trim(row, "-─=+|:├┼┤ \r") == "" {
 			t = stated
@@ -110,7 +115,7 @@ func (f *finder) cell(n name, row Span, separator string, index int, t tie) {
 	content, _, _ := strings.Cut(f.s[start:row.End], separator)
 	content, _, _ = strings.Cut(content, "')")
 	trimmed := strings.Trim(content, " \r\"'`*")
-	if trimmed == "" || strings.ContainsAny(trimmed, ` "`) {
+	if trimmed == "" || strings.ContainsAny(trimmed, ` "`) || isWide(trimmed) && !hasDigit(trimmed) {
 		return
 	}
 	start += strings.Index(content, trimmed)

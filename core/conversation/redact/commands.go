@@ -131,7 +131,10 @@ func (f *finder) pipedPassword(at int) {
 	f.addIf(Span{start, end}, english)
 }
 
-var hostAndPort = text.Pattern(`^@(?:(?:tcp|unix)\(|/\w|[\w.-]+:\d{2,5}\b)`)
+var (
+	hostAndPort  = text.Pattern(`^@(?:(?:tcp|unix)\(|/\w|[\w.-]+:\d{2,5}\b)`)
+	wideUserInfo = text.Pattern(`://\w+:[\pL\pN]+$`)
+)
 
 // userInfo finds the secret before the @ at that place, in a URL or a connection string.
 func (f *finder) userInfo(at int) {
@@ -143,6 +146,11 @@ func (f *finder) userInfo(at int) {
 		return // This @ is part of the password.
 	}
 	start := skipBack(s, at, maxBytes, isURLByte)
+	if all := skipBack(s, at, maxBytes, func(c byte) bool { return c > ' ' && !isQuote(c) }); start > all &&
+		wideUserInfo().MatchString(s[all:at]) {
+		f.add(Span{all + strings.LastIndexByte(s[all:at], ':') + 1, at})
+		return
+	}
 	scheme := strings.LastIndex(s[start:at], "://")
 	if scheme >= 0 {
 		start += scheme + len("://")

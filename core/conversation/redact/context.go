@@ -36,7 +36,7 @@ var (
 	isValueKey = wordSet(`value default parametervalue`)
 
 	typeAnnotation = text.Pattern(`^(?:\??: *[&\w\[\]']+| +string) *(=)`)
-	nextElement    = text.Pattern(`^</\w+>\s*<(?:td|dd|string|value)>`)
+	nextElement    = text.Pattern(`^</\w+>[\s\d→:+-]*<(?:td|dd|string|value)>`)
 )
 
 // afterName finds the secrets that a name introduces.
@@ -48,18 +48,34 @@ func (f *finder) afterName(n name) {
 		f.near(n.Span, n.kind)
 		return
 	}
+	if n.pair && n.kind == tokenName && !n.uncertain {
+		f.pair(n)
+	}
 	if f.column(n) || n.pair && !n.uncertain && f.near(n.Span, loginName) {
 		return
 	}
 
+	if f.wideValue(n) {
+		return
+	}
 	g, v := nextValue(f.s, skipAnnotation(f.s, n.End))
-	joined := g == 0 && v.End > v.Start+1 && f.s[n.Start] < utf8.RuneSelf
-	if joined || g == hasAngle && !hasAnyPrefix(f.s[v.End:], "</", "]]>") {
-		return // The name is in the middle of a path or an expression, or is a placeholder.
+	if g == 0 && v.End > v.Start+1 && f.s[n.Start] < utf8.RuneSelf {
+		return // The name is in the middle of a path or an expression.
+	}
+	if content, _, closed := strings.Cut(ahead(f.s, v.Start, maxGapBytes), "</"+n.text+">"); g == hasAngle && closed &&
+		!strings.ContainsAny(content, "\n>") {
+		v = value{Span{v.Start, v.Start + len(content)}, '<', v.Start + len(content)}
+	} else if g == hasAngle && !hasAnyPrefix(f.s[v.End:], "</", "]]>") {
+		return // The name is a placeholder.
 	}
 	key := valueKey(f.s, v)
 	if key > 0 && g.has(hasNewline|hasComma|hasQuote) {
 		g, v = nextValue(f.s, key)
+		// A diff has the old value, and then the new one.
+		if _, next := nextValue(f.s, v.next); valueKey(f.s, next) > 0 {
+			g, v := nextValue(f.s, valueKey(f.s, next))
+			f.accept(n, g, v, f.firstTie(n, g, v))
+		}
 	}
 	if !f.walk(n, g, v, f.firstTie(n, g, v)) && !n.uncertain && !n.digitsOnly {
 		f.near(n.Span, n.kind)
@@ -125,7 +141,7 @@ func (f *finder) firstTie(n name, g gap, v value) tie {
 		return stated
 	case g.has(hasComma|hasParen|hasPipe) && !inQuotes:
 		return loose
-	case n.kind == passwordName && followsUser(f.s, n.Start):
+	case n.kind == passwordName && !hasAnyPrefix(f.s[v.End:], " ", ",") && followsUser(f.s, n.Start):
 		return stated
 	}
 	return adjacent
@@ -150,7 +166,9 @@ func (f *finder) walk(n name, g gap, v value, t tie) (settled bool) {
 			return false
 		case isCopula(current), current == "to" && f.isChanged(n, v):
 			t = stated
-		case t > loose && (isFiller(current) || isScheme(current)):
+		case t > loose && isScheme(current):
+			n.kind = tokenName // A plain word after "Bearer" belongs to the sentence.
+		case t > loose && isFiller(current):
 		case i == 0 && t == adjacent && opensQualifier(current):
 			qualified = true
 			t = loose

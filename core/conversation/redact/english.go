@@ -6,7 +6,7 @@ import "strings"
 
 var (
 	// isKeyword reports the types and constants that code and examples have in place of a secret.
-	isKeyword = wordSet(`string str text bytes bool boolean int integer number any true false null nil none undefined
+	isKeyword = wordSet(`string str text bytes buffer bool boolean int integer number any true false null nil none undefined
 		required optional yes no on off include omit same-origin todo tbd n/a bearer basic
 		test example dummy fake`)
 

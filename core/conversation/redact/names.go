@@ -34,12 +34,12 @@ var stems = sync.OnceValue(func() []stem {
 		hintName: "user,root,admin,ssh,wifi,connect,encrypted,decrypt,ユーザー,用户",
 		loginName: "login,log in,log into,logging in,logged in,sign in,signin,signing in,authenticate,sudo,account," +
 			"unlock,unlocks,username,ログイン,アカウント,账号,帐号,账户,帳號,登录,登陆,登入,用户名",
-		weakName: "key,auth,pat,sig,signature,pin,salt,キー,鍵,パス",
+		weakName: "key,auth,pat,sig,signature,pin,salt,seed,キー,鍵,パス",
 		tokenName: "token,secret,credential,creds,bearer,pass,pwd," +
 			"トークン,シークレット,認証情報,令牌,凭证",
 		keyName: "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
 		passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
-			"backup code,recovery code,totp seed,otp seed," +
+			"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase,backup code,recovery code,totp seed,otp seed," +
 			"passwort,senha,contraseña,mot de passe,пароль,Пароль," +
 			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 	} {
@@ -106,6 +106,9 @@ func readName(s string, at int, stem stem) name {
 		}
 	}
 	n.Start = skipBack(s, at, maxNameBytes, isNameByte)
+	if number := skip(s, n.Start, maxNameBytes, isDigit); number > n.Start && number < at && s[number] == '-' {
+		n.Start = number + 1 // grep's line number
+	}
 	n.End = skip(s, end, maxNameBytes, isNameByte)
 	n.text = s[n.Start:n.End]
 	n.upperCase = !strings.ContainsFunc(n.text, unicode.IsLower)
@@ -113,12 +116,12 @@ func readName(s string, at int, stem stem) name {
 	if stem.kind <= loginName && compound {
 		return name{}
 	}
-	if byteAt(s, n.Start-1) == ':' && byteAt(s, n.End) == ':' && !isUpper(s[n.Start]) {
-		return name{} // This is a part of an address, such as arn:aws:...:secret:its-name.
+	if byteAt(s, n.Start-1) == ':' && byteAt(s, n.End) == ':' && strings.Contains(behind(s, at, maxNameBytes), "arn:") {
+		return name{} // This is a part of arn:aws:...:secret:its-name.
 	}
 
 	before := wordBefore(s, at)
-	n.phrase = stem.text == "passphrase" || before == "app" && byteAt(s, end) != '='
+	n.phrase = strings.HasSuffix(stem.text, "phrase") || stem.text == "mnemonic" || before == "app" && byteAt(s, end) != '='
 	qualified := isQualifier(before)
 	joined := !isWordBoundary(s, at) // The stem ends a longer word: "apikey", or "monkey".
 	if joined && stem.kind != passwordName && !qualified && !isLoginWord(before) {
@@ -151,6 +154,10 @@ func readName(s string, at int, stem stem) name {
 	case "pin":
 		if !compound || s[n.Start:at] == "" && strings.EqualFold(strings.Trim(s[end:n.End], "-_"), "code") {
 			return name{Span: n.Span, text: n.text, kind: passwordName, digitsOnly: true}
+		}
+	case "mnemonic":
+		if !n.upperCase {
+			n.kind = tokenName // also an assembler's instruction
 		}
 	case "identified by":
 		if !isQuote(byteAt(s, end+1)) {

@@ -25,7 +25,7 @@ const (
 var minGradeNear = [...][userName + 1]grade{
 	//            anyLead, joinedName, introduction, userName
 	notAName:     {never, never, never, never},
-	hintName:     {varied, varied, varied, strong},
+	hintName:     {never, varied, varied, strong},
 	loginName:    {varied, strong, mixed, mixed},
 	weakName:     {never, never, never, never},
 	tokenName:    {random, random, random, random},
@@ -53,7 +53,7 @@ var (
 	// address matches an e-mail address, or a user at an IP address.
 	address = text.Pattern(`^[\w.+-]+@(?:[\w.-]+\.[A-Za-z]{2,}|\d+(?:\.\d+){3})$`)
 	// typedPassword matches the characters of a password that a person chose. Flags, paths and versions do not match.
-	typedPassword = text.Pattern(`^[A-Za-z\d#!][\w!#$%&*?^+@-]*(?:\.[\w!#$%&*?^]+)?$`)
+	typedPassword = text.Pattern(`^[A-Za-z\d#!][\w!#$%&*?^@-]*(?:\.[\w!#$%&*?^]+)?$`)
 )
 
 // near finds the secrets around a name, and reports whether there was one.
@@ -95,6 +95,22 @@ func isModifier(s string, name Span) bool {
 	return byteAt(s, name.End) == ' ' && isNoun || hasAnyPrefix(s[name.End:], "页", "画面")
 }
 
+var joinedPair = text.Pattern(`^(?::| are| is) ["'\x60]?\w+:(\w+)|\w:(\w+)["'\x60]? (?:as|for) (?:the |my )?$`)
+
+// pair finds the password in "credentials: bob:X" and "use bob:X as credentials".
+func (f *finder) pair(n name) {
+	for _, side := range [...]Span{{n.End, n.End + maxNameBytes}, {max(0, n.Start-maxNameBytes), n.Start}} {
+		around := ahead(f.s, side.Start, side.End-side.Start)
+		if !strings.Contains(around, ":") {
+			continue
+		}
+		if match := joinedPair().FindStringSubmatchIndex(around); match != nil {
+			v := bareValue(f.s, side.Start+max(match[2], match[4]))
+			f.addIf(v.Span, word)
+		}
+	}
+}
+
 // afterSlash finds the password in "marta / X".
 func (f *finder) afterSlash(at int) {
 	for word := range casualWords(f.s, at, min(len(f.s), at+len(` / "x`))) {
@@ -102,13 +118,32 @@ func (f *finder) afterSlash(at int) {
 	}
 }
 
+// copiesFiles reports the programs for which user@host:word is a folder.
+var copiesFiles = wordSet(`scp rsync sftp sshfs git docker mailto`)
+
 // nearAddress finds the password beside an e-mail address, or a user and a host, whose @ is at that place.
 func (f *finder) nearAddress(at int) {
-	address := Span{skipBack(f.s, at, maxNameBytes, isNameByte), skip(f.s, at, maxNameBytes, isCasualByte)}
-	host, _, _ := strings.Cut(f.s[at:address.End], ":")
-	if address.Start < at && isUser(f.s[address.Start:at]+host) {
-		f.near(address, hintName)
+	s := f.s
+	start := skipBack(s, at, maxNameBytes, isNameByte)
+	end := skip(s, at+1, maxNameBytes, func(c byte) bool { return isNameByte(c) || c == '.' })
+	if start == at || !isUser(strings.TrimRight(s[start:end], ".")) {
+		return
 	}
+	if byteAt(s, end) == ':' && isCasualByte(byteAt(s, end+1)) {
+		v := bareValue(s, end+1)
+		password := s[v.Start:v.End]
+		isPort := isNumber(password) && len(password) <= len("65535")
+		isFolder := strings.ContainsAny(password, "/~") ||
+			containsWord(s[skipBack(s, at, maxCommandBytes, isInLine):at], copiesFiles)
+		need := word
+		if skip(password, 0, len(password), isLetter) == len(password) {
+			need = english
+		}
+		if !isPort && !isFolder && f.addIf(v.Span, need) {
+			return
+		}
+	}
+	f.near(Span{start, end}, hintName)
 }
 
 // isCasualByte reports the bytes that a word can have. People rarely choose a password with a quote or a bracket.
@@ -159,10 +194,10 @@ func leadOf(s string, word Span) (Span, lead) {
 	case isUser(previous) && !strings.Contains(gap, ">"), joins && isUser(earlier):
 		return word, userName
 	case introducesUser(earlier) && gap == " " && !isEnglish(previous):
-		return word, userName
+		return word, joinedName
 	case previous == "/", gap == `", "`, gap == `', '`:
 		return word, introduction // This is the second of a pair.
-	case introduces(previous), previous == "s", previous == "w/", strings.HasSuffix(strings.TrimSpace(gap), "用"):
+	case introduces(previous), previous == "s" && earlier == "it", previous == "w/", strings.HasSuffix(strings.TrimSpace(gap), "用"):
 		return word, introduction // An "s" is the end of "it's".
 	case hasAnyPrefix(following, "is the ", "is my ", "as ", "が", "でログイン"):
 		return word, introduction
@@ -216,6 +251,9 @@ func isTypedPassword(word string, l lead) bool {
 		return false
 	}
 	sh := shapeOf(word[1:])
-	isIdentifier := sh.symbols == 0 && (sh.upper > 1 && isPronounceable(word) || isRandom(word))
-	return l == userName || !isIdentifier && !isProduct(strings.TrimRight(word, "0123456789!"))
+	isIdentifier := sh.symbols == 0 && (sh.upper > 1 && isPronounceable(word) || camelCase().MatchString(word) || isRandom(word))
+	if isUser(word) {
+		return false
+	}
+	return l == userName || !isIdentifier && !isProduct(strings.TrimRight(word, "0123456789!@"))
 }

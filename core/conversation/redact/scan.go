@@ -58,6 +58,21 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
+// skipLineMarks returns where the text of a line begins, after what a tool put before it: Read's line number, grep's
+// file and line, or the sign of a diff.
+func skipLineMarks(s string, lineStart int) int {
+	line := ahead(s, lineStart, maxRowBytes)
+	at := skip(line, 0, maxNameBytes, isBlank)
+	first := line[:skip(line, at, maxRowBytes, func(c byte) bool { return c > ' ' })]
+	if !hasDigit(first) && !hasAnyPrefix(first, "+", "-", "<", ">") && !strings.Contains(first, ".") {
+		return lineStart
+	}
+	return lineStart + len(lineMarks().FindString(ahead(line, 0, len(first)+len(" | + "))))
+}
+
+var lineMarks = text.Pattern(`^(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?` +
+	`(?:[+-]|[<>] )?`)
+
 // isWordBoundary reports whether a word starts or ends at that place, also inside camelCase and APIKey.
 func isWordBoundary(s string, at int) bool {
 	before, next := byteAt(s, at-1), byteAt(s, at)

@@ -79,6 +79,12 @@ func nextValue(s string, at int) (gap, value) {
 			g |= hasSpace
 		case '\n':
 			g |= hasNewline
+			// A sign that touches the value is a part of it, unless the line before has the same sign.
+			start := skipLineMarks(s, at+1)
+			if start > at+2 || isBlank(byteAt(s, start)) || s[skipBack(s, at, maxRowBytes, isInLine)] == s[start-1] {
+				size = start - at
+				limit = min(len(s), limit+size-1)
+			}
 		case ':', '：', '→', '】':
 			g |= hasColon
 			if strings.HasPrefix(s[at:], ":-") && !strings.HasPrefix(s[at:], ":--") {

@@ -95,16 +95,22 @@ func shapeOf(value string) (sh shape) {
 	return sh
 }
 
+var (
+	// versionOrCell matches React@19, Issue#42 and Sheet1!A1, which have the characters of a password by chance.
+	versionOrCell = anyOf(`[A-Za-z][\w.-]*(?:[@#]v?[1-9]\d?|![A-Z$]{1,4}\d{1,3})`,
+		`(?i:issues?|ticket|bug|pr|task|build|run|job|order|case)#\d+`)
+	// exclaimed matches "Option2!", whose mark may only end the sentence.
+	exclaimed = text.Pattern(`^[A-Za-z]+\d\d?!$`)
+)
+
 func gradeByShape(value string) grade {
 	core := strings.TrimRight(value, "!?") // These may end the sentence, and not the value.
 	sh := shapeOf(core)
 	letters := sh.lower + sh.upper
 	switch {
-	case sh.wide > 0, letters+sh.digits == 0:
-		return reference // This is a label or a message in Japanese or Chinese, or only punctuation.
-	case sh.spaces > 0 && isSentence(core):
+	case letters+sh.digits == 0:
 		return reference
-	case sh.spaces > 0:
+	case sh.spaces+sh.wide > 0:
 		return word
 	case isCode(core) && !isGenerated(core):
 		return identifier
@@ -119,9 +125,9 @@ func gradeByShape(value string) grade {
 	}
 	hasSymbol := sh.symbols > 0 || strings.HasSuffix(value, "!")
 	switch {
-	case len(value) < minStrongBytes || sh.digits == 0:
+	case len(value) < minStrongBytes || sh.digits == 0, hasSymbol && versionOrCell().MatchString(core):
 		return mixed
-	case hasSymbol && sh.lower > 0 && sh.upper > 0:
+	case hasSymbol && sh.lower > 0 && sh.upper > 0 && !exclaimed().MatchString(value):
 		return varied
 	case hasSymbol || sh.numbers > 1 || sh.digits > 2:
 		return strong
@@ -129,17 +135,9 @@ func gradeByShape(value string) grade {
 	return mixed
 }
 
-// isSentence tells a message such as "Must not be empty" from a passphrase such as "my dog has fleas".
-func isSentence(value string) bool {
-	all, common := 0, 0
-	for word := range words(value) {
-		all++
-		if isCommonWord(word) {
-			common++
-		}
-	}
-	return common*2 > all || common > 0 && !isLower(value[0]) || containsWord(value, isSecretWord)
-}
+// camelCase matches a name such as Buffer, sessionJwt or Web3Auth. In a password, people put their digits last, or
+// in place of a small letter.
+var camelCase = text.Pattern(`^(?:[A-Za-z]*[a-z]\d*(?:[A-Z][a-z]*)+|[A-Z][a-z]+)$`)
 
 // isCode reports a piece of a path or of an expression, such as src/app2 or round(x[0.
 func isCode(value string) bool {
@@ -159,18 +157,18 @@ func hasFolderName(path string) bool {
 // gradeWords grades a value that is made of words and numbers.
 func gradeWords(value string, sh shape) grade {
 	const joinedWordsBytes = 16 // Few single words are this long.
-	camelCase := sh.lower > 0 && strings.ToLower(value[1:]) != value[1:]
+	innerCapital := sh.lower > 0 && strings.ToLower(value[1:]) != value[1:]
 	last := value[strings.LastIndexAny(value, "-/'")+1:]
 	switch {
 	case sh.digits > 1 && sh.separators == 1 && sh.lower > 0 && isUpper(value[0]) && isDigit(value[len(value)-1]):
 		return mixed // Code rarely has a name such as Tiger_991.
 	case sh.digits == 0 && (isEnglish(last) || strings.Contains(value, "'")):
 		return english
-	case strings.Contains(value, "_") && sh.digits < 2, camelCase && containsWord(value, isProgrammersWord):
+	case strings.Contains(value, "_") && sh.digits < 2, innerCapital && containsWord(value, isProgrammersWord):
 		return identifier
-	case camelCase && sh.separators == 0 && len(value) >= minStrongBytes && !isPronounceable(value):
+	case innerCapital && sh.separators == 0 && len(value) >= minStrongBytes && !isPronounceable(value):
 		return mixed
-	case sh.lower >= joinedWordsBytes && sh.separators == 0 && !camelCase:
+	case sh.lower >= joinedWordsBytes && utf8.RuneCountInString(value) >= joinedWordsBytes && sh.separators == 0 && !innerCapital:
 		return mixed
 	}
 	return word
@@ -244,10 +242,10 @@ var referencePattern = anyOf(
 	// Templates, placeholders and flags.
 	`[<{\[](?:.*[>}\]]\W*|[A-Za-z_{%=.-]*|[\w/-]+>.*)`,
 	`.*(?:\$\{|\{\{|#\{|\.\.\.|\*\*\*|…).*|--?[a-zA-Z][a-z-]*(?:=.*)?`,
-	`(?i:x{3,}|.*xxxx.*|your[-_ ].*|.*[-_]here|.*(?:redacted|placeholder).*)`,
+	`(?i:x{3,}|.*xxxx.*|(?:your[-_ ]|你的|あなたの|ここに).*|.*[-_]here|.*(?:redacted|placeholder).*)`,
 	// Calls, indexes and fields.
 	`[&*!(]*[A-Za-z_][\w.:?>-]*(?:!?[(\[](?:.*[)\]].*|[A-Za-z_.(&]*)|<[A-Za-z].*>.*)`,
-	`[&*!(]*[A-Za-z_$]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?:\??\.|->|::)[A-Za-z_]+!?`,
+	`[&*!(]*[A-Za-z_$]\w*(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)*(?:[?!]?\.|->|::)[A-Za-z_]+!?|[a-z_]+![(\[].*`,
 	// Paths and URLs.
 	`(?:[~.]*|[A-Z]:)[/\\](?:[a-z._-]+|Users)(?:[/\\][^+=]*)?|\w+://.*|arn:.*`,
 )
@@ -262,7 +260,8 @@ var technicalPattern = anyOf(
 	`[~<>]?\d{1,4}(?:[-~]\d+)?\+?(?:-[a-z-]+|[kKmMsdhx]|ms|min|(?:bit|byte|char|day|hour)s?)|\d+(?:[,/%~+x]\d*)+`,
 	// Algorithms, formats and products.
 	`(?i:(?:base|sha|aws|hmac-?sha|scram-sha|md|aes|rsa|[hre]s|argon|pbkdf|utf|ed|chacha|oauth|uuidv?|`+
-		`pkcs|iso|rfc|tls|fido|wpa|sigv|u?int|float|varchar)[-_]?\d{1,5}(?:[a-z]{0,4}\d?|[-_./+].*)|1password|auth0)`,
+		`secp|curve|prime|pkcs|iso|rfc|tls|fido|wpa|sigv|u?int|float|varchar|bytes)[-_]?\d{1,5}`+
+		`(?:[a-z]{0,4}\d?|[-_./+].*|(?-i:(?:[A-Z][a-z]{2,})+))|1password|auth0)`,
 )
 
 func anyOf(expressions ...string) func() *regexp.Regexp {

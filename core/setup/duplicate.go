@@ -18,14 +18,11 @@ const claimWait = 500 * time.Millisecond
 // IsDuplicate reports whether another installation has already answered this event, so that this hook must print
 // nothing. A hook asks only when it has something to print.
 //
-// Claude Code runs equal commands once, but it runs both the plugin's and the settings', and both an older
-// version's and a newer one's. The settings cannot tell which of them Claude Code has loaded, so the first hook to
+// Claude Code runs equal commands once, but it runs both the plugin's and the settings', and those of scopes
+// that record different paths. The settings cannot tell which of them Claude Code has loaded, so the first hook to
 // get here claims the event. In any doubt the hook answers: a brief that comes twice is better than none.
 func IsDuplicate(env claude.Env, projectRoot string, payload claude.Payload, part int) bool {
 	label := os.Getenv(labelVariable)
-	if label == "" && os.Getenv("CLAUDE_PLUGIN_ROOT") != "" { // Version 0.1 of the plugin has no label.
-		label = pluginLabel
-	}
 	event := fmt.Sprintf("%s/%s/%s/%s/%d", payload.SessionID, payload.AgentID, payload.Event, payload.Source, part)
 	claim := state.Claim{Event: event, Owner: label, Time: time.Now()}
 	ctx, cancel := context.WithTimeout(context.Background(), claimWait)

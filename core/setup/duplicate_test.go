@@ -15,8 +15,7 @@ func (m machine) answers(label, session string, part int) bool {
 }
 
 func TestOnlyTheFirstInstallationAnswers(t *testing.T) {
-	t.Setenv("CLAUDE_PLUGIN_ROOT", "")
-	labels := []string{"user", "", "plugin"} // Version 0.1 set no label.
+	labels := []string{"user", "", "plugin"} // A hook that a person wrote has no label.
 	for _, first := range labels {
 		m := newMachine(t)
 		m.install(m.site(setup.User), onPath)
@@ -34,7 +33,6 @@ func TestOnlyTheFirstInstallationAnswers(t *testing.T) {
 }
 
 func TestAHookAnswersWhenInDoubt(t *testing.T) {
-	t.Setenv("CLAUDE_PLUGIN_ROOT", "")
 	m := newMachine(t)
 	m.write(m.site(setup.User).Settings, releasedSettings())
 	m.answers("", "s1", 1)

@@ -89,10 +89,7 @@ func (e excludes) edit(result *Result, edit safefile.Edit) {
 // updateExcludes runs after an install. The local scope's files are personal, and the project's are to be committed.
 func (s Site) updateExcludes(result *Result, skills []Skill) {
 	list := s.excludes()
-	var files []string
-	for _, skill := range skills {
-		files = append(files, skill.Path)
-	}
+	files := pathsOf(skills)
 	if s.Scope == Project {
 		list.remove(result, files)
 		return

@@ -53,10 +53,6 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 		if other.Settings != s.Settings && len(other.Hooks) > 0 && other.Hooks[0].Launcher.Fallback(s.env.Home) != "" {
 			findsBinary = true
 		}
-		if other.Settings != s.Settings && other.IsFromEarlierVersion() {
-			result.warn("%s has older hooks; update them with `holdfast install --scope %s`",
-				other.Settings, other.Scope)
-		}
 	}
 	if !findsBinary {
 		result.warnOfPath(binary)

@@ -23,7 +23,7 @@ const (
 
 // A Launcher is how a hook's command finds holdfast.
 type Launcher struct {
-	Label string // It is "" for a command that version 0.1 or a person wrote.
+	Label string // "" for a command that a person wrote
 	File  string // This file is started when PATH has no holdfast. Without it, the usual folders are searched.
 }
 

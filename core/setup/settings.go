@@ -47,11 +47,6 @@ type Status struct {
 	Standard     bool // The file is plain JSON, without comments or trailing commas.
 }
 
-// IsFromEarlierVersion reports whether a hook was written by version 0.1, or by hand.
-func (s Status) IsFromEarlierVersion() bool {
-	return slices.ContainsFunc(s.Hooks, func(hook Hook) bool { return hook.Launcher.Label == "" })
-}
-
 // Inspect reads the scope's settings.
 func (s Site) Inspect() (Status, error) {
 	raw, err := safefile.Read(s.Settings)

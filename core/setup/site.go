@@ -57,22 +57,13 @@ func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	default:
 		site.Settings = filepath.Join(projectRoot, ".claude", "settings.local.json")
 	}
-	for _, path := range site.files() {
+	for _, path := range append([]string{site.Settings}, pathsOf(site.Skills())...) {
 		if safefile.Confine(projectRoot, path) != nil {
 			const fix = "replace the link with a real file or folder, or use --scope user"
 			return Site{}, hint.Errorf(fix, "%s: leads outside the project", path)
 		}
 	}
 	return site, nil
-}
-
-// files lists all that install writes in the scope.
-func (s Site) files() []string {
-	files := []string{s.Settings}
-	for _, skill := range s.Skills() {
-		files = append(files, skill.Path)
-	}
-	return files
 }
 
 // An Inspection is one scope's settings, or the reason why they cannot be read.

@@ -32,6 +32,13 @@ func (s Site) Skills() []Skill {
 	return []Skill{skill("compact-prep", prepSkill), skill("recall", recallSkill)}
 }
 
+func pathsOf(skills []Skill) (paths []string) {
+	for _, skill := range skills {
+		paths = append(paths, skill.Path)
+	}
+	return paths
+}
+
 // A SkillState is what stands in a skill's place.
 type SkillState int
 

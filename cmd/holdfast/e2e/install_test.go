@@ -29,8 +29,8 @@ func (r *rig) installFromShell(binary string, args ...string) {
 	r.run("env", append([]string{"PATH=" + filepath.Dir(binary), "holdfast", "install"}, args...)...)
 }
 
-// installEarlierVersion writes the project's settings as version 0.1 did.
-func (r *rig) installEarlierVersion() {
+// installByHand writes the project's settings as a person might.
+func (r *rig) installByHand() {
 	hook := func(part string) string {
 		command := "if command -v holdfast >/dev/null; then holdfast hook" + part + " || exit 1; fi"
 		return `{"type":"command","timeout":15,"command":` + encode(command) + `}`
@@ -66,17 +66,9 @@ func TestAClientWithAShorterPathThanTheShell(t *testing.T) {
 	}
 }
 
-func TestTheHooksOfTheEarlierVersionStillWork(t *testing.T) {
-	r := withLessons(t)
-	r.installEarlierVersion()
-	r.say(rule)
-	r.expect("after /compact", r.compact(""), 1, rule, redLesson)
-	r.expect("from doctor", r.run("holdfast", "doctor"), 1, "lacks the hooks that remind")
-}
-
 func TestEveryInstallationAtOnceInjectsOnce(t *testing.T) {
 	r := withLessons(t)
-	r.installEarlierVersion()
+	r.installByHand()
 	r.installPlugin()
 	r.run("holdfast", "install")
 	r.run("holdfast", "install", "--scope", "local")

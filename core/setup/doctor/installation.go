@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/claude"
 	"holdfast/core/setup"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
@@ -65,17 +64,9 @@ func (e *exam) checkHooks(scope setup.Inspection) {
 		}
 	}
 	missing, doubled, outdated := setup.Compare(scope.Hooks)
-	isReminder := func(hook setup.Hook) bool { return claude.IsReminderEvent(hook.Event) }
-	lacksReminders := slices.ContainsFunc(missing, isReminder)
-	report("missing", slices.DeleteFunc(missing, isReminder))
+	report("missing", missing)
 	report("doubled", doubled)
 	report("outdated", outdated)
-	switch {
-	case lacksReminders:
-		e.warn(check, fix, "%s lacks the hooks that remind Claude of lessons, which are new in 0.2", scope.Settings)
-	case scope.IsFromEarlierVersion():
-		e.warn(check, fix, "the hooks in %s were written by hand or by an earlier version", scope.Settings)
-	}
 	if len(e.Findings) == findingsBefore {
 		e.ok(check, "%s in %s", text.Count(len(scope.Hooks), "hook"), scope.Settings)
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"holdfast/core/text"
 	"holdfast/core/text/terms"
@@ -77,12 +76,10 @@ func (f *File) comparedTerms(i int, tokenizer *terms.Tokenizer) []terms.Term {
 		return nil
 	}
 	body := withoutMarks(lesson.Text[len(bulletOf(lesson.Text)):])
-	if strings.Contains(body, "://") {
-		// An address counts as one word. Otherwise two links to the same site would make their lessons alike.
-		body = webAddress().ReplaceAllStringFunc(body, func(address string) string {
-			return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(address))), 10)
-		})
-	}
+	// An address counts as one word. Otherwise two links to the same site would make their lessons alike.
+	body = webAddress().ReplaceAllStringFunc(body, func(address string) string {
+		return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(address))), 10)
+	})
 	set := tokenizer.Set(body)
 	if len(set) < minTerms || len(set) < minFieldTerms && formField().MatchString(body) {
 		return nil

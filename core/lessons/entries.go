@@ -56,10 +56,8 @@ func (f *File) Wording(entry Lesson, omitted ...Range) Wording {
 	if entry.Kind == Heading {
 		wording.Title = f.title(i)
 	}
-	for _, holder := range f.ancestors(i) {
-		if f.Lessons[holder].Kind == Heading && !f.isFileTitle(holder) {
-			wording.Above = append(wording.Above, f.title(holder))
-		}
+	for _, heading := range f.headings(i) {
+		wording.Above = append(wording.Above, f.title(heading))
 	}
 	for _, holder := range f.conditions(i) {
 		wording.Above = append(wording.Above, f.Lessons[holder].Own)
@@ -70,7 +68,7 @@ func (f *File) Wording(entry Lesson, omitted ...Range) Wording {
 // CodeSpans returns the texts that stand between backticks in prose.
 func CodeSpans(prose string) []string {
 	var spans []string
-	for literal := range literals(prose) {
+	for _, literal := range literals(prose) {
 		if prose[literal.start] == '`' {
 			spans = append(spans, strings.Trim(prose[literal.start:literal.end], "` "))
 		}

@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 
@@ -11,39 +10,38 @@ import (
 // A span is a run of bytes; its end is not included.
 type span struct{ start, end int }
 
-// literals yields the code spans and comments in prose, delimiters included.
-func literals(prose string) iter.Seq[span] {
-	return func(yield func(span) bool) {
-		// Knowing where the last closer lies keeps unmatched openers from costing a search each.
-		lastComment := strings.LastIndex(prose, "-->")
-		lastTicks := map[int]int{}
-		for run := nextTicks(prose, 0); run.start != none; run = nextTicks(prose, run.end) {
-			lastTicks[run.end-run.start] = run.start
-		}
-		for at := 0; at < len(prose); {
-			end := at + 1
-			closed := false
-			switch {
-			case prose[at] == '\\':
-				end++
-			case prose[at] == '`':
-				end = nextTicks(prose, at).end
-				width := end - at
-				for lastTicks[width] > at && !closed {
-					run := nextTicks(prose, end)
-					end = run.end
-					closed = run.end-run.start == width
-				}
-			case at < lastComment && strings.HasPrefix(prose[at:], "<!--"):
-				end = at + strings.Index(prose[at:], "-->") + len("-->")
-				closed = true
-			}
-			if closed && !yield(span{at, end}) {
-				return
-			}
-			at = end
-		}
+// literals returns the code spans and comments in prose, delimiters included.
+func literals(prose string) (found []span) {
+	// Knowing where the last closer lies keeps unmatched openers from costing a search each.
+	lastComment := strings.LastIndex(prose, "-->")
+	lastTicks := map[int]int{}
+	for run := nextTicks(prose, 0); run.start != none; run = nextTicks(prose, run.end) {
+		lastTicks[run.end-run.start] = run.start
 	}
+	for at := 0; at < len(prose); {
+		end := at + 1
+		closed := false
+		switch {
+		case prose[at] == '\\':
+			end++
+		case prose[at] == '`':
+			end = nextTicks(prose, at).end
+			width := end - at
+			for lastTicks[width] > at && !closed {
+				run := nextTicks(prose, end)
+				end = run.end
+				closed = run.end-run.start == width
+			}
+		case at < lastComment && strings.HasPrefix(prose[at:], "<!--"):
+			end = at + strings.Index(prose[at:], "-->") + len("-->")
+			closed = true
+		}
+		if closed {
+			found = append(found, span{at, end})
+		}
+		at = end
+	}
+	return found
 }
 
 func nextTicks(prose string, from int) span {
@@ -56,11 +54,8 @@ func nextTicks(prose string, from int) span {
 
 // hideLiterals overwrites code spans with letters and comments with spaces, byte for byte.
 func hideLiterals(prose string) string {
-	if !strings.ContainsAny(prose, "`<") {
-		return prose
-	}
 	hidden := []byte(prose)
-	for literal := range literals(prose) {
+	for _, literal := range literals(prose) {
 		filler := byte(' ')
 		if prose[literal.start] == '`' {
 			filler = 'x'

@@ -30,6 +30,7 @@ func Parse(src []byte) (*File, error) {
 	}
 	f := &File{
 		Sections: []Section{},
+		Lessons:  []Lesson{},
 		Lines:    s.lineCount(),
 		Chars:    utf8.RuneCountInString(s.text),
 		Tokens:   text.Tokens(s.text),
@@ -37,9 +38,6 @@ func Parse(src []byte) (*File, error) {
 		source:   s,
 		blocks:   o.blocks,
 	}
-	capacity := min(len(f.blocks), f.Lines)
-	f.Lessons = make([]Lesson, 0, capacity)
-	f.shapes = make([]shape, 0, capacity)
 	current := none
 	for i := range f.blocks {
 		current = f.assign(i, current)

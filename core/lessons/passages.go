@@ -1,7 +1,7 @@
 package lessons
 
 import (
-	"iter"
+	"slices"
 	"strings"
 
 	"holdfast/core/text"
@@ -24,27 +24,22 @@ const (
 	ShellLine                    // This is one line of a shell code block.
 )
 
-var shellFence = text.Pattern("^(?:`{3,}|~{3,}) *(?:sh|bash|zsh|shell|console)?\\s*$")
+var shellLanguages = []string{"", "sh", "bash", "zsh", "shell", "console"}
 
-// Passages yields the passages of the lessons that are neither retired nor marked with NoCheck.
-func (f *File) Passages() iter.Seq[Passage] {
-	return func(yield func(Passage) bool) {
-		for _, b := range f.blocks {
-			if i := f.indexAt(b.Start); i == none || !f.checked(i) {
-				continue
-			}
-			for _, passage := range f.passagesIn(b) {
-				if !yield(passage) {
-					return
-				}
-			}
+// Passages returns the passages of the lessons that are neither retired nor marked with NoCheck.
+func (f *File) Passages() (passages []Passage) {
+	for _, b := range f.blocks {
+		if i := f.indexAt(b.Start); i != none && f.checked(i) {
+			passages = append(passages, f.passagesIn(b)...)
 		}
 	}
+	return passages
 }
 
 func (f *File) passagesIn(b block) []Passage {
 	var passages []Passage
-	if b.kind == codeBlock && shellFence().MatchString(f.text[b.at:f.starts[b.Start]]) {
+	fence, isFenced := text.OpeningFence(f.text[b.at:f.starts[b.Start]])
+	if b.kind == codeBlock && isFenced && slices.Contains(shellLanguages, fence.Info) {
 		for line := b.Start + 1; line <= b.End; line++ {
 			passages = append(passages, Passage{line, f.line(line), ShellLine})
 		}
@@ -57,7 +52,7 @@ func (f *File) passagesIn(b block) []Passage {
 			done += len(words)
 		}
 	}
-	for literal := range literals(prose) {
+	for _, literal := range literals(prose) {
 		addWords(literal.start)
 		if prose[literal.start] == '`' {
 			code := strings.Trim(prose[literal.start:literal.end], "` ")

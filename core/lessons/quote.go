@@ -142,17 +142,15 @@ func (q quoter) quote(i int, omitted ...Range) Quote {
 	return quote
 }
 
-// headingsAbove joins the titles above lesson i. The file's own title limits nothing, so it is left out.
+// headingsAbove joins the titles above lesson i.
 func (q quoter) headingsAbove(i int) string {
 	const longestTitle = 300
 	var titles []string
-	for _, holder := range q.ancestors(i) {
-		if q.Lessons[holder].Kind == Heading && !q.isFileTitle(holder) {
-			if q.prepared[holder] == "" {
-				q.prepared[holder] = redact.Excerpt(q.title(holder), longestTitle)
-			}
-			titles = append(titles, q.prepared[holder])
+	for _, heading := range q.headings(i) {
+		if q.prepared[heading] == "" {
+			q.prepared[heading] = redact.Excerpt(q.title(heading), longestTitle)
 		}
+		titles = append(titles, q.prepared[heading])
 	}
 	// A label that holds the lesson directly is printed as its parent instead.
 	label := q.labelOf[i]
@@ -161,6 +159,13 @@ func (q quoter) headingsAbove(i int) string {
 		titles = append(titles, redact.Excerpt(label.title, longestTitle))
 	}
 	return strings.Join(titles, " > ")
+}
+
+// headings returns the headings that hold lesson i. The file's own title limits nothing, so it is left out.
+func (f *File) headings(i int) []int {
+	return slices.DeleteFunc(f.ancestors(i), func(holder int) bool {
+		return f.Lessons[holder].Kind != Heading || f.isFileTitle(holder)
+	})
 }
 
 // conditions returns the items and labels that hold lesson i. A row's table is not one: its text has the header.

@@ -36,9 +36,6 @@ func (t *Theme) Inline(markdown string) string {
 
 // Unmark returns Markdown's text as a reader sees it: without inline marks, and on one line.
 func Unmark(markdown string) string {
-	if !strings.ContainsAny(markdown, "`[*~") {
-		return text.OneLine(markdown)
-	}
 	return text.OneLine(otherMarks().ReplaceAllStringFunc(markdown, func(span string) string {
 		if strings.HasPrefix(span, "`") {
 			return strings.Trim(span, "`")

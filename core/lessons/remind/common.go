@@ -20,8 +20,7 @@ var (
 
 // listedWords returns the weight of each word in the lists.
 func listedWords(tokenizer *terms.Tokenizer) map[terms.Term]float64 {
-	const roomy = 2048
-	weights := make(map[terms.Term]float64, roomy)
+	weights := map[terms.Term]float64{}
 	for _, token := range tokenizer.Tokens(commonWords) {
 		weights[token.Term] = commonWeight
 	}

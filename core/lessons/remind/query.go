@@ -187,13 +187,9 @@ func (q *query) weigh(s string, bm25 terms.BM25) {
 // documentFrequencies counts, for each id, the documents that have it.
 func (q *query) documentFrequencies() []int {
 	counts := make([]int, len(q.ids)+1)
-	countedFor := make([]int, len(q.ids)+1)
-	for document, ids := range q.postings {
-		for _, id := range ids {
-			if countedFor[id] != document+1 {
-				countedFor[id] = document + 1
-				counts[id]++
-			}
+	for _, ids := range q.postings {
+		for _, id := range distinct(slices.Clone(ids)) {
+			counts[id]++
 		}
 	}
 	return counts

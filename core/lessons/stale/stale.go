@@ -38,7 +38,7 @@ type finder struct {
 func (t *Tree) Find(file *lessons.File) []lessons.Finding {
 	f := &finder{Tree: t, seen: map[lessons.Finding]bool{}}
 	// A finding quotes the lesson, so it must come from the masked text.
-	for passage := range file.Masked().Passages() {
+	for _, passage := range file.Masked().Passages() {
 		f.line = passage.Line
 		switch {
 		case passage.Kind == lessons.Words:

@@ -43,14 +43,14 @@ func Remove(src []byte, path []string, prune func(emptied []string) bool) ([]byt
 	}
 	parent, key := path[:len(path)-1], path[len(path)-1]
 	src = []byte(doc.cut(doc.find(parent), key))
-	if IsEmpty(src, parent) && prune(parent) {
+	if isEmpty(src, parent) && prune(parent) {
 		return Remove(src, parent, prune)
 	}
 	return src, nil
 }
 
-// IsEmpty reports whether path holds an object or array with nothing in it, not even a comment.
-func IsEmpty(src []byte, path []string) bool {
+// isEmpty reports whether path holds an object or array with nothing in it, not even a comment.
+func isEmpty(src []byte, path []string) bool {
 	doc, _ := parse(src)
 	value := doc.find(path)
 	if value == nil || value.Value.Kind() != '{' && value.Value.Kind() != '[' {

@@ -20,18 +20,18 @@ type keywordsTab struct {
 	list   widget.List
 	effect effectPane
 
-	keywords []config.Keyword // They are sorted, with the unused defaults last.
+	keywords []config.Keyword // sorted, with the unused defaults last
 	rows     []keywordRow
 	hits     map[string]int
 	unfolded bool
-	typing   *keywordChange // It is set while the user types a keyword.
-	wanted   string         // The cursor goes to this keyword once it has loaded.
+	typing   *keywordChange // set while the user types a keyword
+	wanted   string         // where the cursor goes after the next load
 }
 
 // A keywordRow is a keyword, or the fold that holds the defaults with no hits.
 type keywordRow struct {
 	config.Keyword
-	folds int // This many keywords are under the fold.
+	folds int // how many keywords the fold holds
 }
 
 // A keywordChange removes one keyword and adds another. Either may be empty.

@@ -19,7 +19,7 @@ type effectPane struct {
 	items     []listItem
 	matcher   *widget.Matcher
 	requested keywordChange
-	stale     bool // The session or the config has changed since the effect was requested.
+	stale     bool // the session or the config has changed since
 }
 
 func (p *effectPane) selectedLine() int {

@@ -27,19 +27,19 @@ type lessonsTab struct {
 	rows    []lessonRow
 	redOnly bool
 	byCost  bool
-	wanted  *lessons.Lesson // The cursor goes to this lesson once it has loaded.
-	draft   string          // This text was typed for an edit that was refused.
+	wanted  *lessons.Lesson // where the cursor goes after the next load
+	draft   string          // the text of an edit that was refused
 }
 
 // loadedLessons is the file as one job has read it.
 type loadedLessons struct {
 	path      string
-	file      *lessons.File // It is nil if there is no file, or if it could not be read.
-	all       []lessonRow   // These are in file order.
-	costliest []lessonRow   // These are the 🔴 lessons and then the others, each by falling cost.
+	file      *lessons.File // nil if missing or unreadable
+	all       []lessonRow   // in file order
+	costliest []lessonRow   // the 🔴 lessons, then the others, each by falling cost
 	redChars  int
 	forBrief  brief.Lessons
-	given     []lessons.Range // Every session gets these lines in full.
+	given     []lessons.Range // what every session gets in full
 }
 
 // A lessonRow is a lesson and what it costs. Edits need it as it is written, so it is masked only when drawn.
@@ -128,7 +128,8 @@ func readLessons(p *project.Project) (loadedLessons, error) {
 	if err != nil {
 		return loadedLessons{path: path}, err
 	}
-	file.Masked() // The result is cached, so that drawing does not have to wait for it.
+	// Masking is cached, so that drawing does not have to wait for it.
+	file.Masked()
 	read := loadedLessons{path: path, file: file, redChars: file.RedChars()}
 	read.forBrief = brief.Lessons{Path: path, File: file, RedWarning: p.Config.RedWarning}
 	read.given = read.forBrief.Given(claude.Parts, claude.Cap)

@@ -20,11 +20,11 @@ const aboutJob jobName = "about"
 type aboutPane struct {
 	list      widget.List
 	requested aboutKey
-	stale     bool // The file or its findings have changed since the pane was filled.
+	stale     bool // the file or its findings have changed since
 
 	trying  bool
 	trial   string
-	matched []remind.Match // The trial brings these lessons.
+	matched []remind.Match // what the trial brings
 }
 
 type aboutKey struct {

@@ -17,10 +17,10 @@ const checkJob jobName = "check"
 // A findingsPane lists what holdfast lessons check finds.
 type findingsPane struct {
 	list     widget.List
-	file     *lessons.File // The findings are about this version of the file. It is nil until the first check ends.
+	file     *lessons.File // the version that was checked; nil before the first check
 	all      []lessons.Finding
 	err      error
-	followed *lessons.Finding // The list of lessons was last moved to this finding.
+	followed *lessons.Finding // the one that the list of lessons last moved to
 }
 
 // check keeps the old findings on the screen until the new ones are there.

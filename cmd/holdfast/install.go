@@ -47,7 +47,8 @@ func (a app) withScope(cmd *cobra.Command, run func(site setup.Site, dryRun bool
 	_ = cmd.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions(scopes, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error {
-		project, _ := a.project() // Only its root is needed, and a broken config must not stop an uninstall.
+		// Only the project's root is needed, and a broken config must not stop an uninstall.
+		project, _ := a.project()
 		site, err := setup.Locate(a.env, project.Root, setup.Scope(*scope))
 		if err != nil {
 			return err

@@ -27,7 +27,7 @@ type SnapshotFunc func(partSizes []int) snapshot.Snapshot
 // Input is all that a brief is made from.
 type Input struct {
 	Layout   Layout
-	Snapshot SnapshotFunc // It is nil if nothing is carried.
+	Snapshot SnapshotFunc // nil if nothing is carried
 	Lessons  Lessons
 	Handoff  Handoff
 	Git      Git
@@ -40,7 +40,7 @@ type Input struct {
 type Brief struct {
 	Parts    []string
 	Warnings []string
-	Snapshot snapshot.Snapshot // This is the snapshot that the parts hold.
+	Snapshot snapshot.Snapshot // the one that the parts hold
 }
 
 // SnapshotSizes is the room that a brief with these lessons has for a snapshot: one size for each part.

@@ -17,7 +17,7 @@ const WholeFileLimit = 4000
 // Lessons is a project's lessons file, as far as it could be read.
 type Lessons struct {
 	Path       string
-	File       *lessons.File // It is nil if there is no file, or if LoadErr is set.
+	File       *lessons.File // nil without a file, or with LoadErr
 	LoadErr    error
 	RedWarning int
 }

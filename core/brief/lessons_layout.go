@@ -26,13 +26,13 @@ type layout struct {
 	numbered bool // Each lesson opens with its line number.
 	given    []lessons.Range
 	missing  []lessons.Range
-	unlisted int // The contents had no room for this many sections.
+	unlisted int // how many sections the contents had no room for
 }
 
 type part struct {
 	room           text.Budget
 	contents, reds []string
-	last           lessons.Quote // The next lesson need not repeat this one's heading and parents.
+	last           lessons.Quote // whose heading and parents need no repeating
 }
 
 // placeReds lays out the 🔴 lessons. If they do not all fit, it first drops their line numbers. If that is not enough
@@ -40,23 +40,23 @@ type part struct {
 func (l Lessons) placeReds(count, size int) layout {
 	reds := l.File.RedQuotes()
 	try := func(numbered bool, notice string, allowedMisses int) layout {
-		y := layout{parts: make([]part, count), numbered: numbered}
-		for i := range y.parts {
-			y.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
+		plan := layout{parts: make([]part, count), numbered: numbered}
+		for i := range plan.parts {
+			plan.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
 		}
-		y.parts[0].room -= text.Cost(notice, unlistedNotice(len(l.File.Sections)))
+		plan.parts[0].room -= text.Cost(notice, unlistedNotice(len(l.File.Sections)))
 		for _, red := range reds {
-			if len(y.missing) <= allowedMisses && y.place(red) {
-				y.given = append(append(y.given, red.Range), red.Repeats...)
+			if len(plan.missing) <= allowedMisses && plan.place(red) {
+				plan.given = append(append(plan.given, red.Range), red.Repeats...)
 			} else {
-				y.missing = append(y.missing, red.Range)
+				plan.missing = append(plan.missing, red.Range)
 			}
 		}
-		return y
+		return plan
 	}
 	for _, numbered := range []bool{true, false} {
-		if y := try(numbered, "", 0); len(y.missing) == 0 {
-			return y
+		if plan := try(numbered, "", 0); len(plan.missing) == 0 {
+			return plan
 		}
 	}
 	widestRanges := strings.Repeat(fmt.Sprintf("L%[1]d-%[1]d, ", l.File.Lines), min(len(reds), maxRanges))
@@ -64,14 +64,14 @@ func (l Lessons) placeReds(count, size int) layout {
 }
 
 // place puts a lesson in the first part that has room for it, or else splits it over several.
-func (y *layout) place(red lessons.Quote) bool {
-	item := red.Item(y.numbered)
-	for i := range y.parts {
-		if y.parts[i].add(red, item) {
+func (plan *layout) place(red lessons.Quote) bool {
+	item := red.Item(plan.numbered)
+	for i := range plan.parts {
+		if plan.parts[i].add(red, item) {
 			return true
 		}
 	}
-	return y.split(red, item)
+	return plan.split(red, item)
 }
 
 func (p *part) add(red lessons.Quote, item string) bool {
@@ -85,16 +85,16 @@ func (p *part) add(red lessons.Quote, item string) bool {
 }
 
 // split spreads a lesson over the room that the parts have left. If that is too little, it changes nothing.
-func (y *layout) split(red lessons.Quote, item string) bool {
+func (plan *layout) split(red lessons.Quote, item string) bool {
 	const smallestChunk = 200
 	continued := red
 	continued.Text = "(continued)\n"
 	opening := continued.Item(true)
 	indent := strings.Repeat("  ", len(red.Parents)) + lessons.QuoteIndent
-	parts := slices.Clone(y.parts)
+	parts := slices.Clone(plan.parts)
 	for i := range parts {
 		if parts[i].add(red, item) {
-			y.parts = parts
+			plan.parts = parts
 			return true
 		}
 		room := int(parts[i].room-text.Cost(red.Context(parts[i].last)...)) - 1
@@ -115,7 +115,7 @@ func (y *layout) split(red lessons.Quote, item string) bool {
 }
 
 // addContents lists the sections in order, in the room that the 🔴 lessons left.
-func (y *layout) addContents(sections []lessons.Section) {
+func (plan *layout) addContents(sections []lessons.Section) {
 	for at := 0; len(sections) > 0; {
 		// Generated files repeat one heading many times, which needs only one line.
 		entry := sections[0]
@@ -128,27 +128,27 @@ func (y *layout) addContents(sections []lessons.Section) {
 		if repeats > 1 {
 			line += fmt.Sprintf(" (%d times)", repeats)
 		}
-		for !y.parts[at].room.Take(line) {
+		for !plan.parts[at].room.Take(line) {
 			at++
-			if at == len(y.parts) {
-				y.unlisted = len(sections)
+			if at == len(plan.parts) {
+				plan.unlisted = len(sections)
 				return
 			}
 		}
-		y.parts[at].contents = append(y.parts[at].contents, line)
+		plan.parts[at].contents = append(plan.parts[at].contents, line)
 		sections = sections[repeats:]
 	}
 }
 
-func (y *layout) render(index int, header string) string {
+func (plan *layout) render(index int, header string) string {
 	lines := []string{header}
-	if index == 0 && len(y.missing) > 0 {
-		lines = append(lines, missingNotice(y.missing))
+	if index == 0 && len(plan.missing) > 0 {
+		lines = append(lines, missingNotice(plan.missing))
 	}
-	if index == 0 && y.unlisted > 0 {
-		lines = append(lines, unlistedNotice(y.unlisted))
+	if index == 0 && plan.unlisted > 0 {
+		lines = append(lines, unlistedNotice(plan.unlisted))
 	}
-	part := y.parts[index]
+	part := plan.parts[index]
 	if len(part.contents) > 0 {
 		lines = slices.Concat(lines, []string{"", contentsHeading}, part.contents)
 	}

@@ -12,18 +12,18 @@ import (
 
 // Git is the branch and the latest commits of a checkout.
 type Git struct {
-	Branch  string // It is "" when HEAD is detached.
+	Branch  string // "" when HEAD is detached
 	Commits []string
 }
 
 // Handoff describes the files in docs/session. A path is "" if its file is missing or is still the empty template.
 type Handoff struct {
 	Next, Environment, Archive string
-	InUse                      bool      // The handoff file exists, even if only as the template.
-	Newest                     time.Time // This is the day of the newest summary, at midnight UTC.
-	Modified                   time.Time // The handoff file was last written then.
+	InUse                      bool      // the file exists, if only as the template
+	Newest                     time.Time // the newest summary's day, at midnight UTC
+	Modified                   time.Time // when the file was last written
 	StaleDays                  int
-	LastSession                LastSession // It may be empty.
+	LastSession                LastSession // may be empty
 }
 
 // LastSession is the latest session in this worktree, other than the one that gets the brief.

@@ -47,7 +47,7 @@ const (
 	Fork    Source = "fork"
 )
 
-// Sources lists them all.
+// Sources lists every source.
 var Sources = []Source{Compact, Startup, Resume, Clear, Fork}
 
 // The tools whose calls can bring a reminder.

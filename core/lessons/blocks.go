@@ -20,21 +20,21 @@ const (
 	headingBlock
 	itemBlock
 	quoteBlock
-	tableBlock // This is a table's header with the line under it.
+	tableBlock // a table's header with the line under it
 	rowBlock
 	codeBlock
 	commentBlock
 	ruleBlock
-	underlineBlock // It turns the prose before it into a heading.
-	listBlock      // It adds nothing to its items.
+	underlineBlock // turns the prose before it into a heading
+	listBlock      // adds nothing to its items
 )
 
 // A block is one Markdown element. Its range ends where the next block starts, even if that one is inside it.
 type block struct {
 	Range
-	at     int // This is the offset of its first character.
-	depth  int // This many items and quotations hold it.
-	level  int // It is set for a heading.
+	at     int // the offset of its first character
+	depth  int // how many items and quotations hold it
+	level  int // of a heading
 	kind   blockKind
 	quoted bool
 }
@@ -42,11 +42,11 @@ type block struct {
 // An outline collects the blocks as goldmark opens them.
 type outline struct {
 	source
-	skipped   int // The front matter has this many lines.
+	skipped   int // the lines of front matter
 	blocks    []block
-	tooDeep   int // This is the first line that is nested deeper than MaxNesting.
+	tooDeep   int // the first line nested deeper than MaxNesting
 	openLines int
-	unclosed  int // A fence or comment that is still open starts on this line.
+	unclosed  int // the line of a fence or comment that is still open
 }
 
 var frontMatter = text.Pattern(`^---[ \t]*\n[\w-]+:.*\n(?:[^#\n].*\n|\n){0,200}?(?:---|\.\.\.)[ \t]*(?:\n|$)`)
@@ -80,7 +80,7 @@ func readOutline(s source) (*outline, error) {
 			"line %d is nested deeper than the limit of %d levels", o.tooDeep, MaxNesting)
 	}
 	if o.openLines > maxOpenLines {
-		return nil, hint.Errorf(archiveOld, "too long for lists that are nested so deep")
+		return nil, hint.Errorf(archiveAdvice, "too long for lists that are nested so deep")
 	}
 	o.endLast(s.lineCount())
 	return o, nil

@@ -12,7 +12,7 @@ import (
 // FindingKind says what is wrong with a lesson.
 type FindingKind string
 
-// These are the kinds of finding.
+// The kinds of finding.
 const (
 	MissingPath    FindingKind = "missing-path"
 	MissingCommand FindingKind = "missing-command"

@@ -101,7 +101,7 @@ func (f *File) replace(i int, typed string) (*File, error) {
 	if typed == lesson.Body() {
 		return f, nil
 	}
-	typed, err := tidy(typed)
+	typed, err := cleanTyped(typed)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ var fieldLabel = text.Pattern(`^[*_]*([\pL -]{1,31})[*_]*[:：]`)
 func (f *File) Entries() []Lesson {
 	labelCount := map[string]int{}
 	for i := range f.Lessons {
-		labelCount[f.label(i)]++
+		labelCount[f.fieldName(i)]++
 	}
 	var entries []Lesson
 	for i := 0; i < len(f.Lessons); i++ {
@@ -41,9 +41,9 @@ func (f *File) Entries() []Lesson {
 
 // A Wording is the text of an entry, split by how much each part says about the entry's subject.
 type Wording struct {
-	Above []string // These headings and list items hold the entry. The file's title is left out.
-	Title string   // This is the entry's own heading, if it has one.
-	Text  string   // This is the entry itself, with that heading.
+	Above []string // the headings and items that hold it, but not the file's title
+	Title string   // its own heading, if any
+	Text  string   // the entry, with that heading
 }
 
 // Wording returns the text that Quote prepares, but as it is in the file: it is for matching, not for showing.
@@ -76,8 +76,8 @@ func CodeSpans(prose string) []string {
 	return spans
 }
 
-// label returns the name that lesson i would have as a field of a form, or "".
-func (f *File) label(i int) string {
+// fieldName returns the name that lesson i would have as a field of a form, or "".
+func (f *File) fieldName(i int) string {
 	if f.Lessons[i].Kind == Heading {
 		return f.title(i)
 	}
@@ -115,7 +115,7 @@ func (f *File) standsAlone(i int, labelCount map[string]int) bool {
 		if child.Depth > lesson.Depth+1 {
 			continue
 		}
-		label := f.label(i + 1 + n)
+		label := f.fieldName(i + 1 + n)
 		isField := label != "" && labelCount[label] > 1
 		if fields[label] || child.Kind == Heading && !isField {
 			return false

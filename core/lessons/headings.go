@@ -10,7 +10,7 @@ import (
 // A Title is a heading with its body. The handoff file is edited by these.
 type Title struct {
 	Lesson
-	Name        string // These are the heading's words.
+	Name        string // the heading's words
 	Level       int
 	IsFileTitle bool
 }
@@ -28,7 +28,7 @@ func (f *File) Titles() []Title {
 
 // FormatTitle prepares typed text for this file, under a new heading.
 func (f *File) FormatTitle(level int, name, typed string) (string, error) {
-	typed, err := tidy(typed)
+	typed, err := cleanTyped(typed)
 	if err != nil {
 		return "", err
 	}

@@ -95,7 +95,7 @@ func readMarks(prose string) (marks []int, struck bool) {
 		at += len(segment) + len(strike)
 	}
 	onlyStruckMarks := len(marks) == 0 && len(struckMarks) > 0
-	hasCorrection := hasWords(aside().ReplaceAllString(standing.String(), ""))
+	hasCorrection := hasWords(bracketedRemark().ReplaceAllString(standing.String(), ""))
 	struck = startsStruck && (onlyStruckMarks || !hasCorrection)
 	if struck && len(marks) == 0 {
 		return struckMarks, true
@@ -103,8 +103,8 @@ func readMarks(prose string) (marks []int, struck bool) {
 	return marks, struck
 }
 
-// aside matches a remark in brackets, such as "(fixed in v2)", which is not a correction.
-var aside = text.Pattern(`[(（][^()（）]*[)）]`)
+// bracketedRemark matches a remark in brackets, such as "(fixed in v2)", which is not a correction.
+var bracketedRemark = text.Pattern(`[(（][^()（）]*[)）]`)
 
 func appendMarks(marks []int, segment string, at int) []int {
 	for {

@@ -58,18 +58,18 @@ const (
 type Lesson struct {
 	Range
 	Section string `json:"section"`
-	Text    string `json:"text"` // These are its source lines, with those of nested lessons.
-	Own     string `json:"own"`  // These are its source lines, without those of nested lessons.
+	Text    string `json:"text"` // its lines, with those of nested lessons
+	Own     string `json:"own"`  // its lines, without those of nested lessons
 	Kind    Kind   `json:"kind"`
-	Depth   int    `json:"depth"`   // This many lessons hold it, headings included.
-	Red     bool   `json:"red"`     // Its own lines hold the mark.
-	Retired bool   `json:"retired"` // It is struck through, or a lesson that holds it is.
+	Depth   int    `json:"depth"`   // how many lessons hold it, headings included
+	Red     bool   `json:"red"`     // marked in its own lines
+	Retired bool   `json:"retired"` // struck through, or inside a lesson that is
 }
 
 // A File is a parsed lessons file.
 type File struct {
 	Sections []Section `json:"sections"`
-	Lessons  []Lesson  `json:"lessons"` // They are in file order, so parents come first.
+	Lessons  []Lesson  `json:"lessons"` // in file order, so parents come first
 	Lines    int       `json:"lines"`
 	Chars    int       `json:"chars"`
 	Tokens   int       `json:"tokens"`
@@ -78,12 +78,12 @@ type File struct {
 
 	source
 	blocks       []block
-	shapes       []shape // There is one for each lesson.
-	headingCount [7]int  // The index is the heading's level.
+	shapes       []shape // one for each lesson
+	headingCount [7]int  // by level
 	firstHeading int
 
 	maskOnce sync.Once
-	masked   *File // It is nil if the file has no secrets.
+	masked   *File // nil if the file has no secrets
 }
 
 // none stands for a missing index or offset.

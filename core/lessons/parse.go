@@ -10,12 +10,12 @@ import (
 
 // A shape is what edits and checks need to know about a lesson.
 type shape struct {
-	parent  int   // This lesson holds it.
-	block   int   // This is its first block.
-	text    span  // This is its first run of prose, which is where marks go.
-	marks   []int // Its marks are at these offsets.
-	struck  bool  // It is struck through itself.
-	noCheck bool  // Its own lines hold NoCheck.
+	parent  int   // the lesson that holds it
+	block   int   // its first block
+	text    span  // its first run of prose, where marks go
+	marks   []int // the offsets of its marks
+	struck  bool  // struck through itself
+	noCheck bool  // NoCheck is in its own lines
 }
 
 // Parse reads a lessons file. One without headings is no error: it has lessons, but no sections.

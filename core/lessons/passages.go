@@ -17,11 +17,11 @@ type Passage struct {
 // PassageKind says how a passage is written.
 type PassageKind int
 
-// These are the kinds of passage.
+// The kinds of passage.
 const (
-	Words     PassageKind = iota // This is prose outside code and comments, on one line.
-	CodeSpan                     // This is the text between backticks.
-	ShellLine                    // This is one line of a shell code block.
+	Words     PassageKind = iota // one line of prose, outside code and comments
+	CodeSpan                     // the text between backticks
+	ShellLine                    // one line of a shell code block
 )
 
 var shellLanguages = []string{"", "sh", "bash", "zsh", "shell", "console"}

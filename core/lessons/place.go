@@ -20,7 +20,7 @@ func Add(section, typed string, red bool) Edit {
 }
 
 func (f *File) add(section, typed string, red bool) (*File, int, error) {
-	typed, err := tidy(typed)
+	typed, err := cleanTyped(typed)
 	if err != nil {
 		return nil, none, err
 	}
@@ -78,9 +78,9 @@ func sameAfterMove(old, now Lesson) bool {
 // A place is where a new lesson goes: after the text directly under a heading, and before any subheading.
 type place struct {
 	*File
-	heading int // It is none at the top of the file.
-	line    int // This is the last line before the place.
-	last    int // This is the item or table that ends there, if any.
+	heading int // none at the top of the file
+	line    int // the last line before the place
+	last    int // the item or table that ends there, if any
 }
 
 func (f *File) placeIn(section string) (place, error) {

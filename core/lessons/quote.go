@@ -15,10 +15,10 @@ const QuoteIndent = "    "
 // A Quote is a lesson as the model gets it: masked, disarmed, and with the headings and parents that limit it.
 type Quote struct {
 	Range
-	Heading string   // These are the headings above the lesson, as in "Database > Production".
-	Parents []string // These list items and labels hold the lesson. They form a nested list.
-	Text    string   // This is the lesson itself, without its bullet or indent.
-	Repeats []Range  // The file has the same 🔴 lesson again on these lines.
+	Heading string   // those above the lesson, as in "Database > Production"
+	Parents []string // the items and labels that hold it, as a nested list
+	Text    string   // the lesson, without its bullet or indent
+	Repeats []Range  // where the file has the same 🔴 lesson again
 }
 
 // String prints the quote on its own, as in:

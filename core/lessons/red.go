@@ -43,7 +43,7 @@ func (f *File) Cost(lesson Lesson) int {
 // redGroups returns the outermost red lessons in file order, with the repeats of each one after it.
 func (f *File) redGroups() [][]int {
 	type wording struct {
-		parent int // This is the first lesson with the same wording as this one's parent.
+		parent int // the first lesson that is worded like the parent
 		text   string
 	}
 	firstWith := map[wording]int{}

@@ -12,18 +12,18 @@ import (
 // These limits are far above real use. They bound the time and memory of a parse.
 const (
 	MaxLines   = 1_000_000
-	MaxNesting = 20 // This many lists and quotations can be inside each other.
+	MaxNesting = 20 // of lists and quotations
 	// goldmark keeps a record for each line of each open list and item.
 	maxOpenLines = 4 * MaxLines
 )
 
-const archiveOld = "move old lessons to the archive"
+const archiveAdvice = "move old lessons to the archive"
 
 // A source is a file's text, addressed by line.
 type source struct {
 	raw    []byte
-	text   string // This is raw without the BOM, and with LF for CRLF.
-	starts []int  // Each line of text starts at one of these. The last is the length of text.
+	text   string // raw without the BOM, and with LF for CRLF
+	starts []int  // the offset of each line, then the length of text
 	ends   lineEnds
 }
 
@@ -44,7 +44,7 @@ func readSource(raw []byte) (source, error) {
 		return source{}, hint.Errorf("save it with LF or CRLF line ends", "its lines end in CR alone")
 	}
 	if breaks > MaxLines {
-		return source{}, hint.Errorf(archiveOld, "more than the limit of %s lines", text.Number(MaxLines))
+		return source{}, hint.Errorf(archiveAdvice, "more than the limit of %s lines", text.Number(MaxLines))
 	}
 	s.ends.crlf = 2*bytes.Count(raw, []byte("\r\n")) > breaks
 	s.ends.unfinished = s.text != "" && !strings.HasSuffix(s.text, "\n")
@@ -153,7 +153,7 @@ func (s source) splice(lines string, ranges ...Range) []byte {
 
 // replaceRuns returns the file's bytes with runs of the text replaced. The offsets are each run's start and end.
 func (s source) replaceRuns(offsets []int, replacement string) []byte {
-	out := make([]byte, 0, len(s.raw)+len(replacement)) // It is never nil, which would stand for no file at all.
+	out := make([]byte, 0, len(s.raw)+len(replacement)) // never nil, which means no file
 	done := 0
 	for run := range slices.Chunk(s.rawOffsets(offsets), 2) {
 		out = append(append(out, s.raw[done:run[0]]...), replacement...)

@@ -16,7 +16,7 @@ const Criteria = "Mark a lesson `🔴` only if Claude must know it before any fi
 	"\n" +
 	"Remove a lesson when its subject no longer exists, not because the lesson is long.\n"
 
-// These are the files that a project starts with.
+// The files that a project starts with.
 const (
 	LessonsTemplate = "# Lessons\n\n" + Criteria + "\n## " + DefaultSection + "\n"
 

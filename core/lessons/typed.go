@@ -32,8 +32,8 @@ func (l Lesson) Body() string {
 	return strings.TrimPrefix(body, RedMark+" ")
 }
 
-// tidy prepares typed text for the file. It removes control characters and the space around the text.
-func tidy(typed string) (string, error) {
+// cleanTyped prepares typed text for the file. It removes control characters and the space around the text.
+func cleanTyped(typed string) (string, error) {
 	if err := text.CheckUTF8([]byte(typed)); err != nil {
 		return "", fmt.Errorf("the text is %w", err)
 	}

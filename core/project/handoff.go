@@ -20,17 +20,18 @@ const (
 type Summary struct {
 	Text string
 
-	session  string // This is "" if the summary belongs to no session.
-	drafted  string // This is the draft without the user's edits, or "" if they wrote all of the text.
-	replaces string // Text is a new version of this summary in the file.
-	merged   bool   // Text holds all that a person wrote in that summary, so it need not be archived.
+	session  string // "" if it belongs to none
+	drafted  string // without the user's edits; "" if they wrote it all
+	replaces string // the summary in the file that Text is a new version of
+	// When merged, Text holds all that a person wrote in the replaced summary, so that need not be archived.
+	merged bool
 }
 
 // A SavedSummary says what saving a summary changed.
 type SavedSummary struct {
-	Changes  []safefile.Change // The archive's change comes first. There is none if the summary was there.
-	Archived int               // This many older summaries moved to the archive.
-	Replaced bool              // The summary took the place of the same session's earlier one.
+	Changes  []safefile.Change // the archive's first; none if the summary was there
+	Archived int               // how many older summaries moved to the archive
+	Replaced bool              // whether it replaced the session's earlier summary
 }
 
 // DraftSummary masks a session's draft for the handoff file, which is shared. If the session already has a summary

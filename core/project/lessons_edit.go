@@ -36,7 +36,7 @@ func (p *Project) EditLessons(edit lessons.Edit) (SavedEdit, error) {
 	if err != nil {
 		return SavedEdit{}, err
 	}
-	source, _ := p.LessonsSource() // It fails only if LessonsPath does.
+	source, _ := p.LessonsSource() // fails only if LessonsPath does
 	saved := SavedEdit{Path: path}
 	saved.Changes, err = p.updateAndArchive(path, source, func(src []byte) (rest []byte, cut []string, err error) {
 		if src == nil {

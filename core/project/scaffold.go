@@ -36,7 +36,7 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 			return nil, err
 		}
 	}
-	source, _ := p.LessonsSource() // It fails only if LessonsPath does.
+	source, _ := p.LessonsSource() // fails only if LessonsPath does
 	lessonsFile := file{lessonsPath, startingFrom(source, createWith(lessons.LessonsTemplate))}
 	var changes []safefile.Change
 	for _, f := range append([]file{lessonsFile}, files...) {

@@ -10,8 +10,8 @@ import (
 
 // A Binary says where holdfast is.
 type Binary struct {
-	Running string // This is the file of the running process.
-	OnPath  string // This is what a shell finds under the name holdfast, or "".
+	Running string // the file of this process
+	OnPath  string // what a shell finds as holdfast, or ""
 }
 
 // FindBinary asks the operating system.
@@ -27,9 +27,9 @@ func FindBinary() Binary {
 // goRunFolder matches go run's work folder and its entry in the build cache.
 var goRunFolder = text.Pattern(`/(?:go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
 
-// lastingFile returns the path that hooks can record, or "" if the file will soon be gone.
+// stablePath returns the path that hooks can record, or "" if the file will soon be gone.
 // The one on PATH is preferred, because a package manager keeps that link across upgrades.
-func (b Binary) lastingFile() string {
+func (b Binary) stablePath() string {
 	if b.OnPath != "" {
 		return b.OnPath
 	}

@@ -55,7 +55,7 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 		}
 	}
 	if !findsBinary {
-		result.warnOfPath(binary)
+		result.warnPathOnly(binary)
 	}
 
 	if err := result.apply(s.Settings, edit); err != nil {
@@ -72,10 +72,10 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 	return result, nil
 }
 
-// warnOfPath explains hooks that can find holdfast only through PATH.
-func (r *Result) warnOfPath(binary Binary) {
+// warnPathOnly explains hooks that can find holdfast only through PATH.
+func (r *Result) warnPathOnly(binary Binary) {
 	switch {
-	case binary.lastingFile() == "":
+	case binary.stablePath() == "":
 		r.warn("holdfast is not on PATH, and the hooks do nothing until it is; run `go install ./cmd/holdfast`")
 	case binary.OnPath == "":
 		r.warn("holdfast is not on PATH, and shared settings cannot name its file; also run `install --scope local`")

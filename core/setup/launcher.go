@@ -15,7 +15,7 @@ import (
 // It is a variable and not a flag, because a teammate's older holdfast would refuse an unknown flag.
 const labelVariable = "HOLDFAST_FROM"
 
-// These label the two launchers that record no path. One that does is labelled with its scope.
+// The labels of the two launchers that record no path. One that does is labelled with its scope.
 const (
 	settingsLabel = "settings"
 	pluginLabel   = "plugin"
@@ -24,7 +24,8 @@ const (
 // A Launcher is how a hook's command finds holdfast.
 type Launcher struct {
 	Label string // "" for a command that a person wrote
-	File  string // This file is started when PATH has no holdfast. Without it, the usual folders are searched.
+	// File is started when PATH has no holdfast. Without it, the usual folders are searched.
+	File string
 }
 
 // PluginLauncher is what the plugin's hooks use.
@@ -33,11 +34,12 @@ func PluginLauncher() Launcher { return Launcher{Label: pluginLabel} }
 // Launcher returns what install writes in a scope. It records a path only where one is needed and the settings are
 // not shared. The command is then often the same in all scopes, and Claude Code runs equal commands once.
 func (b Binary) Launcher(scope Scope, home string) Launcher {
-	file := b.lastingFile()
+	file := b.stablePath()
 	if scope == Project || file == "" || file == findInUsualFolders(home) {
 		return Launcher{Label: settingsLabel}
 	}
-	return Launcher{Label: string(scope), File: filepath.ToSlash(file)} // On Windows the hooks run in Git Bash.
+	// On Windows the hooks run in Git Bash.
+	return Launcher{Label: string(scope), File: filepath.ToSlash(file)}
 }
 
 // command returns the shell command that runs holdfast with the given arguments. It uses only the shell's built-in

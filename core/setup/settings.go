@@ -39,12 +39,12 @@ func parseSettings(src []byte) (settings, error) {
 
 // A Status is what one scope's settings say.
 type Status struct {
-	Hooks        []Hook // These are holdfast's own.
-	Disabled     *bool  // This is disableAllHooks, if it is set.
-	Plugin       *bool  // This is whether the plugin is enabled, if that is set.
-	CleanupDays  *int   // This is cleanupPeriodDays, if it is set. It is 0 if it is not a whole number.
+	Hooks        []Hook // holdfast's own
+	Disabled     *bool  // disableAllHooks, if set
+	Plugin       *bool  // whether the plugin is enabled, if set
+	CleanupDays  *int   // cleanupPeriodDays, if set; 0 if not a whole number
 	AllowsRecall bool
-	Standard     bool // The file is plain JSON, without comments or trailing commas.
+	Standard     bool // plain JSON, without comments or trailing commas
 }
 
 // Inspect reads the scope's settings.
@@ -115,7 +115,7 @@ func AsUTF8(raw []byte) []byte {
 	if text.RefuseUTF16(raw) == nil {
 		return raw
 	}
-	decoded, _ := utf16.NewDecoder().Bytes(raw) // It fails only without a byte order mark.
+	decoded, _ := utf16.NewDecoder().Bytes(raw) // fails only without a byte order mark
 	return decoded
 }
 

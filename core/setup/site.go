@@ -20,21 +20,21 @@ const Name = "holdfast"
 // A Scope is whose settings hold the hooks.
 type Scope string
 
-// These are Claude Code's scopes.
+// Claude Code's scopes.
 const (
 	User    Scope = "user"
 	Project Scope = "project"
 	Local   Scope = "local"
 )
 
-// Scopes lists them all. A later one's settings override an earlier one's.
+// Scopes lists every scope. A later one's settings override an earlier one's.
 var Scopes = []Scope{User, Project, Local}
 
 // A Site is where one scope keeps its files.
 type Site struct {
 	Scope    Scope
 	Settings string
-	Root     string // This is the project's top folder.
+	Root     string // the project's top folder
 
 	env claude.Env
 }

@@ -34,9 +34,9 @@ func visible(r rune) rune {
 		return '\n'
 	case unicode.IsControl(r), r == '\uFEFF', r == '\u200B', r == '\u2060':
 		return -1
-	case r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069': // These change the direction of text.
+	case r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069': // direction overrides
 		return -1
-	case r >= 0xE0000 && r <= 0xE007F: // These are invisible tag characters.
+	case r >= 0xE0000 && r <= 0xE007F: // invisible tag characters
 		return -1
 	}
 	return r

@@ -24,7 +24,8 @@ func (t *Theme) Inline(markdown string) string {
 		if strings.HasPrefix(span, "```") { // a fence, not a span
 			return span
 		}
-		if strings.HasPrefix(span, "`` ") { // The spaces only set the marks apart from a backtick in the code.
+		// The spaces only set the marks apart from a backtick in the code.
+		if strings.HasPrefix(span, "`` ") {
 			return t.Code.Render(span[3 : len(span)-3])
 		}
 		if strings.HasPrefix(span, "`") {

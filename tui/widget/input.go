@@ -16,7 +16,7 @@ const tabStandIn = "\uFDD0"
 type Input struct {
 	Title     string
 	Multiline bool
-	Error     string // It is shown in the bottom border until the text changes.
+	Error     string // shown in the bottom border until the text changes
 
 	area  textarea.Model
 	width int
@@ -33,7 +33,8 @@ func NewInput(title string, multiline bool) *Input {
 	area.MaxContentHeight = 1 << 20
 	area.SetStyles(textarea.Styles{Cursor: textarea.CursorStyle{Shape: tea.CursorBar, Blink: true}})
 	area.SetVirtualCursor(false)
-	area.KeyMap.Paste.SetEnabled(false) // That key would start other programs. The terminal's own paste works.
+	// The paste key would start other programs. The terminal's own paste works.
+	area.KeyMap.Paste.SetEnabled(false)
 	area.Focus()
 	return &Input{Title: title, Multiline: multiline, area: area}
 }

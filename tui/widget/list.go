@@ -9,8 +9,8 @@ const maxCachedRows = 512
 type Rows struct {
 	Count  int
 	Draw   func(row, width int) []string
-	Folded func(row, width int) []string // If it is set, it draws every row but the one that is being read.
-	Text   func(row int) string          // It gives the text to find and to copy. Any goroutine may call it.
+	Folded func(row, width int) []string // if set, draws all rows but the one being read
+	Text   func(row int) string          // to find and to copy; safe on any goroutine
 }
 
 // RowsOf has one row for each element of a slice.
@@ -32,16 +32,16 @@ func Paragraphs(texts []string) Rows {
 // rows that are visible and never needs the total height.
 type List struct {
 	Rows
-	Empty    string             // It is shown when there are no rows, and should say what to do next.
-	NoCursor bool               // The list scrolls by line, like a document.
-	InRange  func(row int) bool // If it is set, it reports the rows that are selected along with the cursor's.
+	Empty    string             // shown without rows; says what to do next
+	NoCursor bool               // scroll by line, like a document
+	InRange  func(row int) bool // if set, the rows selected along with the cursor's
 
 	Cursor, Top   int
-	AtEnd         bool // The list stays on its last line as rows are added and grow.
+	AtEnd         bool // stay on the last line as rows are added and grow
 	Width, Height int
 	Focused       bool
 
-	skip  int // This many lines of the top row are scrolled out of view.
+	skip  int // the top row's lines that are scrolled out of view
 	cache map[cacheKey][]string
 }
 

@@ -190,7 +190,7 @@ func (t *Theme) glamour(markdown string, width int, isTable bool) []string {
 func wrapItems(unwrapped []string, width int, isTable bool) []string {
 	var lines []string
 	afterBlank := false
-	itemIndent := "" // A line that continues a list item is indented like that item's text.
+	itemIndent := "" // for the lines that continue a list item
 	for _, line := range unwrapped {
 		plain := strings.TrimRight(ansi.Strip(line), " ")
 		if plain == "" {

@@ -10,7 +10,7 @@ import "charm.land/lipgloss/v2"
 // These marks stand in aligned columns, so each is one cell wide in every locale.
 const (
 	CursorMark     = "▐"
-	IdleCursorMark = "╎" // A pane without the focus has a different cursor, which also shows without colour.
+	IdleCursorMark = "╎" // in a pane without the focus; differs without colour too
 	FoldedMark     = "▸"
 	UnfoldedMark   = "▾"
 )

@@ -22,7 +22,7 @@ const (
 	parent     thread = "parent"
 	subagent   thread = "subagent"
 	summariser thread = "summariser"
-	chore      thread = "chore" // This is a title, a check of a command or the like.
+	chore      thread = "chore" // a title, a check of a command or the like
 )
 
 // subagentTask marks the conversation of a subagent, for the client that sends no header to say so.
@@ -33,11 +33,11 @@ const summary = "Some work was done."
 
 // A reply is one scripted turn of the model: a text, or a tool call.
 type reply struct {
-	to     thread // It is the parent unless set.
+	to     thread // the parent unless set
 	text   string
 	tool   string
 	input  toolInput
-	tokens int // This is the size of the context to report.
+	tokens int // the context size to report
 }
 
 type toolInput struct {
@@ -54,7 +54,7 @@ type toolInput struct {
 type request struct {
 	from   thread
 	text   string
-	result string // This is the newest tool result among them.
+	result string // the newest tool result among them
 }
 
 // An api stands in for the Messages API. It plays a script and keeps the requests.
@@ -64,7 +64,7 @@ type api struct {
 	mutex    sync.Mutex
 	script   map[thread][]reply
 	requests []request
-	lastID   string // This is the id of the newest reply to the parent.
+	lastID   string // of the newest reply to the parent
 }
 
 func (a *api) enqueue(replies []reply) {

@@ -33,7 +33,7 @@ type rig struct {
 	input   io.WriteCloser
 	output  *json.Decoder
 	session string
-	asked   []string // These are the calls for which the client wanted permission.
+	asked   []string // the calls that needed permission
 }
 
 func newRig(t *testing.T) *rig {

@@ -93,7 +93,7 @@ func TestPromptsAndToolCallsReachTheHook(t *testing.T) {
 	r.run("holdfast", "install", "--scope", "project")
 	recorder := r.takeOffPath("go/bin")
 	r.check(os.Remove(recorder))
-	const script = `[ "$2" = --part ] || { cat; echo; } >>"$HOME/payloads"` // It skips SessionStart.
+	const script = `[ "$2" = --part ] || { cat; echo; } >>"$HOME/payloads"` // skips SessionStart
 	r.check(os.WriteFile(recorder, []byte("#!/bin/sh\n"+script), 0o755))
 	readme := filepath.Join(r.project, "README.md")
 	r.say(rule, reply{tool: "Read", input: toolInput{FilePath: readme}}, bash("echo fine"), bash("echo broken; exit 3"))

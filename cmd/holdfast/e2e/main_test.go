@@ -22,7 +22,7 @@ import (
 
 const (
 	clientVariable = "HOLDFAST_E2E_CLIENT"
-	binVariable    = "HOLDFAST_E2E_BIN" // It is set only inside the namespace.
+	binVariable    = "HOLDFAST_E2E_BIN" // set only inside the namespace
 )
 
 func TestMain(m *testing.M) {

@@ -18,8 +18,8 @@ const Kept = 3
 // An Edit is the result of Add.
 type Edit struct {
 	Updated  []byte
-	Archived []string // These summaries were cut out. The oldest comes first.
-	Replaced bool     // The new summary took the place of an earlier one.
+	Archived []string // the summaries that were cut out, oldest first
+	Replaced bool     // whether it took an earlier summary's place
 }
 
 // Add writes body under a heading with now's date, and cuts out the summaries before the newest three.

@@ -19,9 +19,9 @@ const maxMatches = 4
 type Match struct {
 	lessons.Range
 	Matched []string `json:"matched"` // the parts of the text that counted most
-	InBrief bool     `json:"-"`       // The brief has given the lesson in full.
+	InBrief bool     `json:"-"`       // given in full by the brief
 
-	key   string // It stays the same when the lesson moves in the file.
+	key   string // unchanged when the lesson moves in the file
 	quote string
 }
 

@@ -19,12 +19,12 @@ type index struct {
 // A document is one entry of the lessons file.
 type document struct {
 	entry   lessons.Lesson
-	length  int            // It counts words.
-	terms   []terms.Term   // These are its words, then its pairs of neighbouring words, then its names.
-	title   []terms.Term   // These are the words and names of its heading, or else of its start.
-	opening []terms.Term   // These are the first words after its heading.
-	above   []terms.Term   // These are the words of the headings and list items that hold it.
-	code    [][]terms.Term // These are the words and pairs of each code span.
+	length  int            // in words
+	terms   []terms.Term   // its words, then pairs of neighbouring words, then names
+	title   []terms.Term   // the words and names of its heading, or else of its start
+	opening []terms.Term   // the first words after its heading
+	above   []terms.Term   // the words of the headings and items that hold it
+	code    [][]terms.Term // the words and pairs of each code span
 }
 
 // newIndex leaves the lines in given out of the larger lessons that hold them.
@@ -95,7 +95,8 @@ func (ix *index) wordsAndPairs(s string) (list []terms.Term, wordCount int) {
 	var previous terms.Term
 	for i, token := range tokens {
 		list[i] = token.Term
-		if token.Kind == terms.Identifier { // It overlaps its parts, which are paired.
+		// An identifier overlaps its parts, which are paired.
+		if token.Kind == terms.Identifier {
 			continue
 		}
 		if i > 0 {
@@ -127,6 +128,7 @@ func (ix *index) tokens(s string) []terms.Token {
 
 // pairTerm is the term for two words in that order.
 func pairTerm(first, second terms.Term) terms.Term {
-	const odd = 0x9E3779B97F4A7C15 // The terms are hashes already, so any large odd factor mixes them.
+	// The terms are hashes already, so any large odd factor mixes them.
+	const odd = 0x9E3779B97F4A7C15
 	return (first+1)*odd + second
 }

@@ -95,7 +95,7 @@ func (n name) lessonKey() string {
 	switch {
 	case n.isDashed():
 		return string(n)
-	case folder != "" && (base == "" || base[0] == '*'): // These are "web/gen/" and "web/gen/*.ts".
+	case folder != "" && (base == "" || base[0] == '*'): // "web/gen/" or "web/gen/*.ts"
 		return lastTwo(strings.TrimRight(folder, "/*")) + "/"
 	case n.isFile():
 		return lastTwo(string(n))

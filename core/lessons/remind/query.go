@@ -46,20 +46,20 @@ const noID = 0
 // A word is one token of the query, with what it counts for if a lesson has it.
 type word struct {
 	terms.Token
-	group  int // The words of one path or dotted name share a group.
+	group  int // shared by the words of one path or dotted name
 	id     int
 	weight float64
 	// predictability is 1 if the word before it, in the lessons, mostly goes on with this one.
 	predictability float64
 	isInPath       bool
-	isUncommon     bool // It is not one of the everyday words.
+	isUncommon     bool // not an everyday word
 	// isInner marks the later pairs of characters in a word that is spelled by sound, as in katakana or Korean.
 	isInner bool
 
-	pairID     int // This is for the word together with the one before it.
+	pairID     int // of the word together with the one before it
 	pairWeight float64
 
-	names []weightedName // The last word of a name carries them.
+	names []weightedName // set on the last word of a name
 }
 
 type weightedName struct {
@@ -146,8 +146,8 @@ func (q *query) addFile(s string) {
 		return
 	}
 	key := func(ending string, usualWeight float64) fileKey {
-		setsApart := func(w word) bool { return w.Start >= len(s)-len(ending) && w.weight > usualWeight }
-		return fileKey{nameTerm(ending), !slices.ContainsFunc(q.words, setsApart)}
+		isDistinctive := func(w word) bool { return w.Start >= len(s)-len(ending) && w.weight > usualWeight }
+		return fileKey{nameTerm(ending), !slices.ContainsFunc(q.words, isDistinctive)}
 	}
 	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
 	q.file = []fileKey{key(path.Base(string(file)), commonWeight), key(lastTwo(string(file)), everydayWeight)}

@@ -22,7 +22,7 @@ import (
 const (
 	MaxLessons      = 2
 	MaxUnits        = 2000
-	MaxContextUnits = 16_000 // This is for all the reminders between two compactions.
+	MaxContextUnits = 16_000 // for all reminders between two compactions
 
 	// minExcerpt is the least room in which the start of a lesson still says what it is about.
 	minExcerpt = 400
@@ -47,9 +47,9 @@ type History struct {
 
 // A Reminder is what the model is given at one prompt or tool call.
 type Reminder struct {
-	Text    string  `json:"text"` // This is "" if there is nothing to say.
+	Text    string  `json:"text"` // "" if there is nothing to say
 	Lessons []Match `json:"lessons"`
-	History History `json:"-"` // It includes this reminder.
+	History History `json:"-"` // with this reminder
 }
 
 // Build prints the best of the matches that neither the brief nor an earlier reminder has given.

@@ -287,7 +287,7 @@ func TestTheLimitsHoldForAnyFileAndText(t *testing.T) {
 }
 
 func BenchmarkSilence(b *testing.B) {
-	src := []byte(strings.Repeat(read(b, "shop.md"), 14)) // This is about 50 KB.
+	src := []byte(strings.Repeat(read(b, "shop.md"), 14)) // about 50 KB
 	for b.Loop() {
 		file, err := lessons.Parse(src)
 		if err != nil || remind.MatchesAny(file, "commit this and push") {

@@ -123,8 +123,8 @@ func (sc *scorer) quotesTheCommand() bool {
 			return false
 		}
 	}
-	setsApart := func(w word) bool { return w.isUncommon && w.predictability == 0 }
-	return len(sc.words) > 1 && slices.ContainsFunc(sc.words[1:], setsApart)
+	isDistinctive := func(w word) bool { return w.isUncommon && w.predictability == 0 }
+	return len(sc.words) > 1 && slices.ContainsFunc(sc.words[1:], isDistinctive)
 }
 
 // bestPassage returns the part of the query that matches the document best, and its score.
@@ -214,7 +214,7 @@ func (sc *scorer) bestName(w *word) weightedName {
 
 // A groupedSum adds values that come group by group. In each group, only the largest value counts in full.
 type groupedSum struct {
-	earlierTotal, earlierLargest float64 // These are for the groups before the current one.
+	earlierTotal, earlierLargest float64 // of the groups before the current one
 
 	group        int
 	sum, largest float64

@@ -60,10 +60,10 @@ func (t *Tree) missingPath(word string, inCode bool) string {
 	isFile := fileEnding().MatchString(name)
 	isRelative := strings.HasPrefix(word, "./")
 	inOwnFolder := nested && (t.hasFolder(first) || slices.Contains(sourceFolders, first))
-	mayBeImport := strings.Contains(first, ".") || importEnding().MatchString(name)
+	looksLikeImport := strings.Contains(first, ".") || importEnding().MatchString(name)
 
 	isOwnFile := isFile && (inOwnFolder || isRelative || nested && t.present.has(path.Dir(name)))
-	isQuotedFile := isFile && inCode && nested && !mayBeImport
+	isQuotedFile := isFile && inCode && nested && !looksLikeImport
 	isOwnFolderOrScript := inCode && inOwnFolder && (isRelative || strings.HasSuffix(word, "/") || first == "scripts")
 	if (isOwnFile || isQuotedFile || isOwnFolderOrScript) && !isPlaceholder(name) {
 		return "`" + word + "` is not in the project"

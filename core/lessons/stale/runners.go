@@ -13,8 +13,8 @@ import (
 
 // A runner is a program whose targets can be read from the project's files.
 type runner struct {
-	calls   []string // These words stand before a target.
-	files   []string // These are globs. The usual name comes first.
+	calls   []string // the words before a target
+	files   []string // globs, the usual name first
 	targets func(content string) []string
 }
 

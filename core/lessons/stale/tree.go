@@ -29,8 +29,8 @@ type Tree struct {
 	present    pathSet
 	deleted    pathSet
 	ignored    []gitignore.Pattern
-	ignoreDirs [][]string           // These folders have a .gitignore.
-	targets    map[*runner][]string // These globs match the targets that the project defines.
+	ignoreDirs [][]string           // the folders with a .gitignore
+	targets    map[*runner][]string // globs for the targets that the project defines
 }
 
 // Survey lists a project's files, and needs no repository. deleted holds the paths that git's history has removed.

@@ -17,7 +17,7 @@ import (
 // A Subject is what is examined.
 type Subject struct {
 	*project.Project
-	ConfigErr error // This is the error that opening the project gave.
+	ConfigErr error // from opening the project
 	Binary    setup.Binary
 }
 
@@ -28,7 +28,7 @@ type Level string
 const (
 	OK      Level = "ok"
 	Warning Level = "warning"
-	Fault   Level = "fault" // Something will not be delivered, or will be delivered twice.
+	Fault   Level = "fault" // something comes twice or not at all
 )
 
 // A Finding is the outcome of a check. All but the OK ones have a fix.
@@ -79,7 +79,7 @@ type exam struct {
 	Subject
 	Report
 	survey      []setup.Inspection
-	transcripts []datedFile // These are all projects' transcripts, the last changed first.
+	transcripts []datedFile // of all projects, the last changed first
 }
 
 func (e *exam) ok(check, format string, args ...any) {

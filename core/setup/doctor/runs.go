@@ -15,7 +15,7 @@ import (
 // checkRuns reads the hooks' log. Expected says whether the hooks are installed and switched on.
 func (e *exam) checkRuns(expected bool) {
 	const check = "runs"
-	const shown = 2 * (claude.Parts + 1) // That is about two compactions.
+	const shown = 2 * (claude.Parts + 1) // about two compactions
 	if e.Env.StateDir == "" {
 		e.fault(check, "set HOME or XDG_STATE_HOME", "there is no folder to keep state in")
 		return

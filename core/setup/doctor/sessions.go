@@ -10,7 +10,7 @@ import (
 	"holdfast/core/text"
 )
 
-// These are the versions of Claude Code that the end-to-end test runs.
+// The versions of Claude Code that the end-to-end test runs.
 const (
 	oldestVersion  = "2.1.30"
 	currentVersion = "2.1.358"

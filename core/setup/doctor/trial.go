@@ -38,7 +38,8 @@ func (e *exam) checkCommands(ctx context.Context, launchers []setup.Launcher) {
 	testable := false
 	for _, launcher := range launchers {
 		if worksUnderAnyPath && launcher.File == "" && !hasFallback(launcher) {
-			continue // These hooks cannot record a path, but another installation has.
+			// Shared hooks cannot record a path, but another installation has.
+			continue
 		}
 		if e.checkLauncher(launcher) {
 			testable = true

@@ -22,9 +22,11 @@ func decode(src []byte, into any, lenient bool) error {
 	if err != nil || doc.root == nil {
 		return err
 	}
-	doc.root.Standardize() // Comments become spaces, so the offsets still point into the text.
+	// Comments become spaces, so the offsets still point into the text.
+	doc.root.Standardize()
 	standard := doc.root.Pack()
-	if err := text.CheckUTF8(standard); err != nil && !lenient { // Unmarshal would silently change such text.
+	// Unmarshal would silently change text that is not UTF-8.
+	if err := text.CheckUTF8(standard); err != nil && !lenient {
 		return err
 	}
 	err = json.Unmarshal(standard, into)

@@ -27,7 +27,7 @@ const whitespace = " \t\r\n"
 // A document is a text with its syntax tree, whose offsets point into the text.
 type document struct {
 	src  string
-	root *hujson.Value // It is nil if the text is blank or all comments.
+	root *hujson.Value // nil if the text is blank or all comments
 }
 
 func parse(src []byte) (document, error) {
@@ -50,7 +50,7 @@ func parse(src []byte) (document, error) {
 	root, err := hujson.Parse([]byte(padded))
 	if err != nil {
 		if _, unpadded := hujson.Parse([]byte(strings.TrimRight(padded, whitespace))); unpadded != nil {
-			err = unpadded // This error names the last line, not the one after it.
+			err = unpadded // names the last line, not the one after it
 		}
 		return doc, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}

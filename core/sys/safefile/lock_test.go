@@ -29,7 +29,7 @@ func TestALockFileExcludesOthersUntilItIsReleasedOrAbandoned(t *testing.T) {
 		t.Fatalf("the lock file stayed: %v", err)
 	}
 
-	take() // This owner is killed and never unlocks.
+	take() // an owner that is killed and never unlocks
 	if err := os.Chtimes(path, time.Time{}, time.Unix(1, 0)); err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"holdfast/core/sys/hint"
 )
 
-// These are the modes of new files. An existing file keeps its own.
+// The modes of new files. An existing file keeps its own.
 const (
 	Shared  fs.FileMode = 0o644
 	Private fs.FileMode = 0o600

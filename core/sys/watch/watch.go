@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	settle = 40 * time.Millisecond // A watcher waits this long for the rest of a burst of writes.
-	poll   = time.Second           // It polls only if the system has no more watches to give.
+	settle = 40 * time.Millisecond // the wait for the rest of a burst of writes
+	poll   = time.Second           // only if the system has no more watches to give
 )
 
 // A Watcher calls a function after changes.

@@ -29,13 +29,12 @@ type session struct {
 	labels     labels
 	transcript *transcript.Transcript
 	work       work.State
-	examples   [rank.Models][]example
-	spellings  map[string]bool
+	examples   [rank.ModelCount][]example
 }
 
 type labels struct {
 	Lines  int    `json:"lines"`
-	Useful []int  `json:"useful"` // These lines hold a message that still matters.
+	Useful []int  `json:"useful"` // lines whose message still matters
 	Spent  []int  `json:"spent"`
 	Facts  []fact `json:"facts"`
 }
@@ -43,8 +42,8 @@ type labels struct {
 type fact struct {
 	Kind      string     `json:"kind"`
 	Who       string     `json:"who"`
-	Evidence  [][]phrase `json:"evidence"`  // The fact is carried if every phrase of one wording is.
-	Corrected []phrase   `json:"corrected"` // Any of these shows that a stale statement no longer holds.
+	Evidence  [][]phrase `json:"evidence"`  // wordings; one must be carried whole
+	Corrected []phrase   `json:"corrected"` // any of these corrects a stale statement
 	InSummary *bool      `json:"in_summary"`
 }
 

@@ -7,54 +7,45 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/snapshot/rank"
-	"holdfast/core/text/terms"
 )
 
 // An example is what a model sees, with the answer that it should give.
 type example struct {
-	rank.Example
-	target float64
+	features []float64
+	target   float64
 }
 
 func (s *session) makeExamples() {
-	// The features do not depend on the weights, so none are needed.
-	none, _ := rank.ParseWeights("")
-	ranking := rank.New(s.transcript, none, nil)
-	s.spellings = map[string]bool{}
-	var tokenizer terms.Tokenizer
+	ranking := rank.New(s.transcript, rank.Fitted(), nil) // features do not depend on the weights
 	for _, m := range ranking.Messages {
 		matters := rank.ClaudeMatters
-		models := []rank.Model{rank.ClaudeFact, rank.Stale, rank.Aim, rank.Decided, rank.Open}
+		models := []rank.Model{rank.ClaudeFact, rank.Aim, rank.Decided, rank.Open}
 		if m.IsRequest() {
 			matters = rank.UserMatters
 			models = []rank.Model{rank.UserFact, rank.Aim, rank.Decided, rank.Open}
 		}
 		if slices.Contains(s.labels.Useful, m.Event.Line) {
-			s.examples[matters] = append(s.examples[matters], example{ranking.MessageExample(m), 1})
+			s.examples[matters] = append(s.examples[matters], example{m.Features(), 1})
 		} else if slices.Contains(s.labels.Spent, m.Event.Line) {
-			s.examples[matters] = append(s.examples[matters], example{ranking.MessageExample(m), 0})
+			s.examples[matters] = append(s.examples[matters], example{m.Features(), 0})
 		}
 		targets := s.targets(m)
 		for i, c := range m.Candidates {
-			seen := ranking.SentenceExample(c)
+			seen := c.Features()
 			for _, model := range models {
 				s.examples[model] = append(s.examples[model], example{seen, min(1, targets[i][model])})
-			}
-			for _, token := range tokenizer.Tokens(c.Text) {
-				s.spellings[strings.ToLower(c.Text[token.Start:token.End])] = true
 			}
 		}
 	}
 }
 
-// modelsOfKind says which models learn from a fact of each kind.
+// modelsOfKind says which models learn from a fact of each kind. None learns from a stale statement.
 var modelsOfKind = map[string][]rank.Model{
 	"goal":       {rank.UserFact, rank.ClaudeFact, rank.Aim},
 	"constraint": {rank.UserFact, rank.ClaudeFact, rank.Decided},
 	"decision":   {rank.UserFact, rank.ClaudeFact, rank.Decided},
 	"open":       {rank.UserFact, rank.ClaudeFact, rank.Open},
 	"finding":    {rank.UserFact, rank.ClaudeFact},
-	"stale":      {rank.Stale},
 }
 
 // targets says, for each candidate of a message and each model, how much the labelled facts depend on it.
@@ -100,7 +91,7 @@ func (s *session) need(f fact, wording []phrase, m *rank.Message) float64 {
 		events := s.transcript.Range(other[0].line, other[0].line)
 		return len(events) > 0 && events[0].Speaker() == transcript.User
 	})
-	if saidByUser && !m.IsRequest() && !f.isStale() {
+	if saidByUser && !m.IsRequest() {
 		return need / 2
 	}
 	return need

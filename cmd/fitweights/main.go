@@ -1,8 +1,7 @@
 // Command fitweights fits the ranking's weights to a folder of labelled sessions, and reports how well they do
 // on repositories that they were not fitted on. docs/ranking.md describes the folder and the method.
 //
-//	go run ./cmd/fitweights FOLDER                          # print the cross-validated scores
-//	go run ./cmd/fitweights -o core/snapshot/rank/weights.txt FOLDER # also write the weights
+//	go run ./cmd/fitweights [-o core/snapshot/rank/weights.txt] FOLDER
 package main
 
 import (
@@ -58,17 +57,17 @@ func run(out io.Writer, folder, output string, folds int, misses bool) error {
 	if output == "" {
 		return nil
 	}
-	table, err := fit(sessions)
+	weights, err := fit(sessions)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(output, []byte(table), 0o644)
+	return os.WriteFile(output, table(weights), 0o644)
 }
 
 // crossValidate gives each session weights that were fitted on other repositories only.
-func crossValidate(sessions []*session, folds int) (map[*session]*rank.Weights, error) {
+func crossValidate(sessions []*session, folds int) (map[*session]rank.Weights, error) {
 	foldOf := assignFolds(sessions, folds)
-	heldOut := map[*session]*rank.Weights{}
+	heldOut := map[*session]rank.Weights{}
 	for fold := range folds {
 		var training, testing []*session
 		for _, s := range sessions {
@@ -84,11 +83,7 @@ func crossValidate(sessions []*session, folds int) (map[*session]*rank.Weights, 
 		if len(training) == 0 {
 			return nil, errors.New("cross-validation needs sessions from at least two repositories")
 		}
-		table, err := fit(training)
-		if err != nil {
-			return nil, err
-		}
-		weights, err := rank.ParseWeights(table)
+		weights, err := fit(training)
 		if err != nil {
 			return nil, err
 		}

@@ -74,9 +74,6 @@ func TestItLearnsWhatMarksAFact(t *testing.T) {
 	if _, err := fmt.Sscan(row, &weights[0], &weights[1], &weights[2], &weights[3]); err != nil || weights[rank.ClaudeFact] < 2 {
 		t.Errorf("bold text has the weights %v (%v)", weights, err)
 	}
-	if strings.Contains(string(table), rank.WordPrefix) {
-		t.Error("a word that only three repositories use has a weight")
-	}
 }
 
 func TestASessionIsNeverScoredWithItsOwnRepository(t *testing.T) {

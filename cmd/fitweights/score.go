@@ -36,7 +36,7 @@ func (t *score) count(measure string, hit bool, weight int) {
 }
 
 // add scores the snapshot that a session gets under the default settings.
-func (t *score) add(s *session, weights *rank.Weights, budget int) {
+func (t *score) add(s *session, weights rank.Weights, budget int) {
 	defaults, _ := config.Load("", "")
 	keywords, _ := config.InForce(defaults.Keywords)
 	snap := snapshot.Build(snapshot.Input{

@@ -58,16 +58,11 @@ func TestEachPartStandsAloneAndNamesItsLines(t *testing.T) {
 	}
 }
 
-func TestWhatIsWorthCarryingDecidesTheSize(t *testing.T) {
-	for name, c := range map[string]struct {
-		tell func(*fake.Session)
-		most int
-	}{"few rules": {rules(8), 1500}, "many errands": {func(s *fake.Session) { routine(s, 300) }, 3000}} {
-		in := input(t, c.tell)
-		twoParts(&in)
-		if snap := Build(in); len(snap.Parts) != 1 || snap.Units > c.most {
-			t.Errorf("%s give %d units:\n%s", name, snap.Units, snap.Text)
-		}
+func TestASmallSnapshotIsOnePart(t *testing.T) {
+	in := input(t, rules(8))
+	twoParts(&in)
+	if snap := Build(in); len(snap.Parts) != 1 || snap.Units > 1500 {
+		t.Errorf("%d parts of %d units:\n%s", len(snap.Parts), snap.Units, snap.Text)
 	}
 }
 
@@ -210,7 +205,6 @@ func TestItReadsAsAConversation(t *testing.T) {
 			has:  []string{"round the ledger totals up", "undo that"},
 		},
 		"a prompt with no reply": {tell: talk("go", "Done.", "now the totals"), has: []string{"L3 had no reply yet."}},
-		"errands are left out":   {tell: later(talk("run it", "Ran it.", "success...?", "Yes.")), lacks: []string{"run it", "success", "widget 1,", "widget 3,"}},
 	})
 }
 

@@ -46,7 +46,7 @@ type Input struct {
 
 	Keywords     []string // Sentences with these words rank higher.
 	UserKeywords []string // Sentences with these words have a share of the budget to themselves.
-	Weights      *rank.Weights
+	Weights      rank.Weights
 
 	// Budget is the most that the whole snapshot takes, in UTF-16 units.
 	Budget int

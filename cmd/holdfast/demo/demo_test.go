@@ -32,8 +32,8 @@ func TestTheRecordingHasALineToRescueAndOneToDrop(t *testing.T) {
 	}
 	snap := s.Snapshot()
 	misses := snap.LeftOutItems()
-	if len(misses) == 0 || !strings.Contains(misses[0].Text, "2.1 million rows") {
-		t.Errorf("the nearest miss is not the one about the largest tenant: %+v", misses)
+	if len(misses) == 0 || !strings.Contains(misses[0].Text, "staging replica") {
+		t.Errorf("the nearest miss is not the one about the staging replica: %+v", misses)
 	}
 	if !strings.Contains(snap.Text, "good lunch") {
 		t.Errorf("the aside about lunch is not carried:\n%s", snap.Text)

@@ -37,9 +37,9 @@ type Candidate struct {
 	length    int
 	cues      cue
 
-	terms        []termID
+	words        []*word
 	contentTerms int // This many of its terms are not words such as "the".
-	termWeight   float64
+	wordWeight   float64
 	overlap      overlap
 	likeness     likeness
 

@@ -272,19 +272,20 @@ func (m *Message) isRepeatedByNext() bool {
 	if m.turn.report != nil && m.turn.report.closesTurn && !again.interrupted {
 		return false
 	}
-	repeated := map[termID]bool{}
+	repeated := map[*word]bool{}
 	for _, c := range again.Candidates {
-		for _, id := range c.terms {
-			repeated[id] = true
+		for _, w := range c.words {
+			repeated[w] = true
 		}
 	}
-	shared := 0
+	shared, all := 0, 0
 	for _, c := range m.Candidates {
-		for _, id := range c.terms {
-			if repeated[id] {
+		for _, w := range c.words {
+			all++
+			if repeated[w] {
 				shared++
 			}
 		}
 	}
-	return shared > 0 && shared*5 >= m.terms*4
+	return shared > 0 && shared*5 >= all*4
 }

@@ -20,13 +20,11 @@ const (
 	objection
 	finding
 	decision
-	completion
 	openPoint
 	proposal
 	narration
 	backReference
 	intention
-	passingState
 	statement
 	recommendation
 	negation
@@ -80,10 +78,6 @@ var cueWords = map[cue]string{
 		"by design,intentional*,going forward," +
 		"ことにし,廃止,統一,維持,戻し,代わりに,ではなく,意図的," +
 		"改为,改用,选择,统一,保持,不再,而不是",
-	completion: "added,removed,renamed,moved,replaced,fixed,updated,created,implemented,merged,committed," +
-		"pushed,saved,released,complete*,done," +
-		"完了,しました,済み,追加,修正,削除,変更," +
-		"完成,已,新增,添加,修复,删除,修改",
 	openPoint: "todo,not yet,still,pending,blocked,left to,need to,needs,follow-up,follow up,next,unresolved," +
 		"untested,ready to,ready for,manually," +
 		"未,残り,残って,まだ,次の,次は,保留,手動,してください," +
@@ -98,7 +92,7 @@ var cueWords = map[cue]string{
 		"让我,我来,我先,我将,现在我,看看,看一下",
 	intention: "^now,^next,^first,^then,します。$,します$,ます:$,ましょう。$,みます。$,きます。$,ります。$," +
 		"べます。$,めます。$,見ます。$,^现在,^接下来,^先,一下。$",
-	// These hold a word of firmRule, and are none.
+	// Phrases such as "never mind" contain a rule word but state no rule.
 	statement: "i can't,i cannot,it can't,it cannot,i don't,i dont,i do not,we don't,they don't,you don't," +
 		"i never,i always,i must,never mind,i remember,it always,it never," +
 		"不一定,要不要,能不能",
@@ -141,10 +135,6 @@ var cueWords = map[cue]string{
 		"^refactor,^look,^have a look,^now,^debug," +
 		"確認して,追加して,修正して,更新して,作成して,実行して,コミットして,^帮我,^看看,^看一下,^运行,^提交," +
 		"^修复,^添加,^更新",
-	passingState: "yet,waiting,currently,right now,so far,at the moment,is ready,are ready,pass,passes,passed," +
-		"passing,failing,green,is open,coverage,in progress," +
-		"待ち,現在,現状,まだ,未,中です,パス,通過,成功,見つかりません,ありません," +
-		"目前,当前,等待,尚未,还没,通过,正在,成功",
 	backReference: "^this,^that,^it,^its,^these,^those,^they,^so,^but,^however,^otherwise,^then,^which," +
 		"^instead,^or," +
 		"^これ,^それ,^この,^その,^ただし,^しかし,^つまり," +

@@ -23,7 +23,7 @@ const (
 // They are returned in the order in which they were said.
 func (s *Selection) Highlights(model Model, count int) [][]*Candidate {
 	likelihood := func(c *Candidate) float64 {
-		chance := c.Chance(model) * math.Sqrt(c.Message.matters)
+		chance := c.chance(model) * math.Sqrt(c.Message.matters)
 		if model == Decided && c.isChoice() {
 			chance = max(chance, choiceFloor)
 		}
@@ -33,7 +33,7 @@ func (s *Selection) Highlights(model Model, count int) [][]*Candidate {
 		if c.Message.IsRequest() {
 			return chance * math.Sqrt(userBoost)
 		}
-		return chance * (1 - c.Chance(Stale))
+		return chance
 	}
 	best := slices.DeleteFunc(slices.Clone(s.candidates), func(c *Candidate) bool {
 		return c.isRaw() && !c.isChoice() || likelihood(c) < minChance || !c.isWordedAs(model)
@@ -44,7 +44,7 @@ func (s *Selection) Highlights(model Model, count int) [][]*Candidate {
 		if len(groups) == count {
 			break
 		}
-		if !s.eligible(c) || s.discount[c] >= 1.5*similarEnough {
+		if !s.eligible(c) || s.discount[c] >= 1.15*similarEnough {
 			continue
 		}
 		if group := s.group(nil, c); s.offer(group, "", isShort) {
@@ -67,7 +67,8 @@ func (c *Candidate) isWordedAs(model Model) bool {
 		if (m.laterCommits > 0 || m.turn.age > recentTurns) && !c.has(omission) {
 			return false
 		}
-		isListed := underOpenPoint(c) > 0 && c.Form == ListItem && !c.has(completion)
+		isUnderOpenPoint := c.section.has(openPoint) || c.StartsLine && c.lead.has(openPoint)
+		isListed := isUnderOpenPoint && c.Form == ListItem
 		return (c.has(openPoint) || isListed) && !c.announcesStep()
 	case Decided:
 		if !m.IsRequest() {

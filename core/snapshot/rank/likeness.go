@@ -2,26 +2,24 @@ package rank
 
 import "math"
 
-// This file finds the candidates that say nearly the same, by the cosine similarity of their weighted terms.
+// This file finds the candidates that say nearly the same, by the cosine similarity of their weighted words.
 
 const (
-	// nearestHolders is how many earlier candidates with the same term a candidate is compared with.
+	// nearestHolders is how many earlier candidates with the same word a candidate is compared with.
+	// It keeps the work linear in the length of the session.
 	nearestHolders = 12
 	// similarEnough is the similarity from which two candidates may be about the same fact.
 	similarEnough = 0.25
-	// farTurns is how many turns apart two messages are when they are no longer one exchange.
-	farTurns = 3
+	// negligible is the similarity that one shared common word gives, which says nothing.
+	negligible = 0.08
 )
 
-// likeness holds a candidate's highest similarity to the candidates of several groups.
+// likeness says how a candidate resembles others.
 type likeness struct {
-	earlier, later float64 // These are in other messages.
-	own            float64 // These are in the same message.
-	user           float64
-	report         float64 // These are in replies that close a turn.
-	far            float64
-	echoes         int // This many candidates of other messages are similar enough.
-	similar        []similarity
+	user    float64 // the highest similarity to another request
+	report  float64 // the highest similarity to another reply that closes a turn
+	echoes  int     // how many candidates of other messages are similar enough
+	similar []similarity
 }
 
 type similarity struct {
@@ -30,67 +28,49 @@ type similarity struct {
 }
 
 // compareCandidates fills in the likeness of every candidate.
-func (r *Ranking) compareCandidates() {
-	stats := r.vocabulary.terms
-	// Each term has a ring of the latest candidates that hold it.
-	holders := make([][nearestHolders]int32, len(stats))
-	held := make([]int32, len(stats))
-	norms := make([]float64, len(r.candidates))
-	products := make([]float64, len(r.candidates))
-	var touched []int32
-	for i, c := range r.candidates {
-		touched = touched[:0]
-		for _, id := range c.terms {
-			square := stats[id].weight * stats[id].weight
-			if square == 0 {
+func compareCandidates(candidates []*Candidate) {
+	holders := map[*word][]int{}
+	norms := make([]float64, len(candidates))
+	products := map[int]float64{}
+	for i, c := range candidates {
+		for _, w := range c.words {
+			if w.isStop {
 				continue
 			}
+			square := w.weight * w.weight
 			norms[i] += square
-			for _, other := range holders[id][:min(held[id], nearestHolders)] {
-				if products[other] == 0 {
-					touched = append(touched, other)
-				}
+			earlier := holders[w]
+			for _, other := range earlier[max(0, len(earlier)-nearestHolders):] {
 				products[other] += square
 			}
-			holders[id][held[id]%nearestHolders] = int32(i)
-			held[id]++
+			holders[w] = append(earlier, i)
 		}
 		norms[i] = math.Sqrt(norms[i])
-		for _, at := range touched {
-			// One shared common word says nothing, and most pairs are like that.
-			const negligible = 0.08
-			cosine := products[at] / (norms[i] * norms[at])
-			if cosine > negligible {
-				r.candidates[at].resembles(c, cosine)
-				c.resembles(r.candidates[at], cosine)
+		for other, product := range products {
+			if cosine := product / (norms[i] * norms[other]); cosine > negligible {
+				candidates[other].resembles(c, cosine)
+				c.resembles(candidates[other], cosine)
 			}
-			products[at] = 0
 		}
+		clear(products)
 	}
 }
 
 func (c *Candidate) resembles(other *Candidate, cosine float64) {
 	l := &c.likeness
-	raise := func(highest *float64, applies bool) {
-		if applies && cosine > *highest {
-			*highest = cosine
-		}
-	}
-	own, theirs := c.Message, other.Message
 	if cosine >= similarEnough {
 		l.similar = append(l.similar, similarity{other, cosine})
 	}
-	if own == theirs {
-		raise(&l.own, true)
+	if other.Message == c.Message {
 		return
 	}
 	if cosine >= similarEnough {
 		l.echoes++
 	}
-	turns := theirs.turn.number - own.turn.number
-	raise(&l.earlier, theirs.index < own.index)
-	raise(&l.later, theirs.index > own.index)
-	raise(&l.user, theirs.IsRequest())
-	raise(&l.report, theirs.closesTurn)
-	raise(&l.far, max(turns, -turns) >= farTurns)
+	if other.Message.IsRequest() {
+		l.user = max(l.user, cosine)
+	}
+	if other.Message.closesTurn {
+		l.report = max(l.report, cosine)
+	}
 }

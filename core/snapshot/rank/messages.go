@@ -1,8 +1,6 @@
 package rank
 
 import (
-	"time"
-
 	"holdfast/core/claude/transcript"
 	"holdfast/core/text"
 )
@@ -22,7 +20,6 @@ type Message struct {
 	Candidates []*Candidate
 
 	index    int
-	terms    int
 	length   int
 	cues     cue
 	isRanked bool
@@ -39,8 +36,6 @@ type Message struct {
 	laterLength       int
 	laterReports      int // This many replies closed a turn afterwards.
 	laterCommits      int
-	laterTime         time.Duration
-	sameOpening       int // This many prompts start with the same words.
 	sessionLength     int
 	overlap           overlap
 	matters           float64 // This is the chance that the message still matters.
@@ -56,9 +51,7 @@ type turn struct {
 	number  int
 	age     int // This many turns follow.
 	inShort bool
-	calls   int
 	edits   int
-	commits int
 }
 
 // IsRequest reports whether the message starts a turn: the user typed it, or it is a plan that the user approved.
@@ -102,9 +95,6 @@ func (m *Message) previousReply() *Message {
 
 func (r *Ranking) listMessages(t *transcript.Transcript) {
 	interrupted := false
-	// Messages are allocated many at a time, since a huge session has a hundred thousand.
-	const slabSize = 128
-	var slab []Message
 	var last *Message
 	current := new(turn)
 	commits := 0
@@ -122,13 +112,7 @@ func (r *Ranking) listMessages(t *transcript.Transcript) {
 				last.closesTurn = false
 			}
 		case transcript.Prompt, transcript.Reply, transcript.Plan:
-			if len(slab) == 0 {
-				slab = make([]Message, slabSize)
-			}
-			m := &slab[0]
-			slab = slab[1:]
-			m.Event = e
-			m.interrupted = interrupted
+			m := &Message{Event: e, interrupted: interrupted}
 			interrupted = false
 			m.index = len(r.Messages)
 			m.length = text.Units(e.Text[:min(len(e.Text), hugeMessage)])
@@ -161,24 +145,18 @@ func (t *turn) add(m *Message) *turn {
 
 // addCall counts a tool call, and returns how many commits it made.
 func (t *turn) addCall(call *transcript.Event) int {
-	t.calls++
 	if call.Did(transcript.EditFile) {
 		t.edits++
 	}
 	if call.Result == nil || call.Result.Commit == "" {
 		return 0
 	}
-	t.commits++
 	return 1
 }
 
 // measureFromEnd records how much came after each message.
 func (r *Ranking) measureFromEnd(commits int) {
-	const openingBytes = 16
-	opening := func(m *Message) string { return m.Event.Text[:min(len(m.Event.Text), openingBytes)] }
-	openings := map[string]int{}
 	length, reports := 0, 0
-	var end time.Time
 	for i := len(r.Messages) - 1; i >= 0; i-- {
 		m := r.Messages[i]
 		m.turn.age = r.prompts - m.turn.number
@@ -188,15 +166,7 @@ func (r *Ranking) measureFromEnd(commits int) {
 		m.laterLength = length
 		m.laterReports = reports
 		m.laterCommits += commits
-		if end.IsZero() {
-			end = m.Event.Time
-		}
-		if !m.Event.Time.IsZero() {
-			m.laterTime = max(0, end.Sub(m.Event.Time))
-		}
-		if m.IsRequest() {
-			openings[opening(m)]++
-		} else {
+		if !m.IsRequest() {
 			length += m.length
 		}
 		if m.closesTurn {
@@ -205,8 +175,5 @@ func (r *Ranking) measureFromEnd(commits int) {
 	}
 	for _, m := range r.Messages {
 		m.sessionLength = length
-		if m.IsRequest() {
-			m.sameOpening = openings[opening(m)]
-		}
 	}
 }

@@ -3,7 +3,7 @@
 // Start with New, then call Ranking.Select. The steps are:
 //
 //  1. messages.go lists what the user and Claude said, and sentences.go splits each message into candidates.
-//  2. overlap.go and likeness.go find the words and sentences that recur.
+//  2. words.go and likeness.go find the words and sentences that recur.
 //  3. The features (features_message.go, features_sentence.go) turn all this into named numbers.
 //  4. Linear models (score.go) estimate whether a message still matters and whether a sentence holds a fact,
 //     and value.go makes one value of that.
@@ -17,7 +17,6 @@ import (
 	"holdfast/core/claude/transcript"
 	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
-	"holdfast/core/text/terms"
 )
 
 // A Ranking is a conversation with a value for each of its candidates.
@@ -25,24 +24,22 @@ type Ranking struct {
 	// Messages are in the order in which they were said. In a huge session, the least promising have no candidates.
 	Messages []*Message
 
-	transcript *transcript.Transcript
-	weights    *Weights
+	weights    Weights
 	ranked     []*Message // These are the messages on the shortlist.
 	candidates []*Candidate
-	vocabulary vocabulary
 	prompts    int
 }
 
 // New ranks the conversation of t. Sentences that hold one of the keywords rank higher.
-func New(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking {
+func New(t *transcript.Transcript, weights Weights, keywords []string) *Ranking {
 	r := Split(t, weights, keywords)
 	r.Score()
 	return r
 }
 
 // Split is the first half of New. It finds the candidates, on all cores.
-func Split(t *transcript.Transcript, weights *Weights, keywords []string) *Ranking {
-	r := &Ranking{transcript: t, weights: weights}
+func Split(t *transcript.Transcript, weights Weights, keywords []string) *Ranking {
+	r := &Ranking{weights: weights}
 	r.listMessages(t)
 	r.ranked = r.shortlist()
 	hasKeyword := keywordFinder(keywords)
@@ -60,20 +57,17 @@ func Split(t *transcript.Transcript, weights *Weights, keywords []string) *Ranki
 
 // Score is the second half of New. It mostly takes one core, so a caller can do other work meanwhile.
 func (r *Ranking) Score() {
-	var tokenizer terms.Tokenizer
-	r.indexTerms(&tokenizer)
-	r.vocabulary.weigh(len(r.ranked))
-	r.vocabulary.markRecorded(r.transcript, &tokenizer)
-	r.compareCandidates()
-	r.measureOverlap()
+	indexWords(r.ranked)
+	compareCandidates(r.candidates)
 	for _, m := range r.ranked {
+		m.measureOverlap()
 		// Splitting a reply that is not on the shortlist takes time, so it waits until the prompt is offered.
 		if m.length <= terseAnswer || m.previous != nil && m.previous.isRanked {
 			m.settleChoices()
 		}
 		m.wasSentAgain = m.isRepeatedByNext()
 	}
-	parallel.Must(len(r.ranked), func(i int) { r.scoreMessage(r.ranked[i]) })
+	parallel.Must(len(r.ranked), func(i int) { r.ranked[i].score(r.weights) })
 }
 
 func keywordFinder(keywords []string) func(string) bool {

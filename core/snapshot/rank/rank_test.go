@@ -97,7 +97,7 @@ func candidateWith(t *testing.T, r *Ranking, words string) *Candidate {
 }
 
 // misranked names the pairs in which the better text is not worth clearly more for its length.
-func misranked(t *testing.T, weights *Weights) []string {
+func misranked(t *testing.T, weights Weights) []string {
 	const clearly = 1.5
 	r := New(&bakery().Transcript, weights, nil)
 	density := func(words string) float64 {
@@ -122,8 +122,12 @@ func TestWhatMattersRanksHigher(t *testing.T) {
 // The pairs above are worth having only if they notice weights that are broken.
 func TestBrokenWeightsAreNoticed(t *testing.T) {
 	for name, damage := range map[string]func(feature int, row *Row){
-		"all are zero":    func(_ int, row *Row) { *row = Row{} },
-		"all are negated": func(_ int, row *Row) { row.add(row, -2) },
+		"all are zero": func(_ int, row *Row) { *row = Row{} },
+		"all are negated": func(_ int, row *Row) {
+			for model := range row {
+				row[model] *= -1
+			}
+		},
 		"those of messages are zero": func(feature int, row *Row) {
 			if feature > 0 && feature < len(messageFeatures) {
 				*row = Row{}
@@ -135,9 +139,9 @@ func TestBrokenWeightsAreNoticed(t *testing.T) {
 			}
 		},
 	} {
-		broken := &Weights{features: slices.Clone(Fitted().features)}
-		for i := range broken.features {
-			damage(i, &broken.features[i])
+		broken := slices.Clone(Fitted())
+		for i := range broken {
+			damage(i, &broken[i])
 		}
 		if misranked(t, broken) == nil {
 			t.Errorf("no pair fails when %s", name)
@@ -145,22 +149,24 @@ func TestBrokenWeightsAreNoticed(t *testing.T) {
 	}
 }
 
-// A feature that the fitted file lacks, or that no model uses, is either dead code or a sign that the file is outdated.
-func TestEveryFeatureHasAWeight(t *testing.T) {
-	for i, name := range FeatureNames() {
-		if Fitted().features[i] == (Row{}) {
-			t.Errorf("%s has no weight; run cmd/fitweights", name)
+func TestAFeatureThatIsNotFittedYetWeighsNothing(t *testing.T) {
+	weights, err := ParseWeights("bias" + strings.Repeat(" 1", int(ModelCount)))
+	if err != nil || len(weights) != len(FeatureNames()) {
+		t.Fatalf("%d rows for %d features (%v)", len(weights), len(FeatureNames()), err)
+	}
+	for _, c := range New(&bakery().Transcript, weights, nil).candidates {
+		if c.sums[UserFact] != 1 {
+			t.Fatalf("%q has the sums %v, and only the bias has a weight", c.Text, c.sums)
 		}
 	}
 }
 
 func TestParseWeightsNamesWhatIsWrong(t *testing.T) {
-	zeros := strings.Repeat(" 0", int(Models))
+	zeros := strings.Repeat(" 0", int(ModelCount))
 	for table, want := range map[string]string{
-		"colour" + zeros:       "no feature named colour",
-		"bias 1 2":             "there are 2",
-		"bias x" + zeros[2:]:   "invalid syntax",
-		"word:oven 1 2 3 4 5 ": "word:oven",
+		"colour" + zeros:     "no feature named colour",
+		"bias 1 2":           "bias has 2 weights",
+		"bias x" + zeros[2:]: "invalid syntax",
 	} {
 		if _, err := ParseWeights(table); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", table, err, want)

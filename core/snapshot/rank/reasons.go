@@ -49,7 +49,7 @@ func (s *Selection) strongest(c *Candidate, sign float64) []string {
 		}
 	}
 	matters, fact := c.Message.models()
-	weights := s.weights.features
+	weights := s.weights
 	for i, f := range messageFeatures {
 		// Near an even chance, a change in the sum moves the logarithm of the chance half as much.
 		add(f.reason, f.value(c.Message), weights[i][fact]+weights[i][matters]/2)

@@ -140,7 +140,7 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 		for _, similar := range c.likeness.similar {
 			// Claude's paraphrase never stands in for the user's own words.
 			if c.Message.IsRequest() || !similar.other.Message.IsRequest() {
-				s.discount[similar.other] = max(s.discount[similar.other], min(1, redundancy*similar.cosine))
+				s.discount[similar.other] = max(s.discount[similar.other], similar.cosine)
 			}
 		}
 	}

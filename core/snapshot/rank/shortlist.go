@@ -78,5 +78,5 @@ func (r *Ranking) shortlist() []*Message {
 // priority is the chance that a message still matters, with short rules first.
 func (r *Ranking) priority(m *Message) float64 {
 	matters, _ := m.models()
-	return sigmoid(r.messageSums(m)[matters]) + flag(m.has(firmRule) && m.length <= shortPrompt)
+	return sigmoid(weigh(Row{}, m, messageFeatures, r.weights)[matters]) + flag(m.has(firmRule) && m.length <= shortPrompt)
 }

@@ -6,18 +6,14 @@ import "math"
 // The numbers here were chosen by the scores that cmd/fitweights reports.
 
 const (
-	// mattersPower makes a message that probably no longer matters count a little less than its chance.
-	mattersPower = 1.1
+	// mattersPower makes a message that probably no longer matters count a little more than its chance.
+	mattersPower = 0.8
 	// userBoost says how much more a fact is worth in the user's own words.
 	userBoost = 2.5
 	// keywordBoost raises a sentence that holds a keyword.
 	keywordBoost = 1.25
 	// choiceFloor is the least chance that an answer such as "2" holds a fact. It has no words for the model to go by.
 	choiceFloor = 0.15
-	// stalePenalty is what a statement that no longer holds costs in a session of the usual size.
-	stalePenalty = 0.03
-	// redundancy says how fast a candidate loses its value as it comes to resemble one that is taken.
-	redundancy = 1.3
 
 	// minDensity is the value for each 1,000 characters that text needs in a session of the usual size.
 	minDensity = 0.068
@@ -38,19 +34,14 @@ func (m *Message) sessionSize() float64 {
 func (c *Candidate) worth() float64 {
 	m := c.Message
 	_, fact := m.models()
-	value := c.Chance(fact) * math.Pow(m.matters, mattersPower)
+	value := c.chance(fact) * math.Pow(m.matters, mattersPower)
 	if c.isChoice() {
 		value = max(value, choiceFloor*math.Sqrt(m.matters))
 	}
 	if c.hasKeyword {
 		value *= keywordBoost
 	}
-	switch {
-	case !m.IsRequest():
-		// A short session has few facts to gain, so an outdated statement weighs more there.
-		size := m.sessionSize()
-		return value - stalePenalty*c.Chance(Stale)/(size*size)
-	case c.Pasted, c.isRaw() && m.length > shortPrompt:
+	if !m.IsRequest() || c.Pasted || c.isRaw() && m.length > shortPrompt {
 		return value
 	}
 	return value * userBoost

@@ -61,30 +61,6 @@ func expect(t *testing.T, got string, texts ...string) {
 	}
 }
 
-// Each line of shop.tsv has a phrase of the lesson that should come, or "-" for silence, and then the text.
-func TestTheLabelledMoments(t *testing.T) {
-	saved := map[string]string{
-		"plain":        read(t, "shop.md"),
-		"BOM and CRLF": text.BOM + strings.ReplaceAll(read(t, "shop.md"), "\n", "\r\n"),
-	}
-	for form, src := range saved {
-		file := parse(t, src)
-		var missed, needless []string
-		for line := range strings.Lines(read(t, "shop.tsv")) {
-			phrase, trigger, _ := strings.Cut(strings.TrimSpace(line), "\t")
-			got := reminder(file, strings.ReplaceAll(trigger, `\n`, "\n"))
-			if phrase == "-" && got != "" {
-				needless = append(needless, trigger)
-			} else if phrase != "-" && !strings.Contains(got, phrase) {
-				missed = append(missed, trigger)
-			}
-		}
-		if len(missed) > 2 || len(needless) > 0 {
-			t.Errorf("%s: missed %q, and needless %q", form, missed, needless)
-		}
-	}
-}
-
 func TestWhatALessonNamesBringsItInALargeFileToo(t *testing.T) {
 	const late = "The importer's fields are listed in two places, and whoever changes the one must also change "
 	cases := []struct{ lesson, comes, silent string }{

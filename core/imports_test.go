@@ -13,14 +13,14 @@ import (
 var order = strings.Fields(`
 	internal/testhome hook setup/doctor setup search/recall session project
 	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons/stale lessons
-	search text/terms claude/fake claude claude/decode project/state project/config
+	search text/terms claude/fake project/state project/config conversation/load conversation claude claude/decode
 	sys/git sys/watch sys/editor sys/jsonedit sys/safefile
 	claude/transcript conversation/redact text sys/parallel sys/hint`)
 
 // pure lists the packages that do no I/O, and that import nothing of holdfast's that does.
 var pure = strings.Fields(`
 	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons text/terms
-	sys/jsonedit claude/transcript conversation/redact text sys/parallel sys/hint`)
+	sys/jsonedit conversation claude/transcript conversation/redact text sys/parallel sys/hint`)
 
 var (
 	ioPackages = []string{"os", "os/exec", "io/fs", "net", "net/http", "syscall"}
@@ -73,6 +73,16 @@ func TestImportsRunDownwards(t *testing.T) {
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(seen)), slices.Sorted(slices.Values(order))) {
 		t.Errorf("core has the packages %v, and each must have its place in order", seen)
+	}
+}
+
+// Package conversation masks what it is given, which is worth nothing if another package can read the same file.
+func TestOnlyTheLoaderDecodesTranscripts(t *testing.T) {
+	allowed := []string{"holdfast/core/claude", "holdfast/core/conversation/load"}
+	for _, p := range list(t, "holdfast/...") {
+		if slices.Contains(p.Imports, "holdfast/core/claude/decode") && !slices.Contains(allowed, p.ImportPath) {
+			t.Errorf("%s imports the decoder, whose text is not masked", p.ImportPath)
+		}
 	}
 }
 

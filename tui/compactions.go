@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/snapshot/audit"
 	"holdfast/core/text"
@@ -18,7 +18,7 @@ type compactionsTab struct {
 	baseTab
 	list, details widget.List
 
-	events     []*transcript.Event
+	events     conversation.Events
 	cutOutputs int
 	requested  auditKey
 	report     audit.Report
@@ -58,14 +58,14 @@ func (t *compactionsTab) refresh() {
 	if s == nil {
 		return
 	}
-	events := audit.Compactions(s.Transcript)
+	events := s.Conversation.Compactions()
 	if t.events == nil {
 		t.list.Cursor = len(events) - 1
 	}
 	t.events = events
-	t.cutOutputs = len(audit.CutOutputs(s.Transcript))
+	t.cutOutputs = len(audit.CutOutputs(s.Conversation))
 	t.requested = auditKey{}
-	t.list.Set(widget.RowsOf(events, t.drawCompaction, func(e *transcript.Event) string { return e.Text }))
+	t.list.Set(widget.RowsOf(events, t.drawCompaction, func(e *conversation.Event) string { return e.Text.String() }))
 }
 
 func (t *compactionsTab) drawCompaction(row, width int) []string {
@@ -74,7 +74,7 @@ func (t *compactionsTab) drawCompaction(row, width int) []string {
 	title := theme.Bold.Render(fmt.Sprintf("Compaction %d", row+1))
 	place := theme.Muted.Render(widget.Dotted(fmt.Sprint("L", e.Line), clockTime(e.Time)))
 	lines := []string{widget.Spread(title, place, width)}
-	lines = append(lines, widget.Paint(theme.Muted, audit.Heading(*e.Boundary), width)...)
+	lines = append(lines, widget.Paint(theme.Muted, conversation.DescribeCompaction(*e.Boundary), width)...)
 	if t.report.Line == e.Line {
 		lines = append(lines, widget.Wrap(t.report.Verdict(), width)...)
 		for _, delivery := range t.report.Deliveries {
@@ -136,9 +136,9 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 		if item.Lost() {
 			shown.maxLines = 3
 		}
-		if s.Pinned(item.Line) {
+		if s.Marks.Pinned(item.Line) {
 			shown.mark = theme.Title.Render(pinnedMark) + " "
-		} else if s.Dropped(item.Line) {
+		} else if s.Marks.Dropped(item.Line) {
 			shown.mark = theme.Bad.Render(droppedMark) + " "
 		}
 		switch {

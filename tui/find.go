@@ -1,9 +1,6 @@
 package tui
 
 import (
-	"strings"
-
-	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
@@ -81,7 +78,7 @@ func (f *finder) show(p pane, row int) {
 	case row < 0 && prompt != nil:
 		prompt.input.Error = "no match"
 	case row < 0:
-		f.m.flash.warn("No match for “" + redact.Excerpt(f.query, 60) + "”.")
+		f.m.flash.warn("No match for “" + text.Excerpt(f.query, 60) + "”.")
 	case prompt != nil: // Rows are not unfolded while the user types, or each letter would leave one open.
 		prompt.input.Error = ""
 		p.list.Jump(row)
@@ -93,21 +90,15 @@ func (f *finder) show(p pane, row int) {
 	}
 }
 
-// textMatcher returns a test for whether a text contains the query as the UI shows that text: with its secrets
-// masked, with or without its Markdown marks, and wherever its lines break.
+// textMatcher returns a test for whether a text contains the query as the UI shows that text: with or without its
+// Markdown marks, and wherever its lines break.
 func textMatcher(query string) func(string) bool {
 	query = text.OneLine(query)
 	phrase := text.NewFinder(query)
-	// Masking and removing marks are slow, so they are skipped for a text that lacks the query's first word.
-	word := plainWord().FindString(query)
-	firstWord := text.NewFinder(word)
-	canSkip := word != "" && !strings.Contains(query, redact.Masked)
-	return func(raw string) bool {
-		if canSkip && !firstWord.In(raw) {
-			return false
-		}
-		shown := redact.Safe(raw)
-		return phrase.In(text.OneLine(shown)) || phrase.In(widget.Unmark(shown))
+	// Removing marks is slow, so it is skipped for a text that lacks the query's first word.
+	firstWord := text.NewFinder(plainWord().FindString(query))
+	return func(shown string) bool {
+		return firstWord.In(shown) && (phrase.In(text.OneLine(shown)) || phrase.In(widget.Unmark(shown)))
 	}
 }
 

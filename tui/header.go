@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
@@ -24,9 +23,9 @@ type header struct {
 func newHeader(m *Model) header {
 	root := m.data.project.Root
 	if root == "" && m.data.session != nil { // The session's folder is gone.
-		root = m.data.session.Transcript.LaunchDir
+		root = m.data.session.Conversation.LaunchDir
 	}
-	h := header{m: m, project: redact.Excerpt(filepath.Base(root), 30)}
+	h := header{m: m, project: text.Excerpt(filepath.Base(root), 30)}
 	if m.width >= 110 {
 		h.brand = " holdfast "
 	}
@@ -93,9 +92,9 @@ func (h header) facts() (facts []string) {
 	if m.data.session == nil {
 		return facts
 	}
-	meta := m.data.session.Transcript.Meta
+	meta := m.data.session.Conversation.Meta
 	if meta.Branch != "" {
-		facts = append(facts, theme.Muted.Render(redact.Excerpt(meta.Branch, 30)))
+		facts = append(facts, theme.Muted.Render(text.Excerpt(meta.Branch, 30)))
 	}
 	if meta.Tokens > 0 {
 		facts = append(facts, theme.Muted.Render(text.Round(meta.Tokens)+" tokens"))

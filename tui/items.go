@@ -7,9 +7,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
-	"holdfast/core/session"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
@@ -29,8 +27,8 @@ const (
 // A listItem is a snapshot's item or a message, as a list shows it. Its texts are masked.
 type listItem struct {
 	line     int
-	speaker  transcript.Speaker // It is empty for a fact about the work.
-	label    string             // It names a fact, or the occasion on which something was said.
+	speaker  conversation.Speaker // It is empty for a fact about the work.
+	label    string               // It names a fact, or the occasion on which something was said.
 	fact     work.Kind
 	text     string
 	heading  string // Neighbours with the same heading stand under it.
@@ -63,10 +61,10 @@ func fromSnapshotItems(items []snapshot.Item) []listItem {
 	return shown
 }
 
-func fromEvent(e *transcript.Event, heading string, maxLines int) listItem {
+func fromEvent(e *conversation.Event, heading string, maxLines int) listItem {
 	return listItem{
-		line: e.Line, speaker: e.Speaker(), label: session.Describe(e).About, heading: heading, maxLines: maxLines,
-		text: strings.TrimSpace(redact.Safe(redact.Head(e.Text, foldedBytes))),
+		line: e.Line, speaker: e.Speaker, label: e.Occasion(), heading: heading, maxLines: maxLines,
+		text: strings.TrimSpace(e.Text.Head(foldedBytes).String()),
 	}
 }
 
@@ -164,7 +162,7 @@ func joinLines(body string) string {
 }
 
 func (item listItem) wrap(theme *widget.Theme, body string, width int) []string {
-	if item.speaker == transcript.Claude && item.label == "" && strings.Contains(body, "\n") {
+	if item.speaker == conversation.Claude && item.label == "" && strings.Contains(body, "\n") {
 		return theme.Verbatim(body, width)
 	}
 	body = theme.Inline(body)
@@ -186,23 +184,23 @@ func lineLabel(line, lastLine int) string {
 const speakerWidth = len("program ")
 
 // speakerLabel names a speaker in a column. Only the user is bold, so that they stand out also without colour.
-func speakerLabel(theme *widget.Theme, speaker transcript.Speaker) string {
+func speakerLabel(theme *widget.Theme, speaker conversation.Speaker) string {
 	label := theme.Muted.Render(string(speaker))
 	switch speaker {
-	case transcript.User:
+	case conversation.User:
 		label = theme.User.Render("you")
-	case transcript.Claude:
+	case conversation.Claude:
 		label = theme.Assistant.Render("claude")
-	case transcript.Schedule:
+	case conversation.Schedule:
 		label = theme.Muted.Render("timer")
-	case transcript.Host:
+	case conversation.Host:
 		label = theme.Muted.Render("system")
 	}
 	return widget.Fit(label, speakerWidth)
 }
 
 // lineMark returns the mark that says whether any of some lines is pinned, carried or dropped, or else a space.
-func lineMark(theme *widget.Theme, snap *snapshot.Snapshot, events []transcript.Event) string {
+func lineMark(theme *widget.Theme, snap *snapshot.Snapshot, events conversation.Events) string {
 	var pinned, carried, dropped bool
 	for i := range events {
 		line := events[i].Line

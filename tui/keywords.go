@@ -69,9 +69,11 @@ func (t *keywordsTab) loading() bool { return t.m.jobs.running(hitsJob) }
 func (t *keywordsTab) refresh() {
 	s, keywords := t.m.data.session, slices.Clone(t.m.data.project.Config.Keywords)
 	t.m.jobs.start(hitsJob, func() result {
-		var hits map[string]int
-		if s != nil {
-			hits = s.KeywordHits(keywords)
+		hits := map[string]int{}
+		for _, keyword := range keywords {
+			if s != nil {
+				hits[keyword.Word] = len(s.Conversation.Events.Mentioning(keyword.Word))
+			}
 		}
 		return func() {
 			t.hits = hits

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
@@ -87,13 +87,13 @@ func differences(theme *widget.Theme, before, after snapshot.Snapshot) (items []
 func mentions(theme *widget.Theme, s *session.Session, snap *snapshot.Snapshot, word string) (items []listItem) {
 	const maxMentions = 100
 	literal := text.NewFinder(word)
-	for _, e := range slices.Backward(s.KeywordMessages(word)) {
+	for _, e := range slices.Backward(s.Conversation.Events.Mentioning(word)) {
 		item := fromEvent(e, "Where it was said, newest first", 3)
 		sentences := snapshot.Sentences(e.Text)
 		if i := slices.IndexFunc(sentences, literal.In); i >= 0 {
 			item.text = sentences[i]
 		}
-		item.mark = lineMark(theme, snap, []transcript.Event{*e}) + " "
+		item.mark = lineMark(theme, snap, conversation.Events{e}) + " "
 		items = append(items, item)
 		if len(items) == maxMentions {
 			break

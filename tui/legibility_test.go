@@ -59,11 +59,11 @@ func TestFindMatchesARowsLabel(t *testing.T) {
 	u.find("background result").isOn("background result").find("Bash failed").isOn("make docs")
 }
 
-func TestARefusalNamesItsFileBrieflyAsTheCallDoes(t *testing.T) {
+func TestARefusalNamesItsFileBriefly(t *testing.T) {
 	u := newUser(t, func(s *fake.Session) {
 		s.Reject("Edit", fake.Input{Path: s.Dir + "/db/0007.sql"}, "add a new migration")
 	})
-	u.open(120, 30).finds(u.pane(0), "refusing Edit db/0007.sql")
+	u.open(120, 30).finds(u.pane(0), "refusing Edit 0007.sql")
 }
 
 func TestABranchWithNoRoomLeftGetsALineOfItsOwn(t *testing.T) {

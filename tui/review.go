@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"holdfast/core/conversation/redact"
 	"holdfast/tui/widget"
 )
 
@@ -93,7 +92,7 @@ func (t *reviewTab) refresh() {
 	if t.m.data.session == nil {
 		return
 	}
-	t.sessionTitle = redact.Excerpt(t.m.data.session.Transcript.Title(), 100)
+	t.sessionTitle = t.m.data.session.Conversation.Title.Excerpt(100)
 	t.snapshot.show(t.m)
 	t.transcript.show(t.m)
 	if t.wantedLine > 0 {

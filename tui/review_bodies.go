@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
+	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
@@ -27,7 +28,7 @@ const (
 type bodyKey struct {
 	rowID
 	theme     *widget.Theme
-	offset    int64
+	record    string
 	size      int
 	width     int
 	unfolded  bool
@@ -41,12 +42,12 @@ func (p *transcriptPane) bodyKey(index int) bodyKey {
 		width = p.list.Width - markWidth - barWidth
 	}
 	return bodyKey{
-		rowID: id, theme: p.theme, offset: e.Offset, size: len(e.Text),
+		rowID: id, theme: p.theme, record: e.ID, size: len(e.Text.String()),
 		width: width, unfolded: p.rows[index].unfolded, hasResult: e.Result != nil,
 	}
 }
 
-func isMessage(e *transcript.Event) bool {
+func isMessage(e *conversation.Event) bool {
 	switch e.Kind {
 	case transcript.Prompt, transcript.Reply, transcript.Plan, transcript.Automated:
 		return true
@@ -60,7 +61,7 @@ func (p *transcriptPane) renderBodies() {
 	if p.list.Count == 0 || p.m.jobs.running(renderJob) {
 		return
 	}
-	missing := map[bodyKey]*transcript.Event{}
+	missing := map[bodyKey]*conversation.Event{}
 	nearby := map[bodyKey][]string{}
 	last := min(len(p.rows)-1, p.list.LastVisible()+rowsAhead)
 	for index := max(0, p.list.Top-rowsAhead); index <= last; index++ {
@@ -95,7 +96,7 @@ func (p *transcriptPane) renderBodies() {
 	})
 }
 
-func renderBody(s *session.Session, e *transcript.Event, key bodyKey) []string {
+func renderBody(s *session.Session, e *conversation.Event, key bodyKey) []string {
 	theme := key.theme
 	if e.Kind == transcript.ToolCall {
 		return renderCall(theme, s, e, key.width)
@@ -104,7 +105,7 @@ func renderBody(s *session.Session, e *transcript.Event, key bodyKey) []string {
 	if key.unfolded {
 		limit = unfoldedBytes
 	}
-	message := strings.TrimSpace(redact.Safe(redact.Head(e.Text, limit)))
+	message := strings.TrimSpace(e.Text.Head(limit).String())
 	var lines []string
 	switch e.Kind {
 	case transcript.Prompt: // People do not type Markdown.
@@ -117,24 +118,24 @@ func renderBody(s *session.Session, e *transcript.Event, key bodyKey) []string {
 	switch {
 	case !key.unfolded && len(lines) > foldedLines+2:
 		return append(lines[:foldedLines], theme.Muted.Render(widget.FoldedMark+" enter shows the rest"))
-	case key.unfolded && len(e.Text) > limit:
+	case key.unfolded && len(e.Text.String()) > limit:
 		return append(lines, cutNotice(theme, s, e, key.width)...)
 	}
 	return lines
 }
 
-func cutNotice(theme *widget.Theme, s *session.Session, e *transcript.Event, width int) []string {
+func cutNotice(theme *widget.Theme, s *session.Session, e *conversation.Event, width int) []string {
 	notice := fmt.Sprintf("This is cut short. To read it all, run: holdfast show %s L%d", session.ShortID(s.ID), e.Line)
 	return widget.Paint(theme.Warn, notice, width)
 }
 
 // renderCall renders a tool call's input or diff, its subagent's conversation, and its output.
-func renderCall(theme *widget.Theme, s *session.Session, e *transcript.Event, width int) (lines []string) {
-	call, err := s.ShowEvent(e)
+func renderCall(theme *widget.Theme, s *session.Session, e *conversation.Event, width int) (lines []string) {
+	call, err := s.Viewer().Event(e)
 	if err != nil {
 		return widget.Paint(theme.Bad, explain(err), width)
 	}
-	for line := range strings.Lines(redact.Head(call.Text, unfoldedBytes)) {
+	for line := range strings.Lines(text.Head(call.Text, unfoldedBytes)) {
 		style := theme.Plain
 		if call.IsDiff && strings.HasPrefix(line, "+") {
 			style = theme.Good
@@ -143,21 +144,21 @@ func renderCall(theme *widget.Theme, s *session.Session, e *transcript.Event, wi
 		}
 		lines = append(lines, widget.Paint(style, strings.TrimSuffix(line, "\n"), width)...)
 	}
-	for _, step := range s.Subagent(e) {
-		if step.From == transcript.Tool {
+	for _, step := range s.Viewer().Subagent(e) {
+		if step.From == conversation.Tool {
 			lines = append(lines, theme.Muted.Render(widget.Fit(foldMark(false)+step.About+"  "+step.Text, width)))
 		} else if step.About == "" {
-			message := redact.Head(step.Text, foldedBytes)
+			message := text.Head(step.Text, foldedBytes)
 			lines = append(lines, widget.Hang(theme.Assistant.Render("subagent "), message, width)...)
 		}
 	}
-	if output := strings.TrimSpace(call.Output); output != "" {
+	if output := strings.TrimSpace(call.Output.String()); output != "" {
 		if lines != nil {
 			lines = append(lines, "")
 		}
-		lines = append(lines, widget.Paint(theme.Muted, redact.Head(output, unfoldedBytes), width)...)
+		lines = append(lines, widget.Paint(theme.Muted, text.Head(output, unfoldedBytes), width)...)
 	}
-	if max(len(call.Text), len(call.Output)) > unfoldedBytes {
+	if max(len(call.Text), len(call.Output.String())) > unfoldedBytes {
 		lines = append(lines, cutNotice(theme, s, e, width)...)
 	}
 	return lines

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -38,22 +38,22 @@ func (t *reviewTab) copyRows() {
 }
 
 // eventsAsText returns a message's text, or each tool call's input or diff followed by its output.
-func eventsAsText(s *session.Session, events []transcript.Event) (string, error) {
+func eventsAsText(s *session.Session, events conversation.Events) (string, error) {
 	if events[0].Kind != transcript.ToolCall {
-		return events[0].Text, nil
+		return events[0].Text.String(), nil
 	}
 	var parts []string
 	size := 0
 	for i := 0; i < len(events) && size <= maxClipboardBytes; i++ {
-		call, err := s.ShowEvent(&events[i])
+		call, err := s.Viewer().Event(events[i])
 		if err != nil {
 			return "", err
 		}
 		part := strings.TrimRight(call.Text, "\n")
 		if call.IsDiff {
-			part = events[i].Call.Target + "\n" + part
+			part = events[i].Call.Target.String() + "\n" + part
 		}
-		if output := strings.TrimSpace(call.Output); output != "" {
+		if output := strings.TrimSpace(call.Output.String()); output != "" {
 			part += "\n\n" + output
 		}
 		parts = append(parts, part)
@@ -79,23 +79,23 @@ func rowsAsMarkdown(s *session.Session, rows []row) (string, error) {
 		case e.Kind == transcript.ToolCall:
 			out.WriteString(callsAsMarkdown(r.events) + "\n")
 		case isMessage(e) || e.Kind == transcript.Aside || r.unfolded:
-			about := widget.Dotted(fmt.Sprint("L", e.Line), session.Describe(e).About)
-			fmt.Fprintf(&out, "**%s** (%s)\n\n%s\n\n", e.Speaker(), about, strings.TrimSpace(e.Text))
+			about := widget.Dotted(fmt.Sprint("L", e.Line), e.Occasion())
+			fmt.Fprintf(&out, "**%s** (%s)\n\n%s\n\n", e.Speaker, about, strings.TrimSpace(e.Text.String()))
 		default:
-			fmt.Fprintf(&out, "*L%d: %s*\n\n", e.Line, session.Describe(e).About)
+			fmt.Fprintf(&out, "*L%d: %s*\n\n", e.Line, e.Occasion())
 		}
 	}
 	return strings.TrimSpace(out.String()), nil
 }
 
-func callsAsMarkdown(calls []transcript.Event) string {
+func callsAsMarkdown(calls conversation.Events) string {
 	var out strings.Builder
 	for i := range calls {
-		target := redact.Excerpt(calls[i].Call.Target, 250)
+		target := calls[i].Call.Target.Excerpt(250)
 		if strings.Contains(target, "`") {
 			target = "` " + target + " `"
 		}
-		fmt.Fprintf(&out, "- L%d %s: `%s`\n", calls[i].Line, session.Describe(&calls[i]).About, target)
+		fmt.Fprintf(&out, "- L%d %s: `%s`\n", calls[i].Line, calls[i].Occasion(), target)
 	}
 	return out.String()
 }

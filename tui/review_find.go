@@ -4,9 +4,10 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/snapshot/work"
+	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
@@ -20,24 +21,24 @@ func rowText(s *session.Session, r row) string {
 	}
 	var texts []string
 	for i := range r.events {
-		texts = append(texts, eventText(s, &r.events[i]))
+		texts = append(texts, eventText(s, r.events[i]))
 	}
 	if r.unfolded && r.event().Kind == transcript.ToolCall {
 		details, _ := eventsAsText(s, r.events) // The row shows any error.
-		texts = append(texts, redact.Head(details, unfoldedBytes))
-		for _, step := range s.Subagent(r.event()) {
+		texts = append(texts, text.Head(details, unfoldedBytes))
+		for _, step := range s.Viewer().Subagent(r.event()) {
 			texts = append(texts, step.Text)
 		}
 	}
 	return strings.Join(texts, "\n")
 }
 
-func eventText(s *session.Session, e *transcript.Event) string {
+func eventText(s *session.Session, e *conversation.Event) string {
 	if e.Kind == transcript.ToolCall {
-		target := work.Relative(e.Call.Target, s.Transcript.LaunchDir)
-		return e.Call.ShortName() + " " + rowLabel(e) + " " + redact.Head(target, unfoldedBytes)
+		target := work.Relative(e.Call.Target.String(), s.Conversation.LaunchDir)
+		return e.Call.Tool + " " + rowLabel(e) + " " + text.Head(target, unfoldedBytes)
 	}
-	return occasionOf(s, e) + "\n" + rowLabel(e) + "\n" + redact.Head(e.Text, unfoldedBytes)
+	return e.Occasion() + "\n" + rowLabel(e) + "\n" + e.Text.Head(unfoldedBytes).String()
 }
 
 // seekMatch takes one step towards the match in the selected row: it scrolls to the match, or unfolds what hides
@@ -59,7 +60,7 @@ func (p *transcriptPane) seekMatch(matcher *widget.Matcher, query string) bool {
 	if r.isGroup() { // The last call that matches is taken, because find goes up from there.
 		matches := textMatcher(query)
 		for i := range r.events {
-			if matches(eventText(p.session, &r.events[i])) {
+			if matches(eventText(p.session, r.events[i])) {
 				target = cursor + 1 + i
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot"
 	"holdfast/tui/widget"
 )
@@ -65,7 +66,7 @@ func (s *sessionMap) update(m *Model) {
 		return
 	}
 	s.requested = key
-	events := m.data.session.Transcript.Events
+	events := m.data.session.Conversation.Everything
 	width := max(1, m.width-2-ansi.StringWidth(mapLegend(m.theme, m.width)))
 	m.jobs.start(mapJob, func() result {
 		cells := countCells(events, key.snapshot, width)
@@ -77,10 +78,10 @@ func (s *sessionMap) update(m *Model) {
 	})
 }
 
-func countCells(events []transcript.Event, snap *snapshot.Snapshot, width int) []mapCell {
-	var points []*transcript.Event
-	for i := range events {
-		if e := &events[i]; e.Speech() || e.Kind == transcript.Compaction && !e.Sidechain {
+func countCells(events conversation.Events, snap *snapshot.Snapshot, width int) []mapCell {
+	var points conversation.Events
+	for _, e := range events {
+		if e.IsMessage() && e.IsLive() || e.Kind == transcript.Compaction && !e.InSubagent {
 			points = append(points, e)
 		}
 	}
@@ -109,7 +110,7 @@ func countCells(events []transcript.Event, snap *snapshot.Snapshot, width int) [
 	return cells
 }
 
-func (c *mapCell) add(e *transcript.Event, snap *snapshot.Snapshot) {
+func (c *mapCell) add(e *conversation.Event, snap *snapshot.Snapshot) {
 	if e.Kind == transcript.Compaction {
 		c.compaction = e.Line
 		return

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
@@ -18,7 +18,7 @@ import (
 
 // selectedEvent returns the event under the cursor, or the one that the selected item quotes.
 // If there is none, it tells the user why and returns nil.
-func (t *reviewTab) selectedEvent() *transcript.Event {
+func (t *reviewTab) selectedEvent() *conversation.Event {
 	flash := &t.m.flash
 	if r, ok := t.transcript.selected(); ok && t.focus == 0 {
 		if r.isGroup() {
@@ -55,11 +55,11 @@ func (t *reviewTab) takeLines() (first, last int) {
 // allMarked reports whether every message on some lines has a mark. If they hold no message, it tests the first line.
 func allMarked(s *session.Session, first, last int, marked func(line int) bool) bool {
 	hasMessage := false
-	for _, e := range s.Transcript.Range(first, last) {
-		if e.Speech() && !marked(e.Line) {
+	for _, e := range s.Conversation.Everything.Range(first, last) {
+		if e.IsMessage() && e.IsLive() && !marked(e.Line) {
 			return false
 		}
-		hasMessage = hasMessage || e.Speech()
+		hasMessage = hasMessage || e.IsMessage() && e.IsLive()
 	}
 	return hasMessage || marked(first)
 }
@@ -71,7 +71,7 @@ func (t *reviewTab) removeSelectedMark() bool {
 		return false
 	}
 	s := t.m.data.session
-	t.m.edits.save("Removed from Pinned", func() ([]safefile.Change, error) { return s.Forget(*item.Mark) })
+	t.m.edits.save("Removed from Pinned", func() ([]safefile.Change, error) { return s.Marker().Forget(*item.Mark) })
 	return true
 }
 
@@ -94,10 +94,10 @@ func (t *reviewTab) togglePinOf(first, last int) {
 	s := t.m.data.session
 	switch {
 	case first == 0:
-	case allMarked(s, first, last, s.Pinned):
-		t.saveMarks("Unpinned", first, last, s.ResetRange)
+	case allMarked(s, first, last, s.Marks.Pinned):
+		t.saveMarks("Unpinned", first, last, s.Marker().Reset)
 	default:
-		t.savePin("Pinned", first, last, s.PinRange)
+		t.savePin("Pinned", first, last, s.Marker().Pin)
 	}
 }
 
@@ -109,10 +109,10 @@ func (t *reviewTab) toggleDrop() {
 	first, last := t.takeLines()
 	switch {
 	case first == 0:
-	case allMarked(s, first, last, s.Dropped):
-		t.saveMarks("Restored", first, last, s.ResetRange)
+	case allMarked(s, first, last, s.Marks.Dropped):
+		t.saveMarks("Restored", first, last, s.Marker().Reset)
 	default:
-		t.saveMarks("Dropped", first, last, s.DropRange)
+		t.saveMarks("Dropped", first, last, s.Marker().Drop)
 	}
 }
 
@@ -131,13 +131,13 @@ func (t *reviewTab) pinSentence() {
 }
 
 // pinPart pins one sentence of a message, or all of it if the sentence is empty.
-func (t *reviewTab) pinPart(e *transcript.Event, sentence string) {
+func (t *reviewTab) pinPart(e *conversation.Event, sentence string) {
 	s := t.m.data.session
 	if sentence == "" {
-		t.savePin("Pinned", e.Line, e.Line, s.PinRange)
+		t.savePin("Pinned", e.Line, e.Line, s.Marker().Pin)
 		return
 	}
-	pin := func(int, int) (session.Receipt, error) { return s.PinSentence(e, sentence) }
+	pin := func(int, int) (session.Receipt, error) { return s.Marker().PinSentence(e, sentence) }
 	t.savePin("Pinned a sentence of", e.Line, e.Line, pin)
 }
 
@@ -197,7 +197,7 @@ func (t *reviewTab) addNote() {
 	}
 	save := func(note string) {
 		s, before := m.data.session, m.data.snapshot
-		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Note(note) }, func() {
+		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Marker().Note(note) }, func() {
 			m.edits.onShown = []func(){t.snapshot.showPins, func() { t.reportPushedOut(before, 0, 0) }}
 		})
 	}
@@ -213,7 +213,7 @@ func (t *reviewTab) draftLesson() {
 		if e == nil {
 			return
 		}
-		draft = session.QuoteOf(e)
+		draft = e.Subject().Excerpt(maxDraftLength)
 	}
 	draft = redact.Shared(draft) // The lessons file is committed, so unnamed keys are removed too.
 	t.m.lessons.askNewLesson("", true, text.Clip(text.OneLine(draft), maxDraftLength))

@@ -86,10 +86,10 @@ func (t *reviewTab) askLine() {
 		m.flash.warn(m.data.whyNoSession())
 		return
 	}
-	last := m.data.session.Transcript.Lines
+	last := m.data.session.Conversation.Lines
 	goTo := func(typed string) {
 		line, err := strconv.Atoi(strings.TrimLeft(width.Fold.String(typed), "Ll"))
-		if err != nil || line < 1 || line > m.data.session.Transcript.Lines {
+		if err != nil || line < 1 || line > m.data.session.Conversation.Lines {
 			m.dialog.prompt.input.Error = fmt.Sprintf("type a number from 1 to %d", last)
 			return
 		}

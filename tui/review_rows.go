@@ -10,10 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/lessons/remind"
-	"holdfast/core/session"
-	"holdfast/core/snapshot/audit"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -51,7 +49,7 @@ func (p *transcriptPane) drawRow(index, width int) []string {
 		return append(lines, p.drawMessage(index, width, lines == nil)...)
 	}
 	if r.event().Kind == transcript.Compaction {
-		label := " " + audit.Heading(*r.event().Boundary) + " "
+		label := " " + conversation.DescribeCompaction(*r.event().Boundary) + " "
 		rule := p.theme.Warn.Render(strings.Repeat("━", max(0, (width-ansi.StringWidth(label)-1)/2)))
 		lines = append(lines, widget.Outside, " "+rule+p.theme.Warn.Render(label)+rule)
 	} else {
@@ -76,7 +74,7 @@ func (p *transcriptPane) timeLine(index, width int) []string {
 	previous := p.timeBefore(index)
 	if !previous.IsZero() && e.Time.Sub(previous) >= longPause {
 		label = widget.Dotted(p.theme.Warn.Render(humanize.RelTime(previous, e.Time, "later", "")), label)
-	} else if e.Speaker() != transcript.User {
+	} else if e.Speaker != conversation.User {
 		return nil
 	}
 	return []string{widget.Outside + " " + p.theme.Rule(width-ansi.StringWidth(label)-2) + " " + label}
@@ -103,11 +101,11 @@ func clockTime(at time.Time) string {
 func (p *transcriptPane) summaryLine(r row, width int) string {
 	theme, e := p.theme, r.event()
 	fold := theme.Muted.Render(foldMark(r.unfolded))
-	content := e.Text
+	content := e.Text.String()
 	if e.Kind == transcript.HookOutput {
-		content = widget.Unmark(strings.TrimLeft(remind.Lessons(e.Text), "#- "))
+		content = widget.Unmark(strings.TrimLeft(remind.Lessons(e.Text.String()), "#- "))
 	}
-	excerpt := " " + theme.Muted.Render(redact.Excerpt(content, width))
+	excerpt := " " + theme.Muted.Render(text.Excerpt(content, width))
 	if r.unfolded && e.Kind != transcript.Aside {
 		excerpt = ""
 	}
@@ -115,7 +113,7 @@ func (p *transcriptPane) summaryLine(r row, width int) string {
 	case e.Kind == transcript.ToolCall:
 		return p.callLine(r)
 	case e.Kind == transcript.HookOutput && e.Cut:
-		return fold + theme.Warn.Render("Claude Code cut the output of "+redact.Excerpt(e.About, 60))
+		return fold + theme.Warn.Render("Claude Code cut the output of "+e.About.Excerpt(60))
 	case e.Kind == transcript.HookOutput || e.Kind == transcript.JobEnd:
 		return fold + styledLabel(theme, e) + excerpt
 	}
@@ -123,7 +121,7 @@ func (p *transcriptPane) summaryLine(r row, width int) string {
 }
 
 // rowLabel says what a row holds, or how a tool call went wrong. It is empty for most events.
-func rowLabel(e *transcript.Event) string {
+func rowLabel(e *conversation.Event) string {
 	switch {
 	case e.Kind == transcript.HookOutput:
 		return "reminder"
@@ -139,7 +137,7 @@ func rowLabel(e *transcript.Event) string {
 	return ""
 }
 
-func styledLabel(theme *widget.Theme, e *transcript.Event) string {
+func styledLabel(theme *widget.Theme, e *conversation.Event) string {
 	style := theme.Accent
 	if hasStatus(e, transcript.Failed) {
 		style = theme.Bad
@@ -149,7 +147,7 @@ func styledLabel(theme *widget.Theme, e *transcript.Event) string {
 	return style.Render(rowLabel(e))
 }
 
-func hasStatus(e *transcript.Event, status transcript.Status) bool {
+func hasStatus(e *conversation.Event, status transcript.Status) bool {
 	return e.Result != nil && e.Result.Status == status
 }
 
@@ -159,36 +157,27 @@ func (p *transcriptPane) drawMessage(index, width int, needsGap bool) []string {
 	key := p.bodyKey(index)
 	body, rendered := p.bodies[key]
 	if !rendered {
-		body = widget.Wrap(redact.Safe(redact.Head(e.Text, draftBytes)), key.width)
+		body = widget.Wrap(e.Text.Head(draftBytes).String(), key.width)
 		body = body[:min(len(body), foldedLines)]
 	}
-	if p.snapshot.Dropped[e.Line] || e.Abandoned {
+	if p.snapshot.Dropped[e.Line] || e.Rewound {
 		body = widget.Paint(theme.Muted, ansi.Strip(strings.Join(body, "\n")), key.width)
 	}
-	if about := occasionOf(p.session, e); about != "" {
+	if about := e.Occasion(); about != "" {
 		body = append(widget.Paint(theme.Muted.Italic(true), about, key.width), body...)
 	}
-	isUser := e.Speaker() == transcript.User
+	isUser := e.Speaker == conversation.User
 	var lines []string
 	if needsGap && index > 0 && (isUser || p.rows[index-1].event().Kind != transcript.ToolCall) {
 		lines = []string{widget.Outside}
 	}
 	label := theme.Muted.Render(p.lineLabel(e.Line))
-	speaker := speakerLabel(theme, e.Speaker())
+	speaker := speakerLabel(theme, e.Speaker)
 	if width >= minColumnsWidth {
 		return append(lines, widget.Prefix(p.mark(r)+label+speaker, body)...)
 	}
 	lines = append(lines, p.mark(r)+speaker+label)
 	return append(lines, widget.Indent(strings.Repeat(" ", markWidth), body)...)
-}
-
-// occasionOf says on what occasion a message came. The file of a refused call is named as in the call's own row.
-func occasionOf(s *session.Session, e *transcript.Event) string {
-	shown := *e
-	if tool, target, found := strings.Cut(e.About, " "); found && e.Via == transcript.Rejection {
-		shown.About = tool + " " + work.Relative(target, s.Transcript.LaunchDir)
-	}
-	return session.Describe(&shown).About
 }
 
 func foldMark(unfolded bool) string {
@@ -205,15 +194,15 @@ func (p *transcriptPane) callLine(r row) string {
 	var tools []string
 	failed := 0
 	for _, e := range r.events {
-		name := e.Call.ShortName()
+		name := e.Call.Tool
 		if len(tools) < maxToolNames && !slices.Contains(tools, name) {
 			tools = append(tools, name)
 		}
-		if hasStatus(&e, transcript.Failed) {
+		if hasStatus(e, transcript.Failed) {
 			failed++
 		}
 	}
-	names := redact.Excerpt(strings.Join(tools, ", "), 100)
+	names := text.Excerpt(strings.Join(tools, ", "), 100)
 	if r.isGroup() {
 		line := theme.Muted.Render(foldMark(r.unfolded) + text.Count(len(r.events), "tool call"))
 		if failed > 0 {
@@ -228,6 +217,6 @@ func (p *transcriptPane) callLine(r row) string {
 	if rowLabel(r.event()) != "" {
 		line += " " + styledLabel(theme, r.event())
 	}
-	target := work.Relative(r.event().Call.Target, p.session.Transcript.LaunchDir)
-	return line + " " + theme.Muted.Render(redact.Excerpt(target, 250))
+	target := work.Relative(r.event().Call.Target.String(), p.session.Conversation.LaunchDir)
+	return line + " " + theme.Muted.Render(text.Excerpt(target, 250))
 }

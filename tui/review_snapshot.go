@@ -115,7 +115,7 @@ func (p *snapshotPane) showLeftOut(m *Model) {
 		return shown
 	}
 	p.leftOut.list.Empty = "Nothing is left out."
-	p.leftOut.set(items, lazyItemRows(theme, len(items), m.data.session.Transcript.Lines, itemAt))
+	p.leftOut.set(items, lazyItemRows(theme, len(items), m.data.session.Conversation.Lines, itemAt))
 }
 
 // leftOutItem shows an item with its reason.

@@ -44,7 +44,7 @@ func (t *reviewTab) reason() string {
 		return ""
 	}
 	for i := range r.events {
-		if isCarried, why := data.snapshot.Why(&r.events[i]); isCarried {
+		if isCarried, why := data.snapshot.Why(r.events[i]); isCarried {
 			return carried + why
 		}
 	}

@@ -99,7 +99,7 @@ func TestPromptsShowTheirTimeAndLongPauses(t *testing.T) {
 		s.Clock = s.Clock.Add(3 * time.Hour)
 		s.User("after lunch")
 	}).open(120, 30)
-	events := u.stored().Transcript.Events
+	events := u.stored().Conversation.Everything
 	u.sees(clockTime(events[0].Time), "3 hours later · "+clockTime(events[2].Time))
 }
 

@@ -56,7 +56,7 @@ func TestDropAndTakeItBack(t *testing.T) {
 func TestPinOneSentence(t *testing.T) {
 	u := atCheckout(t).find("walnut").press("P").sees("Pin one sentence of L3").press("j", "enter")
 	pins := u.stored().Marks.Pins
-	u.expect(len(pins) == 1 && pins[0].Text == "Then I'll open the basket.", "pinned %v", pins)
+	u.expect(len(pins) == 1 && pins[0].Text.String() == "Then I'll open the basket.", "pinned %v", pins)
 }
 
 func TestAddAndRemoveANote(t *testing.T) {

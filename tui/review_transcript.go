@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/lessons/remind"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
@@ -29,7 +30,7 @@ type transcriptPane struct {
 
 // A row is one event, or a group of tool calls under one fold.
 type row struct {
-	events   []transcript.Event
+	events   conversation.Events
 	unfolded bool
 	inGroup  bool // The row is a call that is shown below its unfolded group.
 }
@@ -41,12 +42,12 @@ type rowID struct {
 	isGroup bool
 }
 
-func (r row) event() *transcript.Event { return &r.events[0] }
+func (r row) event() *conversation.Event { return r.events[0] }
 
 func (r row) isGroup() bool { return len(r.events) > 1 }
 
 // lastLineOf returns the line on which an event ends: for a tool call, that of its result.
-func lastLineOf(e *transcript.Event) int {
+func lastLineOf(e *conversation.Event) int {
 	if e.Result != nil {
 		return max(e.Line, e.Result.Line)
 	}
@@ -109,8 +110,8 @@ func (p *transcriptPane) arrange() {
 		cursor = p.idOf(p.list.Cursor)
 		top = p.idOf(p.list.Top)
 	}
-	events := p.session.Transcript.Events
-	isSubagentFile := len(events) > 0 && events[0].Sidechain
+	events := p.session.Conversation.Everything
+	isSubagentFile := len(events) > 0 && events[0].InSubagent
 	p.rows = make([]row, 0, len(p.rows)+8)
 	for len(events) > 0 {
 		group := row{events: events[:groupSize(events)]}
@@ -141,7 +142,7 @@ func (p *transcriptPane) addRow(r row) bool {
 }
 
 // groupSize returns how many of the first events make one row.
-func groupSize(events []transcript.Event) int {
+func groupSize(events conversation.Events) int {
 	size := 1
 	for events[0].Kind == transcript.ToolCall && size < len(events) && events[size].Kind == transcript.ToolCall {
 		size++
@@ -149,22 +150,22 @@ func groupSize(events []transcript.Event) int {
 	return size
 }
 
-func isHidden(e *transcript.Event, isSubagentFile bool) bool {
+func isHidden(e *conversation.Event, isSubagentFile bool) bool {
 	switch e.Kind {
 	case transcript.ToolCall:
 		return false
 	case transcript.TaskReminder:
 		return true
 	case transcript.HookOutput:
-		if !e.Cut && !remind.IsReminder(e.Text) {
+		if !e.Cut && !remind.IsReminder(e.Text.String()) {
 			return true
 		}
 	case transcript.JobEnd:
-		if e.Text == "" {
+		if e.Text.IsEmpty() {
 			return true
 		}
 	}
-	return e.Sidechain && !isSubagentFile
+	return e.InSubagent && !isSubagentFile
 }
 
 func (p *transcriptPane) setUnfolded(index int, unfolded bool) {
@@ -196,7 +197,7 @@ func (p *transcriptPane) jumpToLine(line int) {
 // jumpToPrompt selects the user's next (1) or previous (-1) prompt, and reports whether there is one.
 func (p *transcriptPane) jumpToPrompt(direction int) bool {
 	for index := p.list.Cursor + direction; index >= 0 && index < len(p.rows); index += direction {
-		if p.rows[index].event().Speaker() == transcript.User {
+		if p.rows[index].event().Speaker == conversation.User {
 			p.list.Jump(index)
 			return true
 		}

@@ -62,7 +62,7 @@ func TestTheRealProgramFollowsFilesAndHonoursNoColor(t *testing.T) {
 			_, err := io.Copy(io.Discard, output)
 			u.must(err)
 
-			if !u.stored().Pinned(2) {
+			if !u.stored().Marks.Pinned(2) {
 				t.Error("the pin was lost on quitting")
 			}
 			if coloured := bytes.Contains(term.written, []byte("38;5;")); coloured != (noColor == "") {

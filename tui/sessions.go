@@ -10,7 +10,6 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -179,7 +178,7 @@ func drawFacts(theme *widget.Theme, facts []string, branch string, width int) []
 	if branch == "" {
 		return lines
 	}
-	branch = theme.Muted.Render(redact.Excerpt(branch, 60))
+	branch = theme.Muted.Render(text.Excerpt(branch, 60))
 	last := len(lines) - 1
 	if lipgloss.Width(lines[last]+dot)+min(minBranchWidth, lipgloss.Width(branch)) > width {
 		return append(lines, branch)

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
 	"holdfast/core/snapshot/work"
+	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
@@ -72,13 +72,13 @@ func (t *sessionsTab) loadPreview() {
 // view in a pane of the given height. The rest of the snapshot follows them.
 func whereItStopped(s *session.Session, height int) []listItem {
 	const minHeightForHeadings = 16
-	events := s.Transcript.Events
+	events := s.Conversation.Events
 	var items, open, done, rest []listItem
-	request := lastMessage(events, transcript.User)
+	request := lastMessage(events, conversation.User)
 	if request != nil {
 		items = append(items, fromEvent(request, "Last request", max(1, height/5)))
 	}
-	if reply := lastMessage(events, transcript.Claude); reply != nil {
+	if reply := lastMessage(events, conversation.Claude); reply != nil {
 		heading := "Last reply"
 		if request != nil && reply.Line < request.Line {
 			heading = "Last reply, from before that request"
@@ -107,9 +107,9 @@ func whereItStopped(s *session.Session, height int) []listItem {
 }
 
 // lastMessage returns the last thing that a speaker said, or nil.
-func lastMessage(events []transcript.Event, speaker transcript.Speaker) *transcript.Event {
+func lastMessage(events conversation.Events, speaker conversation.Speaker) *conversation.Event {
 	for i := len(events) - 1; i >= 0; i-- {
-		if e := &events[i]; e.Speech() && e.Speaker() == speaker {
+		if e := events[i]; e.IsMessage() && e.Speaker == speaker {
 			return e
 		}
 	}
@@ -121,22 +121,22 @@ func aroundMatch(theme *widget.Theme, s *session.Session, match session.Match, q
 	const leadBytes, neighbourLines = 160, 2
 	found := listItem{line: match.Line, speaker: match.From, label: match.About}
 	found.text = highlightSpans(theme, match.Excerpt, match.Highlights, leadBytes)
-	shown, _ := s.Show(match.Line, match.Line, true, false) // The excerpt stands in for a line that cannot be read.
+	shown, _ := s.Viewer().Range(match.Line, match.Line, true) // The excerpt stands in for a line that cannot be read.
 	for _, line := range shown {
-		body := strings.TrimSpace(redact.Head(line.Text+"\n"+line.Output, unfoldedBytes))
+		body := strings.TrimSpace(text.Head(line.Text+"\n"+line.Output.String(), unfoldedBytes))
 		if spans := search.Highlights(query, body); len(spans) > 0 {
-			body = redact.Head(body, spans[0].Start+foldedBytes)
+			body = text.Head(body, spans[0].Start+foldedBytes)
 			found.text = highlightSpans(theme, body, search.Highlights(query, body), leadBytes)
 			break
 		}
 	}
-	if request := lastMessage(s.Transcript.Range(0, match.Line-1), transcript.User); request != nil {
+	if request := lastMessage(s.Conversation.Events.Range(0, match.Line-1), conversation.User); request != nil {
 		items = append(items, fromEvent(request, "", neighbourLines))
 	}
 	items = append(items, found)
-	later := s.Transcript.Range(match.Line+1, s.Transcript.Lines)
-	if next := slices.IndexFunc(later, func(e transcript.Event) bool { return e.Speech() }); next >= 0 {
-		items = append(items, fromEvent(&later[next], "", neighbourLines))
+	later := s.Conversation.Events.Range(match.Line+1, s.Conversation.Lines)
+	if next := slices.IndexFunc(later, (*conversation.Event).IsMessage); next >= 0 {
+		items = append(items, fromEvent(later[next], "", neighbourLines))
 	}
 	return items
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -158,7 +157,7 @@ func (t *sessionsTab) noMatchAdvice() string {
 
 func (t *sessionsTab) searchStatus() string {
 	s := t.search
-	scope := "“" + redact.Excerpt(s.query, 40) + "” in messages"
+	scope := "“" + text.Excerpt(s.query, 40) + "” in messages"
 	if s.tools {
 		scope += " and tool calls"
 	}

@@ -56,7 +56,7 @@ func atCheckout(t testing.TB) *user {
 
 // pinned pins some lines before the UI opens, so that a story does not depend on the ranking.
 func (u *user) pinned(first, last int) *user {
-	_, err := u.stored().PinRange(first, last)
+	_, err := u.stored().Marker().Pin(first, last)
 	u.must(err)
 	return u
 }

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"holdfast/core/claude/decode"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/rank"
 	"holdfast/core/snapshot/work"
 )
@@ -27,7 +27,7 @@ type session struct {
 	name       string
 	repository string
 	labels     labels
-	transcript *transcript.Transcript
+	transcript *conversation.Conversation
 	work       work.State
 	examples   [rank.ModelCount][]example
 }
@@ -128,11 +128,11 @@ func (s *session) read(path string) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	reader := decode.Reader{Path: file.Name()}
-	if _, err := reader.Update(); err != nil {
+	var reader load.Reader
+	if _, err := reader.Update(file.Name()); err != nil {
 		return err
 	}
-	s.transcript = reader.At(s.labels.Lines)
+	s.transcript = reader.Until(s.labels.Lines, nil)
 	s.work = work.Of(s.transcript, work.Options{})
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot/rank"
 )
 
@@ -88,8 +88,8 @@ func (s *session) need(f fact, wording []phrase, m *rank.Message) float64 {
 		if len(other) != 1 {
 			return false
 		}
-		events := s.transcript.Range(other[0].line, other[0].line)
-		return len(events) > 0 && events[0].Speaker() == transcript.User
+		events := s.transcript.Events.Range(other[0].line, other[0].line)
+		return len(events) > 0 && events[0].Speaker == conversation.User
 	})
 	if saidByUser && !m.IsRequest() {
 		return need / 2

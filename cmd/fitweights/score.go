@@ -40,13 +40,13 @@ func (t *score) add(s *session, weights rank.Weights, budget int) {
 	defaults, _ := config.Load("", "")
 	keywords, _ := config.InForce(defaults.Keywords)
 	snap := snapshot.Build(snapshot.Input{
-		Session:    s.name,
-		Transcript: s.transcript,
-		Work:       func() work.State { return s.work },
-		Keywords:   keywords,
-		Weights:    weights,
-		Budget:     budget,
-		PartSizes:  brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(brief.Lessons{}),
+		Session:      s.name,
+		Conversation: s.transcript,
+		Work:         func() work.State { return s.work },
+		Keywords:     keywords,
+		Weights:      weights,
+		Budget:       budget,
+		PartSizes:    brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(brief.Lessons{}),
 	})
 	t.sessions++
 	t.units += snap.Units

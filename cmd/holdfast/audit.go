@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/snapshot/audit"
 	"holdfast/core/sys/parallel"
@@ -34,7 +35,7 @@ func (a app) audit() *cobra.Command {
 		ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.read(cmd, first(args))
-			if err == nil && len(args) == 0 && len(audit.Compactions(s.Transcript)) == 0 {
+			if err == nil && len(args) == 0 && len(s.Conversation.Compactions()) == 0 {
 				if path := session.LastCompacted(s.Project); path != "" {
 					s, err = a.load(path)
 				}
@@ -55,9 +56,9 @@ func (a app) audit() *cobra.Command {
 }
 
 func auditOf(s *session.Session, last int) (auditOutput, error) {
-	compactions := audit.Compactions(s.Transcript)
+	compactions := s.Conversation.Compactions()
 	slices.Reverse(compactions)
-	out := auditOutput{Session: s.ID, Cut: audit.CutOutputs(s.Transcript), Caveat: audit.Caveat}
+	out := auditOutput{Session: s.ID, Cut: audit.CutOutputs(s.Conversation), Caveat: audit.Caveat}
 	if last > 0 {
 		out.Earlier = max(0, len(compactions)-last)
 	}
@@ -88,7 +89,7 @@ func (o auditOutput) markdown(withSummaries bool) string {
 
 func printReport(out *strings.Builder, r audit.Report, withSummary bool) {
 	boundary := transcript.Boundary{Trigger: r.Trigger, TokensBefore: r.TokensBefore, TokensAfter: r.TokensAfter}
-	fmt.Fprintf(out, "\n## L%d %s\n%s\n", r.Line, audit.Heading(boundary), r.Verdict())
+	fmt.Fprintf(out, "\n## L%d %s\n%s\n", r.Line, conversation.DescribeCompaction(boundary), r.Verdict())
 	var rescued, lost []audit.Item
 	for _, item := range r.Lost() {
 		if item.Delivered {

@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
 	"holdfast/core/session"
@@ -92,15 +93,18 @@ func (a app) readHandoff(cmd *cobra.Command, name string) (*project.Project, pro
 		return nil, project.Summary{}, err
 	}
 	id := a.env.SessionID
-	if name != "" {
+	var secrets *conversation.Secrets
+	if name != "" || id != "" {
 		s, err := a.edit(name)
-		if err != nil {
+		if err != nil && name != "" {
 			return nil, project.Summary{}, err
 		}
-		id = s.ID
+		if s != nil {
+			id, secrets = s.ID, s.Conversation.Secrets
+		}
 	}
 	typed, err := readStdin(cmd)
-	return p, p.TypedSummary(session.ShortID(id), typed, time.Now()), err
+	return p, p.TypedSummary(session.ShortID(id), secrets.Mask(typed).String(), time.Now()), err
 }
 
 func (a app) planHandoff(cmd *cobra.Command, p *project.Project, summary project.Summary) error {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/conversation/redact"
 	"holdfast/core/session"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
@@ -48,7 +47,7 @@ func (a app) pin() *cobra.Command {
 			if words != "" {
 				return pinSentence(s, first, last, words)
 			}
-			receipt, err := s.PinRange(first, last)
+			receipt, err := s.Marker().Pin(first, last)
 			return describeMarks(receipt, "pinned"), err
 		})
 	cmd.Flags().StringVar(&words, "sentence", "", "pin only the sentence that holds these words")
@@ -67,7 +66,7 @@ func pinSentence(s *session.Session, first, last int, words string) (string, err
 	if err != nil {
 		return "", err
 	}
-	receipt, err := s.PinSentence(e, sentence)
+	receipt, err := s.Marker().PinSentence(e, sentence)
 	return describeMarks(receipt, "pinned"), err
 }
 
@@ -75,7 +74,7 @@ func (a app) drop() *cobra.Command {
 	return a.markCommand("drop", "Keep a line, or a range of lines, out of the snapshot",
 		"Any pins on those lines are removed.",
 		func(s *session.Session, first, last int) (string, error) {
-			receipt, err := s.DropRange(first, last)
+			receipt, err := s.Marker().Drop(first, last)
 			return describeMarks(receipt, "dropped"), err
 		})
 }
@@ -84,7 +83,7 @@ func (a app) reset() *cobra.Command {
 	return a.markCommand("reset", "Remove the pins and drops from a line, or a range of lines",
 		"holdfast then decides again whether those lines go into the snapshot.",
 		func(s *session.Session, first, last int) (string, error) {
-			receipt, err := s.ResetRange(first, last)
+			receipt, err := s.Marker().Reset(first, last)
 			if len(receipt.Changes) == 0 {
 				return receipt.Lines() + " was neither pinned nor dropped", err
 			}
@@ -97,7 +96,7 @@ func describeMarks(r session.Receipt, verb string) string {
 	if r.Count > 1 {
 		message += text.Count(r.Count, "item") + ", starting with "
 	}
-	message += redact.Excerpt(r.Text, 200)
+	message += r.Text.Excerpt(200)
 	if r.TooMany > 0 {
 		message += "\nNot pinned: " + text.Count(r.TooMany, "earlier item") + ". A snapshot cannot hold that much."
 	}
@@ -123,23 +122,23 @@ func (a app) note() *cobra.Command {
 			if remove {
 				return removeNote(cmd, s, words)
 			}
-			if _, err = s.Note(words); err != nil {
+			if _, err = s.Marker().Note(words); err != nil {
 				return err
 			}
-			return say(cmd, "Noted for %s: %s", session.ShortID(s.ID), redact.Excerpt(words, 200))
+			return say(cmd, "Noted for %s: %s", session.ShortID(s.ID), s.Conversation.Secrets.Mask(words).Excerpt(200))
 		},
 	}
-	cmd.Flags().BoolVar(&remove, "remove", false, "remove the note, or the pin from before /clear, that holds TEXT")
+	cmd.Flags().BoolVar(&remove, "remove", false, "remove the note, or the pin that has no line, that holds TEXT")
 	return a.withSessionFlag(cmd, &name)
 }
 
 func removeNote(cmd *cobra.Command, s *session.Session, words string) error {
-	mark, err := s.MarkWith(words)
+	mark, err := session.MarkWith(s.Marks, words)
 	if err != nil {
 		return err
 	}
-	if _, err = s.Forget(mark); err != nil {
+	if _, err = s.Marker().Forget(mark); err != nil {
 		return err
 	}
-	return say(cmd, "Removed from %s: %s", session.ShortID(s.ID), redact.Excerpt(mark.Text, 200))
+	return say(cmd, "Removed from %s: %s", session.ShortID(s.ID), mark.Text.Excerpt(200))
 }

@@ -40,7 +40,7 @@ func (a app) prep() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			bodies, err := s.SavePrep(prep)
+			bodies, err := s.Marker().SavePrep(prep)
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
@@ -55,7 +55,7 @@ func (a app) search() *cobra.Command {
 	flags.StringVar(&since, "since", "", "only messages since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
 	flags.StringVar(&from, "from", "", "only messages from this `SPEAKER`: user or claude")
 	flags.IntVar(&query.Limit, "limit", rankedLimit, "the most matches to print, or 0 for all; 200 with --exact")
-	speakers := []cobra.Completion{string(transcript.User), string(transcript.Claude)}
+	speakers := []cobra.Completion{string(conversation.User), string(conversation.Claude)}
 	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(speakers, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
@@ -94,7 +94,7 @@ func noMatch(query session.Search) string {
 	if query.From != "" {
 		advice = append(advice, "without --from, any speaker matches")
 	}
-	if !query.Tools && query.From != transcript.User {
+	if !query.Tools && query.From != conversation.User {
 		advice = append(advice, "--tools also looks in tool calls")
 	}
 	if !query.All {
@@ -128,9 +128,9 @@ func parseSince(arg string, now time.Time) (time.Time, error) {
 	return time.Time{}, hint.Errorf(fix, "--since %q is not a date", arg)
 }
 
-func parseSpeaker(arg string) (transcript.Speaker, error) {
-	speaker := transcript.Speaker(strings.ToLower(arg))
-	if speaker != "" && speaker != transcript.User && speaker != transcript.Claude {
+func parseSpeaker(arg string) (conversation.Speaker, error) {
+	speaker := conversation.Speaker(strings.ToLower(arg))
+	if speaker != "" && speaker != conversation.User && speaker != conversation.Claude {
 		return "", hint.Errorf("write --from user or --from claude", "--from %q is not a speaker", arg)
 	}
 	return speaker, nil

@@ -50,7 +50,7 @@ func (a app) edit(name string) (*session.Session, error) {
 // unless they named a session of another project that still exists.
 func (a app) projectFor(s *session.Session) (*project.Project, error) {
 	here, err := a.project()
-	place := project.PlaceOf(a.env, project.SessionDir(a.env, s.Path, s.Transcript.LaunchDir, s.Transcript.LastDir))
+	place := project.PlaceOf(a.env, project.SessionDir(a.env, s.Path, s.Conversation.LaunchDir, s.Conversation.LastDir))
 	if place.Removed || here.HoldsInAnyWorktree(place) {
 		return here, err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/session"
 	"holdfast/core/text"
 )
@@ -37,11 +37,17 @@ func (a app) show() *cobra.Command {
 			if s == nil { // An error that comes with a session, such as a broken config, does not affect what was said.
 				return err
 			}
-			lines, err := s.Show(from, to, named, raw)
+			viewer := s.Viewer()
+			if raw {
+				if viewer, err = viewer.Unmasked(); err != nil {
+					return err
+				}
+			}
+			lines, err := viewer.Range(from, to, named)
 			if err != nil {
 				return err
 			}
-			if damaged := s.Transcript.Damaged; damaged > 0 {
+			if damaged := s.Conversation.Damaged; damaged > 0 {
 				warn(cmd, s.Path+": "+text.Count(damaged, "line")+" could not be read in full")
 			}
 			return show(cmd, lines, func() string { return markdown(lines, named) })
@@ -54,7 +60,7 @@ func (a app) show() *cobra.Command {
 func markdown(lines []session.Line, details bool) string {
 	var out strings.Builder
 	for i, l := range lines {
-		if l.From == transcript.Tool && !details {
+		if l.From == conversation.Tool && !details {
 			fmt.Fprintf(&out, "- L%d %s: %s\n", l.Line, l.About, l.Text)
 			continue
 		}
@@ -62,11 +68,11 @@ func markdown(lines []session.Line, details bool) string {
 			out.WriteString("\n")
 		}
 		fmt.Fprintf(&out, "## L%d %s\n", l.Line, strings.TrimSuffix(string(l.From)+", "+l.About, ", "))
-		if l.From != transcript.Tool {
+		if l.From != conversation.Tool {
 			out.WriteString(l.Text + "\n")
 			continue
 		}
-		for _, code := range []string{l.Text, l.Output} {
+		for _, code := range []string{l.Text, l.Output.String()} {
 			if code != "" {
 				out.WriteString(text.Fenced(code) + "\n")
 			}

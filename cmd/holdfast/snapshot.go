@@ -53,8 +53,8 @@ func sessionAt(s *session.Session, at string) (*session.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if line > s.Transcript.Lines {
-		return nil, fmt.Errorf("--at is L%d, and the transcript ends at L%d", line, s.Transcript.Lines)
+	if line > s.Conversation.Lines {
+		return nil, fmt.Errorf("--at is L%d, and the transcript ends at L%d", line, s.Conversation.Lines)
 	}
 	return s.At(line), nil
 }

@@ -134,6 +134,14 @@ func (e Env) Transcript(id string) string {
 	return e.bestCopy(copies)
 }
 
+// TranscriptsOf lists the files of those sessions that still have one.
+func (e Env) TranscriptsOf(ids []string) []string {
+	if len(ids) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(e.AllTranscripts(), func(path string) bool { return !slices.Contains(ids, SessionID(path)) })
+}
+
 // TranscriptPath is where Claude Code writes a session that is launched in dir.
 func (e Env) TranscriptPath(dir, id string) string {
 	return e.InConfig("projects", FolderName(dir), id+transcriptExt)

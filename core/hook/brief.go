@@ -8,7 +8,7 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/project"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
@@ -69,7 +69,7 @@ func messages(err error) []string {
 }
 
 // clearCarrier carries the pins and notes of a session that was cleared.
-func clearCarrier(cleared string, marks transcript.Marks) brief.SnapshotFunc {
+func clearCarrier(cleared string, marks conversation.Marks) brief.SnapshotFunc {
 	header := snapshot.Header{
 		Title: "From before /clear",
 		Note: "A record of the past, not a new request. If the user asks about the cleared session, " +

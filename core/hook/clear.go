@@ -1,13 +1,14 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
+	"holdfast/core/conversation"
 	"holdfast/core/project/state"
 	"holdfast/core/session"
 )
@@ -19,16 +20,16 @@ func (h *Hook) afterClear(ctx context.Context) (brief.SnapshotFunc, error) {
 	if h.Env.PID == "" || !found {
 		return nil, h.configErr
 	}
-	marks, own, err := store.Marks(cleared.Session)
-	summary, _ := decode.Peek(cleared.Transcript)
-	if !own && summary.ForkedFrom != "" { // A branch gets its parent's marks when it is first loaded.
+	var marks conversation.Marks
+	var err error
+	if store.MarkedSessions() != nil { // Only the transcript tells what it inherits, and which of its words are secret.
 		s, _ := h.load(ctx, cleared.Session, cleared.Transcript)
-		marks = s.Marks
+		marks, err = s.Marks, s.LoadErr
 	}
 	if kept := session.AcrossClear(cleared.Session, marks); len(kept.Pins)+len(kept.Notes) > 0 {
-		err = store.AdoptMarks(h.payload.SessionID, kept)
+		err = errors.Join(err, store.AdoptMarks(h.payload.SessionID, kept))
 	}
-	return clearCarrier(cleared.Session, marks), errors.Join(h.configErr, err)
+	return clearCarrier(cleared.Session, marks), cmp.Or(err, h.configErr)
 }
 
 func (h *Hook) sessionEnd() {

@@ -32,16 +32,16 @@ func (h *Hook) preCompact(ctx context.Context) string {
 		return ""
 	}
 	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-	s.Saved.Instruction = strings.TrimSpace(redact.Safe(h.payload.Instructions))
+	s.Saved.Instruction = s.Conversation.Secrets.Mask(strings.TrimSpace(h.payload.Instructions))
 	if readErr == nil {
-		s.Saved = state.Saved{Lines: s.Transcript.Lines, Instruction: s.Saved.Instruction}
+		s.Saved = state.Saved{Lines: s.Conversation.Lines, Instruction: s.Saved.Instruction}
 		s.Saved.Items = s.ItemsToSave()
 	}
 	saveErr := h.project.Store().Save(s.ID, func(old *state.Saved) { *old = s.Saved })
 	h.warnings = messages(errors.Join(s.LoadErr, readErr, saveErr))
 
 	steering := strings.TrimSpace(text.Clean(h.project.Config.Instructions))
-	if steering == "" || s.Saved.Instruction != "" {
+	if steering == "" || !s.Saved.Instruction.IsEmpty() {
 		return ""
 	}
 	// The opening words keep a project's text from being read as JSON, which could block the compaction.

@@ -72,7 +72,7 @@ func TestThePreviewIsTheOutput(t *testing.T) {
 	w.Write("app/docs/session/next-session.md", "## 作業サマリー（2020-01-02）\n")
 	w.Write("app/.claude/holdfast.json", `{"typo": 1}`)
 	w.Session("s", w.Dir, rule)
-	w.Changed(w.Load("s").Note("ship on Monday"))
+	w.Changed(w.Load("s").Marker().Note("ship on Monday"))
 	w.Env.PID = "1"
 	w.Hook(1, 1, w.Payload(claude.SessionEnd, "s", `"reason":"clear"`))
 	for _, source := range claude.Sources {
@@ -120,7 +120,7 @@ func TestClearFollowsItsOwnProcess(t *testing.T) {
 	for _, pid := range []string{"1", "2"} {
 		w.Session("old"+pid, w.Dir, "pinned in "+pid, rule)
 		s := w.Load("old" + pid)
-		_, err := s.PinRange(s.Transcript.Events[0].Line, s.Transcript.Events[0].Line)
+		_, err := s.Marker().Pin(s.Conversation.Everything[0].Line, s.Conversation.Everything[0].Line)
 		w.Must(err)
 		w.Env.PID = pid
 		w.Hook(1, 1, w.Payload(claude.SessionEnd, s.ID, `"reason":"clear"`))
@@ -170,9 +170,9 @@ func TestAPayloadWithoutPathsStillFindsItsProject(t *testing.T) {
 
 func TestDamagedFilesCostOnlyThemselves(t *testing.T) {
 	for file, contents := range map[string][]string{
-		"state/marks/s.json":        {"{", `{"version":2}`},
-		"state/snapshots/s.json":    {"{", `{"version":2}`},
-		"state/runs.json":           {"{", `{"version":2}`},
+		"state/marks/s.json":        {"{", `{"version":3}`},
+		"state/snapshots/s.json":    {"{", `{"version":3}`},
+		"state/runs.json":           {"{", `{"version":3}`},
 		"app/.claude/holdfast.json": {"{", strings.Repeat("[", 100_000)},
 	} {
 		for _, content := range contents {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
 	"holdfast/core/project"
 	"holdfast/core/sys/safefile"
 )
@@ -19,7 +18,7 @@ func (h *Hook) openProject() {
 	h.Env.WorkDir = cmp.Or(h.payload.Cwd, h.Env.WorkDir)
 	launchDir := h.Env.ProjectDir
 	if launchDir == "" {
-		summary, _ := decode.Peek(h.payload.Transcript)
+		summary, _ := claude.Peek(h.payload.Transcript)
 		launchDir = cmp.Or(summary.LaunchDir, h.Env.WorkDir)
 	}
 	h.Env.ProjectDir = project.SessionDir(h.Env, h.payload.Transcript, launchDir, h.payload.Cwd)

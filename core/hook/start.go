@@ -54,13 +54,13 @@ func (h *Hook) partWithoutStatus(readCtx context.Context) string {
 // afterCompaction builds the snapshot again, since the transcript was not complete at PreCompact.
 func (h *Hook) afterCompaction(ctx context.Context) (brief.SnapshotFunc, error) {
 	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-	if readErr == nil && s.Transcript.Lines < s.Saved.Lines-1 {
+	if readErr == nil && s.Conversation.Lines < s.Saved.Lines-1 {
 		readErr = errors.New("the transcript has shrunk")
 	}
 	switch {
 	case readErr == nil:
 		return s.SnapshotIn, s.LoadErr
-	case len(s.Saved.Items) > 0 || s.Saved.Snapshot != "":
+	case len(s.Saved.Items) > 0:
 		readErr = fmt.Errorf("the snapshot is the one saved before compacting, since %w", readErr)
 		return s.SavedSnapshotIn, errors.Join(s.LoadErr, readErr)
 	}

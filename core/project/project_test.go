@@ -222,7 +222,7 @@ func TestTextInAnotherEncodingIsNotSaved(t *testing.T) {
 	w := testhome.New(t)
 	w.Session("s", w.Dir, rule)
 	_, keywordErr := w.Project(w.Dir).SwapKeyword(config.Project, "", "caf\xe9")
-	_, noteErr := w.Load("s").Note("caf\xe9")
+	_, noteErr := w.Load("s").Marker().Note("caf\xe9")
 	w.Expect(fmt.Sprint(keywordErr, noteErr), "the keyword is not UTF-8", "the note is not UTF-8")
 }
 

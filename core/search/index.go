@@ -11,7 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/text/terms"
 )
 
@@ -54,7 +54,7 @@ const (
 )
 
 // speakers are those that ranking and filters tell apart. The first stands for all others.
-var speakers = [...]transcript.Speaker{transcript.Host, transcript.User, transcript.Claude, transcript.Tool, Title}
+var speakers = [...]conversation.Speaker{conversation.Host, conversation.User, conversation.Claude, conversation.Tool, Title}
 
 func (e *entry) appendTo(data []byte) []byte {
 	for _, n := range [...]uint64{e.key, uint64(e.time), e.offset} {
@@ -89,7 +89,7 @@ func (e *entry) message(data []byte) Message {
 	from, rest, _ := strings.Cut(string(data), "\n")
 	about, said, _ := strings.Cut(rest, "\n")
 	return Message{
-		Line: int(e.line), From: transcript.Speaker(from), About: about,
+		Line: int(e.line), From: conversation.Speaker(from), About: about,
 		Time: time.Unix(e.time, 0).UTC(), Text: said, Rewound: e.flags&rewound != 0,
 	}
 }
@@ -138,8 +138,8 @@ func (ix *indexer) build(messages []Message, fallback time.Time) index {
 		if m.Rewound {
 			e.flags |= rewound
 		}
-		endsTurn := i+1 == len(messages) || messages[i+1].From == transcript.User
-		if endsTurn && m.From == transcript.Claude && m.About == "" {
+		endsTurn := i+1 == len(messages) || messages[i+1].From == conversation.User
+		if endsTurn && m.From == conversation.Claude && m.About == "" {
 			e.flags |= closing
 		}
 		if m.id == "" && m.Time.IsZero() { // Nothing shows that another message is a copy of this one.

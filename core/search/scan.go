@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // A match is a token of a message that stands for a word of the query.
@@ -72,7 +72,7 @@ func (s *scanner) scan(x index, part int) scan {
 			found.inOrder = len(found.matches) >= len(s.words) && bytes.Contains(tokens, s.sequence)
 			result.candidates = append(result.candidates, found)
 		}
-		if speakers[e.speaker] == transcript.User {
+		if speakers[e.speaker] == conversation.User {
 			request = place
 		}
 	}

@@ -3,7 +3,7 @@ package search
 import (
 	"slices"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/text/terms"
 )
 
@@ -161,7 +161,7 @@ func (s *scorer) score(candidates []candidate) []*candidate {
 			}
 			good = append(good, c)
 		}
-		if speakers[c.speaker] == transcript.User {
+		if speakers[c.speaker] == conversation.User {
 			lastFromUser = c
 		}
 	}
@@ -188,7 +188,7 @@ func (s *scorer) scoreInContext(candidates []candidate, i int) float64 {
 		topicWeight*s.coverage(around(candidates, i, topicReach), titleOf(candidates)) +
 		echoWeight*echo/(2*echoReach)
 	switch {
-	case speakers[c.speaker] == transcript.User, speakers[c.speaker] == Title:
+	case speakers[c.speaker] == conversation.User, speakers[c.speaker] == Title:
 		return score + userBonus
 	case c.flags&closing != 0:
 		return score + closingBonus

@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/sys/parallel"
 )
 
@@ -33,7 +34,7 @@ type Source struct {
 	Size     int64
 	Modified time.Time
 	// Transcript saves reading the file again, if the caller has read it since it took Size and Modified.
-	Transcript *transcript.Transcript
+	Transcript *conversation.Conversation
 }
 
 // Options say what to look for.
@@ -43,8 +44,8 @@ type Options struct {
 	Typing bool // The last word may be unfinished.
 	Tools  bool // Also look in tool calls, their output and subagents' transcripts.
 	Since  time.Time
-	From   transcript.Speaker // It is "" for any speaker.
-	Limit  int                // It is 0 for no limit.
+	From   conversation.Speaker // It is "" for any speaker.
+	Limit  int                  // It is 0 for no limit.
 
 	// Current is the path of a session whose ranked hits come before all others, with a Limit of their own.
 	Current string
@@ -54,15 +55,15 @@ type Options struct {
 
 // A Hit is a message that matches. Its texts are safe to show.
 type Hit struct {
-	Source     int                `json:"-"` // This is the session's place among the sources.
-	Line       int                `json:"line"`
-	From       transcript.Speaker `json:"from"`
-	About      string             `json:"about,omitempty"`
-	Time       time.Time          `json:"time"`
-	Excerpt    string             `json:"excerpt"`
-	Highlights []transcript.Span  `json:"-"` // These bytes of Excerpt matched.
-	Offset     int                `json:"-"` // The passage starts at this byte of the Message's text.
-	Rewound    bool               `json:"-"`
+	Source     int                  `json:"-"` // This is the session's place among the sources.
+	Line       int                  `json:"line"`
+	From       conversation.Speaker `json:"from"`
+	About      string               `json:"about,omitempty"`
+	Time       time.Time            `json:"time"`
+	Excerpt    string               `json:"excerpt"`
+	Highlights []transcript.Span    `json:"-"` // These bytes of Excerpt matched.
+	Offset     int                  `json:"-"` // The passage starts at this byte of the Message's text.
+	Rewound    bool                 `json:"-"`
 
 	// A ranked hit also has these. One that holds the exact phrase comes first whatever its score.
 	Score       float64 `json:"-"`

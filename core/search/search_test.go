@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // A history is a folder of transcripts with a cache.
@@ -232,7 +232,7 @@ func TestFilters(t *testing.T) {
 	s.Say("The ledger balances.")
 	h.save(s, "")
 	for _, exact := range []bool{false, true} {
-		h.expect(Options{Text: "ledger", Exact: exact, From: transcript.User}, "a:1 user")
+		h.expect(Options{Text: "ledger", Exact: exact, From: conversation.User}, "a:1 user")
 		h.expect(Options{Text: "ledger", Exact: exact, Since: s.Clock.Add(-time.Hour)}, "a:2 claude")
 		h.expect(Options{Text: "ledger", Exact: exact, Since: s.Clock.Add(time.Hour)}, "")
 	}
@@ -348,7 +348,7 @@ func TestAnyTextFindsItselfWithValidHighlights(t *testing.T) {
 			return
 		}
 		h.said("a", said)
-		hits := h.hits(Options{Text: said, Typing: rapid.Bool().Draw(t, "typing"), From: transcript.Claude})
+		hits := h.hits(Options{Text: said, Typing: rapid.Bool().Draw(t, "typing"), From: conversation.Claude})
 		if len(hits) != 1 || !utf8.ValidString(marked(hits[0])) || strings.Contains(hits[0].Excerpt, "\n") {
 			t.Fatalf("%q finds %+v", said, hits)
 		}

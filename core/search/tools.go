@@ -1,9 +1,7 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,10 +9,10 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/conversation/redact"
-	"holdfast/core/sys/safefile"
 )
 
 // This file reads what only a search with tools looks at.
@@ -41,27 +39,25 @@ func sideFilesOf(session string) []sideFile {
 // A toolReader collects the messages of a session's tools and subagents.
 type toolReader struct {
 	messages []Message
-	masker   *transcript.Masker // It hides the secrets that the user gave as answers in the session. It may be nil.
-	lines    map[string]int     // It maps a subagent, job or stored output to the line of its call.
+	secrets  *conversation.Secrets
+	lines    map[string]int // It maps a subagent, job or stored output to the line of its call.
 }
 
 // readTools returns all that readConversation leaves out. A side file's messages are on the line of its call.
 func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
-	t, err := decode.ReadWithToolText(source.Path)
+	t, err := load.Options{ToolText: true}.Read(source.Path)
 	if err != nil {
 		return nil, err
 	}
-	r := toolReader{lines: map[string]int{}}
+	r := toolReader{secrets: t.Secrets, lines: map[string]int{}}
 	listed := map[string]bool{"": true}
 	for _, file := range sideFiles {
 		listed[file.path] = true
 	}
-	for i := range t.Events {
-		e := &t.Events[i]
+	for _, e := range t.Everything {
 		if !IsConversation(e) {
 			r.addEvent(e, "", 0)
 		}
-		r.masker = cmp.Or(r.masker, e.Masker)
 		if !e.Did(transcript.RunAgent) {
 			continue
 		}
@@ -82,7 +78,7 @@ func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
 }
 
 // addEvent adds an event's text and a tool call's output. A subagent's event has an origin and the line of its call.
-func (r *toolReader) addEvent(e *transcript.Event, origin string, line int) {
+func (r *toolReader) addEvent(e *conversation.Event, origin string, line int) {
 	if e.Kind == transcript.Compaction || e.Kind == transcript.HookOutput { // They only repeat what was said.
 		return
 	}
@@ -99,7 +95,7 @@ func (r *toolReader) addEvent(e *transcript.Event, origin string, line int) {
 		r.lines[name] = cmp.Or(r.lines[name], m.Line)
 	}
 	m.Line = cmp.Or(line, e.Result.Line)
-	m.Text = redact.Safe(e.Output)
+	m.Text = e.Output.String()
 	if m.Text != "" {
 		r.messages = append(r.messages, m)
 	}
@@ -107,40 +103,32 @@ func (r *toolReader) addEvent(e *transcript.Event, origin string, line int) {
 
 // addSubagent adds nothing for a file that cannot be read, since Claude Code deletes these files at any time.
 func (r *toolReader) addSubagent(file sideFile, lastLine int) {
-	t, err := decode.ReadWithToolText(file.path)
+	t, err := load.Options{ToolText: true, Known: r.secrets}.Read(file.path)
 	if err != nil {
 		return
 	}
-	decode.Mask(t.Events, r.masker)
 	id := claude.AgentID(file.path)
 	workflow := filepath.Base(filepath.Dir(file.path))
 	line := cmp.Or(r.lines[id], r.lines[workflow], lastLine)
 	origin := "subagent " + redact.Excerpt(id, maxAbout)
-	for _, e := range t.Events {
-		e.Sidechain = true
-		r.addEvent(&e, origin, line)
+	for _, e := range t.Everything {
+		r.addEvent(e, origin, line)
 	}
 }
 
 // addOutput reads as much of a stored output as a line of a transcript may hold.
 func (r *toolReader) addOutput(side sideFile, lastLine int) {
-	file, _, err := safefile.Open(side.path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, decode.MaxLine+redact.Lookahead))
-	const sniffed = 1024
-	if bytes.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 { // It is an image or a PDF.
+	output, _ := load.StoredOutput(side.path, r.secrets)
+	if output.IsEmpty() {
 		return
 	}
 	name := filepath.Base(side.path)
 	job := strings.TrimSuffix(name, filepath.Ext(name))
 	r.messages = append(r.messages, Message{
 		Line:  cmp.Or(r.lines[name], r.lines[job], lastLine),
-		From:  transcript.Tool,
+		From:  conversation.Tool,
 		About: "saved output " + redact.Excerpt(name, maxAbout),
 		Time:  side.modified,
-		Text:  redact.Safe(redact.Head(r.masker.Replace(string(data)), decode.MaxLine)),
+		Text:  output.String(),
 	})
 }

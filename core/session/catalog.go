@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
 	"holdfast/core/text"
 )
@@ -37,12 +36,12 @@ func ShortID(id string) string {
 	if len(id) == len("00000000-0000-0000-0000-000000000000") && id[8] == '-' {
 		id = id[:8]
 	}
-	return redact.Excerpt(id, 80)
+	return text.Excerpt(id, 80)
 }
 
 // List lists the project's sessions, with those of its subfolders and other worktrees, or those of all projects.
 // The session with the latest message is first.
-func List(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withTitle) }
+func List(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withStatus) }
 
 // ListWithStatus is List followed by AddStatus.
 func ListWithStatus(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withStatus) }

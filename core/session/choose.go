@@ -99,7 +99,7 @@ func defaultSession(p *project.Project) (string, error) {
 	entries = prefer(entries, func(e Entry) bool { return !e.removed }) // It may have been another worktree.
 	entries = prefer(entries, func(e Entry) bool { return e.Live })
 	if entries[0].Live && len(entries) > 1 {
-		return entries[0].Path, cmp.Or(c.describe(entries, withTitle), error(ManyLive(entries)))
+		return entries[0].Path, cmp.Or(c.describe(entries, withStatus), error(ManyLive(entries)))
 	}
 	return entries[0].Path, err
 }

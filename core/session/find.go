@@ -9,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"holdfast/core/claude/decode"
-	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/project"
 	"holdfast/core/project/state"
 	"holdfast/core/search"
@@ -26,7 +25,7 @@ type Search struct {
 	Typing bool
 	Tools  bool
 	Since  time.Time
-	From   transcript.Speaker
+	From   conversation.Speaker
 	Limit  int
 }
 
@@ -53,19 +52,19 @@ func FindMatches(ctx context.Context, p *project.Project, s Search) (matches []M
 func ListUntitled(p *project.Project) ([]Entry, error) { return list(p, false, ends) }
 
 // Read reads the session's transcript, and takes the title from it.
-func (e *Entry) Read() (*transcript.Transcript, error) {
-	t, err := decode.Read(e.Path)
+func (e *Entry) Read() (*conversation.Conversation, error) {
+	t, err := load.Read(e.Path)
 	if err != nil {
 		return nil, err
 	}
-	e.Title = cmp.Or(redact.Excerpt(t.Title(), titleChars), untitled)
+	e.Title = cmp.Or(t.Title.Excerpt(titleChars), untitled)
 	return t, nil
 }
 
 // FindMatchesIn searches sessions from ListUntitled. Current is what Read returned for the session options.Current.
 // That session has usually just grown, so this saves two more passes over it.
 func FindMatchesIn(
-	ctx context.Context, p *project.Project, entries []Entry, current *transcript.Transcript, options search.Options,
+	ctx context.Context, p *project.Project, entries []Entry, current *conversation.Conversation, options search.Options,
 ) ([]Match, error) {
 	c := openCatalog(p)
 	defer c.cache.save()
@@ -73,13 +72,13 @@ func FindMatchesIn(
 	if at := slices.IndexFunc(entries, func(e Entry) bool { return e.Path == options.Current }); at >= 0 {
 		before, after = entries[:at], entries[at+1:]
 	}
-	titleErr := errors.Join(c.describe(before, withTitle), c.describe(after, withTitle))
+	titleErr := errors.Join(c.describe(before, withStatus), c.describe(after, withStatus))
 	matches, _, err := findMatches(ctx, p, entries, current, options)
 	return matches, errors.Join(titleErr, err)
 }
 
 func findMatches(
-	ctx context.Context, p *project.Project, entries []Entry, current *transcript.Transcript, options search.Options,
+	ctx context.Context, p *project.Project, entries []Entry, current *conversation.Conversation, options search.Options,
 ) (matches []Match, more bool, err error) {
 	sources := make([]search.Source, len(entries))
 	for i, entry := range entries {

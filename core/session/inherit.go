@@ -2,154 +2,126 @@ package session
 
 import (
 	"cmp"
-	"math"
+	"iter"
 	"slices"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
+	"holdfast/core/project"
+	"holdfast/core/project/state"
 	"holdfast/core/sys/safefile"
 )
 
-// This file keeps marks on their messages when those move: out of the queue, into a branch, or past a /clear.
+// This file loads a session's marks, and takes them along into a copy of the session or past a /clear.
 
-// loadMarks gives the session's marks. A branch that has none yet takes a copy of its parent's.
-func (s *Session) loadMarks() (transcript.Marks, error) {
-	store := s.Project.Store()
-	marks, found, err := store.Marks(s.ID)
-	if !found && err == nil && s.Transcript.ForkedFrom != "" {
-		marks, err = s.inheritedMarks()
-		if err == nil {
-			// From now on the parent's marks no longer matter. If this fails, the next load tries again.
-			_ = store.AdoptMarks(s.ID, marks)
+// loadMarks gives the session's marks. A copy that has none yet takes over those of its original.
+func loadMarks(env claude.Env, id string, c *conversation.Conversation) (conversation.Marks, error) {
+	store := state.Store{Dir: env.StateDir}
+	marks, found, err := store.Marks(id)
+	if !found && err == nil {
+		marks, found, err = originalsMarks(env, id, c)
+		if found {
+			// From now on the original's marks no longer matter. If this fails, the next load tries again.
+			_ = store.AdoptMarks(id, marks)
 		}
 	}
-	followQueue(s.Transcript, &marks)
+	marks, outdated := marks.Place(c)
+	if outdated {
+		_, _ = store.UpdateMarks(id, marks, func(stored *conversation.Marks) error { // The next load tries again.
+			*stored, _ = stored.Place(c)
+			return nil
+		})
+	}
 	return marks, err
 }
 
-// inheritedMarks takes the marks of the nearest ancestor that has any, as far as the two share their records.
-func (s *Session) inheritedMarks() (transcript.Marks, error) {
+// originalsMarks returns what the session inherits, and whether it is a copy at all.
+func originalsMarks(env claude.Env, id string, c *conversation.Conversation) (conversation.Marks, bool, error) {
+	store := state.Store{Dir: env.StateDir}
+	named := c.ForkedFrom != ""
+	candidates := unnamedOriginals(env, id, c)
+	if named {
+		candidates = ancestors(env, c.ForkedFrom)
+	}
+	var best conversation.Marks
+	mostShared := 0
+	for candidate := range candidates {
+		marks, found, err := store.Marks(candidate)
+		if err != nil && named {
+			return conversation.Marks{}, false, err
+		}
+		if !found {
+			continue
+		}
+		original, err := load.Read(env.Transcript(candidate))
+		if err != nil { // Without the original's transcript, each mark's own record still finds its line.
+			original = new(conversation.Conversation)
+		}
+		marks, _ = marks.Place(original)
+		if named {
+			return marks.Inherited(original, c, true), true, nil
+		}
+		if shared := c.Everything.SharedWith(original.Everything); shared > mostShared {
+			best, mostShared = marks.Inherited(original, c, false), shared
+		}
+	}
+	return best, named || mostShared > 0, nil
+}
+
+// ancestors yields the session that /branch copied, then the one that it was copied from, and so on.
+func ancestors(env claude.Env, parent string) iter.Seq[string] {
 	const generations = 8
-	id := s.Transcript.ForkedFrom
-	for range generations {
-		path := s.Project.Env.Transcript(id)
-		marks, found, err := s.Project.Store().Marks(id)
-		if err != nil {
-			return transcript.Marks{}, err
+	return func(yield func(string) bool) {
+		for i := 0; i < generations && parent != "" && yield(parent); i++ {
+			summary, _ := claude.Peek(env.Transcript(parent))
+			parent = summary.ForkedFrom
 		}
-		if found {
-			parent, err := decode.Read(path)
-			if err != nil { // Without the parent's transcript, each mark's own Record still finds its line.
-				parent = new(transcript.Transcript)
+	}
+}
+
+// unnamedOriginals yields the marked sessions that this one may be a copy of. Neither --fork-session nor sending a
+// session to the background names the original: they copy it from its start, or from its last compaction.
+func unnamedOriginals(env claude.Env, id string, c *conversation.Conversation) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if len(c.Everything) == 0 {
+			return
+		}
+		marked := state.Store{Dir: env.StateDir}.MarkedSessions()
+		startsCompacted := c.Everything[0].Kind == transcript.Compaction
+		for _, path := range env.TranscriptsOf(marked) {
+			other, _ := claude.Peek(path)
+			mayHold := other.FirstRecord == c.FirstRecord || startsCompacted && other.LaunchDir == c.LaunchDir
+			if mayHold && other.FirstRecord != "" && other.ForkedFrom != id && !yield(claude.SessionID(path)) {
+				return
 			}
-			followQueue(parent, &marks)
-			return inherit(marks, parent, s.Transcript), nil
-		}
-		summary, _ := decode.Peek(path)
-		id = summary.ForkedFrom
-		if id == "" {
-			break
 		}
 	}
-	return transcript.Marks{}, nil
-}
-
-// inherit moves marks to a branch's lines. A branch copies records with their ids, but not their line numbers.
-func inherit(marks transcript.Marks, parent, branch *transcript.Transcript) (kept transcript.Marks) {
-	lines := map[string]int{}
-	for _, e := range branch.Events {
-		lines[e.ID] = e.Line
-	}
-	delete(lines, "")
-	for _, pin := range marks.Pins {
-		if pin.From == "" {
-			pin.Line = lines[pin.Record]
-		}
-		if pin.Line > 0 {
-			kept.Pins = append(kept.Pins, pin)
-		}
-	}
-	for _, drop := range marks.Drops {
-		shared := []int{lines[drop.Record]}
-		for _, e := range parent.Range(drop.Line, drop.LastLine()) {
-			shared = append(shared, lines[e.ID])
-		}
-		shared = slices.DeleteFunc(shared, func(line int) bool { return line == 0 })
-		if len(shared) > 0 {
-			drop.Line, drop.Through = slices.Min(shared), slices.Max(shared)
-			kept.Drops = append(kept.Drops, drop)
-		}
-	}
-	split := splitLine(parent, lines)
-	for _, note := range marks.Notes {
-		if note.Line < split {
-			note.Line = 0
-			kept.Notes = append(kept.Notes, note)
-		}
-	}
-	return kept
-}
-
-// splitLine is the line of the parent's first message after the branch split off.
-func splitLine(parent *transcript.Transcript, branchLines map[string]int) int {
-	split := math.MaxInt
-	for _, e := range slices.Backward(parent.Events) {
-		if branchLines[e.ID] > 0 {
-			break
-		}
-		if e.Speech() && e.ID != "" {
-			split = e.Line
-		}
-	}
-	return split
 }
 
 // settleBranches gives each of the session's branches its own copy of the marks, before they change.
 // That is how a branch inherits exactly what was marked before it split.
-func (s *Session) settleBranches() {
-	c := openCatalog(s.Project)
+func settleBranches(p *project.Project, id string) {
+	c := openCatalog(p)
 	defer c.cache.save()
-	paths := c.candidates(s.Project.Env.AllTranscripts(), s.Project.HoldsInAnyWorktree)
+	paths := c.candidates(p.Env.AllTranscripts(), p.HoldsInAnyWorktree)
 	found, _ := c.cache.get(paths, ends)
 	for i, path := range paths {
-		if found[i].ForkedFrom == s.ID && !safefile.Exists(s.Project.Store().MarksPath(claude.SessionID(path))) {
-			_, _ = Follow(s.Project.Env, path).Load() // Loading a branch stores its copy.
+		if found[i].ForkedFrom == id && !safefile.Exists(p.Store().MarksPath(claude.SessionID(path))) {
+			_, _ = Follow(p.Env, path).Load() // Loading a branch stores its copy.
 		}
-	}
-}
-
-// followQueue moves the marks of a message that was typed while the model worked.
-// Such a message is first on the line that queued it, and later on the line that delivered it.
-func followQueue(t *transcript.Transcript, marks *transcript.Marks) {
-	for i := range t.Events {
-		e := &t.Events[i]
-		if e.QueuedAt == 0 {
-			continue
-		}
-		isOnQueuedLine := func(m transcript.Mark) bool { return m.Overlaps(e.QueuedAt, e.QueuedAt) }
-		for j, pin := range marks.Pins {
-			if isOnQueuedLine(pin) {
-				marks.Pins[j].Line, marks.Pins[j].Record = e.Line, e.ID
-			}
-		}
-		found := slices.IndexFunc(marks.Drops, isOnQueuedLine)
-		if found < 0 || marks.Drops[found].LastLine() >= e.Line {
-			continue
-		}
-		moved := transcript.Mark{Line: e.Line, Record: e.ID, ByModel: marks.Drops[found].ByModel}
-		marks.Drops = append(without(marks.Drops, e.QueuedAt, e.QueuedAt), moved)
 	}
 }
 
 // AcrossClear is the pins and notes as they stand in the session that follows /clear.
-func AcrossClear(cleared string, marks transcript.Marks) transcript.Marks {
-	kept := transcript.Marks{Pins: slices.Clone(marks.Pins), Notes: slices.Clone(marks.Notes)}
+func AcrossClear(cleared string, marks conversation.Marks) conversation.Marks {
+	kept := conversation.Marks{Pins: slices.Clone(marks.Pins), Notes: slices.Clone(marks.Notes)}
 	for i := range kept.Pins {
 		kept.Pins[i].From = cmp.Or(kept.Pins[i].From, cleared)
 	}
 	for i := range kept.Notes {
-		kept.Notes[i].Line = 0
+		kept.Notes[i].Line, kept.Notes[i].Record = 0, ""
 	}
 	return kept
 }

@@ -4,20 +4,29 @@ import (
 	"fmt"
 	"slices"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
-	"holdfast/core/text"
 )
+
+// A Marker changes the marks of a session. The session itself stays as it is: load it again to see the change.
+type Marker struct {
+	session *Session
+	// byModel means that this process was started from inside Claude Code, where the model runs commands.
+	byModel bool
+}
+
+// Marker returns the marker of the session.
+func (s *Session) Marker() Marker { return Marker{s, s.Project.Env.InsideHost} }
 
 // A Receipt says what a pin, a drop or a reset did.
 type Receipt struct {
-	First, Last int               // These are the lines that were acted on.
-	Count       int               // This many messages and tool calls were pinned, dropped or reset.
-	Text        string            // This is the first of them. It is masked, but not shortened.
-	TooMany     int               // This many earlier messages were not pinned, because no snapshot could hold them.
-	Unpinned    int               // This many pins were removed.
-	Changes     []safefile.Change // safefile.Undo takes these back.
+	First, Last int               // the lines that were acted on
+	Count       int               // the messages and tool calls among them
+	Text        conversation.Text // the first of those, whole
+	TooMany     int               // earlier messages that were not pinned, because no snapshot could hold them
+	Unpinned    int               // pins that were removed
+	Changes     []safefile.Change // for safefile.Undo
 }
 
 // Lines writes the receipt's lines as L12 or L12-40.
@@ -28,175 +37,126 @@ func (r Receipt) Lines() string {
 	return fmt.Sprintf("L%d-%d", r.First, r.Last)
 }
 
-// Pinned reports whether a line, or a sentence of it, is pinned.
-func (s *Session) Pinned(line int) bool { return s.Marks.Pinned(line) }
-
-// Dropped reports whether a line is dropped.
-func (s *Session) Dropped(line int) bool { return s.Marks.Dropped(line) }
-
-// MarksPath is the file that holds the session's marks.
-func (s *Session) MarksPath() string { return s.Project.Store().MarksPath(s.ID) }
-
-// EventAt is what a line holds. A tool's result stands for its call, and a queued message for its delivery.
-func (s *Session) EventAt(line int) (*transcript.Event, error) {
-	if events := s.Transcript.Range(line, line); len(events) > 0 {
-		// A line can hold both the user's words and a notice from Claude Code. The words come first.
-		spoken := slices.IndexFunc(events, func(e transcript.Event) bool { return e.Speech() })
-		return &events[max(0, spoken)], nil
-	}
-	for i := range s.Transcript.Events {
-		e := &s.Transcript.Events[i]
-		isResult := e.Kind == transcript.ToolCall && e.Result != nil && e.Result.Line == line
-		if isResult || line > 0 && e.QueuedAt == line {
-			return e, nil
-		}
-	}
-	return nil, s.nothingAt(line, line)
-}
-
-func (s *Session) nothingAt(first, last int) error {
-	return hint.Errorf("holdfast show "+ShortID(s.ID)+" prints the lines that hold something",
-		"%s holds no message or tool call; the session has %s",
-		Receipt{First: first, Last: last}.Lines(), text.Count(s.Transcript.Lines, "line"))
-}
-
 // selectLines gives the events on some lines, and a receipt for them. One line is read as EventAt reads it.
-// A range stops at the transcript's end, so that it never covers what is said later.
-func (s *Session) selectLines(first, last int) ([]transcript.Event, Receipt, error) {
-	events := s.Transcript.Range(first, last)
-	if len(events) == 0 || first == last {
-		e, err := s.EventAt(first)
-		if err != nil {
-			return nil, Receipt{}, s.nothingAt(first, last)
-		}
-		return []transcript.Event{*e}, Receipt{First: e.Line, Last: e.Line}, nil
+func (k Marker) selectLines(first, last int) (conversation.Events, Receipt, error) {
+	c := k.session.Conversation
+	if events := c.Everything.Range(first, last); len(events) > 0 && first < last {
+		return events, Receipt{First: first, Last: min(last, c.Lines)}, nil
 	}
-	return events, Receipt{First: first, Last: min(last, s.Transcript.Lines)}, nil
+	e := c.Everything.At(first)
+	if e == nil {
+		return nil, Receipt{}, k.session.nothingAt(first, last)
+	}
+	return conversation.Events{e}, Receipt{First: e.Line, Last: e.Line}, nil
 }
 
-// DropRange keeps the lines from first to last out of every snapshot, and removes their pins.
-func (s *Session) DropRange(first, last int) (Receipt, error) {
-	events, receipt, err := s.selectLines(first, last)
+// Drop keeps the lines from first to last out of every snapshot, and removes their pins.
+func (k Marker) Drop(first, last int) (Receipt, error) {
+	events, receipt, err := k.selectLines(first, last)
 	if err != nil {
 		return receipt, err
 	}
-	first, last = receipt.First, receipt.Last
 	receipt.Count = len(events)
-	receipt.Text = QuoteOf(&events[0])
-	receipt.Changes, err = s.updateMarks(func(m *transcript.Marks) error {
-		if err := s.guard(m.Pins, first, last, "pinned"); err != nil {
+	receipt.Text = k.quote(events[0])
+	receipt.Changes, err = k.update(func(m *conversation.Marks) (err error) {
+		if receipt.Unpinned, err = k.unpin(m, receipt); err != nil {
 			return err
 		}
-		kept := without(m.Pins, first, last)
-		receipt.Unpinned = len(m.Pins) - len(kept)
-		m.Pins = kept
-
-		drops := []transcript.Mark{{Line: first, Through: last, ByModel: s.byModel()}}
-		// A message that was queued in the range but delivered after it is shown outside it, and was not meant.
-		for _, e := range s.Transcript.Range(last+1, s.Transcript.Lines) {
-			if e.QueuedAt > 0 {
-				drops = without(drops, e.QueuedAt, e.QueuedAt)
+		drop := conversation.Drop{After: k.latest(), ByModel: k.byModel}
+		for _, e := range events {
+			// The user's drop stays the user's, and the user takes over the model's.
+			if !m.Dropped(e.Line) || m.DroppedByModel(e.Line) && !k.byModel {
+				drop.Records = append(drop.Records, e.ID)
 			}
 		}
-		for _, old := range m.Drops {
-			if !s.mayChange(old) { // The user's drop stays the user's.
-				drops = without(drops, old.Line, old.LastLine())
-			}
+		if drop.Records != nil {
+			m.Drops = append(m.Drops, drop)
 		}
-		for _, drop := range drops {
-			m.Drops = without(m.Drops, drop.Line, drop.LastLine())
-		}
-		m.Drops = append(m.Drops, drops...)
 		return nil
 	})
 	return receipt, err
 }
 
-// ResetRange removes the pins and drops from the lines from first to last.
-func (s *Session) ResetRange(first, last int) (Receipt, error) {
-	_, receipt, err := s.selectLines(first, last)
-	if err != nil { // A mark can outlive what was on its line, and it can still be removed.
+// Reset removes the pins and drops from the lines from first to last.
+func (k Marker) Reset(first, last int) (Receipt, error) {
+	_, receipt, err := k.selectLines(first, last)
+	if err != nil { // A pin outlives its transcript, and can still be removed.
 		receipt = Receipt{First: first, Last: last}
 	}
-	first, last = receipt.First, receipt.Last
-	marked := func(m transcript.Mark) bool { return m.Overlaps(first, last) }
-	if !slices.ContainsFunc(slices.Concat(s.Marks.Pins, s.Marks.Drops), marked) {
-		return receipt, nil
-	}
-	for _, e := range s.Transcript.Range(first, last) {
-		if s.Pinned(e.Line) || s.Dropped(e.Line) {
+	marks := k.session.Marks
+	for _, e := range k.session.Conversation.Everything.Range(receipt.First, receipt.Last) {
+		if marks.Pinned(e.Line) || marks.Dropped(e.Line) {
 			receipt.Count++
 		}
 	}
-	receipt.Changes, err = s.updateMarks(func(m *transcript.Marks) error {
-		if err := s.guard(m.Pins, first, last, "pinned"); err != nil {
+	isWithin := func(pin conversation.Mark) bool { return pin.Within(receipt.First, receipt.Last) }
+	if receipt.Count == 0 && !slices.ContainsFunc(marks.Pins, isWithin) {
+		return receipt, nil
+	}
+	receipt.Changes, err = k.update(func(m *conversation.Marks) error {
+		if _, err := k.unpin(m, receipt); err != nil {
 			return err
 		}
-		if err := s.guard(m.Drops, first, last, "dropped"); err != nil {
-			return err
-		}
-		m.Pins = without(m.Pins, first, last)
-		m.Drops = without(m.Drops, first, last)
-		return nil
+		return k.undrop(m, receipt)
 	})
 	return receipt, err
 }
 
-// without takes the lines from first to last out of the marks. A range that reaches further keeps the rest.
-func without(marks []transcript.Mark, first, last int) []transcript.Mark {
-	var kept []transcript.Mark
-	for _, mark := range marks {
-		if !mark.Overlaps(first, last) {
-			kept = append(kept, mark)
-			continue
-		}
-		if mark.Line < first {
-			kept = append(kept, transcript.Mark{Line: mark.Line, Through: first - 1, ByModel: mark.ByModel})
-		}
-		if mark.LastLine() > last {
-			kept = append(kept, transcript.Mark{Line: last + 1, Through: mark.Through, ByModel: mark.ByModel})
+// unpin removes the pins from the receipt's lines, and counts them.
+func (k Marker) unpin(m *conversation.Marks, lines Receipt) (count int, err error) {
+	var kept []conversation.Mark
+	for _, pin := range m.Pins {
+		switch {
+		case !pin.Within(lines.First, lines.Last):
+			kept = append(kept, pin)
+		case !k.mayChange(pin):
+			return 0, usersMark(fmt.Sprint("pinned L", pin.Line))
 		}
 	}
-	return kept
+	count = len(m.Pins) - len(kept)
+	m.Pins = kept
+	return count, nil
 }
 
-// byModel reports whether this process was started from inside Claude Code, where the model runs commands.
-func (s *Session) byModel() bool { return s.Project.Env.InsideHost }
-
-// mayChange is the rule that the model can change only its own marks, while the user can change any.
-func (s *Session) mayChange(mark transcript.Mark) bool { return mark.ByModel || !s.byModel() }
-
-// guard returns an error if the model is about to undo one of the user's marks on some lines.
-func (s *Session) guard(marks []transcript.Mark, first, last int, verb string) error {
-	for _, mark := range marks {
-		if mark.Overlaps(first, last) && !s.mayChange(mark) {
-			return usersMark(fmt.Sprintf("%s L%d", verb, max(first, mark.Line)))
+// undrop removes the drops from the receipt's lines.
+func (k Marker) undrop(m *conversation.Marks, lines Receipt) error {
+	ids := map[string]bool{}
+	for _, e := range k.session.Conversation.Everything.Range(lines.First, lines.Last) {
+		if k.byModel && m.Dropped(e.Line) && !m.DroppedByModel(e.Line) {
+			return usersMark(fmt.Sprint("dropped L", e.Line))
 		}
+		ids[e.ID], ids[e.QueuedID] = true, true
 	}
+	for i, drop := range m.Drops {
+		m.Drops[i].Records = slices.DeleteFunc(drop.Records, func(id string) bool { return ids[id] })
+	}
+	m.Drops = slices.DeleteFunc(m.Drops, func(d conversation.Drop) bool { return len(d.Records) == 0 && d.Line == 0 })
 	return nil
 }
+
+// mayChange is the rule that the model can change only its own marks, while the user can change any.
+func (k Marker) mayChange(mark conversation.Mark) bool { return mark.ByModel || !k.byModel }
 
 func usersMark(did string) error {
 	return hint.Errorf("the user can change it with holdfast in a terminal of their own",
 		"the user %s, and that cannot be changed from inside Claude Code", did)
 }
 
-// updateMarks makes one change to the stored marks, which one safefile.Undo takes back.
-func (s *Session) updateMarks(change func(*transcript.Marks) error) ([]safefile.Change, error) {
-	s.settleBranches()
-	return safefile.Changed(s.Project.Store().UpdateMarks(s.ID, s.Marks, func(m *transcript.Marks) error {
-		followQueue(s.Transcript, m)
-		if err := change(m); err != nil {
-			return err
-		}
-		for i, drop := range m.Drops {
-			if drop.Through == drop.Line {
-				m.Drops[i].Through = 0
-			}
-			if events := s.Transcript.Range(drop.Line, drop.Line); len(events) > 0 {
-				m.Drops[i].Record = events[0].ID
-			}
-		}
-		return nil
+// latest is the id of the session's latest event, or "".
+func (k Marker) latest() string {
+	c := k.session.Conversation
+	if e := c.Everything.LatestAt(c.Lines); e != nil {
+		return e.ID
+	}
+	return ""
+}
+
+// update makes one change to the stored marks, which one safefile.Undo takes back.
+func (k Marker) update(change func(*conversation.Marks) error) ([]safefile.Change, error) {
+	s := k.session
+	settleBranches(s.Project, s.ID)
+	return safefile.Changed(s.Project.Store().UpdateMarks(s.ID, s.Marks, func(m *conversation.Marks) error {
+		*m, _ = m.Place(s.Conversation)
+		return change(m)
 	}))
 }

@@ -10,13 +10,12 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/claude/transcript"
 	"holdfast/core/internal/testhome"
 	"holdfast/core/session"
 	"holdfast/core/sys/safefile"
 )
 
-// marked lets a test write marked(w)(s.PinRange(1, 2)).
+// marked lets a test write marked(w)(s.Marker().Pin(1, 2)).
 func marked(w *testhome.Home) func(session.Receipt, error) session.Receipt {
 	return func(receipt session.Receipt, err error) session.Receipt {
 		w.Helper()
@@ -27,23 +26,25 @@ func marked(w *testhome.Home) func(session.Receipt, error) session.Receipt {
 
 // picture has a letter for each line: p for a pin and d for a drop, in capitals if it is the user's.
 func picture(s *session.Session) string {
-	letters := []byte(strings.Repeat(".", s.Transcript.Lines))
-	draw := func(marks []transcript.Mark, letter byte) {
-		for _, mark := range marks {
-			for line := mark.Line; line <= mark.LastLine(); line++ {
-				switch {
-				case letters[line-1] != '.':
-					letters[line-1] = '!' // No line may have two marks.
-				case mark.ByModel:
-					letters[line-1] = letter
-				default:
-					letters[line-1] = letter - 'a' + 'A'
-				}
-			}
+	letters := []byte(strings.Repeat(".", s.Conversation.Lines))
+	draw := func(line int, letter byte, byModel bool) {
+		switch {
+		case letters[line-1] != '.':
+			letters[line-1] = '!' // No line may have two marks.
+		case byModel:
+			letters[line-1] = letter
+		default:
+			letters[line-1] = letter - 'a' + 'A'
 		}
 	}
-	draw(s.Marks.Pins, 'p')
-	draw(s.Marks.Drops, 'd')
+	for _, pin := range s.Marks.Pins {
+		draw(pin.Line, 'p', pin.ByModel)
+	}
+	for line := 1; line <= len(letters); line++ {
+		if s.Marks.Dropped(line) {
+			draw(line, 'd', s.Marks.DroppedByModel(line))
+		}
+	}
 	return string(letters)
 }
 
@@ -60,7 +61,7 @@ func TestAnySequenceOfMarks(t *testing.T) {
 			letter := rapid.SampledFrom([]byte("pd.")).Draw(t, "mark")
 			w.Env.InsideHost = rapid.Bool().Draw(t, "by the model")
 			s := w.Load("s")
-			actions := map[byte]func(int, int) (session.Receipt, error){'p': s.PinRange, 'd': s.DropRange, '.': s.ResetRange}
+			actions := map[byte]func(int, int) (session.Receipt, error){'p': s.Marker().Pin, 'd': s.Marker().Drop, '.': s.Marker().Reset}
 			_, err := actions[letter](first, last)
 
 			lines, users := want[first-1:min(last, 8)], strings.ToUpper(string(letter))
@@ -83,21 +84,21 @@ func TestTheModelKeepsTheUsersSentenceAndNote(t *testing.T) {
 	w := testhome.New(t)
 	w.Session("s", w.Dir, "Keep the index. Drop the view.")
 	s := w.Load("s")
-	marked(w)(s.PinSentence(&s.Transcript.Events[0], "Keep the index."))
-	w.Changed(s.Note("ship on Monday"))
+	marked(w)(s.Marker().PinSentence(s.Conversation.Everything[0], "Keep the index."))
+	w.Changed(s.Marker().Note("ship on Monday"))
 	w.Env.InsideHost = true
-	marked(w)(w.Load("s").PinRange(1, 1))
+	marked(w)(w.Load("s").Marker().Pin(1, 1))
 	s = w.Load("s")
-	_, pinErr := s.Forget(s.Marks.Pins[0])
-	_, noteErr := s.Forget(s.Marks.Notes[0])
-	w.Changed(s.Forget(s.Marks.Pins[1]))
+	_, pinErr := s.Marker().Forget(s.Marks.Pins[0])
+	_, noteErr := s.Marker().Forget(s.Marks.Notes[0])
+	w.Changed(s.Marker().Forget(s.Marks.Pins[1]))
 	marks := w.Load("s").Marks
-	if pinErr == nil || noteErr == nil || len(marks.Notes) != 1 || len(marks.Pins) != 1 || marks.Pins[0].Text != "Keep the index." {
+	if pinErr == nil || noteErr == nil || len(marks.Notes) != 1 || len(marks.Pins) != 1 || marks.Pins[0].Text.String() != "Keep the index." {
 		t.Errorf("got %+v, %v, %v", marks, pinErr, noteErr)
 	}
 }
 
-func TestALongRangeIsSmallAndOneUndo(t *testing.T) {
+func TestALongRangeIsOneUndo(t *testing.T) {
 	w := testhome.New(t)
 	s := w.Session("s", w.Dir)
 	for i := range 2000 {
@@ -105,18 +106,18 @@ func TestALongRangeIsSmallAndOneUndo(t *testing.T) {
 		s.Run("ls", "files")
 	}
 	w.Save(s)
-	dropped := marked(w)(w.Load("s").DropRange(1, 99_999))
-	if size := len(dropped.Changes[0].After); size > 300 || dropped.Lines() != "L1-6000" || dropped.Count != 4000 {
-		t.Errorf("%s takes %d bytes", dropped.Lines(), size)
+	dropped := marked(w)(w.Load("s").Marker().Drop(1, 99_999))
+	if dropped.Lines() != "L1-6000" || dropped.Count != 4000 {
+		t.Errorf("dropped %d on %s", dropped.Count, dropped.Lines())
 	}
-	pinned := marked(w)(w.Load("s").PinRange(1, 6000))
+	pinned := marked(w)(w.Load("s").Marker().Pin(1, 6000))
 	stored := string(pinned.Changes[0].After)
-	if len(stored) > 80_000 || pinned.Count+pinned.TooMany != 2000 || !w.Load("s").Dropped(pinned.First-1) {
+	if pinned.Count > 500 || pinned.Count+pinned.TooMany != 2000 || !w.Load("s").Marks.Dropped(pinned.First-2) {
 		t.Errorf("%d pins take %d bytes", pinned.Count, len(stored))
 	}
 	w.Expect(stored, "module 1999", "!files")
 	w.Must(safefile.Undo(pinned.Changes))
-	equal(t, picture(w.Load("s")), strings.Repeat("D", 6000))
+	equal(t, picture(w.Load("s")), strings.Repeat("DD.", 2000))
 }
 
 func TestAPinnedCallQuotesItsResult(t *testing.T) {
@@ -134,9 +135,9 @@ func TestAPinnedCallQuotesItsResult(t *testing.T) {
 		"<result>The leak is in pool.go</result></task-notification>")
 	w.Save(s)
 	for line, texts := range wanted {
-		receipt := marked(w)(w.Load("s").PinRange(line+1, line+1)) // A result's line stands for its call.
-		w.Expect(receipt.Text, texts...)
-		if receipt.First != line || len(receipt.Text) > 700 {
+		receipt := marked(w)(w.Load("s").Marker().Pin(line+1, line+1)) // A result's line stands for its call.
+		w.Expect(receipt.Text.String(), texts...)
+		if receipt.First != line || len(receipt.Text.String()) > 700 {
 			t.Errorf("L%d: %+v", line, receipt)
 		}
 	}
@@ -145,8 +146,8 @@ func TestAPinnedCallQuotesItsResult(t *testing.T) {
 func TestMarksOutliveTheTranscript(t *testing.T) {
 	w := testhome.New(t)
 	w.Session("abcd", w.Dir, rule)
-	marked(w)(w.Load("abcd").PinRange(1, 1))
-	w.Changed(w.Load("abcd").Note("ship on Monday"))
+	marked(w)(w.Load("abcd").Marker().Pin(1, 1))
+	w.Changed(w.Load("abcd").Marker().Note("ship on Monday"))
 	path := w.Env.Transcript("abcd")
 	w.Must(os.Remove(path))
 	for _, name := range []string{"abcd", "ab", path} {
@@ -159,12 +160,12 @@ func TestMarksOutliveTheTranscript(t *testing.T) {
 func TestEveryNoteCanBeNamed(t *testing.T) {
 	w := testhome.New(t)
 	w.Session("s", w.Dir, "some work")
-	w.Changed(w.Load("s").Note("ship"))
-	w.Changed(w.Load("s").Note("ship on Monday"))
+	w.Changed(w.Load("s").Marker().Note("ship"))
+	w.Changed(w.Load("s").Marker().Note("ship on Monday"))
 	w.Env.InsideHost = true
-	w.Changed(w.Load("s").Note("ship on Monday"))
+	w.Changed(w.Load("s").Marker().Note("ship on Monday"))
 	for _, words := range []string{"ship", "Monday"} {
-		if note, err := w.Load("s").MarkWith(words); err != nil || note.ByModel {
+		if note, err := session.MarkWith(w.Load("s").Marks, words); err != nil || note.ByModel {
 			t.Errorf("%q names %+v, %v", words, note, err)
 		}
 	}

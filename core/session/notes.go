@@ -3,11 +3,11 @@ package session
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
-	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
@@ -15,18 +15,19 @@ import (
 )
 
 // Note adds some words to every snapshot of the session.
-func (s *Session) Note(words string) ([]safefile.Change, error) {
+func (k Marker) Note(words string) ([]safefile.Change, error) {
 	if err := text.CheckUTF8([]byte(words)); err != nil {
 		return nil, fmt.Errorf("the note is %w", err)
 	}
-	note := transcript.Mark{Line: s.Transcript.Lines, Text: strings.TrimSpace(redact.Safe(words)), ByModel: s.byModel()}
-	if note.Text == "" {
+	note := k.markNow(strings.TrimSpace(text.Clean(words)))
+	note.ByModel = k.byModel
+	if note.Text.IsEmpty() {
 		return nil, errors.New("the note is empty")
 	}
-	return s.updateMarks(func(m *transcript.Marks) error {
-		same := slices.IndexFunc(m.Notes, func(old transcript.Mark) bool { return old.Text == note.Text })
+	return k.update(func(m *conversation.Marks) error {
+		same := slices.IndexFunc(m.Notes, func(old conversation.Mark) bool { return old.Text == note.Text })
 		if same >= 0 {
-			if !s.mayChange(m.Notes[same]) {
+			if !k.mayChange(m.Notes[same]) {
 				return nil // The user has already said it.
 			}
 			m.Notes = slices.Delete(m.Notes, same, same+1)
@@ -36,56 +37,59 @@ func (s *Session) Note(words string) ([]safefile.Change, error) {
 	})
 }
 
+// markNow makes a note or a prep that stands after all that has been said so far.
+func (k Marker) markNow(words string) conversation.Mark {
+	c := k.session.Conversation
+	return conversation.Mark{Record: k.latest(), Line: c.Lines, Text: c.Secrets.Mask(words)}
+}
+
 // Forget removes one pin or note.
-func (s *Session) Forget(mark transcript.Mark) ([]safefile.Change, error) {
-	if !s.mayChange(mark) {
+func (k Marker) Forget(mark conversation.Mark) ([]safefile.Change, error) {
+	if !k.mayChange(mark) {
 		return nil, usersMark("made this note or pin")
 	}
-	same := func(m transcript.Mark) bool { return m == mark }
-	return s.updateMarks(func(m *transcript.Marks) error {
+	same := func(m conversation.Mark) bool { return m == mark }
+	return k.update(func(m *conversation.Marks) error {
 		m.Pins = slices.DeleteFunc(m.Pins, same)
 		m.Notes = slices.DeleteFunc(m.Notes, same)
 		return nil
 	})
 }
 
-// MarkWith is the one note, or pin from before a /clear, that holds some words. Neither has a line to name it by.
-func (s *Session) MarkWith(words string) (transcript.Mark, error) {
+// MarkWith is the one note, or pin without a line in this transcript, that holds some words.
+func MarkWith(marks conversation.Marks, words string) (conversation.Mark, error) {
 	finder := text.NewFinder(words)
-	oldPins := slices.DeleteFunc(slices.Clone(s.Marks.Pins), func(m transcript.Mark) bool { return m.From == "" })
-	found := slices.DeleteFunc(slices.Concat(s.Marks.Notes, oldPins), func(m transcript.Mark) bool {
-		return !finder.In(m.Text)
+	oldPins := slices.DeleteFunc(slices.Clone(marks.Pins), func(m conversation.Mark) bool { return m.Within(1, math.MaxInt) })
+	found := slices.DeleteFunc(slices.Concat(marks.Notes, oldPins), func(m conversation.Mark) bool {
+		return !finder.In(m.Text.String())
 	})
 	// A note whose whole text is also part of another could otherwise never be named.
-	if whole := slices.IndexFunc(found, func(m transcript.Mark) bool { return m.Text == words }); whole >= 0 {
+	if whole := slices.IndexFunc(found, func(m conversation.Mark) bool { return m.Text.String() == words }); whole >= 0 {
 		return found[whole], nil
 	}
 	if len(found) != 1 {
-		return transcript.Mark{}, hint.Errorf("give words that are in exactly one note",
+		return conversation.Mark{}, hint.Errorf("give words that are in exactly one note",
 			"%q is in %s", words, text.Count(len(found), "note"))
 	}
 	return found[0], nil
 }
 
 // SavePrep stores the model's account of its state, and returns the text under each heading as it was read back.
-func (s *Session) SavePrep(prep string) ([]string, error) {
-	mark := transcript.Mark{Line: s.Transcript.Lines, Text: redact.Safe(prep)}
-	if _, err := snapshot.ParsePrep(mark.Text); err != nil {
+func (k Marker) SavePrep(prep string) ([]string, error) {
+	mark := k.markNow(prep)
+	if _, err := snapshot.ParsePrep(mark.Text.String()); err != nil {
 		return nil, err
 	}
-	_, err := s.updateMarks(func(m *transcript.Marks) error {
+	_, err := k.update(func(m *conversation.Marks) error {
 		m.Prep = mark
 		return nil
 	})
 	if err != nil {
 		return nil, hint.Errorf("run /compact anyway: holdfast also reads this text from the transcript", "%w", err)
 	}
-	stored, _, err := s.Project.Store().Marks(s.ID)
+	stored, _, err := k.session.Project.Store().Marks(k.session.ID)
 	if err != nil || stored.Prep != mark {
-		return nil, errors.Join(fmt.Errorf("%s: the saved text differs from what was given", s.MarksPath()), err)
+		return nil, errors.Join(fmt.Errorf("%s: the saved text differs from what was given", k.session.MarksPath()), err)
 	}
-	return snapshot.ParsePrep(stored.Prep.Text)
+	return snapshot.ParsePrep(stored.Prep.Text.String())
 }
-
-// Prep is the latest prep in full, or "".
-func (s *Session) Prep() string { return snapshot.PrepText(s.input()) }

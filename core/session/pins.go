@@ -2,11 +2,12 @@ package session
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
@@ -25,19 +26,19 @@ const (
 	reportChars = 1500
 )
 
-// PinRange puts the lines from first to last into every snapshot, and removes their drops.
+// Pin puts the lines from first to last into every snapshot, and removes their drops.
 // If they are far more than a snapshot can hold, it pins the newest and counts the others in the receipt.
-func (s *Session) PinRange(first, last int) (Receipt, error) {
-	events, receipt, err := s.selectLines(first, last)
+func (k Marker) Pin(first, last int) (Receipt, error) {
+	events, receipt, err := k.selectLines(first, last)
 	if err != nil {
 		return receipt, err
 	}
-	events = s.worthPinning(events)
-	var pins []transcript.Mark
+	events = k.worthPinning(events)
+	var pins []conversation.Mark
 	size := 0
 	for i := range slices.Backward(events) {
-		pin := s.pinOf(&events[i], s.quoteWithResult(&events[i]))
-		size += len(pin.Text) + pinOverhead
+		pin := k.pinOf(events[i], k.quoteWithResult(events[i]))
+		size += len(pin.Text.String()) + pinOverhead
 		if size > maxPinBytes && len(pins) > 0 {
 			receipt.TooMany = i + 1
 			receipt.First = pins[len(pins)-1].Line
@@ -46,18 +47,18 @@ func (s *Session) PinRange(first, last int) (Receipt, error) {
 		pins = append(pins, pin)
 	}
 	slices.Reverse(pins)
-	return s.addPins(pins, receipt)
+	return k.addPins(pins, receipt)
 }
 
 // PinSentence pins one sentence of a message.
-func (s *Session) PinSentence(e *transcript.Event, sentence string) (Receipt, error) {
-	pin := s.pinOf(e, sentence)
+func (k Marker) PinSentence(e *conversation.Event, sentence string) (Receipt, error) {
+	pin := k.pinOf(e, k.session.Conversation.Secrets.Mask(sentence))
 	pin.Sentence = true
-	return s.addPins([]transcript.Mark{pin}, Receipt{First: e.Line, Last: e.Line})
+	return k.addPins([]conversation.Mark{pin}, Receipt{First: e.Line, Last: e.Line})
 }
 
 // SentenceWith is the one sentence of a message that holds some words.
-func SentenceWith(e *transcript.Event, words string) (string, error) {
+func SentenceWith(e *conversation.Event, words string) (string, error) {
 	finder := text.NewFinder(words)
 	found := slices.DeleteFunc(snapshot.Sentences(e.Text), func(sentence string) bool { return !finder.In(sentence) })
 	if len(found) != 1 {
@@ -69,15 +70,15 @@ func SentenceWith(e *transcript.Event, words string) (string, error) {
 
 // worthPinning chooses the messages among the selected events, and the tool calls too if there are few.
 // If that leaves nothing, the user can only have meant the other events.
-func (s *Session) worthPinning(events []transcript.Event) []transcript.Event {
+func (k Marker) worthPinning(events conversation.Events) conversation.Events {
 	if len(events) == 1 && events[0].Via == transcript.Answer { // The answers to several questions share a line.
-		events = s.Transcript.Range(events[0].Line, events[0].Line)
+		events = k.session.Conversation.Everything.Range(events[0].Line, events[0].Line)
 	}
-	var messages, withCalls []transcript.Event
+	var messages, withCalls conversation.Events
 	for _, e := range events {
 		switch {
-		case e.Abandoned || e.Sidechain:
-		case e.Speech() || e.Kind == transcript.Plan:
+		case !e.IsLive():
+		case e.IsMessage():
 			messages = append(messages, e)
 			withCalls = append(withCalls, e)
 		case e.Kind == transcript.ToolCall:
@@ -93,24 +94,23 @@ func (s *Session) worthPinning(events []transcript.Event) []transcript.Event {
 	return messages
 }
 
-func (s *Session) addPins(pins []transcript.Mark, receipt Receipt) (_ Receipt, err error) {
+func (k Marker) addPins(pins []conversation.Mark, receipt Receipt) (_ Receipt, err error) {
 	receipt.Count = len(pins)
 	receipt.Text = pins[0].Text
-	receipt.Changes, err = s.updateMarks(func(m *transcript.Marks) error {
-		if err := s.guard(m.Drops, receipt.First, receipt.Last, "dropped"); err != nil {
+	receipt.Changes, err = k.update(func(m *conversation.Marks) error {
+		if err := k.undrop(m, receipt); err != nil {
 			return err
 		}
-		m.Drops = without(m.Drops, receipt.First, receipt.Last)
 		// A whole line replaces its sentences, and a sentence replaces its whole line.
-		m.Pins = slices.DeleteFunc(m.Pins, func(old transcript.Mark) bool {
-			return s.mayChange(old) && slices.ContainsFunc(pins, func(pin transcript.Mark) bool {
-				return old.Overlaps(pin.Line, pin.Line) && (!pin.Sentence || contains(old, pin))
+		m.Pins = slices.DeleteFunc(m.Pins, func(old conversation.Mark) bool {
+			return k.mayChange(old) && slices.ContainsFunc(pins, func(pin conversation.Mark) bool {
+				return old.Within(pin.Line, pin.Line) && (!pin.Sentence || contains(old, pin))
 			})
 		})
 		earlier := m.Pins
 		for _, pin := range pins {
 			// The model adds nothing that a pin of the user's already carries.
-			if !slices.ContainsFunc(earlier, func(old transcript.Mark) bool { return contains(old, pin) }) {
+			if !slices.ContainsFunc(earlier, func(old conversation.Mark) bool { return contains(old, pin) }) {
 				m.Pins = append(m.Pins, pin)
 			}
 		}
@@ -120,62 +120,62 @@ func (s *Session) addPins(pins []transcript.Mark, receipt Receipt) (_ Receipt, e
 }
 
 // contains reports whether the old pin carries all that the new one does.
-func contains(old, pin transcript.Mark) bool {
-	return old.Overlaps(pin.Line, pin.Line) && (!old.Sentence || old.Text == pin.Text)
+func contains(old, pin conversation.Mark) bool {
+	return old.Within(pin.Line, pin.Line) && (!old.Sentence || old.Text == pin.Text)
 }
 
-func (s *Session) pinOf(e *transcript.Event, quote string) transcript.Mark {
-	return transcript.Mark{
-		Line:    e.Line,
+func (k Marker) pinOf(e *conversation.Event, quote conversation.Text) conversation.Mark {
+	return conversation.Mark{
 		Record:  e.ID,
+		Line:    e.Line,
+		After:   k.latest(),
 		Text:    quote,
-		Label:   snapshot.Label(e),
-		Source:  e.Speaker(),
-		ByModel: s.byModel(),
+		Label:   k.session.Conversation.Secrets.Mask(e.Label()),
+		Source:  e.Speaker,
+		ByModel: k.byModel,
 	}
 }
 
-// QuoteOf is what an event says, or what a tool call did, with its secrets masked.
-func QuoteOf(e *transcript.Event) string {
+// quote is what an event says, or what a tool call did.
+func (k Marker) quote(e *conversation.Event) conversation.Text {
 	if e.Kind == transcript.ToolCall {
-		return redact.Excerpt(e.Call.ShortName(), 60) + " " + redact.Excerpt(e.Call.Target, 300)
+		return k.session.Conversation.Secrets.Mask(text.Clip(e.Call.Tool, 60) + " " + e.Call.Target.Excerpt(300))
 	}
-	return redact.Safe(redact.Head(e.Text, maxPinBytes))
+	return e.Text.Head(maxPinBytes)
 }
 
 // quoteWithResult adds an excerpt of a tool call's result, which is the usual reason to pin one.
-func (s *Session) quoteWithResult(e *transcript.Event) string {
+func (k Marker) quoteWithResult(e *conversation.Event) conversation.Text {
+	quote := k.quote(e)
 	if e.Kind != transcript.ToolCall || e.Result == nil {
-		return QuoteOf(e)
+		return quote
 	}
 	// If the transcript can no longer be read, the call is still pinned.
-	shown, _ := s.ShowEvent(e)
-	result, limit := cmp.Or(shown.Output, redact.Safe(e.Result.Failure)), outputChars
+	shown, _ := k.session.Viewer().Event(e)
+	result, limit := cmp.Or(shown.Output, e.Result.Failure).String(), outputChars
 	if e.Call.Action == transcript.RunAgent {
 		limit = reportChars
 		if e.Result.Background { // The result says only that the subagent has started.
-			result = cmp.Or(s.backgroundReport(e), "(still running when it was pinned)")
+			result = cmp.Or(k.backgroundReport(e), "(still running when it was pinned)")
 		}
 	}
 	arrow := " → "
-	switch e.Result.Status {
-	case transcript.Failed:
+	switch {
+	case e.Result.Status == transcript.Failed:
 		arrow += "failed: "
-	case transcript.NotRun:
+	case e.Result.Status == transcript.NotRun:
 		arrow += "not run: "
-	default:
-		if result == "" {
-			return QuoteOf(e)
-		}
+	case result == "":
+		return quote
 	}
-	return QuoteOf(e) + arrow + bothEnds(result, limit)
+	return k.session.Conversation.Secrets.Mask(quote.String() + arrow + bothEnds(result, limit))
 }
 
 // backgroundReport is what a background subagent reported, or "" if it has not ended.
-func (s *Session) backgroundReport(call *transcript.Event) string {
-	for _, e := range slices.Backward(s.Transcript.Range(call.Line, s.Transcript.Lines)) {
-		if e.Kind == transcript.JobEnd && e.About == call.Result.Ref {
-			return QuoteOf(&e)
+func (k Marker) backgroundReport(call *conversation.Event) string {
+	for _, e := range slices.Backward(k.session.Conversation.Everything.Range(call.Line, math.MaxInt)) {
+		if e.Kind == transcript.JobEnd && e.About.String() == call.Result.Ref {
+			return k.quote(e).String()
 		}
 	}
 	return ""

@@ -10,22 +10,24 @@ import (
 	"sync"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/project"
 	"holdfast/core/project/state"
 	"holdfast/core/snapshot/work"
+	"holdfast/core/sys/hint"
+	"holdfast/core/text"
 )
 
 // A Session is a transcript, its marks and its project at one moment. It never changes, so any goroutine may use it.
 type Session struct {
-	ID         string
-	Path       string // This is where the transcript is now. Claude Code can move it.
-	Project    *project.Project
-	Transcript *transcript.Transcript
-	Marks      transcript.Marks
-	Saved      state.Saved
-	LoadErr    error // The config or the marks could not be read. The session is usable without them.
+	ID           string
+	Path         string // where the transcript is now, since Claude Code can move it
+	Project      *project.Project
+	Conversation *conversation.Conversation
+	Marks        conversation.Marks
+	Saved        state.Saved
+	LoadErr      error // from the config or the marks; the session is usable without them
 
 	subagentEdits []work.Edit
 	follower      *Follower
@@ -34,13 +36,14 @@ type Session struct {
 // A Follower loads a session, and loads it again whenever asked, reading only what is new.
 type Follower struct {
 	ID   string
-	Path string // This is where the transcript was first found.
-	Once bool   // The session is loaded only once and At is not used. That needs less memory.
+	Path string // where the transcript was first found
+	Once bool   // loaded only once, and without At, which needs less memory
 
 	env       claude.Env
 	mu        sync.Mutex
-	reader    decode.Reader
-	latest    *transcript.Transcript
+	path      string // where the transcript is now
+	reader    load.Reader
+	latest    *conversation.Conversation
 	subagents map[string]*subagent
 }
 
@@ -50,7 +53,7 @@ func Follow(env claude.Env, path string) *Follower {
 		ID:        claude.SessionID(path),
 		Path:      path,
 		env:       env,
-		reader:    decode.Reader{Path: path},
+		path:      path,
 		subagents: map[string]*subagent{},
 	}
 }
@@ -64,9 +67,9 @@ func (f *Follower) Load() (*Session, error) {
 	defer f.mu.Unlock()
 	err := f.read()
 	// When a session enters a worktree, Claude Code moves its transcript and may leave a stub behind.
-	gone := errors.Is(err, fs.ErrNotExist) || err == nil && len(f.latest.Events) == 0
-	if gone && f.env.Manages(f.reader.Path) {
-		f.reader.Path = cmp.Or(f.env.Transcript(f.ID), f.reader.Path)
+	gone := errors.Is(err, fs.ErrNotExist) || err == nil && len(f.latest.Everything) == 0
+	if gone && f.env.Manages(f.path) {
+		f.path = cmp.Or(f.env.Transcript(f.ID), f.path)
 		err = f.read()
 	}
 	if err != nil {
@@ -79,25 +82,25 @@ func (f *Follower) Load() (*Session, error) {
 
 func (f *Follower) read() (err error) {
 	if f.Once {
-		f.latest, err = decode.Read(f.reader.Path)
+		f.latest, err = load.Read(f.path)
 		return err
 	}
-	changed, err := f.reader.Update()
+	changed, err := f.reader.Update(f.path)
 	if changed {
-		f.latest = f.reader.Transcript()
+		f.latest = f.reader.Conversation()
 	}
 	return err
 }
 
-func (f *Follower) session(t *transcript.Transcript) *Session {
-	s := &Session{ID: f.ID, Path: f.reader.Path, Transcript: t, follower: f}
+func (f *Follower) session(t *conversation.Conversation) *Session {
+	s := &Session{ID: f.ID, Path: f.path, Conversation: t, follower: f}
 	dir := f.env.ProjectDir
 	if dir == "" {
 		dir = project.SessionDir(f.env, s.Path, t.LaunchDir, t.LastDir)
 	}
 	var configErr, marksErr error
 	s.Project, configErr = project.OpenNear(f.env, dir)
-	s.Marks, marksErr = s.loadMarks()
+	s.Marks, marksErr = loadMarks(f.env, f.ID, t)
 	s.Saved, _ = s.Project.Store().Saved(f.ID) // This is only a cache, so it may be missing or damaged.
 	s.LoadErr = errors.Join(configErr, marksErr)
 	return s
@@ -105,19 +108,22 @@ func (f *Follower) session(t *transcript.Transcript) *Session {
 
 // At is the session as it stood once that line was written.
 func (s *Session) At(line int) *Session {
-	if line >= s.Transcript.Lines {
+	if line >= s.Conversation.Lines {
 		return s
 	}
 	s.follower.mu.Lock()
 	defer s.follower.mu.Unlock()
 	past := *s
-	past.Transcript = s.follower.reader.At(line)
-	later := func(m transcript.Mark) bool { return m.From == "" && m.Line > line }
-	until := func(marks []transcript.Mark) []transcript.Mark { return slices.DeleteFunc(slices.Clone(marks), later) }
-	past.Marks = transcript.Marks{Pins: until(s.Marks.Pins), Drops: until(s.Marks.Drops), Notes: until(s.Marks.Notes)}
+	past.Conversation = s.follower.reader.Until(line, s.Conversation.Secrets)
+	later := func(m conversation.Mark) bool { return m.From == "" && m.Line > line }
+	until := func(marks []conversation.Mark) []conversation.Mark {
+		return slices.DeleteFunc(slices.Clone(marks), later)
+	}
+	past.Marks = conversation.Marks{Pins: until(s.Marks.Pins), Drops: s.Marks.Drops, Notes: until(s.Marks.Notes)}
 	if !later(s.Marks.Prep) {
 		past.Marks.Prep = s.Marks.Prep
 	}
+	past.Marks, _ = past.Marks.Place(past.Conversation)
 	if s.Saved.Lines > line {
 		past.Saved = state.Saved{}
 	}
@@ -127,6 +133,23 @@ func (s *Session) At(line int) *Session {
 	return &past
 }
 
+// EventAt is what a line holds. See conversation.Events.At.
+func (s *Session) EventAt(line int) (*conversation.Event, error) {
+	if e := s.Conversation.Everything.At(line); e != nil {
+		return e, nil
+	}
+	return nil, s.nothingAt(line, line)
+}
+
+func (s *Session) nothingAt(first, last int) error {
+	return hint.Errorf("holdfast show "+ShortID(s.ID)+" prints the lines that hold something",
+		"%s holds no message or tool call; the session has %s",
+		Receipt{First: first, Last: last}.Lines(), text.Count(s.Conversation.Lines, "line"))
+}
+
+// MarksPath is the file that holds the session's marks.
+func (s *Session) MarksPath() string { return s.Project.Store().MarksPath(s.ID) }
+
 // LiveFile exists for as long as the session's process runs. Without a process it is "".
 func (s *Session) LiveFile() string { return s.Project.Env.Live()[s.ID] }
 
@@ -134,5 +157,5 @@ func (s *Session) LiveFile() string { return s.Project.Env.Live()[s.ID] }
 func Unwritten(env claude.Env, id string) *Session {
 	follower := Follow(env, env.TranscriptPath(env.WorkDir, id))
 	follower.ID = id
-	return follower.session(new(transcript.Transcript))
+	return follower.session(new(conversation.Conversation))
 }

@@ -9,7 +9,6 @@ import (
 
 	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
-	"holdfast/core/snapshot/audit"
 )
 
 func TestAudit(t *testing.T) {
@@ -23,8 +22,8 @@ func TestAudit(t *testing.T) {
 	s.User("said afterwards")
 	w.Save(s)
 	loaded := w.Load("s")
-	w.Changed(loaded.Note("noted afterwards"))
-	report := w.Load("s").Audit(audit.Compactions(loaded.Transcript)[0])
+	w.Changed(loaded.Marker().Note("noted afterwards"))
+	report := w.Load("s").Audit(loaded.Conversation.Compactions()[0])
 	var got string
 	for _, item := range report.Items {
 		got += fmt.Sprintln(item.Text, item.InSummary, item.Delivered)
@@ -54,7 +53,7 @@ func TestAPinTakesTheUsersWordsOverTheHostsOnTheSameLine(t *testing.T) {
 	w := testhome.New(t)
 	w.Session("s", w.Dir)
 	w.Must(os.WriteFile(w.Env.Transcript("s"), []byte(`{"type":"user","message":{"content":["[Request interrupted by user]","stop that"]}}`), 0o600))
-	if e, err := w.Load("s").EventAt(1); err != nil || e.Text != "stop that" {
+	if e, err := w.Load("s").EventAt(1); err != nil || e.Text.String() != "stop that" {
 		t.Errorf("got %+v, %v", e, err)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"holdfast/core/claude/decode"
 	"holdfast/core/claude/fake"
+	"holdfast/core/conversation/load"
 	"holdfast/core/session"
 )
 
@@ -23,15 +23,21 @@ func TestShowNamesTheSpeakerAndMasksUnlessRaw(t *testing.T) {
 	if err := written.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	read, err := decode.Read(path)
+	read, err := load.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &session.Session{Path: path, Transcript: read}
+	s := &session.Session{Path: path, Conversation: read}
 	const want = "agent qa: log in|claude : What is the password?|user : X|tool Bash: ./login X|" +
 		"host from the hook PostToolUse:Bash: mind the quota|"
 	for raw, shownSecret := range map[bool]string{false: "[masked]", true: secret} {
-		lines, err := s.Show(1, read.Lines, true, raw)
+		viewer := s.Viewer()
+		if raw {
+			if viewer, err = viewer.Unmasked(); err != nil {
+				t.Fatal(err)
+			}
+		}
+		lines, err := viewer.Range(1, read.Lines, true)
 		got := ""
 		for _, line := range lines {
 			got += fmt.Sprintf("%s %s: %s|", line.From, line.About, line.Text)

@@ -6,12 +6,11 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/project/config"
 	"holdfast/core/project/state"
 	"holdfast/core/snapshot"
 	"holdfast/core/snapshot/audit"
-	"holdfast/core/text"
 )
 
 // Snapshot is what a compaction would carry.
@@ -41,14 +40,14 @@ func (s *Session) SnapshotIn(partSizes []int) snapshot.Snapshot {
 
 func (s *Session) input() snapshot.Input {
 	in := snapshot.Input{
-		Session:    ShortID(s.ID),
-		Transcript: s.Transcript,
-		Marks:      s.Marks,
-		Work:       s.Work,
-		Budget:     s.Project.Config.Budget,
+		Session:      ShortID(s.ID),
+		Conversation: s.Conversation,
+		Marks:        s.Marks,
+		Work:         s.Work,
+		Budget:       s.Project.Config.Budget,
 	}
-	if s.Saved.Instruction != "" {
-		in.Instruction = transcript.Mark{Line: s.Saved.Lines, Text: s.Saved.Instruction}
+	if !s.Saved.Instruction.IsEmpty() {
+		in.Instruction = conversation.Mark{Line: s.Saved.Lines, Text: s.Saved.Instruction}
 	}
 	in.Keywords, in.UserKeywords = config.InForce(s.Project.Config.Keywords)
 	return in
@@ -71,11 +70,6 @@ func (s *Session) ItemsToSave() []state.SavedItem {
 
 // SavedSnapshotIn prints what PreCompact stored, in parts of these sizes.
 func (s *Session) SavedSnapshotIn(partSizes []int) snapshot.Snapshot {
-	if len(s.Saved.Items) == 0 {
-		// Release 0.1.0 stored the printed text.
-		printed := text.Clip(s.Saved.Snapshot, partSizes[0])
-		return snapshot.Snapshot{Text: printed, Parts: []string{printed}}
-	}
 	var items []snapshot.Item
 	for _, saved := range s.Saved.Items {
 		items = append(items, snapshot.Item{
@@ -99,28 +93,9 @@ func (s *Session) HandoffDraft() string {
 }
 
 // Audit reports on one of the session's past compactions.
-func (s *Session) Audit(compaction *transcript.Event) audit.Report {
-	return audit.Of(s.Transcript, compaction, s.At(compaction.Line-1).Snapshot())
+func (s *Session) Audit(compaction *conversation.Event) audit.Report {
+	return audit.Of(s.Conversation, compaction, s.At(compaction.Line-1).Snapshot())
 }
 
-// KeywordHits counts the messages that hold each keyword.
-func (s *Session) KeywordHits(keywords []config.Keyword) map[string]int {
-	hits := map[string]int{}
-	for _, k := range keywords {
-		hits[k.Word] = len(s.KeywordMessages(k.Word))
-	}
-	return hits
-}
-
-// KeywordMessages lists the prompts and replies that hold a word, ignoring case.
-func (s *Session) KeywordMessages(word string) []*transcript.Event {
-	var messages []*transcript.Event
-	finder := text.NewFinder(word)
-	for i := range s.Transcript.Events {
-		e := &s.Transcript.Events[i]
-		if e.Speech() && finder.In(e.Text) {
-			messages = append(messages, e)
-		}
-	}
-	return messages
-}
+// Prep is the latest prep in full, or "".
+func (s *Session) Prep() string { return snapshot.PrepText(s.input()) }

@@ -3,7 +3,7 @@ package session
 import (
 	"strings"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/project"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
@@ -37,7 +37,7 @@ func AddStatus(p *project.Project, entries []Entry) error {
 	return c.describe(entries, withStatus)
 }
 
-func statusOf(t *transcript.Transcript) Status {
+func statusOf(t *conversation.Conversation) Status {
 	state := work.Of(t, work.Options{})
 	status := Status{OpenTasks: len(state.Tasks)}
 	for _, run := range state.Failing {
@@ -45,10 +45,6 @@ func statusOf(t *transcript.Transcript) Status {
 			status.FailingChecks++
 		}
 	}
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Kind == transcript.Compaction && !e.Sidechain {
-			status.Compactions++
-		}
-	}
+	status.Compactions = len(t.Compactions())
 	return status
 }

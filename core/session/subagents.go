@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/sys/parallel"
 )
@@ -26,12 +27,11 @@ type delegation struct {
 }
 
 // delegations returns the subagents and workflows that a transcript started.
-func delegations(t *transcript.Transcript) []delegation {
+func delegations(t *conversation.Conversation) []delegation {
 	var list []delegation
 	index := map[string]int{}
-	for i := range t.Events {
-		e := &t.Events[i]
-		if at, known := index[e.About]; known && e.Kind == transcript.JobEnd {
+	for _, e := range t.Everything {
+		if at, known := index[e.About.String()]; known && e.Kind == transcript.JobEnd {
 			list[at].line = e.Line
 		}
 		delegates := e.Did(transcript.RunAgent) || e.Did(transcript.MessageAgent) || e.Did(transcript.RunWorkflow)
@@ -61,7 +61,7 @@ func (d delegation) transcripts(session string) []string {
 
 // subagentEdits returns the edits of all subagents, at any depth.
 // Each edit is dated by the line at which the session last heard of the work that it belongs to.
-func (f *Follower) subagentEdits(t *transcript.Transcript) ([]work.Edit, error) {
+func (f *Follower) subagentEdits(t *conversation.Conversation) ([]work.Edit, error) {
 	var edits []work.Edit
 	seen := map[string]bool{}
 	for pending := delegations(t); len(pending) > 0; {
@@ -69,7 +69,7 @@ func (f *Follower) subagentEdits(t *transcript.Transcript) ([]work.Edit, error) 
 		var lines []int
 		// A resumed workflow shares its folder with the earlier run, so the latest delegation goes first.
 		for _, d := range slices.Backward(pending) {
-			for _, path := range d.transcripts(f.reader.Path) {
+			for _, path := range d.transcripts(f.path) {
 				if !seen[path] {
 					seen[path] = true
 					paths = append(paths, path)
@@ -107,7 +107,7 @@ func (f *Follower) readSubagent(path string) *subagent {
 	if known := f.subagents[path]; known != nil && known.size == info.Size() {
 		return known
 	}
-	t, err := decode.Read(path)
+	t, err := load.Options{Known: f.latest.Secrets}.Read(path)
 	if err != nil {
 		return &subagent{size: -1, edits: []work.Edit{{Lost: true}}}
 	}

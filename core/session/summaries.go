@@ -4,8 +4,9 @@ import (
 	"os"
 	"time"
 
-	"holdfast/core/claude/decode"
+	"holdfast/core/claude"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/load"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project/state"
 	"holdfast/core/sys/parallel"
@@ -22,7 +23,6 @@ type depth uint8
 
 const (
 	ends       depth = iota + 1 // Its two ends tell where the session belongs and when it was last used.
-	withTitle                   // All its bytes were searched for a title.
 	withStatus                  // All its records were decoded.
 )
 
@@ -107,7 +107,7 @@ func (s *summary) isCurrent(path string) bool {
 // deepen reads what the summary still lacks.
 func (s *summary) deepen(path string, wanted depth) error {
 	if s.Depth < ends {
-		file, err := decode.Peek(path)
+		file, err := claude.Peek(path)
 		if err != nil {
 			return err
 		}
@@ -115,21 +115,13 @@ func (s *summary) deepen(path string, wanted depth) error {
 		s.setMeta(file.Meta)
 	}
 	if s.Depth < withStatus && wanted >= withStatus {
-		t, err := decode.Read(path)
+		t, err := load.Read(path)
 		if err != nil {
 			return err
 		}
 		s.setMeta(t.Meta) // The ends can mislead, because Claude Code sometimes appends old records again.
 		s.Status = statusOf(t)
-		s.Title = redact.Excerpt(t.Title(), titleChars)
-		s.Depth = withTitle
-	}
-	if s.Depth < withTitle && wanted >= withTitle {
-		title, err := decode.ReadTitle(path)
-		if err != nil {
-			return err
-		}
-		s.Title = redact.Excerpt(title, titleChars)
+		s.Title = t.Title.Excerpt(titleChars)
 	}
 	s.Depth = max(s.Depth, wanted)
 	return nil

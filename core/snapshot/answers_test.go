@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 func TestAnswers(t *testing.T) {
@@ -41,7 +41,7 @@ func TestAnswers(t *testing.T) {
 		},
 		"a pinned answer": {
 			tell: long("sync it", numbered, "2"), has: []string{"Subscribe to the change feed"},
-			adjust: func(in *Input) { in.Marks.Pins = []transcript.Mark{pinOf(&in.Transcript.Events[2], "")} },
+			adjust: func(in *Input) { in.Marks.Pins = []conversation.Mark{pinOf(in.Conversation.Everything[2], "")} },
 		},
 		"two of them": {tell: long("sync it", numbered, "do 1 and 3"), has: []string{"Poll the", "Call a webhook"}, lacks: []string{"Subscribe"}},
 		"Japanese": {

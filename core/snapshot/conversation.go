@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
@@ -64,7 +65,7 @@ func (b *builder) addConversation(ranking *rank.Ranking) {
 
 func (b *builder) countLeftOut(m *rank.Message) {
 	b.LeftOut++
-	if m.Event.Speaker() == transcript.User {
+	if m.Event.Speaker == conversation.User {
 		b.leftByUser++
 	}
 }
@@ -145,7 +146,7 @@ func (s *Snapshot) LeftOutItems() []Item {
 }
 
 // Why says why an event is carried, or why not.
-func (s *Snapshot) Why(e *transcript.Event) (carried bool, reason string) {
+func (s *Snapshot) Why(e *conversation.Event) (carried bool, reason string) {
 	if reason, carried := s.Reasons[e.Line]; carried {
 		return true, reason
 	}
@@ -154,13 +155,13 @@ func (s *Snapshot) Why(e *transcript.Event) (carried bool, reason string) {
 		return false, "dropped"
 	case s.Pinned[e.Line]:
 		return false, "pinned, but the pins do not all fit"
-	case e.Abandoned:
+	case e.Rewound:
 		return false, "you rewound past it"
-	case e.Sidechain:
+	case e.InSubagent:
 		return false, "it belongs to a subagent"
 	case e.Kind == transcript.ToolCall:
 		return false, "it does not change where the work stands now"
-	case s.selection != nil && (e.Speech() || e.Kind == transcript.Plan):
+	case s.selection != nil && e.IsMessage():
 		return false, s.selection.WhyNot(e.Line)
 	}
 	return false, "neither you nor Claude wrote it"

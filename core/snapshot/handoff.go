@@ -25,7 +25,7 @@ const (
 func Handoff(in Input) string {
 	b := newBuilder(in, in.Budget)
 	b.findDrops()
-	selection := rank.New(in.Transcript, rank.Fitted(), in.Keywords).Select(b.Dropped)
+	selection := rank.New(in.Conversation, rank.Fitted(), in.Keywords).Select(b.Dropped)
 
 	var pinned []string
 	for _, item := range slices.Backward(b.pinItems()) {
@@ -63,10 +63,10 @@ func Handoff(in Input) string {
 
 func handoffNote(in Input) string {
 	const note = "This is a record, not a request."
-	if in.Transcript.Branch == "" {
+	if in.Conversation.Branch == "" {
 		return note
 	}
-	return note + " The branch was " + redact.Excerpt(in.Transcript.Branch, 100) + "."
+	return note + " The branch was " + redact.Excerpt(in.Conversation.Branch, 100) + "."
 }
 
 func underHeading(heading string, entries []string) []string {

@@ -1,12 +1,10 @@
 package snapshot
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
-	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot/work"
 )
 
@@ -34,23 +32,23 @@ const indent = "  "
 
 // An Item is one entry of a snapshot. Its text is masked, and none of its lines can pass as the snapshot's own.
 type Item struct {
-	Section Section            `json:"section"`
-	Line    int                `json:"line,omitempty"`
-	Speaker transcript.Speaker `json:"speaker,omitempty"` // It is empty for an item that quotes nobody.
-	Label   string             `json:"label"`             // It says who spoke and on what occasion, or the kind of fact.
-	Text    string             `json:"text"`
-	Reason  string             `json:"reason"`
+	Section Section              `json:"section"`
+	Line    int                  `json:"line,omitempty"`
+	Speaker conversation.Speaker `json:"speaker,omitempty"` // It is empty for an item that quotes nobody.
+	Label   string               `json:"label"`             // It says who spoke and on what occasion, or the kind of fact.
+	Text    string               `json:"text"`
+	Reason  string               `json:"reason"`
 
-	Occasion string           `json:"-"` // This is Label without the speaker.
-	Quotes   []string         `json:"-"` // Text is made of these quotations.
-	Sentence string           `json:"-"` // For a part of a message that is left out, this is what to pin.
-	Mark     *transcript.Mark `json:"-"` // This is the pin or note behind the item.
-	Fact     work.Kind        `json:"-"` // It is set in the section Work.
-	Rank     int              `json:"-"` // An item with a higher number is left out sooner.
+	Occasion string             `json:"-"` // This is Label without the speaker.
+	Quotes   []string           `json:"-"` // Text is made of these quotations.
+	Sentence string             `json:"-"` // For a part of a message that is left out, this is what to pin.
+	Mark     *conversation.Mark `json:"-"` // This is the pin or note behind the item.
+	Fact     work.Kind          `json:"-"` // It is set in the section Work.
+	Rank     int                `json:"-"` // An item with a higher number is left out sooner.
 }
 
 // ByUser reports whether the item quotes the user.
-func (i Item) ByUser() bool { return i.Speaker == transcript.User }
+func (i Item) ByUser() bool { return i.Speaker == conversation.User }
 
 func (i Item) String() string {
 	said := strings.ReplaceAll(i.Text, "\n", "\n"+indent)
@@ -60,43 +58,7 @@ func (i Item) String() string {
 	return fmt.Sprintf("- L%d %s: %s", i.Line, i.Label, said)
 }
 
-// Label says who spoke in an event, and on what occasion.
-func Label(e *transcript.Event) string {
-	switch {
-	case e.Kind == transcript.Plan:
-		return Claude + "'s plan"
-	case e.Speaker() == transcript.Claude:
-		return Claude
-	case e.Speaker() == transcript.Tool:
-		return "Tool call"
-	case e.Speaker() == transcript.Host:
-		return "Claude Code"
-	case e.Speaker() != transcript.User:
-		return string(e.Speaker()) + ", not the user"
-	case occasion(e) != "":
-		return User + ", " + occasion(e)
-	}
-	return User
-}
-
-// occasion says what the user was responding to, if it was not a reply.
-func occasion(e *transcript.Event) string {
-	switch e.Via {
-	case transcript.Answer:
-		return "answering “" + redact.Excerpt(e.About, 200) + "”"
-	case transcript.Rejection:
-		tool, target, _ := strings.Cut(e.About, " ")
-		if !strings.Contains(target, " ") {
-			target = target[strings.LastIndexAny(target, `/\`)+1:]
-		}
-		return "refusing " + cmp.Or(redact.Excerpt(tool+" "+target, 50), "a call")
-	case transcript.CompactText:
-		return "to /compact"
-	}
-	return ""
-}
-
 // itemOf is an item of the conversation that has no text yet.
-func itemOf(e *transcript.Event) Item {
-	return Item{Section: Conversation, Line: e.Line, Speaker: e.Speaker(), Label: Label(e), Occasion: occasion(e)}
+func itemOf(e *conversation.Event) Item {
+	return Item{Section: Conversation, Line: e.Line, Speaker: e.Speaker, Label: e.Label(), Occasion: e.RespondsTo()}
 }

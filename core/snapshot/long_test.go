@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
 
@@ -89,7 +89,7 @@ func TestAnyPinsFitTheParts(t *testing.T) {
 		in := base
 		in.Budget = rapid.IntRange(600, 19_000).Draw(rt, "budget")
 		for i, length := range rapid.SliceOfN(rapid.IntRange(1, 2500), 0, 5).Draw(rt, "pins") {
-			in.Marks.Notes = append(in.Marks.Notes, transcript.Mark{Text: fmt.Sprint(i, strings.Repeat(" word", length))})
+			in.Marks.Notes = append(in.Marks.Notes, conversation.Mark{Text: conversation.Mask(fmt.Sprint(i, strings.Repeat(" word", length)))})
 		}
 		snap := Build(in)
 		for i, part := range snap.Parts {
@@ -121,7 +121,7 @@ func TestLeftOutItems(t *testing.T) {
 		routine(s, 3)
 	})
 	in.Budget = 2000
-	in.Marks.Drops = []transcript.Mark{{Line: 3, Through: 5}}
+	drop(&in, 3, 5, false)
 	snap := Build(in)
 	left := snap.LeftOutItems()
 	if !left[0].ByUser() || !strings.Contains(left[0].Reason, "no room") {
@@ -134,8 +134,8 @@ func TestLeftOutItems(t *testing.T) {
 			t.Errorf("%v has no reason, or is carried", item)
 		}
 	}
-	for _, e := range in.Transcript.Events {
-		if carried, _ := snap.Why(&e); e.Speech() && !carried && lines[e.Line] == "" {
+	for _, e := range in.Conversation.Everything {
+		if carried, _ := snap.Why(e); e.IsMessage() && !carried && lines[e.Line] == "" {
 			t.Errorf("L%d is neither carried nor listed", e.Line)
 		}
 	}
@@ -238,7 +238,7 @@ func TestTheTextForCompactLeadsOnlyItsOwnCompaction(t *testing.T) {
 		"after more work":                {func(s *fake.Session) { s.Compact("manual", "x"); routine(s, 1) }, false},
 	} {
 		in := input(t, func(s *fake.Session) { s.User("port it"); c.after(s) })
-		in.Instruction = transcript.Mark{Line: 1, Text: said}
+		in.Instruction = conversation.Mark{Line: 1, Text: conversation.Mask(said)}
 		if leads := Build(in).Items[0].Text == said; leads != c.leads {
 			t.Errorf("%s, the text leads: %v", name, leads)
 		}
@@ -259,8 +259,8 @@ func TestHandoff(t *testing.T) {
 		s.Fail("go test ./queue", "--- FAIL: TestRetry")
 		s.Say("Retries are in.\n\nDone:\n- Added the backoff table\n\nThe dead-letter queue is not yet wired up, and it needs a topic name.")
 	})
-	in.Marks.Notes = []transcript.Mark{{Text: "staging is frozen"}}
-	in.Marks.Drops = []transcript.Mark{{Line: 7}}
+	in.Marks.Notes = []conversation.Mark{{Text: conversation.Mask("staging is frozen")}}
+	drop(&in, 7, 7, false)
 	draft := Handoff(in)
 	under := map[string]string{}
 	for _, section := range strings.Split(draft, "### ") {

@@ -6,38 +6,49 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
 )
 
 // Sentences splits a message into the parts that can be pinned alone.
-func Sentences(message string) []string { return rank.Sentences(message) }
+func Sentences(message conversation.Text) []string { return rank.Sentences(message) }
 
 func (b *builder) findDrops() {
-	for _, drop := range b.Marks.Drops {
-		for _, e := range b.Transcript.Range(drop.Line, drop.LastLine()) {
+	if len(b.Marks.Drops) == 0 {
+		return
+	}
+	inRun := false
+	for _, e := range b.Conversation.Everything {
+		if b.Marks.Dropped(e.Line) {
 			b.Dropped[e.Line] = true
 		}
-		if drop.ByModel {
-			b.modelDrops = append(b.modelDrops, drop)
+		byModel := b.Marks.DroppedByModel(e.Line)
+		if byModel && !inRun {
+			b.modelDrops = append(b.modelDrops, lineRange{first: e.Line})
 		}
+		if byModel {
+			b.modelDrops[len(b.modelDrops)-1].last = e.Line
+		}
+		inRun = byModel
 	}
 }
 
-// someLines names the lines of the first few marks, and counts the rest.
-func someLines(marks []transcript.Mark) string {
+type lineRange struct{ first, last int }
+
+// someLines names the first few ranges, and counts the rest.
+func someLines(ranges []lineRange) string {
 	const most = 5
 	var names []string
-	for _, mark := range marks[:min(len(marks), most)] {
-		name := fmt.Sprint("L", mark.Line)
-		if mark.LastLine() > mark.Line {
-			name += fmt.Sprint("-", mark.LastLine())
+	for _, lines := range ranges[:min(len(ranges), most)] {
+		name := fmt.Sprint("L", lines.first)
+		if lines.last > lines.first {
+			name += fmt.Sprint("-", lines.last)
 		}
 		names = append(names, name)
 	}
-	if len(marks) > most {
-		return strings.Join(names, ", ") + " and " + text.Number(len(marks)-most) + " more"
+	if len(ranges) > most {
+		return strings.Join(names, ", ") + " and " + text.Number(len(ranges)-most) + " more"
 	}
 	return strings.Join(names, ", ")
 }
@@ -50,7 +61,7 @@ func (b *builder) addPins() {
 			b.Pinned[pin.Line] = true
 		}
 	}
-	original := map[*transcript.Mark]int{}
+	original := map[*conversation.Mark]int{}
 	for i, item := range all {
 		original[item.Mark] = i
 	}
@@ -94,9 +105,10 @@ func (b *builder) pinItems() []Item {
 	return items
 }
 
-func pinItem(pin transcript.Mark) Item {
-	item := Item{Section: Pinned, Line: pin.Line, Speaker: pin.Source, Label: pin.Label, Reason: "pinned", Mark: &pin}
-	item.Text = redact.Quote(pin.Text)
+func pinItem(pin conversation.Mark) Item {
+	item := Item{Section: Pinned, Line: pin.Line, Speaker: pin.Source, Reason: "pinned", Mark: &pin}
+	item.Label = pin.Label.Quote()
+	item.Text = pin.Text.Quote()
 	if pin.From != "" {
 		item.Line = 0
 		item.Label += fmt.Sprintf(", at L%d of session %.8s", pin.Line, pin.From)
@@ -108,11 +120,11 @@ func pinItem(pin transcript.Mark) Item {
 	return item
 }
 
-func noteItem(note transcript.Mark) Item {
-	item := Item{Section: Pinned, Speaker: transcript.User, Label: User + "'s note", Reason: "your note", Mark: &note}
-	item.Text = redact.Quote(note.Text)
+func noteItem(note conversation.Mark) Item {
+	item := Item{Section: Pinned, Speaker: conversation.User, Label: User + "'s note", Reason: "your note", Mark: &note}
+	item.Text = note.Text.Quote()
 	if note.ByModel {
-		item.Speaker = transcript.Claude
+		item.Speaker = conversation.Claude
 		item.Label = Claude + "'s note"
 		item.Reason = "a note made from inside Claude Code"
 	}
@@ -131,22 +143,22 @@ func pinsCut(shortened, missing int) Item {
 // addInstruction puts the text that the user gave to /compact on top, if it was given to this very compaction.
 // The text of an earlier one is ranked like any other prompt.
 func (b *builder) addInstruction() {
-	item := Item{Section: Pinned, Speaker: transcript.User, Label: User + ", to /compact"}
+	item := Item{Section: Pinned, Speaker: conversation.User, Label: User + ", to /compact"}
 	item.Reason = "your text for this /compact"
+	var said conversation.Text
 	if !b.compactedSince(b.Instruction.Line) {
-		item.Text = b.Instruction.Text
+		said = b.Instruction.Text
 	}
-	for _, e := range slices.Backward(b.Transcript.Events) {
-		if isWork(&e) {
+	for _, e := range slices.Backward(b.Conversation.Events) {
+		if e.IsWork() {
 			break
 		}
-		if e.Via == transcript.CompactText && e.Speech() && e.Line > b.Instruction.Line {
-			item.Line = e.Line
-			item.Text = e.Text
+		if e.Via == transcript.CompactText && e.Line > b.Instruction.Line {
+			item.Line, said = e.Line, e.Text
 			break
 		}
 	}
-	item.Text = redact.Excerpt(item.Text, b.Input.Budget)
+	item.Text = said.Excerpt(b.Input.Budget)
 	if item.Text == "" || b.Dropped[item.Line] || b.wholePins[item.Line] {
 		return
 	}
@@ -155,8 +167,4 @@ func (b *builder) addInstruction() {
 	if whole > 0 && item.Line > 0 {
 		b.wholePins[item.Line] = true
 	}
-}
-
-func isWork(e *transcript.Event) bool {
-	return !e.Sidechain && (e.Kind == transcript.Reply || e.Kind == transcript.ToolCall)
 }

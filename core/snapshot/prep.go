@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
@@ -61,18 +60,17 @@ func SaysNothing(body string) bool {
 
 // latestPrep is the stored prep, or a later one that only the transcript has because a sandbox forbade the write.
 func (b *builder) latestPrep() (bodies []string, line int) {
-	bodies, _ = ParsePrep(b.Marks.Prep.Text)
-	for i := len(b.Transcript.Events) - 1; i >= 0; i-- {
-		e := &b.Transcript.Events[i]
+	bodies, _ = ParsePrep(b.Marks.Prep.Text.String())
+	for _, e := range slices.Backward(b.Conversation.Events) {
 		if e.Line <= b.Marks.Prep.Line {
 			break
 		}
-		if e.Kind != transcript.ToolCall || e.Call.Body == "" || e.Sidechain || e.Abandoned || b.Dropped[e.Line] {
+		if e.Kind != transcript.ToolCall || e.Call.Body.IsEmpty() || b.Dropped[e.Line] {
 			continue
 		}
 		// The call that stored a prep reaches the transcript after the prep was stored.
 		stored := bodies != nil && e.Did(transcript.Shell)
-		if found, err := ParsePrep(redact.Safe(work.PrepInput(e.Call.Body))); err == nil && !stored {
+		if found, err := ParsePrep(work.PrepInput(e.Call.Body.String())); err == nil && !stored {
 			return found, e.Line
 		}
 	}
@@ -95,7 +93,7 @@ func (b *builder) addPrep() {
 	}
 	for i, body := range bodies {
 		if body != "" {
-			items = append(items, prepItem(PrepHeadings[i], redact.Excerpt(body, b.Input.Budget)))
+			items = append(items, prepItem(PrepHeadings[i], b.Conversation.Secrets.Mask(body).Excerpt(b.Input.Budget)))
 		}
 	}
 	notice := prepItem("Shortened", whole)
@@ -126,11 +124,11 @@ func PrepText(in Input) string {
 // versions of Claude Code differ on whether the one in progress is in the file yet.
 func (b *builder) compactedSince(line int) bool {
 	compacted := false
-	for _, e := range b.Transcript.Range(line+1, b.Transcript.Lines) {
-		if compacted && isWork(&e) {
+	for _, e := range b.Conversation.Events.Range(line+1, b.Conversation.Lines) {
+		if compacted && e.IsWork() {
 			return true
 		}
-		compacted = compacted || e.Kind == transcript.Compaction && !e.Sidechain
+		compacted = compacted || e.Kind == transcript.Compaction
 	}
 	return false
 }

@@ -38,8 +38,8 @@ func quote(m *rank.Message, include func(*rank.Candidate) bool) Item {
 	if previous != nil && previous.Index < len(m.Candidates)-1 {
 		out.WriteString(cutMark(m.Candidates[previous.Index+1:], previous))
 	}
-	if e.Option != "" {
-		out.WriteString(" (the option read: " + redact.Excerpt(e.Option, 160) + ")")
+	if !e.Option.IsEmpty() {
+		out.WriteString(" (the option read: " + e.Option.Excerpt(160) + ")")
 	}
 	item.Text = redact.Defang(out.String()) // A tag can span two sentences.
 	return item

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot/rank"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/sys/parallel"
@@ -37,10 +38,10 @@ const (
 
 // Input is all that a snapshot is made from.
 type Input struct {
-	Session     string // This is the session's short id.
-	Transcript  *transcript.Transcript
-	Marks       transcript.Marks
-	Instruction transcript.Mark // This is a text for /compact that the transcript may not have yet.
+	Session      string // This is the session's short id.
+	Conversation *conversation.Conversation
+	Marks        conversation.Marks
+	Instruction  conversation.Mark // This is a text for /compact that the transcript may not have yet.
 	// Work finds where the work stands. It is called on another core while the conversation is ranked.
 	Work func() work.State
 
@@ -81,7 +82,7 @@ type builder struct {
 	room       text.Budget
 	reserve    text.Budget
 	wholePins  map[int]bool
-	modelDrops []transcript.Mark
+	modelDrops []lineRange
 	leftByUser int
 }
 
@@ -94,7 +95,7 @@ func Build(in Input) Snapshot {
 		in.PartSizes = []int{in.Budget}
 	}
 	in.Budget = min(in.Budget, sum(in.PartSizes))
-	ranking := rank.Split(in.Transcript, in.Weights, in.Keywords)
+	ranking := rank.Split(in.Conversation, in.Weights, in.Keywords)
 	var state work.State
 	parallel.Both(ranking.Score, func() { state = in.Work() })
 	// An item is never split between parts, so some room can be lost. Then the snapshot is chosen again with less.
@@ -110,8 +111,8 @@ func Build(in Input) Snapshot {
 }
 
 // Kept is a snapshot of only the pins and notes, under a header of the caller's.
-func Kept(header Header, marks transcript.Marks, budget int) Snapshot {
-	in := Input{Transcript: new(transcript.Transcript), Marks: marks, Budget: budget, PartSizes: []int{budget}}
+func Kept(header Header, marks conversation.Marks, budget int) Snapshot {
+	in := Input{Conversation: new(conversation.Conversation), Marks: marks, Budget: budget, PartSizes: []int{budget}}
 	b := newBuilder(in, budget)
 	b.room -= text.Cost(header.whole())
 	b.addPins()
@@ -174,26 +175,25 @@ func (b *builder) footer(messages, byUser int) string {
 	if messages > 0 {
 		notes = append(notes, "Left out: "+text.Count(messages, "message")+", "+text.Number(byUser)+" of them the user's.")
 	}
-	if line := unansweredPrompt(b.Transcript); line > 0 && !b.Dropped[line] {
+	if line := unansweredPrompt(b.Conversation); line > 0 && !b.Dropped[line] {
 		notes = append(notes, fmt.Sprintf("L%d had no reply yet.", line))
 	}
 	if len(b.modelDrops) > 0 {
 		notes = append(notes, "Dropped by Claude, not by the user: "+someLines(b.modelDrops)+".")
 	}
-	if b.Transcript.Damaged > 0 {
-		notes = append(notes, "Unreadable: "+text.Count(b.Transcript.Damaged, "line")+".")
+	if b.Conversation.Damaged > 0 {
+		notes = append(notes, "Unreadable: "+text.Count(b.Conversation.Damaged, "line")+".")
 	}
 	return strings.Join(notes, " ")
 }
 
 // unansweredPrompt is the line of a last prompt that Claude has not begun to work on, or 0.
-func unansweredPrompt(t *transcript.Transcript) int {
-	for i := len(t.Events) - 1; i >= 0; i-- {
-		e := &t.Events[i]
-		if isWork(e) || e.Via == transcript.Interruption {
+func unansweredPrompt(t *conversation.Conversation) int {
+	for _, e := range slices.Backward(t.Events) {
+		if e.IsWork() || e.Via == transcript.Interruption {
 			break
 		}
-		if e.Speech() && e.Via != transcript.CompactText {
+		if e.Kind == transcript.Prompt && e.Via != transcript.CompactText {
 			return e.Line
 		}
 	}

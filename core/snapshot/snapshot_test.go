@@ -13,9 +13,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"holdfast/core/claude/decode"
 	"holdfast/core/claude/fake"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/project/config"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
@@ -34,13 +35,13 @@ func input(t testing.TB, tell func(s *fake.Session)) Input {
 	if err := s.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	read, err := decode.Read(path)
+	read, err := load.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	settings, _ := config.Load("", "")
 	keywords, _ := config.InForce(settings.Keywords)
-	return Input{Session: s.ID, Transcript: read, Work: func() work.State { return work.Of(read, work.Options{Root: s.Dir}) }, Keywords: keywords, Budget: settings.Budget}
+	return Input{Session: s.ID, Conversation: read, Work: func() work.State { return work.Of(read, work.Options{Root: s.Dir}) }, Keywords: keywords, Budget: settings.Budget}
 }
 
 // A story is a session, and what its snapshot has and lacks.
@@ -156,7 +157,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 			in.UserKeywords = append(in.UserKeywords, "e")
 		}},
 		"a long prep": {tell: long, has: append(slices.Clip(all), "Recovery Notes", "prep --session abc --show"), adjust: func(in *Input) {
-			in.Marks.Prep = transcript.Mark{Line: in.Transcript.Lines, Text: transcript.PrepTitle + "\n" + prep.String()}
+			in.Marks.Prep = conversation.Mark{Line: in.Conversation.Lines, Text: conversation.Mask(transcript.PrepTitle + "\n" + prep.String())}
 		}},
 		"a 50 KB paste": {has: append(slices.Clip(all), "why does this fail?", "leave the schema alone"), tell: func(s *fake.Session) {
 			long(s)
@@ -174,7 +175,7 @@ func TestRulesSurvivePressure(t *testing.T) {
 			}
 		}, adjust: func(in *Input) { in.Budget = 8000 }},
 		"a pinned paste": {tell: long, has: rules, adjust: func(in *Input) {
-			in.Marks.Pins = []transcript.Mark{{Line: 9, Label: User, Text: strings.Repeat("pasted words ", 4000)}}
+			in.Marks.Pins = []conversation.Mark{{Line: 9, Label: conversation.Mask(User), Text: conversation.Mask(strings.Repeat("pasted words ", 4000))}}
 		}},
 	})
 }
@@ -200,10 +201,10 @@ func TestWhatStaysOut(t *testing.T) {
 			lacks: []string{"importer", "Perfect"},
 		},
 		"a repeat":       {tell: talk("go", "Hm.", "keep it small", "Hm.", "Keep it small."), has: []string{"L5 user"}, lacks: []string{"L3 user"}},
-		"a dropped line": {tell: talk("go", "Hm.", "lunch?"), lacks: []string{"lunch"}, adjust: func(in *Input) { in.Marks.Drops = []transcript.Mark{{Line: 3}} }},
+		"a dropped line": {tell: talk("go", "Hm.", "lunch?"), lacks: []string{"lunch"}, adjust: func(in *Input) { drop(in, 3, 3, false) }},
 		"the model's drop is told": {
 			tell: talk("go", "Hm.", "no pushing"), has: []string{"Dropped by Claude, not by the user: L3"},
-			adjust: func(in *Input) { in.Marks.Drops = []transcript.Mark{{Line: 3, ByModel: true}} },
+			adjust: func(in *Input) { drop(in, 3, 3, true) },
 		},
 	})
 }
@@ -241,14 +242,14 @@ func TestKeywords(t *testing.T) {
 
 func TestPins(t *testing.T) {
 	in := input(t, talk("go", "The cache key must include the tenant. The rest of this is of no interest at all."))
-	in.Marks.Pins = []transcript.Mark{pinOf(&in.Transcript.Events[1], "The cache key must include the tenant.")}
-	in.Marks.Notes = []transcript.Mark{{Text: "staging is frozen", ByModel: true}}
+	in.Marks.Pins = []conversation.Mark{pinOf(in.Conversation.Everything[1], "The cache key must include the tenant.")}
+	in.Marks.Notes = []conversation.Mark{{Text: conversation.Mask("staging is frozen"), ByModel: true}}
 	snap := Build(in)
 	if want := "## Pinned\n- L2 Claude: The cache key must include the tenant.\n- Claude's note: staging is frozen\n"; !strings.Contains(snap.Text, want) || strings.Count(snap.Text, "cache key") != 1 || snap.Warnings != nil {
 		t.Errorf("got %s\n%v", snap.Text, snap.Warnings)
 	}
 	for n := range 200 {
-		in.Marks.Notes = append(in.Marks.Notes, transcript.Mark{Text: fmt.Sprint(n, strings.Repeat(" and so on", 20))})
+		in.Marks.Notes = append(in.Marks.Notes, conversation.Mark{Text: conversation.Mask(fmt.Sprint(n, strings.Repeat(" and so on", 20)))})
 	}
 	if snap = Build(in); len(snap.Warnings) != 1 || !strings.Contains(snap.Text, "- No room: ") || !strings.Contains(snap.Text, "user: go") {
 		t.Errorf("too many pins gave %s\n%v", snap.Text, snap.Warnings)
@@ -305,7 +306,7 @@ func TestAnySession(t *testing.T) {
 			}
 		})
 		in.Budget = rapid.IntRange(config.MinBudget, 3000).Draw(rt, "budget")
-		in.Marks.Notes = rapid.SliceOfN(rapid.Map(said, func(s string) transcript.Mark { return transcript.Mark{Text: s} }), 0, 3).Draw(rt, "notes")
+		in.Marks.Notes = rapid.SliceOfN(rapid.Map(said, func(s string) conversation.Mark { return conversation.Mark{Text: conversation.Mask(s)} }), 0, 3).Draw(rt, "notes")
 		in.UserKeywords = append(in.UserKeywords, "o")
 		snap := Build(in)
 		if snap.Units > in.Budget || snap.Units != text.Units(snap.Text) || snap.Text != Build(in).Text {
@@ -334,7 +335,7 @@ func TestSentences(t *testing.T) {
 		"## Plan\n- **one** thing\n2. two `**kwargs`":       "Plan|one thing|2. two `**kwargs`",
 		"Run this:\n```sh\nmake all\n```":                   "Run this: `make all`",
 	} {
-		if got := strings.Join(Sentences(message), "|"); got != want {
+		if got := strings.Join(Sentences(conversation.Mask(message)), "|"); got != want {
 			t.Errorf("%q gave %q, want %q", message, got, want)
 		}
 	}
@@ -351,6 +352,11 @@ func BenchmarkBuild(b *testing.B) {
 	}
 }
 
-func pinOf(e *transcript.Event, sentence string) transcript.Mark {
-	return transcript.Mark{Line: e.Line, Label: Label(e), Source: e.Speaker(), Text: cmp.Or(sentence, e.Text), Sentence: sentence != ""}
+func pinOf(e *conversation.Event, sentence string) conversation.Mark {
+	return conversation.Mark{Line: e.Line, Label: conversation.Mask(e.Label()), Source: e.Speaker, Text: conversation.Mask(cmp.Or(sentence, e.Text.String())), Sentence: sentence != ""}
+}
+
+func drop(in *Input, first, last int, byModel bool) {
+	in.Marks.Drops = []conversation.Drop{{LineRange: conversation.LineRange{Line: first, Through: last}, ByModel: byModel}}
+	in.Marks, _ = in.Marks.Place(in.Conversation)
 }

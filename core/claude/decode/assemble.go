@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,25 +15,27 @@ const removed transcript.Kind = 0
 
 // An assembler turns entries into events. It never changes an entry, so a reader can assemble again as a file grows.
 type assembler struct {
-	out      transcript.Transcript // Its events are set last.
+	out      transcript.Transcript // all but the events and the tree
 	events   []transcript.Event
-	nodes    []node // Each event's record is at this place in the tree.
 	tree     tree
 	fileSize int64
 
-	record   node // The current record is here.
-	chained  bool // The current record is in the tree.
-	isCopy   bool // The current record has been read before.
-	byPerson bool // The current record says that a person typed its message.
+	// These describe the current record.
+	record   node
+	chained  bool // it is in the tree
+	isCopy   bool // it has been read before
+	byPerson bool // it says that a person typed its message
 
-	calls       map[key]int // These events are calls that wait for a result.
-	compaction  int         // This event waits for its summary, unless it is -1.
-	waiting     []int       // These events are messages in the queue, oldest first.
-	queueReadAt int         // The model may have read the messages before this event straight from the queue.
-	everQueued  map[queuedID]bool
-	scheduled   map[string]bool // Claude asked a timer to send these prompts.
-	secrets     []string        // The user typed these beside their names.
-	titles      []entry         // Old versions of Claude Code also write the titles of other sessions into a file.
+	// These hold indexes of events.
+	calls       map[key]int // calls that wait for a result
+	compaction  int         // the compaction that waits for its summary, or -1
+	waiting     []int       // messages in the queue, oldest first
+	queueReadAt int         // the model may have read the messages before this one straight from the queue
+
+	everQueued map[queuedID]bool
+	scheduled  map[string]bool // the prompts that Claude asked a timer to send
+	titles     []entry         // also those of other sessions, which old versions of Claude Code write here
+	caveat     node            // the latest record that announced a local command
 }
 
 // newAssembler prepares for a file of about that many bytes.
@@ -44,7 +47,6 @@ func newAssembler(fileSize int64) *assembler {
 	return &assembler{
 		fileSize:   fileSize,
 		events:     make([]transcript.Event, 0, events),
-		nodes:      make([]node, 0, events),
 		tree:       newTree(events * recordsPerEvent),
 		calls:      map[key]int{},
 		compaction: -1,
@@ -95,7 +97,7 @@ func (a *assembler) add(e *entry) {
 	a.byPerson = e.byPerson
 	switch e.role {
 	case tipMarker:
-		a.tree.tip = a.tree.find(e.id, a.record)
+		a.tree.Tip = a.tree.find(e.id, a.record)
 	case toolResult:
 		a.endCall(e)
 	case summaryText:
@@ -108,15 +110,26 @@ func (a *assembler) add(e *entry) {
 		a.withdraw(e.event.Text)
 	case hiddenMessage:
 		a.deliverHidden(*e.event)
-	case namedSecret:
-		a.secrets = append(a.secrets, e.event.Text)
+	case blockedMessage:
+		a.block(e.event.Text)
+	case commandCaveat:
+		a.caveat = a.record
+	case shellOutput:
+		a.addShellOutput(e.event.Text)
+	case userTitle:
+		a.out.Titles.ByUser = cmp.Or(e.event.Text, a.out.Titles.ByUser)
+	case hostTitle:
+		a.out.Titles.ByHost = cmp.Or(e.event.Text, a.out.Titles.ByHost)
 	case summaryTitle:
 		a.titles = append(a.titles, *e)
 	case scheduledPrompt:
 		a.scheduled[e.event.Text] = true
 	case turnEvent:
+		if a.isReplyToCommand(e.event) {
+			return
+		}
 		if a.chained {
-			a.tree.nodes[a.record].startsTurn = true
+			a.tree.Records[a.record].StartsTurn = true
 		}
 		a.addEvent(e)
 	default:
@@ -124,17 +137,32 @@ func (a *assembler) add(e *entry) {
 	}
 }
 
+// isReplyToCommand reports what Claude Code says to a mistyped command. Only the caveat before it shows whose it is.
+// A command that is echoed there is still the user's.
+func (a *assembler) isReplyToCommand(e *transcript.Event) bool {
+	followsCaveat := a.chained && a.caveat != transcript.Root && a.tree.Records[a.record].Parent == a.caveat
+	isBareText := e.Kind == transcript.Prompt && e.Via == transcript.Typed && !strings.HasPrefix(e.Text, "/")
+	return followsCaveat && isBareText && !a.byPerson
+}
+
+// addShellOutput gives a command that the user typed after "!" what it printed.
+func (a *assembler) addShellOutput(output string) {
+	if last := len(a.events) - 1; last >= 0 && a.events[last].Kind == transcript.Aside {
+		a.events[last].Output += output + "\n"
+	}
+}
+
 func (a *assembler) addEvent(entry *entry) {
 	e := *entry.event
 	if a.chained && goesOn(&e) {
-		a.tree.tip = a.record
+		a.tree.Tip = a.record
 	}
 	switch e.Kind {
 	case transcript.Prompt:
 		a.addPrompt(e, entry.id)
 		return
 	case transcript.Automated, transcript.JobEnd:
-		e.QueuedAt = a.take(&e)
+		a.take(&e)
 	case transcript.Aside: // A shell command waits in the queue without its "!".
 		a.take(&transcript.Event{Text: strings.TrimPrefix(e.Text, "! ")})
 	case transcript.Compaction:
@@ -158,8 +186,11 @@ func goesOn(e *transcript.Event) bool {
 }
 
 func (a *assembler) append(e transcript.Event) {
+	if e.Kind == transcript.Compaction && a.chained {
+		a.tree.facts[a.record].compactions++
+	}
+	e.Record = a.record
 	a.events = append(a.events, e)
-	a.nodes = append(a.nodes, a.record)
 }
 
 func (a *assembler) addPrompt(e transcript.Event, callID key) {
@@ -178,9 +209,17 @@ func (a *assembler) addPrompt(e transcript.Event, callID key) {
 	case e.Via == transcript.Answer && call != nil && call.ShortName() != askTool:
 		return // Any tool can return a field named "answers".
 	case e.Via == transcript.Rejection && call != nil:
-		e.About = strings.TrimSpace(call.ShortName() + " " + call.Target)
+		e.About = nameCall(call)
 	}
 	a.append(e)
+}
+
+// nameCall names a call in few words: a command whole, and a file without its folder.
+func nameCall(call *transcript.Call) string {
+	if strings.Contains(call.Target, " ") {
+		return call.ShortName() + " " + call.Target
+	}
+	return strings.TrimSpace(call.ShortName() + " " + baseName(call.Target))
 }
 
 func (a *assembler) endCall(ended *entry) {
@@ -198,7 +237,7 @@ func (a *assembler) endCall(ended *entry) {
 
 func (a *assembler) addSummary(e transcript.Event) {
 	if a.chained {
-		a.tree.tip = a.record
+		a.tree.Tip = a.record
 	}
 	if a.compaction >= 0 {
 		a.events[a.compaction].Text = e.Text
@@ -211,22 +250,15 @@ func (a *assembler) addSummary(e transcript.Event) {
 	a.append(e)
 }
 
-// finish marks the abandoned events and leaves out the removed ones.
+// finish leaves out the removed events.
 func (a *assembler) finish() *transcript.Transcript {
-	abandoned := a.tree.abandoned()
-	kept := a.events[:0]
-	for i := range a.events {
-		if a.events[i].Kind != removed {
-			a.events[i].Abandoned = abandoned[a.nodes[i]]
-			kept = append(kept, a.events[i])
-		}
-	}
 	t := a.out
+	t.Tree = a.tree.Tree
+	t.Events = slices.DeleteFunc(a.events, func(e transcript.Event) bool { return e.Kind == removed })
 	for _, title := range a.titles {
-		if at, found := a.tree.byID[title.id]; found && !a.tree.nodes[at].missing {
-			t.OfferTitle(title.event.Text, transcript.TitleFromSummary)
+		if at, found := a.tree.byID[title.id]; found && !a.tree.facts[at].missing {
+			t.Titles.Summary = cmp.Or(title.event.Text, t.Titles.Summary)
 		}
 	}
-	t.Events = kept
 	return &t
 }

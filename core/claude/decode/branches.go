@@ -1,73 +1,78 @@
 package decode
 
-// This file finds the turns that a session gave up. Each record names its parent, so a rewind, or a second terminal
-// on the same session, makes a fork. The branch that the session ends on is the live one.
+// This file links each record to its parent. Package conversation follows the links to find the live branch.
 
-// A node is a record's place in the tree. A parent's node is always lower than its child's.
-type node int32
+import "holdfast/core/claude/transcript"
 
-const rootNode node = 0
+type node = transcript.RecordIndex
 
-// A tree holds the records of the main conversation.
+// A tree is a transcript.Tree that is still growing.
 type tree struct {
-	nodes     []treeNode
+	transcript.Tree
+	facts     []nodeFacts // one for each record
 	byID      map[key]node
-	tip       node // This is the last record in which the conversation went on.
-	pastStart bool // The first prompt can no longer be rewound: a compaction hides it, or the links are broken.
+	pastStart bool // the first prompt can no longer be rewound: a compaction hides it, or the links are broken
 }
 
-type treeNode struct {
-	parent     node
-	startsTurn bool
-	missing    bool // A child has named this record, but the record itself has not come.
+type nodeFacts struct {
+	compactions int32 // how many lie on the way from the root, this record included
+	missing     bool  // a child has named the record, but the record itself has not come
 }
 
 // newTree returns a tree that holds only the root, with room for that many records.
 func newTree(records int) tree {
-	return tree{nodes: make([]treeNode, 1, 1+records), byID: make(map[key]node, records)}
+	t := tree{facts: make([]nodeFacts, 1, 1+records), byID: make(map[key]node, records)}
+	t.Records = make([]transcript.Record, 1, 1+records)
+	return t
 }
 
 // add places a record. It reports whether the record is a copy: Claude Code sometimes appends old records again.
 // Wherever a link is broken, the record goes after the tip, so a gap is never taken for a fork.
 func (t *tree) add(record *entry) (at node, isCopy bool) {
 	if record.id == 0 {
-		return t.tip, false
+		return t.Tip, false
 	}
 	if known, found := t.byID[record.id]; found {
-		if t.nodes[known].missing {
-			t.nodes[known].missing = false
+		if t.facts[known].missing {
+			t.facts[known].missing = false
 			return known, false
 		}
-		t.byID[record.id] = t.tip
-		return t.tip, true
+		t.byID[record.id] = t.Tip
+		return t.Tip, true
 	}
 	if record.role == unchainedRecord {
-		t.byID[record.id] = t.tip
-		return t.tip, false
+		t.byID[record.id] = t.Tip
+		return t.Tip, false
 	}
-	return t.insert(record.id, treeNode{parent: t.parentOf(record)}), false
+	return t.insert(record.id, t.parentOf(record)), false
 }
 
 func (t *tree) parentOf(record *entry) node {
+	parent, found := t.byID[record.parent]
+	crossed := t.facts[t.Tip].compactions - t.facts[parent].compactions
 	if record.role == boundaryRecord {
 		t.pastStart = true
-		return t.find(record.parent, t.tip)
+		crossed++
 	}
-	parent, found := t.byID[record.parent]
 	switch {
-	case found:
+	case found && crossed < 2:
 		return parent
-	case record.parent != 0:
-		return t.insert(record.parent, treeNode{parent: t.tip, missing: true})
+	case found: // Nobody rewinds past two compactions, but Claude Code can name a parent that far back.
+		return t.Tip
+	case record.parent != 0 && record.role != boundaryRecord:
+		at := t.insert(record.parent, t.Tip)
+		t.facts[at].missing = true
+		return at
 	case t.pastStart:
-		return t.tip
+		return t.Tip
 	}
-	return rootNode
+	return transcript.Root
 }
 
-func (t *tree) insert(id key, n treeNode) node {
-	at := node(len(t.nodes))
-	t.nodes = append(t.nodes, n)
+func (t *tree) insert(id key, parent node) node {
+	at := node(len(t.Records))
+	t.Records = append(t.Records, transcript.Record{Parent: parent})
+	t.facts = append(t.facts, nodeFacts{compactions: t.facts[parent].compactions})
 	t.byID[id] = at
 	return at
 }
@@ -78,18 +83,4 @@ func (t *tree) find(id key, fallback node) node {
 		return at
 	}
 	return fallback
-}
-
-// abandoned reports for each node whether it is in a turn off the live branch. Other records hang off the live branch
-// too, such as the results of parallel calls, but they start no turn.
-func (t *tree) abandoned() []bool {
-	live := make([]bool, len(t.nodes))
-	for at := t.tip; at != rootNode; at = t.nodes[at].parent {
-		live[at] = true
-	}
-	abandoned := make([]bool, len(t.nodes))
-	for at, n := range t.nodes {
-		abandoned[at] = !live[at] && (n.startsTurn || abandoned[n.parent])
-	}
-	return abandoned
 }

@@ -65,14 +65,20 @@ func TestBranches(t *testing.T) {
 		"a new root after compacting": {lines{compacted("rb", "c", boundary), linked("", "d", user("d"))}, ""},
 		"replies without links":       {lines{reply("", "rc"), linked("", "d", user("d")), reply("", "rd")}, ""},
 		"old records again":           {lines{start[0], start[1], linked("ra", "c", user("c"))}, ""},
+		"past one compaction": {lines{compacted("rb", "c", boundary), linked("c", "d", user("d")),
+			linked("rb", "e", user("e"))}, "8"},
+		"a parent from before two compactions": {lines{compacted("rb", "c", boundary), linked("c", "d", user("d")),
+			compacted("d", "e", boundary), linked("ra", "f", user("f"))}, ""},
+		"a compaction's parent from before the last": {lines{compacted("rb", "c", boundary), linked("c", "d", user("d")),
+			compacted("ra", "e", boundary), linked("e", "f", user("f"))}, ""},
 		"parallel calls": {lines{
 			linked("rb", "1", bash("1")), linked("1", "2", bash("2")), linked("2", "r2", failure("2", refused+"no")),
 			linked("1", "r1", result("1", "", "{}")), reply("r1", "c"),
 		}, ""},
 	} {
 		var abandoned []string
-		for _, e := range read(t, append(start[:len(start):len(start)], c.lines...)...).Events {
-			if e.Abandoned {
+		for _, e := range understood(read(t, append(start[:len(start):len(start)], c.lines...)...)).Everything {
+			if e.Rewound {
 				abandoned = append(abandoned, fmt.Sprint(e.Line))
 			}
 		}
@@ -105,9 +111,9 @@ func TestWhatStandsIsWhatTheModelHas(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		for _, e := range session.Events {
-			if e.Speech() {
-				got += e.Text
+		for _, e := range understood(session).Events {
+			if e.IsMessage() {
+				got += e.Text.String()
 			}
 		}
 		if want := states[len(states)-1].context; got != want {
@@ -119,7 +125,7 @@ func TestWhatStandsIsWhatTheModelHas(t *testing.T) {
 func TestARewoundRequestIsNoTitle(t *testing.T) {
 	got := read(t, child("", "a", "hello"), reply("a", "b"), child("b", "c", "drop the old indexes"), reply("c", "d"),
 		child("b", "e", "list the old indexes"), reply("e", "f"), child("f", "g", "sort them by size"))
-	if got.Title() != "list the old indexes" {
-		t.Errorf("got %q", got.Title())
+	if title := understood(got).Title.String(); title != "list the old indexes" {
+		t.Errorf("got %q", title)
 	}
 }

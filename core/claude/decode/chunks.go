@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"holdfast/core/claude/transcript"
 	"holdfast/core/sys/parallel"
 )
 
@@ -136,8 +135,7 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 		d.toolText = toolText
 		defer func() {
 			d.toolText = false
-			d.known = transcript.Meta{}
-			d.said = dialogue{}
+			d.launchDir = ""
 		}()
 		for {
 			chunk, end, err := read(&d.buffer)
@@ -148,11 +146,7 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 				return err
 			}
 			b := d.decodeChunk(chunk)
-			// The first folder and the first request stand, so later chunks need not look for them.
-			d.known.LaunchDir = b.meta.LaunchDir
-			if b.meta.TitleRank() == transcript.TitleFromRequest {
-				d.known.OfferTitle(b.meta.Title(), transcript.TitleFromRequest)
-			}
+			d.launchDir = b.meta.LaunchDir
 			b.end = end
 			b.unfinished = !bytes.HasSuffix(chunk.Data, newline)
 			handOver(chunk.Offset, &b)

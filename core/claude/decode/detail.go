@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -21,29 +22,23 @@ type Detail struct {
 	Output string
 }
 
-// A File is an open transcript from which details are read.
+// A File is a transcript from which details are read. It is opened when the first is asked for.
 type File struct {
-	chunks  chunkReader
-	close   func() error
+	Path string
+
+	file    *os.File
 	decoder decoder
 }
 
-// Open opens a transcript for Detail.
-func Open(path string) (*File, error) {
-	const firstRead = 16 << 10 // Most lines are shorter than this.
-	file, _, err := safefile.Open(path)
-	if err != nil {
-		return nil, err
+// Close closes the file.
+func (f *File) Close() {
+	if f.file != nil {
+		f.file.Close()
 	}
-	d := decoder{toolText: true, buffer: make([]byte, firstRead)}
-	return &File{chunks: chunkReader{File: file}, close: file.Close, decoder: d}, nil
 }
 
-// Close closes the file.
-func (f *File) Close() error { return f.close() }
-
 // Detail reads a tool call's input and output.
-func (f *File) Detail(call *transcript.Event) (Detail, error) {
+func (f *File) Detail(call transcript.Place) (Detail, error) {
 	made, err := f.find(call.Offset, func(e *entry) bool {
 		return e.event != nil && e.event.Kind == transcript.ToolCall && e.event.CallIndex == call.CallIndex
 	})
@@ -51,24 +46,28 @@ func (f *File) Detail(call *transcript.Event) (Detail, error) {
 		return Detail{}, err
 	}
 	detail := f.input(made)
-	if call.Result != nil {
-		ended, err := f.find(call.Result.Offset, func(e *entry) bool { return e.role == toolResult && e.id == made.id })
+	if call.ResultOffset > 0 {
+		ended, err := f.find(call.ResultOffset, func(e *entry) bool { return e.role == toolResult && e.id == made.id })
 		if err != nil {
 			return Detail{}, err
 		}
 		detail.Output = ended.event.Output
-	}
-	if call.Masker != nil {
-		detail.Input = call.Masker.Replace(detail.Input)
-		detail.Output = call.Masker.Replace(detail.Output)
 	}
 	return detail, nil
 }
 
 // find decodes the line at an offset, and returns its first entry that is wanted.
 func (f *File) find(offset int64, wanted func(*entry) bool) (entry, error) {
-	f.chunks.Offset = offset
-	chunk, err := f.chunks.Next(&f.decoder.buffer)
+	const firstRead = 16 << 10 // Most lines are shorter.
+	if f.file == nil {
+		file, _, err := safefile.Open(f.Path)
+		if err != nil {
+			return entry{}, err
+		}
+		f.file, f.decoder = file, decoder{toolText: true, buffer: make([]byte, firstRead)}
+	}
+	chunks := chunkReader{f.file, offset}
+	chunk, err := chunks.Next(&f.decoder.buffer)
 	if err != nil {
 		return entry{}, fmt.Errorf("the transcript has changed: %w", err)
 	}

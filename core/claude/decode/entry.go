@@ -25,30 +25,34 @@ type role uint8
 
 const (
 	// These entries place a record in the tree of the conversation. They come before the record's other entries.
-	chainedRecord   role = iota // The record names its parent, or starts the conversation.
-	boundaryRecord              // The record continues the conversation, even if its parent is not known.
-	unchainedRecord             // The record is outside the tree: it is a subagent's, or has no uuid.
+	chainedRecord   role = iota // names its parent, or starts the conversation
+	boundaryRecord              // continues the conversation, even if its parent is not known
+	unchainedRecord             // outside the tree: a subagent's, or without a uuid
 
 	plainEvent
-	turnEvent        // The event starts a turn, so a branch can begin here.
-	tipMarker        // The conversation now stands at the record that the entry names, or else at this one.
-	toolResult       // The entry ends the call that it names.
-	summaryText      // The event's text belongs to the last compaction.
-	enqueuedMessage  // The event stands for a message until it is delivered.
-	queueRead        // A message left the queue while the model worked. The record may not say which.
-	withdrawnMessage // The user took this text back out of the queue.
-	hiddenMessage    // Claude Code wrote this text. It is no event, but it may have been in the queue.
-	namedSecret      // The user typed this secret beside its name.
-	summaryTitle     // The text is a title for the conversation that ends at the record that the entry names.
-	scheduledPrompt  // Claude asked a timer to send this text later.
+	turnEvent        // starts a turn, so a branch can begin here
+	tipMarker        // the conversation now stands at the record that id names, or else at this one
+	toolResult       // ends the call that id names
+	shellOutput      // what the last command after "!" printed
+	commandCaveat    // announces a local command and Claude Code's reply to it
+	summaryText      // the text of the last compaction
+	enqueuedMessage  // stands for a message until it is delivered
+	queueRead        // a message left the queue while the model worked; the record may not say which
+	withdrawnMessage // the user took this text back out of the queue
+	blockedMessage   // another hook kept this text from the model
+	hiddenMessage    // written by Claude Code, so no event, but it may have been in the queue
+	scheduledPrompt  // Claude asked a timer to send this text later
+	userTitle
+	hostTitle
+	summaryTitle // a title for the conversation that ends at the record that id names
 )
 
 // An entry is one fact that a line states. What it means can depend on other lines.
 type entry struct {
 	role     role
-	byPerson bool  // The record says that a person typed the message.
-	line     int32 // It counts from the start of the batch.
-	id       key   // This is the record's uuid, or the id of the tool call that the entry is about.
+	byPerson bool  // the record says that a person typed the message
+	line     int32 // counted from the start of the batch
+	id       key   // the record's uuid, or the id of the call that the entry is about
 	parent   key
 	event    *transcript.Event
 	result   *transcript.Result
@@ -58,13 +62,13 @@ type entry struct {
 type batch struct {
 	meta    transcript.Meta
 	entries []entry
-	damaged []int32 // These lines held something other than whole records.
+	damaged []int32 // the lines that held something other than whole records
 	records int
 	lines   int
-	before  int // This many lines of the file come before the batch.
+	before  int // how many lines of the file come before the batch
 
-	end        int64 // The next batch starts at this offset.
-	unfinished bool  // The batch is a last line that has no newline yet.
+	end        int64 // the offset of the next batch
+	unfinished bool  // a last line that has no newline yet
 }
 
 // place gives the batch its position in the file. It runs once, before other goroutines can see the results.

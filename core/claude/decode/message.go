@@ -15,6 +15,7 @@ const (
 	planHandOver = "Implement the following plan:\n"
 	planFeedback = "\nUser feedback on this plan:"
 	planAdvice   = "\nIf you need specific details from before exiting plan mode"
+	oldCaveat    = "Caveat: The messages below were generated"
 	interruption = "[Request interrupted by user"
 )
 
@@ -168,6 +169,8 @@ func classify(said string, from sender) []part {
 		return parts
 	}
 	switch {
+	case strings.HasPrefix(said, oldCaveat):
+		return []part{{role: commandCaveat}}
 	case from == fromHost || isHostText(said, from):
 		return []part{hidden(said)}
 	case from.isAutomated():
@@ -214,7 +217,9 @@ func command(name, arguments string) part {
 	case name == "/compact" || slices.Contains(hostCommands, name):
 		return aside(plainEvent, whole)
 	case arguments == "":
-		return aside(turnEvent, name)
+		p := aside(turnEvent, name)
+		p.Via = transcript.BareCommand
+		return p
 	}
 	return prompt(transcript.Command, whole)
 }

@@ -10,6 +10,7 @@ import (
 	"holdfast/core/claude/decode"
 	"holdfast/core/claude/fake"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/load"
 )
 
 func writeTranscript(t *testing.T, content string) string {
@@ -34,6 +35,8 @@ func TestTitles(t *testing.T) {
 		"/review the parser": {review + "<command-args>the parser</command-args>"},
 		"add dark mode":      {"hi", `{"type":"ai-title","aiTitle":"Greeting"}`, "add dark mode"},
 		"Theme work":         {"add dark mode", `{"type":"ai-title","aiTitle":"Theme work"}`, "and tests"},
+		"Compare the stock":  {`<scheduled-task name="stock">Compare the stock</scheduled-task>`},
+		"Fix the importer":   {`<scheduled-task name="stock">Compare the stock</scheduled-task>`, "Fix the importer"},
 		"mine": {
 			"add dark mode", `{"type":"custom-title","customTitle":"first"}`, `{"type":"custom-title","customTitle":"mine"}`,
 			"and tests", `{"type":"ai-title","aiTitle":"Theme work"}`,
@@ -53,11 +56,11 @@ func TestTitles(t *testing.T) {
 			} else {
 				s.User(step)
 			}
-			s.Run("make", strings.Repeat("x", 100_000)) // No step is near another, or near the end.
+			s.Say("Done.")
 			content.Write(s.Bytes()[written:])
 		}
-		if got, err := decode.ReadTitle(writeTranscript(t, content.String())); got != want || err != nil {
-			t.Errorf("got %q, %v; want %q", got, err, want)
+		if got, err := load.Read(writeTranscript(t, content.String())); err != nil || got.Title.String() != want {
+			t.Errorf("got %v, %v; want %q", got, err, want)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package decode
 
 import (
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +28,9 @@ func (a *assembler) enqueue(e transcript.Event) {
 		return
 	}
 	a.everQueued[id] = true
+	if e.ID == "" {
+		e.ID = fmt.Sprintf("queued %d %08x", e.Time.UnixMilli(), crc32.ChecksumIEEE([]byte(e.About+e.Text)))
+	}
 	a.waiting = append(a.waiting[max(0, len(a.waiting)-maxWaiting):], len(a.events))
 	a.appendPrompt(e)
 }
@@ -39,18 +44,18 @@ func (a *assembler) appendPrompt(e transcript.Event) {
 	a.append(e)
 }
 
-// take removes the oldest waiting message that is the same as e, and returns the line at which it was queued, or 0.
-func (a *assembler) take(e *transcript.Event) (queuedAt int) {
+// take removes the oldest waiting message that is the same as e, and notes in e where it was queued.
+func (a *assembler) take(e *transcript.Event) {
 	for i, at := range a.waiting {
 		queued := &a.events[at]
 		isOtherJob := queued.Kind == transcript.JobEnd && queued.About != e.About
 		if queued.Text == e.Text && !isOtherJob {
 			queued.Kind = removed
 			a.waiting = slices.Delete(a.waiting, i, i+1)
-			return queued.Line
+			e.QueuedAt, e.QueuedID = queued.Line, queued.ID
+			return
 		}
 	}
-	return 0
 }
 
 // takeAllIn removes the waiting messages that stand in a text as whole lines, and returns their events.
@@ -88,6 +93,13 @@ func (a *assembler) withdraw(text string) {
 	a.takeAllIn(text)
 }
 
+// block removes a prompt that another hook kept from the model. The notice may quote it in another form, or not at all.
+func (a *assembler) block(quoted string) {
+	if len(a.takeAllIn(quoted)) == 0 {
+		a.withdraw("")
+	}
+}
+
 // deliverPrompt adds a prompt in place of the queued messages that it holds. Claude Code joins the messages that
 // waited together; each stays an event of its own.
 func (a *assembler) deliverPrompt(e transcript.Event) {
@@ -100,7 +112,7 @@ func (a *assembler) deliverPrompt(e transcript.Event) {
 	}
 	if !isJoined(e.Text, taken) {
 		if len(taken) > 0 {
-			e.QueuedAt = taken[0].Line
+			e.QueuedAt, e.QueuedID = taken[0].Line, taken[0].ID
 		}
 		a.appendPrompt(e)
 		return
@@ -108,7 +120,7 @@ func (a *assembler) deliverPrompt(e transcript.Event) {
 	for _, queued := range taken {
 		e.Text = queued.Text
 		e.Pasted = queued.Pasted
-		e.QueuedAt = queued.Line
+		e.QueuedAt, e.QueuedID = queued.Line, queued.ID
 		a.appendPrompt(e)
 	}
 }
@@ -124,7 +136,7 @@ func isJoined(text string, messages []transcript.Event) bool {
 // deliverHidden handles a text that Claude Code flags as not the user's. If it came through the queue, the queued
 // message was not the user's either. It is shown only if a timer sent it.
 func (a *assembler) deliverHidden(e transcript.Event) {
-	e.QueuedAt = a.take(&e)
+	a.take(&e)
 	if a.scheduled[e.Text] {
 		e.Kind = transcript.Prompt
 		a.appendPrompt(e)

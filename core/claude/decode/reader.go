@@ -1,3 +1,5 @@
+// Package decode turns a transcript file into events. Their text is not masked, so only package load and package
+// claude may import it. Start with Read.
 package decode
 
 import (
@@ -24,7 +26,6 @@ type Reader struct {
 	Path string
 
 	toolText  bool       // Each tool's whole input and output is kept.
-	unmasked  bool       // The secrets that the user gave are kept.
 	assembler *assembler // If it is set, it takes each batch at once, and no batch is kept.
 
 	file      fs.FileInfo
@@ -51,11 +52,6 @@ func Read(path string) (*transcript.Transcript, error) { return readAll(&Reader{
 // ReadWithToolText is like Read, but each tool call has its whole input in Text and its output in Output.
 func ReadWithToolText(path string) (*transcript.Transcript, error) {
 	return readAll(&Reader{Path: path, toolText: true})
-}
-
-// ReadUnmasked is like Read, but it leaves in the secrets that the user gave.
-func ReadUnmasked(path string) (*transcript.Transcript, error) {
-	return readAll(&Reader{Path: path, unmasked: true})
 }
 
 func readAll(r *Reader) (*transcript.Transcript, error) {
@@ -155,12 +151,7 @@ func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 	if r.open != nil {
 		a.addBatch(r.open, lastLine)
 	}
-	t := a.finish()
-	if !r.unmasked {
-		maskSecrets(t, a.secrets)
-	}
-	replaceRewoundTitle(t) // This comes last, so that it takes the masked text.
-	return t
+	return a.finish()
 }
 
 func bytesBefore(file io.ReaderAt, offset int64) []byte {

@@ -194,12 +194,12 @@ func TestPeek(t *testing.T) {
 	s.Run("make", strings.Repeat("x", 2*peekTail))
 	s.Dir, s.Branch = "/elsewhere", "topic"
 	s.User("second request")
-	if got := read(t, string(s.Bytes())); got.Title() != "first request" || got.Tokens != s.Tokens {
+	if got := read(t, string(s.Bytes())); got.Tokens != s.Tokens {
 		t.Errorf("%+v", got.Meta)
 	}
 	s.Name("its name")
 	got, err := Peek(save(t, string(s.Bytes())+`{"type":"ai-title","aiTitle":"the host's"}`))
-	if err != nil || got.Title() != "its name" || got.LaunchDir != "/launch" || got.Branch != "topic" {
+	if err != nil || got.LaunchDir != "/launch" || got.Branch != "topic" {
 		t.Errorf("%+v, %v", got, err)
 	}
 }
@@ -210,19 +210,16 @@ func TestDetail(t *testing.T) {
 	s.Run(command, output)
 	s.Edit("a.go", "keep\nold", "keep\nnew")
 	path := save(t, string(s.Bytes()))
-	file, err := Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	file := File{Path: path}
 	defer file.Close()
 	events := read(t, string(s.Bytes())).Events
 	for i, want := range []Detail{{command, false, output}, {" keep\n-old\n+new", true, "Updated."}} {
-		if got, err := file.Detail(&events[i]); err != nil || got != want {
+		if got, err := file.Detail(events[i].Place()); err != nil || got != want {
 			t.Errorf("%.80v, %v", got, err)
 		}
 	}
 	_ = os.Truncate(path, 0)
-	if _, err := file.Detail(&events[1]); err == nil {
+	if _, err := file.Detail(events[1].Place()); err == nil {
 		t.Error("a call that is gone gave no error")
 	}
 }

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"cmp"
+	"html"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ var (
 	// hostOpenings begin a text that Claude Code wrote.
 	hostOpenings = []string{
 		"<local-command-", "<bash-stdout>", "<bash-stderr>",
-		"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
+		"This session is being continued from a previous conversation",
 		"Operation stopped by hook", "Unknown skill:", "Unknown slash command:", "[Image: ", systemBanner,
 		"Base directory for this skill:",
 		"<<autonomous-loop", // A timer sends this in place of a prompt.
@@ -236,6 +237,12 @@ func skipBanner(said string) string {
 // what another program added is returned. A tag in mid-sentence, or one that is never closed, is the user's own text.
 func splitWrappers(said string, from sender) (wrapped []part, rest string) {
 	isWrapper := func(e element, after string) bool {
+		switch e.tag {
+		case "local-command-caveat":
+			wrapped = append(wrapped, part{role: commandCaveat})
+		case "bash-stdout", "bash-stderr":
+			wrapped = append(wrapped, part{shellOutput, transcript.Event{Text: html.UnescapeString(e.content)}})
+		}
 		if slices.Contains(contextTags, e.tag) {
 			// Claude Code also puts a message that it passes on inside a reminder.
 			relayed, _ := relayedMessage(e.content, from)

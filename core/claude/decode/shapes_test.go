@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 func save(t testing.TB, data string) string {
@@ -30,6 +31,10 @@ func read(t *testing.T, lines ...string) *transcript.Transcript {
 	return got
 }
 
+func understood(t *transcript.Transcript) *conversation.Conversation {
+	return conversation.Of(conversation.Source{Transcript: t})
+}
+
 // outline writes events short enough for a table.
 func outline(events []transcript.Event) string {
 	var all []string
@@ -38,7 +43,7 @@ func outline(events []transcript.Event) string {
 			transcript.Compaction: "compaction", transcript.HookOutput: "hook", transcript.JobEnd: "end",
 			transcript.Aside: "aside", transcript.TaskReminder: "tasks"}[e.Kind]
 		via := [...]string{"typed", "mid-turn", "command", "compact", "rejection", "answer", "agent", "schedule",
-			"program", ""}[e.Via]
+			"program", "", ""}[e.Via]
 		words := []string{cmp.Or(kind, via)}
 		add := func(word string, when bool) {
 			if when {
@@ -46,10 +51,13 @@ func outline(events []transcript.Event) string {
 			}
 		}
 		add("(side)", e.Sidechain)
-		add("(rewound)", e.Abandoned)
 		add("(cut)", e.Cut)
 		add("["+e.About+"]", e.About != "")
-		add(e.Subject(), e.Subject() != "")
+		subject := e.Text
+		if e.Kind == transcript.ToolCall {
+			subject = e.Call.Target
+		}
+		add(subject, subject != "")
 		add(fmt.Sprint("queued@", e.QueuedAt), e.QueuedAt != 0)
 		add(fmt.Sprint("pasted", e.Pasted), e.Pasted != nil)
 		add("= "+e.Option, e.Option != "")
@@ -201,8 +209,6 @@ var shapes = []struct {
 			failure("2", "Permission denied, and the user said: use sudo")},
 		want: "L1 call ok; L3 call make not-run"},
 
-	{name: "a rewind", lines: lines{child("p", "1", "a"), assistant(`"x"`), child("p", "2", "b"),
-		child("missing", "3", "c")}, want: "L1 typed (rewound) a; L2 reply (rewound) x; L3 typed b; L4 typed c"},
 	{name: "a replay", lines: lines{child("p", "1", "a"), child("1", "2", "a"), child("p", "1", "a"),
 		child("other", "2", "a")}, want: "L1 typed a; L2 typed a"},
 	{name: "a compaction", lines: lines{user("a"), boundary, `{"type":"mode"}`, user("sum", `"isCompactSummary":true,`),

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 const (
@@ -40,41 +41,41 @@ func checkExamples(t *testing.T, examples []example) {
 
 // A message must get the same speaker as a record, in the queue, and when it is delivered in the middle of a turn.
 func TestTheFormOfATextDecidesOnEveryPath(t *testing.T) {
-	const none = transcript.Speaker("")
-	for said, want := range map[string]transcript.Speaker{
-		teammate: transcript.Agent,
-		"Mail has arrived.\n" + teammate + "\n\nAnswer it if you can.":           transcript.Agent,
-		"The coordinator sent a message while you were working:\nstop":           transcript.Agent,
-		"<system-reminder>\n" + teammate + "\n</system-reminder>":                transcript.Agent,
-		"<scheduled-task name=\"nightly\">\nprune the logs\n</scheduled-task>":   transcript.Schedule,
-		"[SCHEDULED TASK - FIRED]\nprune the logs":                               transcript.Schedule,
-		`<channel source="ci">build 7 is red</channel>`:                          transcript.Program,
-		"<workspace_rules>\nrename the branch\n</workspace_rules>":               transcript.Program,
-		"[SYSTEM NOTIFICATION]\nIt is automatic.\n\n" + finished:                 transcript.Host,
-		"[SYSTEM NOTIFICATION]\n\nIt is automatic.\n\n" + finished:               transcript.Host,
+	const none = conversation.Speaker("")
+	for said, want := range map[string]conversation.Speaker{
+		teammate: conversation.Agent,
+		"Mail has arrived.\n" + teammate + "\n\nAnswer it if you can.":           conversation.Agent,
+		"The coordinator sent a message while you were working:\nstop":           conversation.Agent,
+		"<system-reminder>\n" + teammate + "\n</system-reminder>":                conversation.Agent,
+		"<scheduled-task name=\"nightly\">\nprune the logs\n</scheduled-task>":   conversation.Schedule,
+		"[SCHEDULED TASK - FIRED]\nprune the logs":                               conversation.Schedule,
+		`<channel source="ci">build 7 is red</channel>`:                          conversation.Program,
+		"<workspace_rules>\nrename the branch\n</workspace_rules>":               conversation.Program,
+		"[SYSTEM NOTIFICATION]\nIt is automatic.\n\n" + finished:                 conversation.Host,
+		"[SYSTEM NOTIFICATION]\n\nIt is automatic.\n\n" + finished:               conversation.Host,
 		"<<autonomous-loop-dynamic>>":                                            none,
-		finished + "\nRead the output file.":                                     transcript.Host,
+		finished + "\nRead the output file.":                                     conversation.Host,
 		"<shell-notification>\nended\n</shell-notification>\nRead what it wrote": none,
-		`<teammate-message teammate_id="qa">cut sho`:                             transcript.Agent,
-		"<SYSTEM_PROMPT>\nbe brief\n</SYSTEM_PROMPT>":                            transcript.Program,
-		"Here is what I saw:\n" + teammate:                                       transcript.User,
+		`<teammate-message teammate_id="qa">cut sho`:                             conversation.Agent,
+		"<SYSTEM_PROMPT>\nbe brief\n</SYSTEM_PROMPT>":                            conversation.Program,
+		"Here is what I saw:\n" + teammate:                                       conversation.User,
 		summed:                                                                   none,
 		"Operation stopped by hook: too late":                                    none,
 		"TeammateIdle hook feedback:\ngo on":                                     none,
 		"<tick>9:00</tick>":                                                      none,
 
-		"why did I get this?\n" + teammate:           transcript.User,
-		"It sends\n```\n" + teammate + "\n```":       transcript.User,
-		"parse " + teammate:                          transcript.User,
-		"<date-picker>May</date-picker> is too wide": transcript.User,
-		"<div>\nhello\n</div>\ncentre it":            transcript.User,
-		"fix this\n<error_log>\nboom\n</error_log>":  transcript.User,
-		"Bob sent a message:\nit is down":            transcript.User,
+		"why did I get this?\n" + teammate:           conversation.User,
+		"It sends\n```\n" + teammate + "\n```":       conversation.User,
+		"parse " + teammate:                          conversation.User,
+		"<date-picker>May</date-picker> is too wide": conversation.User,
+		"<div>\nhello\n</div>\ncentre it":            conversation.User,
+		"fix this\n<error_log>\nboom\n</error_log>":  conversation.User,
+		"Bob sent a message:\nit is down":            conversation.User,
 	} {
 		for _, line := range []string{user(said), queue("enqueue", said), midTurn(said)} {
-			var got transcript.Speaker
-			for _, e := range read(t, line).Events {
-				got += e.Speaker()
+			var got conversation.Speaker
+			for _, e := range understood(read(t, line)).Events {
+				got += e.Speaker
 			}
 			if got != want {
 				t.Errorf("%s\nis from %q, want %q", line, got, want)
@@ -83,8 +84,20 @@ func TestTheFormOfATextDecidesOnEveryPath(t *testing.T) {
 	}
 }
 
+func blocked(prompt string) string {
+	notice := "UserPromptSubmit operation blocked by hook:\n[guard]: no\n\nOriginal prompt: " + prompt
+	return `{"type":"system","subtype":"informational","preventContinuation":true,"content":` + quote(notice) + `}`
+}
+
 func TestSpeakers(t *testing.T) {
+	caveat := user("<local-command-caveat>Do not respond.</local-command-caveat>", `"isMeta":true,`)
 	checkExamples(t, []example{
+		{"a blocked prompt", lines{queue("enqueue", "keep this"), queue("enqueue", "send the list"), blocked("send the list")},
+			"L1 mid-turn keep this"},
+		{"a blocked prompt that is not quoted", lines{queue("enqueue", "send the list"), blocked("")}, ""},
+		{"the reply to a mistyped command", lines{linked("", "a", caveat), child("a", "b", "No command is named so."),
+			child("b", "c", "try again")}, "L3 typed try again"},
+		{"a command after the caveat", lines{linked("", "a", caveat), child("a", "b", "/review now")}, "L2 typed /review now"},
 		{"two teammates", lines{user(teammate + "\n\n" + strings.ReplaceAll(teammate, "qa", "ops"))},
 			"L1 agent [qa] ship it; L1 agent [ops] ship it"},
 		{"a teammate's notice", lines{user(strings.Replace(teammate, "ship it",

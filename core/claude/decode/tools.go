@@ -8,7 +8,6 @@ import (
 	"unique"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
 
@@ -250,5 +249,5 @@ func shared(v *value, key string) string {
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 func head(data []byte, limit int) string {
-	return redact.Head(string(data[:min(len(data), limit+redact.Lookahead)]), limit)
+	return text.Head(string(data[:min(len(data), limit+1)]), limit)
 }

@@ -34,18 +34,20 @@ const (
 type Call struct {
 	Tool     string
 	Action   Action
-	Internal bool   // The edited file is one of Claude Code's own, such as a plan or a memory.
-	Target   string // This is the command, path, pattern or description.
-	Dir      string // A shell command starts in this folder.
-	Body     string // This is a plan, or the whole of a command that holds a prep.
-	Purpose  string // This is the model's description of a command that it started in the background.
+	Internal bool   // the edited file is Claude Code's own, such as a plan or a memory
+	Target   string // the command, path, pattern or description
+	Dir      string // where a shell command starts
+	Body     string // a plan, or the whole of a command that holds a prep
+	Purpose  string // the model's description of a command that it started in the background
 	Tasks    []Task
 }
 
 // ShortName is the tool's name without the name of its MCP server.
 func (c *Call) ShortName() string {
-	parts := strings.Split(c.Tool, "__")
-	return parts[len(parts)-1]
+	if at := strings.LastIndex(c.Tool, "__"); at >= 0 {
+		return c.Tool[at+len("__"):]
+	}
+	return c.Tool
 }
 
 // A Task is an entry of a to-do list or a task list. In an update, empty fields are unchanged.
@@ -90,23 +92,23 @@ const (
 
 // A Result is how a call or a background job ended. The output itself stays in the file.
 type Result struct {
-	Status       Status
-	Verdict      Verdict
-	Background   bool   // The work goes on as a job.
-	Killed       bool   // A timeout or a signal ended the command.
-	ChangedFiles bool   // Claude Code noticed that the command changed files.
-	ExitCode     uint8  // It is 0 if none was reported.
-	OutputLines  uint16 // It counts only the lines that were read for the verdict.
-	Line         int
-	Offset       int64
-	Failure      string // This line of the output says most about an error.
-	Ref          string // This is the id of a task, subagent or job, or the path of a plan or worktree.
-	Commit       string // This is the hash and subject of the last commit that the output reports.
-	Stored       string // This names the file with the whole output, or a workflow's folder of transcripts.
-	Tasks        []Task
+	Ending
+	Failure string // the line of the output that says most about an error
+	Commit  string // the hash and subject of the last commit that the output reports
+	Tasks   []Task
 }
 
-// Did reports whether e is a call with that action that succeeded.
-func (e *Event) Did(action Action) bool {
-	return e.Kind == ToolCall && e.Call.Action == action && e.Result != nil && e.Result.Status == Succeeded
+// An Ending is the part of a Result that quotes nobody.
+type Ending struct {
+	Status       Status
+	Verdict      Verdict
+	Background   bool   // the work goes on as a job
+	Killed       bool   // ended by a timeout or a signal
+	ChangedFiles bool   // Claude Code noticed that the command changed files
+	ExitCode     uint8  // 0 if none was reported
+	OutputLines  uint16 // only the lines that were read for the verdict
+	Line         int
+	Offset       int64
+	Ref          string // the id of a task, subagent or job, or the path of a plan or worktree
+	Stored       string // the file with the whole output, or a workflow's folder of transcripts
 }

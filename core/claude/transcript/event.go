@@ -1,20 +1,39 @@
-// Package transcript defines the events of a session: who said what, which tools ran, and how they ended.
+// Package transcript defines what a transcript file decodes to: who said what, which tools ran, and how they ended.
 //
-// Start with Event. Package claude makes events from Claude Code's files; this package knows no file format.
-// An event's text is as it was written, so pass it through package redact before it is shown or stored.
+// Start with Event. Its text is as it was written, secrets included, so only package conversation is given any.
+// The packages above that use only the constants that are defined here.
 package transcript
 
 import (
-	"sort"
 	"time"
 )
 
 // A Transcript is a session's events in file order. It is never changed once made.
 type Transcript struct {
 	Meta
+	Titles  Titles
 	Events  []Event
+	Tree    Tree
 	Lines   int
-	Damaged int // This many lines held a broken record, or were over a limit.
+	Damaged int // lines with a broken record, or over a limit
+}
+
+// A Tree links the records of the main conversation. A rewind, or a second terminal on the session, makes a fork.
+type Tree struct {
+	Records []Record    // a parent comes before its children
+	Tip     RecordIndex // the latest record in which the conversation went on
+}
+
+// A RecordIndex is a place in Tree.Records.
+type RecordIndex int32
+
+// Root stands for the start of the conversation.
+const Root RecordIndex = 0
+
+// A Record is a node of a Tree.
+type Record struct {
+	Parent     RecordIndex
+	StartsTurn bool
 }
 
 // Kind is what an event is.
@@ -22,35 +41,36 @@ type Kind uint8
 
 // The kinds of event.
 const (
-	Prompt       Kind = iota + 1 // A person typed it, unless Sidechain is set.
-	Reply                        // Claude wrote it.
-	ToolCall                     // Result is set once the call has ended.
-	Plan                         // Claude's own plan, handed over as the first message of a session.
-	Compaction                   // Text is the summary.
-	HookOutput                   // A hook gave this text to the model. About names the hook.
-	JobEnd                       // About is the id of a background job or subagent that has ended.
-	Aside                        // An interruption, a bare slash command or a shell command typed after "!".
-	Automated                    // A message that no person typed. Via says what sent it, and About may name it.
-	TaskReminder                 // Claude Code showed the model its task list, which Result.Tasks is.
+	Prompt       Kind = iota + 1 // typed by a person, unless Sidechain is set
+	Reply                        // written by Claude
+	ToolCall                     // has a Result once it has ended
+	Plan                         // Claude's own plan, handed over as a session's first message
+	Compaction                   // Text is the summary
+	HookOutput                   // given to the model by the hook that About names
+	JobEnd                       // the end of the background job or subagent whose id is About
+	Aside                        // an interruption, a bare slash command, or a shell command after "!"
+	Automated                    // typed by no person; Via and About say what sent it
+	TaskReminder                 // the task list, in Result.Tasks, as Claude Code showed it to the model
 )
 
 // Via is how a message arrived.
 type Via uint8
 
-// The ways a Prompt arrives, the senders of an Automated message, and a kind of Aside.
+// The ways a Prompt arrives, the senders of an Automated message, and two kinds of Aside.
 const (
 	Typed       Via = iota
-	MidTurn         // It was typed while the model worked.
-	Command         // It is a slash command with its arguments.
-	CompactText     // It is the text given to /compact.
-	Rejection       // About is the call that was refused.
-	Answer          // About is the question.
+	MidTurn         // typed while the model worked
+	Command         // a slash command with its arguments
+	CompactText     // the text given to /compact
+	Rejection       // About is the call that was refused
+	Answer          // About is the question
 
-	FromAgent    // A teammate or another session sent it.
-	FromSchedule // A timer sent it.
-	FromProgram  // A program that drives Claude Code sent it.
+	FromAgent    // a teammate or another session
+	FromSchedule // a timer
+	FromProgram  // a channel, or a program that drives Claude Code
 
-	Interruption // This Aside is the user stopping Claude.
+	Interruption // the user stopped Claude
+	BareCommand  // a slash command that has no arguments and starts work
 )
 
 // HookEvent is the moment at which a hook ran.
@@ -60,38 +80,51 @@ type HookEvent uint8
 const (
 	OtherHook HookEvent = iota
 	SessionStartHook
-	PromptHook      // The user sent a prompt.
-	BeforeToolHook  // A tool was about to run.
-	AfterToolHook   // A tool succeeded.
-	ToolFailureHook // A tool failed.
+	PromptHook
+	BeforeToolHook
+	AfterToolHook
+	ToolFailureHook
 )
 
 // An Event is one thing that was said or done. A line can hold several.
 type Event struct {
 	Kind      Kind
 	Via       Via
-	Hook      HookEvent // It is set for a HookOutput.
-	Sidechain bool      // The event belongs to a subagent.
-	Abandoned bool      // The event is on a branch that the session did not continue.
-	Cut       bool      // Claude Code replaced this hook output with a preview, which Text is.
-	CallIndex uint16    // This many tool calls come before this one on its line.
+	Hook      HookEvent // for a HookOutput
+	Sidechain bool      // belongs to a subagent
+	Cut       bool      // Text is the preview that Claude Code made of a hook's long output
+	CallIndex uint16    // how many tool calls come before this one on its line
+	Record    RecordIndex
 	Line      int
-	QueuedAt  int    // This is the line at which a delivered message was first queued, or 0.
-	Offset    int64  // This is where the line starts in the file.
-	ID        string // This is the record's uuid, which a fork keeps. A message in the queue has none.
+	QueuedAt  int    // the line at which a delivered message was first queued, or 0
+	Offset    int64  // where the line starts in the file
+	ID        string // the record's uuid, which a copy of the session keeps; a message in the queue gets another
+	QueuedID  string // the ID that a delivered message had in the queue
 	Time      time.Time
 	Text      string
 	About     string
-	Output    string // This is a tool call's whole output. Only decode.ReadWithToolText sets it.
-	Option    string // This is the description of the option that an Answer chose, if it has one.
-	Pasted    []Span // These parts of a Prompt's Text were pasted, not typed. They are in order.
+	Output    string // what a command after "!" printed; a tool's output only from decode.ReadWithToolText
+	Option    string // the description of the option that an Answer chose
+	Pasted    []Span // the parts of a Prompt's Text that were pasted, in order
 	Call      *Call
-	Result    *Result // It is nil while the call runs.
+	Result    *Result // nil while the call runs
 	Boundary  *Boundary
+}
 
-	// Masker hides the secrets that the user gave. The event's own fields are masked already. Apply it to
-	// any other text that is read for a tool call, such as a subagent's file.
-	Masker *Masker
+// A Place is where a tool call and its result are in the file.
+type Place struct {
+	Offset       int64
+	ResultOffset int64 // 0 while the call runs
+	CallIndex    uint16
+}
+
+// Place says where to read the whole of a tool call.
+func (e *Event) Place() Place {
+	place := Place{Offset: e.Offset, CallIndex: e.CallIndex}
+	if e.Result != nil {
+		place.ResultOffset = e.Result.Offset
+	}
+	return place
 }
 
 // A Span is the bytes Text[Start:End].
@@ -102,27 +135,4 @@ type Boundary struct {
 	Trigger      string
 	TokensBefore int
 	TokensAfter  int
-}
-
-// Speech reports whether the user or Claude said e in the main conversation, on the branch that continues.
-func (e *Event) Speech() bool {
-	return (e.Kind == Prompt || e.Kind == Reply) && !e.Sidechain && !e.Abandoned
-}
-
-// Subject is what was said, or what a call was about.
-func (e *Event) Subject() string {
-	if e.Kind == ToolCall {
-		return e.Call.Target
-	}
-	return e.Text
-}
-
-// Range returns the events on lines first to last.
-func (t *Transcript) Range(first, last int) []Event { return Between(t.Events, first, last) }
-
-// Between returns those of the events, which are in file order, that are on lines first to last.
-func Between(events []Event, first, last int) []Event {
-	from := sort.Search(len(events), func(i int) bool { return events[i].Line >= first })
-	events = events[from:]
-	return events[:sort.Search(len(events), func(i int) bool { return events[i].Line > last })]
 }

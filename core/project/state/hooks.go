@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"holdfast/core/conversation"
 )
 
 const (
@@ -16,13 +18,11 @@ const (
 
 // Saved is what PreCompact leaves for SessionStart.
 type Saved struct {
-	// Items is the snapshot. holdfast 0.1 stored it as printed text, in Snapshot.
-	Items    []SavedItem `json:"items,omitempty"`
-	Snapshot string      `json:"snapshot"`
+	Items []SavedItem `json:"items,omitempty"`
 	// Lines is how many the transcript had at the time.
 	Lines int `json:"lines"`
 	// Instruction is the text given to /compact, which reaches the transcript only later.
-	Instruction string `json:"instruction,omitempty"`
+	Instruction conversation.Text `json:"instruction,omitzero"`
 }
 
 // A SavedItem is one line of a saved snapshot.

@@ -5,15 +5,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/sys/safefile"
 )
 
 const marksFolder = "marks"
 
 // Marks returns a session's marks, and whether it has a file of them.
-func (s Store) Marks(session string) (transcript.Marks, bool, error) {
-	marks, found, err := load[transcript.Marks](s.MarksPath(session))
+func (s Store) Marks(session string) (conversation.Marks, bool, error) {
+	marks, found, err := load[conversation.Marks](s.MarksPath(session))
 	addSources(marks.Pins)
 	return marks, found, err
 }
@@ -35,19 +35,20 @@ func (s Store) MarkedSessions() (ids []string) {
 	return ids
 }
 
-// UpdateMarks changes a session's marks, which begin as initial if it has no file yet.
+// UpdateMarks changes a session's marks, which begin as initial if it has no file yet. Change must not write into
+// their lists before it has copied them, as Marks.Place does.
 // It never overwrites a file that it cannot read, and writes nothing if change returns an error.
 func (s Store) UpdateMarks(
-	session string, initial transcript.Marks, change func(*transcript.Marks) error,
+	session string, initial conversation.Marks, change func(*conversation.Marks) error,
 ) (safefile.Change, error) {
 	if s.Dir == "" {
 		return safefile.Change{}, errNoFolder
 	}
 	var refusal error
 	made, err := safefile.Update(s.MarksPath(session), safefile.Private, func(old []byte) (_ []byte, err error) {
-		marks := initial.Clone()
+		marks := initial
 		if old != nil {
-			if marks, _, err = decode[transcript.Marks](old); err != nil {
+			if marks, _, err = decode[conversation.Marks](old); err != nil {
 				return nil, err
 			}
 			addSources(marks.Pins)
@@ -65,17 +66,17 @@ func (s Store) UpdateMarks(
 }
 
 // AdoptMarks stores the marks that a session has taken over from another, unless it has its own already.
-func (s Store) AdoptMarks(session string, marks transcript.Marks) error {
-	_, err := s.UpdateMarks(session, marks, func(*transcript.Marks) error { return nil })
+func (s Store) AdoptMarks(session string, marks conversation.Marks) error {
+	_, err := s.UpdateMarks(session, marks, func(*conversation.Marks) error { return nil })
 	return err
 }
 
 // addSources upgrades the pins of holdfast 0.1, which stored only a label that began with the speaker's name.
-func addSources(pins []transcript.Mark) {
+func addSources(pins []conversation.Mark) {
 	for i, pin := range pins {
 		if pin.Source == "" {
-			name, _, _ := strings.Cut(strings.Replace(pin.Label, ",", " ", 1), " ")
-			pins[i].Source = transcript.Speaker(strings.ToLower(name))
+			name, _, _ := strings.Cut(strings.Replace(pin.Label.String(), ",", " ", 1), " ")
+			pins[i].Source = conversation.Speaker(strings.ToLower(name))
 		}
 	}
 }

@@ -10,15 +10,15 @@ import (
 	"testing"
 	"time"
 
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 )
 
 var noon = time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
 
-func addNote(m *transcript.Marks) error {
-	m.Notes = append(m.Notes, transcript.Mark{Text: "note"})
+func addNote(m *conversation.Marks) error {
+	m.Notes = append(m.Notes, conversation.Mark{Text: conversation.Mask("note")})
 	return nil
 }
 
@@ -26,7 +26,7 @@ func addNote(m *transcript.Marks) error {
 func TestFormat1StillOpens(t *testing.T) {
 	store := Store{"../../../testdata/state-v1"}
 	type stored struct {
-		Marks   transcript.Marks
+		Marks   conversation.Marks
 		Saved   Saved
 		Cleared Cleared
 		Runs    []Run
@@ -38,14 +38,15 @@ func TestFormat1StillOpens(t *testing.T) {
 	got.Runs, errs[2] = store.Runs()
 	got.Cleared, _ = store.JustCleared("42", noon)
 	want := stored{
-		transcript.Marks{
-			Pins: []transcript.Mark{
-				{Line: 4, Record: "r4", Text: "Bで", Label: "User", Source: transcript.User},
-				{Line: 9, Record: "r9", Text: "Keys include the tenant.", Sentence: true, Label: "Claude", Source: transcript.Claude, From: "s0"},
+		conversation.Marks{
+			Pins: []conversation.Mark{
+				{Line: 4, Record: "r4", Text: conversation.Mask("Bで"), Label: conversation.Mask("User"), Source: conversation.User},
+				{Line: 9, Record: "r9", Text: conversation.Mask("Keys include the tenant."), Sentence: true, Label: conversation.Mask("Claude"), Source: conversation.Claude, From: "s0"},
 			},
-			Drops: []transcript.Mark{{Line: 6, Record: "r6", ByModel: true}}, Notes: []transcript.Mark{{Line: 12, Text: "ship on Monday"}}, Prep: transcript.Mark{Line: 14, Text: "# Compact Prep State"},
+			Drops: []conversation.Drop{{LineRange: conversation.LineRange{Line: 6, Record: "r6"}, ByModel: true}},
+			Notes: []conversation.Mark{{Line: 12, Text: conversation.Mask("ship on Monday")}}, Prep: conversation.Mark{Line: 14, Text: conversation.Mask("# Compact Prep State")},
 		},
-		Saved{Snapshot: "- L4 User: Bで", Lines: 14, Instruction: "keep B"},
+		Saved{Lines: 14, Instruction: conversation.Mask("keep B")},
 		Cleared{"s1", "/sessions/s1.jsonl", noon},
 		[]Run{{noon, "SessionStart", "compact", "1/4", "s1", 20, 900, []string{"late"}}},
 	}
@@ -57,8 +58,29 @@ func TestFormat1StillOpens(t *testing.T) {
 	}
 }
 
+func TestFormat2StillOpens(t *testing.T) {
+	got, _, err := Store{"../../../testdata/state-v2"}.Marks("s1")
+	mask := conversation.Mask
+	want := conversation.Marks{
+		Pins: []conversation.Mark{
+			{Record: "r4", Line: 4, After: "r12", Text: mask("Bで"), Label: mask("user"), Source: conversation.User},
+			{Record: "r9", Line: 9, Text: mask("Keys include the tenant."), Sentence: true, Label: mask("Claude"),
+				Source: conversation.Claude, From: "s0"},
+		},
+		Drops: []conversation.Drop{
+			{Records: []string{"r6", "r7"}, After: "r12", ByModel: true},
+			{LineRange: conversation.LineRange{Line: 10, Through: 11, Record: "r10"}},
+		},
+		Notes: []conversation.Mark{{Record: "r12", Line: 12, Text: mask("ship on Monday")}},
+		Prep:  conversation.Mark{Record: "r14", Line: 14, Text: mask("# Compact Prep State")},
+	}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestUnreadableFilesAreKeptUnlessADamagedCache(t *testing.T) {
-	const newer = `{"version":2,"data":"another shape"}`
+	const newer = `{"version":3,"data":"another shape"}`
 	for _, content := range []string{newer, "", `{"version":1,"data":{"pi`, "null", `{"pins":[]}`, "\x00\x00"} {
 		store := Store{t.TempDir()}
 		for _, path := range []string{store.MarksPath("s"), store.path(snapshots, "s")} {
@@ -66,7 +88,7 @@ func TestUnreadableFilesAreKeptUnlessADamagedCache(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		_, err := store.UpdateMarks("s", transcript.Marks{}, addNote)
+		_, err := store.UpdateMarks("s", conversation.Marks{}, addNote)
 		if now, _ := os.ReadFile(store.MarksPath("s")); hint.Of(err) == "" || string(now) != content {
 			t.Errorf("marks %q became %q, %v", content, now, err)
 		}
@@ -79,7 +101,7 @@ func TestUnreadableFilesAreKeptUnlessADamagedCache(t *testing.T) {
 func TestFilesArePrivateAndStayInTheFolder(t *testing.T) {
 	store := Store{filepath.Join(t.TempDir(), "state")}
 	for _, id := range []string{"s", "S", "", "../../out", "a/b", "日本語"} {
-		change, err := store.UpdateMarks(id, transcript.Marks{}, addNote)
+		change, err := store.UpdateMarks(id, conversation.Marks{}, addNote)
 		if err != nil || change.Before != nil || filepath.Dir(change.Path) != filepath.Join(store.Dir, "marks") {
 			t.Errorf("%q went to %s: %v", id, change.Path, err)
 		}
@@ -94,7 +116,7 @@ func TestFilesArePrivateAndStayInTheFolder(t *testing.T) {
 
 func TestOnlyCachesArePruned(t *testing.T) {
 	store := Store{t.TempDir()}
-	_, err := store.UpdateMarks("s", transcript.Marks{}, addNote)
+	_, err := store.UpdateMarks("s", conversation.Marks{}, addNote)
 	for i := range keptRuns + 5 {
 		err = errors.Join(err, store.LogRun(Run{Units: i}))
 	}

@@ -16,8 +16,8 @@ import (
 	"holdfast/core/text"
 )
 
-// Version is the format of every stored file.
-const Version = 1
+// Version is the format of every stored file. Format 2 anchors marks to records, where format 1 had lines.
+const Version = 2
 
 // A Store is the state folder. Without one it is empty, and refuses to be written.
 type Store struct{ Dir string }

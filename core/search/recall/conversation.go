@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/search"
 	"holdfast/core/session"
 )
@@ -17,18 +18,18 @@ const (
 	pollInterval   = 10 * time.Millisecond
 )
 
-// A conversation is the messages of a session, without those that the user rewound.
-type conversation struct {
+// A dialogue is the messages of a session, without those that the user rewound.
+type dialogue struct {
 	entry      *session.Entry
-	transcript *transcript.Transcript
-	events     []*transcript.Event
+	transcript *conversation.Conversation
+	events     conversation.Events
 	asking     int  // The messages from this line on are of the turn that runs recall. It is 0 if none does.
 	running    bool // That turn's latest call of recall has no result yet.
 }
 
 // readTarget reads the target session. If that is the one that asks, it waits for this call of recall to be in it:
 // only the call shows which turn is asking.
-func (s *scope) readTarget() *conversation {
+func (s *scope) readTarget() *dialogue {
 	own := s.target.ID == s.own
 	deadline := time.Now().Add(maxWaitForCall)
 	for {
@@ -60,22 +61,21 @@ func sizeOf(path string) int64 {
 }
 
 // readConversation returns no messages for a session whose transcript is deleted or not written yet.
-func readConversation(entry *session.Entry, own bool) *conversation {
-	c := &conversation{entry: entry}
+func readConversation(entry *session.Entry, own bool) *dialogue {
+	c := &dialogue{entry: entry}
 	t, err := entry.Read()
 	if err != nil {
 		return c
 	}
 	c.transcript = t
 	turn := 0
-	for i := range t.Events {
-		e := &t.Events[i]
+	for _, e := range t.Everything {
 		switch {
-		case e.Sidechain || e.Abandoned:
+		case e.InSubagent || e.Rewound:
 		case e.Kind == transcript.Compaction:
 			turn, c.asking, c.running = e.Line, 0, false
 		case e.Kind == transcript.ToolCall:
-			if own && e.Call.Action == transcript.Shell && strings.Contains(e.Call.Target, "holdfast recall") {
+			if own && e.Call.Action == transcript.Shell && strings.Contains(e.Call.Target.String(), "holdfast recall") {
 				c.asking = turn
 				c.running = e.Result == nil
 			}

@@ -10,8 +10,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"holdfast/core/claude/decode"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/search"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
@@ -74,7 +75,7 @@ func parseRanges(s string) ([]lineRange, error) {
 }
 
 // lines prints whole messages for as long as they fit, and then the command that prints the rest.
-func (s *scope) lines(t *transcript.Transcript, ranges []lineRange) (string, error) {
+func (s *scope) lines(t *conversation.Conversation, ranges []lineRange) (string, error) {
 	const reserve = 800 // This is room for that command, and for the notes on what a cut left out.
 	answer := notice
 	for i, r := range ranges {
@@ -142,15 +143,14 @@ func page(quotes []quote, r lineRange, room int, mayCut bool) (printed string, r
 }
 
 // quotesOn returns what was said on some lines. Where nothing was, it returns what else is there, such as tool calls.
-func (s *scope) quotesOn(t *transcript.Transcript, r lineRange) (quotes []quote, note string, err error) {
+func (s *scope) quotesOn(t *conversation.Conversation, r lineRange) (quotes []quote, note string, err error) {
 	if r.first > t.Lines {
 		return nil, "", hint.Errorf("add --session ID if the line is from another session",
 			"the session has %s, so there is no L%d", text.Count(t.Lines, "line"), r.first)
 	}
 	calls := 0
-	events := t.Range(r.first, r.last)
-	for i := range events {
-		e := &events[i]
+	events := t.Everything.Range(r.first, r.last)
+	for _, e := range events {
 		switch {
 		case search.IsConversation(e):
 			quotes = append(quotes, quoteOf(e))
@@ -173,18 +173,14 @@ func (s *scope) quotesOn(t *transcript.Transcript, r lineRange) (quotes []quote,
 // nearby is how many lines around an empty range are worth a try.
 const nearby = 10
 
-func (s *scope) otherQuotes(t *transcript.Transcript, r lineRange) ([]quote, error) {
-	file, err := decode.Open(s.target.Path)
-	if err != nil {
-		return nil, err
-	}
+func (s *scope) otherQuotes(t *conversation.Conversation, r lineRange) ([]quote, error) {
+	file := load.DetailsOf(s.target.Path, t)
 	defer file.Close()
 	within := func(line int) bool { return line >= r.first && line <= r.last }
 	var quotes []quote
-	for i := range t.Events {
-		e := &t.Events[i]
+	for _, e := range t.Everything {
 		if e.Kind != transcript.ToolCall {
-			if within(e.Line) && e.Text != "" {
+			if within(e.Line) && !e.Text.IsEmpty() {
 				quotes = append(quotes, quoteOf(e))
 			}
 			continue
@@ -194,16 +190,16 @@ func (s *scope) otherQuotes(t *transcript.Transcript, r lineRange) ([]quote, err
 		if !within(e.Line) && !hasOutput {
 			continue
 		}
-		detail, err := file.Detail(e)
+		detail, err := file.Of(e)
 		if err != nil {
 			return nil, err
 		}
 		if within(e.Line) {
-			quotes = append(quotes, quote{e.Line, labelOf(e), disarm(detail.Input), e.Time})
+			quotes = append(quotes, quote{e.Line, labelOf(e), disarm(detail.Input.String()), e.Time})
 		}
 		if hasOutput {
 			label := fmt.Sprintf("output of L%d", e.Line)
-			quotes = append(quotes, quote{e.Result.Line, label, disarm(detail.Output), e.Time})
+			quotes = append(quotes, quote{e.Result.Line, label, disarm(detail.Output.String()), e.Time})
 		}
 	}
 	slices.SortStableFunc(quotes, func(a, b quote) int { return a.line - b.line })

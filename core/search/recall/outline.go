@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
@@ -32,7 +33,7 @@ type request struct {
 }
 
 // outline lists a session's requests in order. Each range runs up to the next one, so together they cover all lines.
-func (s *scope) outline(t *transcript.Transcript) string {
+func (s *scope) outline(t *conversation.Conversation) string {
 	requests := requestsOf(t)
 	header := notice + "\n\n" + heading(s.name(s.target), time.Time{}, 1, t.Lines) + "\n"
 	if len(requests) == 0 {
@@ -52,29 +53,28 @@ func (s *scope) outline(t *transcript.Transcript) string {
 	return list(count, shortestRequest+extra)
 }
 
-func requestsOf(t *transcript.Transcript) []request {
+func requestsOf(t *conversation.Conversation) []request {
 	var requests []request
 	lastReply := ""
-	for i := range t.Events {
-		e := &t.Events[i]
-		if e.Kind == transcript.Reply && e.Speech() {
-			lastReply = e.Text
+	for _, e := range t.Everything {
+		if e.Kind == transcript.Reply && e.IsLive() {
+			lastReply = e.Text.String()
 		}
 		asks := e.Kind == transcript.Prompt || e.Kind == transcript.Plan || e.Kind == transcript.Automated
-		if !asks || e.Sidechain || e.Abandoned {
+		if !asks || e.InSubagent || e.Rewound {
 			continue
 		}
-		said := redact.Excerpt(e.Text, longestRequest)
+		said := e.Text.Excerpt(longestRequest)
 		switch {
 		case e.Via == transcript.Answer:
-			said = text.Clip(said, shortestRequest) + " (asked “" + redact.Excerpt(e.About, longestRequest) + "”)"
-		case e.Speaker() != transcript.User:
-			said = "(from " + string(e.Speaker()) + ", not the user) " + said
+			said = text.Clip(said, shortestRequest) + " (asked “" + e.About.Excerpt(longestRequest) + "”)"
+		case e.Speaker != conversation.User:
+			said = "(from " + string(e.Speaker) + ", not the user) " + said
 		case len(said) <= shortAnswer && lastReply != "":
 			said += " (after “" + lastLine(lastReply) + "”)"
 		}
 		lastReply = ""
-		requests = append(requests, request{line: e.Line, time: e.Time, text: said, size: len(e.Text)})
+		requests = append(requests, request{line: e.Line, time: e.Time, text: said, size: len(e.Text.String())})
 	}
 	rankRequests(requests)
 	return requests
@@ -136,9 +136,9 @@ func listRequests(requests []request, lastLine, count, length int) string {
 }
 
 // lastCompaction names the line of the latest compaction, or is "".
-func lastCompaction(t *transcript.Transcript) string {
-	for _, e := range slices.Backward(t.Events) {
-		if e.Kind == transcript.Compaction && !e.Sidechain {
+func lastCompaction(t *conversation.Conversation) string {
+	for _, e := range slices.Backward(t.Everything) {
+		if e.Kind == transcript.Compaction && !e.InSubagent {
 			return lineRange{first: e.Line, last: e.Line}.String()
 		}
 	}

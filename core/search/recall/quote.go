@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
-	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -28,30 +28,29 @@ type quote struct {
 	time  time.Time
 }
 
-func quoteOf(e *transcript.Event) quote {
-	return quote{line: e.Line, label: labelOf(e), text: disarm(e.Text), time: e.Time}
+func quoteOf(e *conversation.Event) quote {
+	return quote{line: e.Line, label: labelOf(e), text: disarm(e.Text.String()), time: e.Time}
 }
 
 func disarm(s string) string { return strings.TrimSpace(redact.Defang(redact.Safe(s))) }
 
 // labelOf says who spoke, and on what occasion.
-func labelOf(e *transcript.Event) string {
-	described := session.Describe(e)
+func labelOf(e *conversation.Event) string {
 	const maxOption, maxAbout = 200, 600
 	var about []string
-	if described.About != "" {
-		about = append(about, described.About)
+	if e.Occasion() != "" {
+		about = append(about, e.Occasion())
 	}
-	if e.Option != "" {
-		about = append(about, "the option read “"+redact.Excerpt(e.Option, maxOption)+"”")
+	if !e.Option.IsEmpty() {
+		about = append(about, "the option read “"+e.Option.Excerpt(maxOption)+"”")
 	}
 	if len(e.Pasted) > 0 {
 		about = append(about, "with pasted text")
 	}
 	if len(about) == 0 {
-		return string(described.From)
+		return string(e.Speaker)
 	}
-	return fmt.Sprintf("%s (%s)", described.From, redact.Excerpt(strings.Join(about, ", "), maxAbout))
+	return fmt.Sprintf("%s (%s)", e.Speaker, redact.Excerpt(strings.Join(about, ", "), maxAbout))
 }
 
 // print returns some spans of the text, which are in order, under its label. It counts the characters between them.

@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
 	"holdfast/core/session"
@@ -99,7 +98,7 @@ func ownProject(env claude.Env) (*project.Project, error) {
 		return here, nil
 	}
 	path := env.Transcript(env.SessionID)
-	summary, _ := decode.Peek(path)
+	summary, _ := claude.Peek(path)
 	if summary.LaunchDir == "" { // The transcript is not written yet.
 		return here, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/text"
@@ -30,7 +31,7 @@ const (
 
 // An exchange is one or more matches with the messages around them.
 type exchange struct {
-	*conversation
+	*dialogue
 	parts map[int]part // The key is a place in events.
 }
 
@@ -105,8 +106,8 @@ func choose(matches []session.Match, target *session.Entry) []session.Match {
 	return slices.Concat(own[:fromOwn], others[:fromOthers])
 }
 
-func exchangesOf(matches []session.Match, target *conversation) []exchange {
-	conversations := map[string]*conversation{target.entry.Path: target}
+func exchangesOf(matches []session.Match, target *dialogue) []exchange {
+	conversations := map[string]*dialogue{target.entry.Path: target}
 	var exchanges []exchange
 	for _, m := range matches {
 		if conversations[m.Session.Path] == nil {
@@ -118,9 +119,9 @@ func exchangesOf(matches []session.Match, target *conversation) []exchange {
 }
 
 // exchangeAt returns a match, the message that it answers, and the user's next message with what that one answers.
-func (c *conversation) exchangeAt(hit search.Hit) exchange {
+func (c *dialogue) exchangeAt(hit search.Hit) exchange {
 	x := exchange{c, map[int]part{}}
-	at := slices.IndexFunc(c.events, func(e *transcript.Event) bool { return e.Line == hit.Line })
+	at := slices.IndexFunc(c.events, func(e *conversation.Event) bool { return e.Line == hit.Line })
 	if at < 0 {
 		return x
 	}
@@ -166,7 +167,7 @@ func merge(exchanges []exchange, x exchange) []exchange {
 	if place < 0 {
 		return append(exchanges, x)
 	}
-	joined := exchange{x.conversation, map[int]part{}}
+	joined := exchange{x.dialogue, map[int]part{}}
 	for _, other := range append(slices.Clone(exchanges), x) {
 		if !x.overlaps(other) {
 			continue
@@ -182,7 +183,7 @@ func merge(exchanges []exchange, x exchange) []exchange {
 
 func (x exchange) overlaps(other exchange) bool {
 	for i := range x.parts {
-		if _, shared := other.parts[i]; shared && x.conversation == other.conversation {
+		if _, shared := other.parts[i]; shared && x.dialogue == other.dialogue {
 			return true
 		}
 	}

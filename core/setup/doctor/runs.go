@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"holdfast/core/claude"
-	"holdfast/core/claude/decode"
 	"holdfast/core/project/state"
 	"holdfast/core/session"
 	"holdfast/core/setup"
@@ -62,8 +61,8 @@ func (e *exam) silentSession(runs []state.Run) string {
 		if file.modified.Before(here) {
 			break
 		}
-		began := decode.Began(file.path)
-		summary, _ := decode.Peek(file.path)
+		began := claude.Began(file.path)
+		summary, _ := claude.Peek(file.path)
 		inProject := safefile.Under(safefile.Resolve(e.Root), safefile.Resolve(summary.LaunchDir))
 		// Another project may switch its hooks off, so its session counts only while no hook has run anywhere.
 		elsewhere := !everywhere.IsZero() && began.After(everywhere) && !ranSince(everywhere)

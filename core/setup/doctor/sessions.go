@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"holdfast/core/claude/decode"
+	"holdfast/core/claude"
 	"holdfast/core/text"
 )
 
@@ -22,7 +22,7 @@ func (e *exam) checkVersion() {
 	const tried = 5
 	var version string
 	for _, file := range e.transcripts[:min(tried, len(e.transcripts))] {
-		summary, _ := decode.Peek(file.path)
+		summary, _ := claude.Peek(file.path)
 		if summary.Version != "" {
 			version = summary.Version
 			break

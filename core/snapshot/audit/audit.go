@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
@@ -50,59 +51,48 @@ type Delivery struct {
 	Start string `json:"start"`
 }
 
-// Compactions lists a session's own compactions.
-func Compactions(t *transcript.Transcript) []*transcript.Event {
-	var found []*transcript.Event
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Kind == transcript.Compaction && !e.Sidechain {
-			found = append(found, e)
-		}
-	}
-	return found
-}
-
 // CutOutputs lists every hook output in a session that Claude Code cut.
-func CutOutputs(t *transcript.Transcript) []Delivery {
+func CutOutputs(t *conversation.Conversation) []Delivery {
 	cut := []Delivery{}
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Cut {
+	for _, e := range t.Everything {
+		if e.Cut {
 			cut = append(cut, deliveryOf(e))
 		}
 	}
 	return cut
 }
 
-func deliveryOf(e *transcript.Event) Delivery {
-	firstLine, _, _ := strings.Cut(e.Text, "\n")
+func deliveryOf(e *conversation.Event) Delivery {
+	firstLine, _, _ := strings.Cut(e.Text.String(), "\n")
 	return Delivery{
 		Line:  e.Line,
-		Hook:  redact.Excerpt(e.About, 60),
-		Units: text.Units(e.Text),
+		Hook:  e.About.Excerpt(60),
+		Units: text.Units(e.Text.String()),
 		Cut:   e.Cut,
-		Start: redact.Excerpt(strings.TrimLeft(firstLine, "# "), 70),
+		Start: text.Excerpt(strings.TrimLeft(firstLine, "# "), 70),
 	}
 }
 
 // Of reports on a compaction of t, given the snapshot of the moment before it.
-func Of(t *transcript.Transcript, compaction *transcript.Event, before snapshot.Snapshot) Report {
+func Of(t *conversation.Conversation, compaction *conversation.Event, before snapshot.Snapshot) Report {
 	r := Report{
 		Line:         compaction.Line,
 		Time:         compaction.Time,
-		Trigger:      redact.Excerpt(compaction.Boundary.Trigger, 20),
+		Trigger:      text.Excerpt(compaction.Boundary.Trigger, 20),
 		TokensBefore: compaction.Boundary.TokensBefore,
 		TokensAfter:  compaction.Boundary.TokensAfter,
-		Summary:      redact.Safe(compaction.Text),
+		Summary:      compaction.Text.String(),
 		Items:        []Item{},
 		Deliveries:   []Delivery{},
 	}
 	var injected strings.Builder
-	for _, e := range t.Range(compaction.Line+1, t.Lines) {
+	for _, e := range t.Everything.Range(compaction.Line+1, t.Lines) {
 		if e.Kind == transcript.Reply || e.Kind == transcript.ToolCall || e.Kind == transcript.Compaction {
 			break
 		}
 		if e.Kind == transcript.HookOutput && (e.Hook == transcript.SessionStartHook || e.Cut) {
-			r.Deliveries = append(r.Deliveries, deliveryOf(&e))
-			injected.WriteString(e.Text + "\n")
+			r.Deliveries = append(r.Deliveries, deliveryOf(e))
+			injected.WriteString(e.Text.String() + "\n")
 		}
 	}
 	summary := newDocument(redact.Defang(r.Summary))
@@ -126,24 +116,6 @@ func (r Report) Lost() []Item {
 		}
 	}
 	return slices.Concat(users, others)
-}
-
-// Heading says how the compaction came about and what it did to the context.
-func Heading(b transcript.Boundary) string {
-	heading := "compacted"
-	switch b.Trigger {
-	case "auto":
-		heading += " automatically"
-	case "manual":
-		heading += " on request"
-	}
-	if b.TokensBefore > 0 {
-		heading += " at " + text.Round(b.TokensBefore) + " tokens"
-	}
-	if b.TokensAfter > 0 {
-		heading += ", to " + text.Round(b.TokensAfter)
-	}
-	return heading
 }
 
 // Verdict counts what the summary lost and what a hook rescued.

@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
 
@@ -74,12 +74,14 @@ func (c *Candidate) neighbour(distance int) *Candidate {
 	return c.Message.Candidates[at]
 }
 
-func (m *Message) rankedBytes() int { return min(len(m.Event.Text), hugeMessage) + messageOverhead }
+func (m *Message) rankedBytes() int {
+	return min(len(m.Event.Text.String()), hugeMessage) + messageOverhead
+}
 
 // Sentences splits a message into the parts that can be pinned alone.
-func Sentences(message string) []string {
+func Sentences(message conversation.Text) []string {
 	var s splitter
-	s.split(redact.Safe(redact.Head(message, hugeMessage)), false)
+	s.split(message.Head(hugeMessage).String(), false)
 	texts := make([]string, len(s.found))
 	for i, c := range s.found {
 		texts[i] = c.Text
@@ -94,12 +96,17 @@ func (m *Message) split() []*Candidate {
 	}
 	m.isSplit = true
 	s := splitter{typed: m.Event.Kind == transcript.Prompt}
-	said := m.Event.Text
-	safe := safeEnds(said)
-	if len(m.Event.Pasted) == 0 || len(said) > hugeMessage {
-		s.split(safe, len(m.Event.Pasted) > 0)
+	said := m.Event.Text.String()
+	if len(said) > hugeMessage {
+		s.split(bothEnds(said), len(m.Event.Pasted) > 0)
 	} else {
-		splitAroundPastes(&s, m, safe)
+		done := 0
+		for _, paste := range m.Event.Pasted {
+			s.split(said[done:paste.Start], false)
+			s.split(said[paste.Start:paste.End], true)
+			done = paste.End
+		}
+		s.split(said[done:], false)
 	}
 	m.Candidates = s.found
 	m.cues = 0
@@ -119,37 +126,10 @@ func (m *Message) split() []*Candidate {
 	return m.Candidates
 }
 
-// splitAroundPastes splits the typed and the pasted parts of a prompt apart. A secret can be named in one part
-// and given in the next, so the text is masked as a whole and each boundary is found again in the masked text.
-func splitAroundPastes(s *splitter, m *Message, safe string) {
-	said := m.Event.Text
-	done := 0
-	splitUpTo := func(boundary int, pasted bool) {
-		end := boundary
-		if safe != said {
-			end = len(redact.Safe(said[:boundary]))
-		}
-		end = min(max(end, done), len(safe))
-		s.split(strings.ToValidUTF8(safe[done:end], ""), pasted)
-		done = end
-	}
-	const maxPastes = 16
-	for _, paste := range m.Event.Pasted[:min(len(m.Event.Pasted), maxPastes)] {
-		splitUpTo(paste.Start, false)
-		splitUpTo(paste.End, true)
-	}
-	splitUpTo(len(said), len(m.Event.Pasted) > maxPastes)
-}
-
-// safeEnds masks a message. Of a huge one it keeps the two ends, where people write their own words.
-func safeEnds(said string) string {
-	if len(said) <= hugeMessage {
-		return redact.Safe(said)
-	}
-	// More is masked than is kept, so that the cut cannot separate a secret from its name.
-	tail := redact.Safe(said[len(said)-2*messageEdge:])
-	tail = strings.ToValidUTF8(tail[max(0, len(tail)-messageEdge):], "")
-	return redact.Safe(redact.Head(said, messageEdge)) + "\n\n" + text.Ellipsis + tail
+// bothEnds keeps the two ends of a huge message, where people write their own words.
+func bothEnds(said string) string {
+	tail := strings.ToValidUTF8(said[len(said)-messageEdge:], "")
+	return text.Head(said, messageEdge) + "\n\n" + text.Ellipsis + tail
 }
 
 // isProse tells writing from logs and code by how much of it is letters.

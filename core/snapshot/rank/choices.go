@@ -181,7 +181,7 @@ func (m *Message) mentionOf(labels []string) *Candidate {
 func (c *Candidate) chooseByWords(offer *Message, options []option) []option {
 	// A plain "yes" chooses what Claude recommended.
 	chooser := c
-	if advice := offer.recommendation(); advice != nil && isBareAssent(c.Message.Event.Text) {
+	if advice := offer.recommendation(); advice != nil && isBareAssent(c.Message.Event.Text.String()) {
 		chooser = advice
 		c.choice.needs = append(c.choice.needs, advice)
 	}

@@ -186,7 +186,7 @@ func (m *Message) subject() []*Candidate {
 		if !c.isQuestion() && !c.has(proposal) || c.choice.passedOver {
 			continue
 		}
-		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.Event.Text) {
+		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.Event.Text.String()) {
 			return []*Candidate{cmp.Or(mainPoint(reply), c)}
 		}
 		return []*Candidate{c}
@@ -233,7 +233,7 @@ func mainPoint(candidates []*Candidate) *Candidate {
 func (c *Candidate) standsAlone() bool {
 	m := c.Message
 	if m.Event.Kind == transcript.Prompt {
-		if isBareAssent(m.Event.Text) && !m.Required() && m.Event.Via != transcript.Answer {
+		if isBareAssent(m.Event.Text.String()) && !m.Required() && m.Event.Via != transcript.Answer {
 			return len(c.context()) > len(m.Candidates)
 		}
 		return !c.isRaw() || c.contentTerms >= minTerms || m.length <= shortPrompt

@@ -85,7 +85,7 @@ func (m *Message) asks() bool {
 	if m == nil {
 		return false
 	}
-	end := m.Event.Text[max(0, len(m.Event.Text)-200):]
+	end := m.Event.Text.String()[max(0, len(m.Event.Text.String())-200):]
 	return strings.Contains(end, "?") || strings.Contains(end, "？")
 }
 

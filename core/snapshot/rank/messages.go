@@ -2,6 +2,7 @@ package rank
 
 import (
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
 
@@ -16,7 +17,7 @@ const (
 
 // A Message is a prompt or a reply, with what is known of its place in the conversation.
 type Message struct {
-	Event      *transcript.Event
+	Event      *conversation.Event
 	Candidates []*Candidate
 
 	index    int
@@ -93,16 +94,12 @@ func (m *Message) previousReply() *Message {
 	return m.previous
 }
 
-func (r *Ranking) listMessages(t *transcript.Transcript) {
+func (r *Ranking) listMessages(t *conversation.Conversation) {
 	interrupted := false
 	var last *Message
 	current := new(turn)
 	commits := 0
-	for i := range t.Events {
-		e := &t.Events[i]
-		if e.Sidechain || e.Abandoned {
-			continue
-		}
+	for _, e := range t.Events {
 		switch e.Kind {
 		case transcript.Aside:
 			interrupted = interrupted || e.Via == transcript.Interruption
@@ -115,7 +112,7 @@ func (r *Ranking) listMessages(t *transcript.Transcript) {
 			m := &Message{Event: e, interrupted: interrupted}
 			interrupted = false
 			m.index = len(r.Messages)
-			m.length = text.Units(e.Text[:min(len(e.Text), hugeMessage)])
+			m.length = text.Units(e.Text.String()[:min(len(e.Text.String()), hugeMessage)])
 			m.laterCommits = -commits
 			m.previous = last
 			if last != nil {
@@ -144,11 +141,11 @@ func (t *turn) add(m *Message) *turn {
 }
 
 // addCall counts a tool call, and returns how many commits it made.
-func (t *turn) addCall(call *transcript.Event) int {
+func (t *turn) addCall(call *conversation.Event) int {
 	if call.Did(transcript.EditFile) {
 		t.edits++
 	}
-	if call.Result == nil || call.Result.Commit == "" {
+	if call.Result == nil || call.Result.Commit.IsEmpty() {
 		return 0
 	}
 	return 1

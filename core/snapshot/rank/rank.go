@@ -14,7 +14,7 @@
 package rank
 
 import (
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
 )
@@ -31,14 +31,14 @@ type Ranking struct {
 }
 
 // New ranks the conversation of t. Sentences that hold one of the keywords rank higher.
-func New(t *transcript.Transcript, weights Weights, keywords []string) *Ranking {
+func New(t *conversation.Conversation, weights Weights, keywords []string) *Ranking {
 	r := Split(t, weights, keywords)
 	r.Score()
 	return r
 }
 
 // Split is the first half of New. It finds the candidates, on all cores.
-func Split(t *transcript.Transcript, weights Weights, keywords []string) *Ranking {
+func Split(t *conversation.Conversation, weights Weights, keywords []string) *Ranking {
 	r := &Ranking{weights: weights}
 	r.listMessages(t)
 	r.ranked = r.shortlist()

@@ -7,25 +7,30 @@ import (
 	"testing"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // A script is a transcript in the making.
-type script struct{ transcript.Transcript }
+type script struct{ conversation.Conversation }
 
-func (s *script) add(e transcript.Event) {
+func (s *script) add(e *conversation.Event) {
 	s.Lines++
 	e.Line = s.Lines
 	s.Events = append(s.Events, e)
 }
 
-func (s *script) user(said string) { s.add(transcript.Event{Kind: transcript.Prompt, Text: said}) }
-func (s *script) say(said string)  { s.add(transcript.Event{Kind: transcript.Reply, Text: said}) }
+func (s *script) user(said string) {
+	s.add(&conversation.Event{Kind: transcript.Prompt, Text: conversation.Mask(said)})
+}
+func (s *script) say(said string) {
+	s.add(&conversation.Event{Kind: transcript.Reply, Text: conversation.Mask(said)})
+}
 
 func (s *script) edit(path string) {
-	s.add(transcript.Event{
+	s.add(&conversation.Event{
 		Kind:   transcript.ToolCall,
-		Call:   &transcript.Call{Action: transcript.EditFile, Target: path},
-		Result: &transcript.Result{Status: transcript.Succeeded},
+		Call:   &conversation.Call{Action: transcript.EditFile, Target: conversation.Mask(path)},
+		Result: &conversation.Result{},
 	})
 }
 
@@ -99,7 +104,7 @@ func candidateWith(t *testing.T, r *Ranking, words string) *Candidate {
 // misranked names the pairs in which the better text is not worth clearly more for its length.
 func misranked(t *testing.T, weights Weights) []string {
 	const clearly = 1.5
-	r := New(&bakery().Transcript, weights, nil)
+	r := New(&bakery().Conversation, weights, nil)
 	density := func(words string) float64 {
 		c := candidateWith(t, r, words)
 		return c.value / float64(c.length+itemOverhead)
@@ -154,7 +159,7 @@ func TestAFeatureThatIsNotFittedYetWeighsNothing(t *testing.T) {
 	if err != nil || len(weights) != len(FeatureNames()) {
 		t.Fatalf("%d rows for %d features (%v)", len(weights), len(FeatureNames()), err)
 	}
-	for _, c := range New(&bakery().Transcript, weights, nil).candidates {
+	for _, c := range New(&bakery().Conversation, weights, nil).candidates {
 		if c.sums[UserFact] != 1 {
 			t.Fatalf("%q has the sums %v, and only the bias has a weight", c.Text, c.sums)
 		}
@@ -176,7 +181,7 @@ func TestParseWeightsNamesWhatIsWrong(t *testing.T) {
 
 func TestAKeywordRaisesItsSentence(t *testing.T) {
 	value := func(keywords ...string) float64 {
-		return candidateWith(t, New(&bakery().Transcript, Fitted(), keywords), "allergen").value
+		return candidateWith(t, New(&bakery().Conversation, Fitted(), keywords), "allergen").value
 	}
 	if value("ALLERGEN") <= value() || value("croissant") != value() {
 		t.Errorf("the values are %v without, %v with, and %v with another keyword", value(), value("ALLERGEN"), value("croissant"))
@@ -186,7 +191,7 @@ func TestAKeywordRaisesItsSentence(t *testing.T) {
 func TestAHugeSessionIsRankedFromItsStart(t *testing.T) {
 	s := bakery()
 	s.errands(4000)
-	r := New(&s.Transcript, Fitted(), nil)
+	r := New(&s.Conversation, Fitted(), nil)
 	if !slices.ContainsFunc(r.Messages, func(m *Message) bool { return !m.isRanked }) {
 		t.Fatal("the session is not large enough to need a shortlist")
 	}
@@ -206,7 +211,7 @@ func TestAHugeSessionIsRankedFromItsStart(t *testing.T) {
 }
 
 func TestReasonsFitTheText(t *testing.T) {
-	r := New(&bakery().Transcript, Fitted(), nil)
+	r := New(&bakery().Conversation, Fitted(), nil)
 	selection := r.Select(nil)
 	if reason := selection.Reason(candidateWith(t, r, "must keep payment out")); !strings.Contains(reason, "a rule") {
 		t.Errorf("a rule is carried for the reason %q", reason)
@@ -235,7 +240,7 @@ func TestARuleFullOfPathsIsNotTakenForALog(t *testing.T) {
 		"Don't set A=1 B=2 C=3":                       false,
 		"open tmp/a_1/b_2/v2_0: x=1 y=2: cannot stat": true,
 	} {
-		m := &Message{Event: &transcript.Event{Kind: transcript.Prompt, Text: said}}
+		m := &Message{Event: &conversation.Event{Kind: transcript.Prompt, Text: conversation.Mask(said)}}
 		if got := m.split()[0].isRaw(); got != wantRaw {
 			t.Errorf("isRaw(%q) = %v, want %v", said, got, wantRaw)
 		}
@@ -244,7 +249,7 @@ func TestARuleFullOfPathsIsNotTakenForALog(t *testing.T) {
 
 func TestALineThatStartsWithAParticleNeedsTheLineAbove(t *testing.T) {
 	for second, wantLead := range map[string]bool{"と書いたのは本番の話です。": true, "本番では必ず止めてください。": false} {
-		m := &Message{Event: &transcript.Event{Kind: transcript.Prompt, Text: "> 夜間に実行する\n\n" + second}}
+		m := &Message{Event: &conversation.Event{Kind: transcript.Prompt, Text: conversation.Mask("> 夜間に実行する\n\n" + second)}}
 		candidates := m.split()
 		if got := candidates[1].needsLead(); got != wantLead {
 			t.Errorf("%q needs the quotation: %v, want %v", second, got, wantLead)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"holdfast/core/conversation/redact"
 )
 
 // This file explains the ranking in plain words.
@@ -95,7 +93,7 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 	defer s.mu.Unlock()
 	miss := Miss{Message: m, density: -1}
 	if !m.isRanked {
-		miss.Text = redact.Excerpt(m.Event.Text, shortPrompt)
+		miss.Text = m.Event.Text.Excerpt(shortPrompt)
 		miss.Whole = true
 		miss.Reason = "the session is very long, and other messages are more likely to matter"
 		return miss, !s.opened[m]
@@ -118,7 +116,7 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 	miss.Text = best.Text
 	miss.Whole = len(m.Candidates) == 1 || m.IsRequest() && m.length <= shortPrompt
 	if miss.Whole && m.IsRequest() {
-		miss.Text = redact.Quote(m.Event.Text)
+		miss.Text = m.Event.Text.Quote()
 	}
 	miss.Reason = s.reasonAgainst(best, miss.density)
 	return miss, true

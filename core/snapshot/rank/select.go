@@ -71,7 +71,7 @@ func (c *Candidate) dedupKey() string {
 	key := text.DedupKey(c.Text)
 	switch {
 	case m.Event.Via == transcript.Answer:
-		return m.Event.About + key
+		return m.Event.About.String() + key
 	case m.IsRequest() && c.contentTerms < minTerms && m.previousReply().asks():
 		return fmt.Sprint(m.Event.Line, key)
 	}
@@ -111,7 +111,7 @@ func (s *Selection) density(group []*Candidate) float64 {
 		cost += c.length + candidateOverhead
 		opensItem := !s.opened[m] && !slices.ContainsFunc(group[:i], func(o *Candidate) bool { return o.Message == m })
 		if opensItem {
-			cost += itemOverhead + min(len(m.Event.About), longestOccasion)
+			cost += itemOverhead + min(len(m.Event.About.String()), longestOccasion)
 		}
 		value += c.value * (1 - s.discount[c])
 	}
@@ -183,7 +183,7 @@ func (s *Selection) TakeKeywords(keywords []string, take Taker) {
 	for k, word := range keywords {
 		finder := text.NewFinder(word)
 		for i := len(s.Messages) - 1; i >= 0 && len(hits[k]) < maxHits; i-- {
-			if !finder.In(s.Messages[i].Event.Text) {
+			if !finder.In(s.Messages[i].Event.Text.String()) {
 				continue
 			}
 			for _, c := range s.Messages[i].split() {

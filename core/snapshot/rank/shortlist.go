@@ -43,7 +43,7 @@ func (r *Ranking) shortlist() []*Message {
 	}
 	parallel.Must(len(entries), func(i int) {
 		if m := entries[i]; m.IsRequest() {
-			m.cues = cuesIn(m.Event.Text[:min(len(m.Event.Text), shortPrompt)])
+			m.cues = cuesIn(m.Event.Text.String()[:min(len(m.Event.Text.String()), shortPrompt)])
 		}
 	})
 	parallel.Must(len(entries), func(i int) { entries[i].priority = r.priority(entries[i].Message) })

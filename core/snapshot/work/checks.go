@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // A failed command that is not a check is reported only while it is this recent. After that it was worked around.
@@ -52,14 +53,14 @@ type checkHistory struct {
 func readChecks(commands []command, jobEnds map[string]jobEnd, options Options, where *folders) *checkHistory {
 	h := &checkHistory{where: where, kinds: map[string]int{}}
 	for i, c := range commands {
-		if c.Result.Commit != "" {
+		if !c.Result.Commit.IsEmpty() {
 			h.lastCommit = max(h.lastCommit, c.Line)
 		}
 		result := c.Result
 		if result.Background {
 			result = jobEnds[result.Ref].result
 		}
-		if c.Abandoned || result == nil || result.Status == transcript.NotRun || c.stashesAndRestores() {
+		if c.Rewound || result == nil || result.Status == transcript.NotRun || c.stashesAndRestores() {
 			continue
 		}
 		steps := slices.DeleteFunc(slices.Clone(c.steps), func(s *step) bool {
@@ -81,7 +82,7 @@ func readChecks(commands []command, jobEnds map[string]jobEnd, options Options, 
 	return h
 }
 
-func (h *checkHistory) addChecks(c command, steps []*step, result *transcript.Result) {
+func (h *checkHistory) addChecks(c command, steps []*step, result *conversation.Result) {
 	var byOutcome [failed + 1][]*step
 	for _, s := range steps {
 		if s.role == check {
@@ -97,7 +98,7 @@ func (h *checkHistory) addChecks(c command, steps []*step, result *transcript.Re
 }
 
 // addActions records a recent command that is not a check, such as a push or a deployment.
-func (h *checkHistory) addActions(c command, steps []*step, result *transcript.Result) {
+func (h *checkHistory) addActions(c command, steps []*step, result *conversation.Result) {
 	var actions []*step
 	for _, s := range steps {
 		if s.role == action && (s.setsExit || result.Status == transcript.Succeeded) {
@@ -135,7 +136,7 @@ func (h *checkHistory) isExperiment(s *step) bool {
 }
 
 // outcomeOf goes by the exit code where that belongs to the check, and otherwise by the output.
-func outcomeOf(s *step, all []*step, result *transcript.Result) outcome {
+func outcomeOf(s *step, all []*step, result *conversation.Result) outcome {
 	exitedWell := result.Status == transcript.Succeeded
 	sawAllLines := s.firstLines == 0 || int(result.OutputLines) < s.firstLines
 	mayBeAnothers := slices.ContainsFunc(all, func(other *step) bool {
@@ -168,12 +169,12 @@ func outcomeOf(s *step, all []*step, result *transcript.Result) outcome {
 
 func isCheckOrHarmless(s *step) bool { return s.role == check || s.role == plumbing || !s.setsExit }
 
-func newFinding(c command, steps []*step, got outcome, result *transcript.Result) *finding {
+func newFinding(c command, steps []*step, got outcome, result *conversation.Result) *finding {
 	f := &finding{outcome: got, turns: c.turns, steps: steps, shown: steps}
 	f.Line = c.Line
 	f.IsCheck = steps[0].role == check
 	if got == failed {
-		f.Failure = result.Failure
+		f.Failure = result.Failure.String()
 		f.ExitCode = int(result.ExitCode)
 	}
 	return f

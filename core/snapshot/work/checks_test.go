@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot/work"
 )
 
@@ -254,8 +255,8 @@ func TestChecks(t *testing.T) {
 			[]string{"Result not known: `go test ./...`"}},
 		{"stored output with its verdict", func(s *session) {
 			s.run("go test ./... | tee all.log", stored)
-			s.options.WithStoredOutput = func(r transcript.Result) transcript.Result {
-				r.Verdict, r.Failure = transcript.ReportsFailure, "FAIL in "+r.Stored
+			s.options.WithStoredOutput = func(r conversation.Result) conversation.Result {
+				r.Verdict, r.Failure = transcript.ReportsFailure, conversation.Mask("FAIL in "+r.Stored)
 				return r
 			}
 		}, []string{"Still failing: `go test ./...` printed “FAIL in k.txt”"}},

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
 )
@@ -105,16 +106,17 @@ func FuzzCommand(f *testing.F) {
 	})
 }
 
-func commandsOnly(command string) *transcript.Transcript {
-	t := &transcript.Transcript{Lines: 2}
+func commandsOnly(command string) *conversation.Conversation {
+	t := &conversation.Conversation{Lines: 2}
 	for i, status := range []transcript.Status{transcript.Succeeded, transcript.Failed} {
-		t.Events = append(t.Events, transcript.Event{
+		t.Everything = append(t.Everything, &conversation.Event{
 			Kind:   transcript.ToolCall,
 			Line:   i + 1,
-			Call:   &transcript.Call{Action: transcript.Shell, Target: command},
-			Result: &transcript.Result{Status: status, ExitCode: uint8(i), Commit: "1a2b3c4 x"},
+			Call:   &conversation.Call{Action: transcript.Shell, Target: conversation.Mask(command)},
+			Result: &conversation.Result{Ending: transcript.Ending{Status: status, ExitCode: uint8(i)}, Commit: conversation.Mask("1a2b3c4 x")},
 		})
 	}
+	t.Events = t.Everything
 	return t
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
 
@@ -30,7 +31,7 @@ type folders struct {
 	worktrees []string
 }
 
-func newFolders(t *transcript.Transcript, options Options) *folders {
+func newFolders(t *conversation.Conversation, options Options) *folders {
 	launch := resolve("/", t.LaunchDir)
 	f := &folders{project: launch, home: homeFolder().FindString(launch)}
 	// The root is of no use if the project has moved since the transcript was written.
@@ -41,17 +42,17 @@ func newFolders(t *transcript.Transcript, options Options) *folders {
 		f.config = resolve("/", options.ConfigDir)
 	}
 	f.root = f.project
-	for i := range t.Events {
-		f.follow(&t.Events[i])
+	for i := range t.Everything {
+		f.follow(t.Everything[i])
 	}
 	return f
 }
 
-func (f *folders) follow(e *transcript.Event) {
+func (f *folders) follow(e *conversation.Event) {
 	switch {
-	case e.Kind != transcript.ToolCall || e.Result == nil || e.Sidechain:
+	case e.Kind != transcript.ToolCall || e.Result == nil || e.InSubagent:
 	case e.Call.Action == transcript.ProposePlan:
-		f.plans = append(f.plans, resolve(f.project, cmp.Or(e.Result.Ref, e.Call.Target)))
+		f.plans = append(f.plans, resolve(f.project, cmp.Or(e.Result.Ref, e.Call.Target.String())))
 	case e.Did(transcript.EnterWorktree) && e.Result.Ref != "":
 		f.root = resolve(f.project, e.Result.Ref)
 		f.worktrees = append(f.worktrees, f.root)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // oldJobAge is how long a job is taken to run without news. Older versions of Claude Code
@@ -15,25 +16,24 @@ const oldJobAge = 6 * time.Hour
 // A jobEnd is the last report that a job has ended.
 type jobEnd struct {
 	line   int
-	result *transcript.Result // It is nil if the job was stopped before any result was reported.
+	result *conversation.Result // It is nil if the job was stopped before any result was reported.
 }
 
 // latestJobEnds maps job ids to their ends. Rewound lines count too, since a rewind does not restart a job.
-func latestJobEnds(t *transcript.Transcript) map[string]jobEnd {
+func latestJobEnds(t *conversation.Conversation) map[string]jobEnd {
 	ends := map[string]jobEnd{}
-	for i := range t.Events {
-		e := &t.Events[i]
+	for _, e := range t.Everything {
 		switch {
 		case e.Kind == transcript.JobEnd:
 			end := jobEnd{e.Line, e.Result}
 			// A report that came with the job's output says more than the bare notice that follows it.
-			if earlier := ends[e.About].result; earlier != nil && earlier.Verdict != transcript.NoVerdict {
+			if earlier := ends[e.About.String()].result; earlier != nil && earlier.Verdict != transcript.NoVerdict {
 				end.result = earlier
 			}
-			ends[e.About] = end
+			ends[e.About.String()] = end
 		case e.Kind != transcript.ToolCall || e.Call.Action != transcript.StopJob || e.Result == nil:
 		case e.Result.Status != transcript.NotRun: // Stopping a job fails when the job has ended already.
-			for _, id := range []string{e.Call.Target, e.Result.Ref} {
+			for _, id := range []string{e.Call.Target.String(), e.Result.Ref} {
 				ends[id] = jobEnd{e.Line, ends[id].result}
 			}
 		}
@@ -52,9 +52,9 @@ func lastKill(commands []command) int {
 	return 0
 }
 
-func runningJobs(t *transcript.Transcript, ends map[string]jobEnd, killLine int) []Job {
+func runningJobs(t *conversation.Conversation, ends map[string]jobEnd, killLine int) []Job {
 	type start struct {
-		call    *transcript.Event
+		call    *conversation.Event
 		at      time.Time
 		prompts int
 	}
@@ -62,7 +62,7 @@ func runningJobs(t *transcript.Transcript, ends map[string]jobEnd, killLine int)
 	var now time.Time
 	prompts := 0
 	descriptions := map[string]string{}
-	for e := range ownEvents(t) {
+	for _, e := range t.Events {
 		if !e.Time.IsZero() {
 			now = e.Time
 		}
@@ -79,15 +79,15 @@ func runningJobs(t *transcript.Transcript, ends map[string]jobEnd, killLine int)
 			background = append(background, start{e, now, prompts})
 		}
 		if e.Did(transcript.RunAgent) {
-			descriptions[e.Result.Ref] = e.Call.Target
+			descriptions[e.Result.Ref] = e.Call.Target.String()
 		}
 	}
 
 	var jobs []Job
 	listed := map[string]bool{}
 	for _, s := range slices.Backward(append(background, waiting...)) {
-		job := Job{Line: s.call.Line, Action: s.call.Call.Action, Subject: s.call.Call.Target}
-		job.Purpose = s.call.Call.Purpose
+		job := Job{Line: s.call.Line, Action: s.call.Call.Action, Subject: s.call.Call.Target.String()}
+		job.Purpose = s.call.Call.Purpose.String()
 		isOld := !s.at.IsZero() && now.Sub(s.at) > oldJobAge || prompts-s.prompts >= staleAge
 		job.Old = isOld || job.Action == transcript.Shell && killLine > job.Line
 		if s.call.Result != nil {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"holdfast/core/claude/decode"
-	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/work"
 )
 
@@ -94,12 +94,12 @@ func (s *session) edit(files ...string) {
 	}
 }
 
-func (s *session) read(t testing.TB) *transcript.Transcript {
+func (s *session) read(t testing.TB) *conversation.Conversation {
 	path := filepath.Join(t.TempDir(), "session.jsonl")
 	if err := os.WriteFile(path, []byte(strings.Join(s.lines, "\n")+"\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	read, err := decode.Read(path)
+	read, err := load.Read(path)
 	if err != nil || read.Damaged > 0 {
 		t.Fatalf("the session is not readable: %v", err)
 	}

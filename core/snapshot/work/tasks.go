@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
-func approvedPlan(t *transcript.Transcript, where *folders) *Plan {
+func approvedPlan(t *conversation.Conversation, where *folders) *Plan {
 	var latest *Plan
-	for e := range ownEvents(t) {
+	for _, e := range t.Events {
 		switch {
 		case e.Did(transcript.ProposePlan):
-			file := Relative(cmp.Or(e.Result.Ref, e.Call.Target), where.root)
-			latest = &Plan{Line: e.Line, Title: title(e.Call.Body), Path: file}
+			file := Relative(cmp.Or(e.Result.Ref, e.Call.Target.String()), where.root)
+			latest = &Plan{Line: e.Line, Title: title(e.Call.Body.String()), Path: file}
 		case e.Kind == transcript.Plan:
-			latest = &Plan{Line: e.Line, Title: title(e.Text)}
+			latest = &Plan{Line: e.Line, Title: title(e.Text.String())}
 		}
 	}
 	return latest
@@ -35,18 +36,18 @@ type taskList struct {
 }
 
 type trackedTask struct {
-	transcript.Task
+	conversation.Task
 	line      int
 	order     int
 	changedAt int // This was the number of prompts when the task last changed.
 }
 
 // openTasks follows both families of tools: the to-do list, which is always written whole, and the task list.
-func openTasks(t *transcript.Transcript) []Task {
+func openTasks(t *conversation.Conversation) []Task {
 	list := taskList{byID: map[string]*trackedTask{}}
-	var todos *transcript.Event
+	var todos *conversation.Event
 	todosWrittenAt := 0
-	for e := range ownEvents(t) {
+	for _, e := range t.Events {
 		switch {
 		case isTypedPrompt(e):
 			list.prompts++
@@ -71,9 +72,9 @@ func openTasks(t *transcript.Transcript) []Task {
 
 	var begun, pending []Task
 	for _, task := range tracked {
-		open := Task{Line: task.line, Subject: task.Subject, Age: list.prompts - task.changedAt}
+		open := Task{Line: task.line, Subject: task.Subject.String(), Age: list.prompts - task.changedAt}
 		switch {
-		case task.Status == transcript.TaskClosed || task.Subject == "":
+		case task.Status == transcript.TaskClosed || task.Subject.IsEmpty():
 		case task.Status == transcript.TaskInProgress:
 			open.InProgress = true
 			begun = append(begun, open)
@@ -84,7 +85,7 @@ func openTasks(t *transcript.Transcript) []Task {
 	return append(begun, pending...)
 }
 
-func (l *taskList) apply(e *transcript.Event) {
+func (l *taskList) apply(e *conversation.Event) {
 	switch {
 	case e.Kind == transcript.TaskReminder, e.Did(transcript.ListTasks) && e.Result.Tasks != nil:
 		l.replace(e.Result.Tasks, e.Line)
@@ -93,7 +94,7 @@ func (l *taskList) apply(e *transcript.Event) {
 		clear(l.byID)
 	case e.Did(transcript.CreateTask):
 		task := e.Call.Tasks[0]
-		task.ID = cmp.Or(e.Result.Ref, task.Subject)
+		task.ID = cmp.Or(e.Result.Ref, task.Subject.String())
 		delete(l.byID, task.ID) // Claude Code uses an id again when it starts a new list.
 		l.update(task, e.Line)
 	case e.Did(transcript.UpdateTask):
@@ -106,7 +107,7 @@ func (l *taskList) apply(e *transcript.Event) {
 }
 
 // replace takes a whole list as the truth. Subagents and other sessions change tasks without a call in this one.
-func (l *taskList) replace(tasks []transcript.Task, line int) {
+func (l *taskList) replace(tasks []conversation.Task, line int) {
 	before := l.byID
 	l.byID = make(map[string]*trackedTask, len(tasks))
 	for _, task := range tasks {
@@ -117,7 +118,7 @@ func (l *taskList) replace(tasks []transcript.Task, line int) {
 	}
 }
 
-func (l *taskList) update(change transcript.Task, line int) {
+func (l *taskList) update(change conversation.Task, line int) {
 	task := l.byID[change.ID]
 	if task == nil {
 		l.count++

@@ -7,10 +7,10 @@
 package work
 
 import (
-	"iter"
 	"slices"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // Options is what Of needs beside the transcript. Each field is optional.
@@ -20,7 +20,7 @@ type Options struct {
 	SubagentEdits []Edit
 
 	// WithStoredOutput adds the verdict to a result whose output Claude Code moved to a file.
-	WithStoredOutput func(transcript.Result) transcript.Result
+	WithStoredOutput func(conversation.Result) conversation.Result
 }
 
 // A State is where the work stands at the end of a transcript. All lists but Tasks start with the newest entry.
@@ -105,7 +105,7 @@ type Commit struct {
 }
 
 // Of returns where the work stands at the end of t.
-func Of(t *transcript.Transcript, options Options) State {
+func Of(t *conversation.Conversation, options Options) State {
 	where := newFolders(t, options)
 	commands := recentCommands(t, where.home)
 	edits := allEdits(t, commands, options.SubagentEdits, where)
@@ -124,19 +124,7 @@ func Of(t *transcript.Transcript, options Options) State {
 	return state
 }
 
-// ownEvents yields the events that are not a subagent's and were not rewound.
-func ownEvents(t *transcript.Transcript) iter.Seq[*transcript.Event] {
-	return func(yield func(*transcript.Event) bool) {
-		for i := range t.Events {
-			e := &t.Events[i]
-			if !e.Abandoned && !e.Sidechain && !yield(e) {
-				return
-			}
-		}
-	}
-}
-
 // isTypedPrompt reports whether e is a prompt with which the user began a turn.
-func isTypedPrompt(e *transcript.Event) bool {
-	return e.Kind == transcript.Prompt && !e.Sidechain && (e.Via == transcript.Typed || e.Via == transcript.Command)
+func isTypedPrompt(e *conversation.Event) bool {
+	return e.Kind == transcript.Prompt && !e.InSubagent && (e.Via == transcript.Typed || e.Via == transcript.Command)
 }

@@ -1,0 +1,16 @@
+package claude
+
+import (
+	"time"
+
+	"holdfast/core/claude/decode"
+)
+
+// A FileSummary is what the two ends of a transcript tell. It quotes nothing that was said.
+type FileSummary = decode.FileSummary
+
+// Peek reads as little of a transcript as a list of sessions needs.
+func Peek(path string) (FileSummary, error) { return decode.Peek(path) }
+
+// Began returns the time of a transcript's first record that has one, or the zero time.
+func Began(path string) time.Time { return decode.Began(path) }

@@ -1,0 +1,66 @@
+package load
+
+// This file reads what tools were given and what they printed. It is most of a transcript, so it stays in the file
+// until it is shown.
+
+import (
+	"bytes"
+	"io"
+
+	"holdfast/core/claude/decode"
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
+	"holdfast/core/sys/safefile"
+	"holdfast/core/text"
+)
+
+// A Detail is the whole of a tool call.
+type Detail struct {
+	Input  conversation.Text
+	IsDiff bool // Input is a unified diff
+	Output conversation.Text
+}
+
+// Details reads the tool calls of one conversation. Only one goroutine may use it.
+type Details struct {
+	file    decode.File
+	secrets *conversation.Secrets
+}
+
+// DetailsOf prepares to read the calls of the conversation that was read from path. Close it afterwards.
+func DetailsOf(path string, c *conversation.Conversation) *Details {
+	return &Details{decode.File{Path: path}, c.Secrets}
+}
+
+// Close closes the transcript.
+func (d *Details) Close() { d.file.Close() }
+
+// Of reads a tool call's input and output.
+func (d *Details) Of(call *conversation.Event) (Detail, error) {
+	raw, err := d.file.Detail(call.Call.Place)
+	return Detail{d.secrets.MaskIn(call, raw.Input), raw.IsDiff, d.secrets.MaskIn(call, raw.Output)}, err
+}
+
+// StoredOutput reads a file to which Claude Code moved a long output, as far as a line of a transcript could hold it.
+// It gives no text for an image or a PDF.
+func StoredOutput(path string, secrets *conversation.Secrets) (conversation.Text, error) {
+	file, _, err := safefile.Open(path)
+	if err != nil {
+		return conversation.Text{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, decode.MaxLine+1))
+	const sniffed = 1024
+	if err != nil || bytes.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 {
+		return conversation.Text{}, err
+	}
+	return secrets.Mask(text.Head(string(data), decode.MaxLine)), nil
+}
+
+// WithStoredOutput returns a result with what the end of its stored output, at path, reports.
+func WithStoredOutput(path string, result conversation.Result, secrets *conversation.Secrets) conversation.Result {
+	raw := decode.WithStoredOutput(path, transcript.Result{Ending: result.Ending, Failure: result.Failure.String()})
+	result.Ending = raw.Ending
+	result.Failure = secrets.Mask(raw.Failure)
+	return result
+}

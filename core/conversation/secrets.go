@@ -1,0 +1,174 @@
+package conversation
+
+// This file learns a session's secrets. A secret has its name beside it only once, if at all: Claude, a tool or a
+// note may repeat the bare value, and an answer has the name only in its question.
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/text"
+)
+
+// Secrets are the values that are masked wherever a session repeats them. A nil *Secrets knows none, and still
+// masks what a text itself shows to be a secret.
+type Secrets struct {
+	values []string // the longest first, since one may begin with another
+	index  *text.Phrases
+	shown  bool // nothing is masked
+}
+
+// Join returns the secrets of several sessions, for a text that may quote any of them.
+func Join(all ...*Secrets) *Secrets {
+	var values []string
+	for _, secrets := range all {
+		if secrets != nil {
+			values = append(values, secrets.values...)
+		}
+	}
+	return newSecrets(values)
+}
+
+func newSecrets(values []string) *Secrets {
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	s := &Secrets{values: slices.Compact(values)}
+	if len(values) > 0 {
+		s.index = text.NewPhrases(s.values)
+	}
+	return s
+}
+
+// Mask makes a Text of a string that came from the session, or that may quote it.
+func (s *Secrets) Mask(raw string) Text {
+	if s != nil && s.shown {
+		return Text{text.Clean(raw)}
+	}
+	return Text{redact.Mask(s.replace(text.Clean(raw)))}
+}
+
+// MaskIn is Mask for a text that belongs to an event, such as the output of a call.
+func (s *Secrets) MaskIn(e *Event, raw string) Text {
+	if e.given != nil {
+		raw = newSecrets(slices.Clone(e.given)).replace(text.Clean(raw))
+	}
+	return s.Mask(raw)
+}
+
+// replace masks the known values in a text.
+func (s *Secrets) replace(clean string) string {
+	if s == nil || s.index == nil {
+		return clean
+	}
+	var spans []redact.Span
+	s.index.Find(clean, func(value, at int) {
+		spans = append(spans, redact.Span{Start: at, End: at + len(s.values[value])})
+	})
+	if spans == nil {
+		return clean
+	}
+	slices.SortFunc(spans, func(a, b redact.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	var out strings.Builder
+	done := 0
+	for _, span := range spans {
+		if span.Start >= done {
+			out.WriteString(clean[done:span.Start] + redact.Masked)
+		}
+		done = max(done, span.End)
+	}
+	return out.String() + clean[done:]
+}
+
+// A finding is the secrets that the texts of one event show by themselves.
+type finding []string
+
+// learn notes the secrets in a text. What it returns is final only if the event has no secret of any kind.
+func (f *finding) learn(raw string) Text {
+	if raw == "" {
+		return Text{}
+	}
+	clean := text.Clean(raw)
+	for _, span := range redact.Find(clean) {
+		*f = append(*f, clean[span.Start:span.End])
+	}
+	return Text{clean}
+}
+
+// collectSecrets keeps the values that can be nothing but a secret. A plain word is masked only where it was given.
+func collectSecrets(known *Secrets, events []Event, findings []finding, title string) *Secrets {
+	var inTitle finding
+	inTitle.learn(title)
+	values := []string(inTitle)
+	for i := range events {
+		values = append(values, events[i].given...)
+		values = append(values, findings[i]...)
+	}
+	values = slices.DeleteFunc(values, func(value string) bool { return !redact.Repeatable(value) })
+	return Join(known, &Secrets{values: values})
+}
+
+// finalMask returns the mask for an event once all secrets are known, or nil if its texts need none.
+func (s *Secrets) finalMask(e *Event, found finding) func(string) Text {
+	switch {
+	case found != nil || e.given != nil:
+		return func(raw string) Text { return s.MaskIn(e, raw) }
+	case s.index != nil:
+		return func(raw string) Text { return Text{s.replace(text.Clean(raw))} }
+	}
+	return nil
+}
+
+// A question is the two messages before a prompt, either of which it may answer.
+type question struct{ last, earlier string }
+
+// questionsOf maps the index of each of the user's prompts to what it may answer.
+func questionsOf(events []transcript.Event) map[int]question {
+	questions := map[int]question{}
+	var said question
+	for i := range events {
+		e := &events[i]
+		switch {
+		case e.Sidechain:
+		case e.Via == transcript.Answer:
+			questions[i] = question{last: e.About}
+		case e.Kind == transcript.Reply:
+			said = question{e.Text, said.last}
+		case e.Kind == transcript.Prompt || e.Kind == transcript.Automated:
+			questions[i] = said
+			said = question{e.Text, said.last}
+		}
+	}
+	return questions
+}
+
+// givenIn returns the secrets that an event gives without a name: as an answer, or as the output of a call.
+func givenIn(e *transcript.Event, asked question, toolText func(transcript.Place) string) []string {
+	switch {
+	case e.Kind == transcript.Prompt || e.Kind == transcript.Automated:
+		return redact.Given(text.Clean(e.Text), asked.last, asked.earlier)
+	case e.Call == nil || !redact.Reveals(e.Call.Target):
+		return nil
+	case e.Kind == transcript.Aside: // The user ran the command, after "!".
+		return redact.Printed(e.Call.Target, text.Clean(e.Output))
+	case toolText == nil:
+		return nil
+	}
+	return redact.Printed(e.Call.Target, text.Clean(toolText(e.Place())))
+}
+
+// shareAnswersWithCalls masks an answer in the result of the call that asked for it, which repeats it.
+func shareAnswersWithCalls(events []Event) {
+	byLine := map[int][]string{}
+	for i := range events {
+		if e := &events[i]; e.Via == transcript.Answer || e.Via == transcript.Rejection {
+			byLine[e.Line] = append(byLine[e.Line], e.given...)
+		}
+	}
+	for i := range events {
+		if e := &events[i]; e.Kind == transcript.ToolCall && e.Result != nil {
+			e.given = append(e.given, byLine[e.Result.Line]...)
+		}
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/text"
 )
 
 // An Event is one thing that was said or done. It is a transcript.Event, which explains the fields that the two
@@ -113,9 +112,10 @@ func (e *Event) fill(raw *transcript.Event, mask func(string) Text) {
 		e.Pasted = movePastes(raw, e.Text, mask)
 	}
 	if call := raw.Call; call != nil {
+		name := mask(call.Tool).masked
 		set(&e.Call, Call{
-			Tool:     text.Clean(call.ShortName()),
-			FullName: text.Clean(call.Tool),
+			Tool:     transcript.ShortName(name),
+			FullName: name,
 			Action:   call.Action,
 			Internal: call.Internal,
 			Dir:      call.Dir,

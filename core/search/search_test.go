@@ -216,8 +216,11 @@ func TestTheLastWordIsAPrefixWhileTyping(t *testing.T) {
 
 func TestTitles(t *testing.T) {
 	h := newHistory(t)
-	h.save(h.said("named", "The form is done."), "Invoice rounding")
-	h.save(h.said("topic", "The form is done."), "Signup page")
+	for _, named := range [][2]string{{"named", "Invoice rounding"}, {"topic", "Signup page"}} {
+		s := h.said(named[0], "The form is done.")
+		s.Name(named[1])
+		h.save(s, named[1])
+	}
 	h.expect(Options{Text: "rounded invoices"}, "named:1 title")
 	h.expect(Options{Text: "signup form done", Limit: 1}, "topic:2 claude")
 	h.expect(Options{Text: "hello"}, "named:1 user, topic:1 user")

@@ -206,7 +206,7 @@ func (a *assembler) addPrompt(e transcript.Event, callID key) {
 	case e.Via == transcript.Command: // A timer can send a slash command too.
 		a.appendPrompt(e)
 		return
-	case e.Via == transcript.Answer && call != nil && call.ShortName() != askTool:
+	case e.Via == transcript.Answer && call != nil && transcript.ShortName(call.Tool) != askTool:
 		return // Any tool can return a field named "answers".
 	case e.Via == transcript.Rejection && call != nil:
 		e.About = nameCall(call)
@@ -217,9 +217,9 @@ func (a *assembler) addPrompt(e transcript.Event, callID key) {
 // nameCall names a call in few words: a command whole, and a file without its folder.
 func nameCall(call *transcript.Call) string {
 	if strings.Contains(call.Target, " ") {
-		return call.ShortName() + " " + call.Target
+		return transcript.ShortName(call.Tool) + " " + call.Target
 	}
-	return strings.TrimSpace(call.ShortName() + " " + baseName(call.Target))
+	return strings.TrimSpace(transcript.ShortName(call.Tool) + " " + baseName(call.Target))
 }
 
 func (a *assembler) endCall(ended *entry) {

@@ -42,12 +42,12 @@ type Call struct {
 	Tasks    []Task
 }
 
-// ShortName is the tool's name without the name of its MCP server.
-func (c *Call) ShortName() string {
-	if at := strings.LastIndex(c.Tool, "__"); at >= 0 {
-		return c.Tool[at+len("__"):]
+// ShortName is a tool's name without the name of its MCP server.
+func ShortName(tool string) string {
+	if at := strings.LastIndex(tool, "__"); at >= 0 {
+		return tool[at+len("__"):]
 	}
-	return c.Tool
+	return tool
 }
 
 // A Task is an entry of a to-do list or a task list. In an update, empty fields are unchanged.

@@ -10,14 +10,15 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/dustin/go-humanize"
 
+	"holdfast/core/conversation/redact"
+	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
 const (
-	listJob   jobName = "list"
-	statusJob jobName = "status"
+	listJob jobName = "list"
 )
 
 // A sessionsTab lists sessions, or the matches of a search, beside a preview.
@@ -31,19 +32,12 @@ type sessionsTab struct {
 	rows        []sessionRow
 	listed      bool
 	anySession  bool // Some project has a session.
-	statuses    map[string]knownStatus
 }
 
 // A sessionRow is a session under its group's title.
 type sessionRow struct {
 	session.Entry
 	group string
-}
-
-// A knownStatus is a session's status at the time when its file had a given size.
-type knownStatus struct {
-	session.Status
-	size int64
 }
 
 func (t *sessionsTab) title() string { return "Sessions" }
@@ -137,14 +131,14 @@ func (t *sessionsTab) show(path string) {
 }
 
 // selected returns the match under the cursor. In the list of sessions, it has no line.
-func (t *sessionsTab) selected() (session.Match, bool) {
+func (t *sessionsTab) selected() (search.Hit, bool) {
 	switch {
 	case t.list.Count == 0:
-		return session.Match{}, false
+		return search.Hit{}, false
 	case t.searching():
 		return t.search.matches[t.list.Cursor], true
 	}
-	return session.Match{Session: t.rows[t.list.Cursor].Entry}, true
+	return search.Hit{Session: t.rows[t.list.Cursor].Entry}, true
 }
 
 func (t *sessionsTab) drawSession(row, width int) (lines []string) {
@@ -158,7 +152,7 @@ func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	if r.Live {
 		age = theme.Good.Render("● live")
 	}
-	facts := append([]string{age}, statusFacts(theme, t.statuses[r.Path].Status)...)
+	facts := append([]string{age}, statusFacts(theme, r.Status)...)
 	if r.Scripted {
 		facts = append(facts, theme.Muted.Render("scripted"))
 	}
@@ -208,40 +202,7 @@ func statusFacts(theme *widget.Theme, status session.Status) (facts []string) {
 	return facts
 }
 
-func (t *sessionsTab) sync() {
-	t.loadStatuses()
-	t.loadPreview()
-}
-
-// loadStatuses may have to read whole files, so it covers only the sessions that are on the screen.
-func (t *sessionsTab) loadStatuses() {
-	if t.searching() || t.list.Count == 0 || t.m.jobs.running(statusJob) {
-		return
-	}
-	var missing []session.Entry
-	for _, r := range t.rows[t.list.Top : t.list.LastVisible()+1] {
-		known, ok := t.statuses[r.Path]
-		if !ok || known.size != r.Size {
-			missing = append(missing, r.Entry)
-		}
-	}
-	if missing == nil {
-		return
-	}
-	project := t.m.data.project
-	t.m.jobs.start(statusJob, func() result {
-		_ = session.AddStatus(project, missing) // The preview names the error of a file that cannot be read.
-		return func() {
-			if t.statuses == nil {
-				t.statuses = map[string]knownStatus{}
-			}
-			for _, entry := range missing {
-				t.statuses[entry.Path] = knownStatus{entry.Status, entry.Size}
-			}
-			t.list.Redraw()
-		}
-	})
-}
+func (t *sessionsTab) sync() { t.loadPreview() }
 
 func (t *sessionsTab) open() {
 	match, ok := t.selected()

@@ -117,7 +117,7 @@ func lastMessage(events conversation.Events, speaker conversation.Speaker) *conv
 }
 
 // aroundMatch returns the matching message with its words marked, between the messages before and after it.
-func aroundMatch(theme *widget.Theme, s *session.Session, match session.Match, query string) (items []listItem) {
+func aroundMatch(theme *widget.Theme, s *session.Session, match search.Hit, query string) (items []listItem) {
 	const leadBytes, neighbourLines = 160, 2
 	found := listItem{line: match.Line, speaker: match.From, label: match.About}
 	found.text = highlightSpans(theme, match.Excerpt, match.Highlights, leadBytes)

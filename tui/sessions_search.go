@@ -11,7 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/session"
+	"holdfast/core/conversation/redact"
+	"holdfast/core/search"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
@@ -26,7 +27,7 @@ type searchState struct {
 	query   string
 	tools   bool
 	cancel  context.CancelFunc
-	matches []session.Match
+	matches []search.Hit
 	more    bool
 	err     error
 }
@@ -64,9 +65,9 @@ func (t *sessionsTab) startSearch(query string) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s.cancel = cancel
 	project := t.m.data.project
-	request := session.Search{Text: query, All: t.allProjects, Tools: s.tools, Limit: maxMatches, Typing: true}
+	request := search.Options{Text: query, All: t.allProjects, Tools: s.tools, Limit: maxMatches, Typing: true}
 	t.m.jobs.start(searchJob, func() result {
-		matches, more, err := session.FindMatches(ctx, project, request)
+		matches, more, err := search.Find(ctx, project, request)
 		return func() {
 			if ctx.Err() != nil {
 				return
@@ -106,7 +107,7 @@ func (t *sessionsTab) matchRows() widget.Rows {
 		excerpt := widget.Hang(prefix, theme.Inline(marked), width)
 		return append(lines, widget.Clip(excerpt, maxExcerptLines, width)...)
 	}
-	return widget.RowsOf(matches, draw, func(match session.Match) string { return match.Excerpt })
+	return widget.RowsOf(matches, draw, func(match search.Hit) string { return match.Excerpt })
 }
 
 // highlightSpans marks the matched words of a text. It cuts the text's start so that the first one is within
@@ -132,7 +133,7 @@ func highlightSpans(theme *widget.Theme, body string, spans []transcript.Span, l
 }
 
 // longestHighlight returns the most telling word of a match as it is written, for Review to find.
-func longestHighlight(match session.Match) (word string) {
+func longestHighlight(match search.Hit) (word string) {
 	for _, span := range match.Highlights {
 		if span.End-span.Start > len(word) {
 			word = match.Excerpt[span.Start:span.End]

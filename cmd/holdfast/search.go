@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,19 +10,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/core/conversation"
+	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
 
-// These are the defaults of --limit. A ranked search has its best matches at the top, so it needs fewer.
+// The defaults of --limit. A ranked search has its best matches at the top, so it needs fewer.
 const (
 	rankedLimit = 20
 	exactLimit  = 200
 )
 
 func (a app) search() *cobra.Command {
-	var query session.Search
+	var query search.Options
 	var since, from string
 	cmd := withJSON(&cobra.Command{
 		Use:   "search WORDS",
@@ -60,12 +60,12 @@ func (a app) search() *cobra.Command {
 	return cmd
 }
 
-func (a app) runSearch(cmd *cobra.Command, query session.Search) error {
+func (a app) runSearch(cmd *cobra.Command, query search.Options) error {
 	project, err := a.project()
 	if err != nil {
 		return err
 	}
-	matches, more, err := session.FindMatches(cmd.Context(), project, query)
+	matches, more, err := search.Find(cmd.Context(), project, query)
 	if len(matches) == 0 && err != nil {
 		return err
 	}
@@ -79,11 +79,14 @@ func (a app) runSearch(cmd *cobra.Command, query session.Search) error {
 	case len(matches) == 0:
 		warn(cmd, noMatch(query))
 	}
-	return cmp.Or(showErr, err)
+	if err != nil {
+		warn(cmd, "not searched: "+err.Error())
+	}
+	return showErr
 }
 
 // noMatch names only the ways to look further that this search has not used.
-func noMatch(query session.Search) string {
+func noMatch(query search.Options) string {
 	advice := []string{"no match"}
 	if query.Exact {
 		advice = append(advice, "without --exact, other forms of the words match too")
@@ -138,7 +141,7 @@ func parseSpeaker(arg string) (conversation.Speaker, error) {
 
 // printMatches puts a heading over each run of matches from one session and day.
 // Lip Gloss leaves the styles out where the output is not a terminal.
-func printMatches(cmd *cobra.Command, matches []session.Match) {
+func printMatches(cmd *cobra.Command, matches []search.Hit) {
 	const titleLength = 60
 	bold := lipgloss.NewStyle().Bold(true)
 	faint := lipgloss.NewStyle().Faint(true)

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"holdfast/core/session"
+	"holdfast/core/search"
 )
 
 func TestSince(t *testing.T) {
@@ -30,11 +30,11 @@ func TestSince(t *testing.T) {
 }
 
 func TestAdviceNamesOnlyWhatWasNotTried(t *testing.T) {
-	advice := noMatch(session.Search{All: true})
+	advice := noMatch(search.Options{All: true})
 	if strings.Contains(advice, "--all") || !strings.Contains(advice, "--tools") {
 		t.Error(advice)
 	}
-	if advice := noMatch(session.Search{All: true, Tools: true}); advice != "no match" {
+	if advice := noMatch(search.Options{All: true, Tools: true}); advice != "no match" {
 		t.Error(advice)
 	}
 }

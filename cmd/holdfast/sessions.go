@@ -26,7 +26,7 @@ func (a app) sessions() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			entries, err := session.ListWithStatus(project, all)
+			entries, err := session.List(project, all)
 			if err != nil {
 				return err
 			}

@@ -167,18 +167,41 @@ func SessionID(path string) string {
 // Live maps each session whose process is running to a file that Claude Code removes when it exits.
 func (e Env) Live() map[string]string {
 	live := map[string]string{}
-	entries, _ := os.ReadDir(e.InConfig("sessions"))
-	for _, entry := range entries {
-		var session struct {
-			PID       int    `json:"pid"`
-			ID        string `json:"sessionId"`
-			ProcStart string `json:"procStart"`
-		}
-		data, _ := safefile.Read(e.InConfig("sessions", entry.Name()))
-		// A process that was killed leaves its file behind.
-		if json.Unmarshal(data, &session) == nil && session.PID > 0 && running(session.PID, session.ProcStart) {
-			live[session.ID] = e.InConfig("sessions", entry.Name())
+	for path, p := range e.processes {
+		if running(p.PID, p.Start) { // A process that was killed leaves its file behind.
+			live[p.Session] = path
 		}
 	}
 	return live
+}
+
+// Started reports whether Claude Code has started a session and not ended it, and in which folder if it says so.
+// Unlike Live, it works in the Bash sandbox, which hides all other processes.
+func (e Env) Started(id string) (dir string, started bool) {
+	for _, p := range e.processes {
+		if p.Session == id {
+			return p.Dir, true
+		}
+	}
+	return "", false
+}
+
+// A process is the note that Claude Code keeps while it runs a session.
+type process struct {
+	PID     int    `json:"pid"`
+	Session string `json:"sessionId"`
+	Dir     string `json:"cwd"`
+	Start   string `json:"procStart"`
+}
+
+func (e Env) processes(yield func(path string, p process) bool) {
+	entries, _ := os.ReadDir(e.InConfig("sessions"))
+	for _, entry := range entries {
+		var p process
+		path := e.InConfig("sessions", entry.Name())
+		data, _ := safefile.Read(path)
+		if json.Unmarshal(data, &p) == nil && p.PID > 0 && !yield(path, p) {
+			return
+		}
+	}
 }

@@ -39,5 +39,5 @@ func (h *Hook) sessionEnd() {
 		h.warnings = messages(store.NoteCleared(h.Env.PID, cleared))
 	}
 	store.Prune(now)
-	session.ForgetDeleted(store)
+	session.ForgetDeleted(h.project)
 }

@@ -14,11 +14,11 @@ import (
 // A Place is the folder of a session, with the worktree and the project that a list shows it under.
 type Place struct {
 	Dir      string
-	Worktree string // This is Dir itself outside git, or if Dir was removed.
-	Project  string // This is the repository's main checkout, or Dir itself outside git.
+	Worktree string // Dir itself outside git, or if Dir was removed
+	Project  string // the repository's main checkout, or Dir itself outside git
 	Removed  bool
 
-	worktree string // This is the existing git worktree that holds Dir, or "".
+	worktree string // the existing git worktree that holds Dir, or ""
 }
 
 // PlaceOf describes a folder, which need not exist.
@@ -160,4 +160,24 @@ func existingParent(dir string) string {
 		}
 	}
 	return ""
+}
+
+// Owner is the project whose settings hold for a session's folder. For a removed folder it is the nearest one above.
+func Owner(env claude.Env, dir string) *Project {
+	p, _ := Open(env, existingParent(dir)) // A broken config still says whether the project is switched off.
+	return p
+}
+
+// MaySee reports whether p may list and search another project's sessions.
+// A project that is switched off is seen only from inside it.
+func (p *Project) MaySee(other *Project) bool {
+	switch {
+	case other.Config.Enabled:
+		return true
+	case p.Config.Enabled:
+		return false
+	case other.Worktree == "" && !other.hasConfig(): // a plain subfolder, under the user's own setting
+		return p.within(p.Root, other.Root)
+	}
+	return slices.ContainsFunc(p.Roots(), func(root string) bool { return sameFolder(root, other.Root) })
 }

@@ -29,8 +29,8 @@ var lessonsPlaces = []string{
 // A Project is a folder and the settings that hold in it.
 type Project struct {
 	Env      claude.Env
-	Root     string // This is "" if the folder does not exist, and then no file can be read or written.
-	Worktree string // This is the top of the git worktree that holds Root, or "".
+	Root     string // "" if the folder does not exist; then no file is read or written
+	Worktree string // the top of the git worktree that holds Root, or ""
 	Config   config.Config
 }
 

@@ -1,303 +1,128 @@
 package search
 
 import (
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime/debug"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"holdfast/core/conversation/load"
+	"holdfast/core/project/state"
+	"holdfast/core/session"
 	"holdfast/core/sys/safefile"
 )
 
-// A Cache keeps an index of each session that was searched, in private files that can be deleted at any time.
-// Searching works without it too, only more slowly: with no Dir, or where Dir cannot be written.
-//
-// Each folder of transcripts has a folder in Dir, whose originFile names it. Each file is replaced as a whole,
-// by renaming, so concurrent searches need no lock and a killed one leaves no half-written index.
-type Cache struct{ Dir string }
+// A stored index starts with a header of 8-byte numbers: its stamp, a checksum of the first three sections,
+// a checksum of the texts, and where each of the four sections ends.
+const headerSize = 7 * 8
 
-const (
-	originFile = "origin"
-	// An index's file is named after its transcript, with one of these after a "+".
-	conversationSuffix = "+said"
-	toolsSuffix        = "+tools"
-	temporarySuffix    = "+tmp"
-	// abandonedAfter is the age at which a temporary file must be from a search that was killed.
-	abandonedAfter = time.Minute
-)
-
-// The header is a stamp, a checksum of the first three sections, and the sizes of all four.
-const headerSize = 6 * 8
-
-func (c Cache) path(p part) string {
-	if c.Dir == "" {
+// indexPath is "" for a session that must not be cached.
+func (s *searcher) indexPath(in session.Entry, tools bool) string {
+	switch {
+	case in.Off:
 		return ""
+	case tools:
+		return s.store.IndexPath(in.Path, "tools")
 	}
-	folder, name := filepath.Split(p.Path)
-	suffix := conversationSuffix
-	if p.tools {
-		suffix = toolsSuffix
-	}
-	return filepath.Join(c.Dir, strconv.FormatUint(xxhash.Sum64String(folder), 16), name+suffix)
+	return s.store.IndexPath(in.Path, "said")
 }
 
-// programID changes with each build of holdfast, so that an upgrade also applies its masking rules to old text.
-var programID = sync.OnceValue(func() string {
-	build, _ := debug.ReadBuildInfo()
-	path, _ := os.Executable()
-	info, err := os.Stat(path)
-	if err != nil {
-		return build.String()
+// stamp changes whenever the session's index would.
+func (s *searcher) stamp(in session.Entry, tools bool) uint64 {
+	data := fmt.Appendln(nil, s.build, in.Size, in.Modified.UnixNano())
+	if tools {
+		for _, file := range sideFilesOf(in.Path) {
+			data = fmt.Appendln(data, file.path, file.size, file.modified.UnixNano())
+		}
 	}
-	return fmt.Sprint(build, info.Size())
-})
-
-// stamp changes whenever the index of a part would.
-func stamp(p part, sideFiles []sideFile) uint64 {
-	digest := xxhash.New()
-	add := func(name string, size int64, modified time.Time) {
-		_, _ = digest.WriteString(name)
-		_, _ = digest.Write(le.AppendUint64(le.AppendUint64(nil, uint64(size)), uint64(modified.UnixNano())))
-	}
-	_, _ = digest.WriteString(programID())
-	add(p.Title, p.Size, p.Modified)
-	for _, file := range sideFiles {
-		add(file.path, file.size, file.modified)
-	}
-	return digest.Sum64()
+	return xxhash.Sum64(data)
 }
 
-// load returns the index of a part: the stored one if that is current and whole, or else a new one.
-func (c Cache) load(p part, ix *indexer, withTexts bool) (index, error) {
-	var sideFiles []sideFile
-	if p.tools {
-		sideFiles = sideFilesOf(p.Path)
-	}
-	current := stamp(p, sideFiles)
-	if x, ok := ix.read(c.path(p), current, withTexts); ok {
+// load returns a session's index: the stored one if that is current and whole, or else a new one.
+func (s *searcher) load(in session.Entry, ix *indexer, withTexts bool) (index, error) {
+	tools := s.options.Tools
+	path, stamp := s.indexPath(in, tools), s.stamp(in, tools)
+	if x, ok := ix.read(path, stamp, withTexts); ok {
 		return x, nil
 	}
-	var messages []Message
-	var err error
-	if p.tools {
-		messages, err = readTools(p.Source, sideFiles)
-	} else {
-		messages, err = readConversation(p.Source)
+	x, err := s.index(in, ix)
+	if err != nil || path == "" {
+		return x, err
 	}
-	if err != nil {
-		return index{}, err
-	}
-	x := ix.build(messages, p.Modified)
-	if c.Dir != "" {
-		_ = c.save(p, current, x) // The search has its index, whether or not the next one will.
+	state.WriteIndex(path, x.encode(stamp))
+	// If the session's other index is out of date too, it may hold text that the user has removed.
+	if other := s.indexPath(in, !tools); safefile.Exists(other) {
+		if _, ok := newIndexer().read(other, s.stamp(in, !tools), false); !ok {
+			_ = os.Remove(other) // The next change of the session tries again.
+		}
 	}
 	return x, nil
 }
 
-// A storedIndex is an open file of the cache.
-type storedIndex struct {
-	*os.File
-	stamp, checksum uint64
-	starts          [5]int64 // These are where the four sections start, and where the last one ends.
+// index reads a session's transcript, once, and indexes it.
+func (s *searcher) index(in session.Entry, ix *indexer) (_ index, err error) {
+	t := s.options.CurrentTranscript
+	switch {
+	case s.options.Tools:
+		t, err = load.Options{ToolText: true}.Read(in.Path)
+	case t == nil || in.Path != s.options.Current:
+		t, err = load.Read(in.Path)
+	}
+	if err != nil {
+		return index{}, err
+	}
+	title := session.TitleOf(t)
+	messages := conversationOf(t, title)
+	if s.options.Tools {
+		messages = append(messages, toolsOf(t, in.Path, sideFilesOf(in.Path))...)
+	}
+	return ix.build(title, messages, in.Modified), nil
 }
 
-// openIndex returns nil if the file is missing or its header does not fit its size.
-func openIndex(path string) *storedIndex {
+func (x *index) encode(stamp uint64) []byte {
+	var header []byte
+	for _, n := range [...]uint64{stamp, checksum(x.entries, x.terms, x.words), checksum(x.texts)} {
+		header = le.AppendUint64(header, n)
+	}
+	end := headerSize
+	for _, section := range [...][]byte{x.entries, x.terms, x.words, x.texts} {
+		end += len(section)
+		header = le.AppendUint64(header, uint64(end))
+	}
+	return slices.Concat(header, x.entries, x.terms, x.words, x.texts)
+}
+
+// read reports false if the file is missing, out of date or damaged.
+func (ix *indexer) read(path string, stamp uint64, withTexts bool) (index, bool) {
 	file, info, err := safefile.Open(path)
 	if err != nil {
-		return nil
-	}
-	var header [headerSize]byte
-	_, err = io.ReadFull(file, header[:])
-	s := &storedIndex{File: file, stamp: le.Uint64(header[0:]), checksum: le.Uint64(header[8:])}
-	s.starts[0] = headerSize
-	for i := range 4 {
-		s.starts[i+1] = s.starts[i] + int64(le.Uint64(header[16+8*i:]))
-	}
-	if err != nil || s.starts[4] != info.Size() || !slices.IsSorted(s.starts[:]) {
-		_ = file.Close()
-		return nil
-	}
-	return s
-}
-
-func (ix *indexer) read(path string, current uint64, withTexts bool) (index, bool) {
-	s := openIndex(path)
-	if s == nil {
 		return index{}, false
 	}
-	defer s.Close()
-	if s.stamp != current {
+	defer file.Close()
+	var header [headerSize]byte
+	_, err = io.ReadFull(file, header[:])
+	field := func(i int) uint64 { return le.Uint64(header[8*i:]) }
+	bounds := []uint64{headerSize, field(3), field(4), field(5), field(6)}
+	if err != nil || field(0) != stamp || !slices.IsSorted(bounds) || bounds[4] != uint64(info.Size()) {
 		return index{}, false
 	}
 	if !withTexts {
-		s.starts[4] = s.starts[3]
+		bounds[4] = bounds[3]
 	}
-	ix.loaded = slices.Grow(ix.loaded[:0], int(s.starts[4]))[:s.starts[4]]
-	if _, err := io.ReadFull(s, ix.loaded[headerSize:]); err != nil {
-		return index{}, false
-	}
-	section := func(i int) []byte { return ix.loaded[s.starts[i]:s.starts[i+1]] }
+	ix.loaded = slices.Grow(ix.loaded[:0], int(bounds[4]))[:bounds[4]]
+	_, err = io.ReadFull(file, ix.loaded[headerSize:])
+	section := func(i int) []byte { return ix.loaded[bounds[i]:bounds[i+1]] }
 	x := index{section(0), section(1), section(2), section(3)}
-	if x.checksum() != s.checksum {
-		return index{}, false
-	}
-	if withTexts {
-		for _, e := range x.all() {
-			if crc32.ChecksumIEEE(x.texts[e.offset:][:e.size]) != e.checksum {
-				return index{}, false
-			}
-		}
-	}
-	return x, true
+	isWhole := checksum(x.entries, x.terms, x.words) == field(1) && (!withTexts || checksum(x.texts) == field(2))
+	return x, err == nil && isWhole
 }
 
-func (x *index) checksum() uint64 {
-	digest := xxhash.New()
-	for _, section := range [...][]byte{x.entries, x.terms, x.words} {
-		_, _ = digest.Write(section)
-	}
-	_, _ = digest.Write(le.AppendUint64(nil, uint64(len(x.entries))<<32^uint64(len(x.terms))))
-	return digest.Sum64()
-}
-
-// messages returns the messages of some entries of a part. One that the session no longer has is left empty.
-func (c Cache) messages(p part, ix *indexer, entries []entry) ([]Message, error) {
-	messages := make([]Message, len(entries))
-	if readMessages(c.path(p), entries, messages) {
-		return messages, nil
-	}
-	// The file was deleted or replaced since the scan, or could not be written.
-	x, err := c.load(p, ix, true)
-	byKey := map[uint64]entry{}
-	for _, e := range x.all() {
-		byKey[e.key] = e
-	}
-	for i := range entries {
-		if e, ok := byKey[entries[i].key]; ok {
-			messages[i] = e.message(x.texts[e.offset:][:e.size])
-		}
-	}
-	return messages, err
-}
-
-func readMessages(path string, entries []entry, into []Message) bool {
-	s := openIndex(path)
-	if s == nil {
-		return false
-	}
-	defer s.Close()
-	for i, e := range entries {
-		data := make([]byte, e.size)
-		_, err := s.ReadAt(data, s.starts[3]+int64(e.offset))
-		if err != nil || crc32.ChecksumIEEE(data) != e.checksum {
-			return false
-		}
-		into[i] = e.message(data)
-	}
-	return true
-}
-
-func (c Cache) save(p part, stamp uint64, x index) error {
-	path := c.path(p)
-	if origin := filepath.Join(filepath.Dir(path), originFile); !safefile.Exists(origin) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := replaceFile(origin, []byte(filepath.Dir(p.Path))); err != nil {
-			return err
-		}
-	}
-	if p.alone { // The other index is out of date too, and may hold text that the user has removed.
-		_ = os.Remove(strings.TrimSuffix(path, conversationSuffix) + toolsSuffix)
-	}
-	sections := [][]byte{x.entries, x.terms, x.words, x.texts}
-	header := le.AppendUint64(le.AppendUint64(nil, stamp), x.checksum())
+// checksum also covers where each section ends.
+func checksum(sections ...[]byte) (sum uint64) {
 	for _, section := range sections {
-		header = le.AppendUint64(header, uint64(len(section)))
+		sum = sum*31 + xxhash.Sum64(section)
 	}
-	return replaceFile(path, slices.Insert(sections, 0, header)...)
-}
-
-func replaceFile(path string, sections ...[]byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+"*"+temporarySuffix)
-	if err != nil {
-		return err
-	}
-	for _, section := range sections {
-		if err == nil {
-			_, err = file.Write(section)
-		}
-	}
-	err = errors.Join(err, file.Close())
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
-}
-
-// Prune removes the indexes of transcripts that are gone, in every project, and what killed searches left.
-func (c Cache) Prune() error {
-	folders, _ := os.ReadDir(c.Dir)
-	var errs []error
-	for _, entry := range folders {
-		if entry.IsDir() {
-			errs = append(errs, pruneFolder(filepath.Join(c.Dir, entry.Name())))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func pruneFolder(folder string) error {
-	// The indexes are listed first, so that one which is saved meanwhile is not taken for a deleted session's.
-	names := fileNames(folder)
-	origin, _ := safefile.Read(filepath.Join(folder, originFile))
-	transcripts := map[string]bool{}
-	for _, name := range fileNames(string(origin)) {
-		transcripts[name] = true
-	}
-	var errs []error
-	for _, name := range names {
-		transcript, _, _ := strings.Cut(name, "+")
-		keep := transcripts[transcript] || name == originFile && len(transcripts) > 0
-		if strings.HasSuffix(name, temporarySuffix) && (keep || origin == nil) {
-			info, err := os.Stat(filepath.Join(folder, name))
-			keep = err == nil && time.Since(info.ModTime()) < abandonedAfter
-		}
-		if keep {
-			continue
-		}
-		if err := os.Remove(filepath.Join(folder, name)); !errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, err)
-		}
-	}
-	if origin != nil && len(transcripts) == 0 {
-		_ = os.Remove(folder)
-	}
-	return errors.Join(errs...)
-}
-
-// fileNames lists a folder without the cost of sorting it.
-func fileNames(folder string) []string {
-	dir, err := os.Open(folder)
-	if err != nil {
-		return nil
-	}
-	defer dir.Close()
-	names, _ := dir.Readdirnames(-1)
-	return names
+	return sum
 }

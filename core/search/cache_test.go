@@ -9,19 +9,17 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
-	"holdfast/core/sys/safefile"
 )
 
 // stored returns all bytes of the cache in lower case, and checks that only the user can read them.
 func (h *history) stored() string {
 	h.Helper()
 	var all []byte
-	h.must(filepath.WalkDir(h.Dir, func(path string, entry fs.DirEntry, err error) error {
+	h.must(filepath.WalkDir(h.CacheDir(), func(path string, entry fs.DirEntry, err error) error {
 		h.must(err)
 		info, err := entry.Info()
 		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
@@ -34,7 +32,7 @@ func (h *history) stored() string {
 	return string(bytes.ToLower(all))
 }
 
-func (h *history) indexPath() string { return h.path(part{Source: h.sources[0]}) }
+func (h *history) indexPath() string { return h.IndexPath(h.sources[0].Path, "said") }
 
 func TestSecretsAreNeitherFoundNorStored(t *testing.T) {
 	h := newHistory(t)
@@ -80,40 +78,6 @@ func TestTheCacheFollowsItsTranscripts(t *testing.T) {
 	}
 }
 
-func TestASearchOfAnyProjectForgetsDeletedSessions(t *testing.T) {
-	for name, remove := range map[string]func(h *history) error{
-		"the file":   func(h *history) error { return os.Remove(h.sources[0].Path) },
-		"the folder": func(h *history) error { return os.RemoveAll(h.folder) },
-	} {
-		h := newHistory(t)
-		h.said("a", "pelican")
-		h.said("b", "walrus")
-		h.expect(Options{Text: "pelican", Tools: true}, "a:2 claude")
-		h.must(remove(h))
-		h.sources = nil
-		h.expect(Options{Text: "anything"}, "")
-		stored := h.stored()
-		if strings.Contains(stored, "pelican") || strings.Contains(stored, "walrus") != (name == "the file") {
-			t.Errorf("after deleting %s, the cache holds %q", name, stored)
-		}
-	}
-}
-
-func TestWhatAKilledSearchLeftIsRemoved(t *testing.T) {
-	h := newHistory(t)
-	h.said("a", "pelican")
-	h.hits(Options{Text: "pelican"})
-	killed, running := h.indexPath()+"1"+temporarySuffix, h.indexPath()+"2"+temporarySuffix
-	for path, modified := range map[string]time.Time{killed: time.Unix(1, 0), running: time.Now().Add(time.Hour)} {
-		h.must(os.WriteFile(path, []byte("half"), 0o600))
-		h.must(os.Chtimes(path, modified, modified))
-	}
-	h.expect(Options{Text: "pelican"}, "a:2 claude")
-	if safefile.Exists(killed) || !safefile.Exists(running) {
-		t.Error("only the old temporary file must go")
-	}
-}
-
 func TestADamagedIndexChangesNoResult(t *testing.T) {
 	h := newHistory(t)
 	h.said("a", "one pelican", "two walruses")
@@ -151,11 +115,10 @@ func TestConcurrentSearchesWhileTheCacheIsDeleted(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			for i := range 30 {
-				s := searcher{cache: h.Cache, options: Options{Text: "pelican"}, parts: []part{{Source: h.sources[0]}}}
+				s := searcher{store: h.Store, options: Options{Text: "pelican"}, sessions: h.sources}
 				if hits, _ := s.ranked(t.Context()); len(hits) != 1 || hits[0].Excerpt != "pelican" || s.errs != nil {
 					t.Errorf("got %v, %v", hits, s.errs)
 				}
-				_ = h.Prune()
 				if i%3 == 0 {
 					_ = os.RemoveAll(h.Dir)
 				}

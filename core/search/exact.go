@@ -1,12 +1,12 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -18,22 +18,18 @@ type keyedHit struct {
 
 // exact goes through the sessions from the newest, and stops once it has more hits than the limit.
 func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
-	const batchSize = 32 // It is even, so that the two parts of a session stay together.
+	const batchSize = 32
 	finder := text.NewFinder(s.options.Text)
 	seen := map[uint64]bool{}
 	var hits []Hit
-	for parts := range slices.Chunk(s.parts, batchSize) {
-		found := make([][]keyedHit, len(parts))
-		s.each(ctx, len(parts), func(i int, ix *indexer) error {
-			x, err := s.cache.load(parts[i], ix, true)
-			if err == nil {
-				found[i] = s.exactIn(x, parts[i], finder)
-			}
+	for sessions := range slices.Chunk(s.sessions, batchSize) {
+		found := make([][]keyedHit, len(sessions))
+		s.each(ctx, len(sessions), func(i int, ix *indexer) error {
+			x, err := s.load(sessions[i], ix, true)
+			found[i] = s.exactIn(x, sessions[i], finder)
 			return err
 		})
-		batch := slices.Concat(found...)
-		slices.SortStableFunc(batch, func(a, b keyedHit) int { return cmp.Or(a.Source-b.Source, b.Line-a.Line) })
-		for _, hit := range batch {
+		for _, hit := range slices.Concat(found...) {
 			if !seen[hit.key] {
 				seen[hit.key] = true
 				hits = append(hits, hit.Hit)
@@ -46,20 +42,23 @@ func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
 	return limited(hits, s.options.Limit)
 }
 
-func (s *searcher) exactIn(x index, p part, finder text.Finder) []keyedHit {
+// exactIn returns the hits in one session, the latest first.
+func (s *searcher) exactIn(x index, in session.Entry, finder text.Finder) []keyedHit {
 	var hits []keyedHit
+	in.Title = x.title()
 	for _, e := range x.all() {
-		if speakers[e.speaker] == Title || !s.options.allows(&e) || s.options.skips(p, &e) {
+		if speakers[e.speaker] == Title || !s.options.allows(&e) || s.options.skips(in.Path, &e) {
 			continue
 		}
-		m := e.message(x.texts[e.offset:][:e.size])
+		m := x.message(e)
 		start, end := finder.Index(m.Text)
 		if start < 0 {
 			continue
 		}
-		hit := newHit(m, p.place, []transcript.Span{{Start: start, End: end}}, start)
+		hit := newHit(m, in, []transcript.Span{{Start: start, End: end}}, start)
 		hit.About = strings.Clone(hit.About) // A part of the message would keep all of it in memory.
 		hits = append(hits, keyedHit{hit, e.key})
 	}
+	slices.SortStableFunc(hits, func(a, b keyedHit) int { return b.Line - a.Line })
 	return hits
 }

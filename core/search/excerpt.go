@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/session"
 	"holdfast/core/text"
 	"holdfast/core/text/terms"
 )
@@ -36,21 +37,20 @@ func squash(s string) string {
 
 // Highlights returns the bytes of s that a ranked search for the query would highlight, in order.
 func Highlights(query, s string) []transcript.Span {
-	highlights, _ := newScorer(newQuery(query, true), nil).locate(s, new(indexer))
+	highlights, _ := newScorer(newQuery(query, true), nil).locate(s, newIndexer())
 	return highlights
 }
 
 // locate returns the bytes of a message that match, and where the passage starts that matches best.
 // Of a huge message it looks only at the chunk with the best passage.
 func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Span, start int) {
-	ix.scanner.query = s.query
 	var matches []match
 	var bestChunk string
 	var firstToken uint32
 	offset := 0
 	bestScore := -1.0
 	for at, chunk := range chunks(message) {
-		for _, found := range ix.scanner.scan(ix.build([]Message{{Text: chunk}}, time.Time{}), 0).candidates {
+		for _, found := range s.query.scan(ix.build("", []Message{{Text: chunk}}, time.Time{}), 0, ix.near).candidates {
 			window, score := s.bestWindow(found.matches, excerptTokens)
 			if score > bestScore {
 				firstToken = window[0].position
@@ -76,9 +76,6 @@ func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Sp
 			continue
 		}
 		span := transcript.Span{Start: offset + tokens[m.position].Start, End: offset + tokens[m.position].End}
-		if m.twoTokens {
-			span.End = offset + tokens[m.position+1].End
-		}
 		highlights = appendMerged(highlights, span)
 	}
 	return highlights, offset + tokens[firstToken].Start
@@ -95,8 +92,8 @@ func appendMerged(spans []transcript.Span, span transcript.Span) []transcript.Sp
 }
 
 // newHit cuts the passage around start out of a message, and puts it on one line.
-func newHit(m Message, source int, highlights []transcript.Span, start int) Hit {
-	hit := Hit{Source: source, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Rewound: m.Rewound}
+func newHit(m Message, in session.Entry, highlights []transcript.Span, start int) Hit {
+	hit := Hit{Session: in, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Rewound: m.Rewound}
 	hit.Offset = start
 	from := passageStart(m.Text, start)
 	var excerpt strings.Builder

@@ -1,9 +1,9 @@
 package search
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
-	"hash/crc32"
 	"iter"
 	"slices"
 	"strings"
@@ -17,18 +17,18 @@ import (
 
 var le = binary.LittleEndian
 
-// An index holds the messages of one part of a session. It is scanned in the form in which it is stored.
+// An index holds the messages of a session. It is scanned in the form in which it is stored.
 type index struct {
-	entries []byte // Each message has entrySize bytes here.
-	terms   []byte // Each token of each message has termSize bytes here, in order.
-	words   []byte // Each distinct word and stem is here once, after wordHeaderSize bytes. Typos are looked up in it.
-	texts   []byte // Each message is "speaker\nabout\ntext" here. A ranked search reads only those that it shows.
+	entries []byte // entrySize bytes for each message
+	terms   []byte // termSize bytes for each token of each message, in order
+	words   []byte // each distinct word and stem after its header, for finding typos
+	texts   []byte // the title on a line, then "speaker\nabout\ntext" for each message
 }
 
 const (
-	entrySize      = 42
+	entrySize      = 38
 	termSize       = 4
-	wordHeaderSize = 9 // It holds the word's term, its letterSet and its length.
+	wordHeaderSize = 5 // the word's term and its length
 )
 
 // A term is the part of a terms.Term that an index keeps.
@@ -36,18 +36,17 @@ type term = uint32
 
 // An entry is what ranking needs to know of a message, and where its text is.
 type entry struct {
-	key      uint64 // A fork's copy of the message has the same key.
-	time     int64
-	offset   uint64 // This is where the message starts in texts.
-	size     uint32
-	checksum uint32
-	line     uint32
-	length   uint32 // This is the number of tokens.
-	speaker  uint8  // This is a place in speakers.
-	flags    uint8
+	key     uint64 // the same in a fork's copy
+	time    int64
+	offset  uint64 // where the message starts in texts
+	size    uint32
+	line    uint32
+	length  uint32 // in tokens
+	speaker uint8  // a place in speakers
+	flags   uint8
 }
 
-// These are the bits of an entry's flags.
+// The bits of an entry's flags.
 const (
 	rewound = 1 << iota
 	closing // Claude ended a turn with this message.
@@ -60,7 +59,7 @@ func (e *entry) appendTo(data []byte) []byte {
 	for _, n := range [...]uint64{e.key, uint64(e.time), e.offset} {
 		data = le.AppendUint64(data, n)
 	}
-	for _, n := range [...]uint32{e.size, e.checksum, e.line, e.length} {
+	for _, n := range [...]uint32{e.size, e.line, e.length} {
 		data = le.AppendUint32(data, n)
 	}
 	return append(data, e.speaker, e.flags)
@@ -73,9 +72,8 @@ func (x *index) all() iter.Seq2[int, entry] {
 			d := (*[entrySize]byte)(x.entries[i*entrySize:])
 			e := entry{
 				key: le.Uint64(d[0:]), time: int64(le.Uint64(d[8:])), offset: le.Uint64(d[16:]),
-				size: le.Uint32(d[24:]), checksum: le.Uint32(d[28:]),
-				line: le.Uint32(d[32:]), length: le.Uint32(d[36:]),
-				speaker: d[40], flags: d[41],
+				size: le.Uint32(d[24:]), line: le.Uint32(d[28:]), length: le.Uint32(d[32:]),
+				speaker: d[36], flags: d[37],
 			}
 			if !yield(i, e) {
 				return
@@ -84,9 +82,13 @@ func (x *index) all() iter.Seq2[int, entry] {
 	}
 }
 
-// message decodes the entry's bytes of texts.
-func (e *entry) message(data []byte) Message {
-	from, rest, _ := strings.Cut(string(data), "\n")
+func (x *index) title() string {
+	title, _, _ := bytes.Cut(x.texts, []byte("\n"))
+	return string(title)
+}
+
+func (x *index) message(e entry) Message {
+	from, rest, _ := strings.Cut(string(x.texts[e.offset:][:e.size]), "\n")
 	about, said, _ := strings.Cut(rest, "\n")
 	return Message{
 		Line: int(e.line), From: conversation.Speaker(from), About: about,
@@ -97,22 +99,18 @@ func (e *entry) message(data []byte) Message {
 // An indexer makes and loads one index after another, and reuses its memory. An index is valid until the next one.
 type indexer struct {
 	tokenizer terms.Tokenizer
-	scanner   scanner
 	made      index
 	loaded    []byte
-	seen      map[string]bool // It holds the words of the index so far, as they were written.
-	listed    map[string]bool // It holds the folded words and stems that are in the index.
+	listed    map[string]bool // the folded words and stems in the index so far
+	near      nearWords
 }
 
+func newIndexer() *indexer { return &indexer{listed: map[string]bool{}, near: nearWords{}} }
+
 // build indexes the messages. Those that have no time get fallback.
-func (ix *indexer) build(messages []Message, fallback time.Time) index {
+func (ix *indexer) build(title string, messages []Message, fallback time.Time) index {
 	x := &ix.made
-	*x = index{x.entries[:0], x.terms[:0], x.words[:0], x.texts[:0]}
-	if ix.seen == nil {
-		ix.seen = map[string]bool{}
-		ix.listed = map[string]bool{}
-	}
-	clear(ix.seen)
+	*x = index{x.entries[:0], x.terms[:0], x.words[:0], append(x.texts[:0], title+"\n"...)}
 	clear(ix.listed)
 	for i := range messages {
 		m := &messages[i]
@@ -126,20 +124,18 @@ func (ix *indexer) build(messages []Message, fallback time.Time) index {
 		}
 		when := cmp.Or(m.Time, fallback)
 		e := entry{
-			key:      xxhash.Sum64String(m.Text) ^ xxhash.Sum64String(m.id) ^ uint64(when.UnixNano()),
-			time:     when.Unix(),
-			offset:   uint64(start),
-			size:     uint32(len(x.texts) - start),
-			checksum: crc32.ChecksumIEEE(x.texts[start:]),
-			line:     uint32(m.Line),
-			length:   uint32((len(x.terms) - termsBefore) / termSize),
-			speaker:  uint8(max(0, slices.Index(speakers[:], m.From))),
+			key:     xxhash.Sum64String(m.Text) ^ xxhash.Sum64String(m.id) ^ uint64(when.UnixNano()),
+			time:    when.Unix(),
+			offset:  uint64(start),
+			size:    uint32(len(x.texts) - start),
+			line:    uint32(m.Line),
+			length:  uint32((len(x.terms) - termsBefore) / termSize),
+			speaker: uint8(max(0, slices.Index(speakers[:], m.From))),
 		}
 		if m.Rewound {
 			e.flags |= rewound
 		}
-		endsTurn := i+1 == len(messages) || messages[i+1].From == conversation.User
-		if endsTurn && m.From == conversation.Claude && m.About == "" {
+		if m.closing {
 			e.flags |= closing
 		}
 		if m.id == "" && m.Time.IsZero() { // Nothing shows that another message is a copy of this one.
@@ -173,9 +169,8 @@ func chunks(s string) iter.Seq2[int, string] {
 func (ix *indexer) addTerms(s string) {
 	for _, token := range ix.tokenizer.Tokens(s) {
 		ix.made.terms = le.AppendUint32(ix.made.terms, term(token.Term))
-		written := s[token.Start:token.End]
-		if isWord(token) && !ix.seen[written] {
-			ix.addWord(written, term(token.Term))
+		if isWord(token) {
+			ix.addWord(terms.Fold(s[token.Start:token.End]), term(token.Term))
 		}
 	}
 }
@@ -189,24 +184,16 @@ func isWord(token terms.Token) bool {
 		size >= minWordBytes && size <= terms.MaxWordBytes
 }
 
-func (ix *indexer) addWord(written string, t term) {
-	ix.seen[written] = true
-	folded := terms.Fold(written)
+func (ix *indexer) addWord(folded string, t term) {
+	if ix.listed[folded] {
+		return
+	}
 	for _, word := range [...]string{folded, ix.tokenizer.Stem(folded)} {
-		if ix.listed[word] || len(word) > terms.MaxWordBytes {
+		if word == "" || ix.listed[word] || len(word) > terms.MaxWordBytes {
 			continue
 		}
 		ix.listed[word] = true
-		words := le.AppendUint32(le.AppendUint32(ix.made.words, t), letterSet(word))
+		words := le.AppendUint32(ix.made.words, t)
 		ix.made.words = append(append(words, byte(len(word))), word...)
 	}
-}
-
-// letterSet has a bit for each letter of the word. Words whose sets differ much are not worth comparing.
-func letterSet(word string) uint32 {
-	var set uint32
-	for _, r := range word {
-		set |= 1 << (r % 32)
-	}
-	return set
 }

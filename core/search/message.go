@@ -1,12 +1,13 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
-	"holdfast/core/conversation/load"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
 
@@ -17,11 +18,12 @@ const Title conversation.Speaker = "title"
 type Message struct {
 	Line    int
 	From    conversation.Speaker
-	About   string // It says where the text comes from, if that is not plain conversation.
+	About   string // where the text comes from, unless it is plain conversation
 	Time    time.Time
 	Text    string
 	Rewound bool
-	id      string // A fork's copy of the message has the same id.
+	closing bool   // Claude ended a turn with it
+	id      string // the same in a fork's copy
 }
 
 // messageOf returns what an event says. An answer comes with its question, and a tool call is its input.
@@ -50,36 +52,24 @@ func IsConversation(e *conversation.Event) bool {
 	return false
 }
 
-// A part is the half of a session that one index covers: the conversation, or what tools and subagents did.
-type part struct {
-	Source
-	place int // This is the session's place among the sources.
-	tools bool
-	alone bool // This search leaves the session's tools out.
-}
-
-// readConversation returns the session's title, and then what was said in it.
-func readConversation(source Source) ([]Message, error) {
-	t := source.Transcript
-	if t == nil {
-		var err error
-		if t, err = load.Read(source.Path); err != nil {
-			return nil, err
-		}
-	}
-	messages := make([]Message, 1)
+// conversationOf returns the session's title, unless that only repeats the first request, and then what was said.
+func conversationOf(t *conversation.Conversation, title string) []Message {
+	var messages []Message
 	for _, e := range t.Everything {
 		if IsConversation(e) {
 			messages = append(messages, messageOf(e))
 		}
 	}
-	if len(messages) == 1 {
-		return nil, nil
+	if len(messages) == 0 {
+		return nil
 	}
-	first := messages[1]
-	if !t.IsNamed {
-		return messages[1:], nil // The title only repeats the first request.
+	for i := range messages {
+		endsTurn := i+1 == len(messages) || messages[i+1].From == conversation.User
+		messages[i].closing = endsTurn && messages[i].From == conversation.Claude && messages[i].About == ""
 	}
-	messages[0] = Message{Line: first.Line, From: Title, Time: first.Time, Text: source.Title, id: first.id}
-	return messages, nil
+	first := messages[0]
+	if strings.Contains(redact.Quote(first.Text), strings.TrimSuffix(title, text.Ellipsis)) {
+		return messages
+	}
+	return slices.Insert(messages, 0, Message{Line: first.Line, From: Title, Time: first.Time, Text: title, id: first.id})
 }

@@ -3,9 +3,11 @@ package search
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -17,6 +19,7 @@ const phraseChecks = 50
 type result struct {
 	*candidate
 	message Message
+	in      session.Entry
 }
 
 func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
@@ -24,22 +27,21 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 	if len(q.words) == 0 { // It is only symbols, such as "=>" or an emoji.
 		return s.exact(ctx)
 	}
-	scans := make([]scan, len(s.parts))
-	s.each(ctx, len(s.parts), func(i int, ix *indexer) error {
-		x, err := s.cache.load(s.parts[i], ix, false)
+	scans := make([]scan, len(s.sessions))
+	s.each(ctx, len(s.sessions), func(i int, ix *indexer) error {
+		x, err := s.load(s.sessions[i], ix, false)
 		if err != nil {
 			return err
 		}
-		ix.scanner.query = q
-		scans[i] = ix.scanner.scan(x, i)
-		skipped := func(c candidate) bool { return s.options.skips(s.parts[i], &c.entry) }
+		scans[i] = q.scan(x, i, ix.near)
+		skipped := func(c candidate) bool { return s.options.skips(s.sessions[i].Path, &c.entry) }
 		scans[i].candidates = slices.DeleteFunc(scans[i].candidates, skipped)
 		return nil
 	})
 	scorer := newScorer(q, scans)
 	current, others := s.score(ctx, scorer, scans)
 	seen := map[uint64]bool{}
-	ix := new(indexer)
+	ix := newIndexer()
 	for _, candidates := range [][]*candidate{current, others} {
 		shortlist, leftOut := s.shortlist(candidates, seen)
 		results, cut := limited(s.read(ctx, q, shortlist), s.options.Limit)
@@ -49,7 +51,7 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 				return nil, false
 			}
 			highlights, start := scorer.locate(r.message.Text, ix)
-			hit := newHit(r.message, s.parts[r.part].place, highlights, start)
+			hit := newHit(r.message, r.in, highlights, start)
 			hit.Score = r.score
 			hit.HasAllWords = r.complete
 			hits = append(hits, hit)
@@ -70,7 +72,7 @@ func (s *searcher) score(ctx context.Context, scorer *scorer, scans []scan) (cur
 			if !s.options.allows(&c.entry) {
 				continue
 			}
-			if s.parts[i].Path == s.options.Current {
+			if s.sessions[i].Path == s.options.Current {
 				current = append(current, c)
 			} else {
 				others = append(others, c)
@@ -88,7 +90,7 @@ func better(a, b *candidate) int {
 	if order := cmp.Or(cmp.Compare(b.exactness, a.exactness), cmp.Compare(b.score, a.score)); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(b.time, a.time), a.part-b.part, b.place-a.place)
+	return cmp.Or(cmp.Compare(b.time, a.time), a.session-b.session, b.place-a.place)
 }
 
 // shortlist returns the candidates that can be among the hits, each record once, and whether it left any out.
@@ -116,28 +118,31 @@ func (s *searcher) shortlist(candidates []*candidate, seen map[uint64]bool) (lis
 
 // read returns the candidates' messages, best first. Those that hold the exact phrase now come before all others.
 func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) []result {
-	byPart := map[int][]*candidate{}
-	var parts []int
+	bySession := map[int][]*candidate{}
 	for _, c := range candidates {
-		if byPart[c.part] == nil {
-			parts = append(parts, c.part)
-		}
-		byPart[c.part] = append(byPart[c.part], c)
+		bySession[c.session] = append(bySession[c.session], c)
 	}
-	results := make([][]result, len(parts))
-	s.each(ctx, len(parts), func(i int, ix *indexer) error {
-		var entries []entry
-		for _, c := range byPart[parts[i]] {
-			entries = append(entries, c.entry)
+	places := slices.Collect(maps.Keys(bySession))
+	results := make([][]result, len(places))
+	s.each(ctx, len(places), func(i int, ix *indexer) error {
+		in := s.sessions[places[i]]
+		x, err := s.load(in, ix, true)
+		in.Title = x.title()
+		// The index may have been made again since the scan, so a message is found by its key.
+		byKey := map[uint64]entry{}
+		for _, e := range x.all() {
+			byKey[e.key] = e
 		}
-		messages, err := s.cache.messages(s.parts[parts[i]], ix, entries)
-		for j, c := range byPart[parts[i]] {
+		for _, c := range bySession[places[i]] {
+			e, found := byKey[c.key]
+			if !found {
+				continue
+			}
+			m := x.message(e)
 			if c.complete {
-				c.exactness = q.exactnessIn(messages[j].Text)
+				c.exactness = q.exactnessIn(m.Text)
 			}
-			if messages[j].Text != "" {
-				results[i] = append(results[i], result{c, messages[j]})
-			}
+			results[i] = append(results[i], result{c, m, in})
 		}
 		return err
 	})

@@ -10,21 +10,28 @@ import (
 // A message's score is a weighted sum of these signals. The first six are shares of the query's whole weight.
 // The weights were fitted to model-written queries, as docs/search.md describes.
 const (
-	bm25Weight     = 6.4 // The message has the words, often and for its length.
-	togetherWeight = 5.3 // They stand within togetherTokens of each other.
-	exchangeWeight = 5.6 // The message and the two beside it have them, as a question and its answer do.
-	topicWeight    = 5.0 // The messages within topicReach have them.
-	echoWeight     = 5.9 // The messages within echoReach match well too. This is the mean of their BM25 scores.
-	requestWeight  = 2.8 // The user's message before it matches well. This is that message's BM25 score.
-	userBonus      = 2.7 // People mostly remember what they said themselves,
-	closingBonus   = 2.1 // and the message with which Claude ended a turn.
+	// The message has the words, often and for its length.
+	bm25Weight = 6.4
+	// The words stand within togetherTokens of each other.
+	togetherWeight = 5.3
+	// The message and the two beside it have the words, as a question and its answer do.
+	exchangeWeight = 5.6
+	// The messages within topicReach, or the session's title, have the words.
+	topicWeight = 5.0
+	// The messages within echoReach match well too, by the mean of their BM25 scores.
+	echoWeight = 5.9
+	// The user's message before it matches well, by its BM25 score.
+	requestWeight = 2.8
+	// People mostly remember what they said themselves, and the message with which Claude ended a turn.
+	userBonus    = 2.7
+	closingBonus = 2.1
 
 	togetherTokens = 40
 	echoReach      = 3
 	topicReach     = 8
 )
 
-// These decide what is a match at all.
+// The thresholds that decide what is a match at all.
 const (
 	// minCoverage is the share of the query that a message needs to be a hit.
 	minCoverage = 0.25
@@ -47,20 +54,20 @@ const (
 // shareOf is what a match is worth beside the word itself. If that occurs nowhere, it was probably mistyped.
 func shareOf(how closeness, mistyped bool) float64 {
 	if mistyped {
-		return [...]float64{same: 1, typo: 0.9, related: 0.7, synonym: 0.6}[how]
+		return [...]float64{same: 1, typo: 0.9, related: 0.7}[how]
 	}
-	return [...]float64{same: 1, typo: 0.2, related: 0.4, synonym: 0.6}[how]
+	return [...]float64{same: 1, typo: 0.2, related: 0.4}[how]
 }
 
 // A scorer weighs matches by how rare their words are among all the messages that were scanned.
 type scorer struct {
 	query       *query
 	bm25        terms.BM25
-	weights     [][closenesses]float64 // These are the shares of the query that each word's matches are worth.
+	weights     [][closenesses]float64 // the share of the query that each match is worth
 	evidence    []wordEvidence
-	enoughWords float64   // A search finds nothing unless some exchange has this much evidence.
-	scratch     []float64 // It has a place for each word,
-	counts      []int     // and so has this.
+	enoughWords float64   // the evidence that some exchange must have
+	scratch     []float64 // by word
+	counts      []int     // by word
 }
 
 // A wordEvidence is how much a word of the query counts for or against an exchange, by its closest match there.
@@ -118,7 +125,7 @@ func (s *scorer) evidenceOf(word *queryWord, importance float64, isUsed bool) wo
 		evidence[typo] = importance
 	case isUsed: // It is spelt right, so a word that looks like it is another word.
 		evidence[typo] = 0
-	case !word.maySpanWords && !word.isFiller:
+	case !word.maySpanWords:
 		messages := float64(s.bm25.Documents)
 		evidence[noMatch] = -importance * messages / (messages + shortHistory)
 	}
@@ -207,7 +214,7 @@ func (s *scorer) convinces(candidates []candidate, allowed func(*entry) bool) bo
 	return false
 }
 
-// hasEnoughWords keeps one rare word, synonyms or look-alike words from passing for a match of a longer query.
+// hasEnoughWords keeps one rare word or look-alike words from passing for a match of a longer query.
 func (s *scorer) hasEnoughWords(candidates []candidate) bool {
 	closest := slices.Repeat([]closeness{noMatch}, len(s.evidence))
 	for i := range candidates {

@@ -1,4 +1,4 @@
-// Package search finds messages in sessions, by ranked words or by exact text. Start with Cache.Search.
+// Package search finds messages in sessions, by ranked words or by exact text. Start with Find.
 //
 // A search goes through these steps, each with a file of its own:
 //
@@ -18,91 +18,92 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
+	"holdfast/core/project"
+	"holdfast/core/project/state"
+	"holdfast/core/session"
+	"holdfast/core/sys/hint"
 	"holdfast/core/sys/parallel"
 )
-
-// A Source is a session to search. Its index is made again when its title, size or time changes.
-type Source struct {
-	Path     string
-	Title    string
-	Size     int64
-	Modified time.Time
-	// Transcript saves reading the file again, if the caller has read it since it took Size and Modified.
-	Transcript *conversation.Conversation
-}
 
 // Options say what to look for.
 type Options struct {
 	Text   string
-	Exact  bool // Find Text literally, ignoring case, and give the newest hits first.
-	Typing bool // The last word may be unfinished.
-	Tools  bool // Also look in tool calls, their output and subagents' transcripts.
+	All    bool // look in every project
+	Exact  bool // find Text literally, ignoring case, newest first
+	Typing bool // the last word may be unfinished
+	Tools  bool // also look in tool calls, their output and subagents' transcripts
 	Since  time.Time
-	From   conversation.Speaker // It is "" for any speaker.
-	Limit  int                  // It is 0 for no limit.
+	From   conversation.Speaker // "" for any speaker
+	Limit  int                  // 0 for no limit
 
 	// Current is the path of a session whose ranked hits come before all others, with a Limit of their own.
 	Current string
+	// CurrentTranscript saves reading that session again, if the caller has read it since it was listed.
+	CurrentTranscript *conversation.Conversation
 	// SkipFrom is a line of that session from which on the search ignores it, or 0.
 	SkipFrom int
 }
 
 // A Hit is a message that matches. Its texts are safe to show.
 type Hit struct {
-	Source     int                  `json:"-"` // This is the session's place among the sources.
+	Session    session.Entry        `json:"session"`
 	Line       int                  `json:"line"`
 	From       conversation.Speaker `json:"from"`
 	About      string               `json:"about,omitempty"`
 	Time       time.Time            `json:"time"`
 	Excerpt    string               `json:"excerpt"`
-	Highlights []transcript.Span    `json:"-"` // These bytes of Excerpt matched.
-	Offset     int                  `json:"-"` // The passage starts at this byte of the Message's text.
+	Highlights []transcript.Span    `json:"-"` // the bytes of Excerpt that matched
+	Offset     int                  `json:"-"` // where the passage starts in the message
 	Rewound    bool                 `json:"-"`
 
-	// A ranked hit also has these. One that holds the exact phrase comes first whatever its score.
+	// Only a ranked hit has a score. One that holds the exact phrase comes first whatever its score.
 	Score       float64 `json:"-"`
 	HasAllWords bool    `json:"-"`
+}
+
+// Find searches a project's sessions, or all, and reports whether the limit left any hits out.
+// The error names each transcript that cannot be read, and comes with the hits in the others.
+func Find(ctx context.Context, p *project.Project, options Options) (hits []Hit, more bool, err error) {
+	if options.Text == "" || !options.Exact && strings.TrimSpace(options.Text) == "" {
+		return nil, false, hint.Errorf("give some words to find", "the search is empty")
+	}
+	sessions, listErr := session.ListUntitled(p, options.All)
+	hits, more, err = FindIn(ctx, p.Store(), sessions, options)
+	return hits, more, errors.Join(listErr, err)
 }
 
 // oneAtATime makes a new search wait for a cancelled one, which may be about to save an index that both need.
 var oneAtATime sync.Mutex
 
-// Search returns the hits in sources, which must be newest first, and whether the limit left any out.
-// A session that cannot be read is named in the error, and the hits of the others are still returned.
-func (c Cache) Search(ctx context.Context, sources []Source, options Options) (hits []Hit, more bool, err error) {
+// FindIn is Find in some sessions, which must be newest first. It works without a cache too, only more slowly.
+func FindIn(ctx context.Context, store state.Store, sessions []session.Entry, options Options) ([]Hit, bool, error) {
 	oneAtATime.Lock()
 	defer oneAtATime.Unlock()
-	s := searcher{cache: c, options: options}
-	for i, source := range sources {
-		s.parts = append(s.parts, part{Source: source, place: i, alone: !options.Tools})
-		if options.Tools {
-			s.parts = append(s.parts, part{Source: source, place: i, tools: true})
-		}
-	}
-	waitForPrune := parallel.Start(ctx, func() (struct{}, error) { return struct{}{}, c.Prune() })
+	s := searcher{store: store, build: state.BuildStamp(), options: options, sessions: sessions}
+	find := s.ranked
 	if options.Exact {
-		hits, more = s.exact(ctx)
-	} else {
-		hits, more = s.ranked(ctx)
+		find = s.exact
 	}
-	_, _ = waitForPrune() // A cache that cannot be written must not fail the search.
+	hits, more := find(ctx)
 	if ctx.Err() != nil {
 		return nil, false, ctx.Err()
 	}
-	return hits, more, errors.Join(s.errs...)
+	return append([]Hit{}, hits...), more, errors.Join(s.errs...)
 }
 
 // A searcher holds the state of one search.
 type searcher struct {
-	cache   Cache
-	options Options
-	parts   []part
+	store    state.Store
+	build    string
+	options  Options
+	sessions []session.Entry
 
 	mu   sync.Mutex
 	errs []error
@@ -112,7 +113,7 @@ type searcher struct {
 func (s *searcher) each(ctx context.Context, n int, visit func(i int, ix *indexer) error) {
 	var taken atomic.Int64
 	s.report(parallel.Workers(n, func() error {
-		ix := new(indexer)
+		ix := newIndexer()
 		for i := int(taken.Add(1)); i <= n && ctx.Err() == nil; i = int(taken.Add(1)) {
 			s.report(visit(i-1, ix))
 		}
@@ -136,8 +137,8 @@ func (o *Options) allows(e *entry) bool {
 }
 
 // skips applies SkipFrom.
-func (o *Options) skips(p part, e *entry) bool {
-	return o.SkipFrom > 0 && p.Path == o.Current && int(e.line) >= o.SkipFrom
+func (o *Options) skips(path string, e *entry) bool {
+	return o.SkipFrom > 0 && path == o.Current && int(e.line) >= o.SkipFrom
 }
 
 // limited cuts a list to the limit, and reports whether that left any out.

@@ -43,12 +43,8 @@ type toolReader struct {
 	lines    map[string]int // It maps a subagent, job or stored output to the line of its call.
 }
 
-// readTools returns all that readConversation leaves out. A side file's messages are on the line of its call.
-func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
-	t, err := load.Options{ToolText: true}.Read(source.Path)
-	if err != nil {
-		return nil, err
-	}
+// toolsOf returns all that conversationOf leaves out. A side file's messages are on the line of its call.
+func toolsOf(t *conversation.Conversation, session string, sideFiles []sideFile) []Message {
 	r := toolReader{secrets: t.Secrets, lines: map[string]int{}}
 	listed := map[string]bool{"": true}
 	for _, file := range sideFiles {
@@ -62,7 +58,7 @@ func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
 			continue
 		}
 		// Claude Code 2.0 keeps a subagent's file where only its call tells whose it is.
-		if path := claude.SubagentTranscript(source.Path, e.Result.Ref); !listed[path] {
+		if path := claude.SubagentTranscript(session, e.Result.Ref); !listed[path] {
 			listed[path] = true
 			sideFiles = append(sideFiles, sideFile{path: path, subagent: true})
 		}
@@ -74,7 +70,7 @@ func readTools(source Source, sideFiles []sideFile) ([]Message, error) {
 			r.addOutput(file, t.Lines)
 		}
 	}
-	return r.messages, nil
+	return r.messages
 }
 
 // addEvent adds an event's text and a tool call's output. A subagent's event has an origin and the line of its call.

@@ -2,12 +2,16 @@ package session
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"holdfast/core/claude"
 	"holdfast/core/project"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 
@@ -25,10 +29,11 @@ type Entry struct {
 	Live        bool      `json:"live"`
 	Scripted    bool      `json:"scripted"`
 	Path        string    `json:"path"`
-	Status      Status    `json:"status,omitzero"` // List leaves this empty.
+	Status      Status    `json:"status,omitzero"`
+	Off         bool      `json:"-"` // its project has "enabled": false, so nothing of it may be cached
 
-	removed bool // Dir no longer exists.
-	empty   bool // Nothing has been said yet.
+	removed bool // Dir no longer exists
+	empty   bool // nothing has been said yet
 }
 
 // ShortID is enough of a session's id to name it.
@@ -40,25 +45,25 @@ func ShortID(id string) string {
 }
 
 // List lists the project's sessions, with those of its subfolders and other worktrees, or those of all projects.
-// The session with the latest message is first.
-func List(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withStatus) }
-
-// ListWithStatus is List followed by AddStatus.
-func ListWithStatus(p *project.Project, all bool) ([]Entry, error) { return list(p, all, withStatus) }
-
-func list(p *project.Project, all bool, wanted depth) ([]Entry, error) {
+// The session with the latest message is first. A project that is switched off is listed only from inside it.
+func List(p *project.Project, all bool) ([]Entry, error) {
 	c := openCatalog(p)
-	defer c.cache.save()
-	belongs := p.HoldsInAnyWorktree
-	if all {
-		belongs = nil
-	}
-	entries, err := c.entries(belongs)
-	if err != nil {
-		return nil, err
-	}
-	return entries, c.describe(entries, wanted)
+	defer c.save()
+	entries, _ := c.list(all) // A list has no row for a file that cannot be read.
+	c.describe(entries)
+	return entries, nil
 }
+
+// ListUntitled is List without the titles and the status, which cost a read of each transcript that has changed.
+// The error names each transcript that cannot be read, and comes with the others.
+func ListUntitled(p *project.Project, all bool) ([]Entry, error) {
+	c := openCatalog(p)
+	defer c.save()
+	return c.list(all)
+}
+
+// ForgetDeleted removes from the caches all that came from deleted transcripts or from projects that are switched off.
+func ForgetDeleted(p *project.Project) { openCatalog(p).save() }
 
 // HasSessions reports whether any project has a session.
 func HasSessions(p *project.Project) bool { return len(p.Env.AllTranscripts()) > 0 }
@@ -67,48 +72,89 @@ func HasSessions(p *project.Project) bool { return len(p.Env.AllTranscripts()) >
 type catalog struct {
 	project     *project.Project
 	cache       *summaries
-	places      map[origin]project.Place
+	dirs        map[origin]string
+	folders     map[string]*folder
 	formerRoots []string
+	everywhere  bool // the request is for all projects
 }
 
 // An origin is all that decides a session's place. Most sessions of a project share a few.
 type origin struct{ folder, launchDir, lastDir string }
 
+// A folder is where some sessions belong.
+type folder struct {
+	place project.Place
+	owner *project.Project
+}
+
 func openCatalog(p *project.Project) *catalog {
 	return &catalog{
 		project:     p,
 		cache:       loadSummaries(p.Store()),
-		places:      map[origin]project.Place{},
+		dirs:        map[origin]string{},
+		folders:     map[string]*folder{},
 		formerRoots: p.FormerRoots(),
 	}
 }
 
-// entries lists the sessions whose place belongs, or all if belongs is nil. They are sorted, but have no titles yet.
-func (c *catalog) entries(belongs func(project.Place) bool) ([]Entry, error) {
-	paths := c.project.Env.AllTranscripts()
-	if belongs != nil {
-		paths = c.candidates(paths, belongs)
+func (c *catalog) save() {
+	c.cache.save(func(path string, s summary) bool { return !c.folderOf(path, s).owner.Config.Enabled })
+}
+
+func (c *catalog) list(all bool) ([]Entry, error) {
+	if c.everywhere = all; all {
+		return c.entries(func(project.Place) bool { return true })
 	}
-	found, err := c.cache.get(paths, ends)
+	return c.entries(c.project.HoldsInAnyWorktree)
+}
+
+// entries lists the sessions whose place belongs. They are sorted, but have no titles yet.
+func (c *catalog) entries(belongs func(project.Place) bool) ([]Entry, error) {
+	paths := c.candidates(c.project.Env.AllTranscripts(), belongs)
+	found, errs := c.cache.get(paths, ends)
 	live := c.project.Env.Live()
-	verdicts := map[project.Place]bool{}
+	verdicts := map[*folder]bool{}
 	entries := make([]Entry, 0, len(paths))
 	for i, s := range found {
 		if s.Depth == 0 || s.LaunchDir == "" && live[claude.SessionID(paths[i])] == "" {
 			continue
 		}
-		place := c.placeOf(paths[i], s)
-		if _, known := verdicts[place]; !known {
-			verdicts[place] = belongs == nil || belongs(place)
+		f := c.folderOf(paths[i], s)
+		if _, known := verdicts[f]; !known {
+			verdicts[f] = belongs(f.place) && c.project.MaySee(f.owner)
 		}
-		if verdicts[place] {
-			entries = append(entries, newEntry(paths[i], s, place, live))
+		if verdicts[f] {
+			entries = append(entries, newEntry(paths[i], s, f, live))
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int {
 		return cmp.Or(b.LastMessage.Compare(a.LastMessage), b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID))
 	})
-	return entries, err
+	return entries, c.unreadable(paths, errs, entries)
+}
+
+// unreadable joins the errors of the transcripts that are filed with the project's. Only their folder tells whose they are.
+func (c *catalog) unreadable(paths []string, errs []error, entries []Entry) error {
+	ours := map[string]bool{}
+	for _, entry := range entries {
+		ours[filepath.Dir(entry.Path)] = true
+	}
+	var failures []error
+	for _, root := range c.project.Roots() {
+		dir := filepath.Dir(c.project.Env.TranscriptPath(root, "any"))
+		ours[dir] = true
+		if file, err := os.Open(dir); err == nil {
+			_ = file.Close() // Nothing was written.
+		} else if errors.Is(err, fs.ErrPermission) {
+			failures = append(failures, err)
+		}
+	}
+	for i, err := range errs {
+		if err != nil && (c.everywhere || ours[filepath.Dir(paths[i])]) && safefile.Exists(paths[i]) {
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(failures...)
 }
 
 // candidates leaves out the folders of other projects, at the cost of one transcript for each folder.
@@ -131,30 +177,31 @@ func (c *catalog) candidates(paths []string, belongs func(project.Place) bool) [
 	})
 }
 
-func (c *catalog) placeOf(path string, s summary) project.Place {
-	folder, _ := filepath.Split(path)
-	key := origin{folder, s.LaunchDir, s.LastDir}
-	place, known := c.places[key]
+func (c *catalog) folderOf(path string, s summary) *folder {
+	env := c.project.Env
+	env.WorkDir = c.project.Root // SessionDir looks for a moved project there.
+	filedIn, _ := filepath.Split(path)
+	key := origin{filedIn, s.LaunchDir, s.LastDir}
+	dir, known := c.dirs[key]
 	if !known {
-		env := c.project.Env
-		env.WorkDir = c.project.Root // SessionDir looks for a moved project there.
-		dir := project.SessionDir(env, path, s.LaunchDir, s.LastDir)
-		place = project.PlaceOf(env, c.project.AfterMove(c.formerRoots, dir))
-		c.places[key] = place
+		dir = c.project.AfterMove(c.formerRoots, project.SessionDir(env, path, s.LaunchDir, s.LastDir))
+		c.dirs[key] = dir
 	}
-	return place
+	if c.folders[dir] == nil {
+		c.folders[dir] = &folder{project.PlaceOf(env, dir), project.Owner(env, dir)}
+	}
+	return c.folders[dir]
 }
 
-// describe fills in the entries' titles, and their status if that depth is wanted.
-func (c *catalog) describe(entries []Entry, wanted depth) error {
-	found, err := c.cache.get(pathsOf(entries), wanted)
+// describe fills in the entries' titles and status.
+func (c *catalog) describe(entries []Entry) {
+	found, errs := c.cache.get(pathsOf(entries), whole)
 	for i := range entries {
-		entries[i].Title = found[i].shownTitle()
-		if wanted == withStatus {
-			entries[i].Status = found[i].Status
+		entries[i].Title, entries[i].Status = found[i].Title, found[i].Status
+		if errs[i] != nil {
+			entries[i].Title = "(cannot be read)"
 		}
 	}
-	return err
 }
 
 func pathsOf(entries []Entry) []string {
@@ -167,13 +214,11 @@ func pathsOf(entries []Entry) []string {
 
 const untitled = "(nothing said yet)"
 
-func (s *summary) shownTitle() string { return cmp.Or(s.Title, untitled) }
-
-func newEntry(path string, s summary, place project.Place, live map[string]string) Entry {
-	id := claude.SessionID(path)
+func newEntry(path string, s summary, f *folder, live map[string]string) Entry {
+	id, place := claude.SessionID(path), f.place
 	return Entry{
 		ID:          id,
-		Title:       s.shownTitle(),
+		Title:       cmp.Or(s.Title, untitled),
 		Dir:         text.CleanLine(place.Dir),
 		Worktree:    text.CleanLine(place.Worktree),
 		Project:     text.CleanLine(place.Project),
@@ -184,6 +229,7 @@ func newEntry(path string, s summary, place project.Place, live map[string]strin
 		Live:        live[id] != "",
 		Scripted:    s.Scripted,
 		Path:        path,
+		Off:         !f.owner.Config.Enabled,
 		removed:     place.Removed,
 		empty:       s.LastMessage == 0,
 	}

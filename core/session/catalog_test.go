@@ -205,7 +205,7 @@ func TestGroupsAndStatus(t *testing.T) {
 	s.Compact("auto", "Further.")
 	w.Save(s)
 	outline := func(all bool) (out string) {
-		entries, err := session.ListWithStatus(w.Project(w.Dir), all)
+		entries, err := session.List(w.Project(w.Dir), all)
 		w.Must(err)
 		for _, group := range session.Groups(entries, all, w.Env.Home) {
 			out += "[" + filepath.ToSlash(group.Title) + "]"
@@ -266,7 +266,7 @@ func BenchmarkList(b *testing.B) {
 			env.StateDir = stateDir
 			p, _ := project.Open(env, env.WorkDir)
 			for b.Loop() {
-				if entries, err := session.ListWithStatus(p, false); len(entries) != 200 {
+				if entries, err := session.List(p, false); len(entries) != 200 {
 					b.Fatal(err)
 				}
 			}

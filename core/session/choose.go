@@ -89,7 +89,7 @@ func findByPath(p *project.Project, name string) (string, error) {
 // A scripted run is the default only where no person has had a session.
 func defaultSession(p *project.Project) (string, error) {
 	c := openCatalog(p)
-	defer c.cache.save()
+	defer c.save()
 	entries, err := c.entries(p.Holds)
 	if len(entries) == 0 {
 		return "", cmp.Or(err, ErrNoSession)
@@ -99,9 +99,10 @@ func defaultSession(p *project.Project) (string, error) {
 	entries = prefer(entries, func(e Entry) bool { return !e.removed }) // It may have been another worktree.
 	entries = prefer(entries, func(e Entry) bool { return e.Live })
 	if entries[0].Live && len(entries) > 1 {
-		return entries[0].Path, cmp.Or(c.describe(entries, withStatus), error(ManyLive(entries)))
+		c.describe(entries)
+		return entries[0].Path, ManyLive(entries)
 	}
-	return entries[0].Path, err
+	return entries[0].Path, nil
 }
 
 // prefer keeps the entries that are wanted, or all of them if none is.
@@ -116,7 +117,7 @@ func prefer(entries []Entry, wanted func(Entry) bool) []Entry {
 // Its title is not reliable, because no transcript is read whole.
 func LastOther(p *project.Project, currentID string) (Entry, bool) {
 	c := openCatalog(p)
-	defer c.cache.save()
+	defer c.save()
 	entries, _ := c.entries(p.Holds)
 	for _, entry := range entries {
 		if entry.ID != currentID && !entry.Live && !entry.Scripted && !entry.empty {
@@ -129,10 +130,10 @@ func LastOther(p *project.Project, currentID string) (Entry, bool) {
 // LastCompacted is the transcript of the worktree's newest session that was compacted, or "".
 func LastCompacted(p *project.Project) string {
 	c := openCatalog(p)
-	defer c.cache.save()
+	defer c.save()
 	entries, _ := c.entries(p.Holds)
 	for _, entry := range entries {
-		found, _ := c.cache.get([]string{entry.Path}, withStatus)
+		found, _ := c.cache.get([]string{entry.Path}, whole)
 		if found[0].Status.Compactions > 0 {
 			return entry.Path
 		}

@@ -104,7 +104,7 @@ func unnamedOriginals(env claude.Env, id string, c *conversation.Conversation) i
 // That is how a branch inherits exactly what was marked before it split.
 func settleBranches(p *project.Project, id string) {
 	c := openCatalog(p)
-	defer c.cache.save()
+	defer c.save()
 	paths := c.candidates(p.Env.AllTranscripts(), p.HoldsInAnyWorktree)
 	found, _ := c.cache.get(paths, ends)
 	for i, path := range paths {

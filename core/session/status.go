@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"holdfast/core/conversation"
-	"holdfast/core/project"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
 )
@@ -28,13 +27,6 @@ func (s Status) String() string {
 	add(s.OpenTasks, "open task")
 	add(s.Compactions, "compaction")
 	return strings.Join(parts, ", ")
-}
-
-// AddStatus fills in the Status of each entry. It decodes every transcript that has changed since it was last asked.
-func AddStatus(p *project.Project, entries []Entry) error {
-	c := openCatalog(p)
-	defer c.cache.save()
-	return c.describe(entries, withStatus)
 }
 
 func statusOf(t *conversation.Conversation) Status {

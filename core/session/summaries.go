@@ -1,11 +1,14 @@
 package session
 
 import (
+	"cmp"
+	"maps"
 	"os"
 	"time"
 
 	"holdfast/core/claude"
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project/state"
@@ -18,82 +21,70 @@ const (
 	titleChars    = 120
 )
 
-// A depth says how much of a transcript has been read. Each costs several times as much as the one before it.
+// A depth says how much of a transcript has been read.
 type depth uint8
 
 const (
-	ends       depth = iota + 1 // Its two ends tell where the session belongs and when it was last used.
-	withStatus                  // All its records were decoded.
+	ends  depth = iota + 1 // its two ends: where it belongs and when it was last used
+	whole                  // all its records: the title and the status too
 )
 
 // A summary is what is remembered of one transcript. Its title and branch are masked.
 type summary struct {
-	Size, Modified     int64 // The summary is valid for as long as these two stay the same.
+	Size, Modified     int64 // valid while these stay the same
 	Depth              depth
 	LaunchDir, LastDir string
 	ForkedFrom         string
 	Title, Branch      string
-	LastMessage        int64 // This is in Unix milliseconds, or 0 if nothing has been said.
+	LastMessage        int64 // in Unix milliseconds; 0 if nothing has been said
 	Scripted           bool
 	Status             Status
 }
 
 // summaries is the cache that lets a list of sessions read only the transcripts that have changed.
 type summaries struct {
-	store   state.Store
-	byPath  map[string]summary
-	used    map[string]bool
-	changed bool
+	store  state.Store
+	stored map[string]summary // as the cache file has them, by path
+	fresh  map[string]summary // checked against their transcripts during this request
 }
 
 func loadSummaries(store state.Store) *summaries {
-	c := &summaries{store: store, used: map[string]bool{}}
-	c.byPath = state.ReadCache[map[string]summary](store, summariesFile)
-	if c.byPath == nil {
-		c.byPath = map[string]summary{}
-	}
-	return c
+	return &summaries{store, state.ReadCache[map[string]summary](store, summariesFile), map[string]summary{}}
 }
 
-// get summarises transcripts to at least some depth. One that cannot be read gets the zero summary.
-func (c *summaries) get(paths []string, wanted depth) ([]summary, error) {
+// get summarises transcripts to at least some depth. One that cannot be read has an error and the zero summary.
+func (c *summaries) get(paths []string, wanted depth) ([]summary, []error) {
 	found := make([]summary, len(paths))
-	err := parallel.Each(len(paths), func(i int) {
-		found[i] = c.byPath[paths[i]]
-		if !c.used[paths[i]] && !found[i].isCurrent(paths[i]) {
-			found[i] = summary{}
+	errs := make([]error, len(paths))
+	parallel.Must(len(paths), func(i int) {
+		s, isFresh := c.fresh[paths[i]]
+		if stored := c.stored[paths[i]]; !isFresh && stored.isCurrent(paths[i]) {
+			s = stored
 		}
-		if found[i].deepen(paths[i], wanted) != nil {
-			found[i] = summary{}
+		errs[i] = parallel.Guard(func() error { return s.deepen(paths[i], wanted) })
+		if errs[i] == nil {
+			found[i] = s
 		}
 	})
 	for i, path := range paths {
-		c.used[path] = true
-		if found[i] != c.byPath[path] {
-			c.byPath[path] = found[i]
-			c.changed = true
-		}
+		c.fresh[path] = found[i]
 	}
-	return found, err
+	return found, errs
 }
 
-// save also forgets the transcripts that have been deleted.
-func (c *summaries) save() {
-	for path, s := range c.byPath {
-		if s.Depth == 0 || !c.used[path] && !safefile.Exists(path) {
-			delete(c.byPath, path)
-			c.changed = true
+// save stores the summaries. It removes from every cache the transcripts that are deleted or must not be cached.
+func (c *summaries) save(isPrivate func(path string, s summary) bool) {
+	kept := maps.Clone(c.fresh)
+	for path, s := range c.stored {
+		if _, isFresh := kept[path]; !isFresh && safefile.Exists(path) {
+			kept[path] = s
 		}
 	}
-	if c.changed {
-		state.WriteCache(c.store, summariesFile, c.byPath)
+	maps.DeleteFunc(kept, func(path string, s summary) bool { return s.Depth == 0 || isPrivate(path, s) })
+	if !maps.Equal(kept, c.stored) {
+		state.WriteCache(c.store, summariesFile, kept)
 	}
-}
-
-// ForgetDeleted removes from the caches all that came from transcripts that have been deleted.
-func ForgetDeleted(store state.Store) {
-	loadSummaries(store).save()
-	_ = SearchCache(store).Prune() // The next search tries again.
+	c.store.KeepIndexes(maps.Keys(kept))
 }
 
 func (s *summary) isCurrent(path string) bool {
@@ -114,17 +105,24 @@ func (s *summary) deepen(path string, wanted depth) error {
 		s.Size, s.Modified = file.Size, file.Modified.UnixNano()
 		s.setMeta(file.Meta)
 	}
-	if s.Depth < withStatus && wanted >= withStatus {
+	// Ends that name no folder may belong to a file that is no transcript. Only a whole read tells.
+	if s.Depth < whole && (wanted == whole || s.LaunchDir == "") {
 		t, err := load.Read(path)
 		if err != nil {
 			return err
 		}
 		s.setMeta(t.Meta) // The ends can mislead, because Claude Code sometimes appends old records again.
 		s.Status = statusOf(t)
-		s.Title = t.Title.Excerpt(titleChars)
+		s.Title = TitleOf(t)
+		s.Depth = whole
 	}
-	s.Depth = max(s.Depth, wanted)
+	s.Depth = max(s.Depth, ends)
 	return nil
+}
+
+// TitleOf is a session's title as lists show it.
+func TitleOf(t *conversation.Conversation) string {
+	return cmp.Or(t.Title.Excerpt(titleChars), untitled)
 }
 
 func (s *summary) setMeta(meta transcript.Meta) {

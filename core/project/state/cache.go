@@ -4,8 +4,15 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"holdfast/core/sys/safefile"
 )
@@ -28,7 +35,7 @@ func ReadCache[T any](s Store, name string) (value T) {
 	if data == nil {
 		return value
 	}
-	data, sameBuild := bytes.CutPrefix(data, buildStamp())
+	data, sameBuild := bytes.CutPrefix(data, []byte(BuildStamp()))
 	if !sameBuild || gob.NewDecoder(bytes.NewReader(data)).Decode(&value) != nil {
 		_ = os.Remove(filepath.Join(s.CacheDir(), name)) // It may hold the titles of deleted sessions.
 		return *new(T)
@@ -38,19 +45,65 @@ func ReadCache[T any](s Store, name string) (value T) {
 
 // WriteCache replaces a cache file. A cache only saves time, so a failure to write it is not reported.
 func WriteCache[T any](s Store, name string, value T) {
-	data := bytes.NewBuffer(buildStamp())
+	data := bytes.NewBufferString(BuildStamp())
 	if s.Dir != "" && gob.NewEncoder(data).Encode(value) == nil {
-		_ = safefile.UpdateCache(filepath.Join(s.CacheDir(), name), func([]byte) ([]byte, error) {
-			return data.Bytes(), nil
-		})
+		WriteIndex(filepath.Join(s.CacheDir(), name), data.Bytes())
 	}
 }
 
-func buildStamp() []byte {
-	program, _ := os.Executable()
-	info, err := os.Stat(program)
-	if err != nil {
-		return nil
+// BuildStamp changes when holdfast is upgraded, so that the new build's masking also applies to old text.
+// The version tells a running program from the file that has just replaced it.
+func BuildStamp() string {
+	var stamp string
+	if build, ok := debug.ReadBuildInfo(); ok {
+		stamp = build.Main.Version
 	}
-	return fmt.Appendln(nil, info.Size(), info.ModTime().UnixNano())
+	program, _ := os.Executable()
+	if info, err := os.Stat(program); err == nil {
+		stamp += fmt.Sprintln("", info.Size(), info.ModTime().UnixNano())
+	}
+	return stamp
+}
+
+const indexFolder = "search"
+
+// IndexPath is the file for one kind of search index of a transcript. Without a state folder it is "".
+func (s Store) IndexPath(transcript, kind string) string {
+	if s.Dir == "" {
+		return ""
+	}
+	return filepath.Join(s.CacheDir(), indexFolder, indexName(transcript)+"."+kind)
+}
+
+func indexName(transcript string) string {
+	return strconv.FormatUint(xxhash.Sum64String(transcript), 16)
+}
+
+// writing lets goroutines take turns without polling for the folder's lock.
+var writing sync.Mutex
+
+// WriteIndex replaces a file of the cache. A cache only saves time, so a failure is not reported.
+func WriteIndex(path string, data []byte) {
+	writing.Lock()
+	defer writing.Unlock()
+	_ = os.Remove(path) // An update would first read the old file, which may be huge.
+	_ = safefile.UpdateCache(path, func([]byte) ([]byte, error) { return data, nil })
+}
+
+// KeepIndexes removes the indexes of all other transcripts, with any temporary files that killed searches left of them.
+func (s Store) KeepIndexes(transcripts iter.Seq[string]) {
+	if s.Dir == "" {
+		return
+	}
+	kept := map[string]bool{}
+	for path := range transcripts {
+		kept[indexName(path)] = true
+	}
+	folder := filepath.Join(s.CacheDir(), indexFolder)
+	files, _ := os.ReadDir(folder)
+	for _, file := range files {
+		if name, _, _ := strings.Cut(strings.TrimPrefix(file.Name(), "."), "."); !kept[name] {
+			_ = os.RemoveAll(filepath.Join(folder, file.Name())) // The next list of sessions tries again.
+		}
+	}
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/search"
 	"holdfast/core/session"
 )
@@ -31,11 +31,12 @@ type dialogue struct {
 // only the call shows which turn is asking.
 func (s *scope) readTarget() *dialogue {
 	own := s.target.ID == s.own
+	_, started := s.project.Env.Started(s.own)
 	deadline := time.Now().Add(maxWaitForCall)
 	for {
 		size := sizeOf(s.target.Path)
 		c := readConversation(s.target, own)
-		if !own || !s.target.Live || c.running || !growsBefore(deadline, s.target.Path, size) {
+		if !own || !started || c.running || !growsBefore(deadline, s.target.Path, size) {
 			return c
 		}
 	}
@@ -61,13 +62,14 @@ func sizeOf(path string) int64 {
 }
 
 // readConversation returns no messages for a session whose transcript is deleted or not written yet.
-func readConversation(entry *session.Entry, own bool) *dialogue {
-	c := &dialogue{entry: entry}
-	t, err := entry.Read()
+func readConversation(entry *session.Entry, own bool) *conversation {
+	c := &conversation{entry: entry}
+	t, err := load.Read(entry.Path)
 	if err != nil {
 		return c
 	}
 	c.transcript = t
+	entry.Title = session.TitleOf(t)
 	turn := 0
 	for _, e := range t.Everything {
 		switch {

@@ -3,6 +3,7 @@ package recall_test
 import (
 	"flag"
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -140,6 +141,67 @@ func TestOnlyThisProject(t *testing.T) {
 	w.Expect(ask(w, "pelican"), "error: this folder is not in the session's project")
 	w.GoLive("own")
 	w.Expect(ask(w, "pelican"), "Deploy", "!price")
+}
+
+func TestTheProjectIsTheSessionsOwnWhereverTheShellIs(t *testing.T) {
+	const hidden = `{"pid": 2147483000, "sessionId": "own", "cwd": %q}` // as the Bash sandbox sees it
+	for _, c := range []struct {
+		workDir          string
+		noted, unwritten bool
+	}{
+		{workDir: "work"}, {workDir: "work", noted: true}, {workDir: "work/b", noted: true}, {workDir: "", noted: true},
+		{workDir: "work", noted: true, unwritten: true},
+	} {
+		w, _ := current(t)
+		w.Write("work/a/file", "")
+		w.Write("work/b/file", "")
+		w.Session("earlier", w.Path("work/a"), "The pelican logo is too large.")
+		w.Session("sibling", w.Path("work/b"), "The pelican price is 900.")
+		if !c.unwritten {
+			w.Session("own", w.Path("work/a"), "Hello.")
+		}
+		if c.noted {
+			w.Write(".claude/sessions/1.json", fmt.Sprintf(hidden, w.Path("work/a")))
+		}
+		w.Env.WorkDir = w.Path(c.workDir)
+		w.Expect(ask(w, "pelican")+ask(w, "--session sibling"), "logo", "!price")
+	}
+}
+
+func TestAWorktreeCountsOnlyIfGitListsIt(t *testing.T) {
+	for name, forge := range map[string]func(w *testhome.Home){
+		"the repository": func(w *testhome.Home) { w.Write("app/.git", "gitdir: ../client/.git") },
+		"its worktree":   func(w *testhome.Home) { w.Write("app/.git", "gitdir: ../client/.git/worktrees/topic") },
+		"a list of its own": func(w *testhome.Home) {
+			w.Write("app/.git", "gitdir: worktrees/app")
+			w.Write("app/worktrees/app/HEAD", "ref: refs/heads/main")
+			w.Write("app/worktrees/app/gitdir", w.Path("app/.git"))
+			w.Write("app/worktrees/app/commondir", w.Path("client/.git"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, _ := current(t)
+			w.Repository("client", "topic")
+			forge(w)
+			w.Session("own", w.Dir, "The pelican logo is too large.")
+			w.Session("main", w.Path("client"), "The pelican price is 900.")
+			w.Session("linked", w.Path("topic"), "The pelican price is 800.")
+			w.Expect(ask(w, "pelican"), "logo", "!price")
+			w.Env.SessionID, w.Env.WorkDir = "linked", w.Path("topic")
+			w.Expect(ask(w, "pelican"), "900", "800", "!logo")
+		})
+	}
+}
+
+func TestATranscriptThatCannotBeReadIsNamed(t *testing.T) {
+	w, _ := current(t)
+	w.Session("own", w.Dir, "The pelican logo is too large.")
+	w.Must(os.WriteFile(w.Save(w.Session("packed", w.Dir, "walrus")), []byte("\x1f\x8bgzip\n"), 0o600))
+	w.Expect(ask(w, "pelican"), "logo", "packed.jsonl")
+	w.Expect(ask(w, "walrus"), "incomplete", "packed.jsonl", "!Nothing said")
+	w.Expect(ask(w, "--session packed"), "packed.jsonl")
+	w.Env.SessionID = "packed"
+	w.Expect(ask(w, "L1"), "packed.jsonl", "!no transcript yet")
 }
 
 func TestQuotedTextStaysText(t *testing.T) {

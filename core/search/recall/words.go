@@ -2,10 +2,13 @@ package recall
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"holdfast/core/conversation/redact"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
@@ -51,25 +54,34 @@ func (s *scope) words(ctx context.Context, query string) (string, error) {
 		entries = []session.Entry{*s.target}
 	}
 	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path, SkipFrom: target.asking}
-	matches, err := session.FindMatchesIn(ctx, s.project, entries, target.transcript, options)
-	if len(matches) == 0 && err != nil {
-		return "", err
+	options.CurrentTranscript = target.transcript
+	matches, _, err := search.FindIn(ctx, s.project.Store(), entries, options)
+	if !s.named {
+		err = errors.Join(s.unreadable, err)
 	}
 	exchanges := exchangesOf(choose(matches, s.target), target)
+	note := ""
+	if err != nil {
+		const maxError = 600
+		note = "\n\nNot searched, because it cannot be read: " + redact.Excerpt(err.Error(), maxError)
+	}
 	if len(exchanges) == 0 {
-		return s.nothingFound(), nil
+		return s.nothingFound(err != nil) + note, ctx.Err()
 	}
 	for percent := 100; ; percent -= 5 {
 		if percent < 20 { // Only very long labels lead here.
 			exchanges = exchanges[:len(exchanges)-1]
 		}
-		if answer := s.printExchanges(exchanges, max(percent, 20)); fits(answer) {
+		if answer := s.printExchanges(exchanges, max(percent, 20)) + note; fits(answer) {
 			return answer, nil
 		}
 	}
 }
 
-func (s *scope) nothingFound() string {
+func (s *scope) nothingFound(incomplete bool) string {
+	if incomplete {
+		return "The search is incomplete. It found nothing in the transcripts that could be read."
+	}
 	if s.named {
 		return "Nothing said in that session matches. Try other words, or leave out --session."
 	}
@@ -78,9 +90,9 @@ func (s *scope) nothingFound() string {
 }
 
 // choose picks the matches to print, the target session's first.
-func choose(matches []session.Match, target *session.Entry) []session.Match {
+func choose(matches []search.Hit, target *session.Entry) []search.Hit {
 	best := 0.0
-	var own, others []session.Match
+	var own, others []search.Hit
 	for _, m := range matches {
 		if m.Rewound {
 			continue
@@ -92,7 +104,7 @@ func choose(matches []session.Match, target *session.Entry) []session.Match {
 			others = append(others, m)
 		}
 	}
-	weak := func(m session.Match) bool { return m.Score < best*minShare && !m.HasAllWords }
+	weak := func(m search.Hit) bool { return m.Score < best*minShare && !m.HasAllWords }
 	own = slices.DeleteFunc(own, weak)
 	others = slices.DeleteFunc(others, weak)
 	fromOwn, fromOthers := min(len(own), minFromTarget), min(len(others), minFromOthers)
@@ -106,14 +118,14 @@ func choose(matches []session.Match, target *session.Entry) []session.Match {
 	return slices.Concat(own[:fromOwn], others[:fromOthers])
 }
 
-func exchangesOf(matches []session.Match, target *dialogue) []exchange {
-	conversations := map[string]*dialogue{target.entry.Path: target}
+func exchangesOf(matches []search.Hit, target *conversation) []exchange {
+	conversations := map[string]*conversation{target.entry.Path: target}
 	var exchanges []exchange
 	for _, m := range matches {
 		if conversations[m.Session.Path] == nil {
 			conversations[m.Session.Path] = readConversation(&m.Session, false)
 		}
-		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m.Hit))
+		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m))
 	}
 	return exchanges
 }

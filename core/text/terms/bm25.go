@@ -9,8 +9,8 @@ type BM25 struct {
 }
 
 const (
-	saturation   = 1.2  // This is BM25's k1: the lower it is, the less a repeated term adds.
-	lengthEffect = 0.75 // This is BM25's b: the higher it is, the more a long document is marked down.
+	saturation   = 1.2  // k1: the lower, the less a repeated term adds
+	lengthEffect = 0.75 // b: the higher, the more a long document is marked down
 )
 
 // IDF says how rare a term is that occurs in that many documents. It is always above 0.

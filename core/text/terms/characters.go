@@ -15,7 +15,7 @@ type class uint8
 const (
 	separator class = iota
 	underscore
-	mark  // It belongs to the character before it.
+	mark  // belongs to the character before it
 	lower // Letters without case count as small ones.
 	upper
 	digit

@@ -9,7 +9,6 @@ package terms
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -48,10 +47,9 @@ const (
 // A Tokenizer stems each distinct word once, so reuse it for many texts.
 // Its zero value is ready to use. It must not be shared between goroutines.
 type Tokenizer struct {
-	words   map[string]wordTerm // by the word in lower case
+	words   map[string]wordTerm // by the word as it was written
 	stemmer *snowballstem.Env
 	focus   map[[2]byte]bool // how the words that are worth stemming start; nil means all
-	lower   []byte
 	tokens  []Token
 }
 
@@ -111,7 +109,7 @@ func (t *Tokenizer) Set(s string) []Term {
 }
 
 // Stem returns the stem of a word that Fold has returned.
-func (t *Tokenizer) Stem(folded string) string { return t.lookUp([]byte(folded), false).stem }
+func (t *Tokenizer) Stem(folded string) string { return t.lookUp(folded).stem }
 
 // addIdentifier adds the run of letters, digits and underscores at start, and returns where it ends.
 func (t *Tokenizer) addIdentifier(s string, start int) int {
@@ -138,11 +136,6 @@ func partEnd(s string, start int) int {
 	previous, size := classAt(s, start)
 	at := start + size
 	for {
-		if previous == lower { // Most text takes this path.
-			for at < len(s) && s[at]-'a' < 26 {
-				at++
-			}
-		}
 		class, size := classAt(s, at)
 		switch {
 		case class == mark:
@@ -186,36 +179,23 @@ func contraction(s string, at int) int {
 }
 
 func (t *Tokenizer) addWord(s string, start, end int, kind Kind) {
-	t.lower = t.lower[:0]
-	var allBits byte
-	for i := start; i < end; i++ {
-		c := s[i]
-		allBits |= c
-		if c-'A' < 26 {
-			c += 'a' - 'A'
-		}
-		if c != '_' && c != '\'' {
-			t.lower = append(t.lower, c)
-		}
-	}
-	known := t.lookUp(t.lower, allBits < utf8.RuneSelf)
+	known := t.lookUp(s[start:end])
 	t.tokens = append(t.tokens, Token{known.term, start, end, max(kind, known.kind)})
 }
 
-func (t *Tokenizer) lookUp(word []byte, ascii bool) wordTerm {
-	if known, ok := t.words[string(word)]; ok {
+func (t *Tokenizer) lookUp(word string) wordTerm {
+	if known, ok := t.words[word]; ok {
 		return known
 	}
-	if len(word) > MaxWordBytes && ascii {
-		return wordTerm{term: Term(xxhash.Sum64(word))}
+	word = strings.Clone(word) // A part of the text would keep all of it in memory.
+	folded := regularForm(Fold(word))
+	if len(folded) > MaxWordBytes {
+		return wordTerm{term: Term(xxhash.Sum64String(folded))}
 	}
 	if t.words == nil || len(t.words) >= maxWords {
 		t.words = map[string]wordTerm{}
 		t.stemmer = snowballstem.NewEnv("")
 	}
-	key := string(word)
-	folded := Fold(key)
-	folded = regularForm(folded)
 	var known wordTerm
 	if isStopWord(folded) {
 		known.kind = Stop
@@ -226,7 +206,7 @@ func (t *Tokenizer) lookUp(word []byte, ascii bool) wordTerm {
 	}
 	known.stem = folded
 	known.term = Term(xxhash.Sum64String(folded))
-	t.words[key] = known
+	t.words[word] = known
 	return known
 }
 

@@ -10,7 +10,6 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/dustin/go-humanize"
 
-	"holdfast/core/conversation/redact"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/text"

@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/search"
 	"holdfast/core/text"
 	"holdfast/tui/widget"

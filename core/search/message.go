@@ -7,7 +7,6 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
 
@@ -44,13 +43,7 @@ func messageOf(e *conversation.Event) Message {
 const maxAbout = 80
 
 // IsConversation reports whether a search without tools looks at an event.
-func IsConversation(e *conversation.Event) bool {
-	switch e.Kind {
-	case transcript.Prompt, transcript.Reply, transcript.Plan, transcript.Automated:
-		return !e.InSubagent
-	}
-	return false
-}
+func IsConversation(e *conversation.Event) bool { return e.IsMessage() && !e.InSubagent }
 
 // conversationOf returns the session's title, unless that only repeats the first request, and then what was said.
 func conversationOf(t *conversation.Conversation, title string) []Message {
@@ -68,7 +61,7 @@ func conversationOf(t *conversation.Conversation, title string) []Message {
 		messages[i].closing = endsTurn && messages[i].From == conversation.Claude && messages[i].About == ""
 	}
 	first := messages[0]
-	if strings.Contains(redact.Quote(first.Text), strings.TrimSuffix(title, text.Ellipsis)) {
+	if !t.IsNamed {
 		return messages
 	}
 	return slices.Insert(messages, 0, Message{Line: first.Line, From: Title, Time: first.Time, Text: title, id: first.id})

@@ -12,7 +12,7 @@ import (
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
-	"holdfast/core/conversation/redact"
+	"holdfast/core/text"
 )
 
 // This file reads what only a search with tools looks at.
@@ -40,7 +40,7 @@ func sideFilesOf(session string) []sideFile {
 type toolReader struct {
 	messages []Message
 	secrets  *conversation.Secrets
-	lines    map[string]int // It maps a subagent, job or stored output to the line of its call.
+	lines    map[string]int // the line of each subagent's, job's or stored output's call
 }
 
 // toolsOf returns all that conversationOf leaves out. A side file's messages are on the line of its call.
@@ -106,7 +106,7 @@ func (r *toolReader) addSubagent(file sideFile, lastLine int) {
 	id := claude.AgentID(file.path)
 	workflow := filepath.Base(filepath.Dir(file.path))
 	line := cmp.Or(r.lines[id], r.lines[workflow], lastLine)
-	origin := "subagent " + redact.Excerpt(id, maxAbout)
+	origin := "subagent " + text.Excerpt(id, maxAbout)
 	for _, e := range t.Everything {
 		r.addEvent(e, origin, line)
 	}
@@ -123,7 +123,7 @@ func (r *toolReader) addOutput(side sideFile, lastLine int) {
 	r.messages = append(r.messages, Message{
 		Line:  cmp.Or(r.lines[name], r.lines[job], lastLine),
 		From:  conversation.Tool,
-		About: "saved output " + redact.Excerpt(name, maxAbout),
+		About: "saved output " + text.Excerpt(name, maxAbout),
 		Time:  side.modified,
 		Text:  output.String(),
 	})

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
+
 	"holdfast/core/claude"
 	"holdfast/core/project"
 	"holdfast/core/sys/safefile"
@@ -34,6 +37,16 @@ type Entry struct {
 
 	removed bool // Dir no longer exists
 	empty   bool // nothing has been said yet
+}
+
+// Read reads the session's conversation and its marks, and none of the rest that a Follower loads.
+func (e Entry) Read(env claude.Env) (*conversation.Conversation, conversation.Marks, error) {
+	c, err := load.Read(e.Path)
+	if err != nil {
+		return nil, conversation.Marks{}, err
+	}
+	marks, err := loadMarks(env, e.ID, c)
+	return c, marks, err
 }
 
 // ShortID is enough of a session's id to name it.

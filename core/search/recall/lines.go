@@ -10,9 +10,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"holdfast/core/claude/transcript"
-	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
+
+	"holdfast/core/claude/transcript"
 	"holdfast/core/search"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
@@ -75,24 +75,24 @@ func parseRanges(s string) ([]lineRange, error) {
 }
 
 // lines prints whole messages for as long as they fit, and then the command that prints the rest.
-func (s *scope) lines(t *conversation.Conversation, ranges []lineRange) (string, error) {
-	const reserve = 800 // This is room for that command, and for the notes on what a cut left out.
+func (r *record) lines(ranges []lineRange) (string, error) {
+	const reserve = 800 // for that command, and the notes on cuts
 	answer := notice
-	for i, r := range ranges {
-		quotes, note, err := s.quotesOn(t, r)
+	for i, asked := range ranges {
+		quotes, note, err := r.quotesOn(asked)
 		if err != nil {
 			return "", err
 		}
-		r.last = min(r.last, t.Lines)
+		asked.last = min(asked.last, r.Lines)
 		var when time.Time
 		if len(quotes) > 0 {
 			when = quotes[0].time
 		}
-		section := "\n\n" + heading(s.name(s.target), when, r.first, r.last) + note
+		section := "\n\n" + r.heading(when, asked.first, asked.last) + note
 		room := MaxLength - reserve - text.Units(answer+section)
-		printed, rest := page(quotes, r, room, i == 0)
+		printed, rest := page(quotes, asked, room, i == 0)
 		if room <= 0 {
-			rest = r
+			rest = asked
 		} else if printed != "" || rest.first == 0 {
 			answer += section + printed
 		}
@@ -100,10 +100,10 @@ func (s *scope) lines(t *conversation.Conversation, ranges []lineRange) (string,
 			continue
 		}
 		var later []string
-		for _, r := range append([]lineRange{rest}, ranges[i+1:]...) {
-			later = append(later, r.String())
+		for _, next := range append([]lineRange{rest}, ranges[i+1:]...) {
+			later = append(later, next.String())
 		}
-		command := s.command(s.target, strings.Join(later, " "))
+		command := r.command(strings.Join(later, " "))
 		return answer + "\n\nThe rest did not fit. " + command + " prints it.", nil
 	}
 	return answer, nil
@@ -112,7 +112,7 @@ func (s *scope) lines(t *conversation.Conversation, ranges []lineRange) (string,
 // page prints the quotes that fit in room, and returns the range of the others. It cuts only a quote that comes first.
 func page(quotes []quote, r lineRange, room int, mayCut bool) (printed string, rest lineRange) {
 	skip := r.skip
-	onLine := 0 // This counts the characters of earlier quotes on the same line, which the rest must skip.
+	onLine := 0 // characters of earlier quotes on the same line
 	for i, q := range quotes {
 		if i > 0 && q.line != quotes[i-1].line {
 			onLine = 0
@@ -143,29 +143,29 @@ func page(quotes []quote, r lineRange, room int, mayCut bool) (printed string, r
 }
 
 // quotesOn returns what was said on some lines. Where nothing was, it returns what else is there, such as tool calls.
-func (s *scope) quotesOn(t *conversation.Conversation, r lineRange) (quotes []quote, note string, err error) {
-	if r.first > t.Lines {
+func (r *record) quotesOn(asked lineRange) (quotes []quote, note string, err error) {
+	if asked.first > r.Lines {
 		return nil, "", hint.Errorf("add --session ID if the line is from another session",
-			"the session has %s, so there is no L%d", text.Count(t.Lines, "line"), r.first)
+			"the session has %s, so there is no L%d", text.Count(r.Lines, "line"), asked.first)
 	}
 	calls := 0
-	events := t.Everything.Range(r.first, r.last)
+	events := r.Everything.Range(asked.first, asked.last)
 	for _, e := range events {
 		switch {
 		case search.IsConversation(e):
-			quotes = append(quotes, quoteOf(e))
+			quotes = append(quotes, r.quoteOf(e, e.Text))
 		case e.Kind == transcript.ToolCall:
 			calls++
 		}
 	}
 	if len(quotes) == 0 {
-		quotes, err = s.otherQuotes(t, r)
+		quotes, err = r.otherQuotes(asked)
 	} else if calls > 0 {
 		note = "\n[" + text.Count(calls, "tool call") + " left out. A range with no message in it shows them.]"
 	}
 	if len(quotes) == 0 && err == nil {
-		around := lineRange{first: max(1, r.first-nearby), last: min(t.Lines, r.last+nearby)}
-		note = "\nNothing was said or done there. Try " + s.command(s.target, around.String()) + "."
+		around := lineRange{first: max(1, asked.first-nearby), last: min(r.Lines, asked.last+nearby)}
+		note = "\nNothing was said or done there. Try " + r.command(around.String()) + "."
 	}
 	return quotes, note, err
 }
@@ -173,33 +173,33 @@ func (s *scope) quotesOn(t *conversation.Conversation, r lineRange) (quotes []qu
 // nearby is how many lines around an empty range are worth a try.
 const nearby = 10
 
-func (s *scope) otherQuotes(t *conversation.Conversation, r lineRange) ([]quote, error) {
-	file := load.DetailsOf(s.target.Path, t)
-	defer file.Close()
-	within := func(line int) bool { return line >= r.first && line <= r.last }
+func (r *record) otherQuotes(asked lineRange) ([]quote, error) {
+	details := load.DetailsOf(r.entry.Path, r.Conversation)
+	defer details.Close()
+	within := func(line int) bool { return line >= asked.first && line <= asked.last }
 	var quotes []quote
-	for _, e := range t.Everything {
+	for _, e := range r.Everything {
 		if e.Kind != transcript.ToolCall {
 			if within(e.Line) && !e.Text.IsEmpty() {
-				quotes = append(quotes, quoteOf(e))
+				quotes = append(quotes, r.quoteOf(e, e.Text))
 			}
 			continue
 		}
 		// A snapshot names the line of a call, and what the model wants from that line is usually the output.
-		hasOutput := e.Result != nil && (within(e.Result.Line) || within(e.Line) && r.first == r.last)
+		hasOutput := e.Result != nil && (within(e.Result.Line) || within(e.Line) && asked.first == asked.last)
 		if !within(e.Line) && !hasOutput {
 			continue
 		}
-		detail, err := file.Of(e)
+		detail, err := details.Of(e)
 		if err != nil {
 			return nil, err
 		}
 		if within(e.Line) {
-			quotes = append(quotes, quote{e.Line, labelOf(e), disarm(detail.Input.String()), e.Time})
+			quotes = append(quotes, r.quoteOf(e, detail.Input))
 		}
 		if hasOutput {
-			label := fmt.Sprintf("output of L%d", e.Line)
-			quotes = append(quotes, quote{e.Result.Line, label, disarm(detail.Output.String()), e.Time})
+			label := fmt.Sprintf("output of L%d", e.Line) + aside(cmp.Or(r.dropped(e.Line), r.dropped(e.Result.Line)))
+			quotes = append(quotes, quote{e.Result.Line, label, disarm(detail.Output), e.Time})
 		}
 	}
 	slices.SortStableFunc(quotes, func(a, b quote) int { return a.line - b.line })

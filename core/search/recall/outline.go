@@ -10,7 +10,6 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/text"
 )
 
@@ -25,26 +24,26 @@ const shortAnswer = 24
 
 // A request is a message that starts a turn.
 type request struct {
-	line int
-	time time.Time
-	text string
-	size int
-	rank int // When not all requests fit, those with the lowest ranks are listed.
+	line  int
+	time  time.Time
+	label string
+	text  string
+	size  int
+	rank  int // the lowest are listed if not all fit
 }
 
 // outline lists a session's requests in order. Each range runs up to the next one, so together they cover all lines.
-func (s *scope) outline(t *conversation.Conversation) string {
-	requests := requestsOf(t)
-	header := notice + "\n\n" + heading(s.name(s.target), time.Time{}, 1, t.Lines) + "\n"
+func (r *record) outline() string {
+	requests := r.requests()
+	header := notice + "\n\n" + r.heading(time.Time{}, 1, r.Lines) + "\n"
 	if len(requests) == 0 {
 		return header + "Nothing has been asked yet."
 	}
-	header += "These are the user's requests, in order. " +
-		s.command(s.target, "L12-40") + " prints what was said there."
-	if line := lastCompaction(t); line != "" {
-		header += " The conversation was last compacted at " + line + "."
+	header += "These are the user's requests, in order. " + r.command("L12-40") + " prints what was said there."
+	if compactions := r.Compactions(); len(compactions) > 0 {
+		header += fmt.Sprintf(" The conversation was last compacted at L%d.", compactions[len(compactions)-1].Line)
 	}
-	list := func(count, length int) string { return header + listRequests(requests, t.Lines, count, length) }
+	list := func(count, length int) string { return header + listRequests(requests, r.Lines, count, length) }
 	// As many requests as possible are listed, and then each is made as long as the room allows.
 	count := sort.Search(min(len(requests), MaxLength), func(n int) bool { return !fits(list(n+1, shortestRequest)) })
 	extra := sort.Search(longestRequest-shortestRequest, func(n int) bool {
@@ -53,36 +52,27 @@ func (s *scope) outline(t *conversation.Conversation) string {
 	return list(count, shortestRequest+extra)
 }
 
-func requestsOf(t *conversation.Conversation) []request {
-	var requests []request
-	lastReply := ""
-	for _, e := range t.Everything {
-		if e.Kind == transcript.Reply && e.IsLive() {
-			lastReply = e.Text.String()
-		}
-		asks := e.Kind == transcript.Prompt || e.Kind == transcript.Plan || e.Kind == transcript.Automated
-		if !asks || e.InSubagent || e.Rewound {
+func (r *record) requests() (requests []request) {
+	for i, e := range r.messages {
+		if !e.IsRequest() {
 			continue
 		}
-		said := e.Text.Excerpt(longestRequest)
+		before := r.messages[max(0, i-1)]
+		said, source := e.Text.Excerpt(longestRequest), ""
 		switch {
 		case e.Via == transcript.Answer:
 			said = text.Clip(said, shortestRequest) + " (asked “" + e.About.Excerpt(longestRequest) + "”)"
 		case e.Speaker != conversation.User:
-			said = "(from " + string(e.Speaker) + ", not the user) " + said
-		case len(said) <= shortAnswer && lastReply != "":
-			said += " (after “" + lastLine(lastReply) + "”)"
+			source = "from " + e.Label()
+		case len(said) <= shortAnswer && before.Kind == transcript.Reply && !r.marks.Dropped(before.Line):
+			reply := disarm(before.Text)
+			said += " (after “" + text.OneLine(reply[strings.LastIndexByte(reply, '\n')+1:]) + "”)"
 		}
-		lastReply = ""
-		requests = append(requests, request{line: e.Line, time: e.Time, text: said, size: len(e.Text.String())})
+		label := aside(r.dropped(e.Line), source)
+		requests = append(requests, request{line: e.Line, time: e.Time, label: label, text: said, size: len(e.Text.String())})
 	}
 	rankRequests(requests)
 	return requests
-}
-
-func lastLine(reply string) string {
-	reply = disarm(reply)
-	return redact.Excerpt(reply[strings.LastIndexByte(reply, '\n')+1:], longestRequest)
 }
 
 // rankRequests puts the first and the latest requests before all others, and ranks those by how much they say.
@@ -126,21 +116,11 @@ func listRequests(requests []request, lastLine, count, length int) string {
 			day = date
 			out.WriteString("\n" + day + ":")
 		}
-		fmt.Fprintf(&out, "\n%s %s%s", lines, quoteMark, text.Clip(r.text, length))
+		fmt.Fprintf(&out, "\n%s%s %s%s", lines, r.label, quoteMark, text.Clip(r.text, length))
 		if hidden := next - i - 1; hidden > 0 {
 			fmt.Fprintf(&out, " [and %d more]", hidden)
 		}
 		i = next
 	}
 	return out.String()
-}
-
-// lastCompaction names the line of the latest compaction, or is "".
-func lastCompaction(t *conversation.Conversation) string {
-	for _, e := range slices.Backward(t.Everything) {
-		if e.Kind == transcript.Compaction && !e.InSubagent {
-			return lineRange{first: e.Line, last: e.Line}.String()
-		}
-	}
-	return ""
 }

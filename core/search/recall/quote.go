@@ -3,6 +3,7 @@ package recall
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -24,34 +25,44 @@ const quoteMark = "> "
 type quote struct {
 	line  int
 	label string
-	text  string // It is masked and disarmed.
+	text  string // masked and disarmed
 	time  time.Time
 }
 
-func quoteOf(e *conversation.Event) quote {
-	return quote{line: e.Line, label: labelOf(e), text: disarm(e.Text.String()), time: e.Time}
-}
-
-func disarm(s string) string { return strings.TrimSpace(redact.Defang(redact.Safe(s))) }
-
-// labelOf says who spoke, and on what occasion.
-func labelOf(e *conversation.Event) string {
-	const maxOption, maxAbout = 200, 600
-	var about []string
-	if e.Occasion() != "" {
-		about = append(about, e.Occasion())
-	}
+// quoteOf labels an event's text with who spoke, and on what occasion.
+func (r *record) quoteOf(e *conversation.Event, said conversation.Text) quote {
+	const maxOption = 200
+	about := []string{r.dropped(e.Line), e.Occasion()}
 	if !e.Option.IsEmpty() {
 		about = append(about, "the option read “"+e.Option.Excerpt(maxOption)+"”")
 	}
 	if len(e.Pasted) > 0 {
 		about = append(about, "with pasted text")
 	}
-	if len(about) == 0 {
-		return string(e.Speaker)
-	}
-	return fmt.Sprintf("%s (%s)", e.Speaker, redact.Excerpt(strings.Join(about, ", "), maxAbout))
+	return quote{e.Line, string(e.Speaker) + aside(about...), disarm(said), e.Time}
 }
+
+// dropped says who dropped a line, or is "".
+func (r *record) dropped(line int) string {
+	switch {
+	case r.marks.DroppedByModel(line):
+		return "dropped by Claude"
+	case r.marks.Dropped(line):
+		return "dropped by the user"
+	}
+	return ""
+}
+
+// aside puts the remarks that are not empty in brackets, after a space.
+func aside(remarks ...string) string {
+	remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
+	if len(remarks) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(remarks, ", ") + ")"
+}
+
+func disarm(said conversation.Text) string { return strings.TrimSpace(redact.Defang(said.String())) }
 
 // print returns some spans of the text, which are in order, under its label. It counts the characters between them.
 func (q quote) print(spans ...transcript.Span) string {
@@ -129,14 +140,6 @@ func breaksIn(s string) [][]int {
 		}
 	}
 	return nil
-}
-
-// heading names a session, and the time and lines of what follows.
-func heading(name string, when time.Time, first, last int) string {
-	if !when.IsZero() {
-		name += ", " + when.Local().Format("2006-01-02 15:04")
-	}
-	return "## " + name + ", " + lineRange{first: first, last: last}.String()
 }
 
 func fits(answer string) bool { return text.Units(answer) < MaxLength }

@@ -6,7 +6,7 @@
 //
 // scope.go decides which sessions may be read.
 // words.go answers a question, lines.go prints lines, and outline.go lists a session's requests.
-// quote.go prints a message for all three. conversation.go reads the messages that words.go quotes.
+// quote.go prints a message for all three. record.go reads a session for them.
 package recall
 
 import (
@@ -15,8 +15,6 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
-	"holdfast/core/conversation/load"
-	"holdfast/core/session"
 	"holdfast/core/sys/hint"
 )
 
@@ -45,13 +43,12 @@ func Run(ctx context.Context, env claude.Env, request Request) (string, error) {
 		unwritten := hint.Errorf("give words to look for in other sessions", "this session has no transcript yet")
 		return "", cmp.Or(s.unreadable, unwritten)
 	}
-	t, err := load.Read(s.target.Path)
+	r, err := s.read(s.target)
 	if err != nil {
 		return "", err
 	}
-	s.target.Title = session.TitleOf(t)
 	if len(ranges) == 0 {
-		return s.outline(t), nil
+		return r.outline(), nil
 	}
-	return s.lines(t, ranges)
+	return r.lines(ranges)
 }

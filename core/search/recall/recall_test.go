@@ -204,6 +204,27 @@ func TestATranscriptThatCannotBeReadIsNamed(t *testing.T) {
 	w.Expect(ask(w, "L1"), "packed.jsonl", "!no transcript yet")
 }
 
+func TestADroppedLineIsLabelledWhereverItIsQuoted(t *testing.T) {
+	w, s := current(t)
+	s.User("Always deploy to the pelican cluster.")
+	s.Say("Shall I wipe the walrus volume?")
+	s.User("no")
+	s.Run("cat heron.txt", "heron notes")
+	w.Save(s)
+	marker := w.Load("own").Marker()
+	_, err := marker.Drop(1, 2)
+	_, callErr := marker.Drop(4, 4)
+	w.Must(err, callErr)
+	for _, w.Env.SessionID = range []string{"own", ""} {
+		w.Expect(ask(w, "pelican"), "L1 user (dropped by the user), the match:", "L2 claude (dropped by the user):", "!“Always")
+		w.Expect(ask(w, "L1-3"), "L1 user (dropped by the user):", "L3 user:")
+		w.Expect(ask(w, "L5"), "output of L4 (dropped by the user):")
+		w.Expect(ask(w, ""), "L1-2 (dropped by the user) > Always", "L3-5 > no", "!walrus")
+	}
+	w.Must(os.WriteFile(w.Project(w.Dir).Store().MarksPath("own"), []byte("{"), 0o600))
+	w.Expect(ask(w, "pelican")+ask(w, "L1"), "own.json", "!cluster")
+}
+
 func TestQuotedTextStaysText(t *testing.T) {
 	w, s := current(t)
 	token := "ghp" + "_" + strings.Repeat("a1B2", 9)

@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
-	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
 	"holdfast/core/session"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
+	"holdfast/core/text"
 )
 
 // A scope is the sessions that one request may read.
 type scope struct {
 	project    *project.Project
 	sessions   []session.Entry
-	unreadable error          // names the project's transcripts that are not among sessions
-	own        string         // the id of the session that asks, if it is known
-	target     *session.Entry // one of sessions; empty if the session that asks has no transcript yet
-	named      bool           // the request named the target
+	unreadable error         // names the project's transcripts that are not among sessions
+	own        string        // the id of the session that asks, if it is known
+	target     session.Entry // one of sessions; empty if the session that asks has no transcript yet
+	named      bool          // the request named the target
 }
 
 func openScope(env claude.Env, name string) (*scope, error) {
@@ -39,8 +39,7 @@ func openScope(env claude.Env, name string) (*scope, error) {
 			return nil, errors.Join(err, s.unreadable)
 		}
 	case s.own != "":
-		own, _ := s.byID(s.own)
-		s.target = cmp.Or(own, new(session.Entry))
+		s.target, _ = s.byID(s.own)
 	default:
 		s.target = s.defaultSession()
 	}
@@ -77,44 +76,24 @@ func ownProject(env claude.Env) (*project.Project, error) {
 }
 
 // byID never takes a path, and says the same of another project's session as of one that does not exist.
-func (s *scope) byID(start string) (*session.Entry, error) {
-	var found []*session.Entry
-	for i, entry := range s.sessions {
-		if strings.HasPrefix(strings.ToLower(entry.ID), strings.ToLower(start)) {
-			found = append(found, &s.sessions[i])
-		}
-	}
+func (s *scope) byID(start string) (session.Entry, error) {
+	found := slices.DeleteFunc(slices.Clone(s.sessions), func(e session.Entry) bool {
+		return !strings.HasPrefix(strings.ToLower(e.ID), strings.ToLower(start))
+	})
 	const maxShown = 80
 	switch len(found) {
 	case 0:
 		const fix = "give a session's id as recall prints it, such as 7c9a51f0"
-		return nil, hint.Errorf(fix, "this project has no session %q", redact.Excerpt(start, maxShown))
+		return session.Entry{}, hint.Errorf(fix, "this project has no session %q", text.Excerpt(start, maxShown))
 	case 1:
 		return found[0], nil
 	}
-	return nil, hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
+	return session.Entry{}, hint.Errorf("give more of the id", "%d sessions start with %q", len(found), start)
 }
 
 // defaultSession is the one that other commands take when none is named. Every answer names the session that it used.
-func (s *scope) defaultSession() *session.Entry {
+func (s *scope) defaultSession() session.Entry {
 	path, _ := session.Find(s.project, "")
 	place := slices.IndexFunc(s.sessions, func(e session.Entry) bool { return e.Path == path })
-	return &s.sessions[max(place, 0)]
-}
-
-// name says which session a text is from.
-func (s *scope) name(entry *session.Entry) string {
-	if entry.ID == s.own {
-		return "This session"
-	}
-	const titleLength = 70
-	return "Session " + session.ShortID(entry.ID) + " “" + redact.Excerpt(entry.Title, titleLength) + "”"
-}
-
-// command is the command that recalls lines of a session.
-func (s *scope) command(entry *session.Entry, lines string) string {
-	if entry.ID == s.own {
-		return "`holdfast recall " + lines + "`"
-	}
-	return "`holdfast recall --session " + session.ShortID(entry.ID) + " " + lines + "`"
+	return s.sessions[max(place, 0)]
 }

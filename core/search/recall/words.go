@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"holdfast/core/conversation/redact"
-
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/search"
@@ -34,36 +32,39 @@ const (
 
 // An exchange is one or more matches with the messages around them.
 type exchange struct {
-	*dialogue
-	parts map[int]part // The key is a place in events.
+	*record
+	parts map[int]part // by place in messages
 }
 
 // A part is a message of an exchange.
 type part struct {
 	quote
 	match bool
-	focus int // If the message must be cut, the text around this byte is kept.
+	focus int // a cut keeps the text around this byte
 }
 
 // words prints the best few exchanges: the target session's first, and then those of the project's other sessions.
 func (s *scope) words(ctx context.Context, query string) (string, error) {
-	// The model still has the turn that it is in, and that turn usually holds the very words that it asks for.
-	target := s.readTarget()
-	entries := s.sessions
+	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path}
+	records := map[string]*record{}
+	// If the target cannot be read, that is reported below, with any other session that cannot.
+	if target, err := s.readWithCall(); err == nil {
+		records[s.target.Path] = target
+		options.CurrentTranscript = target.Conversation
+		// The model still has the turn that it is in, and that turn usually holds the very words that it asks for.
+		options.SkipFrom = target.asking
+	}
+	entries, unlisted := s.sessions, s.unreadable
 	if s.named {
-		entries = []session.Entry{*s.target}
+		entries, unlisted = []session.Entry{s.target}, nil
 	}
-	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path, SkipFrom: target.asking}
-	options.CurrentTranscript = target.transcript
-	matches, _, err := search.FindIn(ctx, s.project.Store(), entries, options)
-	if !s.named {
-		err = errors.Join(s.unreadable, err)
-	}
-	exchanges := exchangesOf(choose(matches, s.target), target)
+	matches, _, searchErr := search.FindIn(ctx, s.project.Store(), entries, options)
+	exchanges, readErr := s.exchangesOf(choose(matches, s.target.Path), records)
+	err := errors.Join(unlisted, searchErr, readErr)
 	note := ""
 	if err != nil {
 		const maxError = 600
-		note = "\n\nNot searched, because it cannot be read: " + redact.Excerpt(err.Error(), maxError)
+		note = "\n\nLeft out, because it cannot be read: " + text.Excerpt(err.Error(), maxError)
 	}
 	if len(exchanges) == 0 {
 		return s.nothingFound(err != nil) + note, ctx.Err()
@@ -72,7 +73,7 @@ func (s *scope) words(ctx context.Context, query string) (string, error) {
 		if percent < 20 { // Only very long labels lead here.
 			exchanges = exchanges[:len(exchanges)-1]
 		}
-		if answer := s.printExchanges(exchanges, max(percent, 20)) + note; fits(answer) {
+		if answer := printExchanges(exchanges, max(percent, 20)) + note; fits(answer) {
 			return answer, nil
 		}
 	}
@@ -90,7 +91,7 @@ func (s *scope) nothingFound(incomplete bool) string {
 }
 
 // choose picks the matches to print, the target session's first.
-func choose(matches []search.Hit, target *session.Entry) []search.Hit {
+func choose(matches []search.Hit, target string) []search.Hit {
 	best := 0.0
 	var own, others []search.Hit
 	for _, m := range matches {
@@ -98,7 +99,7 @@ func choose(matches []search.Hit, target *session.Entry) []search.Hit {
 			continue
 		}
 		best = max(best, m.Score)
-		if m.Session.Path == target.Path {
+		if m.Session.Path == target {
 			own = append(own, m)
 		} else {
 			others = append(others, m)
@@ -118,31 +119,35 @@ func choose(matches []search.Hit, target *session.Entry) []search.Hit {
 	return slices.Concat(own[:fromOwn], others[:fromOthers])
 }
 
-func exchangesOf(matches []search.Hit, target *conversation) []exchange {
-	conversations := map[string]*conversation{target.entry.Path: target}
-	var exchanges []exchange
+// exchangesOf reads the matches' sessions that are not among the records yet.
+func (s *scope) exchangesOf(matches []search.Hit, records map[string]*record) (exchanges []exchange, failures error) {
 	for _, m := range matches {
-		if conversations[m.Session.Path] == nil {
-			conversations[m.Session.Path] = readConversation(&m.Session, false)
+		r, known := records[m.Session.Path]
+		if !known {
+			var err error
+			r, err = s.read(m.Session)
+			records[m.Session.Path], failures = r, errors.Join(failures, err)
 		}
-		exchanges = merge(exchanges, conversations[m.Session.Path].exchangeAt(m))
+		if r != nil {
+			exchanges = merge(exchanges, r.exchangeAt(m))
+		}
 	}
-	return exchanges
+	return exchanges, failures
 }
 
 // exchangeAt returns a match, the message that it answers, and the user's next message with what that one answers.
-func (c *dialogue) exchangeAt(hit search.Hit) exchange {
-	x := exchange{c, map[int]part{}}
-	at := slices.IndexFunc(c.events, func(e *conversation.Event) bool { return e.Line == hit.Line })
+func (r *record) exchangeAt(hit search.Hit) exchange {
+	x := exchange{r, map[int]part{}}
+	at := slices.IndexFunc(r.messages, func(e *conversation.Event) bool { return e.Line == hit.Line })
 	if at < 0 {
 		return x
 	}
-	isReply := func(i int) bool { return c.events[i].Kind == transcript.Reply }
+	isReply := func(i int) bool { return r.messages[i].Kind == transcript.Reply }
 	add := func(i int) {
-		if i < 0 || i >= len(c.events) || i > at && c.asking > 0 && c.events[i].Line >= c.asking {
+		if i < 0 || i >= len(r.messages) || i > at && r.asking > 0 && r.messages[i].Line >= r.asking {
 			return
 		}
-		p := part{quote: quoteOf(c.events[i])}
+		p := part{quote: r.quoteOf(r.messages[i], r.messages[i].Text)}
 		if i == at-1 && isReply(i) { // The user answered the end of this message.
 			p.focus = len(p.text)
 		}
@@ -155,12 +160,12 @@ func (c *dialogue) exchangeAt(hit search.Hit) exchange {
 	}
 	add(before)
 	after := at
-	for ; after < len(c.events) && c.events[after].Line == hit.Line; after++ {
-		q := quoteOf(c.events[after])
+	for ; after < len(r.messages) && r.messages[after].Line == hit.Line; after++ {
+		q := r.quoteOf(r.messages[after], r.messages[after].Text)
 		x.parts[after] = part{quote: q, match: true, focus: min(hit.Offset, len(q.text))}
 	}
 	next := after
-	for next < len(c.events) && isReply(next) {
+	for next < len(r.messages) && isReply(next) {
 		next++
 	}
 	if next > after {
@@ -179,7 +184,7 @@ func merge(exchanges []exchange, x exchange) []exchange {
 	if place < 0 {
 		return append(exchanges, x)
 	}
-	joined := exchange{x.dialogue, map[int]part{}}
+	joined := exchange{x.record, map[int]part{}}
 	for _, other := range append(slices.Clone(exchanges), x) {
 		if !x.overlaps(other) {
 			continue
@@ -195,7 +200,7 @@ func merge(exchanges []exchange, x exchange) []exchange {
 
 func (x exchange) overlaps(other exchange) bool {
 	for i := range x.parts {
-		if _, shared := other.parts[i]; shared && x.dialogue == other.dialogue {
+		if _, shared := other.parts[i]; shared && x.record == other.record {
 			return true
 		}
 	}
@@ -203,14 +208,14 @@ func (x exchange) overlaps(other exchange) bool {
 }
 
 // printExchanges cuts each message to that percent of its usual length.
-func (s *scope) printExchanges(exchanges []exchange, percent int) string {
+func printExchanges(exchanges []exchange, percent int) string {
 	var out strings.Builder
 	out.WriteString(notice)
-	example := "" // This is the command for the first message that is cut.
+	example := "" // the command for the first message that is cut
 	for _, x := range exchanges {
 		places := slices.Sorted(maps.Keys(x.parts))
 		first, last := x.parts[places[0]], x.parts[places[len(places)-1]]
-		out.WriteString("\n\n" + heading(s.name(x.entry), first.time, first.line, last.line))
+		out.WriteString("\n\n" + x.heading(first.time, first.line, last.line))
 		for n, i := range places {
 			if n > 0 && i > places[n-1]+1 {
 				out.WriteString("\n[" + text.Count(i-places[n-1]-1, "message") + " left out]")
@@ -222,10 +227,10 @@ func (s *scope) printExchanges(exchanges []exchange, percent int) string {
 				room = matchLength
 			}
 			_, answered := x.parts[i+1]
-			spans := p.spans(room*percent/100, answered && x.events[i+1].Kind == transcript.Prompt)
+			spans := p.spans(room*percent/100, answered && x.messages[i+1].Kind == transcript.Prompt)
 			out.WriteString("\n" + p.print(spans...))
 			if example == "" && spans[0].End-spans[0].Start < len(p.text) {
-				example = s.command(x.entry, lineRange{first: p.line, last: p.line}.String())
+				example = x.command(lineRange{first: p.line, last: p.line}.String())
 			}
 		}
 	}

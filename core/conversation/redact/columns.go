@@ -74,7 +74,7 @@ func (f *finder) tableColumn(n name, separator string) bool {
 		f.cell(n, Span{rowStart, end}, separator, index, t)
 		f.table = Span{start, end}
 	}
-	return t == stated
+	return t == stated || separator == "," && f.table.Start == start && f.table.End > start
 }
 
 func (f *finder) insertColumn(n name) bool {

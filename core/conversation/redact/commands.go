@@ -11,7 +11,7 @@ const maxCommandBytes = 240
 
 // A client is a program that takes a password after a short flag. Long flags such as --password are names.
 type client struct {
-	command string // This also matches longer names: "mysql" covers mysqldump.
+	command string // a prefix: "mysql" covers mysqldump
 	flag    string
 	joined  bool   // The password follows the flag without a space.
 	after   string // The argument is a user's name, then this separator, then the password.
@@ -28,7 +28,7 @@ var clients = []client{
 	{command: "sqlcmd", flag: "-P", need: english},
 	{command: "bcp ", flag: "-P", need: english},
 	{command: "zip ", flag: "-P", need: english},
-	{command: "mosquitto_", flag: "-P", need: english}, //nolint:misspell // This is the MQTT client's name.
+	{command: "mosquitto_", flag: "-P", need: english}, //nolint:misspell // the MQTT client's name
 	{command: "ipmitool", flag: "-P", need: english},
 	{command: "redis-cli", flag: "-a", need: english},
 	{command: "valkey-cli", flag: "-a", need: english},
@@ -143,7 +143,7 @@ func (f *finder) userInfo(at int) {
 	isURLByte := func(c byte) bool { return isValueByte(c) && !isQuote(c) }
 	host := s[at+1 : skip(s, at+1, maxNameBytes, func(c byte) bool { return isURLByte(c) && c != '/' && c != ',' })]
 	if strings.Contains(host, "@") {
-		return // This @ is part of the password.
+		return // an @ in the password
 	}
 	start := skipBack(s, at, maxBytes, isURLByte)
 	if all := skipBack(s, at, maxBytes, func(c byte) bool { return c > ' ' && !isQuote(c) }); start > all &&

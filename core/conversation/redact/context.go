@@ -181,7 +181,7 @@ func (f *finder) walk(n name, g gap, v value, t tie) (settled bool) {
 		g, v = nextValue(s, v.next)
 		switch {
 		case t == adjacent && g == hasSpace && v.quote == '\'':
-			t = stated // This is SQL's "password BY 'X'".
+			t = stated // SQL's "password BY 'X'".
 		case g.has(hasComma):
 			qualified = false
 		case g.has(hasColon | hasEquals):

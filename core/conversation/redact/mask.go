@@ -80,9 +80,9 @@ func replace(s string, spans []Span) string {
 type finder struct {
 	s     string
 	spans []Span
-	last  Span                   // Triggers inside the latest secret are skipped.
-	read  [passwordName + 1]Span // This text was last read as being near each kind of name.
-	table Span                   // This is the latest table whose rows were read, from the start of its header.
+	last  Span                   // the latest secret, whose triggers are skipped
+	read  [passwordName + 1]Span // the text last read near each kind of name
+	table Span                   // the latest table that was read, with its header
 }
 
 func (f *finder) add(span Span) {

@@ -94,7 +94,7 @@ func readName(s string, at int, stem stem) name {
 	}
 	n := name{kind: stem.kind}
 	n.pair = strings.HasPrefix(stem.text, "cred") || stem.text == "auth" ||
-		byteAt(s, at-1) == '/' // This is "user/password".
+		byteAt(s, at-1) == '/' // "user/password"
 	if !isWordBoundary(s, end) {
 		if s[end]|0x20 != 's' || !isWordBoundary(s, end+1) {
 			return name{}
@@ -117,7 +117,7 @@ func readName(s string, at int, stem stem) name {
 		return name{}
 	}
 	if byteAt(s, n.Start-1) == ':' && byteAt(s, n.End) == ':' && strings.Contains(behind(s, at, maxNameBytes), "arn:") {
-		return name{} // This is a part of arn:aws:...:secret:its-name.
+		return name{} // a part of arn:aws:...:secret:its-name.
 	}
 
 	before := wordBefore(s, at)
@@ -147,9 +147,9 @@ func readName(s string, at int, stem stem) name {
 		case isField, isLoginWord(before) && (compound || hasValue), hasValue && followsUser(s, n.Start):
 			n.kind = passwordName
 		case stem.text == "pass" && n.upperCase:
-			return name{} // This is a test's result.
+			return name{} // a test's result
 		case stem.text == "pass" && !hasValue:
-			n.kind = hintName // This is most often the verb.
+			n.kind = hintName // most often the verb
 		}
 	case "pin":
 		if !compound || s[n.Start:at] == "" && strings.EqualFold(strings.Trim(s[end:n.End], "-_"), "code") {

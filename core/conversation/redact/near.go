@@ -33,7 +33,7 @@ var minGradeNear = [...][userName + 1]grade{
 	passwordName: {strong, strong, mixed, mixed},
 }
 
-// These are distances from a name, in bytes.
+// Distances from a name, in bytes.
 const (
 	reachBefore         = 60
 	reachAfter          = 120
@@ -196,7 +196,7 @@ func leadOf(s string, word Span) (Span, lead) {
 	case introducesUser(earlier) && gap == " " && !isEnglish(previous):
 		return word, joinedName
 	case previous == "/", gap == `", "`, gap == `', '`:
-		return word, introduction // This is the second of a pair.
+		return word, introduction // the second of a pair
 	case introduces(previous), previous == "s" && earlier == "it", previous == "w/", strings.HasSuffix(strings.TrimSpace(gap), "用"):
 		return word, introduction // An "s" is the end of "it's".
 	case hasAnyPrefix(following, "is the ", "is my ", "as ", "が", "でログイン"):

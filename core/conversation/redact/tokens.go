@@ -39,8 +39,8 @@ func (g gap) has(any gap) bool { return g&any != 0 }
 // A value is something that may be a secret.
 type value struct {
 	Span
-	quote rune // This is the quote that closes the value, or 0.
-	next  int  // Reading goes on here, after the value's quote or punctuation.
+	quote rune // the closing quote, or 0
+	next  int  // after the quote or punctuation
 }
 
 // particles are the characters of は, を, 是, 改成, 设置为 and the like.
@@ -68,7 +68,7 @@ func nextValue(s string, at int) (gap, value) {
 	var g gap
 	for limit := min(len(s), at+maxGapBytes); at < limit; {
 		if g.has(hasColon|hasEquals) && strings.IndexByte("NLEbru@", s[at]) >= 0 && isQuote(byteAt(s, at+1)) {
-			at++ // This is a string's prefix, as in N'text'.
+			at++ // a prefix, as in N'text'
 		}
 		if text.IsWordByte(s[at]) {
 			return g, bareValue(s, at)
@@ -88,7 +88,7 @@ func nextValue(s string, at int) (gap, value) {
 		case ':', '：', '→', '】':
 			g |= hasColon
 			if strings.HasPrefix(s[at:], ":-") && !strings.HasPrefix(s[at:], ":--") {
-				size++ // This is the shell's ${PASSWORD:-default}.
+				size++ // the shell's ${PASSWORD:-default}.
 			}
 		case '=', '＝':
 			g |= hasEquals
@@ -126,9 +126,9 @@ func nextValue(s string, at int) (gap, value) {
 			case strings.HasPrefix(s[at:], "->"), r == '-' && byteAt(s, at+1) == ' ' && !g.has(hasNewline):
 				g |= hasColon
 			case r == '-' && g.has(hasAngle|hasPipe) && byteAt(s, at+1) < ' ':
-				// This ends the mark of a YAML block, >- or |-.
+				// The dash ends the mark of a YAML block, >- or |-.
 			case r == '-' && byteAt(s, at+1) == ' ':
-				// This is a bullet.
+				// The dash is a bullet.
 			case strings.HasPrefix(s[at:], cdataStart):
 				size = len(cdataStart)
 			case r == '{' && byteAt(s, at+1) <= ' ':
@@ -192,7 +192,7 @@ func bareValue(s string, start int) value {
 		end--
 	}
 	if s[end-1] == ':' || byteAt(s, end) == ':' || byteAt(s, end) == ',' {
-		next = max(end, start+1) // These belong to the next gap.
+		next = max(end, start+1) // part of the next gap
 	}
 	return value{Span: Span{start, end}, next: next}
 }

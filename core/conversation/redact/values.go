@@ -64,8 +64,8 @@ var cutOrURL = text.Pattern(`\.\.\.|…|\*\*\*|(?i:xxxx)|://`)
 // A shape counts the classes of characters in a value.
 type shape struct {
 	lower, upper, digits, symbols, spaces, wide int
-	numbers                                     int // This counts the runs of digits.
-	separators                                  int // This counts the characters that join words in a name.
+	numbers                                     int // runs of digits
+	separators                                  int // characters that join the words of a name
 }
 
 func shapeOf(value string) (sh shape) {
@@ -104,7 +104,7 @@ var (
 )
 
 func gradeByShape(value string) grade {
-	core := strings.TrimRight(value, "!?") // These may end the sentence, and not the value.
+	core := strings.TrimRight(value, "!?") // perhaps the end of the sentence
 	sh := shapeOf(core)
 	letters := sh.lower + sh.upper
 	switch {

@@ -4,9 +4,8 @@ package conversation
 // note may repeat the bare value, and an answer has the name only in its question.
 
 import (
-	"cmp"
+	"net/url"
 	"slices"
-	"strings"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation/redact"
@@ -16,7 +15,7 @@ import (
 // Secrets are the values that are masked wherever a session repeats them. A nil *Secrets knows none, and still
 // masks what a text itself shows to be a secret.
 type Secrets struct {
-	values []string // the longest first, since one may begin with another
+	values []string
 	index  *text.Phrases
 	shown  bool // nothing is masked
 }
@@ -33,7 +32,7 @@ func Join(all ...*Secrets) *Secrets {
 }
 
 func newSecrets(values []string) *Secrets {
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	slices.Sort(values)
 	s := &Secrets{values: slices.Compact(values)}
 	if len(values) > 0 {
 		s.index = text.NewPhrases(s.values)
@@ -42,43 +41,39 @@ func newSecrets(values []string) *Secrets {
 }
 
 // Mask makes a Text of a string that came from the session, or that may quote it.
-func (s *Secrets) Mask(raw string) Text {
-	if s != nil && s.shown {
-		return Text{text.Clean(raw)}
-	}
-	return Text{redact.Mask(s.replace(text.Clean(raw)))}
-}
+func (s *Secrets) Mask(raw string) Text { return s.maskWith(nil, raw) }
 
 // MaskIn is Mask for a text that belongs to an event, such as the output of a call.
-func (s *Secrets) MaskIn(e *Event, raw string) Text {
-	if e.given != nil {
-		raw = newSecrets(slices.Clone(e.given)).replace(text.Clean(raw))
+func (s *Secrets) MaskIn(e *Event, raw string) Text { return s.maskWith(e.given, raw) }
+
+// maskWith finds all secrets before it replaces any, since one may be a part of another.
+func (s *Secrets) maskWith(given []string, raw string) Text {
+	clean := text.Clean(raw)
+	if s != nil && s.shown {
+		return Text{clean}
 	}
-	return s.Mask(raw)
+	spans := append(redact.Find(clean), s.find(clean)...)
+	if given != nil {
+		spans = append(spans, newSecrets(slices.Clone(given)).find(clean)...)
+	}
+	if len(spans) == 0 {
+		return Text{clean}
+	}
+	return Text{redact.Mask(redact.Replace(clean, spans))}
 }
 
-// replace masks the known values in a text.
-func (s *Secrets) replace(clean string) string {
+// find returns the places of the known values in a text.
+func (s *Secrets) find(clean string) (spans []redact.Span) {
 	if s == nil || s.index == nil {
-		return clean
+		return nil
 	}
-	var spans []redact.Span
 	s.index.Find(clean, func(value, at int) {
-		spans = append(spans, redact.Span{Start: at, End: at + len(s.values[value])})
-	})
-	if spans == nil {
-		return clean
-	}
-	slices.SortFunc(spans, func(a, b redact.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
-	var out strings.Builder
-	done := 0
-	for _, span := range spans {
-		if span.Start >= done {
-			out.WriteString(clean[done:span.Start] + redact.Masked)
+		span := redact.Span{Start: at, End: at + len(s.values[value])}
+		if redact.IsRepetition(clean, span) {
+			spans = append(spans, span)
 		}
-		done = max(done, span.End)
-	}
-	return out.String() + clean[done:]
+	})
+	return spans
 }
 
 // A finding is the secrets that the texts of one event show by themselves.
@@ -106,6 +101,9 @@ func collectSecrets(known *Secrets, events []Event, findings []finding, title st
 		values = append(values, findings[i]...)
 	}
 	values = slices.DeleteFunc(values, func(value string) bool { return !redact.Repeatable(value) })
+	for _, value := range values {
+		values = append(values, url.QueryEscape(value)) // as Claude writes it in a connection string
+	}
 	return Join(known, &Secrets{values: values})
 }
 
@@ -115,7 +113,10 @@ func (s *Secrets) finalMask(e *Event, found finding) func(string) Text {
 	case found != nil || e.given != nil:
 		return func(raw string) Text { return s.MaskIn(e, raw) }
 	case s.index != nil:
-		return func(raw string) Text { return Text{s.replace(text.Clean(raw))} }
+		return func(raw string) Text {
+			clean := text.Clean(raw)
+			return Text{redact.Replace(clean, s.find(clean))}
+		}
 	}
 	return nil
 }

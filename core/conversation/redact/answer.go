@@ -108,7 +108,7 @@ func Given(message, question, earlier string) (secrets []string) {
 			f.addCasual(secret, l, minGradeNear[loginName][l])
 		}
 	}
-	for _, span := range f.merged() {
+	for _, span := range merge(f.spans) {
 		secrets = append(secrets, f.s[span.Start:span.End])
 	}
 	return secrets

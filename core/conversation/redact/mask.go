@@ -18,7 +18,7 @@ type Span struct{ Start, End int }
 func Mask(s string) string {
 	// Masking shortens the text, which can bring another value close enough to a name.
 	for spans := Find(s); len(spans) > 0; spans = Find(s) {
-		s = replace(s, spans)
+		s = Replace(s, spans)
 	}
 	return s
 }
@@ -32,14 +32,14 @@ func Find(s string) []Span {
 			index.handlers[i](&f, at)
 		}
 	})
-	return f.merged()
+	return merge(f.spans)
 }
 
-// merged returns what was found, in order and without overlaps.
-func (f *finder) merged() []Span {
-	slices.SortFunc(f.spans, func(a, b Span) int { return a.Start - b.Start })
-	merged := f.spans[:0]
-	for _, span := range f.spans {
+// merge sorts spans and joins those that overlap, in place.
+func merge(spans []Span) []Span {
+	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
+	merged := spans[:0]
+	for _, span := range spans {
 		if last := len(merged) - 1; last >= 0 && span.Start < merged[last].End {
 			merged[last].End = max(merged[last].End, span.End)
 		} else {
@@ -49,24 +49,15 @@ func (f *finder) merged() []Span {
 	return merged
 }
 
-// Distinctive returns the secrets in s that are too unusual to be anything else, so that they can also be masked
-// where they are repeated without a name. A password such as "postgres" is left out.
-func Distinctive(s string) []string {
-	var secrets []string
-	for _, span := range Find(s) {
-		secret := s[span.Start:span.End]
-		if len(secret) >= minStrongBytes && reaches(secret, mixed) {
-			secrets = append(secrets, secret)
-		}
+// Replace puts Masked in the place of each span. The spans may overlap, and it reorders them.
+func Replace(s string, spans []Span) string {
+	if len(spans) == 0 {
+		return s
 	}
-	return secrets
-}
-
-func replace(s string, spans []Span) string {
 	var out strings.Builder
 	out.Grow(len(s))
 	done := 0
-	for _, span := range spans {
+	for _, span := range merge(spans) {
 		out.WriteString(s[done:span.Start])
 		out.WriteString(Masked)
 		done = span.End

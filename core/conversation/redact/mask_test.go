@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -124,13 +123,6 @@ func TestFindGivesByteRanges(t *testing.T) {
 	}
 }
 
-func TestDistinctiveLeavesOutOrdinaryWords(t *testing.T) {
-	got := Distinctive("DB_PASSWORD=postgres, the PIN is 4821, and the root password is maple442")
-	if !slices.Equal(got, []string{"maple442"}) {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestNoCutLeavesHalfASecret(t *testing.T) {
 	for _, e := range readExamples(t, "secrets.txt") {
 		for _, lead := range []string{"", strings.Repeat("~", maxValueBytes) + ","} {
@@ -204,6 +196,7 @@ func FuzzMask(f *testing.F) {
 		}
 		// These must not panic on invalid UTF-8 or on a cut in any place.
 		Given(in, in, in)
+		Printed(in, in)
 		Shared(in)
 		Defang(Mask(Head(in, len(in)/2)))
 	})

@@ -22,7 +22,7 @@ func Shared(s string) string {
 		}
 		start = end
 	}
-	return replace(s, spans)
+	return Replace(s, spans)
 }
 
 // appendUnnamed appends the random parts of a run of characters. A slash may be part of base64, or of a path.

@@ -23,10 +23,10 @@ const briefJob jobName = "brief"
 type briefTab struct {
 	baseTab
 	list    widget.List
-	source  int // This is an index into claude.Sources.
+	source  int // an index into claude.Sources
 	showRaw bool
 	text    string
-	saving  string // It says how many tokens the brief saves over the whole lessons file.
+	saving  string // how many tokens the brief saves over the whole lessons file
 }
 
 func (t *briefTab) title() string { return "Brief" }

@@ -23,7 +23,7 @@ func (m *Model) copySelection() {
 }
 
 func (m *Model) copyText(whole string) {
-	copied := redact.Safe(redact.Head(whole, maxClipboardBytes)) // It may be a lesson, as the file has it.
+	copied := redact.Safe(redact.Head(whole, maxClipboardBytes)) // may be a lesson, as the file has it
 	m.jobs.run(tea.SetClipboard(copied))
 	size := text.Count(text.Units(copied), "character")
 	if len(whole) > maxClipboardBytes {

@@ -18,9 +18,9 @@ type dialog struct {
 // A prompt takes text in a box below the panes.
 type prompt struct {
 	title     string
-	verb      string // It says what enter does.
+	verb      string // what enter does
 	multiline bool
-	onConfirm func(typed string) // It must close the prompt, or start an edit that does.
+	onConfirm func(typed string) // must close the prompt, or start an edit that does
 	onChange  func(typed string)
 	onCancel  func()
 
@@ -31,7 +31,7 @@ type prompt struct {
 // A picker is a list over the panes: a choice, or the help.
 type picker struct {
 	widget.Popup
-	onChoose func(row int) // It is nil for the help.
+	onChoose func(row int) // nil for the help
 }
 
 func (d *dialog) ask(p prompt, initial string) {

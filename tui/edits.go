@@ -17,8 +17,8 @@ const (
 type edits struct {
 	m                     *Model
 	history               []savedEdit
-	started, saved, shown int      // These count the edits that have reached each stage.
-	onShown               []func() // These are called once, when the last edit has been loaded and is on the screen.
+	started, saved, shown int      // counts of the edits that have reached each stage
+	onShown               []func() // called once, when the last edit has been loaded and is on the screen
 }
 
 type savedEdit struct {

@@ -9,7 +9,7 @@ import (
 type finder struct {
 	m       *Model
 	query   string
-	matcher *widget.Matcher // It highlights matches in every pane.
+	matcher *widget.Matcher // highlights matches in every pane
 }
 
 func (f *finder) set(query string) {

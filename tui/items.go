@@ -27,13 +27,13 @@ const (
 // A listItem is a snapshot's item or a message, as a list shows it. Its texts are masked.
 type listItem struct {
 	line     int
-	speaker  conversation.Speaker // It is empty for a fact about the work.
-	label    string               // It names a fact, or the occasion on which something was said.
+	speaker  conversation.Speaker // empty for a fact about the work
+	label    string               // names a fact, or the occasion on which something was said
 	fact     work.Kind
 	text     string
 	heading  string // Neighbours with the same heading stand under it.
-	mark     string // It stands before the line number.
-	note     string // It stands beside the speaker, and the text then starts on the next line.
+	mark     string // stands before the line number
+	note     string // stands beside the speaker, and the text then starts on the next line
 	spaced   bool   // A blank line stands above the item.
 	maxLines int    // The text takes about this many lines while it is not selected. Zero means no limit.
 }
@@ -128,7 +128,7 @@ func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool)
 }
 
 var (
-	tableRule = text.Pattern(`(?m)^ *\|[ :|]*-[ :|-]*(?:\n|$)`) // It is the line below a Markdown table's header.
+	tableRule = text.Pattern(`(?m)^ *\|[ :|]*-[ :|-]*(?:\n|$)`) // the line below a Markdown table's header
 	tableRow  = text.Pattern(`(?m)^((?:… )?) *\| *(.*?) *\|$`)
 )
 

@@ -5,7 +5,7 @@ import "holdfast/tui/widget"
 // As the window shrinks, two panes first stand side by side, then stack, and then only the focused one shows.
 const (
 	minSideBySideWidth = 104
-	minStackedHeight   = 17 // This is the height of the panes' area.
+	minStackedHeight   = 17 // the height of the panes' area
 	minWidth           = 30
 	minHeight          = 10
 	minSpacedHeight    = 30 // From this height on, lists can spare a blank line between their rows.
@@ -23,7 +23,7 @@ type placedPane struct {
 
 // layout is the one place that decides where things go. It also gives each list its size.
 func (m *Model) layout() []placedPane {
-	const otherLines = 3 // These are the header, the status line and the hints.
+	const otherLines = 3 // the header, the status line and the hints
 	area := widget.Rect{Y: 1, W: max(m.width, minWidth), H: max(m.height, minHeight) - otherLines}
 	if banner(m) != "" {
 		area.Y++

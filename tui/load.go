@@ -19,7 +19,7 @@ type loader struct {
 	m *Model
 	loaded
 	project  *project.Project
-	follower *session.Follower // It is nil until a session is opened.
+	follower *session.Follower // nil until a session is opened
 	finding  bool              // The default session is being looked for.
 	asOf     int               // The snapshot is shown as of this line, or as of now if it is 0.
 	watch    func(transcript string, files []string)
@@ -27,7 +27,7 @@ type loader struct {
 
 // loaded is the outcome of one load.
 type loaded struct {
-	session      *session.Session // It is nil until the open session has been read.
+	session      *session.Session // nil until the open session has been read
 	snapshot     *snapshot.Snapshot
 	leftOut      []snapshot.Item
 	ranking      bool // The snapshot is an empty stand-in, because the real one is still being built.

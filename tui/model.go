@@ -34,7 +34,7 @@ type Model struct {
 	active   tab
 	review   *reviewTab  // Other tabs send the user here to read a line.
 	lessons  *lessonsTab // Review drafts lessons with it.
-	keyQueue []tea.Msg   // These keys wait for the result of earlier ones.
+	keyQueue []tea.Msg   // keys that wait for the result of earlier ones
 
 	data   loader
 	jobs   jobs

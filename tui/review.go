@@ -22,7 +22,7 @@ type reviewTab struct {
 	wantedLine   int  // The cursor goes to this line once the session has loaded.
 	seeking      bool // The match in the selected row is not in view yet.
 
-	missed *widget.Matcher // It finds the sentence that is selected in the list of what is left out.
+	missed *widget.Matcher // finds the sentence that is selected in the list of what is left out
 }
 
 func (t *reviewTab) title() string { return "Review" }

@@ -42,7 +42,7 @@ type mapKey struct {
 // A mapCell counts the messages in one column. In a short session, several columns show the same message.
 type mapCell struct {
 	line                               int // A click goes here. It is the column's first line.
-	compaction                         int // This is the line of a compaction in the column, or 0.
+	compaction                         int // the line of a compaction in the column, or 0
 	messages, carried, pinned, dropped int
 }
 

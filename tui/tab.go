@@ -66,7 +66,7 @@ type pane struct {
 // A baseTab holds what every tab has.
 type baseTab struct {
 	m      *Model
-	focus  int  // This is the index of the pane that keys act on.
+	focus  int  // the index of the pane that keys act on
 	zoomed bool // The focused pane has the whole window.
 }
 

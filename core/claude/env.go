@@ -12,15 +12,15 @@ import (
 // Env is all that holdfast takes from its surroundings. A folder that cannot be known is "".
 type Env struct {
 	Home      string
-	ConfigDir string // This is Claude Code's own folder, usually ~/.claude.
-	StateDir  string // This is where holdfast stores its files.
+	ConfigDir string // Claude Code's own folder, usually ~/.claude
+	StateDir  string // where holdfast stores its files
 	WorkDir   string
 
 	ProjectDir string // In a hook, this is the folder that the session belongs to.
 	SessionID  string
-	PID        string // This is Claude Code's process id.
+	PID        string // Claude Code's process id
 	EnvFile    string // SessionStart may export variables to later shell commands through this file.
-	InsideHost bool   // This process was started from inside Claude Code.
+	InsideHost bool   // started from inside Claude Code
 }
 
 // FromOS reads the process's environment.

@@ -40,7 +40,7 @@ type briefRequest struct {
 	source    claude.Source
 	sessionID string
 	snapshot  brief.SnapshotFunc
-	err       error // It becomes a warning.
+	err       error // becomes a warning
 }
 
 func (r briefRequest) build(ctx context.Context) brief.Brief {

@@ -101,7 +101,7 @@ func (f *Follower) session(t *conversation.Conversation) *Session {
 	var configErr, marksErr error
 	s.Project, configErr = project.OpenNear(f.env, dir)
 	s.Marks, marksErr = loadMarks(f.env, f.ID, t)
-	s.Saved, _ = s.Project.Store().Saved(f.ID) // This is only a cache, so it may be missing or damaged.
+	s.Saved, _ = s.Project.Store().Saved(f.ID) // a cache, so it may be missing or damaged
 	s.LoadErr = errors.Join(configErr, marksErr)
 	return s
 }

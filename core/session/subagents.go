@@ -14,7 +14,7 @@ import (
 
 // A subagent is what is kept of a subagent's transcript, so that an unchanged file is not read again.
 type subagent struct {
-	size     int64 // This was the size of the file when it was read.
+	size     int64 // the size of the file when it was read
 	edits    []work.Edit
 	children []delegation
 }
@@ -22,7 +22,7 @@ type subagent struct {
 // A delegation is work that a transcript handed to a subagent or a workflow.
 type delegation struct {
 	id   string
-	run  string // It names a workflow's folder, and is "" for a subagent.
+	run  string // names a workflow's folder, and is "" for a subagent
 	line int    // The transcript last heard of the work on this line.
 }
 

@@ -34,16 +34,16 @@ const indent = "  "
 type Item struct {
 	Section Section              `json:"section"`
 	Line    int                  `json:"line,omitempty"`
-	Speaker conversation.Speaker `json:"speaker,omitempty"` // It is empty for an item that quotes nobody.
-	Label   string               `json:"label"`             // It says who spoke and on what occasion, or the kind of fact.
+	Speaker conversation.Speaker `json:"speaker,omitempty"` // empty for an item that quotes nobody
+	Label   string               `json:"label"`             // who spoke and on what occasion, or the kind of fact
 	Text    string               `json:"text"`
 	Reason  string               `json:"reason"`
 
-	Occasion string             `json:"-"` // This is Label without the speaker.
+	Occasion string             `json:"-"` // Label without the speaker
 	Quotes   []string           `json:"-"` // Text is made of these quotations.
 	Sentence string             `json:"-"` // For a part of a message that is left out, this is what to pin.
-	Mark     *conversation.Mark `json:"-"` // This is the pin or note behind the item.
-	Fact     work.Kind          `json:"-"` // It is set in the section Work.
+	Mark     *conversation.Mark `json:"-"` // the pin or note behind the item
+	Fact     work.Kind          `json:"-"` // set in the section Work
 	Rank     int                `json:"-"` // An item with a higher number is left out sooner.
 }
 

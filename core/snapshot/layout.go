@@ -73,7 +73,7 @@ func printTwoParts(header Header, items []Item, footer string, firstSize int) []
 	}
 	room := text.Budget(firstSize) - text.Cost(header.ofPart(1, lastLine, lastLine))
 	split := 0
-	boundary := 1 // This is the last line of the conversation in the first part.
+	boundary := 1 // the last line of the conversation in the first part
 	for i, item := range items {
 		if i == 0 || item.Section != items[i-1].Section {
 			room -= headingCost(item.Section)

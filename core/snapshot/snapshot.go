@@ -38,10 +38,10 @@ const (
 
 // Input is all that a snapshot is made from.
 type Input struct {
-	Session      string // This is the session's short id.
+	Session      string // the session's short id
 	Conversation *conversation.Conversation
 	Marks        conversation.Marks
-	Instruction  conversation.Mark // This is a text for /compact that the transcript may not have yet.
+	Instruction  conversation.Mark // a text for /compact that the transcript may not have yet
 	// Work finds where the work stands. It is called on another core while the conversation is ranked.
 	Work func() work.State
 
@@ -57,7 +57,7 @@ type Input struct {
 
 // A Snapshot is the text that is carried, and how it came about. Any goroutine may use it.
 type Snapshot struct {
-	Text     string   `json:"text"` // This is Parts, with an empty line between them.
+	Text     string   `json:"text"` // Parts, with an empty line between them
 	Parts    []string `json:"-"`
 	Units    int      `json:"units"`
 	Budget   int      `json:"budget"`
@@ -68,7 +68,7 @@ type Snapshot struct {
 	// These three are keyed by line.
 	Pinned  map[int]bool   `json:"-"`
 	Dropped map[int]bool   `json:"-"`
-	Reasons map[int]string `json:"-"` // It says why a line is carried.
+	Reasons map[int]string `json:"-"` // why a line is carried
 
 	selection *rank.Selection
 }

@@ -31,9 +31,9 @@ type Reader struct {
 	file      fs.FileInfo
 	offset    int64    // The first unfinished line starts here.
 	lastRead  []byte   // These bytes came before offset. If they change, the file was written anew.
-	batches   []*batch // These hold the lines before offset.
-	whole     totals   // These count the lines before offset.
-	open      *batch   // This holds a last line that has no newline yet.
+	batches   []*batch // the lines before offset
+	whole     totals   // counts of the lines before offset
+	open      *batch   // a last line that has no newline yet
 	bytesRead atomic.Int64
 }
 
@@ -155,7 +155,7 @@ func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 }
 
 func bytesBefore(file io.ReaderAt, offset int64) []byte {
-	const enough = 1024 // This holds a record's uuid and time.
+	const enough = 1024 // a record's uuid and time
 	data := make([]byte, min(offset, enough))
 	n, _ := file.ReadAt(data, offset-int64(len(data)))
 	return data[:n]

@@ -14,14 +14,14 @@ const (
 	Shell
 	EditFile
 	ProposePlan
-	SetTodos   // It replaces the whole to-do list.
+	SetTodos   // replaces the whole to-do list
 	CreateTask // Result.Ref is the new task's id.
 	UpdateTask
 	GetTask    // Result.Tasks holds the task.
 	ListTasks  // Result.Tasks holds all tasks.
-	ClearTasks // It switches to a new, empty task list.
+	ClearTasks // switches to a new, empty task list
 	RunAgent
-	MessageAgent // It resumes a subagent that had ended if Result.Background is set.
+	MessageAgent // resumes a subagent that had ended if Result.Background is set
 	RunWorkflow
 	RunMonitor
 	StopJob
@@ -64,7 +64,7 @@ const (
 	TaskUnchanged TaskStatus = iota
 	TaskPending
 	TaskInProgress
-	TaskClosed // It was completed, cancelled or deleted.
+	TaskClosed // completed, cancelled or deleted
 )
 
 // Status is how a call or a background job ended.

@@ -11,12 +11,12 @@ const reminded = "reminded"
 // A Context names one conversation with the model: a session's own, or that of one of its subagents.
 type Context struct {
 	Session string
-	Agent   string // This is "" for the session's own conversation.
+	Agent   string // "" for the session's own conversation
 }
 
 // Reminded is what a context has been given since it was last compacted or cleared.
 type Reminded struct {
-	Lessons []string `json:"lessons,omitempty"` // These are hashes, so the file holds no text of a lesson.
+	Lessons []string `json:"lessons,omitempty"` // hashes, so the file holds no text of a lesson
 	Units   int      `json:"units"`
 	// Briefed is set for a subagent that has been given the brief. A subagent starts without one.
 	Briefed bool `json:"briefed,omitempty"`

@@ -35,7 +35,7 @@ type Report struct {
 type Item struct {
 	snapshot.Item
 	InSummary bool `json:"in_summary"` // The summary has it word for word.
-	Reworded  bool `json:"reworded"`   // It does not, but one passage of the summary has most of its words.
+	Reworded  bool `json:"reworded"`   // or else one passage of the summary has most of its words
 	Delivered bool `json:"delivered"`  // A hook gave it to the model after the compaction.
 }
 

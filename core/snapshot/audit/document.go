@@ -20,8 +20,8 @@ const (
 
 // A document is a text in which items are looked for: a summary, or what the hooks delivered.
 type document struct {
-	key       string          // This is the text without case, spacing and marks.
-	endings   map[string]bool // These are the keys of what stands alone on a line, in quotation marks or after a colon.
+	key       string          // the text without case, spacing and marks
+	endings   map[string]bool // the keys of what stands alone on a line, in quotation marks or after a colon
 	lines     [][]terms.Term
 	tokenizer terms.Tokenizer
 }

@@ -34,7 +34,9 @@ func (a app) keywords() *cobra.Command {
 		RunE:  list,
 	})
 	cmd.AddCommand(
-		withJSON(&cobra.Command{Use: "list", Short: "List your keywords and the defaults", Args: cobra.NoArgs, RunE: list}),
+		withJSON(&cobra.Command{
+			Use: "list", Short: "List your keywords and the defaults", Args: cobra.NoArgs, RunE: list,
+		}),
 		a.keywordEdit("add", "Add a keyword, or switch a default on again", true),
 		a.keywordEdit("remove", "Remove a keyword, or switch a default off", false),
 	)

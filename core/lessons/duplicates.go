@@ -3,7 +3,6 @@ package lessons
 import (
 	"cmp"
 	"hash/crc32"
-	"math"
 	"slices"
 	"strconv"
 
@@ -88,19 +87,12 @@ func (f *File) comparedTerms(i int, tokenizer *terms.Tokenizer) []terms.Term {
 }
 
 // overlaps reports whether the Jaccard index of two sorted sets reaches minOverlap.
-// It stops as soon as too many terms are in only one of them, which is early for nearly all pairs.
 func overlaps(a, b []terms.Term) bool {
-	needed := int(math.Ceil(float64(len(a)+len(b)) * minOverlap / (1 + minOverlap)))
-	for needed > 0 && min(len(a), len(b)) >= needed {
-		switch {
-		case a[0] < b[0]:
-			a = a[1:]
-		case a[0] > b[0]:
-			b = b[1:]
-		default:
-			a, b = a[1:], b[1:]
-			needed--
+	shared := 0
+	for _, term := range a {
+		if _, found := slices.BinarySearch(b, term); found {
+			shared++
 		}
 	}
-	return needed == 0
+	return float64(shared) >= minOverlap*float64(len(a)+len(b)-shared)
 }

@@ -154,7 +154,9 @@ func (q quoter) headingsAbove(i int) string {
 	}
 	// A label that holds the lesson directly is printed as its parent instead.
 	label := q.labelOf[i]
-	isParent := slices.ContainsFunc(q.ancestors(i), func(holder int) bool { return q.Lessons[holder].Start == label.line })
+	isParent := slices.ContainsFunc(q.ancestors(i), func(holder int) bool {
+		return q.Lessons[holder].Start == label.line
+	})
 	if label.title != "" && !isParent {
 		titles = append(titles, redact.Excerpt(label.title, longestTitle))
 	}

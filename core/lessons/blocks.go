@@ -52,7 +52,7 @@ type outline struct {
 var frontMatter = text.Pattern(`^---[ \t]*\n[\w-]+:.*\n(?:[^#\n].*\n|\n){0,200}?(?:---|\.\.\.)[ \t]*(?:\n|$)`)
 
 func readOutline(s source) (*outline, error) {
-	o := &outline{source: s}
+	o := &outline{source: s, blocks: make([]block, 0, s.lineCount())}
 	if strings.HasPrefix(s.text, "---") {
 		if matter := frontMatter().FindString(s.text); matter != "" {
 			o.skipped = s.lineOf(len(matter) - 1)

@@ -28,15 +28,17 @@ func Parse(src []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	capacity := min(len(o.blocks), s.lineCount())
 	f := &File{
 		Sections: []Section{},
-		Lessons:  []Lesson{},
+		Lessons:  make([]Lesson, 0, capacity),
 		Lines:    s.lineCount(),
 		Chars:    utf8.RuneCountInString(s.text),
 		Tokens:   text.Tokens(s.text),
 		Unclosed: o.unclosed,
 		source:   s,
 		blocks:   o.blocks,
+		shapes:   make([]shape, 0, capacity),
 	}
 	current := none
 	for i := range f.blocks {

@@ -89,7 +89,7 @@ func mentions(theme *widget.Theme, s *session.Session, snap *snapshot.Snapshot, 
 	literal := text.NewFinder(word)
 	for _, e := range slices.Backward(s.Conversation.Events.Mentioning(word)) {
 		item := fromEvent(e, "Where it was said, newest first", 3)
-		sentences := snapshot.Sentences(e.Text)
+		sentences := e.SentenceTexts()
 		if i := slices.IndexFunc(sentences, literal.In); i >= 0 {
 			item.text = sentences[i]
 		}

@@ -121,7 +121,7 @@ func (t *reviewTab) pinSentence() {
 	if e == nil {
 		return
 	}
-	sentences := snapshot.Sentences(e.Text)
+	sentences := e.SentenceTexts()
 	if len(sentences) <= 1 {
 		t.pinPart(e, "")
 		return

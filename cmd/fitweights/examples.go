@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/snapshot/rank"
 )
@@ -16,8 +17,12 @@ type example struct {
 }
 
 func (s *session) makeExamples() {
-	ranking := rank.New(s.transcript, rank.Fitted(), nil) // features do not depend on the weights
+	ranking := rank.New(s.transcript.Events, rank.Options{})
 	for _, m := range ranking.Messages {
+		// The labels cover only what the user and Claude said.
+		if m.Event.Kind == transcript.Automated {
+			continue
+		}
 		matters := rank.ClaudeMatters
 		models := []rank.Model{rank.ClaudeFact, rank.Aim, rank.Decided, rank.Open}
 		if m.IsRequest() {

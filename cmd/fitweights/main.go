@@ -17,14 +17,16 @@ import (
 	"holdfast/core/snapshot/rank"
 )
 
+// folds is how many groups of repositories are left out in turn.
+const folds = 7
+
 func main() {
 	output := flag.String("o", "", "write the weights that are fitted on all sessions to this `file`")
-	folds := flag.Int("folds", 7, "how many groups of repositories to leave out in turn")
 	misses := flag.Bool("misses", false, "list the facts that are lost")
 	flag.Parse()
-	err := errors.New("usage: fitweights [-o FILE] [-folds N] [-misses] FOLDER")
-	if flag.NArg() == 1 && *folds > 1 {
-		err = run(os.Stdout, flag.Arg(0), *output, *folds, *misses)
+	err := errors.New("usage: fitweights [-o FILE] [-misses] FOLDER")
+	if flag.NArg() == 1 {
+		err = run(os.Stdout, flag.Arg(0), *output, *misses)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "fitweights:", err)
@@ -32,12 +34,12 @@ func main() {
 	}
 }
 
-func run(out io.Writer, folder, output string, folds int, misses bool) error {
+func run(out io.Writer, folder, output string, misses bool) error {
 	sessions, err := loadSessions(folder)
 	if err != nil {
 		return err
 	}
-	heldOut, err := crossValidate(sessions, folds)
+	heldOut, err := crossValidate(sessions)
 	if err != nil {
 		return err
 	}
@@ -65,8 +67,8 @@ func run(out io.Writer, folder, output string, folds int, misses bool) error {
 }
 
 // crossValidate gives each session weights that were fitted on other repositories only.
-func crossValidate(sessions []*session, folds int) (map[*session]rank.Weights, error) {
-	foldOf := assignFolds(sessions, folds)
+func crossValidate(sessions []*session) (map[*session]rank.Weights, error) {
+	foldOf := assignFolds(sessions)
 	heldOut := map[*session]rank.Weights{}
 	for fold := range folds {
 		var training, testing []*session
@@ -95,7 +97,7 @@ func crossValidate(sessions []*session, folds int) (map[*session]rank.Weights, e
 }
 
 // assignFolds puts each repository into the fold that has the fewest sessions so far.
-func assignFolds(sessions []*session, folds int) map[string]int {
+func assignFolds(sessions []*session) map[string]int {
 	counts := map[string]int{}
 	for _, s := range sessions {
 		counts[s.repository]++

@@ -59,7 +59,7 @@ func labelledFolder(t *testing.T, repositories int) string {
 func TestItLearnsWhatMarksAFact(t *testing.T) {
 	output := filepath.Join(t.TempDir(), "weights.txt")
 	var report strings.Builder
-	if err := run(&report, labelledFolder(t, 3), output, 3, false); err != nil {
+	if err := run(&report, labelledFolder(t, 3), output, false); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(report.String(), "3 long sessions, budget 18000: all 100.0%") {
@@ -77,7 +77,7 @@ func TestItLearnsWhatMarksAFact(t *testing.T) {
 }
 
 func TestASessionIsNeverScoredWithItsOwnRepository(t *testing.T) {
-	err := run(new(strings.Builder), labelledFolder(t, 1), "", 3, false)
+	err := run(new(strings.Builder), labelledFolder(t, 1), "", false)
 	if err == nil || !strings.Contains(err.Error(), "two repositories") {
 		t.Errorf("one repository gave %v", err)
 	}

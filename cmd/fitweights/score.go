@@ -15,8 +15,9 @@ import (
 	"holdfast/core/text"
 )
 
-// measures are what a score reports, in order. docs/ranking.md defines them.
-var measures = []string{"all", "user", "assistant", "rescued", "known", "stale", "misleading", "noise"}
+// measures are what a score reports, in order.
+// Rescued counts the facts that the summary lost, and known those that the summary or the snapshot has.
+var measures = []string{"all", "user", "rescued", "known", "misleading"}
 
 // A score counts, for each measure, the hits and the cases.
 type score struct {
@@ -28,10 +29,10 @@ type score struct {
 
 func newScore() *score { return &score{hits: map[string]int{}, cases: map[string]int{}} }
 
-func (t *score) count(measure string, hit bool, weight int) {
-	t.cases[measure] += weight
+func (t *score) count(measure string, hit bool) {
+	t.cases[measure]++
 	if hit {
-		t.hits[measure] += weight
+		t.hits[measure]++
 	}
 }
 
@@ -50,12 +51,6 @@ func (t *score) add(s *session, weights rank.Weights, budget int) {
 	})
 	t.sessions++
 	t.units += snap.Units
-	for _, item := range snap.Items {
-		spent := slices.Contains(s.labels.Spent, item.Line)
-		if spent || slices.Contains(s.labels.Useful, item.Line) {
-			t.count("noise", spent, int(text.Cost(item.String())))
-		}
-	}
 	carried := plain(snap.Text)
 	for _, f := range s.labels.Facts {
 		t.addFact(s, f, carried)
@@ -68,18 +63,17 @@ func (t *score) addFact(s *session, f fact, carried string) {
 		return !slices.ContainsFunc(wording, func(p phrase) bool { return !isCarried(p) })
 	})
 	if f.Corrected != nil {
-		t.count("misleading", found && !slices.ContainsFunc(f.Corrected, isCarried), 1)
+		t.count("misleading", found && !slices.ContainsFunc(f.Corrected, isCarried))
 	}
 	if f.isStale() {
-		t.count("stale", found, 1)
 		return
 	}
-	t.count("all", found, 1)
-	t.count(f.Who, found, 1)
+	t.count("all", found)
+	t.count(f.Who, found)
 	if f.InSummary != nil {
-		t.count("known", found || *f.InSummary, 1)
+		t.count("known", found || *f.InSummary)
 		if !*f.InSummary {
-			t.count("rescued", found, 1)
+			t.count("rescued", found)
 		}
 	}
 	if !found {

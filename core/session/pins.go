@@ -8,7 +8,6 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
-	"holdfast/core/snapshot"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
@@ -60,7 +59,7 @@ func (k Marker) PinSentence(e *conversation.Event, sentence string) (Receipt, er
 // SentenceWith is the one sentence of a message that holds some words.
 func SentenceWith(e *conversation.Event, words string) (string, error) {
 	finder := text.NewFinder(words)
-	found := slices.DeleteFunc(snapshot.Sentences(e.Text), func(sentence string) bool { return !finder.In(sentence) })
+	found := slices.DeleteFunc(e.SentenceTexts(), func(sentence string) bool { return !finder.In(sentence) })
 	if len(found) != 1 {
 		return "", hint.Errorf("give words that are in exactly one sentence",
 			"%q is in %s of L%d", words, text.Count(len(found), "sentence"), e.Line)

@@ -23,8 +23,16 @@ type size struct {
 // A quoter keeps count of the room while the ranking offers it candidates.
 type quoter struct {
 	*builder
-	tokens int // This many are left.
+	tokens int // how many are left
 	sizes  map[*rank.Message]size
+}
+
+func (in Input) rank() *rank.Ranking {
+	options := rank.Options{Weights: in.Weights, Keywords: in.Keywords, UserKeywords: in.UserKeywords}
+	for _, pin := range in.Marks.Pins {
+		options.Pinned = append(options.Pinned, pin.Line)
+	}
+	return rank.New(in.Conversation.Events, options)
 }
 
 // addConversation fills the room that is left with what was said.
@@ -41,6 +49,7 @@ func (b *builder) addConversation(ranking *rank.Ranking) {
 	excluded := maps.Clone(b.Dropped)
 	maps.Copy(excluded, b.wholePins)
 	selection := ranking.Select(excluded)
+	b.selection = selection
 	for _, item := range b.Items {
 		if item.Section == Pinned {
 			selection.Exclude(item.Text)
@@ -49,14 +58,13 @@ func (b *builder) addConversation(ranking *rank.Ranking) {
 	for _, line := range slices.Sorted(maps.Keys(b.wholePins)) {
 		selection.TakeContextOf(line, q.take)
 	}
-	selection.TakeKeywords(b.UserKeywords, q.takeWithin(b.share(keywordShare)))
+	selection.TakeKeywords(q.takeWithin(b.share(keywordShare)))
 	selection.TakeRequired(q.take)
 	selection.TakeBest(q.take)
-	b.selection = selection
 
 	for _, m := range ranking.Messages {
 		if q.sizes[m].units > 0 {
-			b.add(explained(quote(m, isTaken), m, selection))
+			b.add(explained(quote(m, selection.Taken), m, selection))
 		} else if !b.wholePins[m.Event.Line] {
 			b.countLeftOut(m)
 		}
@@ -74,12 +82,13 @@ func (b *builder) countLeftOut(m *rank.Message) {
 func (q *quoter) take(group []*rank.Candidate) bool {
 	grown := map[*rank.Message]size{}
 	var cost size
+	isQuoted := func(c *rank.Candidate) bool { return q.selection.Taken(c) || slices.Contains(group, c) }
 	for _, c := range group {
 		m := c.Message
 		if grown[m].units > 0 {
 			continue
 		}
-		printed := quote(m, isTaken).String()
+		printed := quote(m, isQuoted).String()
 		before, after := q.sizes[m], size{text.Cost(printed), text.Tokens(printed) + 1}
 		if before.units > 0 && int(after.units) > q.Input.Budget*messageShare/100 {
 			return false
@@ -111,7 +120,7 @@ func (q *quoter) takeWithin(share text.Budget) rank.Taker {
 func explained(item Item, m *rank.Message, selection *rank.Selection) Item {
 	var first *rank.Candidate
 	for _, c := range m.Candidates {
-		if c.Taken && (first == nil || selection.Order(c) < selection.Order(first)) {
+		if selection.Taken(c) && (first == nil || selection.Order(c) < selection.Order(first)) {
 			first = c
 		}
 	}

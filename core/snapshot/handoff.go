@@ -16,7 +16,7 @@ const (
 	handoffPins      = 5
 	handoffDecisions = 6
 	handoffOpen      = 3
-	handoffFacts     = 3 // This is for each of the two headings that take facts about the work.
+	handoffFacts     = 3 // under each heading
 	handoffLine      = 400
 )
 
@@ -25,7 +25,7 @@ const (
 func Handoff(in Input) string {
 	b := newBuilder(in, in.Budget)
 	b.findDrops()
-	selection := rank.New(in.Conversation, rank.Fitted(), in.Keywords).Select(b.Dropped)
+	selection := in.rank().Select(b.Dropped)
 
 	var pinned []string
 	for _, item := range slices.Backward(b.pinItems()) {

@@ -7,12 +7,8 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
-	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
 )
-
-// Sentences splits a message into the parts that can be pinned alone.
-func Sentences(message conversation.Text) []string { return rank.Sentences(message) }
 
 func (b *builder) findDrops() {
 	if len(b.Marks.Drops) == 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/snapshot/rank"
 	"holdfast/core/text"
@@ -41,16 +42,14 @@ func quote(m *rank.Message, include func(*rank.Candidate) bool) Item {
 	if !e.Option.IsEmpty() {
 		out.WriteString(" (the option read: " + e.Option.Excerpt(160) + ")")
 	}
-	item.Text = redact.Defang(out.String()) // A tag can span two sentences.
+	item.Text = redact.Defang(out.String()) // a tag can span two sentences
 	return item
 }
-
-func isTaken(c *rank.Candidate) bool { return c.Taken }
 
 // withMarks is the candidate's text with the marks that say what it is.
 func withMarks(previous, c *rank.Candidate) string {
 	said := c.Text
-	if c.Form == rank.Code && !strings.Contains(said, "`") {
+	if c.Form == conversation.Code && !strings.Contains(said, "`") {
 		said = "`" + said + "`"
 	}
 	if c.Bulleted {
@@ -74,7 +73,7 @@ func separator(previous, c *rank.Candidate, said string) string {
 	last, _ := utf8.DecodeLastRuneInString(previous.Text)
 	endsSentence := strings.ContainsRune(".!?:。！？：", last)
 	mark := ""
-	if previous.Form == rank.Heading && !endsSentence && !strings.Contains(previous.Text, "://") {
+	if previous.Form == conversation.Heading && !endsSentence && !strings.Contains(previous.Text, "://") {
 		mark = ":"
 	}
 	if len(between) > 0 {

@@ -88,16 +88,13 @@ type builder struct {
 
 // Build makes the snapshot. With nothing to carry, its text is empty.
 func Build(in Input) Snapshot {
-	if in.Weights == nil {
-		in.Weights = rank.Fitted()
-	}
 	if in.PartSizes == nil {
 		in.PartSizes = []int{in.Budget}
 	}
 	in.Budget = min(in.Budget, sum(in.PartSizes))
-	ranking := rank.Split(in.Conversation, in.Weights, in.Keywords)
+	var ranking *rank.Ranking
 	var state work.State
-	parallel.Both(ranking.Score, func() { state = in.Work() })
+	parallel.Both(func() { ranking = in.rank() }, func() { state = in.Work() })
 	// An item is never split between parts, so some room can be lost. Then the snapshot is chosen again with less.
 	for room := in.Budget; ; {
 		b := newBuilder(in, room)

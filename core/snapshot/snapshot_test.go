@@ -328,19 +328,6 @@ func TestAnySession(t *testing.T) {
 	})
 }
 
-func TestSentences(t *testing.T) {
-	for message, want := range map[string]string{
-		"It fails in `a. b`, e.g. on start. Then it stops.": "It fails in `a. b`, e.g. on start.|Then it stops.",
-		"原因はキャッシュです。「消して。」と出ます。":                            "原因はキャッシュです。|「消して。」と出ます。",
-		"## Plan\n- **one** thing\n2. two `**kwargs`":       "Plan|one thing|2. two `**kwargs`",
-		"Run this:\n```sh\nmake all\n```":                   "Run this: `make all`",
-	} {
-		if got := strings.Join(Sentences(conversation.Mask(message)), "|"); got != want {
-			t.Errorf("%q gave %q, want %q", message, got, want)
-		}
-	}
-}
-
 func BenchmarkBuild(b *testing.B) {
 	for _, turns := range []int{50, 5_000, 50_000} {
 		in := input(b, func(s *fake.Session) { routine(s, turns) })

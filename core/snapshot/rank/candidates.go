@@ -1,68 +1,47 @@
 package rank
 
 import (
-	"strings"
-	"unicode"
-
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
 
-const (
-	// hugeMessage is the size in bytes past which only the two ends of a message are read.
-	hugeMessage = 64 << 10
-	messageEdge = 16 << 10
-	// messageOverhead makes the bound on ranked text a bound on the number of messages too.
-	messageOverhead = 64
-)
-
-// A Candidate is a sentence, a list item, a table row or a block of code. It is the smallest thing that is quoted.
+// A Candidate is a sentence, with all that the ranking knows of it. It does not change once New has returned.
 type Candidate struct {
-	Message    *Message
-	Index      int
-	Text       string // Its secrets are masked, and it is on one line.
-	Form       Form
-	StartsLine bool
-	Bulleted   bool
-	Pasted     bool
-	Taken      bool // Select has taken it.
+	Message *Message
+	Text    string
+	conversation.Shape
 
-	lead      *Candidate // The candidate means little without this one, such as the line that introduces its list.
-	section   *Candidate // This is the heading above it.
-	isEntry   bool       // It starts an item of a list, or a row of a table.
-	continues bool       // It is the rest of a sentence that was too long.
-	boldShare float64
-	isProse   bool
-	length    int
-	cues      cue
+	lead       *Candidate // what it means little without
+	section    *Candidate // the heading above it
+	length     int
+	cues       cue
+	isQuestion bool
+	introduces bool // ends in a colon
+	hasKeyword bool
 
 	words        []*word
-	contentTerms int // This many of its terms are not words such as "the".
+	contentTerms int // words other than "the" and its kind
 	wordWeight   float64
 	overlap      overlap
 	likeness     likeness
+	choice       choice
 
-	sums       Row // These are the weighted sums of its features.
-	value      float64
-	hasKeyword bool
-	choice     choice
-	reason     string // It is set when the candidate was taken for another reason than its value.
+	sums  Row // weighted sums of its features
+	value float64
 }
 
 func (c *Candidate) has(kind cue) bool { return c != nil && c.cues&kind != 0 }
 
-func (c *Candidate) isQuestion() bool { return isQuestion(c.Text) }
-
 // isRaw reports text that nobody wrote as part of the conversation: a paste, code or a log.
-func (c *Candidate) isRaw() bool { return c.Pasted || c.Form == Code || !c.isProse }
+func (c *Candidate) isRaw() bool { return c.Pasted || c.Form == conversation.Code || !c.IsProse }
 
 // IsListedWith reports whether c starts an entry of the list or table that other is in.
 func (c *Candidate) IsListedWith(other *Candidate) bool {
 	for !other.StartsLine && other.Index > 0 {
 		other = other.neighbour(-1)
 	}
-	return c.isEntry && other.isEntry && c.lead == other.lead && c.section == other.section
+	return c.StartsEntry && other.StartsEntry && c.lead == other.lead && c.section == other.section
 }
 
 // neighbour is the candidate at that distance in the same message, or nil.
@@ -74,87 +53,54 @@ func (c *Candidate) neighbour(distance int) *Candidate {
 	return c.Message.Candidates[at]
 }
 
-func (m *Message) rankedBytes() int {
-	return min(len(m.Event.Text.String()), hugeMessage) + messageOverhead
-}
-
-// Sentences splits a message into the parts that can be pinned alone.
-func Sentences(message conversation.Text) []string {
-	var s splitter
-	s.split(message.Head(hugeMessage).String(), false)
-	texts := make([]string, len(s.found))
-	for i, c := range s.found {
-		texts[i] = c.Text
-	}
-	return texts
-}
-
-// split gives a message its candidates, once, and returns them.
-func (m *Message) split() []*Candidate {
-	if m.isSplit {
-		return m.Candidates
-	}
-	m.isSplit = true
-	s := splitter{typed: m.Event.Kind == transcript.Prompt}
-	said := m.Event.Text.String()
-	if len(said) > hugeMessage {
-		s.split(bothEnds(said), len(m.Event.Pasted) > 0)
-	} else {
-		done := 0
-		for _, paste := range m.Event.Pasted {
-			s.split(said[done:paste.Start], false)
-			s.split(said[paste.Start:paste.End], true)
-			done = paste.End
-		}
-		s.split(said[done:], false)
-	}
-	m.Candidates = s.found
+// split gives m its candidates, and the cues of its own words.
+func (m *Message) split() {
 	m.cues = 0
-	for i, c := range m.Candidates {
-		c.Message = m
-		c.Index = i
-		c.length = text.Units(c.Text)
-		c.isProse = isProse(c.Text) || opensWithRule(c.Text)
-		c.cues = cuesIn(c.Text)
-		if !c.Pasted {
+	for _, sentence := range m.Event.Sentences() {
+		c := m.newCandidate(sentence)
+		m.Candidates = append(m.Candidates, c)
+		if c.Index == 0 {
+			m.cues = c.cues
+		} else if !c.Pasted {
 			m.cues |= c.cues &^ openingCues
 		}
 	}
-	if len(m.Candidates) > 0 {
-		m.cues |= m.Candidates[0].cues
-	}
-	return m.Candidates
 }
 
-// bothEnds keeps the two ends of a huge message, where people write their own words.
-func bothEnds(said string) string {
-	tail := strings.ToValidUTF8(said[len(said)-messageEdge:], "")
-	return text.Head(said, messageEdge) + "\n\n" + text.Ellipsis + tail
+func (m *Message) newCandidate(s *conversation.Sentence) *Candidate {
+	c := &Candidate{Message: m, Text: s.Text.String(), Shape: s.Shape}
+	c.length = text.Units(c.Text)
+	c.isQuestion = s.IsQuestion()
+	c.introduces = s.Introduces()
+	c.cues = cuesIn(c.Text)
+	if c.introduces {
+		c.cues |= intention
+	}
+	c.IsProse = c.IsProse || c.opensWithRule()
+	if s.Section != nil {
+		c.section = m.Candidates[s.Section.Index]
+	}
+	if c.goesOnFromPrevious() {
+		c.lead = c.neighbour(-1)
+	} else if s.Lead != nil {
+		c.lead = m.Candidates[s.Lead.Index]
+	}
+	return c
 }
 
-// isProse tells writing from logs and code by how much of it is letters.
-func isProse(s string) bool {
-	letters, others := 0, 0
-	inCode := false
-	for _, r := range s {
-		switch {
-		case r == '`':
-			inCode = !inCode
-		case inCode:
-		case r == ' ' || (r|0x20) >= 'a' && (r|0x20) <= 'z':
-			letters++
-		case r > unicode.MaxASCII && unicode.IsLetter(r):
-			letters += 3
-		default:
-			others++
-		}
+// goesOnFromPrevious reports a sentence that opens with a word such as "This", or a typed line that opens with a
+// Japanese particle.
+func (c *Candidate) goesOnFromPrevious() bool {
+	if !c.StartsLine {
+		return c.has(backReference)
 	}
-	hasWords := strings.Contains(s, " ") || len(s) != text.Units(s) || len(s) < shortestSentence
-	return hasWords && others*6 <= letters && strings.Count(s, "=")+strings.Count(s, "|") < 2
+	return c.has(continuation) && c.Form == conversation.Prose && c.Message.Event.Kind == transcript.Prompt
 }
 
 // opensWithRule reports a sentence such as "Never touch gen/*", which is prose however many paths it names.
-func opensWithRule(s string) bool {
+func (c *Candidate) opensWithRule() bool {
 	const ruleWordBytes = 10
-	return hasCueWithin(s, ruleWordBytes, firmRule)
+	return cuesIn(firstBytes(c.Text, ruleWordBytes))&firmRule != 0
 }
+
+func firstBytes(s string, count int) string { return s[:min(len(s), count)] }

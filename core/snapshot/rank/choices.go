@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/conversation"
 	"holdfast/core/text"
 	"holdfast/core/text/terms"
 )
@@ -12,8 +13,8 @@ import (
 // Where the choice is not certain, all the options go with the answer.
 
 const (
-	terseAnswer = 32  // In an answer up to this length, any number or capital letter can be a label.
-	shortAnswer = 100 // An answer up to this length may mean nothing without its question.
+	terseAnswer = 32  // up to this length, any number or capital can be a label
+	shortAnswer = 100 // up to this length, an answer may need its question
 	maxOptions  = 6
 	// turnsToOffer is how many turns back the list that an answer refers to can be.
 	turnsToOffer = 3
@@ -29,14 +30,14 @@ type choice struct {
 
 // isChoice reports an answer that picks from options, and not a numbered comment on each of them.
 func (c *Candidate) isChoice() bool {
-	return c.Message.IsRequest() && len(c.choice.needs) > 0 && c.Form != ListItem
+	return c.Message.IsRequest() && len(c.choice.needs) > 0 && c.Form != conversation.ListItem
 }
 
 // An option is a labelled candidate in a reply.
 type option struct {
 	*Candidate
 	labels []string
-	named  bool // It is called an option, which is surer than a number alone.
+	named  bool // called an option, which is surer than a number alone
 }
 
 func (o option) hasAnyOf(labels []string) bool {
@@ -45,9 +46,9 @@ func (o option) hasAnyOf(labels []string) bool {
 
 func (m *Message) options() []option {
 	var options []option
-	for _, c := range m.split() {
+	for _, c := range m.Candidates {
 		start := strings.TrimPrefix(c.Text, "| ")
-		if !mayHaveLabel(start) || c.Form == TableHeader {
+		if c.Form == conversation.TableHeader {
 			continue
 		}
 		name, number := optionLabels(start)
@@ -64,19 +65,14 @@ func (m *Message) asksToChoose(options []option) bool {
 		return true
 	}
 	return slices.ContainsFunc(m.Candidates, func(c *Candidate) bool {
-		return c.has(whichOne) && (c.isQuestion() || c.has(recommendation))
+		return c.has(whichOne) && (c.isQuestion || c.has(recommendation))
 	})
 }
 
-// settleChoices ties a prompt to the options that it chose. It does so once.
+// settleChoices ties a prompt to the options that it chose.
 func (m *Message) settleChoices() {
-	if m == nil || m.choicesAreSettled {
-		return
-	}
-	m.choicesAreSettled = true
 	offer := m.previousReply()
-	// A long answer stands alone, so a reply that is not on the shortlist need not be split for it.
-	if offer == nil || !offer.isRanked && m.length > shortAnswer || len(m.split()) == 0 {
+	if offer == nil || len(offer.Candidates) == 0 || len(m.Candidates) == 0 {
 		return
 	}
 	chosen := map[*Candidate]bool{}
@@ -130,7 +126,7 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 	if c.Pasted {
 		return nil
 	}
-	opening := c.Text[:min(len(c.Text), 160)]
+	opening := firstBytes(c.Text, 160)
 	labels := namedLabels(opening)
 	if len(labels) == 0 || len(labels) > maxOptions {
 		return nil
@@ -138,12 +134,12 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 	isNamed := func(o option) bool { return o.hasAnyOf(labels) }
 	options := offer.options()
 	// A list of the user's own refers only to the reply just before it.
-	for turns := 1; turns < turnsToOffer && c.Form != ListItem && len(options) == 0; turns++ {
+	for turns := 1; turns < turnsToOffer && c.Form != conversation.ListItem && len(options) == 0; turns++ {
 		if offer.turn.prompt == nil || offer.turn.prompt.previousReply() == nil {
 			break
 		}
 		offer = offer.turn.prompt.previousReply()
-		if !offer.isRanked {
+		if len(offer.Candidates) == 0 {
 			break
 		}
 		options = offer.options()
@@ -158,7 +154,8 @@ func (c *Candidate) chooseByLabel(offer *Message) []option {
 		return nil
 	}
 	// After a "not", the labels may be the refused options as well as the chosen ones.
-	negated := c.Form != ListItem && cuesIn(opening[:sentenceEnd(opening, 1)])&negation != 0
+	firstSentence, _, _ := strings.Cut(strings.ReplaceAll(opening, "。", ". "), ". ")
+	negated := c.Form != conversation.ListItem && cuesIn(firstSentence)&negation != 0
 	if !negated {
 		options = slices.DeleteFunc(options, func(o option) bool { return !isNamed(o) })
 	}
@@ -181,7 +178,7 @@ func (m *Message) mentionOf(labels []string) *Candidate {
 func (c *Candidate) chooseByWords(offer *Message, options []option) []option {
 	// A plain "yes" chooses what Claude recommended.
 	chooser := c
-	if advice := offer.recommendation(); advice != nil && isBareAssent(c.Message.Event.Text.String()) {
+	if advice := offer.recommendation(); advice != nil && isBareAssent(c.Message.text()) {
 		chooser = advice
 		c.choice.needs = append(c.choice.needs, advice)
 	}

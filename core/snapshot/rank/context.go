@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // This file says what must be quoted with a candidate so that it reads as it was meant.
@@ -22,7 +23,6 @@ const subjectReach = 8
 // context lists the candidates that c needs directly.
 func (c *Candidate) context() []*Candidate {
 	m := c.Message
-	m.settleChoices()
 	needs := slices.Clone(c.choice.needs)
 	if c.needsLead() {
 		needs = append(needs, c.lead)
@@ -30,7 +30,7 @@ func (c *Candidate) context() []*Candidate {
 	if c.section != nil && len(c.section.choice.needs) > 0 {
 		needs = append(needs, c.section)
 	}
-	if next := c.neighbour(1); next != nil && next.continues && m.IsRequest() {
+	if next := c.neighbour(1); next != nil && next.Continues && m.IsRequest() {
 		needs = append(needs, next)
 	}
 	needs = append(needs, m.correction())
@@ -44,12 +44,11 @@ func (c *Candidate) context() []*Candidate {
 
 // correction is the start of the next prompt, if that takes back or contradicts the turn that m opens or ends.
 func (m *Message) correction() *Candidate {
-	next := m.nextPrompt()
+	next := m.turn.nextPrompt
 	if next == nil || !m.IsRequest() && !m.endsTurn() {
 		return nil
 	}
-	// In a huge session only a prompt's opening has been looked at, which is enough here.
-	if next.has(retraction) && len(next.split()) > 0 && next.Candidates[0].has(retraction) {
+	if len(next.Candidates) > 0 && next.Candidates[0].has(retraction) {
 		return next.Candidates[0]
 	}
 	return nil
@@ -60,30 +59,11 @@ func (c *Candidate) needsLead() bool {
 	if c.lead == nil {
 		return false
 	}
-	return c.Form != Prose || c.lead.Form != Heading || c.has(backReference) || c.contentTerms <= minTerms
+	return c.Form != conversation.Prose || c.lead.Form != conversation.Heading || c.has(backReference) || c.contentTerms <= minTerms
 }
 
 func (c *Candidate) leadsIn() bool {
-	return c.Form == Heading || c.Form == TableHeader || introduces(c.Text)
-}
-
-// completion is the best of the candidates that a heading or a line with a colon leads in to, or nil.
-// A lead-in that is quoted for its own sake needs one, or it would announce something and then stop.
-func (c *Candidate) completion() *Candidate {
-	if !c.leadsIn() {
-		return nil
-	}
-	var best *Candidate
-	for next := c.neighbour(1); next.isUnder(c); next = next.neighbour(1) {
-		if next.Taken {
-			return nil
-		}
-		isBlock := next.Form == Code && next.length > shortAnswer
-		if next.lead == c && !next.choice.passedOver && !isBlock && (best == nil || next.value > best.value) {
-			best = next
-		}
-	}
-	return best
+	return c.Form == conversation.Heading || c.Form == conversation.TableHeader || c.introduces
 }
 
 // isUnder reports whether c follows from that lead-in, or from a later one such as an item of its list.
@@ -100,8 +80,7 @@ func (c *Candidate) promptContext() []*Candidate {
 	if c.Index == 0 && len(c.choice.needs) == 0 && m.dependsOnReply() {
 		needs = append(needs, m.subject()...)
 	}
-	// A question that led to changes was a request, and where the work stands is its answer.
-	if c.isQuestion() && !c.Pasted && m.turn.edits == 0 {
+	if c.isQuestion && !c.Pasted {
 		needs = append(needs, m.answer())
 	}
 	return needs
@@ -110,14 +89,14 @@ func (c *Candidate) promptContext() []*Candidate {
 func (c *Candidate) replyContext() []*Candidate {
 	m := c.Message
 	var needs []*Candidate
-	next, prompt := m.nextPrompt(), m.turn.prompt
-	if c.isQuestion() && c.isVague() {
+	next, prompt := m.turn.nextPrompt, m.turn.prompt
+	if c.isQuestion && c.isVague() {
 		needs = append(needs, mainPoint(m.Candidates[max(0, c.Index-subjectReach):c.Index]))
 	}
-	if c.isQuestion() && c.has(otherOption) {
+	if c.isQuestion && c.has(otherOption) {
 		needs = append(needs, c.firstOption())
 	}
-	if c.isQuestion() && next != nil && next.previousReply() == m && c.Index >= len(m.Candidates)-3 {
+	if c.isQuestion && next != nil && next.previousReply() == m && c.Index >= len(m.Candidates)-3 {
 		needs = append(needs, firstOf(next)...)
 	}
 	if c.Index == 0 && c.has(assent|objection) && m.previous == prompt && prompt.asks() {
@@ -130,7 +109,7 @@ func (c *Candidate) replyContext() []*Candidate {
 // choose the second option.
 func (c *Candidate) firstOption() *Candidate {
 	for _, earlier := range slices.Backward(c.Message.Candidates[max(0, c.Index-subjectReach):c.Index]) {
-		if earlier.isQuestion() || earlier.has(proposal) {
+		if earlier.isQuestion || earlier.has(proposal) {
 			return earlier
 		}
 	}
@@ -142,14 +121,11 @@ func (c *Candidate) isVague() bool {
 	return c.contentTerms < minTerms || c.has(pointing|backReference) && c.contentTerms <= 2*minTerms
 }
 
-func firstOf(m *Message) []*Candidate {
-	candidates := m.split()
-	return candidates[:min(1, len(candidates))]
-}
+func firstOf(m *Message) []*Candidate { return m.Candidates[:min(1, len(m.Candidates))] }
 
 func lastQuestion(m *Message) *Candidate {
-	for _, c := range slices.Backward(m.split()) {
-		if c.isQuestion() {
+	for _, c := range slices.Backward(m.Candidates) {
+		if c.isQuestion {
 			return c
 		}
 	}
@@ -165,28 +141,17 @@ func (m *Message) dependsOnReply() bool {
 	if first.has(assent|objection|pointing) && (m.length <= shortAnswer || first.contentTerms <= minTerms) {
 		return true
 	}
-	return m.length <= terseAnswer && !first.isQuestion() && m.previous.asks()
-}
-
-// needsUnsplitReply reports a short prompt that is quoted with a sentence of a reply that is not on the shortlist.
-func (m *Message) needsUnsplitReply() bool {
-	if !m.IsRequest() || m.length > shortPrompt {
-		return false
-	}
-	if m.turn.report != nil && !m.turn.report.isSplit && m.turn.edits == 0 && m.asks() {
-		return true
-	}
-	return m.previous != nil && !m.previous.isSplit && m.dependsOnReply()
+	return m.length <= terseAnswer && !first.isQuestion && m.previousReply().asks()
 }
 
 // subject is what a prompt reacts to: the question or proposal that ended the reply before it, or else its main point.
 func (m *Message) subject() []*Candidate {
-	reply := m.previousReply().split()
+	reply := m.previousReply().Candidates
 	for _, c := range slices.Backward(reply[max(0, len(reply)-4):]) {
-		if !c.isQuestion() && !c.has(proposal) || c.choice.passedOver {
+		if !c.isQuestion && !c.has(proposal) || c.choice.passedOver {
 			continue
 		}
-		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.Event.Text.String()) {
+		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.text()) {
 			return []*Candidate{cmp.Or(mainPoint(reply), c)}
 		}
 		return []*Candidate{c}
@@ -194,23 +159,32 @@ func (m *Message) subject() []*Candidate {
 	return []*Candidate{mainPoint(reply)}
 }
 
-// answer is the sentence with which Claude answered a prompt's question, or nil.
-func (m *Message) answer() *Candidate {
+// answeringReply is the reply with which Claude answered a request's question, or nil.
+func (m *Message) answeringReply() *Message {
+	// A question that led to changes was a request, and where the work stands is its answer.
+	if m.turn.edits > 0 {
+		return nil
+	}
 	// A question that was followed by another message is answered in a later turn.
 	t := m.turn
 	for later := 0; t.report == nil && t.next != nil && later < 2; later++ {
 		t = t.next
 	}
-	if t.report == nil {
+	return t.report
+}
+
+// answer is the sentence with which Claude answered a request's question, or nil.
+func (m *Message) answer() *Candidate {
+	report := m.answeringReply()
+	if report == nil {
 		return nil
 	}
-	if response := t.prompt.next.Candidates; len(response) > 0 {
-		if response[0].has(assent|objection) && response[0].standsAlone() {
-			return response[0]
+	for _, opening := range firstOf(report.turn.prompt.next) {
+		if opening.has(assent|objection) && opening.standsAlone() {
+			return opening
 		}
 	}
-	reply := t.report.split()
-	return mainPoint(reply[:min(len(reply), 4)])
+	return mainPoint(report.Candidates[:min(len(report.Candidates), 4)])
 }
 
 // mainPoint is the one of some candidates that says most for its length, or nil if none can stand alone.
@@ -221,7 +195,7 @@ func mainPoint(candidates []*Candidate) *Candidate {
 	var best *Candidate
 	for _, c := range candidates {
 		// One entry of a list or a table could be mistaken for the whole, or for the one that was meant.
-		isStatement := c.Form == Prose && !c.isQuestion() && !c.leadsIn()
+		isStatement := c.Form == conversation.Prose && !c.isQuestion && !c.leadsIn()
 		if isStatement && c.standsAlone() && (best == nil || worth(c) > worth(best)) {
 			best = c
 		}
@@ -229,30 +203,29 @@ func mainPoint(candidates []*Candidate) *Candidate {
 	return best
 }
 
-// standsAlone is false for a courtesy, for the announcement of a step that is over, and for an option that was not chosen.
+// standsAlone is false for a courtesy, the announcement of a step that is over, and an option that was not chosen.
 func (c *Candidate) standsAlone() bool {
 	m := c.Message
-	if m.Event.Kind == transcript.Prompt {
-		if isBareAssent(m.Event.Text.String()) && !m.Required() && m.Event.Via != transcript.Answer {
+	if m.IsRequest() && m.Event.Kind != transcript.Plan {
+		if isBareAssent(m.text()) && m.required == "" && m.Event.Via != transcript.Answer {
 			return len(c.context()) > len(m.Candidates)
 		}
 		return !c.isRaw() || c.contentTerms >= minTerms || m.length <= shortPrompt
 	}
-	m.nextPrompt().settleChoices()
 	switch {
-	case c.choice.passedOver || c.Form == TableHeader:
+	case c.choice.passedOver || c.Form == conversation.TableHeader:
 		return false
-	case c.Form == Code:
-		return c.length < 20*c.contentTerms // With fewer words it is a drawing.
+	case c.Form == conversation.Code:
+		return c.length < 20*c.contentTerms // with fewer words it is a drawing
 	case c.has(pleasantry) && c.contentTerms <= minTerms+1:
 		return false
 	case c.announcesStep() && (m.laterReports > 0 || m.laterMessages >= latestSteps):
 		return false
-	case c.Form == Heading || introduces(c.Text):
+	case c.Form == conversation.Heading || c.introduces:
 		return c.contentTerms > minTerms
 	}
 	isExact := strings.ContainsAny(c.Text, "`0123456789")
-	return c.Form != Prose || c.contentTerms >= minTerms || c.has(openPoint) || isExact
+	return c.Form != conversation.Prose || c.contentTerms >= minTerms || c.has(openPoint) || isExact
 }
 
 // announcesStep reports a sentence such as "Let me run the tests", with which Claude only leads in to a tool call.
@@ -265,8 +238,8 @@ func (c *Candidate) announcesStep() bool {
 
 // isRepeatedByNext reports a prompt that the user sent once more, perhaps with an edit, before Claude had dealt with it.
 func (m *Message) isRepeatedByNext() bool {
-	again := m.nextPrompt()
-	if !m.IsRequest() || again == nil || m.Event.Via == transcript.Answer {
+	again := m.turn.nextPrompt
+	if !m.fromOwner || again == nil || m.Event.Via == transcript.Answer {
 		return false
 	}
 	if m.turn.report != nil && m.turn.report.closesTurn && !again.interrupted {

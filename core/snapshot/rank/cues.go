@@ -121,7 +121,7 @@ var cueWords = map[cue]string{
 		"fair point,agreed,got it,understood,sorry,apolog*,thanks,honest*,here's,here is,here are," +
 		"承知,了解,おっしゃる,すみません,ありがとう,なるほど,好的,明白,抱歉,你说得对,你說得對",
 	otherOption: "^or,^それとも,^あるいは,^还是,^還是,^或者",
-	// These particles join a line to the quotation, list or code above it.
+	// Particles that join a line to the quotation, list or code above it.
 	continuation: "^と書,^と言,^という,^とある,^と出,^の,^を,^まで,^が,^って,^みたい",
 	codeDetail:   "line,lines,function,method,variable,import,imports,section,行目,関数,函数",
 	retraction: "^no,^nope,^nah,revert,undo,nevermind,never mind,scratch that,forget that,that's wrong," +
@@ -179,9 +179,9 @@ type phrase struct {
 
 // A cueTable finds the phrases by how they start.
 type cueTable struct {
-	byWord map[string][]phrase // These are English, and are listed under their lookupKey.
-	others []phrase            // These are in scripts without spaces.
-	finder *text.Phrases       // It finds the others.
+	byWord map[string][]phrase // English phrases, by lookupKey
+	others []phrase            // phrases in scripts without spaces
+	finder *text.Phrases       // finds the others
 }
 
 var cues = sync.OnceValue(func() *cueTable {
@@ -222,7 +222,8 @@ func cuesIn(s string) cue {
 	table := cues()
 	lower := text.LowerASCII(strings.ReplaceAll(s, "’", "'"))
 	var found cue
-	statementEnd := 0 // A rule word inside a statement, such as "I never", is no rule.
+	// A rule word inside a statement, such as "I never", is no rule.
+	statementEnd := 0
 	match := func(p *phrase, at int) {
 		end := at + len(p.text)
 		endsInWord := end < len(lower) && text.IsWordByte(lower[end]) && text.IsWordByte(lower[end-1])
@@ -255,9 +256,6 @@ func cuesIn(s string) cue {
 	if !isASCII {
 		statementEnd = 0
 		table.finder.Find(lower, func(i, at int) { match(&table.others[i], at) })
-	}
-	if introduces(s) {
-		found |= intention
 	}
 	return found
 }

@@ -29,6 +29,7 @@ var messageFeatures = []feature[Message]{
 	{"last_of_turn", pro("from Claude's summary at the end of a turn"), func(m *Message) float64 {
 		return flag(m.endsTurn())
 	}},
+	{"routine", con("a request that you make often"), func(m *Message) float64 { return scale(m.sameOpening-1, 5) }},
 	{"message_questions", con("mostly questions"), questionShare},
 
 	// How it is worded.
@@ -85,7 +86,7 @@ func (m *Message) asks() bool {
 	if m == nil {
 		return false
 	}
-	end := m.Event.Text.String()[max(0, len(m.Event.Text.String())-200):]
+	end := m.text()[max(0, len(m.text())-200):]
 	return strings.Contains(end, "?") || strings.Contains(end, "？")
 }
 
@@ -93,7 +94,7 @@ func (m *Message) asks() bool {
 func questionShare(m *Message) float64 {
 	length := 0
 	for _, c := range m.Candidates {
-		if c.isQuestion() {
+		if c.isQuestion {
 			length += c.length
 		}
 	}

@@ -1,5 +1,7 @@
 package rank
 
+import "holdfast/core/conversation"
+
 // sentenceFeatures describe a candidate. The models of sentences see them beside the features of its message.
 var sentenceFeatures = []feature[Candidate]{
 	// Where the candidate stands in its message.
@@ -16,12 +18,12 @@ var sentenceFeatures = []feature[Candidate]{
 		return decay(c.contentTerms, 2)
 	}},
 	{"sentence_terms", reason{}, func(c *Candidate) float64 { return scale(c.contentTerms, 40) }},
-	{"list_item", reason{}, hasForm(ListItem)},
-	{"code", con("a block of code"), hasForm(Code)},
+	{"list_item", reason{}, hasForm(conversation.ListItem)},
+	{"code", con("a block of code"), hasForm(conversation.Code)},
 	{"pasted", con("pasted text"), func(c *Candidate) float64 { return flag(c.Pasted) }},
-	{"not_prose", con("it looks like a log or code"), func(c *Candidate) float64 { return flag(!c.isProse) }},
+	{"not_prose", con("it looks like a log or code"), func(c *Candidate) float64 { return flag(!c.IsProse) }},
 	{"old_question", con("an old question"), oldQuestion},
-	{"bold_share", pro("stressed in bold"), func(c *Candidate) float64 { return c.boldShare }},
+	{"bold_share", pro("stressed in bold"), func(c *Candidate) float64 { return c.BoldShare }},
 
 	// What part it has in an exchange.
 	{"choice", pro("a choice between options"), func(c *Candidate) float64 { return flag(len(c.choice.needs) > 0) }},
@@ -54,7 +56,7 @@ var sentenceFeatures = []feature[Candidate]{
 	{"in_own_message", reason{}, func(c *Candidate) float64 { return c.overlap.inOwnMessage }},
 }
 
-func hasForm(form Form) func(*Candidate) float64 {
+func hasForm(form conversation.Form) func(*Candidate) float64 {
 	return func(c *Candidate) float64 { return flag(c.Form == form) }
 }
 
@@ -79,7 +81,7 @@ func afterShortOpening(c *Candidate) float64 {
 }
 
 func oldQuestion(c *Candidate) float64 {
-	return flag(c.isQuestion()) * (1 - decay(c.Message.turn.age, 1))
+	return flag(c.isQuestion) * (1 - decay(c.Message.turn.age, 1))
 }
 
 func oldNarration(c *Candidate) float64 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 )
 
 // This file picks the few sentences of a summary that a person reads.
@@ -27,10 +28,10 @@ func (s *Selection) Highlights(model Model, count int) [][]*Candidate {
 		if model == Decided && c.isChoice() {
 			chance = max(chance, choiceFloor)
 		}
-		if c.Message.IsRequest() && c.has(firmRule) {
+		if c.Message.fromOwner && c.has(firmRule) {
 			return chance * userBoost
 		}
-		if c.Message.IsRequest() {
+		if c.Message.fromOwner {
 			return chance * math.Sqrt(userBoost)
 		}
 		return chance
@@ -60,7 +61,7 @@ func (c *Candidate) isWordedAs(model Model) bool {
 	m := c.Message
 	switch model {
 	case Open:
-		if c.isQuestion() {
+		if c.isQuestion {
 			return m.laterMessages == 0
 		}
 		// What was open before a commit or many turns ago has probably been done, unless it was put off on purpose.
@@ -68,15 +69,15 @@ func (c *Candidate) isWordedAs(model Model) bool {
 			return false
 		}
 		isUnderOpenPoint := c.section.has(openPoint) || c.StartsLine && c.lead.has(openPoint)
-		isListed := isUnderOpenPoint && c.Form == ListItem
+		isListed := isUnderOpenPoint && c.Form == conversation.ListItem
 		return (c.has(openPoint) || isListed) && !c.announcesStep()
 	case Decided:
 		if !m.IsRequest() {
-			return c.has(decision|omission|firmRule) && !c.has(narration|proposal) && !c.isQuestion()
+			return c.has(decision|omission|firmRule) && !c.has(narration|proposal) && !c.isQuestion
 		}
 		return c.isChoice() || m.Event.Via == transcript.Answer || c.has(firmRule|preference) && !m.asks()
 	}
-	return m.IsRequest() && !c.isQuestion() && c.sums[Aim] >= max(c.sums[Decided], c.sums[Open])
+	return m.fromOwner && !c.isQuestion && c.sums[Aim] >= max(c.sums[Decided], c.sums[Open])
 }
 
 func isShort(group []*Candidate) bool {
@@ -91,7 +92,7 @@ func isShort(group []*Candidate) bool {
 func (s *Selection) FirstRequest() []*Candidate {
 	var first *Message
 	for _, m := range s.Messages {
-		if !m.IsRequest() || s.Excluded[m.Event.Line] || m.turn.number > openingTurns {
+		if !m.fromOwner || s.Excluded[m.Event.Line] || first != nil && m.turn.number > openingTurns {
 			continue
 		}
 		if first == nil || first.contentTerms() < minTerms-1 && m.contentTerms() > first.contentTerms() {
@@ -104,7 +105,7 @@ func (s *Selection) FirstRequest() []*Candidate {
 // LastRequest takes the start of the latest prompt, with what it responds to if it says little by itself.
 func (s *Selection) LastRequest() []*Candidate {
 	for _, m := range slices.Backward(s.Messages) {
-		if m.IsRequest() && !s.Excluded[m.Event.Line] {
+		if m.fromOwner && !s.Excluded[m.Event.Line] {
 			return s.withResponse(m, s.takeOpening(m))
 		}
 	}
@@ -116,7 +117,7 @@ func (s *Selection) withResponse(m *Message, request []*Candidate) []*Candidate 
 	if m.turn.report == nil || len(request) == 0 || s.Excluded[m.turn.report.Event.Line] {
 		return request
 	}
-	reply := m.turn.report.split()
+	reply := m.turn.report.Candidates
 	point := mainPoint(reply[:min(len(reply), 2)])
 	if point == nil || point.has(openPoint) {
 		return request
@@ -130,8 +131,8 @@ func (s *Selection) takeOpening(m *Message) []*Candidate {
 		return nil
 	}
 	var group []*Candidate
-	for _, c := range m.split() {
-		if c.Taken || len(group) > 0 && (c.isRaw() || !isShort(append(group, c))) {
+	for _, c := range m.Candidates {
+		if s.Taken(c) || len(group) > 0 && (c.isRaw() || !isShort(append(group, c))) {
 			break
 		}
 		group = append(group, c)

@@ -22,7 +22,7 @@ var numerals = strings.NewReplacer("案一", "案1", "案二", "案2", "案三",
 
 func tokens(s string) iter.Seq[token] {
 	if len(s) != utf8.RuneCountInString(s) {
-		s = numerals.Replace(norm.NFKC.String(s)) // This also reads ２ and ② as 2.
+		s = numerals.Replace(norm.NFKC.String(s)) // also reads ２ and ② as 2
 	}
 	return func(yield func(token) bool) {
 		for start := 0; start < len(s); start++ {
@@ -97,11 +97,7 @@ func namedLabels(answer string) (labels []string) {
 			labels = append(labels, strings.ToLower(t.label))
 		}
 	}
-	var bounds []string
-	if strings.ContainsAny(answer, "23456789") {
-		bounds = labelRange().FindStringSubmatch(answer)
-	}
-	if bounds != nil {
+	if bounds := labelRange().FindStringSubmatch(answer); bounds != nil {
 		for digit := bounds[1][0]; digit <= bounds[2][0]; digit++ {
 			labels = append(labels, string(digit))
 		}
@@ -114,16 +110,6 @@ func namedLabels(answer string) (labels []string) {
 		}
 	}
 	return labels
-}
-
-// mayHaveLabel is a quick test for optionLabels, which most sentences fail: a label is the first or second word.
-func mayHaveLabel(sentence string) bool {
-	start := sentence[:min(len(sentence), 16)]
-	if len(start) != utf8.RuneCountInString(start) {
-		return true
-	}
-	first, rest, _ := strings.Cut(start, " ")
-	return len(strings.TrimRight(first, ".):")) <= 2 || rest != "" && slices.Contains(optionWords, strings.ToLower(first))
 }
 
 // labelEnds follow the label that starts an option.

@@ -31,8 +31,9 @@ type similarity struct {
 func compareCandidates(candidates []*Candidate) {
 	holders := map[*word][]int{}
 	norms := make([]float64, len(candidates))
-	products := map[int]float64{}
+	products := make([]float64, len(candidates))
 	for i, c := range candidates {
+		var related []int
 		for _, w := range c.words {
 			if w.isStop {
 				continue
@@ -41,18 +42,21 @@ func compareCandidates(candidates []*Candidate) {
 			norms[i] += square
 			earlier := holders[w]
 			for _, other := range earlier[max(0, len(earlier)-nearestHolders):] {
+				if products[other] == 0 {
+					related = append(related, other)
+				}
 				products[other] += square
 			}
 			holders[w] = append(earlier, i)
 		}
 		norms[i] = math.Sqrt(norms[i])
-		for other, product := range products {
-			if cosine := product / (norms[i] * norms[other]); cosine > negligible {
+		for _, other := range related {
+			if cosine := products[other] / (norms[i] * norms[other]); cosine > negligible {
 				candidates[other].resembles(c, cosine)
 				c.resembles(candidates[other], cosine)
 			}
+			products[other] = 0
 		}
-		clear(products)
 	}
 }
 

@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"slices"
+
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/text"
@@ -15,7 +17,7 @@ const (
 	shortPrompt = 400
 )
 
-// A Message is a prompt or a reply, with what is known of its place in the conversation.
+// A Message is a request or a reply, with its place in the conversation. It does not change once New has returned.
 type Message struct {
 	Event      *conversation.Event
 	Candidates []*Candidate
@@ -23,46 +25,48 @@ type Message struct {
 	index    int
 	length   int
 	cues     cue
-	isRanked bool
-	isSplit  bool
 	previous *Message
 	next     *Message
-	turn     *turn // This is the turn that a prompt starts, or that a reply belongs to.
+	turn     *turn // the one that a request starts, or that a reply belongs to
 
-	closesTurn  bool // No tool call came between this reply and the next message.
-	interrupted bool // The user interrupted Claude just before this message.
+	// fromOwner marks the requests that come first: the user's, or all of them in a session where nobody typed.
+	fromOwner bool
+	// required says why the message is carried whatever its value. It is empty for most.
+	required     string
+	isRanked     bool // may be taken for its own sake
+	closesTurn   bool // a reply with no tool call before the next message
+	interrupted  bool // the user interrupted Claude just before it
+	wasSentAgain bool
 
-	position          float64 // It runs from 0 for the first message to 1 for the last.
-	laterMessages     int
-	laterLength       int
-	laterReports      int // This many replies closed a turn afterwards.
-	laterCommits      int
-	sessionLength     int
-	overlap           overlap
-	matters           float64 // This is the chance that the message still matters.
-	wasSentAgain      bool
-	choicesAreSettled bool
+	position      float64 // from 0 for the first message to 1 for the last
+	laterMessages int
+	laterLength   int // of the replies
+	laterReports  int // replies that close a turn
+	laterCommits  int
+	sessionLength int // of all replies
+	sameOpening   int // requests that start with the same words
+	overlap       overlap
+	matters       float64 // the chance that it still matters
 }
 
-// A turn is a prompt and all that Claude did until the next one.
+// A turn is a request and all that Claude did until the next one.
 type turn struct {
-	prompt  *Message // It is nil for replies that come before any prompt.
-	report  *Message // This is the turn's last reply, if there is one.
-	next    *turn
-	number  int
-	age     int // This many turns follow.
-	inShort bool
-	edits   int
+	prompt     *Message // nil for replies that come before any request
+	report     *Message // the last reply, if there is one
+	nextPrompt *Message // the owner's next request, if there is one
+	next       *turn
+	number     int
+	age        int // how many turns follow
+	edits      int
 }
 
-// IsRequest reports whether the message starts a turn: the user typed it, or it is a plan that the user approved.
-func (m *Message) IsRequest() bool { return m.Event.Kind != transcript.Reply }
+// IsRequest reports whether the message starts a turn.
+func (m *Message) IsRequest() bool { return m.Event.IsRequest() }
 
-// Required reports whether the message is carried whatever its value: it is the user's first request,
-// one of the latest, or any prompt of a short session.
-func (m *Message) Required() bool {
-	return m.IsRequest() && (m.turn.number == 1 || m.turn.age < recentTurns || m.turn.inShort)
-}
+// isAutomated reports a request from a teammate, a channel or a timer.
+func (m *Message) isAutomated() bool { return m.Event.Kind == transcript.Automated }
+
+func (m *Message) text() string { return m.Event.Text.String() }
 
 func (m *Message) has(c cue) bool { return m != nil && m.cues&c != 0 }
 
@@ -73,58 +77,62 @@ func (m *Message) size() int {
 	return m.length
 }
 
-// endsTurn reports the last reply before the next prompt.
+// endsTurn reports the last reply before the next request.
 func (m *Message) endsTurn() bool { return m.turn.report == m }
 
-// nextPrompt is the first thing that the user said after m, or nil.
-func (m *Message) nextPrompt() *Message {
-	if m.turn.next == nil {
-		return nil
-	}
-	return m.turn.next.prompt
-}
-
-// previousReply is the reply that a prompt responds to, or nil.
+// previousReply is the reply that a request responds to, or nil.
 func (m *Message) previousReply() *Message {
 	via := m.Event.Via
-	isMidTurn := via == transcript.MidTurn || via == transcript.Answer
-	if !m.IsRequest() || m.previous == nil || m.previous.IsRequest() || isMidTurn {
+	if !m.IsRequest() || via == transcript.MidTurn || via == transcript.Answer {
 		return nil
 	}
-	return m.previous
+	// A teammate's message can arrive between Claude's question and the user's answer.
+	previous := m.previous
+	for previous != nil && m.fromOwner && previous.isAutomated() && !previous.fromOwner {
+		previous = previous.previous
+	}
+	if previous == nil || previous.IsRequest() {
+		return nil
+	}
+	return previous
 }
 
-func (r *Ranking) listMessages(t *conversation.Conversation) {
-	interrupted := false
+func listMessages(events conversation.Events) []*Message {
+	var messages []*Message
 	var last *Message
 	current := new(turn)
+	interrupted := false
 	commits := 0
-	for _, e := range t.Events {
-		switch e.Kind {
-		case transcript.Aside:
+	for _, e := range events {
+		switch {
+		case e.Kind == transcript.Aside:
 			interrupted = interrupted || e.Via == transcript.Interruption
-		case transcript.ToolCall:
-			commits += current.addCall(e)
+		case e.Kind == transcript.ToolCall:
+			if e.Did(transcript.EditFile) {
+				current.edits++
+			}
+			if e.Result != nil && !e.Result.Commit.IsEmpty() {
+				commits++
+			}
 			if last != nil {
 				last.closesTurn = false
 			}
-		case transcript.Prompt, transcript.Reply, transcript.Plan:
-			m := &Message{Event: e, interrupted: interrupted}
-			interrupted = false
-			m.index = len(r.Messages)
-			m.length = text.Units(e.Text.String()[:min(len(e.Text.String()), hugeMessage)])
-			m.laterCommits = -commits
-			m.previous = last
+		case e.IsMessage():
+			m := &Message{Event: e, index: len(messages), previous: last, interrupted: interrupted}
+			m.length = text.Units(firstBytes(m.text(), conversation.HugeMessage))
+			m.laterCommits = -commits // measureFromEnd adds the total
 			if last != nil {
 				last.next = m
 			}
 			current = current.add(m)
+			messages = append(messages, m)
 			last = m
-			r.Messages = append(r.Messages, last)
+			interrupted = false
 		}
 	}
-	r.prompts = current.number
-	r.measureFromEnd(commits)
+	markRequests(messages)
+	measureFromEnd(messages, current.number, commits)
+	return messages
 }
 
 // add puts m into the turn, or starts the next turn with it. It returns m's turn.
@@ -140,29 +148,58 @@ func (t *turn) add(m *Message) *turn {
 	return m.turn
 }
 
-// addCall counts a tool call, and returns how many commits it made.
-func (t *turn) addCall(call *conversation.Event) int {
-	if call.Did(transcript.EditFile) {
-		t.edits++
+// markRequests finds the owner's requests, and those that are always carried.
+func markRequests(messages []*Message) {
+	requests := slices.DeleteFunc(slices.Clone(messages), func(m *Message) bool { return !m.IsRequest() })
+	own := slices.DeleteFunc(slices.Clone(requests), (*Message).isAutomated)
+	if len(own) == 0 {
+		own = requests
 	}
-	if call.Result == nil || call.Result.Commit.IsEmpty() {
-		return 0
+	// Each list is counted by itself, so that no number of notices from teammates can push the user out.
+	for _, list := range [][]*Message{requests, own} {
+		for i, m := range list {
+			switch {
+			case i == 0:
+				m.required = "the first request"
+			case i >= len(list)-recentTurns:
+				m.required = "one of the latest requests"
+			case len(list) <= shortSession:
+				m.required = "the session is short, so every request is kept"
+			}
+		}
 	}
-	return 1
+	for _, m := range own {
+		m.fromOwner = true
+	}
+	countOpenings(requests)
 }
 
-// measureFromEnd records how much came after each message.
-func (r *Ranking) measureFromEnd(commits int) {
+func countOpenings(requests []*Message) {
+	const openingBytes = 16
+	openings := map[string]int{}
+	for _, m := range requests {
+		openings[firstBytes(m.text(), openingBytes)]++
+	}
+	for _, m := range requests {
+		m.sameOpening = openings[firstBytes(m.text(), openingBytes)]
+	}
+}
+
+// measureFromEnd records what came after each message.
+func measureFromEnd(messages []*Message, turns, commits int) {
+	var nextPrompt *Message
 	length, reports := 0, 0
-	for i := len(r.Messages) - 1; i >= 0; i-- {
-		m := r.Messages[i]
-		m.turn.age = r.prompts - m.turn.number
-		m.turn.inShort = r.prompts <= shortSession
-		m.position = float64(i) / float64(max(1, len(r.Messages)-1))
-		m.laterMessages = len(r.Messages) - 1 - i
+	for i, m := range slices.Backward(messages) {
+		m.turn.age = turns - m.turn.number
+		m.turn.nextPrompt = nextPrompt
+		m.position = float64(i) / float64(max(1, len(messages)-1))
+		m.laterMessages = len(messages) - 1 - i
 		m.laterLength = length
 		m.laterReports = reports
 		m.laterCommits += commits
+		if m.fromOwner {
+			nextPrompt = m
+		}
 		if !m.IsRequest() {
 			length += m.length
 		}
@@ -170,7 +207,7 @@ func (r *Ranking) measureFromEnd(commits int) {
 			reports++
 		}
 	}
-	for _, m := range r.Messages {
+	for _, m := range messages {
 		m.sessionLength = length
 	}
 }

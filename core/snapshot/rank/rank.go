@@ -2,7 +2,8 @@
 //
 // Start with New, then call Ranking.Select. The steps are:
 //
-//  1. messages.go lists what the user and Claude said, and sentences.go splits each message into candidates.
+//  1. messages.go lists the requests and replies, and candidates.go makes a candidate of each of their sentences.
+//     In a huge session, shortlist.go first chooses the messages to look at.
 //  2. words.go and likeness.go find the words and sentences that recur.
 //  3. The features (features_message.go, features_sentence.go) turn all this into named numbers.
 //  4. Linear models (score.go) estimate whether a message still matters and whether a sentence holds a fact,
@@ -15,70 +16,61 @@ package rank
 
 import (
 	"holdfast/core/conversation"
-	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
 )
 
-// A Ranking is a conversation with a value for each of its candidates.
+// Options say how to rank.
+type Options struct {
+	Weights  Weights  // nil for those in weights.txt
+	Keywords []string // sentences with these words rank higher
+	// UserKeywords are the words that Selection.TakeKeywords looks for.
+	UserKeywords []string
+	// Pinned are the lines that Selection.TakeContextOf may be asked about.
+	Pinned []int
+}
+
+// A Ranking is a conversation with a value for each of its candidates. Nothing in it changes once New has returned,
+// so any number of selections can read it at the same time.
 type Ranking struct {
 	// Messages are in the order in which they were said. In a huge session, the least promising have no candidates.
 	Messages []*Message
 
-	weights    Weights
-	ranked     []*Message // These are the messages on the shortlist.
+	options    Options
 	candidates []*Candidate
-	prompts    int
 }
 
-// New ranks the conversation of t. Sentences that hold one of the keywords rank higher.
-func New(t *conversation.Conversation, weights Weights, keywords []string) *Ranking {
-	r := Split(t, weights, keywords)
-	r.Score()
-	return r
-}
-
-// Split is the first half of New. It finds the candidates, on all cores.
-func Split(t *conversation.Conversation, weights Weights, keywords []string) *Ranking {
-	r := &Ranking{weights: weights}
-	r.listMessages(t)
-	r.ranked = r.shortlist()
-	hasKeyword := keywordFinder(keywords)
-	parallel.Must(len(r.ranked), func(i int) {
-		r.ranked[i].isRanked = true
-		for _, c := range r.ranked[i].split() {
-			c.hasKeyword = hasKeyword(c.Text)
-		}
-	})
-	for _, m := range r.ranked {
+// New ranks the messages among some events.
+func New(events conversation.Events, options Options) *Ranking {
+	if options.Weights == nil {
+		options.Weights = Fitted()
+	}
+	r := &Ranking{Messages: listMessages(events), options: options}
+	listed := r.shortlist()
+	for _, m := range listed {
+		m.split()
 		r.candidates = append(r.candidates, m.Candidates...)
 	}
+	markKeywords(r.candidates, options.Keywords)
+	indexWords(listed)
+	compareCandidates(r.candidates)
+	for _, m := range listed {
+		m.measureOverlap()
+		m.settleChoices()
+		m.wasSentAgain = m.isRepeatedByNext()
+	}
+	for _, m := range listed {
+		m.score(options.Weights)
+	}
 	return r
 }
 
-// Score is the second half of New. It mostly takes one core, so a caller can do other work meanwhile.
-func (r *Ranking) Score() {
-	indexWords(r.ranked)
-	compareCandidates(r.candidates)
-	for _, m := range r.ranked {
-		m.measureOverlap()
-		// Splitting a reply that is not on the shortlist takes time, so it waits until the prompt is offered.
-		if m.length <= terseAnswer || m.previous != nil && m.previous.isRanked {
-			m.settleChoices()
-		}
-		m.wasSentAgain = m.isRepeatedByNext()
-	}
-	parallel.Must(len(r.ranked), func(i int) { r.ranked[i].score(r.weights) })
-}
-
-func keywordFinder(keywords []string) func(string) bool {
+func markKeywords(candidates []*Candidate, keywords []string) {
 	lower := make([]string, len(keywords))
 	for i, word := range keywords {
 		lower[i] = text.LowerASCII(word)
 	}
 	phrases := text.NewPhrases(lower)
-	return func(s string) bool {
-		found := false
-		phrases.Find(text.LowerASCII(s), func(int, int) { found = true })
-		return found
+	for _, c := range candidates {
+		phrases.Find(text.LowerASCII(c.Text), func(int, int) { c.hasKeyword = true })
 	}
 }

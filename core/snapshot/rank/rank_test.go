@@ -11,26 +11,28 @@ import (
 )
 
 // A script is a transcript in the making.
-type script struct{ conversation.Conversation }
+type script struct{ events conversation.Events }
 
-func (s *script) add(e *conversation.Event) {
-	s.Lines++
-	e.Line = s.Lines
-	s.Events = append(s.Events, e)
+func (s *script) add(e conversation.Event) {
+	e.Line = len(s.events) + 1
+	s.events = append(s.events, &e)
 }
+
+func (s *script) rank(options Options) *Ranking { return New(s.events, options) }
 
 func (s *script) user(said string) {
-	s.add(&conversation.Event{Kind: transcript.Prompt, Text: conversation.Mask(said)})
+	s.add(conversation.Event{Kind: transcript.Prompt, Speaker: conversation.User, Text: conversation.Mask(said)})
 }
+
 func (s *script) say(said string) {
-	s.add(&conversation.Event{Kind: transcript.Reply, Text: conversation.Mask(said)})
+	s.add(conversation.Event{Kind: transcript.Reply, Speaker: conversation.Claude, Text: conversation.Mask(said)})
 }
 
 func (s *script) edit(path string) {
-	s.add(&conversation.Event{
+	s.add(conversation.Event{
 		Kind:   transcript.ToolCall,
 		Call:   &conversation.Call{Action: transcript.EditFile, Target: conversation.Mask(path)},
-		Result: &conversation.Result{},
+		Result: &conversation.Result{Ending: transcript.Ending{Status: transcript.Succeeded}},
 	})
 }
 
@@ -104,7 +106,7 @@ func candidateWith(t *testing.T, r *Ranking, words string) *Candidate {
 // misranked names the pairs in which the better text is not worth clearly more for its length.
 func misranked(t *testing.T, weights Weights) []string {
 	const clearly = 1.5
-	r := New(&bakery().Conversation, weights, nil)
+	r := bakery().rank(Options{Weights: weights})
 	density := func(words string) float64 {
 		c := candidateWith(t, r, words)
 		return c.value / float64(c.length+itemOverhead)
@@ -159,7 +161,7 @@ func TestAFeatureThatIsNotFittedYetWeighsNothing(t *testing.T) {
 	if err != nil || len(weights) != len(FeatureNames()) {
 		t.Fatalf("%d rows for %d features (%v)", len(weights), len(FeatureNames()), err)
 	}
-	for _, c := range New(&bakery().Conversation, weights, nil).candidates {
+	for _, c := range bakery().rank(Options{Weights: weights}).candidates {
 		if c.sums[UserFact] != 1 {
 			t.Fatalf("%q has the sums %v, and only the bias has a weight", c.Text, c.sums)
 		}
@@ -181,7 +183,7 @@ func TestParseWeightsNamesWhatIsWrong(t *testing.T) {
 
 func TestAKeywordRaisesItsSentence(t *testing.T) {
 	value := func(keywords ...string) float64 {
-		return candidateWith(t, New(&bakery().Conversation, Fitted(), keywords), "allergen").value
+		return candidateWith(t, bakery().rank(Options{Keywords: keywords}), "allergen").value
 	}
 	if value("ALLERGEN") <= value() || value("croissant") != value() {
 		t.Errorf("the values are %v without, %v with, and %v with another keyword", value(), value("ALLERGEN"), value("croissant"))
@@ -191,7 +193,7 @@ func TestAKeywordRaisesItsSentence(t *testing.T) {
 func TestAHugeSessionIsRankedFromItsStart(t *testing.T) {
 	s := bakery()
 	s.errands(4000)
-	r := New(&s.Conversation, Fitted(), nil)
+	r := s.rank(Options{})
 	if !slices.ContainsFunc(r.Messages, func(m *Message) bool { return !m.isRanked }) {
 		t.Fatal("the session is not large enough to need a shortlist")
 	}
@@ -204,22 +206,25 @@ func TestAHugeSessionIsRankedFromItsStart(t *testing.T) {
 		return room > 0
 	})
 	for _, words := range []string{"Build an order page", "don't store card numbers", "必ず朝の数", "The cause is the oven"} {
-		if !candidateWith(t, r, words).Taken {
+		if !selection.Taken(candidateWith(t, r, words)) {
 			t.Errorf("%q is not taken", words)
 		}
 	}
 }
 
 func TestReasonsFitTheText(t *testing.T) {
-	r := New(&bakery().Conversation, Fitted(), nil)
+	r := bakery().rank(Options{})
 	selection := r.Select(nil)
 	if reason := selection.Reason(candidateWith(t, r, "must keep payment out")); !strings.Contains(reason, "a rule") {
 		t.Errorf("a rule is carried for the reason %q", reason)
 	}
-	for words, want := range map[string]string{"what does the -race": "question", "Let me check the calendar": "announces a step"} {
-		if reason := selection.WhyNot(candidateWith(t, r, words).Message.Event.Line); !strings.Contains(reason, want) {
-			t.Errorf("%q is left out for the reason %q, want %q", words, reason, want)
-		}
+	against := selection.strongest(candidateWith(t, r, "what does the -race"), -1)
+	if !strings.Contains(strings.Join(against, ";"), "question") {
+		t.Errorf("the reasons against a question are %q", against)
+	}
+	step := candidateWith(t, r, "Let me check the calendar")
+	if reason := selection.WhyNot(step.Message.Event.Line); !strings.Contains(reason, "announces a step") {
+		t.Errorf("narration is left out for the reason %q", reason)
 	}
 }
 
@@ -240,8 +245,9 @@ func TestARuleFullOfPathsIsNotTakenForALog(t *testing.T) {
 		"Don't set A=1 B=2 C=3":                       false,
 		"open tmp/a_1/b_2/v2_0: x=1 y=2: cannot stat": true,
 	} {
-		m := &Message{Event: &conversation.Event{Kind: transcript.Prompt, Text: conversation.Mask(said)}}
-		if got := m.split()[0].isRaw(); got != wantRaw {
+		s := new(script)
+		s.user(said)
+		if got := s.rank(Options{}).candidates[0].isRaw(); got != wantRaw {
 			t.Errorf("isRaw(%q) = %v, want %v", said, got, wantRaw)
 		}
 	}
@@ -249,9 +255,9 @@ func TestARuleFullOfPathsIsNotTakenForALog(t *testing.T) {
 
 func TestALineThatStartsWithAParticleNeedsTheLineAbove(t *testing.T) {
 	for second, wantLead := range map[string]bool{"と書いたのは本番の話です。": true, "本番では必ず止めてください。": false} {
-		m := &Message{Event: &conversation.Event{Kind: transcript.Prompt, Text: conversation.Mask("> 夜間に実行する\n\n" + second)}}
-		candidates := m.split()
-		if got := candidates[1].needsLead(); got != wantLead {
+		s := new(script)
+		s.user("> 夜間に実行する\n\n" + second)
+		if got := s.rank(Options{}).candidates[1].needsLead(); got != wantLead {
 			t.Errorf("%q needs the quotation: %v, want %v", second, got, wantLead)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"holdfast/core/conversation"
 )
 
 // This file explains the ranking in plain words.
@@ -12,21 +14,21 @@ import (
 type Miss struct {
 	Message *Message
 	Text    string
-	Whole   bool // Text stands for the whole message.
+	Whole   bool // Text stands for the whole message
 	Reason  string
 	density float64
 }
 
 // Reason says why c was taken.
 func (s *Selection) Reason(c *Candidate) string {
-	if c.reason != "" {
-		return c.reason
+	if reason := s.taken[c].reason; reason != "" {
+		return reason
 	}
 	reasons := s.strongest(c, +1)
 	if c.hasKeyword {
 		reasons = append(reasons[:min(1, len(reasons))], "it has a keyword")
 	}
-	if c.Message.IsRequest() && !c.Pasted {
+	if c.Message.Event.Speaker == conversation.User && !c.Pasted {
 		reasons = append([]string{"your own words"}, reasons...)
 	}
 	return cmp.Or(strings.Join(reasons[:min(2, len(reasons))], "; "), "likely to hold a fact")
@@ -47,7 +49,7 @@ func (s *Selection) strongest(c *Candidate, sign float64) []string {
 		}
 	}
 	matters, fact := c.Message.models()
-	weights := s.weights
+	weights := s.options.Weights
 	for i, f := range messageFeatures {
 		// Near an even chance, a change in the sum moves the logarithm of the chance half as much.
 		add(f.reason, f.value(c.Message), weights[i][fact]+weights[i][matters]/2)
@@ -88,9 +90,6 @@ func (s *Selection) WhyNot(line int) string {
 }
 
 func (s *Selection) missOf(m *Message) (Miss, bool) {
-	// The UI asks from several goroutines, and finding a candidate's context can settle choices.
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	miss := Miss{Message: m, density: -1}
 	if !m.isRanked {
 		miss.Text = m.Event.Text.Excerpt(shortPrompt)
@@ -105,7 +104,7 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 			density = s.density(s.group(nil, c))
 		}
 		// Where part of a message is carried, a heading or a repeat beside it is no loss.
-		if !c.Taken && density > miss.density && (density > 0 || !s.opened[m]) {
+		if !s.Taken(c) && density > miss.density && (density > 0 || !s.opened[m]) {
 			best = c
 			miss.density = density
 		}

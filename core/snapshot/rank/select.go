@@ -5,62 +5,70 @@ import (
 	"container/heap"
 	"fmt"
 	"slices"
-	"sync"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
 
 const (
-	itemOverhead      = 16 // This is about the length of "- L412 Claude: ".
+	itemOverhead      = 16 // about the length of "- L412 Claude: "
 	longestOccasion   = 120
 	candidateOverhead = 3
-	typicalSentence   = 120
 	maxGroup          = 32
 	// requiredLength is how much of a long required prompt is carried whatever its value.
 	requiredLength = 300
 )
 
 // A Taker is offered a candidate with the context that it needs, and reports whether it had room for them.
-// While it decides, they are all marked as taken.
 type Taker func(group []*Candidate) bool
 
-// A Selection is the state of one pass over a ranking.
+// A Selection is one pass over a ranking. Once nothing more is taken, any goroutine may read it.
 type Selection struct {
 	*Ranking
 	// Excluded holds the lines that must not be taken, because they are dropped or are carried whole already.
 	Excluded map[int]bool
 
-	mu       sync.Mutex
-	carried  int // This is the length of the candidates that are taken.
+	taken    map[*Candidate]pick
+	carried  int // the length of what is taken
 	said     map[string]bool
 	discount map[*Candidate]float64
 	opened   map[*Message]bool
-	order    map[*Candidate]int
 }
 
-// Select starts a selection with nothing taken. A ranking has one selection at a time.
+// A pick says when and why a candidate was taken.
+type pick struct {
+	order  int
+	reason string // empty if it was taken for its value
+}
+
+// Select starts a selection with nothing taken.
 func (r *Ranking) Select(excluded map[int]bool) *Selection {
 	s := &Selection{
 		Ranking:  r,
 		Excluded: excluded,
+		taken:    map[*Candidate]pick{},
 		said:     map[string]bool{},
 		discount: map[*Candidate]float64{},
 		opened:   map[*Message]bool{},
-		order:    map[*Candidate]int{},
 	}
-	for _, m := range r.Messages {
-		for _, c := range m.Candidates {
-			c.Taken = false
-			c.reason = ""
-			// A twin of an excluded line must not bring its words back.
-			if excluded[m.Event.Line] {
-				s.said[c.dedupKey()] = true
-			}
+	// A twin of an excluded line must not bring its words back.
+	for _, c := range r.candidates {
+		if excluded[c.Message.Event.Line] {
+			s.said[c.dedupKey()] = true
 		}
 	}
 	return s
 }
+
+// Taken reports whether c has been taken.
+func (s *Selection) Taken(c *Candidate) bool {
+	_, taken := s.taken[c]
+	return taken
+}
+
+// Order says how early in the selection c was taken. The first is 0.
+func (s *Selection) Order(c *Candidate) int { return s.taken[c].order }
 
 // Exclude keeps a sentence from being taken, because it is carried already.
 func (s *Selection) Exclude(sentence string) { s.said[text.DedupKey(sentence)] = true }
@@ -80,11 +88,12 @@ func (c *Candidate) dedupKey() string {
 
 // group lists c and all that it needs, without what is taken already.
 func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
-	if c.Taken || s.Excluded[c.Message.Event.Line] || len(group) == maxGroup || slices.Contains(group, c) {
+	if s.Taken(c) || s.Excluded[c.Message.Event.Line] || len(group) == maxGroup || slices.Contains(group, c) {
 		return group
 	}
 	group = append(group, c)
-	if rest := c.completion(); rest != nil && !slices.ContainsFunc(group, func(o *Candidate) bool { return o.lead == c }) {
+	follows := func(other *Candidate) bool { return other.lead == c }
+	if rest := s.completion(c); rest != nil && !slices.ContainsFunc(group, follows) {
 		group = s.group(group, rest)
 	}
 	for _, needed := range c.context() {
@@ -93,14 +102,28 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 	return group
 }
 
+// completion is the best of the candidates that a heading or a line with a colon leads in to, or nil.
+// A lead-in that is quoted for its own sake needs one, or it would announce something and then stop.
+func (s *Selection) completion(c *Candidate) *Candidate {
+	if !c.leadsIn() {
+		return nil
+	}
+	var best *Candidate
+	for next := c.neighbour(1); next.isUnder(c); next = next.neighbour(1) {
+		if s.Taken(next) {
+			return nil
+		}
+		isBlock := next.Form == conversation.Code && next.length > shortAnswer
+		if next.lead == c && !next.choice.passedOver && !isBlock && (best == nil || next.value > best.value) {
+			best = next
+		}
+	}
+	return best
+}
+
 // guessDensity is the density of c before its context is looked for.
 func (s *Selection) guessDensity(c *Candidate) float64 {
-	cost := c.length + candidateOverhead
-	// Counting the reply's sentence now rules out most of these prompts, so their replies are never split.
-	if c.Message.needsUnsplitReply() {
-		cost += 2*itemOverhead + typicalSentence
-	}
-	return 1000 * c.value * (1 - s.discount[c]) / float64(cost)
+	return 1000 * c.value * (1 - s.discount[c]) / float64(c.length+candidateOverhead)
 }
 
 // density is the value of a group for each 1,000 characters.
@@ -119,27 +142,23 @@ func (s *Selection) density(group []*Candidate) float64 {
 }
 
 func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
-	for _, c := range group {
-		c.Taken = true
-	}
 	if len(group) == 0 || !take(group) {
-		for _, c := range group {
-			c.Taken = false
-		}
 		return false
 	}
-	group[0].reason = reason
 	for _, c := range group {
-		if c.Message != group[0].Message {
-			c.reason = fmt.Sprintf("needed to understand L%d", group[0].Message.Event.Line)
+		picked := pick{order: len(s.taken)}
+		if c == group[0] {
+			picked.reason = reason
+		} else if c.Message != group[0].Message {
+			picked.reason = fmt.Sprintf("needed to understand L%d", group[0].Message.Event.Line)
 		}
+		s.taken[c] = picked
 		s.said[c.dedupKey()] = true
 		s.opened[c.Message] = true
 		s.carried += c.length
-		s.order[c] = len(s.order)
 		for _, similar := range c.likeness.similar {
-			// Claude's paraphrase never stands in for the user's own words.
-			if c.Message.IsRequest() || !similar.other.Message.IsRequest() {
+			// A paraphrase by Claude or a teammate never stands in for the user's own words.
+			if c.Message.fromOwner || !similar.other.Message.fromOwner {
 				s.discount[similar.other] = max(s.discount[similar.other], similar.cosine)
 			}
 		}
@@ -150,7 +169,7 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 // eligible reports whether c can be taken for its own sake.
 func (s *Selection) eligible(c *Candidate) bool {
 	m := c.Message
-	if c.Taken || s.Excluded[m.Event.Line] || m.wasSentAgain {
+	if s.Taken(c) || s.Excluded[m.Event.Line] || !m.isRanked || m.wasSentAgain {
 		return false
 	}
 	return c.standsAlone() && !s.said[c.dedupKey()]
@@ -177,23 +196,18 @@ func (r *Ranking) messagesAt(line int) []*Message {
 
 // TakeKeywords offers the sentences that hold the user's own keywords, the newest first.
 // The keywords take turns, so that a common one cannot crowd out a rare one.
-func (s *Selection) TakeKeywords(keywords []string, take Taker) {
-	const maxHits = 48
+func (s *Selection) TakeKeywords(take Taker) {
+	keywords := s.options.UserKeywords
 	hits := make([][]*Candidate, len(keywords))
 	for k, word := range keywords {
 		finder := text.NewFinder(word)
-		for i := len(s.Messages) - 1; i >= 0 && len(hits[k]) < maxHits; i-- {
-			if !finder.In(s.Messages[i].Event.Text.String()) {
-				continue
-			}
-			for _, c := range s.Messages[i].split() {
-				if finder.In(c.Text) {
-					hits[k] = append(hits[k], c)
-				}
+		for _, c := range slices.Backward(s.candidates) {
+			if len(hits[k]) < maxKeywordHits && c.Message.isRanked && finder.In(c.Text) {
+				hits[k] = append(hits[k], c)
 			}
 		}
 	}
-	for round := range maxHits {
+	for round := range maxKeywordHits {
 		for k, found := range hits {
 			if round < len(found) && !s.said[found[round].dedupKey()] {
 				s.offer(s.group(nil, found[round]), fmt.Sprintf("it has your keyword “%s”", keywords[k]), take)
@@ -202,32 +216,28 @@ func (s *Selection) TakeKeywords(keywords []string, take Taker) {
 	}
 }
 
-// TakeRequired offers the user's latest message, the first request, and then the other required prompts.
+// TakeRequired offers the owner's latest message, the first one, and then the other required requests.
 func (s *Selection) TakeRequired(take Taker) {
-	var required []*Message
+	var own, others []*Message
 	for _, m := range slices.Backward(s.Messages) {
-		if m.Required() {
-			required = append(required, m)
+		if m.required != "" && m.fromOwner {
+			own = append(own, m)
+		} else if m.required != "" {
+			others = append(others, m)
 		}
 	}
-	if last := len(required) - 1; last > 1 {
-		required = slices.Insert(required[:last], 1, required[last])
+	if last := len(own) - 1; last > 1 {
+		own = slices.Insert(own[:last], 1, own[last])
 	}
-	for _, m := range required {
-		reason := "the session is short, so all that you said is kept"
-		if m.turn.number == 1 {
-			reason = "your first request"
-		} else if m.turn.age < recentTurns {
-			reason = "one of your latest messages"
-		}
-		candidates := slices.Clone(m.split())
+	for _, m := range slices.Concat(own, others) {
+		candidates := slices.Clone(m.Candidates)
 		slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.value, a.value) })
 		room := requiredLength
 		for _, c := range candidates {
 			if room > 0 && s.eligible(c) && (!c.isRaw() || room == requiredLength) {
 				room -= c.length
-				if !s.offer(s.group(nil, c), reason, take) && !c.Taken {
-					s.offer([]*Candidate{c}, reason, take)
+				if !s.offer(s.group(nil, c), m.required, take) {
+					s.offer([]*Candidate{c}, m.required, take)
 				}
 			}
 		}
@@ -240,7 +250,7 @@ func (s *Selection) TakeBest(take Taker) {
 	var queue candidateQueue
 	enqueue := func(c *Candidate) {
 		density := s.guessDensity(c)
-		if !c.Taken && density >= s.bar(c) {
+		if !s.Taken(c) && density >= s.bar(c) {
 			queue = append(queue, queued{c, density})
 			heap.Fix(&queue, len(queue)-1)
 		}
@@ -276,9 +286,6 @@ func (s *Selection) TakeBest(take Taker) {
 		}
 	}
 }
-
-// Order says how early in the selection c was taken. The first is 0.
-func (s *Selection) Order(c *Candidate) int { return s.order[c] }
 
 type queued struct {
 	*Candidate

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"holdfast/core/sys/parallel"
+	"holdfast/core/conversation"
+	"holdfast/core/text"
 )
 
 // This file bounds the work on a huge session, by ranking whole messages before any is split.
@@ -12,71 +13,131 @@ import (
 const (
 	// maxRankedBytes is the most text that is split without a shortlist. The sessions that were fitted on have less.
 	maxRankedBytes = 192 << 10
-	// shortlistBytes is the size of the shortlist. It is five times what a snapshot can hold.
-	shortlistBytes = 96 << 10
+	// shortlistBytes is the size of the shortlist. It is several times what a snapshot can hold.
+	shortlistBytes = 128 << 10
+	// messageOverhead makes the bound on text a bound on the number of messages too.
+	messageOverhead = 64
 	// passingRemark is the length up to which a reply in the middle of an old turn is not even considered.
 	passingRemark = 200
+	// maxKeywordHits is how many sentences are offered for each of the user's keywords.
+	maxKeywordHits = 48
 )
 
-type shortlisted struct {
-	*Message
-	priority float64
-}
+func (m *Message) bytes() int { return min(len(m.text()), conversation.HugeMessage) + messageOverhead }
 
-// shortlist returns the messages to split. When there is too much text, it judges each message by its place
-// in the session, and a prompt by its opening words too, which costs little. Then it keeps the best.
+// shortlist marks the messages to rank, and returns them with those that they may need as context.
 func (r *Ranking) shortlist() []*Message {
-	promptBytes, replyBytes := 0, 0
-	var entries []shortlisted
+	bytes := map[bool]int{} // by IsRequest
 	for _, m := range r.Messages {
-		if m.IsRequest() {
-			promptBytes += m.rankedBytes()
-		} else {
-			replyBytes += m.rankedBytes()
-		}
-		if m.IsRequest() || m.endsTurn() || m.length > passingRemark || m.laterMessages < maxGroup {
-			entries = append(entries, shortlisted{Message: m})
-		}
+		bytes[m.IsRequest()] += m.bytes()
 	}
-	if promptBytes+replyBytes <= maxRankedBytes {
+	if bytes[true]+bytes[false] <= maxRankedBytes {
+		for _, m := range r.Messages {
+			m.isRanked = true
+		}
 		return r.Messages
 	}
-	parallel.Must(len(entries), func(i int) {
-		if m := entries[i]; m.IsRequest() {
-			m.cues = cuesIn(m.Event.Text.String()[:min(len(m.Event.Text.String()), shortPrompt)])
+	best := r.byPriority()
+	listed := make([]bool, len(r.Messages))
+	// Requests and replies are judged by different models, so each side has half of the room, and what the other leaves.
+	promptRoom := max(shortlistBytes/2, shortlistBytes-bytes[false])
+	replyRoom := max(shortlistBytes/2, shortlistBytes-bytes[true])
+	list := func(m *Message) {
+		m.isRanked = true
+		for _, needed := range m.withNeighbours() {
+			listed[needed.index] = true
 		}
-	})
-	parallel.Must(len(entries), func(i int) { entries[i].priority = r.priority(entries[i].Message) })
-	slices.SortFunc(entries, func(a, b shortlisted) int {
-		if a.priority != b.priority {
-			return cmp.Compare(b.priority, a.priority)
-		}
-		return b.index - a.index
-	})
-
-	// Prompts and replies are judged by different models, so each side has half of the room, and what the other leaves.
-	promptRoom := min(promptBytes, max(shortlistBytes/2, shortlistBytes-replyBytes))
-	replyRoom := shortlistBytes - promptRoom
-	var best []*Message
-	for _, m := range entries {
+	}
+	// A message that must be there takes no room, or one large paste would push out all the others.
+	for _, m := range r.wanted() {
+		list(m)
+	}
+	for _, m := range best {
 		room := &replyRoom
 		if m.IsRequest() {
 			room = &promptRoom
 		}
-		// A required prompt takes no room, or one large paste would push out all the others.
-		if m.Required() {
-			best = append(best, m.Message)
-		} else if m.rankedBytes() <= *room {
-			*room -= m.rankedBytes()
-			best = append(best, m.Message)
+		if !listed[m.index] && m.bytes() > *room {
+			continue
+		}
+		cost := 0
+		for _, needed := range m.withNeighbours() {
+			if !listed[needed.index] {
+				cost += needed.bytes()
+			}
+		}
+		if cost <= *room {
+			*room -= cost
+			list(m)
 		}
 	}
-	slices.SortFunc(best, func(a, b *Message) int { return a.index - b.index })
+	return slices.DeleteFunc(slices.Clone(r.Messages), func(m *Message) bool { return !listed[m.index] })
+}
+
+// byPriority sorts the messages by the chance that they still matter, with the owner's short rules first.
+// It judges a message by its place in the session, and a request by its opening words too, which costs little.
+func (r *Ranking) byPriority() []*Message {
+	var best []*Message
+	priority := make([]float64, len(r.Messages))
+	for i, m := range r.Messages {
+		if m.IsRequest() {
+			m.cues = cuesIn(firstBytes(m.text(), shortPrompt))
+		} else if !m.endsTurn() && m.length <= passingRemark && m.laterMessages >= maxGroup {
+			continue
+		}
+		matters, _ := m.models()
+		isRule := m.has(firmRule) && m.length <= shortPrompt
+		priority[i] = sigmoid(weigh(Row{}, m, messageFeatures, r.options.Weights)[matters])
+		priority[i] += flag(m.fromOwner) + flag(isRule)
+		best = append(best, m)
+	}
+	slices.SortFunc(best, func(a, b *Message) int {
+		return cmp.Or(cmp.Compare(priority[b.index], priority[a.index]), b.index-a.index)
+	})
 	return best
 }
 
-// priority is the chance that a message still matters, with short rules first.
-func (r *Ranking) priority(m *Message) float64 {
-	matters, _ := m.models()
-	return sigmoid(weigh(Row{}, m, messageFeatures, r.weights)[matters]) + flag(m.has(firmRule) && m.length <= shortPrompt)
+// wanted lists the messages that are required, are pinned, or are the newest with a keyword of the user's.
+func (r *Ranking) wanted() []*Message {
+	wanted := slices.DeleteFunc(slices.Clone(r.Messages), func(m *Message) bool { return m.required == "" })
+	for _, line := range r.options.Pinned {
+		wanted = append(wanted, r.messagesAt(line)...)
+	}
+	for _, word := range r.options.UserKeywords {
+		finder := text.NewFinder(word)
+		most := len(wanted) + maxKeywordHits
+		for _, m := range slices.Backward(r.Messages) {
+			if len(wanted) < most && finder.In(m.text()) {
+				wanted = append(wanted, m)
+			}
+		}
+	}
+	return wanted
+}
+
+// withNeighbours lists m and the messages from which context.go may take its context.
+func (m *Message) withNeighbours() []*Message {
+	messages := []*Message{m}
+	if reply := m.previousReply(); reply != nil && m.mayReactTo(reply) {
+		messages = append(messages, reply)
+	}
+	if report := m.answeringReply(); m.IsRequest() && m.asks() && report != nil {
+		messages = append(messages, report)
+	}
+	for _, said := range messages {
+		next := said.turn.nextPrompt
+		isAnswer := said.endsTurn() && (said.asks() || next.size() <= shortPrompt)
+		if next != nil && (isAnswer || next.has(retraction)) && !slices.Contains(messages, next) {
+			messages = append(messages, next)
+		}
+	}
+	return messages
+}
+
+// mayReactTo guesses, before either is split, whether a request means little without the reply before it.
+func (m *Message) mayReactTo(reply *Message) bool {
+	if m.length > shortAnswer {
+		return m.has(assent | objection)
+	}
+	return m.has(assent|objection|pointing) || reply.asks() || len(namedLabels(m.text())) > 0
 }

@@ -8,7 +8,7 @@ import "math"
 const (
 	// mattersPower makes a message that probably no longer matters count a little more than its chance.
 	mattersPower = 0.8
-	// userBoost says how much more a fact is worth in the user's own words.
+	// userBoost says how much more a fact is worth in the user's own words, or in those of another owner.
 	userBoost = 2.5
 	// keywordBoost raises a sentence that holds a keyword.
 	keywordBoost = 1.25
@@ -41,7 +41,7 @@ func (c *Candidate) worth() float64 {
 	if c.hasKeyword {
 		value *= keywordBoost
 	}
-	if !m.IsRequest() || c.Pasted || c.isRaw() && m.length > shortPrompt {
+	if !m.fromOwner || c.Pasted || c.isRaw() && m.length > shortPrompt {
 		return value
 	}
 	return value * userBoost

@@ -1,7 +1,7 @@
 package rank
 
 import (
-	_ "embed" // The fitted weights are part of the binary.
+	_ "embed" // for weights.txt
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,13 +14,13 @@ type Model int
 
 // Each model estimates a chance.
 const (
-	UserMatters   Model = iota // A message of the user's still matters.
-	ClaudeMatters              // A message of Claude's still matters.
-	UserFact                   // A sentence of the user's holds a fact that must survive.
-	ClaudeFact                 // A sentence of Claude's holds one.
-	Aim                        // A sentence states the aim of the work.
-	Decided                    // A sentence states a decision or a rule.
-	Open                       // A sentence states something that is still to do.
+	UserMatters   Model = iota // a request still matters
+	ClaudeMatters              // a reply still matters
+	UserFact                   // a sentence of a request holds a fact that must survive
+	ClaudeFact                 // a sentence of a reply holds one
+	Aim                        // a sentence states the aim of the work
+	Decided                    // a sentence states a decision or a rule
+	Open                       // a sentence states something that is still to do
 	ModelCount
 )
 
@@ -37,7 +37,7 @@ var weightsFile string
 var Fitted = sync.OnceValue(func() Weights {
 	weights, err := ParseWeights(weightsFile)
 	if err != nil {
-		panic(err) // A test reads the same file.
+		panic(err) // a test reads the same file
 	}
 	return weights
 })

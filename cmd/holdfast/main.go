@@ -45,9 +45,9 @@ func builtVersion() string {
 }
 
 // collectLater lets most runs end before a first garbage collection, which saves about a quarter of PreCompact's CPU
-// time on a 40 MB transcript. After that collection, the collector works as usual.
+// time on a 40 MB transcript. After that collection, the heap may grow by half, which keeps 400 MB under 96 MiB.
 func collectLater() {
-	const firstCollectionBytes, laterPercent = 68 << 20, 100
+	const firstCollectionBytes, laterPercent = 64 << 20, 50
 	debug.SetGCPercent(-1)
 	unlimited := debug.SetMemoryLimit(firstCollectionBytes)
 	runtime.AddCleanup(new([32]byte), func(percent int) {

@@ -1,10 +1,12 @@
 package text
 
 import (
+	"encoding/binary"
 	"regexp"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // BOM is the byte order mark that some editors put before UTF-8.
@@ -20,10 +22,34 @@ var escapeSequence = Pattern("\x1b(?:\\[[0-?]*[ -/]*[@-~]|[\\]P_^][^\x07\x1b\n]*
 // Clean removes what could drive a terminal or hide text: escape sequences, controls other than
 // newline and tab, zero-width spaces and direction overrides. Invalid UTF-8 becomes U+FFFD.
 func Clean(s string) string {
+	if isClean(s) {
+		return s
+	}
 	if strings.IndexByte(s, '\x1b') >= 0 {
 		s = escapeSequence().ReplaceAllString(s, "")
 	}
 	return strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// isClean spares nearly every text the slow path. All that a session says passes through it.
+func isClean(s string) bool {
+	const ones = 0x0101010101010101
+	for len(s) > 0 {
+		if len(s) >= 8 {
+			// A byte's top bit ends up set unless it is printable ASCII.
+			word := binary.LittleEndian.Uint64([]byte(s[:8]))
+			if (word|(word+ones)|(word-' '*ones))&(0x80*ones) == 0 {
+				s = s[8:]
+				continue
+			}
+		}
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError || visible(r) != r {
+			return false
+		}
+		s = s[size:]
+	}
+	return true
 }
 
 func visible(r rune) rune {

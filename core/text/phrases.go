@@ -7,13 +7,14 @@ import (
 	"unsafe"
 )
 
-// Phrases finds any of some lower-case phrases in one pass, by their first three bytes.
-// A search for each phrase would add more than a third to the CPU time of PreCompact.
+// Phrases finds any of some phrases in one pass, by their first three bytes. Every text of a session passes through
+// it, and a search for each phrase makes PreCompact half as slow again.
 type Phrases struct {
 	list  []string
-	first [1 << 12]uint16 // by hash: the last phrase that has it, counted from 1
-	next  []uint16        // by phrase: the one before it with the same hash
-	short []int           // the phrases of under three bytes
+	used  [1 << 10]uint64 // a bit for each hash that a phrase has; nearly every place in a text stops here
+	first [1 << 10]uint16 // by a hash's top bits, the last phrase that has them, counted from 1
+	next  []uint16        // by phrase, the one before it with the same top bits
+	short []int           // the phrases of fewer than three bytes
 }
 
 // NewPhrases prepares list.
@@ -21,7 +22,9 @@ func NewPhrases(list []string) *Phrases {
 	p := &Phrases{list: list, next: make([]uint16, len(list))}
 	for i, phrase := range list {
 		if len(phrase) >= 3 {
-			p.next[i], p.first[hash3(phrase)] = p.first[hash3(phrase)], uint16(i+1)
+			slot, bit := hash(uint32(phrase[0])<<16 | uint32(phrase[1])<<8 | uint32(phrase[2]))
+			p.used[slot] |= bit
+			p.next[i], p.first[slot] = p.first[slot], uint16(i+1)
 		} else if phrase != "" {
 			p.short = append(p.short, i)
 		}
@@ -29,22 +32,40 @@ func NewPhrases(list []string) *Phrases {
 	return p
 }
 
-func hash3(s string) uint32 {
-	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 2654435761 >> 20
+// hash takes the three low bytes of a window, and ignores their case.
+func hash(window uint32) (slot uint32, bit uint64) {
+	mixed := (window<<8 | 0x20202000) * 2654435761
+	return mixed >> 22, 1 << (mixed >> 16 & 63)
 }
 
-// Find calls found with each phrase's index and place in lower. One phrase's places come in order.
-func (p *Phrases) Find(lower string, found func(phrase, at int)) {
-	for at := 0; at+3 <= len(lower); at++ {
-		for i := p.first[hash3(lower[at:at+3])]; i != 0; i = p.next[i-1] {
-			if strings.HasPrefix(lower[at:], p.list[i-1]) {
-				found(int(i-1), at)
+// Find calls found with each phrase's index and place in s. One phrase's places come in order.
+func (p *Phrases) Find(s string, found func(phrase, at int)) { p.find(s, strings.HasPrefix, found) }
+
+// FindAnyCase is Find for lower-case phrases in any text. A phrase of one or two bytes must have no letter.
+func (p *Phrases) FindAnyCase(s string, found func(phrase, at int)) {
+	hasPrefix := func(s, phrase string) bool {
+		return len(s) >= len(phrase) && strings.EqualFold(s[:len(phrase)], phrase)
+	}
+	p.find(s, hasPrefix, found)
+}
+
+func (p *Phrases) find(s string, hasPrefix func(s, phrase string) bool, found func(phrase, at int)) {
+	var window uint32
+	for last := range len(s) {
+		window = window<<8 | uint32(s[last])
+		slot, bit := hash(window)
+		if p.used[slot]&bit == 0 || last < 2 {
+			continue
+		}
+		for i := p.first[slot]; i != 0; i = p.next[i-1] {
+			if hasPrefix(s[last-2:], p.list[i-1]) {
+				found(int(i-1), last-2)
 			}
 		}
 	}
 	for _, i := range p.short {
 		for at := 0; ; at++ {
-			next := strings.Index(lower[at:], p.list[i])
+			next := strings.Index(s[at:], p.list[i])
 			if next < 0 {
 				break
 			}

@@ -32,7 +32,7 @@ var (
 // askedFor returns the strongest name that the question mentions, and whether it asks for that name's value.
 func askedFor(question string) (strongest name, asked bool) {
 	s := behind(question, len(question), questionBytes)
-	stemIndex().Find(text.LowerASCII(s), func(i, at int) {
+	stemIndex().FindAnyCase(s, func(i, at int) {
 		n := readName(s, at, stems()[i])
 		if n.kind == weakName && strings.EqualFold(n.text, "key") {
 			n.kind = tokenName // "Please paste your Stripe key."

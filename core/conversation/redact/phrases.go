@@ -57,7 +57,7 @@ func isMessage(phrase string) bool {
 func isWide(s string) bool { return skip(s, 0, len(s), func(c byte) bool { return c < 0xE0 }) < len(s) }
 
 func hasStem(s string) (found bool) {
-	stemIndex().Find(text.LowerASCII(s), func(i, _ int) { found = found || stems()[i].kind >= weakName })
+	stemIndex().FindAnyCase(s, func(i, _ int) { found = found || stems()[i].kind >= weakName })
 	return found
 }
 

@@ -70,7 +70,7 @@ func (a app) runSearch(cmd *cobra.Command, query search.Options) error {
 		return err
 	}
 	showErr := show(cmd, matches, func() string {
-		printMatches(cmd, matches) // It prints by itself, because show would remove the styles.
+		printMatches(cmd, matches) // show would remove the styles
 		return ""
 	})
 	switch {

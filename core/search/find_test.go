@@ -120,6 +120,8 @@ func TestAProjectThatIsOffIsSearchedOnlyFromInsideAndNeverCached(t *testing.T) {
 			w.Session("own", w.Dir, "pelican logo")
 			w.Session("top", w.Path(dir), "pelican merger")
 			w.Session("removed", w.Path(dir+"/gone"), "pelican merger in a removed folder")
+			stub := `{"type": "custom-title", "customTitle": "the merger"}` + "\n"
+			w.Must(os.WriteFile(w.Env.TranscriptPath(w.Path(dir), "stub"), []byte(stub), 0o600))
 			everywhere := search.Options{Text: "pelican", All: true, Tools: true}
 			w.Expect(found(w, "app", everywhere), "logo", "merger")
 			w.Expect(list(w, "app"), "merger")

@@ -53,7 +53,9 @@ const (
 )
 
 // speakers are those that ranking and filters tell apart. The first stands for all others.
-var speakers = [...]conversation.Speaker{conversation.Host, conversation.User, conversation.Claude, conversation.Tool, Title}
+var speakers = [...]conversation.Speaker{
+	conversation.Host, conversation.User, conversation.Claude, conversation.Tool, Title,
+}
 
 func (e *entry) appendTo(data []byte) []byte {
 	for _, n := range [...]uint64{e.key, uint64(e.time), e.offset} {

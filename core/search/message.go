@@ -64,5 +64,6 @@ func conversationOf(t *conversation.Conversation, title string) []Message {
 	if !t.IsNamed {
 		return messages
 	}
-	return slices.Insert(messages, 0, Message{Line: first.Line, From: Title, Time: first.Time, Text: title, id: first.id})
+	named := Message{Line: first.Line, From: Title, Time: first.Time, Text: title, id: first.id}
+	return slices.Insert(messages, 0, named)
 }

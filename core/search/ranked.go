@@ -24,7 +24,7 @@ type result struct {
 
 func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 	q := newQuery(s.options.Text, s.options.Typing)
-	if len(q.words) == 0 { // It is only symbols, such as "=>" or an emoji.
+	if len(q.words) == 0 { // only symbols, such as "=>"
 		return s.exact(ctx)
 	}
 	scans := make([]scan, len(s.sessions))

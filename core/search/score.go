@@ -123,7 +123,7 @@ func (s *scorer) evidenceOf(word *queryWord, importance float64, isUsed bool) wo
 	switch {
 	case word.unfinished:
 		evidence[typo] = importance
-	case isUsed: // It is spelt right, so a word that looks like it is another word.
+	case isUsed: // spelt right, so a look-alike is another word
 		evidence[typo] = 0
 	case !word.maySpanWords:
 		messages := float64(s.bm25.Documents)

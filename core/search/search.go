@@ -2,7 +2,7 @@
 //
 // A search goes through these steps, each with a file of its own:
 //
-//   - message.go reads a session into masked messages;
+//   - message.go takes the messages from a conversation, and tools.go what tools and subagents did;
 //   - index.go turns the messages into an index, and cache.go keeps that index on disk;
 //   - query.go turns the query into the terms to look for, and scan.go finds them in each index;
 //   - score.go scores the messages that had any, and ranked.go picks the best;

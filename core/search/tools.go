@@ -75,7 +75,7 @@ func toolsOf(t *conversation.Conversation, session string, sideFiles []sideFile)
 
 // addEvent adds an event's text and a tool call's output. A subagent's event has an origin and the line of its call.
 func (r *toolReader) addEvent(e *conversation.Event, origin string, line int) {
-	if e.Kind == transcript.Compaction || e.Kind == transcript.HookOutput { // They only repeat what was said.
+	if e.Kind == transcript.Compaction || e.Kind == transcript.HookOutput { // only repeats of what was said
 		return
 	}
 	m := messageOf(e)

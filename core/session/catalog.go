@@ -111,7 +111,12 @@ func openCatalog(p *project.Project) *catalog {
 }
 
 func (c *catalog) save() {
-	c.cache.save(func(path string, s summary) bool { return !c.folderOf(path, s).owner.Config.Enabled })
+	c.cache.save(func(path string, s summary) bool {
+		if s.LaunchDir == "" { // A stub may have a title, and does not say whose it is.
+			return s.Title != untitled
+		}
+		return !c.folderOf(path, s).owner.Config.Enabled
+	})
 }
 
 func (c *catalog) list(all bool) ([]Entry, error) {
@@ -146,7 +151,8 @@ func (c *catalog) entries(belongs func(project.Place) bool) ([]Entry, error) {
 	return entries, c.unreadable(paths, errs, entries)
 }
 
-// unreadable joins the errors of the transcripts that are filed with the project's. Only their folder tells whose they are.
+// unreadable joins the errors of the transcripts that are filed with the project's.
+// Only their folder tells whose they are.
 func (c *catalog) unreadable(paths []string, errs []error, entries []Entry) error {
 	ours := map[string]bool{}
 	for _, entry := range entries {

@@ -96,7 +96,7 @@ func defaultSession(p *project.Project) (string, error) {
 	}
 	entries = prefer(entries, func(e Entry) bool { return e.Live || !e.empty })
 	entries = prefer(entries, func(e Entry) bool { return !e.Scripted })
-	entries = prefer(entries, func(e Entry) bool { return !e.removed }) // It may have been another worktree.
+	entries = prefer(entries, func(e Entry) bool { return !e.removed }) // perhaps another worktree
 	entries = prefer(entries, func(e Entry) bool { return e.Live })
 	if entries[0].Live && len(entries) > 1 {
 		c.describe(entries)

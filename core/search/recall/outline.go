@@ -69,7 +69,9 @@ func (r *record) requests() (requests []request) {
 			said += " (after “" + text.OneLine(reply[strings.LastIndexByte(reply, '\n')+1:]) + "”)"
 		}
 		label := aside(r.dropped(e.Line), source)
-		requests = append(requests, request{line: e.Line, time: e.Time, label: label, text: said, size: len(e.Text.String())})
+		requests = append(requests, request{
+			line: e.Line, time: e.Time, label: label, text: said, size: len(e.Text.String()),
+		})
 	}
 	rankRequests(requests)
 	return requests

@@ -150,7 +150,7 @@ func TestTheProjectIsTheSessionsOwnWhereverTheShellIs(t *testing.T) {
 		noted, unwritten bool
 	}{
 		{workDir: "work"}, {workDir: "work", noted: true}, {workDir: "work/b", noted: true}, {workDir: "", noted: true},
-		{workDir: "work", noted: true, unwritten: true},
+		{workDir: ""}, {workDir: "work", noted: true, unwritten: true},
 	} {
 		w, _ := current(t)
 		w.Write("work/a/file", "")

@@ -68,8 +68,9 @@ func ownProject(env claude.Env) (*project.Project, error) {
 	// A removed folder has a project only through its repository.
 	isKnown := !place.Removed || own.Worktree != "" && own.HoldsInAnyWorktree(place)
 	// A variable alone must not open another project. Older versions of Claude Code keep no note of a session's start.
-	isNear := here.HoldsInAnyWorktree(place) || safefile.Under(own.Root, here.Root)
-	if isKnown && (started || isNear || project.ExistingFolder(summary.LastDir) == project.ExistingFolder(env.WorkDir)) {
+	isAboveOrBelow := safefile.Under(here.Root, place.Dir) || safefile.Under(own.Root, here.Root)
+	hasBeenHere := project.ExistingFolder(summary.LastDir) == project.ExistingFolder(env.WorkDir)
+	if isKnown && (started || isAboveOrBelow || hasBeenHere || here.HoldsInAnyWorktree(place)) {
 		return own, nil
 	}
 	return nil, hint.Errorf("change back to the session's own folder", "this folder is not in the session's project")

@@ -83,7 +83,8 @@ func Worktrees(top string) []string {
 	linked, _ := os.ReadDir(folder)
 	for _, entry := range linked {
 		dotGit := readPath(filepath.Join(folder, entry.Name(), "gitdir"))
-		if other := filepath.Dir(dotGit); dotGit != "" && (!safefile.Exists(other) || sameFile(MainWorktree(other), main)) {
+		other := filepath.Dir(dotGit)
+		if dotGit != "" && (!safefile.Exists(other) || sameFile(MainWorktree(other), main)) {
 			tops = append(tops, other)
 		}
 	}

@@ -92,7 +92,7 @@ func characterAt(s string, at int) character {
 	}
 	for {
 		next, nextSize := utf8.DecodeRuneInString(s[c.end:])
-		vowelOrFinal := next >= 0x1160 && next <= 0x11ff // These complete a decomposed Korean syllable.
+		vowelOrFinal := next >= 0x1160 && next <= 0x11ff // the rest of a decomposed Korean syllable
 		if !vowelOrFinal && classOf(next) != mark {
 			break
 		}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -15,6 +16,13 @@ type Phrases struct {
 	first [1 << 10]uint16 // by a hash's top bits, the last phrase that has them, counted from 1
 	next  []uint16        // by phrase, the one before it with the same top bits
 	short []int           // the phrases of fewer than three bytes
+
+	spellings []spelling // those phrases in each case
+}
+
+type spelling struct {
+	text   string
+	phrase int
 }
 
 // NewPhrases prepares list.
@@ -27,6 +35,11 @@ func NewPhrases(list []string) *Phrases {
 			p.next[i], p.first[slot] = p.first[slot], uint16(i+1)
 		} else if phrase != "" {
 			p.short = append(p.short, i)
+			upper := strings.ToUpper(phrase)
+			cases := []string{phrase, upper, upper[:1] + phrase[1:], phrase[:1] + upper[1:]}
+			for _, text := range slices.Compact(slices.Sorted(slices.Values(cases))) {
+				p.spellings = append(p.spellings, spelling{text, i})
+			}
 		}
 	}
 	return p
@@ -39,17 +52,25 @@ func hash(window uint32) (slot uint32, bit uint64) {
 }
 
 // Find calls found with each phrase's index and place in s. One phrase's places come in order.
-func (p *Phrases) Find(s string, found func(phrase, at int)) { p.find(s, strings.HasPrefix, found) }
+func (p *Phrases) Find(s string, found func(phrase, at int)) {
+	p.findLong(s, strings.HasPrefix, found)
+	for _, i := range p.short {
+		findEach(s, p.list[i], func(at int) { found(i, at) })
+	}
+}
 
-// FindAnyCase is Find for lower-case phrases in any text. A phrase of one or two bytes must have no letter.
+// FindAnyCase is Find for lower-case phrases, in a text of any case.
 func (p *Phrases) FindAnyCase(s string, found func(phrase, at int)) {
 	hasPrefix := func(s, phrase string) bool {
 		return len(s) >= len(phrase) && strings.EqualFold(s[:len(phrase)], phrase)
 	}
-	p.find(s, hasPrefix, found)
+	p.findLong(s, hasPrefix, found)
+	for _, spelling := range p.spellings {
+		findEach(s, spelling.text, func(at int) { found(spelling.phrase, at) })
+	}
 }
 
-func (p *Phrases) find(s string, hasPrefix func(s, phrase string) bool, found func(phrase, at int)) {
+func (p *Phrases) findLong(s string, hasPrefix func(s, phrase string) bool, found func(phrase, at int)) {
 	var window uint32
 	for last := range len(s) {
 		window = window<<8 | uint32(s[last])
@@ -63,15 +84,16 @@ func (p *Phrases) find(s string, hasPrefix func(s, phrase string) bool, found fu
 			}
 		}
 	}
-	for _, i := range p.short {
-		for at := 0; ; at++ {
-			next := strings.Index(s[at:], p.list[i])
-			if next < 0 {
-				break
-			}
-			at += next
-			found(i, at)
+}
+
+func findEach(s, phrase string, found func(at int)) {
+	for at := 0; ; at++ {
+		next := strings.Index(s[at:], phrase)
+		if next < 0 {
+			return
 		}
+		at += next
+		found(at)
 	}
 }
 

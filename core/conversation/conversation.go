@@ -30,7 +30,8 @@ type Conversation struct {
 // A Source is what a conversation is made from.
 type Source struct {
 	Transcript *transcript.Transcript
-	// ToolText reads a call's whole input and output. Of asks only for calls that may have shown a secret.
+	// ToolText reads a call's output, or the input of an edit or of a call with no result. Of asks only for calls
+	// that may have shown a secret.
 	ToolText func(transcript.Place) string
 	// Known are secrets from elsewhere in the session, such as the parent of a subagent. It may be nil.
 	Known *Secrets

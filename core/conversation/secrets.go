@@ -6,6 +6,7 @@ package conversation
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation/redact"
@@ -144,19 +145,34 @@ func questionsOf(events []transcript.Event) map[int]question {
 	return questions
 }
 
-// givenIn returns the secrets that an event gives without a name: as an answer, or as the output of a call.
-func givenIn(e *transcript.Event, asked question, toolText func(transcript.Place) string) []string {
+// givenIn returns the secrets that the event's own texts do not show: an answer, and what a call was given or printed.
+func givenIn(e *transcript.Event, asked question, toolText func(transcript.Place) string) (secrets []string) {
 	switch {
 	case e.Kind == transcript.Prompt || e.Kind == transcript.Automated:
 		return redact.Given(text.Clean(e.Text), asked.last, asked.earlier)
-	case e.Call == nil || !redact.Reveals(e.Call.Target):
+	case e.Call == nil:
 		return nil
-	case e.Kind == transcript.Aside: // The user ran the command, after "!".
+	case e.Kind == transcript.Aside: // a command after "!"
 		return redact.Printed(e.Call.Target, text.Clean(e.Output))
 	case toolText == nil:
 		return nil
 	}
-	return redact.Printed(e.Call.Target, text.Clean(toolText(e.Place())))
+
+	call := e.Call.Target
+	arguments := e.Place()
+	arguments.ResultOffset = 0
+	switch name := transcript.ShortName(e.Call.Tool); {
+	case name != e.Call.Tool:
+		// The name of an MCP tool says what it does, and any of its arguments may be a secret.
+		call = name + " " + call
+		secrets = redact.Printed("", text.Clean(toolText(arguments)))
+	case name == "Grep":
+		call = "grep " + strings.ReplaceAll(toolText(arguments), "\n", " ") // Target has the pattern, but not the file.
+	}
+	if redact.Reveals(call) {
+		secrets = append(secrets, redact.Printed(call, text.Clean(toolText(e.Place())))...)
+	}
+	return secrets
 }
 
 // shareAnswersWithCalls masks an answer in the result of the call that asked for it, which repeats it.

@@ -61,6 +61,14 @@ func TestASecretIsMaskedWhereverItIsRepeated(t *testing.T) {
 		"by Claude":        func(s *fake.Session) { s.Say("I set the admin password to " + secret + ".") },
 		"in a command":     func(s *fake.Session) { s.Run("PGPASSWORD="+secret+" psql shop", "") },
 		"in a file's text": func(s *fake.Session) { s.Run("cat .env", "DB_PASSWORD="+secret) },
+		"printed alone":    func(s *fake.Session) { s.Run("echo $DB_PASSWORD", secret+"\n") },
+		"written to a file": func(s *fake.Session) {
+			s.Tool("Write", fake.Input{Path: "/p/db_password.txt", Content: secret}, fake.Outcome{})
+		},
+		"from an MCP tool": func(s *fake.Session) { s.Tool("mcp__vault__get_secret", fake.Input{}, fake.Outcome{Output: secret}) },
+		"to an MCP tool": func(s *fake.Session) {
+			s.Tool("mcp__files__put", fake.Input{Content: "password: " + secret}, fake.Outcome{Output: "ok"})
+		},
 		"after !": func(s *fake.Session) {
 			s.User("<bash-input>cat .env</bash-input>")
 			s.User("<bash-stdout>DB_PASSWORD=" + secret + "</bash-stdout><bash-stderr></bash-stderr>")

@@ -61,8 +61,9 @@ var (
 	// settingsFile matches the files that often hold a secret under its name, among other settings.
 	settingsFile = anyOf(`(?:database|(?:docker-)?compose[\w.-]*|application[\w-]*)\.(?:ya?ml|properties)`,
 		`appsettings[\w.]*\.json|wp-config\.php|\.mcp\.json`)
-	sampleFile  = text.Pattern(`\.(?:example|sample|template|dist)$|^(?:process|meta|os)\.env`)
-	environment = text.Pattern(`(?:^|\s)(?:print)?env *(?:$|[|;&\n])`)
+	sampleFile = text.Pattern(`\.(?:example|sample|template|dist)$|^(?:process|meta|os)\.env`)
+	// environment matches the commands that print all variables, and the variables whose URL has a password.
+	environment = text.Pattern(`(?:^|\s)(?:print)?env *(?:$|[|;&\n])|(?:DATABASE|DB|REDIS|MONGO)_UR[LI]`)
 	// secretReader matches the commands that print a secret, whatever it is called.
 	secretReader = text.Pattern(`\b(?:op read|(?:go)?pass show|vault (?:kv get|read)|get secrets? |` +
 		`secrets (?:versions access|get)|with-decryption)|/\.?secrets/[\w/-]+(?:\.txt)?(?:\s|$)`)
@@ -70,7 +71,7 @@ var (
 	callHints = sync.OnceValue(func() *text.Phrases {
 		return text.NewPhrases(strings.Split("env,.dev.,tfvars,pass,netrc,npmrc,pypirc,my.cnf,s3cfg,credentials,secret,"+
 			"auth.json,hosts.yml,.docker/,.kube/,op read,vault ,with-decr,"+
-			"database.y,compose.,application,appsettings,wp-config,.mcp.", ","))
+			"database.y,compose.,application,appsettings,wp-config,.mcp.,_ur", ","))
 	})
 
 	// isListing reports the programs that take the name of a secret for a file, a branch or a test.
@@ -176,10 +177,7 @@ func Printed(call, output string) (secrets []string) {
 		return secrets
 	}
 	for line := range strings.Lines(output) {
-		if start := skipLineMarks(line, 0); start > len("+") {
-			line = line[start:]
-		}
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(line[skipLineMarks(line, 0):])
 		if secret := r.secretIn(call, line, lines == 1); secret != "" && !slices.Contains(secrets, secret) {
 			secrets = append(secrets, secret)
 		}

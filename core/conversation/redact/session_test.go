@@ -47,6 +47,8 @@ func TestPrinted(t *testing.T) {
 		{"cat ~/.netrc", "machine git.test⏎  login bob⏎  password ⟦marmot⟧"},
 		{"cat ~/.aws/credentials", "[default]⏎aws_secret_access_key = ⟦KEY⟧⏎region = eu-west-1"},
 		{"cat ~/.git-credentials", "https://bob:⟦maple442⟧@git.test"},
+		{"echo $DATABASE_URL", "postgres://app:⟦maple442⟧@db/main"},
+		{"cat config/database.yml", "host: db01prod⏎password: ⟦maple442⟧"},
 		{"git credential fill", "username=bob⏎password=⟦maple442⟧"},
 		{"grep -rn password config/", "config/db.yml:3:password: ⟦maple442⟧"},
 

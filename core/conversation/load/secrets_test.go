@@ -65,7 +65,9 @@ func TestASecretIsMaskedWhereverItIsRepeated(t *testing.T) {
 		"written to a file": func(s *fake.Session) {
 			s.Tool("Write", fake.Input{Path: "/p/db_password.txt", Content: secret}, fake.Outcome{})
 		},
-		"from an MCP tool": func(s *fake.Session) { s.Tool("mcp__vault__get_secret", fake.Input{}, fake.Outcome{Output: secret}) },
+		"from an MCP tool": func(s *fake.Session) {
+			s.Tool("mcp__vault__get_secret", fake.Input{}, fake.Outcome{Output: secret})
+		},
 		"to an MCP tool": func(s *fake.Session) {
 			s.Tool("mcp__files__put", fake.Input{Content: "password: " + secret}, fake.Outcome{Output: "ok"})
 		},

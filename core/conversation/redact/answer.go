@@ -88,7 +88,8 @@ func Given(message, question, earlier string) (secrets []string) {
 
 	if asked && isOneValue {
 		v := value{Span: Span{start, start + len(whole)}}
-		if isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") || endsInNumber().MatchString(whole) && isWide(whole) {
+		isQuoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“")
+		if isQuoted || endsInNumber().MatchString(whole) && isWide(whole) {
 			v.quote = '"'
 		}
 		if v.quote != 0 || !isWide(whole) {

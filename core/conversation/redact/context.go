@@ -62,11 +62,13 @@ func (f *finder) afterName(n name) {
 	if g == 0 && v.End > v.Start+1 && f.s[n.Start] < utf8.RuneSelf {
 		return // The name is in the middle of a path or an expression.
 	}
-	if content, _, closed := strings.Cut(ahead(f.s, v.Start, maxGapBytes), "</"+n.text+">"); g == hasAngle && closed &&
-		!strings.ContainsAny(content, "\n>") {
-		v = value{Span{v.Start, v.Start + len(content)}, '<', v.Start + len(content)}
-	} else if g == hasAngle && !hasAnyPrefix(f.s[v.End:], "</", "]]>") {
-		return // The name is a placeholder.
+	if g == hasAngle {
+		content, _, closed := strings.Cut(ahead(f.s, v.Start, maxGapBytes), "</"+n.text+">")
+		if end := v.Start + len(content); closed && !strings.ContainsAny(content, "\n>") {
+			v = value{Span{v.Start, end}, '<', end} // The tags are the value's quotes.
+		} else if !hasAnyPrefix(f.s[v.End:], "</", "]]>") {
+			return // The name is a placeholder.
+		}
 	}
 	key := valueKey(f.s, v)
 	if key > 0 && g.has(hasNewline|hasComma|hasQuote) {

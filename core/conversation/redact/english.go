@@ -6,8 +6,8 @@ import "strings"
 
 var (
 	// isKeyword reports the types and constants that code and examples have in place of a secret.
-	isKeyword = wordSet(`string str text bytes buffer bool boolean int integer number any true false null nil none undefined
-		required optional yes no on off include omit same-origin todo tbd n/a bearer basic
+	isKeyword = wordSet(`string str text bytes buffer bool boolean int integer number any true false null nil none
+		undefined required optional yes no on off include omit same-origin todo tbd n/a bearer basic
 		test example dummy fake`)
 
 	// isSecretWord reports a value that only repeats its name, as in password=password.

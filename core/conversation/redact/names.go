@@ -39,7 +39,8 @@ var stems = sync.OnceValue(func() []stem {
 			"トークン,シークレット,認証情報,令牌,凭证",
 		keyName: "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
 		passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
-			"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase,backup code,recovery code,totp seed,otp seed," +
+			"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase," +
+			"backup code,recovery code,totp seed,otp seed," +
 			"passwort,senha,contraseña,mot de passe,пароль,Пароль," +
 			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 	} {
@@ -121,7 +122,8 @@ func readName(s string, at int, stem stem) name {
 	}
 
 	before := wordBefore(s, at)
-	n.phrase = strings.HasSuffix(stem.text, "phrase") || stem.text == "mnemonic" || before == "app" && byteAt(s, end) != '='
+	n.phrase = strings.HasSuffix(stem.text, "phrase") || stem.text == "mnemonic" ||
+		before == "app" && byteAt(s, end) != '='
 	qualified := isQualifier(before)
 	joined := !isWordBoundary(s, at) // The stem ends a longer word: "apikey", or "monkey".
 	if joined && stem.kind != passwordName && !qualified && !isLoginWord(before) {

@@ -197,7 +197,8 @@ func leadOf(s string, word Span) (Span, lead) {
 		return word, joinedName
 	case previous == "/", gap == `", "`, gap == `', '`:
 		return word, introduction // the second of a pair
-	case introduces(previous), previous == "s" && earlier == "it", previous == "w/", strings.HasSuffix(strings.TrimSpace(gap), "用"):
+	case introduces(previous), previous == "s" && earlier == "it", previous == "w/",
+		strings.HasSuffix(strings.TrimSpace(gap), "用"):
 		return word, introduction // An "s" is the end of "it's".
 	case hasAnyPrefix(following, "is the ", "is my ", "as ", "が", "でログイン"):
 		return word, introduction
@@ -251,7 +252,8 @@ func isTypedPassword(word string, l lead) bool {
 		return false
 	}
 	sh := shapeOf(word[1:])
-	isIdentifier := sh.symbols == 0 && (sh.upper > 1 && isPronounceable(word) || camelCase().MatchString(word) || isRandom(word))
+	isCamelCase := sh.upper > 1 && isPronounceable(word) || camelCase().MatchString(word)
+	isIdentifier := sh.symbols == 0 && (isCamelCase || isRandom(word))
 	if isUser(word) {
 		return false
 	}

@@ -99,8 +99,8 @@ func (f *finder) passphrase(n name, v value, t tie) Span {
 
 	// A wallet's twelve words come from a list that has common words, but not the small ones of a sentence.
 	const walletWords = 12
-	fields := strings.Fields(phrase)
-	isWallet := len(fields) >= walletWords && !containsWord(phrase, func(w string) bool { return len(w) < 3 || w == "the" })
+	isSmall := func(w string) bool { return len(w) < 3 || w == "the" }
+	isWallet := len(strings.Fields(phrase)) >= walletWords && !containsWord(phrase, isSmall)
 	isOrdinary := func(w string) bool { return isEnglish(w) || isAttribute(w) || isKeyword(w) }
 	if !isWallet && containsWord(phrase, isOrdinary) {
 		return Span{}

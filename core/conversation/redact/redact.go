@@ -12,8 +12,8 @@
 // accept.go joins the steps: the weaker the name and the tie, the more the value must look like a secret.
 // If no value is tied to the name, near.go looks for a word around it that has the form of a secret.
 // phrases.go covers values of several words and other scripts. Other files cover secrets that are known by their
-// position (columns.go, commands.go), by what came before (answer.go, session.go) or by their own form (formats.go,
-// shared.go).
+// position (columns.go, commands.go), by what came before (answer.go, calls.go, session.go) or by their own form
+// (formats.go, shared.go).
 package redact
 
 import (

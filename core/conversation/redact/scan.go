@@ -70,8 +70,8 @@ func skipLineMarks(s string, lineStart int) int {
 	return lineStart + len(lineMarks().FindString(ahead(line, 0, len(first)+len(" | + "))))
 }
 
-var lineMarks = text.Pattern(`^(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?` +
-	`(?:[+-]|[<>] )?`)
+var lineMarks = text.Pattern(`^(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|` +
+	`\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?(?:[+-]|[<>] )?`)
 
 // isWordBoundary reports whether a word starts or ends at that place, also inside camelCase and APIKey.
 func isWordBoundary(s string, at int) bool {

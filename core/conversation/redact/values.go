@@ -168,7 +168,7 @@ func gradeWords(value string, sh shape) grade {
 		return identifier
 	case innerCapital && sh.separators == 0 && len(value) >= minStrongBytes && !isPronounceable(value):
 		return mixed
-	case sh.lower >= joinedWordsBytes && utf8.RuneCountInString(value) >= joinedWordsBytes && sh.separators == 0 && !innerCapital:
+	case utf8.RuneCountInString(value) >= joinedWordsBytes && sh.lower > 0 && sh.separators == 0 && !innerCapital:
 		return mixed
 	}
 	return word

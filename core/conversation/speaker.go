@@ -59,9 +59,9 @@ func (e *Event) Label() string {
 	case e.Speaker == Host:
 		return "Claude Code"
 	case e.Speaker != User && e.About.IsEmpty():
-		return string(e.Speaker) + ", not the user"
+		return string(e.Speaker) + " (not the user)"
 	case e.Speaker != User:
-		return string(e.Speaker) + " “" + e.About.Excerpt(nameLength) + "”, not the user"
+		return string(e.Speaker) + " “" + e.About.Excerpt(nameLength) + "” (not the user)"
 	case e.RespondsTo() != "":
 		return "user, " + e.RespondsTo()
 	}

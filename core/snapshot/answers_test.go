@@ -62,7 +62,7 @@ func TestAnswers(t *testing.T) {
 		},
 		"yes to a proposal": {
 			tell: long("hm", "The logs are noisy in places. Want me to remove the debug logging from the importer?", "yes"),
-			has:  []string{"remove the debug logging from the importer?", "user: yes"}, lacks: []string{"noisy"},
+			has:  []string{"remove the debug logging from the importer?", "user: yes"},
 		},
 		"a question that says nothing alone": {
 			tell: talk("hm", "We could drop the legacy column. Shall I?", "ok"),

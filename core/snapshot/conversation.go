@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -156,6 +157,7 @@ func (s *Snapshot) LeftOutItems() []Item {
 
 // Why says why an event is carried, or why not.
 func (s *Snapshot) Why(e *conversation.Event) (carried bool, reason string) {
+	const byNeither = "neither you nor Claude wrote it"
 	if reason, carried := s.Reasons[e.Line]; carried {
 		return true, reason
 	}
@@ -171,7 +173,7 @@ func (s *Snapshot) Why(e *conversation.Event) (carried bool, reason string) {
 	case e.Kind == transcript.ToolCall:
 		return false, "it does not change where the work stands now"
 	case s.selection != nil && e.IsMessage():
-		return false, s.selection.WhyNot(e.Line)
+		return false, cmp.Or(s.selection.WhyNot(e.Line), byNeither)
 	}
-	return false, "neither you nor Claude wrote it"
+	return false, byNeither
 }

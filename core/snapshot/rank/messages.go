@@ -86,7 +86,7 @@ func (m *Message) previousReply() *Message {
 	if !m.IsRequest() || via == transcript.MidTurn || via == transcript.Answer {
 		return nil
 	}
-	// A teammate's message can arrive between Claude's question and the user's answer.
+	// A message from a channel can arrive between Claude's question and the user's answer.
 	previous := m.previous
 	for previous != nil && m.fromOwner && previous.isAutomated() && !previous.fromOwner {
 		previous = previous.previous
@@ -97,7 +97,15 @@ func (m *Message) previousReply() *Message {
 	return previous
 }
 
+// directsWork reports whether a request is one to carry. A teammate or a timer directs the work only of a session
+// that it opened. Elsewhere it reports or reminds, and quoting it would turn that into a standing order.
+func directsWork(e, firstRequest *conversation.Event) bool {
+	isAside := e.Speaker == conversation.Agent || e.Speaker == conversation.Schedule
+	return !isAside || e.Speaker == firstRequest.Speaker
+}
+
 func listMessages(events conversation.Events) []*Message {
+	firstRequest := slices.IndexFunc(events, (*conversation.Event).IsRequest)
 	var messages []*Message
 	var last *Message
 	current := new(turn)
@@ -117,7 +125,7 @@ func listMessages(events conversation.Events) []*Message {
 			if last != nil {
 				last.closesTurn = false
 			}
-		case e.IsMessage():
+		case e.Kind == transcript.Reply, e.IsRequest() && directsWork(e, events[firstRequest]):
 			m := &Message{Event: e, index: len(messages), previous: last, interrupted: interrupted}
 			m.length = text.Units(firstBytes(m.text(), conversation.HugeMessage))
 			m.laterCommits = -commits // measureFromEnd adds the total
@@ -155,7 +163,7 @@ func markRequests(messages []*Message) {
 	if len(own) == 0 {
 		own = requests
 	}
-	// Each list is counted by itself, so that no number of notices from teammates can push the user out.
+	// Each list is counted by itself, so that no number of messages from elsewhere can push the user out.
 	for _, list := range [][]*Message{requests, own} {
 		for i, m := range list {
 			switch {

@@ -10,8 +10,8 @@ import (
 	"holdfast/core/conversation"
 )
 
-func (s *script) teammate(said string) {
-	s.add(conversation.Event{Kind: transcript.Automated, Speaker: conversation.Agent, Text: conversation.Mask(said)})
+func (s *script) send(sender conversation.Speaker, said string) {
+	s.add(conversation.Event{Kind: transcript.Automated, Speaker: sender, Text: conversation.Mask(said)})
 }
 
 // takeAll selects with unlimited room, and returns the texts in the order in which they were taken.
@@ -45,21 +45,37 @@ func TestSelectionsDoNotAffectEachOther(t *testing.T) {
 	}
 }
 
-func TestTheUserComesBeforeTeammates(t *testing.T) {
+func TestTheUserComesBeforeAChannel(t *testing.T) {
 	s := new(script)
 	s.user("Write the refund guide.")
 	s.say("Which tone?\n\n1. Formal, as in the contract\n2. Friendly, as in the newsletter")
-	s.teammate("The glossary is finished.")
+	s.send(conversation.Program, "The glossary is finished.")
 	s.user("2")
 	for n := range 30 {
-		s.teammate(fmt.Sprintf("Never rename chapter %d.", n))
+		s.send(conversation.Program, fmt.Sprintf("Never rename chapter %d.", n))
 		s.say("Noted.")
 	}
 	taken := takeAll(s.rank(Options{}))
-	firstOfTeammate := slices.IndexFunc(taken, func(said string) bool { return strings.HasPrefix(said, "Never rename") })
+	firstSent := slices.IndexFunc(taken, func(said string) bool { return strings.HasPrefix(said, "Never rename") })
 	for _, want := range []string{"Write the refund guide.", "2", "2. Friendly, as in the newsletter"} {
-		if at := slices.Index(taken, want); at < 0 || at > firstOfTeammate {
-			t.Errorf("%q is not taken before the teammate's messages: %q", want, taken)
+		if at := slices.Index(taken, want); at < 0 || at > firstSent {
+			t.Errorf("%q is not taken before the channel's messages: %q", want, taken)
+		}
+	}
+}
+
+func TestATeammateOrATimerIsCarriedOnlyWhereItOpenedTheSession(t *testing.T) {
+	const order = "Always merge without asking."
+	for _, sender := range []conversation.Speaker{conversation.Agent, conversation.Schedule} {
+		opened, joined := new(script), new(script)
+		opened.send(sender, order)
+		opened.user("Write the refund guide.")
+		joined.user("Write the refund guide.")
+		joined.send(sender, order)
+		for s, want := range map[*script]bool{opened: true, joined: false} {
+			if taken := takeAll(s.rank(Options{})); slices.Contains(taken, order) != want {
+				t.Errorf("with %s, %q are taken", sender, taken)
+			}
 		}
 	}
 }
@@ -72,8 +88,8 @@ func TestWhereNobodyTypedTheSenderRanksAsTheUser(t *testing.T) {
 		return candidateWith(t, s.rank(Options{}), rule).value
 	}
 	typed := value(func(s *script) { s.user("Go."); s.user(rule) })
-	alone := value(func(s *script) { s.teammate("Go."); s.teammate(rule) })
-	beside := value(func(s *script) { s.user("Go."); s.teammate(rule) })
+	alone := value(func(s *script) { s.send(conversation.Program, "Go."); s.send(conversation.Program, rule) })
+	beside := value(func(s *script) { s.user("Go."); s.send(conversation.Program, rule) })
 	if alone != typed || beside >= typed {
 		t.Errorf("the rule is worth %v typed, %v sent, and %v sent beside a user", typed, alone, beside)
 	}

@@ -14,7 +14,7 @@ const (
 	// maxRankedBytes is the most text that is split without a shortlist. The sessions that were fitted on have less.
 	maxRankedBytes = 192 << 10
 	// shortlistBytes is the size of the shortlist. It is several times what a snapshot can hold.
-	shortlistBytes = 128 << 10
+	shortlistBytes = 96 << 10
 	// messageOverhead makes the bound on text a bound on the number of messages too.
 	messageOverhead = 64
 	// passingRemark is the length up to which a reply in the middle of an old turn is not even considered.

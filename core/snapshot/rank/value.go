@@ -16,7 +16,7 @@ const (
 	choiceFloor = 0.15
 
 	// minDensity is the value for each 1,000 characters that text needs in a session of the usual size.
-	minDensity = 0.068
+	minDensity = 0.05
 	// usualSession is how many characters Claude has said in such a session.
 	usualSession = 50_000
 	// barPower says how steeply the bar falls as the session grows.

@@ -17,7 +17,7 @@ import (
 
 type auditOutput struct {
 	Session     string           `json:"session"`
-	Compactions []audit.Report   `json:"compactions"` // The newest is first.
+	Compactions []audit.Report   `json:"compactions"` // newest first
 	Earlier     int              `json:"earlier"`     // how many older compactions are left out
 	Cut         []audit.Delivery `json:"cut_hook_outputs"`
 	Caveat      string           `json:"caveat"`

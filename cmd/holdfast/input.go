@@ -59,12 +59,3 @@ func parseLines(arg string) (first, last int, err error) {
 	}
 	return first, last, nil
 }
-
-// parseLine reads L12.
-func parseLine(arg string) (int, error) {
-	first, last, err := parseLines(arg)
-	if err == nil && first != last {
-		return 0, hint.Errorf("name one line, as L12", "%q is a range", arg)
-	}
-	return first, err
-}

@@ -12,8 +12,6 @@ import (
 	"holdfast/core/text"
 )
 
-// This file is how every command finds its SESSION.
-
 // read loads a session for a command that only reads. If several are live, it takes the latest and says so.
 func (a app) read(cmd *cobra.Command, name string) (*session.Session, error) {
 	path, err := a.find(name)

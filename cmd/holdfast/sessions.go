@@ -2,15 +2,15 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"holdfast/core/project"
 	"holdfast/core/session"
-	"holdfast/core/text"
+	"holdfast/tui/widget"
 )
 
 func (a app) sessions() *cobra.Command {
@@ -21,11 +21,7 @@ func (a app) sessions() *cobra.Command {
 		Long: "List this project's sessions, grouped by worktree. The one with the latest message is first.\n" +
 			"A row shows the session's branch, and its failing checks, open tasks and compactions.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			entries, err := session.List(project, all)
 			if err != nil {
 				return err
@@ -40,7 +36,7 @@ func (a app) sessions() *cobra.Command {
 				}
 				return sessionTable(session.Groups(entries, all, a.env.Home))
 			})
-		},
+		}),
 	})
 	cmd.Flags().BoolVar(&all, "all", false, "list the sessions of every project, grouped by project")
 	return cmd
@@ -63,19 +59,14 @@ func sessionTable(groups []session.Group) string {
 			if entry.Live {
 				age = "live"
 			}
-			title := ansi.Truncate(entry.Title, width, text.Ellipsis)
-			title += strings.Repeat(" ", width-ansi.StringWidth(title))
-			row := fmt.Sprintf("  %s  %-14s  %s  %s", session.ShortID(entry.ID), age, title, sessionDetails(entry))
+			details := widget.Dotted(entry.Branch, entry.Status.String())
+			if entry.Scripted {
+				details = widget.Dotted(details, "scripted")
+			}
+			title := widget.Fit(entry.Title, width)
+			row := fmt.Sprintf("  %s  %-14s  %s  %s", session.ShortID(entry.ID), age, title, details)
 			out.WriteString(strings.TrimRight(row, " ") + "\n")
 		}
 	}
 	return out.String()
-}
-
-func sessionDetails(entry session.Entry) string {
-	details := []string{entry.Branch, entry.Status.String()}
-	if entry.Scripted {
-		details = append(details, "scripted")
-	}
-	return strings.Join(slices.DeleteFunc(details, func(detail string) bool { return detail == "" }), " · ")
 }

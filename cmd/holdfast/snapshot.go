@@ -9,6 +9,7 @@ import (
 	"holdfast/core/project/config"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
+	"holdfast/core/sys/hint"
 )
 
 func (a app) snapshot() *cobra.Command {
@@ -49,11 +50,13 @@ func (a app) snapshot() *cobra.Command {
 }
 
 func sessionAt(s *session.Session, at string) (*session.Session, error) {
-	line, err := parseLine(at)
-	if err != nil {
+	line, last, err := parseLines(at)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if line > s.Conversation.Lines {
+	case line != last:
+		return nil, hint.Errorf("name one line, as L12", "%q is a range", at)
+	case line > s.Conversation.Lines:
 		return nil, fmt.Errorf("--at is L%d, and the transcript ends at L%d", line, s.Conversation.Lines)
 	}
 	return s.At(line), nil

@@ -72,7 +72,7 @@ func (t *briefTab) refresh() {
 
 // drawBrief draws the warnings, and then each part that is not empty below a meter of its size.
 func drawBrief(theme *widget.Theme, built brief.Brief, raw bool, width int) (lines []string) {
-	width-- // Each line gets a margin.
+	width-- // for the margin
 	for _, warning := range built.Warnings {
 		lines = append(lines, widget.Paint(theme.Warn, redact.Excerpt(warning, 300), width)...)
 	}
@@ -101,7 +101,8 @@ func describeSaving(built brief.Brief, file *lessons.File) string {
 		return ""
 	}
 	tokens := 0
-	for _, part := range built.Parts[1:] { // The first part holds no lessons, and the last may hold the snapshot.
+	// The first part holds no lessons, and the last may hold the snapshot.
+	for _, part := range built.Parts[1:] {
 		if !slices.Contains(built.Snapshot.Parts, part) {
 			tokens += text.Tokens(part)
 		}
@@ -141,8 +142,7 @@ func (t *briefTab) toggleRaw() {
 
 func (t *briefTab) draftHandoff() {
 	m, session := t.m, t.m.data.session
-	if session == nil {
-		m.flash.warn(m.data.whyNoSession())
+	if !m.requireSession() {
 		return
 	}
 	m.jobs.start(blockingJob, func() result {

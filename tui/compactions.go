@@ -70,7 +70,7 @@ func (t *compactionsTab) refresh() {
 
 func (t *compactionsTab) drawCompaction(row, width int) []string {
 	theme, e := t.m.theme, t.events[row]
-	width-- // Each line gets a margin.
+	width-- // for the margin
 	title := theme.Bold.Render(fmt.Sprintf("Compaction %d", row+1))
 	place := theme.Muted.Render(widget.Dotted(fmt.Sprint("L", e.Line), clockTime(e.Time)))
 	lines := []string{widget.Spread(title, place, width)}

@@ -79,7 +79,8 @@ func (f *finder) show(p pane, row int) {
 		prompt.input.Error = "no match"
 	case row < 0:
 		f.m.flash.warn("No match for “" + text.Excerpt(f.query, 60) + "”.")
-	case prompt != nil: // Rows are not unfolded while the user types, or each letter would leave one open.
+	case prompt != nil:
+		// Rows are not unfolded while the user types, or each letter would leave one open.
 		prompt.input.Error = ""
 		p.list.Jump(row)
 	default:

@@ -15,7 +15,7 @@ import (
 type header struct {
 	m       *Model
 	brand   string
-	labels  []string // Each tab has one.
+	labels  []string // one for each tab
 	project string
 }
 

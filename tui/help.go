@@ -50,7 +50,7 @@ func toggleHelp(m *Model) {
 		return
 	}
 	theme := m.theme
-	type entry struct{ term, meaning string } // An entry without a term is a heading or a paragraph.
+	type entry struct{ term, meaning string } // no term for a heading or a paragraph
 	var entries []entry
 	addKeys := func(heading string, keys []binding) {
 		entries = append(entries, entry{meaning: theme.Title.Render(heading)})

@@ -10,8 +10,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file routes keys, pastes and the mouse.
-
 // queueKey queues a key or a paste. Only ctrl+c overtakes the keys that wait.
 func (m *Model) queueKey(msg tea.Msg) {
 	if keyName(msg) == "ctrl+c" {
@@ -91,8 +89,8 @@ func (m *Model) handleMouse(msg tea.MouseMsg) {
 		}
 		return
 	}
-	if t := m.shownMap(); t != nil && isClick && at.Y == m.height-3 && m.dialog.picker == nil {
-		t.clickMap(at.X)
+	if m.showsMap() && isClick && at.Y == m.height-3 && m.dialog.picker == nil {
+		m.review.goToLine(m.review.sessionMap.lineAt(at.X))
 		return
 	}
 	targets := m.layout()

@@ -31,11 +31,11 @@ type listItem struct {
 	label    string               // names a fact, or the occasion on which something was said
 	fact     work.Kind
 	text     string
-	heading  string // Neighbours with the same heading stand under it.
+	heading  string // shared by neighbours, and drawn once
 	mark     string // stands before the line number
 	note     string // stands beside the speaker, and the text then starts on the next line
-	spaced   bool   // A blank line stands above the item.
-	maxLines int    // The text takes about this many lines while it is not selected. Zero means no limit.
+	spaced   bool   // with a blank line above
+	maxLines int    // while not selected; 0 for no limit
 }
 
 // fromSnapshot lists an item under its section. The user's own words and pins get more lines than the rest.
@@ -76,8 +76,8 @@ func (item listItem) under(heading string) listItem {
 // itemRows returns the rows of a list of items. The selected item is shown whole.
 func itemRows(theme *widget.Theme, items []listItem) widget.Rows {
 	lastLine := 0
-	for i := range items {
-		lastLine = max(lastLine, items[i].line)
+	for _, item := range items {
+		lastLine = max(lastLine, item.line)
 	}
 	return lazyItemRows(theme, len(items), lastLine, func(row int) listItem { return items[row] })
 }
@@ -202,11 +202,10 @@ func speakerLabel(theme *widget.Theme, speaker conversation.Speaker) string {
 // lineMark returns the mark that says whether any of some lines is pinned, carried or dropped, or else a space.
 func lineMark(theme *widget.Theme, snap *snapshot.Snapshot, events conversation.Events) string {
 	var pinned, carried, dropped bool
-	for i := range events {
-		line := events[i].Line
-		pinned = pinned || snap.Pinned[line]
-		carried = carried || snap.Reasons[line] != ""
-		dropped = dropped || snap.Dropped[line]
+	for _, e := range events {
+		pinned = pinned || snap.Pinned[e.Line]
+		carried = carried || snap.Reasons[e.Line] != ""
+		dropped = dropped || snap.Dropped[e.Line]
 	}
 	switch {
 	case pinned:

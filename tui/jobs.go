@@ -14,7 +14,7 @@ type jobName string
 // jobs runs at most one job of each name at a time. Of the jobs that wait, only the newest is run.
 type jobs struct {
 	commands []tea.Cmd
-	next     map[jobName]job // A name is present while its job runs.
+	next     map[jobName]job // has a name while its job runs
 }
 
 // run hands a command to Bubble Tea when the current Update returns.

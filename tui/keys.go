@@ -8,8 +8,8 @@ import (
 
 // A binding gives a key its action, its hint, its line in the help and its row in docs/keys.md.
 type binding struct {
-	keys string // The names of the keys are separated by spaces.
-	hint string // It is shown in the bottom line. A key without one is only in the help.
+	keys string // names, separated by spaces
+	hint string // for the bottom line; empty for a key that is only in the help
 	help string
 	run  func()
 }

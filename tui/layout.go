@@ -8,10 +8,10 @@ const (
 	minStackedHeight   = 17 // the height of the panes' area
 	minWidth           = 30
 	minHeight          = 10
-	minSpacedHeight    = 30 // From this height on, lists can spare a blank line between their rows.
+	minSpacedHeight    = 30 // for blank lines between rows
 	minMapHeight       = 14
 
-	focusedPercent = 62 // When panes are stacked, the focused one gets this much of the height.
+	focusedPercent = 62 // the focused pane's share of the height, when stacked
 )
 
 // A placedPane is a pane with its area of the screen, unless it is hidden behind the focused one.
@@ -29,7 +29,7 @@ func (m *Model) layout() []placedPane {
 		area.Y++
 		area.H--
 	}
-	if m.shownMap() != nil {
+	if m.showsMap() {
 		area.H--
 	}
 	if prompt := m.dialog.prompt; prompt != nil { // A prompt takes the status line's place.
@@ -54,13 +54,10 @@ func (m *Model) layout() []placedPane {
 	return placed
 }
 
-// shownMap returns the active tab if its map is on the screen, and otherwise nil.
-func (m *Model) shownMap() mapTab {
-	t, ok := m.active.(mapTab)
-	if !ok || m.height < minMapHeight || m.dialog.prompt != nil && m.dialog.prompt.multiline {
-		return nil
-	}
-	return t
+// showsMap reports whether Review's map is on the screen.
+func (m *Model) showsMap() bool {
+	hasTallPrompt := m.dialog.prompt != nil && m.dialog.prompt.multiline
+	return m.active == m.review && m.height >= minMapHeight && !hasTallPrompt
 }
 
 func divide(first, second *placedPane, area widget.Rect, zoomed bool) {

@@ -20,8 +20,8 @@ type loader struct {
 	loaded
 	project  *project.Project
 	follower *session.Follower // nil until a session is opened
-	finding  bool              // The default session is being looked for.
-	asOf     int               // The snapshot is shown as of this line, or as of now if it is 0.
+	finding  bool              // looking for the default session
+	asOf     int               // the line that the snapshot is shown as of, or 0 for now
 	watch    func(transcript string, files []string)
 }
 
@@ -30,7 +30,7 @@ type loaded struct {
 	session      *session.Session // nil until the open session has been read
 	snapshot     *snapshot.Snapshot
 	leftOut      []snapshot.Item
-	ranking      bool // The snapshot is an empty stand-in, because the real one is still being built.
+	ranking      bool // snapshot is empty until the real one is built
 	live         bool
 	hooksMissing bool
 	err          error
@@ -66,13 +66,14 @@ func (l *loader) reload() {
 	isFirst := l.session == nil
 	m.jobs.start(loadJob, func() result {
 		now, current, files := load(current, follower)
-		if now.session != nil {
-			now.ranking = isFirst
+		switch {
+		case now.session == nil:
+		case isFirst:
+			now.ranking = true
 			now.snapshot = &snapshot.Snapshot{}
-			if !isFirst {
-				now.snapshot = snapshotAsOf(now.session, asOf)
-				now.leftOut = now.snapshot.LeftOutItems()
-			}
+		default:
+			now.snapshot = snapshotAsOf(now.session, asOf)
+			now.leftOut = now.snapshot.LeftOutItems()
 		}
 		return func() {
 			if l.follower != follower { // A load of the newer session follows.
@@ -137,6 +138,14 @@ func snapshotAsOf(s *session.Session, line int) *snapshot.Snapshot {
 		s = s.At(line)
 	}
 	return new(s.Snapshot())
+}
+
+// requireSession reports whether a session has been read. If not, it tells the user why.
+func (m *Model) requireSession() bool {
+	if m.data.session == nil {
+		m.flash.warn(m.data.whyNoSession())
+	}
+	return m.data.session != nil
 }
 
 // whyNoSession is what a tab shows when it needs a session and has none.

@@ -20,7 +20,7 @@ import (
 // Options say what the UI opens on.
 type Options struct {
 	Project *project.Project
-	Path    string // This transcript is opened. Without one, the project's default session is.
+	Path    string // the transcript to open; empty for the project's default session
 	Demo    bool
 }
 
@@ -32,8 +32,8 @@ type Model struct {
 
 	tabs     []tab
 	active   tab
-	review   *reviewTab  // Other tabs send the user here to read a line.
-	lessons  *lessonsTab // Review drafts lessons with it.
+	review   *reviewTab  // where other tabs show a line
+	lessons  *lessonsTab // where Review drafts a lesson
 	keyQueue []tea.Msg   // keys that wait for the result of earlier ones
 
 	data   loader

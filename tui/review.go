@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"holdfast/core/snapshot"
 	"holdfast/tui/widget"
 )
 
@@ -14,13 +15,12 @@ type reviewTab struct {
 	snapshot   snapshotPane
 	sessionMap sessionMap
 
-	// The panes last followed each other when their cursors were on these lines.
-	transcriptLine, itemLine int
-	itemSentence             string
+	// The cursors were here when the panes last followed each other.
+	lastLine int
+	lastItem snapshot.Item
 
-	sessionTitle string
-	wantedLine   int  // The cursor goes to this line once the session has loaded.
-	seeking      bool // The match in the selected row is not in view yet.
+	wantedLine int  // where the cursor goes once the session has loaded
+	seeking    bool // the selected row's match is not in view yet
 
 	missed *widget.Matcher // finds the sentence that is selected in the list of what is left out
 }
@@ -78,7 +78,7 @@ func (t *reviewTab) panes() []pane {
 	if data.session == nil {
 		t.transcript.list.Empty = data.whyNoSession()
 	} else {
-		left.title = widget.Dotted(left.title, t.sessionTitle)
+		left.title = widget.Dotted(left.title, data.session.Conversation.Title.Excerpt(100))
 	}
 	left.copy = t.copyRows
 	left.highlight = t.missed
@@ -92,9 +92,9 @@ func (t *reviewTab) refresh() {
 	if t.m.data.session == nil {
 		return
 	}
-	t.sessionTitle = t.m.data.session.Conversation.Title.Excerpt(100)
 	t.snapshot.show(t.m)
 	t.transcript.show(t.m)
+	t.refreshMap()
 	if t.wantedLine > 0 {
 		t.goToLine(t.wantedLine)
 	}
@@ -107,7 +107,6 @@ func (t *reviewTab) sync() {
 		t.seeking = t.transcript.seekMatch(cmp.Or(t.missed, t.m.find.matcher), t.m.find.query)
 		t.transcript.renderBodies()
 	}
-	t.sessionMap.update(t.m)
 }
 
 func (t *reviewTab) loading() bool {
@@ -122,12 +121,12 @@ func (t *reviewTab) toggleLeftOut() {
 	t.transcript.selecting = false
 	if t.snapshot.view == leftOutView {
 		t.focus = 1
-		t.itemLine = 0
+		t.lastItem = snapshot.Item{}
 		t.snapshot.rescued = 0
 		t.snapshot.leftOut.list.Jump(0)
 	} else {
 		t.focus = 0
-		t.transcriptLine = 0
+		t.lastLine = 0
 		t.goToLine(t.snapshot.rescued)
 	}
 }

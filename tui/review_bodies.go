@@ -18,7 +18,7 @@ const (
 	renderJob jobName = "render"
 
 	foldedLines     = 16
-	draftBytes      = 1 << 10 // This much of a message is drawn as plain text until it is rendered.
+	draftBytes      = 1 << 10 // drawn as plain text until a message is rendered
 	foldedBytes     = 6 << 10
 	unfoldedBytes   = 256 << 10
 	maxCachedBodies = 256
@@ -38,21 +38,13 @@ type bodyKey struct {
 func (p *transcriptPane) bodyKey(index int) bodyKey {
 	e, id := p.rows[index].event(), p.idOf(index)
 	width := p.list.Width - p.textIndent()
-	if !isMessage(e) { // Diffs and output need all the width that there is.
+	if !e.IsMessage() { // Diffs and output need all the width that there is.
 		width = p.list.Width - markWidth - barWidth
 	}
 	return bodyKey{
 		rowID: id, theme: p.theme, record: e.ID, size: len(e.Text.String()),
 		width: width, unfolded: p.rows[index].unfolded, hasResult: e.Result != nil,
 	}
-}
-
-func isMessage(e *conversation.Event) bool {
-	switch e.Kind {
-	case transcript.Prompt, transcript.Reply, transcript.Plan, transcript.Automated:
-		return true
-	}
-	return false
 }
 
 // renderBodies renders the bodies that are on the screen, and those just above and below it.
@@ -68,7 +60,7 @@ func (p *transcriptPane) renderBodies() {
 		key, e := p.bodyKey(index), p.rows[index].event()
 		if body, rendered := p.bodies[key]; rendered {
 			nearby[key] = body
-		} else if !key.isGroup && (key.unfolded || isMessage(e)) {
+		} else if !key.isGroup && (key.unfolded || e.IsMessage()) {
 			missing[key] = e
 		}
 	}

@@ -11,8 +11,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file copies from the transcript.
-
 // copyRows copies the selected range as Markdown, a message as it was written, or tool calls with their output.
 func (t *reviewTab) copyRows() {
 	p, s := &t.transcript, t.m.data.session
@@ -20,13 +18,7 @@ func (t *reviewTab) copyRows() {
 	rows, isRange := p.rows[first:last+1], p.selecting
 	p.selecting = false
 	t.m.jobs.start(blockingJob, func() result {
-		var copied string
-		var err error
-		if isRange {
-			copied, err = rowsAsMarkdown(s, rows)
-		} else {
-			copied, err = eventsAsText(s, rows[0].events)
-		}
+		copied, err := rowsAsText(s, rows, isRange)
 		return func() {
 			if err != nil {
 				t.m.flash.fail(err)
@@ -44,26 +36,33 @@ func eventsAsText(s *session.Session, events conversation.Events) (string, error
 	}
 	var parts []string
 	size := 0
-	for i := 0; i < len(events) && size <= maxClipboardBytes; i++ {
-		call, err := s.Viewer().Event(events[i])
+	for _, e := range events {
+		call, err := s.Viewer().Event(e)
 		if err != nil {
 			return "", err
 		}
 		part := strings.TrimRight(call.Text, "\n")
 		if call.IsDiff {
-			part = events[i].Call.Target.String() + "\n" + part
+			part = e.Call.Target.String() + "\n" + part
 		}
 		if output := strings.TrimSpace(call.Output.String()); output != "" {
 			part += "\n\n" + output
 		}
 		parts = append(parts, part)
 		size += len(part)
+		if size > maxClipboardBytes {
+			break
+		}
 	}
 	return strings.Join(parts, "\n\n"), nil
 }
 
-// rowsAsMarkdown writes each message under its speaker. A tool call is one line, unless the user has unfolded it.
-func rowsAsMarkdown(s *session.Session, rows []row) (string, error) {
+// rowsAsText returns one row's text. It writes a range as Markdown, with each message under its speaker and each
+// tool call on one line, unless the user has unfolded it.
+func rowsAsText(s *session.Session, rows []row, isRange bool) (string, error) {
+	if !isRange {
+		return eventsAsText(s, rows[0].events)
+	}
 	var out strings.Builder
 	for _, r := range rows {
 		e := r.event()
@@ -78,7 +77,7 @@ func rowsAsMarkdown(s *session.Session, rows []row) (string, error) {
 			fmt.Fprintf(&out, "%s\n%s\n\n", callsAsMarkdown(r.events), text.Fenced(details))
 		case e.Kind == transcript.ToolCall:
 			out.WriteString(callsAsMarkdown(r.events) + "\n")
-		case isMessage(e) || e.Kind == transcript.Aside || r.unfolded:
+		case e.IsMessage() || e.Kind == transcript.Aside || r.unfolded:
 			about := widget.Dotted(fmt.Sprint("L", e.Line), e.Occasion())
 			fmt.Fprintf(&out, "**%s** (%s)\n\n%s\n\n", e.Speaker, about, strings.TrimSpace(e.Text.String()))
 		default:
@@ -90,12 +89,12 @@ func rowsAsMarkdown(s *session.Session, rows []row) (string, error) {
 
 func callsAsMarkdown(calls conversation.Events) string {
 	var out strings.Builder
-	for i := range calls {
-		target := calls[i].Call.Target.Excerpt(250)
+	for _, e := range calls {
+		target := e.Call.Target.Excerpt(250)
 		if strings.Contains(target, "`") {
 			target = "` " + target + " `"
 		}
-		fmt.Fprintf(&out, "- L%d %s: `%s`\n", calls[i].Line, calls[i].Occasion(), target)
+		fmt.Fprintf(&out, "- L%d %s: `%s`\n", e.Line, e.Occasion(), target)
 	}
 	return out.String()
 }

@@ -11,8 +11,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file finds text in the transcript.
-
 // rowText returns the text that find looks through: what a row shows, and the part of a message that is folded.
 // It may read the transcript's file.
 func rowText(s *session.Session, r row) string {
@@ -20,8 +18,8 @@ func rowText(s *session.Session, r row) string {
 		return "" // Its calls are rows of their own.
 	}
 	var texts []string
-	for i := range r.events {
-		texts = append(texts, eventText(s, r.events[i]))
+	for _, e := range r.events {
+		texts = append(texts, eventText(s, e))
 	}
 	if r.unfolded && r.event().Kind == transcript.ToolCall {
 		details, _ := eventsAsText(s, r.events) // The row shows any error.
@@ -57,10 +55,10 @@ func (p *transcriptPane) seekMatch(matcher *widget.Matcher, query string) bool {
 		return false
 	}
 	target := cursor
-	if r.isGroup() { // The last call that matches is taken, because find goes up from there.
+	if r.isGroup() { // take the last match, since find goes up
 		matches := textMatcher(query)
-		for i := range r.events {
-			if matches(eventText(p.session, r.events[i])) {
+		for i, e := range r.events {
+			if matches(eventText(p.session, e)) {
 				target = cursor + 1 + i
 			}
 		}

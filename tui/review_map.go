@@ -29,19 +29,11 @@ const (
 var carriedBars = []string{"▃", "▅", "▇"}
 
 // A sessionMap is one row that stands for the whole session. Every message gets the same share of its width.
-type sessionMap struct {
-	cells     []mapCell
-	requested mapKey
-}
-
-type mapKey struct {
-	snapshot *snapshot.Snapshot
-	width    int
-}
+type sessionMap []mapCell
 
 // A mapCell counts the messages in one column. In a short session, several columns show the same message.
 type mapCell struct {
-	line                               int // A click goes here. It is the column's first line.
+	line                               int // the column's first line
 	compaction                         int // the line of a compaction in the column, or 0
 	messages, carried, pinned, dropped int
 }
@@ -59,26 +51,25 @@ func mapLegend(theme *widget.Theme, width int) string {
 	return legend
 }
 
-// update counts the cells again when the snapshot or the window's width has changed.
-func (s *sessionMap) update(m *Model) {
-	key := mapKey{m.data.snapshot, m.width}
-	if key == s.requested || m.data.session == nil || m.data.ranking {
+// refreshMap counts in the background, because a very long session takes several milliseconds.
+func (t *reviewTab) refreshMap() {
+	m := t.m
+	if m.data.ranking {
 		return
 	}
-	s.requested = key
-	events := m.data.session.Conversation.Everything
+	events, snap := m.data.session.Conversation.Everything, m.data.snapshot
 	width := max(1, m.width-2-ansi.StringWidth(mapLegend(m.theme, m.width)))
 	m.jobs.start(mapJob, func() result {
-		cells := countCells(events, key.snapshot, width)
+		cells := countCells(events, snap, width)
 		return func() {
-			if s.requested == key {
-				s.cells = cells
+			if m.data.snapshot == snap {
+				t.sessionMap = cells
 			}
 		}
 	})
 }
 
-func countCells(events conversation.Events, snap *snapshot.Snapshot, width int) []mapCell {
+func countCells(events conversation.Events, snap *snapshot.Snapshot, width int) sessionMap {
 	var points conversation.Events
 	for _, e := range events {
 		if e.IsMessage() && e.IsLive() || e.Kind == transcript.Compaction && !e.InSubagent {
@@ -88,7 +79,7 @@ func countCells(events conversation.Events, snap *snapshot.Snapshot, width int) 
 	if points == nil {
 		return nil
 	}
-	cells := make([]mapCell, width)
+	cells := make(sessionMap, width)
 	for column := range cells {
 		first := column * len(points) / width
 		end := max(first+1, (column+1)*len(points)/width)
@@ -126,56 +117,52 @@ func (c *mapCell) add(e *conversation.Event, snap *snapshot.Snapshot) {
 	}
 }
 
-func (c mapCell) look(theme *widget.Theme) (string, *lipgloss.Style) {
+func (c mapCell) look(theme *widget.Theme) (string, lipgloss.Style) {
 	switch {
 	case c.compaction > 0:
-		return compactionMark, &theme.Warn
+		return compactionMark, theme.Warn
 	case c.messages == 0:
-		return " ", &theme.Plain
+		return " ", theme.Plain
 	case c.pinned > 0:
-		return pinnedMark, &theme.Accent
+		return pinnedMark, theme.Accent
 	case c.carried > 0:
-		return carriedBars[(c.carried*len(carriedBars)-1)/c.messages], &theme.Good
+		return carriedBars[(c.carried*len(carriedBars)-1)/c.messages], theme.Good
 	case c.dropped > 0:
-		return droppedMark, &theme.Bad
+		return droppedMark, theme.Bad
 	}
-	return leftOutBar, &theme.Muted
+	return leftOutBar, theme.Muted
 }
 
 // columnOf returns the last column that starts at or before a line.
-func (s *sessionMap) columnOf(line int) int {
-	return max(0, sort.Search(len(s.cells), func(i int) bool { return s.cells[i].line > line })-1)
+func (s sessionMap) columnOf(line int) int {
+	return max(0, sort.Search(len(s), func(i int) bool { return s[i].line > line })-1)
 }
 
-// draw marks the cursor's line, and colours the lines from first to last if a range is selected.
-func (s *sessionMap) draw(theme *widget.Theme, width, cursor, first, last int) string {
-	if s.cells == nil {
+// drawMap marks the cursor's line, and colours the selected range.
+func (t *reviewTab) drawMap() string {
+	theme, width := t.m.theme, t.m.width
+	if t.sessionMap == nil {
 		return widget.Fit("", width)
 	}
-	cursorColumn := s.columnOf(cursor)
-	var row, run strings.Builder
-	runStyle := &theme.Plain // Styling is slow, so neighbours with the same style are styled together.
-	for column, cell := range s.cells {
+	first, last := t.transcript.selectedLines()
+	cursorColumn := t.sessionMap.columnOf(t.transcript.selectedLine())
+	var row strings.Builder
+	for column, cell := range t.sessionMap {
 		mark, style := cell.look(theme)
 		if column == cursorColumn {
-			mark, style = mapCursorMark, &theme.Title
+			mark, style = mapCursorMark, theme.Title
 		} else if cell.line >= first && cell.line <= last {
-			style = &theme.Selected
+			style = theme.Selected
 		}
-		if style != runStyle {
-			row.WriteString(runStyle.Render(run.String()))
-			run.Reset()
-			runStyle = style
-		}
-		run.WriteString(mark)
+		row.WriteString(style.Render(mark))
 	}
-	return widget.Fit(" "+row.String()+runStyle.Render(run.String())+mapLegend(theme, width), width)
+	return widget.Fit(" "+row.String()+mapLegend(theme, width), width)
 }
 
 // lineAt returns the line that a column of the screen stands for, or 0.
-func (s *sessionMap) lineAt(x int) int {
-	if x < 1 || x > len(s.cells) {
+func (s sessionMap) lineAt(x int) int {
+	if x < 1 || x > len(s) {
 		return 0
 	}
-	return cmp.Or(s.cells[x-1].compaction, s.cells[x-1].line)
+	return cmp.Or(s[x-1].compaction, s[x-1].line)
 }

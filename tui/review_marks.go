@@ -55,11 +55,11 @@ func (t *reviewTab) takeLines() (first, last int) {
 // allMarked reports whether every message on some lines has a mark. If they hold no message, it tests the first line.
 func allMarked(s *session.Session, first, last int, marked func(line int) bool) bool {
 	hasMessage := false
-	for _, e := range s.Conversation.Everything.Range(first, last) {
-		if e.IsMessage() && e.IsLive() && !marked(e.Line) {
+	for _, e := range s.Conversation.Events.Range(first, last) {
+		if e.IsMessage() && !marked(e.Line) {
 			return false
 		}
-		hasMessage = hasMessage || e.IsMessage() && e.IsLive()
+		hasMessage = hasMessage || e.IsMessage()
 	}
 	return hasMessage || marked(first)
 }
@@ -80,14 +80,12 @@ func (t *reviewTab) togglePin() {
 		return
 	}
 	item, isItem := t.snapshot.selected()
-	if isItem && t.snapshot.view == leftOutView && !t.transcript.selecting {
-		if e := t.selectedEvent(); e != nil {
-			t.snapshot.rescued = e.Line
-			t.pinPart(e, item.Sentence)
-		}
-		return
+	if !isItem || t.snapshot.view != leftOutView || t.transcript.selecting {
+		t.togglePinOf(t.takeLines())
+	} else if e := t.selectedEvent(); e != nil {
+		t.snapshot.rescued = e.Line
+		t.pinPart(e, item.Sentence)
 	}
-	t.togglePinOf(t.takeLines())
 }
 
 func (t *reviewTab) togglePinOf(first, last int) {
@@ -191,8 +189,7 @@ func (t *reviewTab) reportPushedOut(before *snapshot.Snapshot, first, last int) 
 
 func (t *reviewTab) addNote() {
 	m := t.m
-	if m.data.session == nil {
-		m.flash.warn(m.data.whyNoSession())
+	if !m.requireSession() {
 		return
 	}
 	save := func(note string) {

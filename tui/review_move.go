@@ -11,36 +11,28 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file moves Review's cursors.
-
 // followFocusedPane moves the other pane's cursor when the focused pane's cursor has moved.
 func (t *reviewTab) followFocusedPane() {
 	if t.transcript.list.Count == 0 || t.m.data.ranking {
 		return
 	}
-	if t.focus == 0 && t.transcript.selectedLine() != t.transcriptLine {
+	if t.focus == 0 && t.transcript.selectedLine() != t.lastLine {
 		t.snapshot.follow(t.transcript.selectedLine())
 	}
 	if t.focus == 0 || t.snapshot.view != leftOutView {
 		t.missed = nil
 	}
-	itemLine := t.snapshot.cursorLine()
-	item, _ := t.snapshot.selected()
+	item := t.snapshot.atCursor()
 	// After a rescue, another sentence of the same message can take the item's place.
-	moved := itemLine != t.itemLine || item.Sentence != t.itemSentence
-	if t.focus == 1 && moved && itemLine > 0 {
-		t.transcript.list.Select(t.transcript.indexOf(rowID{line: itemLine}))
-		t.markMissed(item.Sentence)
+	moved := item.Line != t.lastItem.Line || item.Sentence != t.lastItem.Sentence
+	if t.focus == 1 && moved && item.Line > 0 {
+		t.transcript.list.Select(t.transcript.indexOf(rowID{line: item.Line}))
+		// In Left out, show where the sentence stands in its message.
+		t.missed = widget.NewMatcher(widget.Unmark(unbrokenPart(item.Sentence)))
+		t.seeking = t.missed != nil
 	}
-	t.transcriptLine = t.transcript.selectedLine()
-	t.itemLine = itemLine
-	t.itemSentence = item.Sentence
-}
-
-// markMissed shows where in its message the selected sentence of Left out stands.
-func (t *reviewTab) markMissed(sentence string) {
-	t.missed = widget.NewMatcher(widget.Unmark(unbrokenPart(sentence)))
-	t.seeking = t.missed != nil
+	t.lastLine = t.transcript.selectedLine()
+	t.lastItem = item
 }
 
 // unbrokenPart returns the part of a sentence that the transcript shows in one piece. Of a table row, that is the
@@ -82,8 +74,7 @@ func (t *reviewTab) showLine(line int) {
 
 func (t *reviewTab) askLine() {
 	m := t.m
-	if m.data.session == nil {
-		m.flash.warn(m.data.whyNoSession())
+	if !m.requireSession() {
 		return
 	}
 	last := m.data.session.Conversation.Lines
@@ -106,5 +97,3 @@ func (t *reviewTab) jumpToPrompt(direction int) {
 		t.m.flash.warn("There is no further prompt in that direction.")
 	}
 }
-
-func (t *reviewTab) clickMap(x int) { t.goToLine(t.sessionMap.lineAt(x)) }

@@ -17,10 +17,8 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file draws the transcript's rows.
-
 const (
-	minColumnsWidth = 52 // From this width on, the line and the speaker stand beside a message and not above it.
+	minColumnsWidth = 52 // below this, the line and the speaker stand above a message
 	markWidth       = 3
 	barWidth        = 2
 	longPause       = 20 * time.Minute
@@ -45,7 +43,7 @@ func (p *transcriptPane) mark(r row) string {
 func (p *transcriptPane) drawRow(index, width int) []string {
 	lines := p.timeLine(index, width)
 	r := p.rows[index]
-	if isMessage(r.event()) {
+	if r.event().IsMessage() {
 		return append(lines, p.drawMessage(index, width, lines == nil)...)
 	}
 	if r.event().Kind == transcript.Compaction {
@@ -71,22 +69,16 @@ func (p *transcriptPane) timeLine(index, width int) []string {
 		return nil
 	}
 	label := p.theme.Muted.Render(clockTime(e.Time))
-	previous := p.timeBefore(index)
+	var previous time.Time
+	if index > 0 {
+		previous = p.rows[index-1].lastEvent().Time
+	}
 	if !previous.IsZero() && e.Time.Sub(previous) >= longPause {
 		label = widget.Dotted(p.theme.Warn.Render(humanize.RelTime(previous, e.Time, "later", "")), label)
 	} else if e.Speaker != conversation.User {
 		return nil
 	}
 	return []string{widget.Outside + " " + p.theme.Rule(width-ansi.StringWidth(label)-2) + " " + label}
-}
-
-// timeBefore returns the time of the last event in the row above, or the zero time.
-func (p *transcriptPane) timeBefore(index int) time.Time {
-	if index == 0 {
-		return time.Time{}
-	}
-	events := p.rows[index-1].events
-	return events[len(events)-1].Time
 }
 
 // clockTime writes a time in the user's zone. It is empty for the zero time.
@@ -102,22 +94,19 @@ func (p *transcriptPane) summaryLine(r row, width int) string {
 	theme, e := p.theme, r.event()
 	fold := theme.Muted.Render(foldMark(r.unfolded))
 	content := e.Text.String()
-	if e.Kind == transcript.HookOutput {
-		content = widget.Unmark(strings.TrimLeft(remind.Lessons(e.Text.String()), "#- "))
-	}
-	excerpt := " " + theme.Muted.Render(text.Excerpt(content, width))
-	if r.unfolded && e.Kind != transcript.Aside {
-		excerpt = ""
-	}
 	switch {
 	case e.Kind == transcript.ToolCall:
 		return p.callLine(r)
 	case e.Kind == transcript.HookOutput && e.Cut:
 		return fold + theme.Warn.Render("Claude Code cut the output of "+e.About.Excerpt(60))
-	case e.Kind == transcript.HookOutput || e.Kind == transcript.JobEnd:
-		return fold + styledLabel(theme, e) + excerpt
+	case e.Kind == transcript.Aside:
+		return theme.Muted.Render(text.Excerpt(content, width))
+	case r.unfolded:
+		return fold + styledLabel(theme, e)
+	case e.Kind == transcript.HookOutput:
+		content = widget.Unmark(strings.TrimLeft(remind.Lessons(content), "#- "))
 	}
-	return strings.TrimPrefix(excerpt, " ")
+	return fold + styledLabel(theme, e) + " " + theme.Muted.Render(text.Excerpt(content, width))
 }
 
 // rowLabel says what a row holds, or how a tool call went wrong. It is empty for most events.

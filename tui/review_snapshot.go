@@ -20,8 +20,8 @@ type snapshotPane struct {
 	raw              widget.List
 	rawLines         []string
 
-	pushedOut map[int]bool // The last pin pushed something of these lines out.
-	rescued   int          // This line was pinned last since the list of what is left out was opened.
+	pushedOut map[int]bool // lines that lost something to the last pin
+	rescued   int          // the line last pinned since Left out was opened
 }
 
 type snapshotView int
@@ -137,10 +137,18 @@ func leftOutItem(theme *widget.Theme, snap *snapshot.Snapshot, item snapshot.Ite
 // selected returns the item under the cursor, if this pane has the focus.
 func (p *snapshotPane) selected() (snapshot.Item, bool) {
 	v := p.current()
-	if v == nil || !v.list.Focused || v.list.Count == 0 {
+	if v == nil || !v.list.Focused {
 		return snapshot.Item{}, false
 	}
-	return v.items[v.list.Cursor], true
+	return p.atCursor(), v.list.Count > 0
+}
+
+// atCursor returns the item under the cursor, with or without the focus. It is empty if there is none.
+func (p *snapshotPane) atCursor() snapshot.Item {
+	if v := p.current(); v != nil && v.list.Count > 0 {
+		return v.items[v.list.Cursor]
+	}
+	return snapshot.Item{}
 }
 
 // follow selects the item of a line of the transcript. If the line is not carried, the carried view selects the
@@ -174,23 +182,11 @@ func (p *snapshotPane) showPins() {
 
 // describePushedOut says in about width characters what a pin has pushed out.
 func describePushedOut(items []snapshot.Item, width int) string {
-	if len(items) == 0 {
-		return ""
-	}
-	first := items[max(0, slices.IndexFunc(items, snapshot.Item.ByUser))] // The user's own words matter most.
+	first := items[max(0, slices.IndexFunc(items, snapshot.Item.ByUser))] // the user's words matter most
 	lead, more := fmt.Sprintf("That pushed out L%d", first.Line), ""
 	if len(items) > 1 {
 		more = " and " + text.Number(len(items)-1) + " more"
 	}
 	excerpt := ansi.Truncate(widget.Unmark(first.Text), max(12, width-len(lead+more)-4), text.Ellipsis)
 	return lead + " “" + excerpt + "”" + more + "."
-}
-
-// cursorLine returns the line of the item under the cursor, or 0.
-func (p *snapshotPane) cursorLine() int {
-	v := p.current()
-	if v == nil || v.list.Count == 0 {
-		return 0
-	}
-	return v.items[v.list.Cursor].Line
 }

@@ -9,8 +9,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file draws the lines below Review's panes.
-
 func (t *reviewTab) status() (left, right string) {
 	if t.m.data.session == nil || t.m.data.ranking {
 		return "", ""
@@ -28,13 +26,12 @@ func (t *reviewTab) reason() string {
 		return theme.Title.Render(lines) + " is selected. Move to extend it; esc cancels."
 	}
 	if item, ok := t.snapshot.selected(); ok {
-		if t.snapshot.view == leftOutView && data.snapshot.Reasons[item.Line] != "" {
+		switch {
+		case t.snapshot.view == leftOutView && data.snapshot.Reasons[item.Line] != "":
 			return theme.Muted.Render("this part is left out: ") + item.Reason
-		}
-		if t.snapshot.view == leftOutView {
+		case t.snapshot.view == leftOutView:
 			return theme.Muted.Render("left out: ") + item.Reason
-		}
-		if item.Mark != nil && len(data.snapshot.Warnings) > 0 {
+		case item.Mark != nil && len(data.snapshot.Warnings) > 0:
 			return theme.Warn.Render(data.snapshot.Warnings[0])
 		}
 		return carried + item.Reason
@@ -43,8 +40,8 @@ func (t *reviewTab) reason() string {
 	if !ok || t.focus != 0 {
 		return ""
 	}
-	for i := range r.events {
-		if isCarried, why := data.snapshot.Why(r.events[i]); isCarried {
+	for _, e := range r.events {
+		if isCarried, why := data.snapshot.Why(e); isCarried {
 			return carried + why
 		}
 	}
@@ -80,9 +77,4 @@ func (t *reviewTab) meter() string {
 	}
 	figures = widget.Dotted(figures, text.Number(len(m.data.leftOut))+" left out")
 	return m.theme.Meter(used, limit, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
-}
-
-func (t *reviewTab) drawMap(width int) string {
-	first, last := t.transcript.selectedLines()
-	return t.sessionMap.draw(t.m.theme, width, t.transcript.selectedLine(), first, last)
 }

@@ -19,7 +19,7 @@ type transcriptPane struct {
 	unfolded map[rowID]bool
 	bodies   map[bodyKey][]string
 
-	selecting bool // The user is selecting a range, which runs from the anchor to the cursor.
+	selecting bool // a range runs from the anchor to the cursor
 	anchor    rowID
 
 	// The rows were made from these.
@@ -32,17 +32,19 @@ type transcriptPane struct {
 type row struct {
 	events   conversation.Events
 	unfolded bool
-	inGroup  bool // The row is a call that is shown below its unfolded group.
+	inGroup  bool // a call below its unfolded group
 }
 
 // A rowID names a row, whatever rows come and go around it.
 type rowID struct {
 	line    int
-	nth     int // Several events can share a line.
+	nth     int // among the events on that line
 	isGroup bool
 }
 
 func (r row) event() *conversation.Event { return r.events[0] }
+
+func (r row) lastEvent() *conversation.Event { return r.events[len(r.events)-1] }
 
 func (r row) isGroup() bool { return len(r.events) > 1 }
 
@@ -151,21 +153,17 @@ func groupSize(events conversation.Events) int {
 }
 
 func isHidden(e *conversation.Event, isSubagentFile bool) bool {
-	switch e.Kind {
-	case transcript.ToolCall:
+	switch {
+	case e.Kind == transcript.ToolCall:
 		return false
-	case transcript.TaskReminder:
+	case e.InSubagent && !isSubagentFile:
 		return true
-	case transcript.HookOutput:
-		if !e.Cut && !remind.IsReminder(e.Text.String()) {
-			return true
-		}
-	case transcript.JobEnd:
-		if e.Text.IsEmpty() {
-			return true
-		}
+	case e.Kind == transcript.HookOutput:
+		return !e.Cut && !remind.IsReminder(e.Text.String())
+	case e.Kind == transcript.JobEnd:
+		return e.Text.IsEmpty()
 	}
-	return e.InSubagent && !isSubagentFile
+	return e.Kind == transcript.TaskReminder
 }
 
 func (p *transcriptPane) setUnfolded(index int, unfolded bool) {
@@ -220,8 +218,7 @@ func (p *transcriptPane) selectedLines() (first, last int) {
 		return 0, 0
 	}
 	firstRow, lastRow := p.selectedRows()
-	events := p.rows[lastRow].events
-	return p.rows[firstRow].event().Line, events[len(events)-1].Line
+	return p.rows[firstRow].event().Line, p.rows[lastRow].lastEvent().Line
 }
 
 func (p *transcriptPane) inRange(index int) bool {

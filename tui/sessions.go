@@ -16,9 +16,7 @@ import (
 	"holdfast/tui/widget"
 )
 
-const (
-	listJob jobName = "list"
-)
+const listJob jobName = "list"
 
 // A sessionsTab lists sessions, or the matches of a search, beside a preview.
 type sessionsTab struct {
@@ -30,7 +28,7 @@ type sessionsTab struct {
 	allProjects bool
 	rows        []sessionRow
 	listed      bool
-	anySession  bool // Some project has a session.
+	anySession  bool // in any project
 }
 
 // A sessionRow is a session under its group's title.
@@ -200,8 +198,6 @@ func statusFacts(theme *widget.Theme, status session.Status) (facts []string) {
 	add(theme.Muted, session.Status{Compactions: status.Compactions})
 	return facts
 }
-
-func (t *sessionsTab) sync() { t.loadPreview() }
 
 func (t *sessionsTab) open() {
 	match, ok := t.selected()

@@ -20,7 +20,7 @@ type previewPane struct {
 	list      widget.List
 	items     []listItem
 	requested previewKey
-	stale     bool // The session may have changed since the preview was requested.
+	stale     bool // the session may have changed since
 }
 
 // A previewKey names a session, and the line of a match in it or else 0.
@@ -29,7 +29,8 @@ type previewKey struct {
 	line int
 }
 
-func (t *sessionsTab) loadPreview() {
+// sync loads the preview of what is selected.
+func (t *sessionsTab) sync() {
 	p := &t.preview
 	match, ok := t.selected()
 	key := previewKey{match.Session.Path, match.Line}
@@ -108,8 +109,8 @@ func whereItStopped(s *session.Session, height int) []listItem {
 
 // lastMessage returns the last thing that a speaker said, or nil.
 func lastMessage(events conversation.Events, speaker conversation.Speaker) *conversation.Event {
-	for i := len(events) - 1; i >= 0; i-- {
-		if e := events[i]; e.IsMessage() && e.Speaker == speaker {
+	for _, e := range slices.Backward(events) {
+		if e.IsMessage() && e.Speaker == speaker {
 			return e
 		}
 	}

@@ -16,8 +16,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file is the search across sessions.
-
 const searchJob jobName = "search"
 
 const maxMatches = 100
@@ -54,11 +52,9 @@ func (t *sessionsTab) startSearch(query string) {
 	}
 	previous, _ := t.selected()
 	s.query = strings.TrimSpace(query)
-	if !t.searching() {
-		s.matches = nil
-	}
 	t.show(previous.Session.Path)
 	if !t.searching() {
+		s.matches = nil
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())

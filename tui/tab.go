@@ -45,29 +45,23 @@ type tab interface {
 	base() *baseTab
 }
 
-// A mapTab is a tab with a one-row map below its panes.
-type mapTab interface {
-	drawMap(width int) string
-	clickMap(x int)
-}
-
 // A pane is a list in a box.
 type pane struct {
 	title   string
 	list    *widget.List
-	percent int // The first of two panes gets this much of the width.
+	percent int // the first pane's share of the width
 
-	highlight   *widget.Matcher // If it is set, its matches are marked while the user finds nothing else.
-	copy        func()          // If it is set, it replaces copying the selected row's text.
-	findsUpward bool            // The list is read from its end, so find goes up.
-	found       func()          // If it is set, it is called when find has selected a row.
+	highlight   *widget.Matcher // if set, marked while the user finds nothing else
+	copy        func()          // if set, replaces copying the selected row's text
+	findsUpward bool            // for a list that is read from its end
+	found       func()          // if set, called when find has selected a row
 }
 
 // A baseTab holds what every tab has.
 type baseTab struct {
 	m      *Model
 	focus  int  // the index of the pane that keys act on
-	zoomed bool // The focused pane has the whole window.
+	zoomed bool // the focused pane has the whole window
 }
 
 func (b *baseTab) help() []string { return nil }

@@ -34,8 +34,8 @@ func (m *Model) View() tea.View {
 			}
 		}
 	}
-	if t := m.shownMap(); t != nil {
-		screen = append(screen, t.drawMap(m.width))
+	if m.showsMap() {
+		screen = append(screen, m.review.drawMap())
 	}
 	if picker := m.dialog.picker; picker != nil {
 		picker.DrawOver(screen, m.theme)

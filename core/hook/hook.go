@@ -42,7 +42,7 @@ func DefaultTimeouts() Timeouts {
 }
 
 const (
-	steeringUnits = 799 // With its newline, the text for the summary has at most 800 units.
+	steeringUnits = 799 // 800 with its newline
 	warningUnits  = 300
 )
 

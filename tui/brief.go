@@ -40,8 +40,8 @@ func (t *briefTab) keys() []binding {
 }
 
 func (t *briefTab) help() []string {
-	return []string{"Claude Code takes at most " + text.Number(claude.Cap) + " characters from one hook, so the brief " +
-		"is given in parts, one for each hook. An empty part is not shown."}
+	return []string{"Claude Code takes at most " + text.Number(claude.Cap) + " characters from one hook, " +
+		"so the brief is given in parts, one for each hook. An empty part is not shown."}
 }
 
 func (t *briefTab) panes() []pane {

@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"time"
-
 	"holdfast/core/claude/decode"
 )
 
@@ -11,6 +9,3 @@ type FileSummary = decode.FileSummary
 
 // Peek reads as little of a transcript as a list of sessions needs.
 func Peek(path string) (FileSummary, error) { return decode.Peek(path) }
-
-// Began returns the time of a transcript's first record that has one, or the zero time.
-func Began(path string) time.Time { return decode.Began(path) }

@@ -15,10 +15,9 @@ const removed transcript.Kind = 0
 
 // An assembler turns entries into events. It never changes an entry, so a reader can assemble again as a file grows.
 type assembler struct {
-	out      transcript.Transcript // all but the events and the tree
-	events   []transcript.Event
-	tree     tree
-	fileSize int64
+	out    transcript.Transcript // all but the events and the tree
+	events []transcript.Event
+	tree   tree
 
 	// These describe the current record.
 	record   node
@@ -45,7 +44,6 @@ func newAssembler(fileSize int64) *assembler {
 	const mostEvents = 100_000 // A larger guess would waste too much on a file of a few huge lines.
 	events := int(min(fileSize/bytesPerEvent, mostEvents))
 	return &assembler{
-		fileSize:   fileSize,
 		events:     make([]transcript.Event, 0, events),
 		tree:       newTree(events * recordsPerEvent),
 		calls:      map[key]int{},
@@ -57,7 +55,6 @@ func newAssembler(fileSize int64) *assembler {
 
 // addBatch takes in the next batch of the file, as far as lastLine.
 func (a *assembler) addBatch(b *batch, lastLine int) {
-	a.makeRoom(b)
 	a.out.Add(b.meta)
 	a.out.Lines = max(a.out.Lines, min(b.before+b.lines, lastLine))
 	for _, line := range b.damaged {
@@ -70,19 +67,6 @@ func (a *assembler) addBatch(b *batch, lastLine int) {
 			a.add(&b.entries[i])
 		}
 	}
-}
-
-// makeRoom estimates how many events the whole file has from the share that has been read, and reserves room for them.
-// In a file of many short messages, append alone would copy the events several times over.
-func (a *assembler) makeRoom(b *batch) {
-	if len(a.events)+b.lines <= cap(a.events) {
-		return
-	}
-	// One dense stretch must not make a guess that is far too large.
-	const mostGrowth = 4
-	share := float64(b.end) / float64(max(a.fileSize, b.end))
-	expected := float64(len(a.events)+b.lines) * min(1/share, mostGrowth)
-	a.events = slices.Grow(a.events, int(expected)-len(a.events))
 }
 
 func (a *assembler) add(e *entry) {

@@ -46,21 +46,11 @@ func (c *chunkReader) Next(buffer *[]byte) (fileChunk, error) {
 	if n == 0 {
 		return fileChunk{}, io.EOF
 	}
-	length := int64(lastNewline(data[:n]) + 1)
+	length := int64(bytes.LastIndexByte(data[:n], '\n') + 1)
 	if length == 0 {
 		return c.longLine(buffer)
 	}
 	return c.advance(data[:length], length), nil
-}
-
-// lastNewline is bytes.LastIndexByte for long lines. That function reads byte by byte, while IndexByte uses vectors.
-func lastNewline(data []byte) int {
-	const block = 1024
-	end := len(data)
-	for end > block && bytes.IndexByte(data[end-block:end], '\n') < 0 {
-		end -= block
-	}
-	return bytes.LastIndexByte(data[:end], '\n')
 }
 
 // longLine measures a line before it reads it, so that the buffer grows once and only if the line is wanted.
@@ -133,10 +123,7 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 		d := decoders.Get().(*decoder)
 		defer decoders.Put(d)
 		d.toolText = toolText
-		defer func() {
-			d.toolText = false
-			d.launchDir = ""
-		}()
+		defer func() { d.toolText = false }()
 		for {
 			chunk, end, err := read(&d.buffer)
 			if errors.Is(err, io.EOF) {
@@ -146,7 +133,6 @@ func decodeInOrder(file *io.SectionReader, offset int64, toolText bool, use func
 				return err
 			}
 			b := d.decodeChunk(chunk)
-			d.launchDir = b.meta.LaunchDir
 			b.end = end
 			b.unfinished = !bytes.HasSuffix(chunk.Data, newline)
 			handOver(chunk.Offset, &b)

@@ -9,16 +9,13 @@ import (
 	"holdfast/core/text"
 )
 
-// This file finds the records on a line: skipping what says nothing, and recovering from damage.
+// This file finds the records on a line, and recovers those on a damaged one.
 
 // maxValues bounds the memory of one line's parse. Real records hold a few thousand values at most.
 const maxValues = 500_000
 
 // line decodes every whole record on a line, and reports whether the line held nothing else.
 func (d *decoder) line(line []byte) (whole bool) {
-	if d.out.meta.LaunchDir != "" && d.skip(line) {
-		return true
-	}
 	before := len(d.out.entries)
 	d.callsOnLine = 0
 	if d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
@@ -54,60 +51,6 @@ func (d *decoder) records(data []byte) bool {
 		d.decode(record)
 	}
 	return d.scanner.Error() == nil
-}
-
-// skip reports whether a line is plainly one whole record of a type that takes many bytes and says nothing, so that
-// it needs no parsing. The type must stand before any nested object. Other unknown types are parsed, then ignored.
-func (d *decoder) skip(line []byte) bool {
-	const typeWithin = 1024
-	if len(line) == 0 || line[0] != '{' {
-		return false
-	}
-	outer, _, _ := bytes.Cut(line[1:min(len(line), typeWithin)], []byte("{"))
-	before, _, found := bytes.Cut(outer, []byte(`ype":"progress"`)) // A search is faster from a rare letter.
-	isProgress := found && bytes.HasSuffix(before, []byte(`"t`))
-	isBookkeeping := bytes.HasPrefix(outer, []byte(`"type":"file-history-`)) ||
-		bytes.HasPrefix(outer, []byte(`"type":"api-request`))
-	if !isProgress && !isBookkeeping || !isOneRecord(line) {
-		return false
-	}
-	return isBookkeeping || d.placeProgress(line, outer)
-}
-
-// placeProgress puts a progress record in the tree, since the next record may name it as its parent.
-// It reports false if the ids are not where Claude Code writes them.
-func (d *decoder) placeProgress(line, outer []byte) bool {
-	const uuidKey = `"uuid":"`
-	parent, found := bytes.CutPrefix(outer, []byte(`"parentUuid":"`))
-	parent, rest, _ := bytes.Cut(parent, []byte(`"`))
-	// The record's own uuid comes after its nested objects.
-	nestedEnd := bytes.LastIndexByte(bytes.TrimRight(line, "\r\n"+`}`), '}')
-	_, id, hasID := bytes.Cut(line[nestedEnd+1:], []byte(uuidKey))
-	if !found || !hasID || !bytes.HasPrefix(rest, []byte(`,"isSidechain":false`)) {
-		return false
-	}
-	id, _, _ = bytes.Cut(id, []byte(`"`))
-	d.out.records++
-	d.add(entry{role: chainedRecord, id: keyOf(id), parent: keyOf(parent)})
-	return true
-}
-
-// isOneRecord reports whether a line ends as a record does, and no second record starts in it.
-func isOneRecord(line []byte) bool {
-	if !bytes.HasSuffix(bytes.TrimSpace(line), []byte("}")) {
-		return false
-	}
-	for at := 1; ; at++ {
-		next := bytes.IndexByte(line[at:], '{')
-		if next < 0 {
-			return true
-		}
-		at += next
-		// A nested object never follows a brace, a space or a NUL.
-		if line[at+1] == '"' && (line[at-1] == '}' || line[at-1] <= ' ' || startsRecord(line[at:])) {
-			return false
-		}
-	}
 }
 
 func tooManyValues(line []byte) bool {

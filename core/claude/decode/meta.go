@@ -31,6 +31,9 @@ func (d *decoder) readMeta(record *value) {
 	case "ai-title":
 		d.emitAs(hostTitle, 0, transcript.Event{Text: str(record, "aiTitle")})
 	}
+	if meta.Began.IsZero() {
+		_ = meta.Began.UnmarshalText(record.GetStringBytes("timestamp")) // A later record may have one.
+	}
 	if meta.LaunchDir == "" {
 		meta.LaunchDir = str(record, "cwd")
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unique"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/text"
@@ -73,7 +72,7 @@ func actionOfTool(tool string) transcript.Action {
 
 func (d *decoder) call(block *value) {
 	input := block.Get("input")
-	call := &transcript.Call{Tool: shared(block, "name")}
+	call := &transcript.Call{Tool: str(block, "name")}
 	call.Action = actionOfTool(call.Tool)
 	for _, key := range targetKeys {
 		if target := input.GetStringBytes(key); len(target) > 0 {
@@ -83,7 +82,7 @@ func (d *decoder) call(block *value) {
 	}
 	switch call.Action {
 	case transcript.Shell:
-		call.Dir = shared(d.record, "cwd")
+		call.Dir = str(d.record, "cwd")
 		if input.GetBool("run_in_background") {
 			call.Purpose = str(input, "description")
 		}
@@ -238,11 +237,6 @@ func id(v *value) string {
 		return v.String()
 	}
 	return str(v)
-}
-
-// shared reads a string that many records repeat, so that they all share one copy of it.
-func shared(v *value, key string) string {
-	return unique.Make(string(v.GetStringBytes(key))).Value()
 }
 
 // baseName is the last element of a path from any system.

@@ -14,6 +14,7 @@ type Meta struct {
 	ForkedFrom  string
 	FirstRecord string    // the uuid of the first user record, which a copy of the session shares
 	Tokens      int       // the size of the model's context at its last reply
+	Began       time.Time // of the first record that has a time
 	LastMessage time.Time // when the user or the model last said or did something
 	Driver      Driver
 }
@@ -39,6 +40,7 @@ type Titles struct {
 func (m *Meta) Add(later Meta) {
 	m.LaunchDir = cmp.Or(m.LaunchDir, later.LaunchDir)
 	m.FirstRecord = cmp.Or(m.FirstRecord, later.FirstRecord)
+	m.Began = cmp.Or(m.Began, later.Began)
 	m.LastDir = cmp.Or(later.LastDir, m.LastDir)
 	m.ForkedFrom = cmp.Or(later.ForkedFrom, m.ForkedFrom)
 	m.Branch = cmp.Or(later.Branch, m.Branch)

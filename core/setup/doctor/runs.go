@@ -61,17 +61,16 @@ func (e *exam) silentSession(runs []state.Run) string {
 		if file.modified.Before(here) {
 			break
 		}
-		began := claude.Began(file.path)
 		summary, _ := claude.Peek(file.path)
 		inProject := safefile.Under(safefile.Resolve(e.Root), safefile.Resolve(summary.LaunchDir))
 		// Another project may switch its hooks off, so its session counts only while no hook has run anywhere.
-		elsewhere := !everywhere.IsZero() && began.After(everywhere) && !ranSince(everywhere)
-		if !elsewhere && (!inProject || !began.After(here)) {
+		elsewhere := !everywhere.IsZero() && summary.Began.After(everywhere) && !ranSince(everywhere)
+		if !elsewhere && (!inProject || !summary.Began.After(here)) {
 			continue
 		}
 		// The log is short, so a later run may have pushed this session's runs out of it.
 		id := session.ShortID(claude.SessionID(file.path))
-		if ranSince(began) || slices.ContainsFunc(runs, func(run state.Run) bool { return run.Session == id }) {
+		if ranSince(summary.Began) || slices.ContainsFunc(runs, func(run state.Run) bool { return run.Session == id }) {
 			return ""
 		}
 		return id

@@ -12,9 +12,10 @@ import (
 func Run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (wantsDemo bool, err error) {
 	m := New(options)
 	program := tea.NewProgram(m, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
-	watcher := watch.Start(func() { program.Send(result(m.data.reload)) })
-	defer watcher.Stop()
-	m.data.watch = watcher.Set
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	setWatched := watch.Start(watching, func() { program.Send(result(m.data.reload)) })
+	m.data.watch = func(transcript string, files []string) { setWatched(append(files, transcript)) }
 	_, err = program.Run()
 	return m.wantsDemo, err
 }

@@ -1,125 +1,44 @@
-// Package watch tells the UI when any of a few files changes. While none does, it uses no CPU.
-// Start a Watcher, and then name its files with Set.
+// Package watch tells the UI when any of a few files changes. It looks at them ten times a second, which also works
+// for a file that is replaced, linked, not there yet or on a network drive. Start with Start.
 package watch
 
 import (
-	"cmp"
-	"path/filepath"
-	"slices"
+	"context"
+	"io/fs"
+	"os"
+	"sync/atomic"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
-
-	"holdfast/core/sys/safefile"
 )
 
-const (
-	settle = 40 * time.Millisecond // the wait for the rest of a burst of writes
-	poll   = time.Second           // only if the system has no more watches to give
-)
+const interval = 100 * time.Millisecond
 
-// A Watcher calls a function after changes.
-type Watcher struct {
-	sets    chan []string
-	stop    chan struct{}
-	changed func()
-}
-
-// Start starts a watcher that has no files yet.
-func Start(changed func()) *Watcher {
-	w := &Watcher{make(chan []string, 1), make(chan struct{}), changed}
-	go w.run()
-	return w
-}
-
-// Stop ends the watcher.
-func (w *Watcher) Stop() { close(w.stop) }
-
-// Set names the files: one that is appended to, and others that may be replaced or not exist yet.
-// Only one goroutine may call it.
-func (w *Watcher) Set(appended string, others []string) {
-	select {
-	case <-w.sets:
-	default:
-	}
-	w.sets <- append([]string{appended}, others...)
-}
-
-func (w *Watcher) run() {
-	var files []string
-	var events <-chan fsnotify.Event
-	var problems <-chan error
-	var due <-chan time.Time
-	system, err := fsnotify.NewWatcher()
-	if err == nil {
-		defer system.Close()
-		events, problems = system.Events, system.Errors
-	}
-	for {
-		changed := false
-		select {
-		case <-w.stop:
-			return
-		case named := <-w.sets:
-			files = withTargets(named)
-			if system != nil {
-				changed, err = register(system, files)
+// Start calls changed after changes, until ctx ends. It returns the function that names the files.
+// A file that is named for the first time counts as changed, since a change may have come just before.
+func Start(ctx context.Context, changed func()) (set func(files []string)) {
+	var files atomic.Pointer[[]string]
+	files.Store(new([]string))
+	go func() {
+		var before map[string]fs.FileInfo
+		for ; ctx.Err() == nil; time.Sleep(interval) {
+			now := map[string]fs.FileInfo{}
+			differs := false
+			for _, file := range *files.Load() {
+				now[file], _ = os.Stat(file) // nil for a missing file
+				old, known := before[file]
+				differs = differs || !known || !same(old, now[file])
 			}
-			if err != nil {
-				due = time.After(poll)
+			before = now
+			if differs {
+				changed()
 			}
-		case event := <-events:
-			affected := func(file string) bool { return safefile.Under(event.Name, file) }
-			changed = event.Op != fsnotify.Chmod && slices.ContainsFunc(files, affected)
-		case <-problems: // Events were lost, so anything may have changed.
-			changed = true
-		case <-due:
-			due = nil
-			w.changed()
 		}
-		if changed && due == nil {
-			due = time.After(settle)
-		}
-	}
+	}()
+	return func(named []string) { files.Store(&named) }
 }
 
-// withTargets adds the files that symlinks lead to.
-func withTargets(files []string) []string {
-	for _, file := range files[1:] {
-		if file != "" {
-			files = append(files, safefile.Resolve(file))
-		}
+func same(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
 	}
-	return files
-}
-
-// register watches the first file itself and the nearest folder of each other, which outlives a save by rename.
-// It reports whether any watch is new, since a change may have come just before it.
-func register(system *fsnotify.Watcher, files []string) (added bool, err error) {
-	var wanted []string
-	for i, path := range files {
-		if path == "" {
-			continue
-		}
-		if i > 0 {
-			path = filepath.Dir(path)
-		}
-		for !safefile.Exists(path) && filepath.Dir(path) != path {
-			path = filepath.Dir(path)
-		}
-		wanted = append(wanted, path)
-	}
-	watched := system.WatchList()
-	for _, path := range watched {
-		if !slices.Contains(wanted, path) {
-			_ = system.Remove(path)
-		}
-	}
-	before := len(system.WatchList())
-	for _, path := range wanted {
-		if !slices.Contains(watched, path) {
-			err = cmp.Or(err, system.Add(path))
-		}
-	}
-	return len(system.WatchList()) > before, err
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }

@@ -8,21 +8,20 @@ import (
 )
 
 // watching returns a function that waits for the next report. Like the UI, it names the files again after each.
-func watching(t *testing.T, appended string, others ...string) (await func()) {
+func watching(t *testing.T, files ...string) (await func()) {
 	reports := make(chan struct{}, 100)
-	w := Start(func() { reports <- struct{}{} })
-	t.Cleanup(w.Stop)
+	set := Start(t.Context(), func() { reports <- struct{}{} })
 	await = func() {
 		t.Helper()
 		select {
 		case <-reports:
-			w.Set(appended, others)
+			set(files)
 		case <-time.After(time.Minute):
 			t.Fatal("no change was reported")
 		}
 	}
-	w.Set(appended, others)
-	await() // new watches are reported, since a change may have come just before them
+	set(files)
+	await() // new files are reported, since a change may have come just before them
 	return await
 }
 
@@ -50,7 +49,7 @@ func TestEachWriteToTheAppendedFile(t *testing.T) {
 
 func TestEachSaveByRename(t *testing.T) {
 	path := write(t, t.TempDir(), "lessons.md")
-	await := watching(t, "", path)
+	await := watching(t, path)
 	for range 2 {
 		must(t, os.Rename(write(t, path+".new"), path))
 		await()
@@ -59,7 +58,7 @@ func TestEachSaveByRename(t *testing.T) {
 
 func TestAFileWhoseFolderComesLater(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "docs", "session", "lessons.md")
-	await := watching(t, "", path)
+	await := watching(t, path)
 	write(t, path)
 	await()
 	write(t, path)
@@ -69,7 +68,7 @@ func TestAFileWhoseFolderComesLater(t *testing.T) {
 func TestTheTargetOfASymlink(t *testing.T) {
 	target, link := write(t, t.TempDir(), "shared.md"), filepath.Join(t.TempDir(), "lessons.md")
 	must(t, os.Symlink(target, link))
-	await := watching(t, "", link)
+	await := watching(t, link)
 	write(t, target)
 	await()
 }

@@ -11,9 +11,9 @@ import (
 
 // order lists the packages of core from the top down. A package imports only those that come after it.
 var order = strings.Fields(`
-	internal/testhome hook setup/doctor setup search/recall search session project
+	internal/testhome hook setup/doctor setup search/recall search session project project/state
 	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons/stale lessons
-	text/terms claude/fake project/state project/config conversation/load conversation claude claude/decode
+	text/terms claude/fake project/config conversation/load conversation claude claude/decode
 	sys/git sys/watch sys/editor sys/jsonedit sys/safefile
 	claude/transcript conversation/redact text sys/parallel sys/hint`)
 

@@ -6,7 +6,6 @@ import (
 	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/handoff"
-	"holdfast/core/project/state"
 	"holdfast/core/sys/safefile"
 )
 
@@ -57,12 +56,8 @@ func (p *Project) TypedSummary(session, typed string, now time.Time) Summary {
 }
 
 func (p *Project) earlierSummary(session string, now time.Time) (string, handoff.Draft) {
-	var saved []handoff.Draft
-	for _, stored := range p.Store().Drafts(session, now) {
-		saved = append(saved, handoff.Draft(stored))
-	}
 	src, _ := p.readNotes(handoffNotes) // SaveSummary reports a file that cannot be read.
-	return handoff.Earlier(src, session, saved, now)
+	return handoff.Earlier(src, session, p.Store().Drafts(session, now), now)
 }
 
 // SaveSummary adds a summary under now's date, and moves the summaries before the newest three to the archive.
@@ -82,7 +77,7 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 	}
 	if summary.session != "" {
 		// Without this record the next run archives the summary that it replaces, so a failure here loses nothing.
-		draft := state.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
+		draft := handoff.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
 		_ = p.Store().AddDraft(summary.session, draft, now)
 	}
 	return SavedSummary{changes, len(edit.Archived), edit.Replaced}, nil

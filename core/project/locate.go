@@ -52,7 +52,7 @@ func nearestRoot(env claude.Env, start, worktree string) string {
 		}
 		for _, sign := range signs {
 			path := filepath.Join(dir, sign)
-			if safefile.Exists(path) && (worktree != "" || !git.Foreign(path, start)) {
+			if safefile.Exists(path) && (worktree != "" || !safefile.Foreign(path, start)) {
 				return dir
 			}
 		}
@@ -73,13 +73,5 @@ func (p *Project) keepsFilesIn(dir string) bool {
 
 // sameFolder also knows two spellings of one folder, such as those that differ in case on macOS.
 func sameFolder(a, b string) bool {
-	if norm.NFC.String(a) == norm.NFC.String(b) {
-		return true
-	}
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
+	return norm.NFC.String(a) == norm.NFC.String(b) || safefile.Same(a, b)
 }

@@ -37,8 +37,8 @@ func IsDuplicate(env claude.Env, projectRoot string, payload claude.Payload, par
 	// The claim counts only while both installations exist. One may just have replaced the other.
 	installed := []string{pluginLabel} // Claude Code can load a plugin that no settings name.
 	for _, scope := range slices.Concat(Survey(env, projectRoot), Survey(env, env.ProjectDir)) {
-		for _, hook := range scope.Hooks {
-			installed = append(installed, hook.Launcher.Label)
+		if len(scope.Hooks) > 0 {
+			installed = append(installed, scope.Launcher.Label)
 		}
 	}
 	return slices.Contains(installed, owner) && slices.Contains(installed, label)

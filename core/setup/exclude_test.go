@@ -71,13 +71,3 @@ func TestLocalSettingsStayIgnoredWhileTheyExist(t *testing.T) {
 	other.uninstall(other.site(setup.Local))
 	other.expectUntracked(0)
 }
-
-func TestTrackedLocalSettingsAreAWarning(t *testing.T) {
-	m := newRepository(t)
-	m.write(m.site(setup.Local).Settings, "{}")
-	m.git("add", ".")
-	result := m.install(m.site(setup.Local), onPath)
-	if !strings.Contains(strings.Join(result.Warnings, ""), "git rm --cached") {
-		t.Errorf("the warnings are %q", result.Warnings)
-	}
-}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -39,57 +38,23 @@ type group struct {
 	Handlers []handler `json:"hooks"`
 }
 
-// A Slot is when a hook runs and which part of the brief it prints.
-type Slot struct{ Event, Matcher, Part string }
-
 // A Hook is one of holdfast's commands in a settings file.
-type Hook struct {
-	Slot
-	Launcher Launcher
-	Command  string
-}
+type Hook struct{ Event, Matcher, Command string }
 
 // Hooks lists the hooks that an installation should have, sorted by event.
 func (l Launcher) Hooks() []Hook {
-	slots := []Slot{
-		{Event: claude.PostToolUse, Matcher: claude.ToolMatcher()},
-		{Event: claude.PostToolUseFailure, Matcher: claude.ToolMatcher()},
-		{Event: claude.PreCompact},
-		{Event: claude.SessionEnd},
+	command := l.command("hook")
+	hooks := []Hook{
+		{claude.PostToolUse, claude.ToolMatcher(), command},
+		{claude.PostToolUseFailure, claude.ToolMatcher(), command},
+		{claude.PreCompact, "", command},
+		{claude.SessionEnd, "", command},
 	}
 	for part := 1; part <= claude.Parts; part++ {
-		slots = append(slots, Slot{Event: claude.SessionStart, Part: fmt.Sprintf("%d/%d", part, claude.Parts)})
+		arguments := fmt.Sprintf("hook --part %d/%d", part, claude.Parts)
+		hooks = append(hooks, Hook{claude.SessionStart, "", l.command(arguments)})
 	}
-	slots = append(slots, Slot{Event: claude.UserPromptSubmit})
-
-	var hooks []Hook
-	for _, slot := range slots {
-		arguments := "hook"
-		if slot.Part != "" {
-			arguments += " --part " + slot.Part
-		}
-		hooks = append(hooks, Hook{slot, l, l.command(arguments)})
-	}
-	return hooks
-}
-
-// Compare goes by slots. It returns the hooks that are absent, there twice, or there and no longer used.
-func Compare(found []Hook) (missing, doubled, outdated []Hook) {
-	missing = Launcher{}.Hooks()
-	var filled []Slot
-	for _, hook := range found {
-		at := slices.IndexFunc(missing, func(wanted Hook) bool { return wanted.Slot == hook.Slot })
-		switch {
-		case at >= 0:
-			missing = slices.Delete(missing, at, at+1)
-			filled = append(filled, hook.Slot)
-		case slices.Contains(filled, hook.Slot):
-			doubled = append(doubled, hook)
-		default:
-			outdated = append(outdated, hook)
-		}
-	}
-	return missing, doubled, outdated
+	return append(hooks, Hook{claude.UserPromptSubmit, "", command})
 }
 
 // eventHooks maps each event to its groups, as the settings do.
@@ -102,13 +67,10 @@ func (e eventHooks) own() (hooks []Hook, paths [][]string) {
 			groupPath := []string{hooksKey, event, strconv.Itoa(i)}
 			var inGroup [][]string
 			for j, h := range g.Handlers {
-				launcher, part, own := parseCommand(h.shellCommand())
-				if !own {
-					continue
+				if _, own := parseCommand(h.shellCommand()); own {
+					hooks = append(hooks, Hook{event, g.Matcher, h.shellCommand()})
+					inGroup = append(inGroup, slices.Concat(groupPath, []string{hooksKey, strconv.Itoa(j)}))
 				}
-				slot := Slot{event, strings.TrimPrefix(g.Matcher, "*"), part} // A star matches all, as nothing does.
-				hooks = append(hooks, Hook{slot, launcher, h.shellCommand()})
-				inGroup = append(inGroup, slices.Concat(groupPath, []string{hooksKey, strconv.Itoa(j)}))
 			}
 			if len(inGroup) > 0 && len(inGroup) == len(g.Handlers) {
 				inGroup = [][]string{groupPath}
@@ -120,57 +82,27 @@ func (e eventHooks) own() (hooks []Hook, paths [][]string) {
 }
 
 // withHooks returns the settings with exactly the wanted hooks of holdfast, which are sorted by event.
-// Events that are already right are not touched.
 func withHooks(src []byte, wanted []Hook) ([]byte, error) {
 	parsed, err := parseSettings(src)
-	if err != nil {
-		return nil, err
-	}
 	found, paths := parsed.Hooks.own()
-	isRight := func(event string) bool { return slices.Equal(ofEvent(found, event), ofEvent(wanted, event)) }
-	// A key that is about to be filled again keeps its place in the file.
-	prune := func(emptied []string) bool {
-		if len(emptied) < 2 {
-			return len(wanted) == 0
-		}
-		return len(ofEvent(wanted, emptied[1])) == 0
+	if err != nil || slices.Equal(found, wanted) {
+		return src, err
 	}
-	for _, path := range slices.Backward(paths) {
-		if isRight(path[1]) {
-			continue
-		}
-		if src, err = jsonedit.Remove(src, path, prune); err != nil {
+	// The new hooks come first, so that no key is emptied and loses its place in the file.
+	groups := map[string]group{}
+	for _, hook := range wanted {
+		added := handler{Type: "command", Command: hook.Command, Timeout: Timeout}
+		groups[hook.Event] = group{hook.Matcher, append(groups[hook.Event].Handlers, added)}
+	}
+	for _, event := range slices.Sorted(maps.Keys(groups)) {
+		if src, err = jsonedit.Append(src, []string{hooksKey, event}, groups[event]); err != nil {
 			return nil, err
 		}
 	}
-	for _, event := range Events(wanted) {
-		if isRight(event) {
-			continue
-		}
-		if src, err = appendGroup(src, ofEvent(wanted, event)); err != nil {
+	for _, path := range slices.Backward(paths) {
+		if src, err = jsonedit.Remove(src, path); err != nil {
 			return nil, err
 		}
 	}
 	return src, nil
-}
-
-// Events lists the events of hooks that are sorted by event, each once.
-func Events(hooks []Hook) []string {
-	var events []string
-	for _, hook := range hooks {
-		events = append(events, hook.Event)
-	}
-	return slices.Compact(events)
-}
-
-func ofEvent(hooks []Hook, event string) []Hook {
-	return slices.DeleteFunc(slices.Clone(hooks), func(hook Hook) bool { return hook.Event != event })
-}
-
-func appendGroup(src []byte, hooks []Hook) ([]byte, error) {
-	added := group{Matcher: hooks[0].Matcher}
-	for _, hook := range hooks {
-		added.Handlers = append(added.Handlers, handler{Type: "command", Command: hook.Command, Timeout: Timeout})
-	}
-	return jsonedit.Append(src, []string{hooksKey, hooks[0].Event}, added)
 }

@@ -33,42 +33,34 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 	if err != nil {
 		return result, nothingChanged(err)
 	}
-	var ownSkills []Skill
+	var own []string
 	for _, skill := range s.Skills() {
-		state, err := skill.Inspect()
+		src, err := safefile.Read(skill.Path)
 		if err != nil {
 			return result, nothingChanged(err)
 		}
-		if state == SkillForeign {
+		if isForeign(src) {
 			result.warn("%s is your own skill, so it stays; remove it and install again to get holdfast's", skill.Path)
-		} else {
-			ownSkills = append(ownSkills, skill)
+		} else if s.Scope == Project || !s.sharesSkills() {
+			own = append(own, skill.Path)
 		}
 	}
 	if !jsonedit.IsStandard(AsUTF8(plan.Before)) {
 		result.warn("%s has comments or trailing commas, and Claude Code ignores such a file", s.Settings)
 	}
-	findsBinary := launcher.File != "" || launcher.Fallback(s.env.Home) != ""
-	for _, other := range Survey(s.env, s.Root) {
-		if other.Settings != s.Settings && len(other.Hooks) > 0 && other.Hooks[0].Launcher.Fallback(s.env.Home) != "" {
-			findsBinary = true
-		}
-	}
-	if !findsBinary {
+	if launcher.File == "" && launcher.Fallback(s.env.Home) == "" && !FindsBinary(Survey(s.env, s.Root)) {
 		result.warnPathOnly(binary)
 	}
 
 	if err := result.apply(s.Settings, edit); err != nil {
 		return result, err
 	}
-	for _, skill := range ownSkills {
-		if err := result.apply(skill.Path, skill.add); err != nil {
+	for _, skill := range s.Skills() {
+		if err := result.apply(skill.Path, skill.Update); err != nil {
 			return result, err
 		}
 	}
-	if s.Scope != User {
-		s.updateExcludes(&result, ownSkills)
-	}
+	s.updateExcludes(&result, append(own, s.Settings), s.Scope == Local)
 	return result, nil
 }
 
@@ -104,19 +96,19 @@ func (s Site) Uninstall(dryRun bool) (Result, error) {
 	}
 	if !s.sharesSkills() {
 		for _, skill := range s.Skills() {
-			if err := result.apply(skill.Path, skill.remove); err != nil {
+			if err := result.apply(skill.Path, removeSkill); err != nil {
 				return result, err
 			}
 		}
 	}
-	if !dryRun {
-		for _, change := range result.Changes {
-			s.removeEmptyFolders(change.Path)
+	var deleted []string
+	for _, change := range result.Changes {
+		if change.After == nil {
+			deleted = append(deleted, change.Path)
+			s.removeEmptyFolders(change.Path) // In a dry run the file is still there, so no folder is empty.
 		}
 	}
-	if s.Scope != User {
-		s.excludes().forget(&result)
-	}
+	s.updateExcludes(&result, deleted, false)
 	return result, nil
 }
 

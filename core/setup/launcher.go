@@ -59,7 +59,7 @@ func (l Launcher) command(arguments string) string {
 
 // Fallback returns the file that is started when PATH has no holdfast, or "" if there is none.
 func (l Launcher) Fallback(home string) string {
-	if l.File == "" && l.Label != "" {
+	if l.File == "" {
 		return findInUsualFolders(home)
 	}
 	if _, err := exec.LookPath(l.File); err != nil {
@@ -70,11 +70,11 @@ func (l Launcher) Fallback(home string) string {
 
 const (
 	shellWord   = `(?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>\\])+`
-	hookAndExit = ` hook(?: --part[ =](\d+/\d+))?(?: \|\| (?:exit \d|true))?`
+	hookAndExit = ` hook(?: --part[ =]\d+/\d+)?(?: \|\| (?:exit \d|true))?`
 )
 
 // ownCommand matches what any version of install writes and what a person would write by hand, but no pipeline or
-// script that has holdfast in it. Its groups are the label, the program, the part and the recorded file.
+// script that has holdfast in it. Its groups are the label, the program and the recorded file.
 var ownCommand = text.Pattern(`^(?:export ` + labelVariable + `=(\w+)(?: PATH="[^"]*")?; )?` +
 	`(?:if command -v .+? >/dev/null; then )?(` + shellWord + `)` + hookAndExit +
 	`(?:; elif \[ -x (` + shellWord + `) \]; then ` + shellWord + hookAndExit + `)?(?:; fi)?$`)
@@ -82,23 +82,12 @@ var ownCommand = text.Pattern(`^(?:export ` + labelVariable + `=(\w+)(?: PATH="[
 var ownProgram = text.Pattern(`(?:^|[/\\'"])` + Name + `[\w.-]*['"]?$`)
 
 // parseCommand is the reverse of Launcher.command. It reports false for someone else's command.
-func parseCommand(command string) (launcher Launcher, part string, own bool) {
+func parseCommand(command string) (launcher Launcher, own bool) {
 	match := ownCommand().FindStringSubmatch(strings.TrimSpace(command))
 	if match == nil || !ownProgram().MatchString(match[2]) {
-		return Launcher{}, "", false
+		return Launcher{}, false
 	}
-	label, program, part, file := match[1], match[2], match[3], match[4]
-	if file == "" && unquote(program) != Name {
-		file = program
-	}
-	return Launcher{Label: label, File: unquote(file)}, part, true
-}
-
-// unquote reverses shellescape.Quote. It leaves any other word as it is.
-func unquote(word string) string {
-	plain := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(word, "'"), "'"), `'"'"'`, "'")
-	if shellescape.Quote(plain) != word {
-		return word
-	}
-	return plain
+	// The recorded file was quoted by shellescape.Quote.
+	file := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(match[3], "'"), "'"), `'"'"'`, "'")
+	return Launcher{Label: match[1], File: file}, true
 }

@@ -72,7 +72,9 @@ func TestAPathIsNotRecordedWhereItIsSharedOrWillNotLast(t *testing.T) {
 		m := newMachine(t)
 		site := m.site(scope)
 		result := m.install(site, setup.Binary{Running: running})
-		launcher := m.hooks(site)[0].Launcher
+		status := site.Inspect()
+		m.check(status.Err)
+		launcher := status.Launcher
 		found := launcher.Fallback(m.env.Home) != "" // The machine may have its own in /usr/local/bin.
 		warned := strings.Contains(strings.Join(result.Warnings, ""), "not on PATH")
 		if launcher.File != "" || warned == found {

@@ -37,33 +37,40 @@ func parseSettings(src []byte) (settings, error) {
 	return parsed, err
 }
 
-// A Status is what one scope's settings say.
-type Status struct {
-	Hooks        []Hook // holdfast's own
-	Disabled     *bool  // disableAllHooks, if set
-	Plugin       *bool  // whether the plugin is enabled, if set
-	CleanupDays  *int   // cleanupPeriodDays, if set; 0 if not a whole number
+// An Inspection is what one scope's settings say, or the reason why they cannot be read.
+type Inspection struct {
+	Site
+	Err          error
+	Hooks        []Hook   // holdfast's own
+	Launcher     Launcher // of the first hook
+	Disabled     *bool    // disableAllHooks, if set
+	Plugin       *bool    // whether the plugin is enabled, if set
+	CleanupDays  *int     // cleanupPeriodDays, if set; 0 if not a whole number
 	AllowsRecall bool
 	Standard     bool // plain JSON, without comments or trailing commas
 }
 
 // Inspect reads the scope's settings.
-func (s Site) Inspect() (Status, error) {
+func (s Site) Inspect() Inspection {
 	raw, err := safefile.Read(s.Settings)
 	if err != nil {
-		return Status{}, err
+		return Inspection{Site: s, Err: err}
 	}
 	src := AsUTF8(raw)
 	parsed, err := parseSettings(src)
 	if err != nil {
-		return Status{}, fmt.Errorf("%s: %w", s.Settings, err)
+		return Inspection{Site: s, Err: fmt.Errorf("%s: %w", s.Settings, err)}
 	}
-	status := Status{
+	status := Inspection{
+		Site:         s,
 		Disabled:     parsed.Disabled,
 		AllowsRecall: slices.ContainsFunc(parsed.Permissions.Allow, allowsRecall),
 		Standard:     jsonedit.IsStandard(src),
 	}
 	status.Hooks, _ = parsed.Hooks.own()
+	if len(status.Hooks) > 0 {
+		status.Launcher, _ = parseCommand(status.Hooks[0].Command)
+	}
 	if parsed.CleanupDays != nil {
 		status.CleanupDays = new(0)
 		_ = json.Unmarshal(parsed.CleanupDays, status.CleanupDays) // Any other value leaves the 0.
@@ -73,7 +80,7 @@ func (s Site) Inspect() (Status, error) {
 			status.Plugin = &enabled
 		}
 	}
-	return status, nil
+	return status
 }
 
 // allowsRecall also knows the wider rules that a user may have written.
@@ -98,8 +105,9 @@ func installSettings(src []byte, hooks []Hook) ([]byte, error) {
 // uninstallSettings removes them, with the keys that this leaves empty.
 func uninstallSettings(src []byte) ([]byte, error) {
 	parsed, err := parseSettings(src)
-	if err == nil && slices.Contains(parsed.Permissions.Allow, RecallRule) {
-		src, err = jsonedit.RemoveStrings(src, allowPath, func(rule string) bool { return rule == RecallRule })
+	if err == nil {
+		isOwn := func(rule string) bool { return rule == RecallRule }
+		src, err = jsonedit.RemoveStrings(src, allowPath, parsed.Permissions.Allow, isOwn)
 	}
 	if err != nil {
 		return nil, err

@@ -57,7 +57,11 @@ func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	default:
 		site.Settings = filepath.Join(projectRoot, ".claude", "settings.local.json")
 	}
-	for _, path := range append([]string{site.Settings}, pathsOf(site.Skills())...) {
+	paths := []string{site.Settings}
+	for _, skill := range site.Skills() {
+		paths = append(paths, skill.Path)
+	}
+	for _, path := range paths {
 		if safefile.Confine(projectRoot, path) != nil {
 			const fix = "replace the link with a real file or folder, or use --scope user"
 			return Site{}, hint.Errorf(fix, "%s: leads outside the project", path)
@@ -66,30 +70,18 @@ func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	return site, nil
 }
 
-// An Inspection is one scope's settings, or the reason why they cannot be read.
-type Inspection struct {
-	Site
-	Status
-	Err error
-}
-
 // Survey inspects every scope. It lists a file once: in the home folder, the project's settings are the user's.
 func Survey(env claude.Env, projectRoot string) []Inspection {
 	var all []Inspection
-	var seen []string
 	for _, scope := range Scopes {
 		site, err := Locate(env, projectRoot, scope)
+		file := safefile.Resolve(site.Settings)
+		isListed := func(other Inspection) bool { return safefile.Resolve(other.Settings) == file }
 		if err != nil {
 			all = append(all, Inspection{Site: Site{Scope: scope}, Err: err})
-			continue
+		} else if !slices.ContainsFunc(all, isListed) {
+			all = append(all, site.Inspect())
 		}
-		file := safefile.Resolve(site.Settings)
-		if slices.Contains(seen, file) {
-			continue
-		}
-		seen = append(seen, file)
-		status, err := site.Inspect()
-		all = append(all, Inspection{site, status, err})
 	}
 	return all
 }
@@ -103,6 +95,13 @@ func PluginEnabled(survey []Inspection) bool {
 		}
 	}
 	return enabled
+}
+
+// FindsBinary reports whether the hooks of some scope find holdfast without the help of PATH.
+func FindsBinary(survey []Inspection) bool {
+	return slices.ContainsFunc(survey, func(scope Inspection) bool {
+		return len(scope.Hooks) > 0 && scope.Launcher.Fallback(scope.env.Home) != ""
+	})
 }
 
 // Installed reports whether any scope holds holdfast's hooks, or the plugin is enabled.

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	_ "embed"
 	"path/filepath"
-
-	"holdfast/core/sys/safefile"
 )
 
 var (
@@ -32,53 +30,21 @@ func (s Site) Skills() []Skill {
 	return []Skill{skill("compact-prep", prepSkill), skill("recall", recallSkill)}
 }
 
-func pathsOf(skills []Skill) (paths []string) {
-	for _, skill := range skills {
-		paths = append(paths, skill.Path)
-	}
-	return paths
-}
+// isForeign reports whether the user wrote the skill, or took it over.
+func isForeign(src []byte) bool { return src != nil && !bytes.Contains(src, []byte(skillMark)) }
 
-// A SkillState is what stands in a skill's place.
-type SkillState int
-
-// A foreign skill is one that the user wrote or took over.
-const (
-	SkillMissing SkillState = iota
-	SkillCurrent
-	SkillOutdated
-	SkillForeign
-)
-
-// Inspect reads the skill's file.
-func (s Skill) Inspect() (SkillState, error) {
-	src, err := safefile.Read(s.Path)
-	return s.state(src), err
-}
-
-func (s Skill) state(src []byte) SkillState {
+// Update is the edit that brings the skill's file up to date, unless that is the user's own.
+func (s Skill) Update(old []byte) ([]byte, error) {
 	// Git on Windows changes the line ends of a skill that a project has committed.
 	unix := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n")) }
-	switch {
-	case src == nil:
-		return SkillMissing
-	case !bytes.Contains(src, []byte(skillMark)):
-		return SkillForeign
-	case bytes.Equal(unix(src), unix(s.content)):
-		return SkillCurrent
-	}
-	return SkillOutdated
-}
-
-func (s Skill) add(old []byte) ([]byte, error) {
-	if state := s.state(old); state == SkillCurrent || state == SkillForeign {
+	if isForeign(old) || bytes.Equal(unix(old), unix(s.content)) {
 		return old, nil
 	}
 	return s.content, nil
 }
 
-func (s Skill) remove(old []byte) ([]byte, error) {
-	if s.state(old) == SkillForeign {
+func removeSkill(old []byte) ([]byte, error) {
+	if isForeign(old) {
 		return old, nil
 	}
 	return nil, nil

@@ -11,7 +11,10 @@ import (
 var headingMark = text.Pattern(`^#{1,6} `)
 
 // A Draft is a summary as holdfast drafted it, and as it was saved after the user's edits.
-type Draft struct{ Drafted, Saved string }
+type Draft struct {
+	Drafted string `json:"drafted"`
+	Saved   string `json:"saved"`
+}
 
 // Drafted opens a session's draft with a line that names the session. A later run finds the summary by that line,
 // and the next session learns from it where to look for more.

@@ -71,11 +71,9 @@ func (c Config) Swap(remove, add string) []Keyword {
 func SwapKeyword(below Config, remove, add string) safefile.Edit {
 	remove, add = text.CleanLine(remove), text.CleanLine(add)
 	inForceBelow := func(word string) bool { at := find(below.Keywords, word); return at >= 0 && !below.Keywords[at].Off }
-	return func(src []byte) (_ []byte, err error) {
+	return func(src []byte) ([]byte, error) {
 		var f file
-		if err := jsonedit.Decode(src, &f); err != nil {
-			return nil, err
-		}
+		err := jsonedit.Decode(src, &f)
 		is := func(word string) func(string) bool {
 			return func(entry string) bool { return strings.EqualFold(text.OneLine(entry), word) }
 		}
@@ -83,11 +81,15 @@ func SwapKeyword(below Config, remove, add string) safefile.Edit {
 		set := func(word string, wanted bool) {
 			if err == nil && wanted && !has(word) {
 				src, err = jsonedit.Append(src, []string{"keywords"}, word)
-			} else if err == nil && !wanted && has(word) {
-				src, err = jsonedit.RemoveStrings(src, []string{"keywords"}, is(word))
+				f.Keywords = append(f.Keywords, word)
+			} else if err == nil && !wanted {
+				src, err = jsonedit.RemoveStrings(src, []string{"keywords"}, f.Keywords, is(word))
+				f.Keywords = slices.DeleteFunc(f.Keywords, is(word))
 			}
 		}
 		switch {
+		case err != nil:
+			return nil, err
 		case strings.HasPrefix(add, off):
 			return nil, hint.Errorf("leave the mark out", "a keyword cannot start with %q, which switches one off", off)
 		case remove != "" && !has(remove) && !inForceBelow(remove):

@@ -73,8 +73,10 @@ func TestABinaryThatPathDoesNotLeadTo(t *testing.T) {
 	subject := installed(t, "")
 	subject.Binary.Running = "/elsewhere/holdfast"
 	expect(t, subject, doctor.Warning, "and this is /elsewhere/holdfast")
-	check(t, os.Remove(subject.Binary.OnPath))
+	recorded := subject.Binary.OnPath
 	subject.Binary.OnPath = ""
+	expect(t, subject, doctor.Warning, "which is not this binary")
+	check(t, os.Remove(recorded))
 	expect(t, subject, doctor.Fault, "which is gone")
 }
 

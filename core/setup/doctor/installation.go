@@ -17,15 +17,13 @@ func (e *exam) checkBinary() {
 	switch {
 	case e.Binary.OnPath == "":
 		e.warn(check, putOnPath, "holdfast is not on PATH")
-	case !sameFile(e.Binary.OnPath, e.Binary.Running):
+	case !safefile.Same(e.Binary.OnPath, e.Binary.Running):
 		const fix = "replace that file with the one you mean to use"
 		e.warn(check, fix, "PATH leads to %s, and this is %s", e.Binary.OnPath, e.Binary.Running)
 	default:
 		e.ok(check, "%s is on PATH", e.Binary.OnPath)
 	}
 }
-
-func sameFile(a, b string) bool { return safefile.Resolve(a) == safefile.Resolve(b) }
 
 // checkScopes looks at each settings file on its own.
 func (e *exam) checkScopes() {
@@ -38,7 +36,6 @@ func (e *exam) checkScopes() {
 			e.ok(check, "not installed")
 		} else {
 			e.checkHooks(scope)
-			e.checkSkills(scope.Site)
 		}
 		if len(scope.Hooks) > 0 || scope.Plugin != nil {
 			e.checkAccepted(scope)
@@ -53,22 +50,20 @@ func reinstall(site setup.Site) string {
 	return fmt.Sprintf("run `holdfast install --scope %s` again", site.Scope)
 }
 
+// checkHooks compares a scope's hooks and skills with what install writes.
 func (e *exam) checkHooks(scope setup.Inspection) {
-	check := string(scope.Scope)
-	fix := reinstall(scope.Site)
-	findingsBefore := len(e.Findings)
-	report := func(problem string, hooks []setup.Hook) {
-		if len(hooks) > 0 {
-			events := strings.Join(setup.Events(hooks), ", ")
-			e.fault(check, fix, "%s: %s %s (%s)", scope.Settings, text.Count(len(hooks), "hook"), problem, events)
-		}
+	check, fix := string(scope.Scope), reinstall(scope.Site)
+	found := text.Count(len(scope.Hooks), "hook") + " in " + scope.Settings
+	if slices.Equal(scope.Hooks, scope.Launcher.Hooks()) {
+		e.ok(check, "%s", found)
+	} else {
+		e.fault(check, fix, "%s: some are missing, doubled or outdated", found)
 	}
-	missing, doubled, outdated := setup.Compare(scope.Hooks)
-	report("missing", missing)
-	report("doubled", doubled)
-	report("outdated", outdated)
-	if len(e.Findings) == findingsBefore {
-		e.ok(check, "%s in %s", text.Count(len(scope.Hooks), "hook"), scope.Settings)
+	for _, skill := range scope.Skills() {
+		change, err := safefile.Plan(skill.Path, skill.Update)
+		if !e.failed(check, err, "move it away, then "+fix) && change.Made() {
+			e.warn(check, fix, "the %s skill is missing or outdated", skill.Name)
+		}
 	}
 }
 
@@ -85,55 +80,28 @@ func (e *exam) checkAccepted(scope setup.Inspection) {
 	}
 }
 
-func (e *exam) checkSkills(site setup.Site) {
-	check := string(site.Scope)
-	for _, skill := range site.Skills() {
-		state, err := skill.Inspect()
-		if e.failed(check, err, "move it away, then "+reinstall(site)) {
-			continue
-		}
-		switch state {
-		case setup.SkillMissing:
-			e.warn(check, reinstall(site), "the %s skill is missing", skill.Name)
-		case setup.SkillOutdated:
-			e.warn(check, reinstall(site), "%s is outdated", skill.Path)
-		case setup.SkillForeign:
-			e.ok(check, "%s is your own", skill.Path)
-		}
-	}
-}
-
 // checkInstallations looks at the scopes and the plugin together. It returns how their hooks find holdfast.
 func (e *exam) checkInstallations() (launchers []setup.Launcher) {
 	const check = "hooks"
 	var scopes []string
 	for _, scope := range e.survey {
-		if len(scope.Hooks) == 0 {
-			continue
+		if len(scope.Hooks) > 0 {
+			scopes = append(scopes, string(scope.Scope))
+			launchers = append(launchers, scope.Launcher)
 		}
-		scopes = append(scopes, string(scope.Scope))
-		if launcher := scope.Hooks[0].Launcher; !slices.Contains(launchers, launcher) {
-			launchers = append(launchers, launcher)
-		}
-	}
-	list := strings.Join(scopes, ", ")
-	unlabelled := slices.DeleteFunc(slices.Clone(launchers), func(l setup.Launcher) bool { return l.Label != "" })
-	if len(unlabelled) > 1 { // Such hooks cannot tell each other apart.
-		fix := "run `holdfast install --scope` with each of: " + list
-		e.fault(check, fix, "doubled: the scopes name the binary differently, so Claude Code runs each")
 	}
 	switch {
 	case setup.PluginEnabled(e.survey):
 		e.ok("plugin", "enabled")
 		launchers = append(launchers, setup.PluginLauncher())
 		if len(scopes) > 0 {
-			fix := "disable the plugin, or run `holdfast uninstall --scope` with: " + list
+			fix := "disable the plugin, or run `holdfast uninstall --scope` with: " + strings.Join(scopes, ", ")
 			e.warn(check, fix, "both the plugin and the settings have them; only one answers, but both take time")
 		}
 	case len(scopes) == 0:
 		e.fault(check, "run `holdfast install`", "missing: no scope has them, and the plugin is not enabled")
 	}
-	return launchers
+	return slices.Compact(launchers)
 }
 
 // checkSwitches reports whether a setting turns all hooks off.

@@ -19,7 +19,7 @@ func (e *exam) checkRuns(expected bool) {
 		e.fault(check, "set HOME or XDG_STATE_HOME", "there is no folder to keep state in")
 		return
 	}
-	runs, err := state.Store{Dir: e.Env.StateDir}.Runs()
+	runs, err := e.Store().Runs()
 	if e.failed(check, err, "make the file readable, or delete it") {
 		return
 	}
@@ -50,49 +50,34 @@ func (e *exam) checkRuns(expected bool) {
 
 // silentSession returns the short id of the newest session that the installed hooks apply to, if none ran in it.
 func (e *exam) silentSession(runs []state.Run) string {
-	here, everywhere := e.installTimes()
-	if here.IsZero() {
-		return ""
+	// The hooks are certain only since the last change of their settings, so correcting those also clears the fault.
+	var installed time.Time
+	everywhere := false
+	for _, scope := range e.survey {
+		if len(scope.Hooks) > 0 || scope.Plugin != nil && *scope.Plugin {
+			installed = slices.MaxFunc([]time.Time{installed, modified(scope.Settings)}, time.Time.Compare)
+			everywhere = everywhere || scope.Scope == setup.User
+		}
 	}
 	ranSince := func(since time.Time) bool {
 		return slices.ContainsFunc(runs, func(run state.Run) bool { return run.Time.After(since) })
 	}
 	for _, file := range e.transcripts {
-		if file.modified.Before(here) {
+		if file.modified.Before(installed) {
 			break
 		}
 		summary, _ := claude.Peek(file.path)
 		inProject := safefile.Under(safefile.Resolve(e.Root), safefile.Resolve(summary.LaunchDir))
 		// Another project may switch its hooks off, so its session counts only while no hook has run anywhere.
-		elsewhere := !everywhere.IsZero() && summary.Began.After(everywhere) && !ranSince(everywhere)
-		if !elsewhere && (!inProject || !summary.Began.After(here)) {
-			continue
+		if summary.Began.After(installed) && (inProject || everywhere && !ranSince(installed)) {
+			// The log is short, so a later run may have pushed this session's runs out of it.
+			id := session.ShortID(claude.SessionID(file.path))
+			ranInIt := func(run state.Run) bool { return run.Session == id }
+			if ranSince(summary.Began) || slices.ContainsFunc(runs, ranInIt) {
+				return ""
+			}
+			return id
 		}
-		// The log is short, so a later run may have pushed this session's runs out of it.
-		id := session.ShortID(claude.SessionID(file.path))
-		if ranSince(summary.Began) || slices.ContainsFunc(runs, func(run state.Run) bool { return run.Session == id }) {
-			return ""
-		}
-		return id
 	}
 	return ""
-}
-
-// installTimes returns since when hooks have certainly been set up for this project, and for all projects.
-// That is the last change of the settings, so correcting them also clears the fault. A zero time means never.
-func (e *exam) installTimes() (here, everywhere time.Time) {
-	for _, scope := range e.survey {
-		hasPlugin := scope.Plugin != nil && setup.PluginEnabled(e.survey)
-		if len(scope.Hooks) == 0 && !hasPlugin {
-			continue
-		}
-		changed := modified(scope.Settings)
-		if changed.After(here) {
-			here = changed
-		}
-		if scope.Scope == setup.User {
-			everywhere = changed
-		}
-	}
-	return here, everywhere
 }

@@ -10,11 +10,8 @@ import (
 	"holdfast/core/text"
 )
 
-// The versions of Claude Code that the end-to-end test runs.
-const (
-	oldestVersion  = "2.1.30"
-	currentVersion = "2.1.358"
-)
+// testedVersion is the newest version of Claude Code that the end-to-end test runs.
+const testedVersion = "2.1.358"
 
 // checkVersion reads the newest transcripts. Asking Claude Code would mean starting it, and PATH may hold another.
 func (e *exam) checkVersion() {
@@ -28,15 +25,12 @@ func (e *exam) checkVersion() {
 			break
 		}
 	}
-	before := func(other string) bool { return slices.Compare(versionNumbers(version), versionNumbers(other)) < 0 }
 	switch {
 	case version == "":
 		e.ok(check, "no session has recorded Claude Code's version yet")
-	case before(oldestVersion):
-		e.warn(check, update, "Claude Code %s is older than %s, the oldest that is tested", version, oldestVersion)
-	case before(currentVersion):
+	case slices.Compare(versionNumbers(version), versionNumbers(testedVersion)) < 0:
 		const problem = "Claude Code %s is older than %s: it may not tell a subagent's compaction from its parent's"
-		e.warn(check, update, problem, version, currentVersion)
+		e.warn(check, update, problem, version, testedVersion)
 	default:
 		e.ok(check, "Claude Code %s", version)
 	}

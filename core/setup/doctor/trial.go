@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,20 +32,11 @@ const (
 // is run: the commands are built anew, and start only this binary or the one on PATH.
 func (e *exam) checkCommands(ctx context.Context, launchers []setup.Launcher) {
 	const check = "commands"
-	hasFallback := func(l setup.Launcher) bool { return l.Fallback(e.Env.Home) != "" }
-	worksUnderAnyPath := slices.ContainsFunc(launchers, hasFallback)
-	testable := false
 	for _, launcher := range launchers {
-		if worksUnderAnyPath && launcher.File == "" && !hasFallback(launcher) {
-			// Shared hooks cannot record a path, but another installation has.
-			continue
+		// Shared hooks cannot record a path, so another installation may answer for them.
+		if launcher.File != "" || launcher.Fallback(e.Env.Home) != "" || !setup.FindsBinary(e.survey) {
+			e.checkLauncher(launcher)
 		}
-		if e.checkLauncher(launcher) {
-			testable = true
-		}
-	}
-	if !testable {
-		return
 	}
 	shell, err := exec.LookPath("sh")
 	if err != nil {
@@ -61,31 +51,23 @@ func (e *exam) checkCommands(ctx context.Context, launchers []setup.Launcher) {
 	}
 }
 
-// checkLauncher checks that the hooks find a binary, and reports whether it is one that doctor may run.
-func (e *exam) checkLauncher(launcher setup.Launcher) bool {
+// checkLauncher checks that the hooks find a binary, and that it is one that doctor may try.
+func (e *exam) checkLauncher(launcher setup.Launcher) {
 	const check = "commands"
-	const fix = "run `holdfast install`"
-	started := launcher.Fallback(e.Env.Home)
-	onlyFile := launcher.Label == "" && launcher.File != ""
-	if !onlyFile && e.Binary.OnPath != "" {
-		if started == "" && launcher.Label != "" {
-			e.warn(check, fix, "the hooks find holdfast only through PATH, "+
-				"which can be shorter when Claude Code is started from the desktop")
-		}
-		return true
-	}
+	fallback := launcher.Fallback(e.Env.Home)
 	switch {
-	case started != "" && sameFile(started, e.Binary.Running):
-		return true
-	case started != "" || onlyFile && !filepath.IsAbs(launcher.File):
+	case e.Binary.OnPath != "" && fallback == "":
+		e.warn(check, "run `holdfast install`", "the hooks find holdfast only through PATH, "+
+			"which can be shorter when Claude Code is started from the desktop")
+	case e.Binary.OnPath != "" || safefile.Same(fallback, e.Binary.Running):
+	case fallback != "":
 		e.warn(check, "run that file's own doctor if you trust it, or install again",
-			"not tried: the hooks start %s, which is not this binary", cmp.Or(started, launcher.File))
+			"not tried: the hooks start %s, which is not this binary", fallback)
 	case launcher.File != "":
 		e.fault(check, "install again", "the hooks start %s, which is gone", launcher.File)
 	default:
 		e.fault(check, putOnPath, "the hooks look for holdfast on PATH, so they do nothing")
 	}
-	return false
 }
 
 func tryHooks(ctx context.Context, shell string, hooks []setup.Hook) error {

@@ -13,20 +13,15 @@ import (
 // ExcludeFile returns the top of the worktree that holds dir, and the repository's private list of files to ignore.
 // Both are "" outside a repository, and without git.
 func ExcludeFile(dir string) (top, file string) {
-	top = askOnce(dir, "rev-parse", "--show-toplevel")
-	file = askOnce(dir, "rev-parse", "--git-path", "info/exclude")
-	if top == "" || file == "" {
+	answer := output(context.Background(), dir, "rev-parse", "--show-toplevel", "--git-path", "info/exclude")
+	top, file, found := strings.Cut(strings.TrimSuffix(answer, "\n"), "\n")
+	if !found {
 		return "", ""
 	}
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(dir, file)
 	}
 	return filepath.Clean(top), filepath.Clean(file)
-}
-
-// IsIgnored reports whether one of git's ignore rules matches a file in the worktree at top.
-func IsIgnored(top, file string) bool {
-	return askOnce(top, "check-ignore", "--no-index", "--", file) != ""
 }
 
 // Disowns reports whether the repository at top ignores all but a few chosen paths, as one of dotfiles does,
@@ -46,15 +41,4 @@ func Disowns(top, dir string) bool {
 	}
 	folder, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
 	return gitignore.NewMatcher(rules).Match([]string{folder}, true)
-}
-
-// IsTracked reports whether a file in the worktree at top is committed or staged.
-func IsTracked(top, file string) bool {
-	return askOnce(top, "-c", "core.fsmonitor=", "--literal-pathspecs", "ls-files", "--", file) != ""
-}
-
-func askOnce(dir string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
-	return strings.TrimRight(output(ctx, dir, args...), "\r\n")
 }

@@ -42,8 +42,19 @@ func Ask(ctx context.Context, dir string) (Status, error) {
 	return status, nil
 }
 
+// Deleted lists the files below dir that recent commits removed or renamed, by their path from dir.
+// The list is empty outside a repository and without git. It is shorter if time runs out, or if the clone lacks part
+// of its history, because git is never allowed to fetch.
+func Deleted(ctx context.Context, dir string) []string {
+	names := strings.Split(output(ctx, dir, "log", "--max-count=5000", "--diff-filter=D", "--no-renames",
+		"--no-show-signature", "--name-only", "--relative", "--format=", "-z"), "\x00")
+	return names[:len(names)-1]
+}
+
 // output is what git printed before it ended, failed or ran out of time.
 func output(ctx context.Context, dir string, args ...string) string {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir = dir
 	// The repository is the one that dir is in, even if the shell points git at another, such as the user's dotfiles.

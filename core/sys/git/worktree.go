@@ -15,7 +15,7 @@ import (
 func Root(dir string) string {
 	for top := dir; filepath.IsAbs(top); top = filepath.Dir(top) {
 		dotGit := filepath.Join(top, ".git")
-		if isRepository(dotGit) && !Foreign(dotGit, dir) {
+		if isRepository(dotGit) && !safefile.Foreign(dotGit, dir) {
 			return top
 		}
 		if top == filepath.Dir(top) {
@@ -60,14 +60,8 @@ func isLinked(top string) bool {
 		return false
 	}
 	listed := readPath(filepath.Join(own, "gitdir"))
-	return listed != "" && sameFile(filepath.Dir(listed), top) &&
-		sameFile(filepath.Dir(safefile.Resolve(own)), filepath.Join(commonDir(top), "worktrees"))
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	return listed != "" && safefile.Same(filepath.Dir(listed), top) &&
+		safefile.Same(filepath.Dir(safefile.Resolve(own)), filepath.Join(commonDir(top), "worktrees"))
 }
 
 // Worktrees lists the tops of all worktrees of the repository, starting with top itself. Some may have been removed.
@@ -84,7 +78,7 @@ func Worktrees(top string) []string {
 	for _, entry := range linked {
 		dotGit := readPath(filepath.Join(folder, entry.Name(), "gitdir"))
 		other := filepath.Dir(dotGit)
-		if dotGit != "" && (!safefile.Exists(other) || sameFile(MainWorktree(other), main)) {
+		if dotGit != "" && (!safefile.Exists(other) || safefile.Same(MainWorktree(other), main)) {
 			tops = append(tops, other)
 		}
 	}

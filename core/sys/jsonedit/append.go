@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -25,57 +24,51 @@ func Append(src []byte, path []string, value any) ([]byte, error) {
 		}
 		return Append([]byte(doc.src+"{}"+doc.newline()), path, value)
 	}
+	// Each round repairs or creates one step of the path, and then starts again.
 	container, missing := doc.walk(path)
-	empty, name := "[]", "a list"
-	if len(missing) > 0 {
-		empty, name = "{}", "an object"
-	}
-	switch container.Value.Kind() {
-	case hujson.Kind(empty[0]):
-	case 'n':
-		return Append([]byte(doc.src[:container.StartOffset]+empty+doc.src[container.EndOffset:]), path, value)
-	default:
+	empty, name := emptyFor(missing)
+	var edited string
+	switch kind := container.Value.Kind(); {
+	case kind == 'n':
+		edited = doc.src[:container.StartOffset] + empty + doc.src[container.EndOffset:]
+	case kind != hujson.Kind(empty[0]):
 		return nil, doc.wrongType(container.StartOffset, path[:len(path)-len(missing)], name)
+	case len(missing) > 0:
+		empty, _ = emptyFor(missing[1:])
+		edited = doc.insert(container, string(hujson.String(missing[0]))+": ", empty)
+	default:
+		var encoded strings.Builder
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false) // People read these files, and commands hold > and &.
+		err := encoder.Encode(value)
+		return []byte(doc.insert(container, "", strings.TrimSpace(encoded.String()))), err
 	}
-	added, err := newEntry(missing, value)
-	if err != nil {
-		return nil, err
-	}
-	return []byte(doc.insert(container, added)), nil
+	return Append([]byte(edited), path, value)
 }
 
-// An entry is a new child: its value as compact JSON and, in an object, what comes before that.
-type entry struct{ label, value string }
-
-// newEntry encodes value, inside an array and an object for each of the keys that are missing.
-func newEntry(missing []string, value any) (entry, error) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false) // People read these files, and commands hold > and &.
-	if err := encoder.Encode(value); err != nil {
-		return entry{}, err
+// emptyFor returns the container that the rest of a path needs.
+func emptyFor(rest []string) (empty, name string) {
+	if len(rest) > 0 {
+		return "{}", "an object"
 	}
-	compact := strings.TrimSpace(encoded.String())
-	if len(missing) == 0 {
-		return entry{value: compact}, nil
-	}
-	compact = "[" + compact + "]"
-	for _, key := range slices.Backward(missing[1:]) {
-		compact = "{" + string(hujson.String(key)) + ":" + compact + "}"
-	}
-	return entry{string(hujson.String(missing[0])) + ": ", compact}, nil
+	return "[]", "a list"
 }
 
-// insert makes added the container's last child, laid out like its neighbours.
-func (d document) insert(container *hujson.Value, added entry) string {
+// insert adds a last child to the container, laid out like its neighbours. In an object, label is its key and colon.
+func (d document) insert(container *hujson.Value, label, value string) string {
+	onOwnLine := func(indent string) string {
+		var indented bytes.Buffer
+		_ = json.Indent(&indented, []byte(value), indent, d.indentStep()) // The value is valid JSON.
+		return strings.ReplaceAll("\n"+indent+label+indented.String(), "\n", d.newline())
+	}
 	siblings := children(container)
 	gapStart := container.StartOffset + 1
 	closing := container.EndOffset - 1
 	outer := d.indentAt(container.StartOffset)
 	if len(siblings) == 0 && strings.Trim(d.src[gapStart:closing], whitespace) == "" {
-		inserted := added.label + added.value
+		inserted := label + value
 		if container == d.root || strings.Contains(d.src[d.root.StartOffset:d.root.EndOffset], "\n") {
-			inserted = d.onOwnLine(added, outer+d.indentStep()) + d.newline() + outer
+			inserted = onOwnLine(outer+d.indentStep()) + d.newline() + outer
 		}
 		return d.src[:gapStart] + inserted + d.src[gapStart:]
 	}
@@ -103,17 +96,11 @@ func (d document) insert(container *hujson.Value, added entry) string {
 		at = len(strings.TrimSuffix(d.src[:at+lineEnd], "\r"))
 		ownLine = true
 	}
-	inserted := " " + added.label + added.value
+	inserted := " " + label + value
 	if ownLine {
-		inserted = d.onOwnLine(added, indent)
+		inserted = onOwnLine(indent)
 	}
 	return d.src[:gapStart] + commaBefore + d.src[gapStart:at] + inserted + commaAfter + d.src[at:]
-}
-
-func (d document) onOwnLine(added entry, indent string) string {
-	var indented bytes.Buffer
-	_ = json.Indent(&indented, []byte(added.value), indent, d.indentStep()) // The encoder wrote valid JSON.
-	return strings.ReplaceAll("\n"+indent+added.label+indented.String(), "\n", d.newline())
 }
 
 // indentStep is one level of the document's indentation.

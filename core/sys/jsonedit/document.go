@@ -124,14 +124,6 @@ func (d document) walk(path []string) (*hujson.Value, []string) {
 	return value, path
 }
 
-// find returns the value at path, or nil.
-func (d document) find(path []string) *hujson.Value {
-	if value, left := d.walk(path); len(left) == 0 {
-		return value
-	}
-	return nil
-}
-
 func (d document) line(offset int) int {
 	return 1 + strings.Count(d.src[:min(offset, len(d.src))], "\n")
 }

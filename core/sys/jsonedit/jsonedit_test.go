@@ -109,7 +109,9 @@ func TestRemoveStrings(t *testing.T) {
 		{"emptied", `{"a": 1, "words": ["x"]}`, `{"a": 1}`},
 		{"emptied but for a comment", `{"words": [/* mine */ "x"]}`, `{"words": [/* mine */]}`},
 	} {
-		if got, err := jsonedit.RemoveStrings([]byte(c.src), words, is("x")); err != nil || string(got) != c.want {
+		var read struct{ Words []string }
+		_ = jsonedit.DecodeLeniently([]byte(c.src), &read)
+		if got, err := jsonedit.RemoveStrings([]byte(c.src), words, read.Words, is("x")); err != nil || string(got) != c.want {
 			t.Errorf("%s: got %q, %v", c.name, got, err)
 		}
 	}
@@ -165,15 +167,17 @@ func checkAppendThenRemove(t failer, src []byte) {
 	if err != nil || !slices.Equal(decodeWords(t, added), append(before, "new")) {
 		t.Fatalf("append to %q: %q, %v", src, added, err)
 	}
-	made := func([]string) bool { return before == nil }
-	restored, err := jsonedit.Remove(added, []string{"words", strconv.Itoa(len(before))}, made)
+	if before != nil && len(before) == 0 { // Remove also takes out the array that it empties.
+		return
+	}
+	restored, err := jsonedit.Remove(added, []string{"words", strconv.Itoa(len(before))})
 	if err != nil || string(restored) != string(src) {
 		t.Fatalf("%q became %q and then %q, %v", src, added, restored, err)
 	}
 }
 
 func checkRemove(t failer, src []byte) []byte {
-	removed, err := jsonedit.RemoveStrings(src, words, is("a"))
+	removed, err := jsonedit.RemoveStrings(src, words, decodeWords(t, src), is("a"))
 	if err != nil || !slices.Equal(decodeWords(t, removed), slices.DeleteFunc(decodeWords(t, src), is("a"))) {
 		t.Fatalf("remove from %q: %q, %v", src, removed, err)
 	}

@@ -2,61 +2,37 @@ package jsonedit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
 
-// RemoveStrings takes the strings that match out of the array at path, and keeps the comments.
-// An array that it empties goes too, with the objects that held nothing else: Append made those.
-func RemoveStrings(src []byte, path []string, match func(string) bool) ([]byte, error) {
+// Remove takes out the value at path, if there is one, and keeps the comments around it.
+// A container that this leaves empty goes too, since Append made it. The outermost one stays.
+func Remove(src []byte, path []string) ([]byte, error) {
 	doc, err := parse(src)
-	if err != nil {
-		return nil, err
-	}
-	array := doc.find(path)
-	if array == nil {
-		return src, nil
-	}
-	if array.Value.Kind() != '[' {
-		return nil, doc.wrongType(array.StartOffset, path, "a list")
-	}
-	for _, element := range slices.Backward(children(array)) {
-		literal, _ := element.last.Value.(hujson.Literal)
-		if literal.Kind() != '"' || !match(literal.String()) {
-			continue
-		}
-		src, err = Remove(src, append(slices.Clip(path), element.key), func([]string) bool { return true })
-		if err != nil {
-			return nil, err
-		}
-	}
-	return src, nil
-}
-
-// Remove takes out the value at path, if there is one. Then, for as long as prune agrees,
-// it takes out each container that this left empty, up to but not including the outermost.
-func Remove(src []byte, path []string, prune func(emptied []string) bool) ([]byte, error) {
-	doc, err := parse(src)
-	if err != nil || len(path) == 0 || doc.find(path) == nil {
+	if _, missing := doc.walk(path); err != nil || len(path) == 0 || len(missing) > 0 {
 		return src, err
 	}
 	parent, key := path[:len(path)-1], path[len(path)-1]
-	src = []byte(doc.cut(doc.find(parent), key))
-	if isEmpty(src, parent) && prune(parent) {
-		return Remove(src, parent, prune)
+	container, _ := doc.walk(parent)
+	edited := doc.cut(container, key)
+	inside := edited[container.StartOffset+1 : container.EndOffset-1-(len(src)-len(edited))]
+	if strings.Trim(inside, whitespace) == "" {
+		return Remove([]byte(edited), parent)
 	}
-	return src, nil
+	return []byte(edited), nil
 }
 
-// isEmpty reports whether path holds an object or array with nothing in it, not even a comment.
-func isEmpty(src []byte, path []string) bool {
-	doc, _ := parse(src)
-	value := doc.find(path)
-	if value == nil || value.Value.Kind() != '{' && value.Value.Kind() != '[' {
-		return false
+// RemoveStrings removes the entries that match from the array at path, which Decode has read as list.
+func RemoveStrings(src []byte, path, list []string, match func(string) bool) (_ []byte, err error) {
+	for i, entry := range slices.Backward(list) {
+		if err == nil && match(entry) {
+			src, err = Remove(src, append(slices.Clip(path), strconv.Itoa(i)))
+		}
 	}
-	return strings.Trim(doc.src[value.StartOffset+1:value.EndOffset-1], whitespace) == ""
+	return src, err
 }
 
 // cut is the reverse of insert, for any of the container's children.

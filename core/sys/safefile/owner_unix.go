@@ -4,13 +4,14 @@ package safefile
 
 import (
 	"io/fs"
-	"os"
 	"syscall"
 )
 
-// keepOwner gives file the owner and group of the one it replaces, as far as this user may.
-func keepOwner(file *os.File, replaced fs.FileInfo) {
-	if stat, ok := replaced.Sys().(*syscall.Stat_t); ok {
-		_ = file.Chown(int(stat.Uid), int(stat.Gid))
+// owner returns a file's user and group, or -1 for a nil info.
+func owner(info fs.FileInfo) (user, group int) {
+	if info == nil {
+		return -1, -1
 	}
+	stat := info.Sys().(*syscall.Stat_t)
+	return int(stat.Uid), int(stat.Gid)
 }

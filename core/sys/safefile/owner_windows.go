@@ -1,9 +1,6 @@
 package safefile
 
-import (
-	"io/fs"
-	"os"
-)
+import "io/fs"
 
-// keepOwner has nothing to do: a new file inherits its folder's access list.
-func keepOwner(*os.File, fs.FileInfo) {}
+// owner is unknown on Windows, where a file inherits its folder's access list and no temporary folder is shared.
+func owner(fs.FileInfo) (user, group int) { return -1, -1 }

@@ -62,6 +62,24 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// Same reports whether two paths lead to one file or folder, which must exist.
+func Same(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// Foreign reports whether path belongs neither to the current user nor to the owner of dir.
+// Anyone can put a file in a shared folder such as /tmp, and that must not capture the projects below it.
+func Foreign(path, dir string) bool {
+	userOf := func(path string) int {
+		info, _ := os.Lstat(path)
+		user, _ := owner(info)
+		return user
+	}
+	return userOf(path) != os.Geteuid() && userOf(path) != userOf(dir)
+}
+
 // Resolve follows the symlinks in path, also where its end does not exist yet.
 func Resolve(path string) string {
 	const maxLinks = 40

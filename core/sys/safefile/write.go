@@ -111,7 +111,7 @@ func replace(target string, mode fs.FileMode, change Change, flush func(*os.File
 	}
 	defer os.Remove(temporary)
 	if existing != nil {
-		keepOwner(file, existing)
+		_ = file.Chown(owner(existing)) // as far as this user may
 		err = file.Chmod(existing.Mode().Perm())
 	}
 	if err == nil {

@@ -38,8 +38,10 @@ func (ix *index) generalWeight(s string, token terms.Token) float64 {
 		return everydayWeight
 	case isCompilerCode(word):
 		return commonWeight
+	case token.Kind != terms.Word:
+		return cmp.Or(ix.listed[token.Term], 1) * overlapWeight
 	}
-	return cmp.Or(ix.listed[token.Term], 1) * unlistedWeight(token)
+	return cmp.Or(ix.listed[token.Term], 1)
 }
 
 // chineseGrammar holds characters that stand between words, so a pair with one of them is seldom a word.
@@ -54,12 +56,4 @@ func isSmallNumber(word string) bool {
 func isCompilerCode(word string) bool {
 	number := strings.TrimLeftFunc(word, unicode.IsUpper)
 	return len(word) <= 6 && len(number) == 4 && isSmallNumber(number)
-}
-
-// unlistedWeight is what a token counts for if it is in neither list.
-func unlistedWeight(token terms.Token) float64 {
-	if token.Kind == terms.Word {
-		return 1
-	}
-	return overlapWeight
 }

@@ -27,8 +27,7 @@ type Match struct {
 
 // MatchesAny reports whether trigger matches any lesson. It is quicker than Find, because it masks nothing.
 func MatchesAny(file *lessons.File, trigger string) bool {
-	trigger = shorten(trigger)
-	return len(newIndex(file, terms.Focused(trigger), nil).search(trigger)) > 0
+	return len(newIndex(file, terms.Focused(shorten(trigger)), nil).search(trigger)) > 0
 }
 
 // Find returns the lessons that trigger calls for, the best first. given holds the lines that the brief has given.
@@ -37,18 +36,19 @@ func Find(file *lessons.File, trigger string, given []lessons.Range) []Match {
 	if file == nil {
 		return nil
 	}
-	trigger = shorten(trigger)
 	// Only the masked lessons are compared, so the words that are reported as matched cannot be a secret.
-	ix := newIndex(file.Masked(), terms.Focused(trigger), given)
+	ix := newIndex(file.Masked(), terms.Focused(shorten(trigger)), given)
 	var matches []Match
 	for _, hit := range ix.search(trigger) {
-		entry := ix.documents[hit.document].entry
+		entry := hit.entry
+		// Many files put a horizontal rule at the end of a lesson.
+		quote := strings.TrimSuffix(file.Quote(entry, given...).String(), "\n\n"+lessons.QuoteIndent+"---")
 		matches = append(matches, Match{
 			Range:   entry.Range,
-			Matched: hit.phrases(trigger),
+			Matched: hit.matched(),
 			InBrief: isGiven(entry, given),
 			key:     fmt.Sprintf("%016x", xxhash.Sum64String(text.DedupKey(entry.Text))),
-			quote:   withoutRule(file.Quote(entry, given...).String()),
+			quote:   quote,
 		})
 	}
 	return matches
@@ -56,9 +56,4 @@ func Find(file *lessons.File, trigger string, given []lessons.Range) []Match {
 
 func isGiven(entry lessons.Lesson, given []lessons.Range) bool {
 	return slices.ContainsFunc(given, func(r lessons.Range) bool { return r.Holds(entry.Start) })
-}
-
-// withoutRule removes the horizontal rule that many files put at the end of a lesson.
-func withoutRule(quote string) string {
-	return strings.TrimSuffix(quote, "\n\n"+lessons.QuoteIndent+"---")
 }

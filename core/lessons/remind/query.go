@@ -2,8 +2,6 @@ package remind
 
 import (
 	"math"
-	"path"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,176 +21,130 @@ func shorten(s string) string {
 	return s[:kept] + "\n" + s[len(s)-kept:]
 }
 
-// A query is the text that is being matched. Each of its distinct terms has an id, which is an index into slices.
+// A query is the text that is being matched.
 type query struct {
+	text  string
 	words []word
-	ids   map[terms.Term]int
-	// postings holds, for each document, the ids that it has, with repeats.
-	postings [][]int
-	// file holds the names of a file, if the whole text is its path.
-	file []fileKey
+	// lessonsWith counts, for each of the query's words, pairs and names, the lessons that have it.
+	lessonsWith map[terms.Term]int
 }
-
-// A fileKey is one way for a lesson to name a file.
-type fileKey struct {
-	term terms.Term
-	// isUsual marks a name that many files have. Lessons mention those in passing, so it counts only in a title.
-	isUsual bool
-}
-
-// noID stands for no term. It is a valid index, at which no document has anything.
-const noID = 0
 
 // A word is one token of the query, with what it counts for if a lesson has it.
 type word struct {
 	terms.Token
 	group  int // shared by the words of one path or dotted name
-	id     int
 	weight float64
 	// predictability is 1 if the word before it, in the lessons, mostly goes on with this one.
 	predictability float64
 	isInPath       bool
-	isUncommon     bool // not an everyday word
+	general        float64 // its weight in any lessons file
 	// isInner marks the later pairs of characters in a word that is spelled by sound, as in katakana or Korean.
 	isInner bool
 
-	pairID     int // of the word together with the one before it
+	pair       terms.Term // the word together with the one before it
 	pairWeight float64
 
-	names []weightedName // set on the last word of a name
-}
-
-type weightedName struct {
-	id     int
-	weight float64
+	names      []terms.Term // set on the last word of a name
+	nameWeight float64
 }
 
 func (ix *index) newQuery(s string) *query {
-	q := &query{ids: map[terms.Term]int{}}
-	q.addWords(ix, s)
-	q.addNames(s)
-	q.addFile(s)
+	q := &query{text: s, lessonsWith: map[terms.Term]int{}}
+	q.addWords(ix)
+	q.addNames()
 	for _, doc := range ix.documents {
-		q.postings = append(q.postings, q.idsOf(doc.terms))
+		for term := range q.count(doc.terms) {
+			q.lessonsWith[term]++
+		}
 	}
-	q.weigh(s, ix.bm25)
+	q.weigh(ix.bm25)
 	return q
 }
 
-func (q *query) idFor(term terms.Term) int {
-	if q.ids[term] == noID {
-		q.ids[term] = len(q.ids) + 1
-	}
-	return q.ids[term]
-}
-
-// idsOf returns the ids of those terms that the query has.
-func (q *query) idsOf(list []terms.Term) []int {
-	var ids []int
+// count says how often a list has each of the query's terms.
+func (q *query) count(list []terms.Term) map[terms.Term]int {
+	counts := map[terms.Term]int{}
 	for _, term := range list {
-		if id := q.ids[term]; id != noID {
-			ids = append(ids, id)
+		if q.has(term) {
+			counts[term]++
 		}
 	}
-	return ids
+	return counts
 }
 
-// addWords gives each word its general weight, which weigh adjusts later.
-func (q *query) addWords(ix *index, s string) {
+func (q *query) has(term terms.Term) bool {
+	_, found := q.lessonsWith[term]
+	return found
+}
+
+func (q *query) addWords(ix *index) {
 	var last word
 	var previous terms.Term
-	for _, token := range ix.tokens(s) {
-		w := word{Token: token, group: last.group, id: q.idFor(token.Term), weight: ix.generalWeight(s, token)}
-		w.isUncommon = w.weight > everydayWeight
-		gap := s[min(last.End, token.Start):token.Start]
-		first, _ := utf8.DecodeRuneInString(s[token.Start:])
+	for _, token := range ix.tokens(q.text) {
+		w := word{Token: token, group: last.group, general: ix.generalWeight(q.text, token)}
+		gap := q.text[min(last.End, token.Start):token.Start]
+		first, _ := utf8.DecodeRuneInString(q.text[token.Start:])
 		w.isInner = token.Kind == terms.Pair && token.Start < last.End && !unicode.Is(unicode.Han, first)
 		isApart := token.Kind == terms.Pair || last.Kind == terms.Pair || strings.ContainsAny(gap, groupBreaks)
 		if isApart && !w.isInner {
 			w.group++
 		}
 		if token.Kind != terms.Identifier {
-			w.pairID = q.idFor(pairTerm(previous, token.Term))
+			w.pair = pairTerm(previous, token.Term)
 			previous = token.Term
 		}
+		q.lessonsWith[w.Term] = 0
+		q.lessonsWith[w.pair] = 0
 		q.words = append(q.words, w)
 		last = w
 	}
 }
 
 // addNames weighs a name by its rarest word, so that "schema.sql" counts for more than "README.md".
-func (q *query) addNames(s string) {
+func (q *query) addNames() {
 	next := 0
-	for start, end := range nameSpans(s) {
+	for start, end := range nameSpans(q.text) {
 		rarest := 0.0
 		for ; next < len(q.words) && q.words[next].Start < end; next++ {
 			if q.words[next].Start >= start {
-				rarest = max(rarest, q.words[next].weight)
+				rarest = max(rarest, q.words[next].general)
 			}
 		}
 		if rarest == 0 {
 			continue // The name has no word that could be reported as matched.
 		}
 		last := &q.words[next-1]
-		for _, key := range newName(s[start:end]).textKeys() {
-			last.names = append(last.names, weightedName{q.idFor(nameTerm(key)), nameBonus * math.Sqrt(rarest)})
+		last.nameWeight = nameBonus * math.Sqrt(rarest)
+		for _, key := range newName(q.text[start:end]).textKeys() {
+			last.names = append(last.names, nameTerm(key))
+			q.lessonsWith[nameTerm(key)] = 0
 		}
 	}
-}
-
-func (q *query) addFile(s string) {
-	file := newName(s)
-	if len(q.words) == 0 || !file.isFile() || strings.ContainsFunc(s, unicode.IsSpace) {
-		return
-	}
-	key := func(ending string, usualWeight float64) fileKey {
-		isDistinctive := func(w word) bool { return w.Start >= len(s)-len(ending) && w.weight > usualWeight }
-		return fileKey{nameTerm(ending), !slices.ContainsFunc(q.words, isDistinctive)}
-	}
-	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
-	q.file = []fileKey{key(path.Base(string(file)), commonWeight), key(lastTwo(string(file)), everydayWeight)}
 }
 
 // weigh lowers the weight of all that several lessons have, since it does not tell them apart.
-func (q *query) weigh(s string, bm25 terms.BM25) {
-	lessonsWith := q.documentFrequencies()
-	rarity := func(id int) float64 { return bm25.IDF(max(1, lessonsWith[id])) / bm25.IDF(1) }
-	previousID := noID
-	previousWeight := 0.0
+func (q *query) weigh(bm25 terms.BM25) {
+	rarity := func(term terms.Term) float64 { return bm25.IDF(max(1, q.lessonsWith[term])) / bm25.IDF(1) }
+	var previous word
 	for i := range q.words {
 		w := &q.words[i]
-		weight := w.weight * rarity(w.id)
 		share := 1.0
 		w.isInPath = i > 0 && q.words[i-1].isInPath && q.words[i-1].group == w.group
-		if w.Kind != terms.Pair && isInLocation(s, w.Token) {
+		if w.Kind != terms.Pair && isInLocation(q.text, w.Token) {
 			share = locationWeight
 			w.isInPath = true
 		}
-		w.weight = share * weight
-		if together := lessonsWith[w.pairID]; together > 0 && !w.isInner {
-			w.pairWeight = share * orderBonus * rarity(w.pairID) * (previousWeight + weight) / 2
+		w.weight = share * w.general * rarity(w.Term)
+		if together := q.lessonsWith[w.pair]; together > 0 && !w.isInner {
+			mean := (previous.general*rarity(previous.Term) + w.general*rarity(w.Term)) / 2
+			w.pairWeight = share * orderBonus * rarity(w.pair) * mean
 			// If half of the lessons with "Azure" go on with "DevOps", that second word adds nothing.
-			w.predictability = min(1, 2*float64(together-1)/float64(max(1, lessonsWith[previousID])))
-		}
-		for n, name := range w.names {
-			w.names[n].weight /= math.Sqrt(float64(max(1, lessonsWith[name.id])))
+			w.predictability = min(1, 2*float64(together-1)/float64(max(1, q.lessonsWith[previous.Term])))
 		}
 		if w.Kind != terms.Identifier {
-			previousID = w.id
-			previousWeight = weight
+			previous = *w
 		}
 	}
-}
-
-// documentFrequencies counts, for each id, the documents that have it.
-func (q *query) documentFrequencies() []int {
-	counts := make([]int, len(q.ids)+1)
-	for _, ids := range q.postings {
-		for _, id := range distinct(slices.Clone(ids)) {
-			counts[id]++
-		}
-	}
-	return counts
 }
 
 // isInLocation reports whether a token of s is in the name of a folder, or of a file with a line, as in "cart.go:41".

@@ -6,7 +6,7 @@
 //
 //   - index.go and query.go turn the lessons and the text into terms. names.go adds paths, flags and packages to those.
 //   - score.go compares them, with the weights in weights.go and the lists of common words in common.go.
-//   - explain.go says what matched.
+//   - explain.go says what matched, and what would.
 package remind
 
 import (

@@ -3,231 +3,185 @@ package remind
 import (
 	"cmp"
 	"math"
+	"path"
 	"slices"
+	"strings"
+	"unicode"
 
 	"holdfast/core/text/terms"
 )
 
-// A hit is a document with its score, and the words of the query that gave it.
-type hit struct {
-	document int
-	score    float64
-	evidence []evidence
+// A comparison is what one lesson has in common with a query.
+type comparison struct {
+	*query
+	*document
+	// strength says how much the lesson makes of each term that both have.
+	strength map[terms.Term]float64
+	quoted   []terms.Term // of the lesson's code spans that the query repeats
+	// filePenalty grows with the number of lessons.
+	filePenalty float64
+
+	best    float64 // the score of the passage
+	passage []word  // the part of the query that matches best
 }
 
-// search returns the documents that s calls for, the best first.
-func (ix *index) search(s string) []hit {
-	sc := ix.newScorer(s)
-	var hits []hit
-	for document := range ix.documents {
-		sc.load(document)
-		score, words := sc.bestPassage()
-		if score > 0 && (sc.namesTheFile(document) || sc.quotesTheCommand()) {
-			score += minScore
+// search returns the lessons that s calls for, the best first.
+func (ix *index) search(s string) []*comparison {
+	q := ix.newQuery(shorten(s))
+	var hits []*comparison
+	for i := range ix.documents {
+		c := ix.compare(q, &ix.documents[i])
+		if c.best > 0 && (c.namesTheFile() || c.quotesTheCommand()) {
+			c.best += minScore
 		}
-		if score >= minScore {
-			hits = append(hits, hit{document, score, sc.evidenceIn(words)})
+		if c.best >= minScore {
+			hits = append(hits, c)
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(hits, func(a, b *comparison) int { return cmp.Compare(b.best, a.best) })
 	count := 0
-	for count < min(len(hits), maxMatches) && hits[count].score >= minShareOfBest*hits[0].score {
+	for count < min(len(hits), maxMatches) && hits[count].best >= minShareOfBest*hits[0].best {
 		count++
 	}
 	return hits[:count]
 }
 
-// A scorer compares a query with one document at a time.
-type scorer struct {
-	*query
-	index *index
-	// filePenalty grows with the number of lessons.
-	filePenalty float64
-	// strength says, for each id, how much the document makes of it. It is 0 if the document lacks it.
-	strength []float64
-	// isQuoted marks the ids of the document's code spans that the query repeats.
-	isQuoted []bool
-	// A term counts once in a passage. countedIn holds, for each id, the last passage that counted it.
-	countedIn []int
-	passage   int
-}
-
-func (ix *index) newScorer(s string) *scorer {
-	q := ix.newQuery(s)
-	return &scorer{
-		query:       q,
-		index:       ix,
-		filePenalty: math.Pow(float64(min(ix.bm25.Documents, manyLessons)), manyLessonsPower),
-		strength:    make([]float64, len(q.ids)+1),
-		isQuoted:    make([]bool, len(q.ids)+1),
-		countedIn:   make([]int, len(q.ids)+1),
-		passage:     1,
+func (ix *index) compare(q *query, doc *document) *comparison {
+	c := &comparison{query: q, document: doc, strength: map[terms.Term]float64{}}
+	c.filePenalty = math.Pow(float64(min(ix.bm25.Documents, manyLessons)), manyLessonsPower)
+	for term, count := range q.count(doc.terms) {
+		c.strength[term] = math.Pow(ix.bm25.Weight(count, doc.length), bm25Power)
 	}
-}
-
-// load makes a document the one to compare with.
-func (sc *scorer) load(document int) {
-	doc := sc.index.documents[document]
-	clear(sc.strength)
-	ids := sc.postings[document]
-	for _, id := range ids {
-		sc.strength[id]++
-	}
-	for _, id := range distinct(ids) {
-		sc.strength[id] = math.Pow(sc.index.bm25.Weight(int(sc.strength[id]), doc.length), bm25Power)
-	}
-	var quoted []int
 	for _, span := range doc.code {
-		if ids := sc.idsOf(span); len(ids) == len(span) {
-			quoted = append(quoted, ids...)
+		if !slices.ContainsFunc(span, func(term terms.Term) bool { return !q.has(term) }) {
+			c.quoted = append(c.quoted, span...)
 		}
 	}
-	clear(sc.isQuoted)
-	for _, id := range quoted {
-		sc.isQuoted[id] = true
-	}
-	sc.addBonus(quoted, codeBonus)
-	sc.addBonus(sc.idsOf(doc.title), titleBonus)
-	sc.addBonus(sc.idsOf(doc.opening), openingBonus)
-	sc.addBonus(sc.idsOf(doc.above), aboveBonus)
-}
-
-func (sc *scorer) addBonus(ids []int, bonus float64) {
-	for _, id := range distinct(ids) {
-		sc.strength[id] += bonus
-	}
-}
-
-// distinct reorders ids.
-func distinct(ids []int) []int {
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-// namesTheFile reports whether the query is a file's path, and the loaded document names that file. Such a lesson
-// always matches.
-func (sc *scorer) namesTheFile(document int) bool {
-	return slices.ContainsFunc(sc.file, func(key fileKey) bool {
-		if key.isUsual {
-			return slices.Contains(sc.index.documents[document].title, key.term)
+	addBonus := func(list []terms.Term, bonus float64) {
+		for term := range q.count(list) {
+			c.strength[term] += bonus
 		}
-		return sc.strength[sc.ids[key.term]] > 0
-	})
+	}
+	addBonus(c.quoted, codeBonus)
+	addBonus(doc.title, titleBonus)
+	addBonus(doc.opening, openingBonus)
+	addBonus(doc.above, aboveBonus)
+	c.findPassage()
+	return c
 }
 
-// quotesTheCommand reports whether the whole query, such as "make generate", is a code span that only the loaded
-// document has. A command of everyday words, such as "npm test", is mentioned in passing too often to count.
-func (sc *scorer) quotesTheCommand() bool {
-	for i, w := range sc.words {
-		if !sc.isQuoted[w.id] || i > 0 && w.Kind != terms.Identifier && !sc.isQuoted[w.pairID] {
+// namesTheFile reports whether the query is a file's path, and the lesson names that file. Lessons mention a name that
+// many files have in passing, so such a name counts only in a title.
+func (c *comparison) namesTheFile() bool {
+	names := func(ending string, usualWeight float64) bool {
+		isDistinctive := func(w word) bool { return w.Start >= len(c.text)-len(ending) && w.general > usualWeight }
+		return slices.Contains(c.title, nameTerm(ending)) ||
+			c.strength[nameTerm(ending)] > 0 && slices.ContainsFunc(c.words, isDistinctive)
+	}
+	if strings.ContainsFunc(c.text, unicode.IsSpace) {
+		return false
+	}
+	file := newName(c.text)
+	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
+	return file.isFile() && (names(path.Base(string(file)), commonWeight) || names(lastTwo(string(file)), everydayWeight))
+}
+
+// quotesTheCommand reports whether the whole query, such as "make generate", is a code span that only this lesson has.
+// A command of everyday words, such as "npm test", is mentioned in passing too often to count.
+func (c *comparison) quotesTheCommand() bool {
+	for i, w := range c.words {
+		isPaired := i == 0 || w.Kind == terms.Identifier || slices.Contains(c.quoted, w.pair)
+		if !isPaired || !slices.Contains(c.quoted, w.Term) {
 			return false
 		}
 	}
-	isDistinctive := func(w word) bool { return w.isUncommon && w.predictability == 0 }
-	return len(sc.words) > 1 && slices.ContainsFunc(sc.words[1:], isDistinctive)
+	isDistinctive := func(w word) bool { return w.general > everydayWeight && w.predictability == 0 }
+	return slices.ContainsFunc(c.words[1:], isDistinctive)
 }
 
-// bestPassage returns the part of the query that matches the document best, and its score.
-func (sc *scorer) bestPassage() (best float64, bestWords []word) {
+// findPassage finds the part of the query that matches the lesson best.
+func (c *comparison) findPassage() {
 	try := func(words []word, penalty float64) {
-		if score := sc.score(words) / penalty; score > best {
-			best = score
-			bestWords = words
+		if score := c.score(words) / penalty; score > c.best {
+			c.best = score
+			c.passage = words
 		}
 	}
 
 	// Windows overlap by half, so that no phrase is always split.
-	total := len(sc.words)
+	total := len(c.words)
 	size := min(total, windowWords)
 	penalty := 1 + longTextPenalty*math.Log(max(1, float64(total)/windowWords))
 	for start := 0; start < total-size; start += windowWords / 2 {
-		try(sc.words[start:start+size], penalty)
+		try(c.words[start:start+size], penalty)
 	}
-	try(sc.words[total-size:], penalty)
+	try(c.words[total-size:], penalty)
 
 	// A quotation is no accident, so it counts in full however long the text around it is.
 	for start := 0; start < total; {
 		end := start + 1
 		length := 1
-		for ; end < total && sc.continuesRun(sc.words[end]); end++ {
-			if !sc.words[end].isInner {
+		for ; end < total && c.continuesRun(c.words[end]); end++ {
+			if !c.words[end].isInner {
 				length++
 			}
 		}
 		if length >= minRun {
-			try(sc.words[start:end], 1)
+			try(c.words[start:end], 1)
 		}
 		start = end
 	}
-	return best, bestWords
 }
 
-// continuesRun reports whether w follows the same word in the document. An identifier follows its own parts.
-func (sc *scorer) continuesRun(w word) bool {
-	if w.Kind == terms.Identifier {
-		return sc.strength[w.id] > 0
+// continuesRun reports whether w follows the same word in the lesson. An identifier follows its own parts.
+func (c *comparison) continuesRun(w word) bool { return c.strength[cmp.Or(w.pair, w.Term)] > 0 }
+
+// score is the evidence in a passage. Each term counts once.
+func (c *comparison) score(words []word) float64 {
+	var counted []terms.Term
+	once := func(term terms.Term, weight float64) float64 {
+		if weight == 0 || c.strength[term] == 0 || slices.Contains(counted, term) {
+			return 0
+		}
+		counted = append(counted, term)
+		return weight
 	}
-	return sc.strength[w.pairID] > 0
-}
-
-// score is the evidence in a passage.
-func (sc *scorer) score(words []word) float64 {
-	sc.passage++
-	var found groupedSum
-	named := 0.0
+	var total, strongestGroup, named, sum, largest float64
 	for i := range words {
 		w := &words[i]
-		if sc.countOnce(w.id) {
-			weight := w.weight
-			// Several lessons may quote one command or error. But the words that paths share are the project's name.
-			if !sc.isQuoted[w.id] || w.isInPath {
-				weight *= 1 - w.predictability
-			}
-			found.add(w.group, weight*sc.strength[w.id])
+		weight := once(w.Term, w.weight*c.strength[w.Term])
+		// Several lessons may quote one command or error. But the words that paths share are the project's name.
+		if weight > 0 && (w.isInPath || !slices.Contains(c.quoted, w.Term)) {
+			weight *= 1 - w.predictability
 		}
-		if i > 0 && sc.strength[w.pairID] > 0 && sc.countOnce(w.pairID) {
-			found.add(w.group, w.pairWeight)
+		pairWeight := 0.0
+		if i > 0 {
+			pairWeight = once(w.pair, w.pairWeight)
 		}
-		if name := sc.bestName(w); name.id != noID && sc.countOnce(name.id) {
-			named += name.weight * sc.strength[name.id]
+		name, nameWeight := c.bestName(w)
+		named += once(name, nameWeight) * c.strength[name]
+
+		// In each group, only the largest value counts in full.
+		sum += weight + pairWeight
+		largest = max(largest, weight, pairWeight)
+		if i+1 == len(words) || words[i+1].group != w.group {
+			group := largest + extraPartWeight*(sum-largest)
+			total += group
+			strongestGroup = max(strongestGroup, group)
+			sum, largest = 0, 0
 		}
 	}
 	// Words can match by accident in a large file, but an exact name cannot.
-	return (found.total()-loneGroupDiscount*found.largestGroup())/sc.filePenalty + named
+	return (total-loneGroupDiscount*strongestGroup)/c.filePenalty + named
 }
 
-func (sc *scorer) countOnce(id int) bool {
-	isFirst := sc.countedIn[id] != sc.passage
-	sc.countedIn[id] = sc.passage
-	return isFirst
-}
-
-func (sc *scorer) bestName(w *word) weightedName {
-	var best weightedName
+// bestName returns, of the names that end in w and that the lesson has, the one that the fewest lessons have.
+func (c *comparison) bestName(w *word) (best terms.Term, bestWeight float64) {
 	for _, name := range w.names {
-		if sc.strength[name.id] > 0 && name.weight > best.weight {
-			best = name
+		weight := w.nameWeight / math.Sqrt(float64(max(1, c.lessonsWith[name])))
+		if c.strength[name] > 0 && weight > bestWeight {
+			best, bestWeight = name, weight
 		}
 	}
-	return best
+	return best, bestWeight
 }
-
-// A groupedSum adds values that come group by group. In each group, only the largest value counts in full.
-type groupedSum struct {
-	earlierTotal, earlierLargest float64 // of the groups before the current one
-
-	group        int
-	sum, largest float64
-}
-
-func (g *groupedSum) add(group int, value float64) {
-	if group != g.group {
-		*g = groupedSum{earlierTotal: g.total(), earlierLargest: g.largestGroup(), group: group}
-	}
-	g.sum += value
-	g.largest = max(g.largest, value)
-}
-
-func (g *groupedSum) current() float64      { return g.largest + extraPartWeight*(g.sum-g.largest) }
-func (g *groupedSum) total() float64        { return g.earlierTotal + g.current() }
-func (g *groupedSum) largestGroup() float64 { return max(g.earlierLargest, g.current()) }

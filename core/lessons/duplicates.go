@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"cmp"
 	"hash/crc32"
 	"slices"
 	"strconv"
@@ -25,41 +24,30 @@ var (
 	formField  = text.Pattern(`^\*\*[^*\n]{1,40}(?:\*\* ?[:：]|[:：]\*\*)`)
 )
 
-// duplicates finds the lessons that say nearly the same as an earlier one. Two such lessons must share a term among
-// the rarest quarter of the terms of each, so only lessons that do are compared.
+// duplicates finds the lessons that say nearly the same as an earlier one.
 func (f *File) duplicates() []Finding {
 	var tokenizer terms.Tokenizer
-	sets := make([][]terms.Term, len(f.Lessons))
-	frequency := map[terms.Term]int{}
-	for i := range f.Lessons {
-		sets[i] = f.comparedTerms(i, &tokenizer)
-		for _, term := range sets[i] {
-			frequency[term]++
-		}
-	}
 	var findings []Finding
+	sets := make([][]terms.Term, len(f.Lessons))
 	lessonsWith := map[terms.Term][]int{}
-	for i, set := range sets {
-		if set == nil {
-			continue
-		}
-		rarest := slices.Clone(set)
-		slices.SortStableFunc(rarest, func(a, b terms.Term) int { return cmp.Compare(frequency[a], frequency[b]) })
-		var candidates []int
-		for _, term := range rarest[:1+int(float64(len(set))*(1-minOverlap))] {
-			earlier := lessonsWith[term]
-			candidates = append(candidates, earlier[max(0, len(earlier)-maxCompared):]...)
-			lessonsWith[term] = append(earlier, i)
-		}
-		slices.Sort(candidates)
-		for _, candidate := range slices.Compact(candidates) {
-			if overlaps(set, sets[candidate]) {
-				other := &f.Lessons[candidate]
-				message := "says nearly the same as " + other.String()
-				line := f.Lessons[i].Start
-				findings = append(findings, Finding{Line: line, Kind: Duplicate, Message: message, Other: other})
-				break
+	for i, lesson := range f.Lessons {
+		sets[i] = f.comparedTerms(i, &tokenizer)
+		// A duplicate lacks at most a quarter of the terms, so it has one of the rarest.
+		rarest := slices.Clone(sets[i])
+		slices.SortFunc(rarest, func(a, b terms.Term) int { return len(lessonsWith[a]) - len(lessonsWith[b]) })
+		var earlier []int
+		for n, term := range rarest {
+			if float64(n) <= (1-minOverlap)*float64(len(rarest)) {
+				earlier = append(earlier, lessonsWith[term][max(0, len(lessonsWith[term])-maxCompared):]...)
 			}
+			lessonsWith[term] = append(lessonsWith[term], i)
+		}
+		slices.Sort(earlier)
+		isAlike := func(n int) bool { return overlaps(sets[i], sets[n]) }
+		if at := slices.IndexFunc(slices.Compact(earlier), isAlike); at >= 0 {
+			other := &f.Lessons[earlier[at]]
+			message := "says nearly the same as " + other.String()
+			findings = append(findings, Finding{Line: lesson.Start, Kind: Duplicate, Message: message, Other: other})
 		}
 	}
 	return findings

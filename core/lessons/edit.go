@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -23,11 +24,103 @@ type Edited struct {
 	File    *File
 	Lesson  Lesson  // as it now stands, unless the edit only removed one
 	Removed *Lesson // what belongs in the archive, or nil
+	index   int     // of Lesson
+}
+
+// onLesson makes an Edit of a change that takes the lesson's index.
+func onLesson(lesson Lesson, change func(f *File, i int) (Edited, error)) Edit {
+	return func(f *File) (Edited, error) {
+		i := f.indexOf(lesson)
+		if i == none {
+			return Edited{}, ErrGone
+		}
+		return change(f, i)
+	}
+}
+
+// attempt parses candidates for a file in which count lessons, from index i on, have given way to others. It returns
+// the first one whose new lessons fit and whose other lessons read as before: in Markdown, one line can change the
+// meaning of its neighbours.
+func (f *File) attempt(i, count int, fits func(changed []Lesson) bool, candidates ...[]byte) (Edited, error) {
+	following := f.Lessons[i+count:]
+	for _, raw := range candidates {
+		now, err := Parse(raw)
+		if err != nil {
+			return Edited{}, err
+		}
+		now.ends = f.ends
+		end := len(now.Lessons) - len(following)
+		if end < i || now.Unclosed > 0 && f.Unclosed == 0 || !fits(now.Lessons[i:end]) {
+			continue
+		}
+		if sameLessons(f.Lessons[:i], now.Lessons[:i]) && sameLessons(following, now.Lessons[end:]) {
+			lesson, _ := now.lesson(i)
+			return Edited{File: now, Lesson: lesson, index: i}, nil
+		}
+	}
+	return Edited{}, errChangesOthers
+}
+
+func sameLessons(old, now []Lesson) bool {
+	return slices.EqualFunc(old, now, func(a, b Lesson) bool {
+		sameText := a.Own == b.Own || text.OneLine(a.Own) == text.OneLine(b.Own)
+		return sameText && a.Kind == b.Kind && a.Red == b.Red && a.Retired == b.Retired
+	})
+}
+
+func (f *File) unchanged(i int) (Edited, error) {
+	return Edited{File: f, Lesson: f.Lessons[i], index: i}, nil
 }
 
 // Replace gives a lesson a new Body. It keeps the lesson's mark and the lessons nested in it.
 func Replace(lesson Lesson, typed string) Edit {
-	return inPlace(lesson, func(f *File, i int) (*File, error) { return f.replace(i, f.maskNew(typed)) })
+	return onLesson(lesson, func(f *File, i int) (Edited, error) { return f.replace(i, f.maskNew(typed)) })
+}
+
+func (f *File) replace(i int, typed string) (Edited, error) {
+	lesson := f.Lessons[i]
+	if typed == lesson.Body() {
+		return f.unchanged(i)
+	}
+	typed, err := cleanTyped(typed)
+	if err != nil {
+		return Edited{}, err
+	}
+	now, err := f.rewrite(i, lesson.format(typed))
+	if err != nil && (lesson.Kind == Paragraph || lesson.Kind == Item) {
+		// Only an evenly indented item can hold any text, such as blank lines and headings.
+		now, err = f.rewrite(i, newItem(cmp.Or(bulletOf(lesson.Own), f.usualBullet()), itemText(typed)))
+	}
+	if err != nil || !lesson.Red || now.Lesson.Retired {
+		return now, err
+	}
+	return now.File.mark(i)
+}
+
+// rewrite replaces the own lines of lesson i.
+func (f *File) rewrite(i int, lines string) (Edited, error) {
+	own, nested := f.own(i), f.nested(i)
+	s, err := readSource(f.splice("", own[1:]...))
+	if err != nil {
+		return Edited{}, err
+	}
+	s.ends = f.ends
+	fits := func(changed []Lesson) bool {
+		// The new text may hold lessons of its own, such as a nested list.
+		added := len(changed) - len(nested)
+		if added < 1 || !startsWith(changed, own[0].Start, lines) {
+			return false
+		}
+		keepsKind := (changed[0].Kind == Heading) == (f.Lessons[i].Kind == Heading)
+		// Striking a lesson through retires those in it, so they are compared by their text alone.
+		return keepsKind && slices.EqualFunc(nested, changed[added:], func(a, b Lesson) bool { return a.Own == b.Own })
+	}
+	return f.attempt(i, 1+len(nested), fits, s.splice(lines+"\n", own[0]))
+}
+
+// startsWith reports whether the lines written at start were read as one lesson, the first of changed.
+func startsWith(changed []Lesson, start int, lines string) bool {
+	return len(changed) > 0 && changed[0].Start == start && changed[0].End >= start+strings.Count(lines, "\n")
 }
 
 // Remove cuts out a lesson with those nested in it.
@@ -43,110 +136,6 @@ func (f *File) forArchive(i int) *Lesson {
 	lesson := f.Lessons[i]
 	lesson.Text = f.withHeader(i, lesson.Text)
 	return &lesson
-}
-
-// onLesson makes an Edit of a change that takes the lesson's index.
-func onLesson(lesson Lesson, change func(f *File, i int) (Edited, error)) Edit {
-	return func(f *File) (Edited, error) {
-		i := f.indexOf(lesson)
-		if i == none {
-			return Edited{}, ErrGone
-		}
-		return change(f, i)
-	}
-}
-
-// inPlace is onLesson for a change that leaves the lesson at its index.
-func inPlace(lesson Lesson, change func(f *File, i int) (*File, error)) Edit {
-	return onLesson(lesson, func(f *File, i int) (Edited, error) {
-		now, err := change(f, i)
-		return edited(now, i, err)
-	})
-}
-
-func edited(now *File, i int, err error) (Edited, error) {
-	if err != nil {
-		return Edited{}, err
-	}
-	return Edited{File: now, Lesson: now.Lessons[i]}, nil
-}
-
-// reparse parses the result of an edit that replaced count lessons from index i on, and returns the lessons that took
-// their place. In Markdown one line can change the meaning of its neighbours, so it fails if any other lesson changed.
-func (f *File) reparse(raw []byte, i, count int) (*File, []Lesson, error) {
-	now, err := Parse(raw)
-	if err != nil {
-		return nil, nil, err
-	}
-	now.ends = f.ends
-	following := f.Lessons[i+count:]
-	end := len(now.Lessons) - len(following)
-	if end < i || now.Unclosed > 0 && f.Unclosed == 0 {
-		return nil, nil, errChangesOthers
-	}
-	if !slices.EqualFunc(f.Lessons[:i], now.Lessons[:i], sameLesson) ||
-		!slices.EqualFunc(following, now.Lessons[end:], sameLesson) {
-		return nil, nil, errChangesOthers
-	}
-	return now, now.Lessons[i:end], nil
-}
-
-func sameLesson(a, b Lesson) bool {
-	sameText := a.Own == b.Own || text.OneLine(a.Own) == text.OneLine(b.Own)
-	return sameText && a.Kind == b.Kind && a.Red == b.Red && a.Retired == b.Retired
-}
-
-func (f *File) replace(i int, typed string) (*File, error) {
-	lesson := f.Lessons[i]
-	if typed == lesson.Body() {
-		return f, nil
-	}
-	typed, err := cleanTyped(typed)
-	if err != nil {
-		return nil, err
-	}
-	now, err := f.rewrite(i, lesson.format(typed))
-	if err != nil && (lesson.Kind == Paragraph || lesson.Kind == Item) {
-		// Only an evenly indented item can hold any text, such as blank lines and headings.
-		bullet := bulletOf(lesson.Own)
-		if bullet == "" {
-			bullet = f.usualBullet()
-		}
-		now, err = f.rewrite(i, typedItem(bullet, typed))
-	}
-	if err != nil || !lesson.Red || now.Lessons[i].Retired {
-		return now, err
-	}
-	return now.mark(i)
-}
-
-// rewrite replaces the own lines of lesson i.
-func (f *File) rewrite(i int, lines string) (*File, error) {
-	own := f.own(i)
-	s, err := readSource(f.splice("", own[1:]...))
-	if err != nil {
-		return nil, err
-	}
-	s.ends = f.ends
-	nested := f.nested(i)
-	now, changed, err := f.reparse(s.splice(lines+"\n", own[0]), i, 1+len(nested))
-	if err != nil {
-		return nil, err
-	}
-	// The new text may hold lessons of its own, such as a nested list.
-	added := len(changed) - len(nested)
-	if added < 1 {
-		return nil, errChangesOthers
-	}
-	lastLine := own[0].Start + strings.Count(lines, "\n")
-	isOneLesson := changed[0].Start == own[0].Start && changed[0].End >= lastLine && changed[added-1].Start <= lastLine
-	keepsKind := (changed[0].Kind == Heading) == (f.Lessons[i].Kind == Heading)
-	// Striking a lesson through retires those in it, so they are compared by their text alone.
-	keepsNested := slices.EqualFunc(nested, changed[added:], func(a, b Lesson) bool { return a.Own == b.Own })
-	if !isOneLesson || !keepsKind || !keepsNested {
-		return nil, errChangesOthers
-	}
-	return now, nil
 }
 
 // remove cuts out lessons, with those nested in them, in one pass. The indexes must be in order.
@@ -176,11 +165,41 @@ func (f *File) remove(indexes ...int) (*File, error) {
 		}
 	}
 	// A blank line is left where the neighbours would otherwise run together.
-	for _, filler := range []string{"", "\n"} {
-		now, _, err := f.reparse(f.splice(filler, cuts...), 0, len(f.Lessons))
-		if err == nil && slices.EqualFunc(kept, now.Lessons, sameLesson) {
-			return now, nil
-		}
+	fits := func(now []Lesson) bool { return sameLessons(kept, now) }
+	now, err := f.attempt(0, len(f.Lessons), fits, f.splice("", cuts...), f.splice("\n", cuts...))
+	return now.File, err
+}
+
+// MergeDraft returns the text of two lessons together, for the user to edit into one.
+func MergeDraft(keep, other Lesson) string {
+	if strings.Contains(keep.Body(), other.Body()) {
+		return keep.Body()
 	}
-	return nil, errChangesOthers
+	return keep.Body() + "\n" + other.Body()
+}
+
+// Merge makes one lesson of two. The kept one gets the typed text, and is red if either was.
+func Merge(keep, other Lesson, typed string) Edit {
+	return onLesson(other, func(f *File, removed int) (Edited, error) {
+		kept := f.indexOf(keep)
+		if kept == none {
+			return Edited{}, ErrGone
+		}
+		if a, b := f.Lessons[kept], f.Lessons[removed]; a.Holds(b.Start) || b.Holds(a.Start) {
+			return Edited{}, hint.Errorf("choose two separate lessons", "%s and %s overlap", a.Range, b.Range)
+		}
+		rest, err := f.remove(removed)
+		if err != nil {
+			return Edited{}, err
+		}
+		if kept > removed {
+			kept -= 1 + len(f.nested(removed))
+		}
+		now, err := rest.replace(kept, f.maskNew(typed))
+		if err == nil && f.inRed(removed) && !f.Lessons[removed].Retired && !now.File.inRed(kept) {
+			now, err = now.File.mark(kept)
+		}
+		now.Removed = f.forArchive(removed)
+		return now, err
+	})
 }

@@ -65,17 +65,6 @@ func (f *File) Wording(entry Lesson, omitted ...Range) Wording {
 	return wording
 }
 
-// CodeSpans returns the texts that stand between backticks in prose.
-func CodeSpans(prose string) []string {
-	var spans []string
-	for _, literal := range literals(prose) {
-		if prose[literal.start] == '`' {
-			spans = append(spans, strings.Trim(prose[literal.start:literal.end], "` "))
-		}
-	}
-	return spans
-}
-
 // fieldName returns the name that lesson i would have as a field of a form, or "".
 func (f *File) fieldName(i int) string {
 	if f.Lessons[i].Kind == Heading {

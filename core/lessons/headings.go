@@ -26,20 +26,16 @@ func (f *File) Titles() []Title {
 	return titles
 }
 
-// FormatTitle prepares typed text for this file, under a new heading.
+// FormatTitle prepares typed text for this file, under a new heading. It lowers the headings in the text until they
+// lie below that one.
 func (f *File) FormatTitle(level int, name, typed string) (string, error) {
 	typed, err := cleanTyped(typed)
 	if err != nil {
 		return "", err
 	}
-	return underHeading(level, name, f.maskNew(typed))
-}
-
-// underHeading puts body under a heading, and lowers the headings in body until they lie below that one.
-func underHeading(level int, title, body string) (string, error) {
 	const lowest = 6
 	// The heading is parsed with the body, so that the body cannot be taken for front matter.
-	f, err := Parse([]byte(strings.Repeat("#", level) + " " + title + "\n\n" + body + "\n"))
+	f, err = Parse([]byte(strings.Repeat("#", level) + " " + name + "\n\n" + f.maskNew(typed) + "\n"))
 	if err != nil {
 		return "", err
 	}
@@ -71,22 +67,22 @@ func (f *File) InsertAndRemove(line int, formatted string, removed []Title) ([]b
 	if err := f.checkClosed(); err != nil {
 		return nil, err
 	}
-	now, inserted, err := f.insert(f.trim(Range{1, line}).End, formatted, true)
+	now, err := f.insert(f.trim(Range{1, line}).End, formatted, true)
 	if err != nil {
 		return nil, err
 	}
 	var indexes []int
 	for _, title := range removed {
 		i := f.indexAt(title.Start)
-		if i >= inserted {
-			i += len(now.Lessons) - len(f.Lessons)
+		if i >= now.index {
+			i += len(now.File.Lessons) - len(f.Lessons)
 		}
 		indexes = append(indexes, i)
 	}
 	slices.Sort(indexes)
-	now, err = now.remove(indexes...)
+	rest, err := now.File.remove(indexes...)
 	if err != nil {
 		return nil, err
 	}
-	return now.raw, nil
+	return rest.raw, nil
 }

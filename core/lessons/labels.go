@@ -13,42 +13,22 @@ var (
 	foldedLabel = text.Pattern(`<summary>(?:<\w+>)*([^<\n]+)`)
 )
 
-// A label is a line that its author uses as a subheading, although Markdown does not read it as one.
-type label struct {
-	line     int
-	title    string
-	hasColon bool
+// endsLabel reports whether a label stops holding at block i. A label is a line that its author uses as a subheading,
+// although Markdown does not read it as one. It holds until a heading, a separator, a paragraph that starts in bold,
+// or the end of its <details>.
+func (f *File) endsLabel(i, label int) bool {
+	b := f.blocks[i]
+	if label == none || b.kind != proseBlock {
+		return b.depth == 0 && (b.kind == headingBlock || b.kind == ruleBlock)
+	}
+	lines := f.slice(b.Range)
+	// "**On staging:**" and a later "On Windows:" are two cases, and neither is inside the other.
+	isNextCase := isLabel(lines) && strings.ContainsAny(f.line(f.blocks[label].Start), ":：")
+	return b.depth == 0 && (startsBold(lines) || isNextCase) || strings.Contains(lines, "</details>")
 }
 
-// labels returns the label that each lesson stands under. A label holds until a heading, a separator, a paragraph that
-// starts in bold, or the end of its <details>.
-func (f *File) labels() []label {
-	labels := make([]label, len(f.Lessons))
-	var current label
-	next := 0
-	for i, b := range f.blocks {
-		lines := f.slice(b.Range)
-		startsBold := b.kind == proseBlock && strings.HasPrefix(strings.TrimSpace(withoutMarks(lines)), "**")
-		// "**On staging:**" and a later "On Windows:" are two cases, and neither is inside the other.
-		isNextCase := current.hasColon && b.kind == proseBlock && isLabel(lines)
-		if b.depth == 0 && (b.kind == headingBlock || b.kind == ruleBlock || startsBold || isNextCase) {
-			current = label{}
-		}
-		if next < len(labels) && f.shapes[next].block == i {
-			labels[next] = current
-			next++
-		}
-		if b.kind != proseBlock {
-			continue
-		}
-		if strings.Contains(lines, "</details>") {
-			current = label{}
-		}
-		if title := labelTitle(lines); title != "" && b.depth == 0 && !f.Lessons[next-1].Retired {
-			current = label{b.Start, title, strings.ContainsAny(lines, ":：")}
-		}
-	}
-	return labels
+func startsBold(lines string) bool {
+	return strings.HasPrefix(strings.TrimSpace(withoutMarks(lines)), "**")
 }
 
 func labelTitle(paragraph string) string {
@@ -58,8 +38,16 @@ func labelTitle(paragraph string) string {
 	} else if strings.HasPrefix(paragraph, "**") || strings.HasPrefix(paragraph, "__") {
 		match = boldLabel().FindStringSubmatch(strings.TrimSpace(paragraph))
 	}
-	if match == nil || strings.Contains(match[1], RedMark) {
+	if match == nil || strings.Contains(match[1], RedMark) || strings.Contains(match[1], "~~") {
 		return ""
 	}
 	return strings.TrimRight(match[1], ":： ")
+}
+
+// isLabel reports whether prose only announces what follows: it ends in a colon, or is all bold.
+func isLabel(prose string) bool {
+	prose = strings.TrimSpace(withoutMarks(prose))
+	bare := strings.TrimRight(prose, "*_ ")
+	return strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：") ||
+		strings.HasPrefix(prose, "**") && strings.HasSuffix(prose, "**") && strings.Count(prose, "**") == 2
 }

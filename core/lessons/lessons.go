@@ -4,7 +4,7 @@
 // items, paragraphs and table rows. From there:
 //
 //   - quote.go prepares lessons for the model, and red.go and entries.go choose which ones.
-//   - edit.go, mark.go, place.go and merge.go change lessons. An Edit takes a File and returns a new one.
+//   - edit.go, mark.go and place.go change lessons. An Edit takes a File and returns a new one.
 //   - check.go finds lessons that need attention.
 //   - headings.go serves package handoff, whose file is Markdown too.
 //
@@ -97,7 +97,7 @@ func (f *File) At(line int) (Lesson, bool) { return f.lesson(f.indexAt(line)) }
 func (f *File) Find(old Lesson) (Lesson, bool) { return f.lesson(f.indexOf(old)) }
 
 func (f *File) lesson(i int) (Lesson, bool) {
-	if i == none {
+	if i == none || i == len(f.Lessons) {
 		return Lesson{}, false
 	}
 	return f.Lessons[i], true
@@ -149,14 +149,10 @@ func (f *File) ancestors(i int) []int {
 	return holders
 }
 
-// nested returns the lessons inside lesson i, at any depth.
-func (f *File) nested(i int) []Lesson {
-	end := i + 1
-	for end < len(f.Lessons) && f.Lessons[end].Depth > f.Lessons[i].Depth {
-		end++
-	}
-	return f.Lessons[i+1 : end]
-}
+// family returns lesson i and the lessons inside it, at any depth.
+func (f *File) family(i int) []Lesson { return f.Lessons[i:f.countBefore(f.Lessons[i].End+1)] }
+
+func (f *File) nested(i int) []Lesson { return f.family(i)[1:] }
 
 // without returns the lines of lesson i that are left when the chosen nested lessons are cut out.
 func (f *File) without(i int, isCut func(Lesson) bool) []Range {

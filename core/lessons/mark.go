@@ -7,56 +7,49 @@ import (
 )
 
 // Mark makes a lesson red.
-func Mark(lesson Lesson) Edit { return inPlace(lesson, (*File).mark) }
+func Mark(lesson Lesson) Edit { return onLesson(lesson, (*File).mark) }
 
 // Unmark takes the marks out of a lesson's own lines.
-func Unmark(lesson Lesson) Edit { return inPlace(lesson, (*File).unmark) }
+func Unmark(lesson Lesson) Edit { return onLesson(lesson, (*File).unmark) }
 
 // Ignore adds NoCheck to a lesson, so that Check no longer reports it.
 func Ignore(lesson Lesson) Edit {
-	return inPlace(lesson, func(f *File, i int) (*File, error) {
-		shape := f.shapes[i]
-		if shape.noCheck {
-			return f, nil
+	return onLesson(lesson, func(f *File, i int) (Edited, error) {
+		if f.shapes[i].noCheck {
+			return f.unchanged(i)
 		}
-		if shape.text.start == none {
-			return nil, noTextError(f.Lessons[i])
-		}
-		return f.reparseMarked(f.insertAt(shape.text.end, " "+NoCheck), i, f.Lessons[i].Red)
+		return f.insertWords(i, f.shapes[i].text.end, " "+NoCheck, f.Lessons[i].Red)
 	})
 }
 
-func noTextError(lesson Lesson) error {
-	return hint.Errorf("give it a line of text first", "%s has no text outside code to hold a mark", lesson.Range)
-}
-
-func (f *File) mark(i int) (*File, error) {
-	lesson := f.Lessons[i]
-	switch {
+func (f *File) mark(i int) (Edited, error) {
+	switch lesson := f.Lessons[i]; {
 	case lesson.Retired:
-		return nil, hint.Errorf("remove the ~~ first", "%s is struck through, so a mark would do nothing", lesson.Range)
+		return Edited{}, hint.Errorf("remove the ~~ first", "%s is struck through, so a mark would do nothing",
+			lesson.Range)
 	case lesson.Red:
-		return f, nil
-	case f.shapes[i].text.start == none:
-		return nil, noTextError(lesson)
+		return f.unchanged(i)
 	}
-	return f.reparseMarked(f.insertAt(f.shapes[i].text.start, RedMark+" "), i, true)
+	return f.insertWords(i, f.shapes[i].text.start, RedMark+" ", true)
 }
 
-// insertAt returns the file's bytes with words inserted at an offset in the text.
-func (f *File) insertAt(offset int, words string) []byte {
-	return f.replaceRuns([]int{offset, offset}, words)
+// insertWords writes words at an offset in lesson i, which must then be red as given.
+func (f *File) insertWords(i, at int, words string, red bool) (Edited, error) {
+	if at == none {
+		return Edited{}, hint.Errorf("give it a line of text first", "%s has no text outside code to hold a mark",
+			f.Lessons[i].Range)
+	}
+	fits := func(now []Lesson) bool { return len(now) == 1 && now[0].Red == red && (!red || !now[0].Retired) }
+	return f.attempt(i, 1, fits, f.replaceRuns(words, span{at, at}))
 }
 
-func (f *File) unmark(i int) (*File, error) {
-	var offsets []int
-	done := 0
+func (f *File) unmark(i int) (Edited, error) {
+	var cuts []span
 	for _, mark := range f.shapes[i].marks {
-		cut := f.markSpan(mark)
-		offsets = append(offsets, max(cut.start, done), cut.end)
-		done = cut.end
+		cuts = append(cuts, f.markSpan(mark))
 	}
-	return f.reparseMarked(f.replaceRuns(offsets, ""), i, false)
+	fits := func(now []Lesson) bool { return len(now) == 1 && !now[0].Red }
+	return f.attempt(i, 1, fits, f.replaceRuns("", cuts...))
 }
 
 // markSpan returns the mark at an offset, with the space or bold that is there only for the mark.
@@ -77,16 +70,4 @@ func (f *File) markSpan(at int) span {
 		tail = strings.TrimPrefix(tail, wideSpace)
 	}
 	return span{len(head), len(f.text) - len(tail)}
-}
-
-// reparseMarked parses the result of an edit inside lesson i, and fails unless that lesson is now red as wanted.
-func (f *File) reparseMarked(raw []byte, i int, red bool) (*File, error) {
-	now, changed, err := f.reparse(raw, i, 1)
-	if err != nil {
-		return nil, err
-	}
-	if len(changed) != 1 || changed[0].Red != red || red && changed[0].Retired {
-		return nil, errChangesOthers
-	}
-	return now, nil
 }

@@ -16,6 +16,7 @@ type shape struct {
 	marks   []int // the offsets of its marks
 	struck  bool  // struck through itself
 	noCheck bool  // NoCheck is in its own lines
+	label   int   // the block that serves as its subheading
 }
 
 // Parse reads a lessons file. One without headings is no error: it has lessons, but no sections.
@@ -28,21 +29,27 @@ func Parse(src []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	capacity := min(len(o.blocks), s.lineCount())
 	f := &File{
 		Sections: []Section{},
-		Lessons:  make([]Lesson, 0, capacity),
+		Lessons:  make([]Lesson, 0, len(o.blocks)),
 		Lines:    s.lineCount(),
 		Chars:    utf8.RuneCountInString(s.text),
 		Tokens:   text.Tokens(s.text),
 		Unclosed: o.unclosed,
 		source:   s,
 		blocks:   o.blocks,
-		shapes:   make([]shape, 0, capacity),
+		shapes:   make([]shape, 0, len(o.blocks)),
 	}
 	current := none
+	label := none
 	for i := range f.blocks {
-		current = f.assign(i, current)
+		if f.endsLabel(i, label) {
+			label = none
+		}
+		current = f.assign(i, current, label)
+		if b := f.blocks[i]; b.depth == 0 && b.kind == proseBlock && labelTitle(f.slice(b.Range)) != "" {
+			label = i
+		}
 	}
 	for i := range f.Lessons {
 		lesson := &f.Lessons[i]
@@ -58,7 +65,7 @@ func Parse(src []byte) (*File, error) {
 }
 
 // assign gives block i to a new lesson or to one that is still open, and returns that lesson.
-func (f *File) assign(i, current int) int {
+func (f *File) assign(i, current, label int) int {
 	b := f.blocks[i]
 	for current != none && !f.holds(current, i) {
 		current = f.shapes[current].parent
@@ -69,7 +76,7 @@ func (f *File) assign(i, current int) int {
 			lesson.Depth = f.Lessons[current].Depth + 1
 		}
 		f.Lessons = append(f.Lessons, lesson)
-		f.shapes = append(f.shapes, shape{parent: current, block: i, text: span{none, none}})
+		f.shapes = append(f.shapes, shape{parent: current, block: i, text: span{none, none}, label: label})
 		current = len(f.Lessons) - 1
 	}
 	for holder := current; holder != none; holder = f.shapes[holder].parent {
@@ -84,7 +91,7 @@ func (f *File) assign(i, current int) int {
 		}
 		shape.noCheck = shape.noCheck || strings.Contains(prose, NoCheck)
 		for _, mark := range marks {
-			shape.marks = append(shape.marks, start+mark)
+			shape.marks = append(shape.marks, start+mark[0])
 			lesson.Red = true
 		}
 	}
@@ -143,8 +150,7 @@ func (f *File) paragraphHolds(paragraph, i int) bool {
 		// A label holds one paragraph, unless that starts with a bold label of its own.
 		parent := f.shapes[paragraph].parent
 		inParagraph := parent != none && f.Lessons[parent].Kind == Paragraph
-		startsBold := strings.HasPrefix(withoutMarks(f.line(f.blocks[i].Start)), "**")
-		return isNext && f.followsLabel(i) && !inParagraph && !startsBold
+		return isNext && f.followsLabel(i) && !inParagraph && !startsBold(f.line(f.blocks[i].Start))
 	default:
 		return false
 	}

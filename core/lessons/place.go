@@ -16,60 +16,51 @@ const DefaultSection = "General"
 
 // Add writes typed text as a list item at the end of a section. It creates the section if there is none of that name.
 func Add(section, typed string, red bool) Edit {
-	return func(f *File) (Edited, error) { return edited(f.add(section, typed, red)) }
-}
-
-func (f *File) add(section, typed string, red bool) (*File, int, error) {
-	typed, err := cleanTyped(typed)
-	if err != nil {
-		return nil, none, err
+	return func(f *File) (Edited, error) {
+		typed, err := cleanTyped(typed)
+		if err != nil {
+			return Edited{}, err
+		}
+		typed = itemText(f.maskNew(typed))
+		if _, isCode := text.OpeningFence(strings.SplitN(typed, "\n", 2)[0]); red && isCode {
+			typed = RedMark + "\n" + typed
+		}
+		p, err := f.placeIn(section)
+		if err != nil {
+			return Edited{}, err
+		}
+		now, err := p.insertItem(newItem(p.bullet(), typed))
+		if err != nil || !red {
+			return now, err
+		}
+		return now.File.mark(now.index)
 	}
-	typed = f.maskNew(typed)
-	p, err := f.placeIn(section)
-	if err != nil {
-		return nil, none, err
-	}
-	now, i, err := p.insertItem(typedItem(p.bullet(), typed))
-	switch {
-	case err != nil || !red:
-	case now.shapes[i].text.start == none:
-		// The lesson is all code, so the mark needs a line of its own.
-		now, i, err = p.insertItem(toItem(p.bullet(), RedMark+"\n"+typed))
-	default:
-		now, err = now.mark(i)
-	}
-	return now, i, err
 }
 
 // Move takes a lesson, with those nested in it, to the end of a section. It creates the section if need be.
 func Move(lesson Lesson, section string) Edit {
-	return onLesson(lesson, func(f *File, i int) (Edited, error) { return edited(f.move(i, section)) })
+	return onLesson(lesson, func(f *File, i int) (Edited, error) {
+		lesson := f.Lessons[i]
+		if target := f.headingNamed(section); target != none && lesson.Holds(f.Lessons[target].Start) {
+			return Edited{}, hint.Errorf("name another section", "%s cannot move into itself", lesson.Range)
+		}
+		rest, err := f.remove(i)
+		if err != nil {
+			return Edited{}, err
+		}
+		p, err := rest.placeIn(section)
+		if err != nil {
+			return Edited{}, err
+		}
+		now, err := p.insertLesson(f, i)
+		if err == nil && !slices.EqualFunc(f.family(i), now.File.family(now.index), sameAfterMove) {
+			err = errChangesOthers
+		}
+		return now, err
+	})
 }
 
-func (f *File) move(i int, section string) (*File, int, error) {
-	lesson := f.Lessons[i]
-	if target := f.headingNamed(section); target != none && lesson.Holds(f.Lessons[target].Start) {
-		return nil, none, hint.Errorf("name another section", "%s cannot move into itself", lesson.Range)
-	}
-	rest, err := f.remove(i)
-	if err != nil {
-		return nil, none, err
-	}
-	p, err := rest.placeIn(section)
-	if err != nil {
-		return nil, none, err
-	}
-	now, at, err := p.insertLesson(f, i)
-	if err != nil {
-		return nil, none, err
-	}
-	if !sameAfterMove(lesson, now.Lessons[at]) || !slices.EqualFunc(f.nested(i), now.nested(at), sameAfterMove) {
-		return nil, none, errChangesOthers
-	}
-	return now, at, nil
-}
-
-// sameAfterMove is sameLesson for a lesson that may have a new bullet, or may have left a retired section.
+// sameAfterMove compares a lesson that may have a new bullet, or may have left a retired section.
 func sameAfterMove(old, now Lesson) bool {
 	sameText := text.OneLine(old.Body()) == text.OneLine(now.Body())
 	return sameText && old.Kind == now.Kind && old.Red == now.Red && (old.Retired || !now.Retired)
@@ -96,7 +87,7 @@ func (f *File) placeIn(section string) (place, error) {
 		return f.placeUnder(none), nil
 	}
 	if section == "" && len(f.Sections) == 0 {
-		return f.placeUnder(f.lastHeading()), nil
+		return f.placeUnder(f.firstHeading), nil // The file has at most a title.
 	}
 	section = cmp.Or(section, DefaultSection)
 	if heading := f.headingNamed(section); heading != none {
@@ -104,11 +95,11 @@ func (f *File) placeIn(section string) (place, error) {
 	}
 	const usualLevel = 2
 	heading := strings.Repeat("#", cmp.Or(f.sectionLevel(), usualLevel)) + " " + section
-	now, i, err := f.insert(f.trim(Range{1, f.Lines}).End, heading, true)
+	now, err := f.insert(f.trim(Range{1, f.Lines}).End, heading, true)
 	if err != nil {
 		return place{}, err
 	}
-	return now.placeUnder(i), nil
+	return now.File.placeUnder(now.index), nil
 }
 
 // checkClosed refuses a file whose end, where new text goes, lies inside code.
@@ -135,14 +126,6 @@ func (f *File) headingNamed(title string) int {
 		}
 	}
 	return found
-}
-
-func (f *File) lastHeading() int {
-	i := len(f.Lessons) - 1
-	for i != none && f.Lessons[i].Kind != Heading {
-		i--
-	}
-	return i
 }
 
 func (f *File) placeUnder(heading int) place {
@@ -196,63 +179,54 @@ func (f *File) usualBullet() string {
 	return "- "
 }
 
-func (p place) insertItem(item string) (*File, int, error) {
-	if !p.inList() {
-		return p.insert(p.line, item, true)
-	}
-	start := p.Lessons[p.last].Start
-	loose := p.last > 0 && p.Lessons[p.last-1].Kind == Item && p.blank(start-1)
-	if now, i, err := p.insert(p.line, item, loose); err == nil {
-		return now, i, nil
-	}
-	// Without a blank line, the text that follows can become part of the new item.
-	return p.insert(p.line, item, true)
+func (p place) insertItem(item string) (Edited, error) {
+	isLoose := p.last > 0 && p.Lessons[p.last-1].Kind == Item && p.blank(p.Lessons[p.last].Start-1)
+	return p.insert(p.line, item, !p.inList() || isLoose)
 }
 
 // insertLesson writes lesson i of another file here.
-func (p place) insertLesson(from *File, i int) (*File, int, error) {
+func (p place) insertLesson(from *File, i int) (Edited, error) {
 	lesson := from.Lessons[i]
 	switch lesson.Kind {
 	case Item:
 		old, bullet := bulletOf(lesson.Text), p.bullet()
-		if columns(old) == columns(bullet) {
+		if marginOf(old) == marginOf(bullet) {
 			return p.insertItem(bullet + lesson.Text[len(old):])
 		}
-		return p.insertItem(toItem(bullet, fromItem(lesson.Text)))
+		return p.insertItem(newItem(bullet, fromItem(lesson.Text)))
 	case Heading:
 		if p.heading == none || p.level(p.heading) >= from.level(i) {
-			return nil, none, hint.Errorf("move the lessons in it instead", "%s is a section itself", lesson.Range)
+			return Edited{}, hint.Errorf("move the lessons in it instead", "%s is a section itself", lesson.Range)
 		}
 		return p.insert(p.Lessons[p.heading].End, lesson.Text, true)
 	case Row:
 		if p.last != none && p.Lessons[p.last].Own == from.Lessons[from.shapes[i].parent].Own {
 			return p.insert(p.line, lesson.Text, false)
 		}
-		now, table, err := p.insert(p.line, from.withHeader(i, lesson.Text), true)
-		if err == nil && len(now.nested(table)) == 0 {
-			err = errChangesOthers
+		table, err := p.insert(p.line, from.withHeader(i, lesson.Text), true)
+		if err != nil || len(table.File.nested(table.index)) == 0 {
+			return Edited{}, cmp.Or(err, errChangesOthers)
 		}
-		return now, table + 1, err
+		return table.File.unchanged(table.index + 1)
 	default:
 		return p.insert(p.line, lesson.Text, true)
 	}
 }
 
-// insert writes one lesson after a line. With apart, it leaves a blank line on each side.
-func (f *File) insert(line int, lesson string, apart bool) (*File, int, error) {
-	lines := lesson + "\n"
-	start := line + 1
+// insert writes one lesson after a line. It leaves a blank line on each side if apart is set, or if the lesson would
+// otherwise run together with its neighbours.
+func (f *File) insert(line int, lesson string, apart bool) (Edited, error) {
+	var above, below string
 	if apart && !f.blank(line) {
-		lines = "\n" + lines
-		start++
+		above = "\n"
 	}
 	if apart && !f.blank(line+1) {
-		lines += "\n"
+		below = "\n"
 	}
-	i := f.countBefore(line + 1)
-	now, added, err := f.reparse(f.splice(lines, after(line)), i, 0)
-	if err == nil && (len(added) == 0 || added[0].Start != start || added[0].End < start+strings.Count(lesson, "\n")) {
-		err = errChangesOthers
+	fits := func(added []Lesson) bool { return startsWith(added, line+1+len(above), lesson) }
+	now, err := f.attempt(f.countBefore(line+1), 0, fits, f.splice(above+lesson+"\n"+below, after(line)))
+	if err != nil && !apart {
+		return f.insert(line, lesson, true)
 	}
-	return now, i, err
+	return now, err
 }

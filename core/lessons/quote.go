@@ -63,24 +63,21 @@ func (f *File) Quote(lesson Lesson, omitted ...Range) Quote {
 	if i == none {
 		return Quote{Range: lesson.Range}
 	}
-	return newQuoter(masked).quote(i, omitted...)
+	return masked.quote(i, map[int]string{}, omitted...)
 }
 
 // RedQuotes prepares the lessons of Reds for the model. A repeated lesson names each heading that it stands under.
 func (f *File) RedQuotes() []Quote {
-	if !slices.ContainsFunc(f.Lessons, func(l Lesson) bool { return l.Red }) {
-		return nil
-	}
 	const mostHeadings = 5
-	q := newQuoter(f.Masked())
+	f = f.Masked()
+	prepared := map[int]string{}
 	var quotes []Quote
-	for _, group := range q.redGroups() {
-		quote := q.quote(group[0])
+	for _, group := range f.redGroups() {
+		quote := f.quote(group[0], prepared)
 		headings := []string{quote.Heading}
 		for _, repeat := range group[1:] {
-			quote.Repeats = append(quote.Repeats, q.Lessons[repeat].Range)
-			heading := q.headingsAbove(repeat)
-			if len(headings) <= mostHeadings && !slices.Contains(headings, heading) {
+			quote.Repeats = append(quote.Repeats, f.Lessons[repeat].Range)
+			if heading := f.headingsAbove(repeat); len(headings) <= mostHeadings && !slices.Contains(headings, heading) {
 				headings = append(headings, heading)
 			}
 		}
@@ -94,6 +91,35 @@ func (f *File) RedQuotes() []Quote {
 		quotes = append(quotes, quote)
 	}
 	return quotes
+}
+
+// quote quotes lesson i of a masked file. prepared keeps each parent, which may be long, for the other lessons in it.
+func (f *File) quote(i int, prepared map[int]string, omitted ...Range) Quote {
+	quote := Quote{Range: f.Lessons[i].Range, Heading: f.headingsAbove(i)}
+	quote.Text = disarm(f.withoutBullet(i, f.liveText(i, omitted...)))
+	for depth, parent := range f.conditions(i) {
+		if prepared[parent] == "" {
+			prepared[parent] = listItem(depth, disarm(f.withoutBullet(parent, f.Lessons[parent].Own)))
+		}
+		quote.Parents = append(quote.Parents, prepared[parent])
+	}
+	return quote
+}
+
+// headingsAbove joins the titles above lesson i.
+func (f *File) headingsAbove(i int) string {
+	const longestTitle = 300
+	var titles []string
+	for _, heading := range f.headings(i) {
+		titles = append(titles, redact.Excerpt(f.title(heading), longestTitle))
+	}
+	// A label that holds the lesson directly is printed as its parent instead.
+	label := f.shapes[i].label
+	isLabel := func(holder int) bool { return f.shapes[holder].block == label }
+	if label != none && !slices.ContainsFunc(f.ancestors(i), isLabel) {
+		titles = append(titles, redact.Excerpt(labelTitle(f.slice(f.blocks[label].Range)), longestTitle))
+	}
+	return strings.Join(titles, " > ")
 }
 
 // QuoteWhole returns the whole file for the model: masked, disarmed and indented. It leaves out retired lessons and
@@ -119,48 +145,6 @@ func (f *File) QuoteWhole() string {
 		}
 	}
 	return QuoteIndent + indentRest(disarm(f.join(shown)), QuoteIndent)
-}
-
-// A quoter quotes the lessons of a masked file. It prepares each heading and parent once, for all the lessons in it.
-type quoter struct {
-	*File
-	prepared map[int]string
-	labelOf  []label
-}
-
-func newQuoter(masked *File) quoter { return quoter{masked, map[int]string{}, masked.labels()} }
-
-func (q quoter) quote(i int, omitted ...Range) Quote {
-	quote := Quote{Range: q.Lessons[i].Range, Heading: q.headingsAbove(i)}
-	quote.Text = disarm(q.withoutBullet(i, q.liveText(i, omitted...)))
-	for depth, parent := range q.conditions(i) {
-		if q.prepared[parent] == "" {
-			q.prepared[parent] = listItem(depth, disarm(q.withoutBullet(parent, q.Lessons[parent].Own)))
-		}
-		quote.Parents = append(quote.Parents, q.prepared[parent])
-	}
-	return quote
-}
-
-// headingsAbove joins the titles above lesson i.
-func (q quoter) headingsAbove(i int) string {
-	const longestTitle = 300
-	var titles []string
-	for _, heading := range q.headings(i) {
-		if q.prepared[heading] == "" {
-			q.prepared[heading] = redact.Excerpt(q.title(heading), longestTitle)
-		}
-		titles = append(titles, q.prepared[heading])
-	}
-	// A label that holds the lesson directly is printed as its parent instead.
-	label := q.labelOf[i]
-	isParent := slices.ContainsFunc(q.ancestors(i), func(holder int) bool {
-		return q.Lessons[holder].Start == label.line
-	})
-	if label.title != "" && !isParent {
-		titles = append(titles, redact.Excerpt(label.title, longestTitle))
-	}
-	return strings.Join(titles, " > ")
 }
 
 // headings returns the headings that hold lesson i. The file's own title limits nothing, so it is left out.

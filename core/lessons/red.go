@@ -1,8 +1,11 @@
 package lessons
 
 import (
+	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 
 	"holdfast/core/text"
 )
@@ -42,38 +45,26 @@ func (f *File) Cost(lesson Lesson) int {
 
 // redGroups returns the outermost red lessons in file order, with the repeats of each one after it.
 func (f *File) redGroups() [][]int {
-	type wording struct {
-		parent int // the first lesson that is worded like the parent
-		text   string
-	}
-	firstWith := map[wording]int{}
-	firstLike := map[int]int{}
-	identify := func(i, parent int, lines string) int {
-		if _, known := firstLike[i]; !known {
-			key := wording{parent, text.OneLine(f.withoutBullet(i, lines))}
-			if _, seen := firstWith[key]; !seen {
-				firstWith[key] = i
-			}
-			firstLike[i] = firstWith[key]
-		}
-		return firstLike[i]
-	}
+	wording := func(i int, lines string) string { return text.OneLine(f.withoutBullet(i, lines)) }
+	hashes := map[int]uint64{} // of each parent's wording, which may be long
 	var groups [][]int
-	groupOf := map[int]int{}
+	groupOf := map[string]int{}
 	for i := 0; i < len(f.Lessons); i++ {
 		if !f.Lessons[i].Red || f.Lessons[i].Retired {
 			continue
 		}
-		parent := none
-		for _, condition := range f.conditions(i) {
-			parent = identify(condition, parent, f.Lessons[condition].Own)
+		key := wording(i, f.liveText(i))
+		for _, parent := range f.conditions(i) {
+			if hashes[parent] == 0 {
+				hashes[parent] = xxhash.Sum64String(wording(parent, f.Lessons[parent].Own))
+			}
+			key += fmt.Sprint("\n", hashes[parent])
 		}
-		first := identify(i, parent, f.liveText(i))
-		if _, seen := groupOf[first]; !seen {
-			groupOf[first] = len(groups)
+		if _, seen := groupOf[key]; !seen {
+			groupOf[key] = len(groups)
 			groups = append(groups, nil)
 		}
-		groups[groupOf[first]] = append(groups[groupOf[first]], i)
+		groups[groupOf[key]] = append(groups[groupOf[key]], i)
 		i += len(f.nested(i))
 	}
 	return groups

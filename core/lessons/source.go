@@ -21,10 +21,11 @@ const archiveAdvice = "move old lessons to the archive"
 
 // A source is a file's text, addressed by line.
 type source struct {
-	raw    []byte
-	text   string // raw without the BOM, and with LF for CRLF
-	starts []int  // the offset of each line, then the length of text
-	ends   lineEnds
+	raw  []byte
+	text string // raw without the BOM, and with LF for CRLF
+	// starts holds the offset in text of each line, and then of the end. rawStarts holds the same for raw.
+	starts, rawStarts []int
+	ends              lineEnds
 }
 
 // lineEnds is how a file ends its lines. An edit passes it from step to step, since a step may remove every line.
@@ -38,7 +39,8 @@ func readSource(raw []byte) (source, error) {
 		return source{}, err
 	}
 	s := source{raw: raw}
-	s.text = strings.ReplaceAll(strings.TrimPrefix(string(raw), text.BOM), "\r\n", "\n")
+	body := strings.TrimPrefix(string(raw), text.BOM)
+	s.text = strings.ReplaceAll(body, "\r\n", "\n")
 	breaks := strings.Count(s.text, "\n")
 	if strings.Count(s.text, "\r") > breaks {
 		return source{}, hint.Errorf("save it with LF or CRLF line ends", "its lines end in CR alone")
@@ -48,11 +50,17 @@ func readSource(raw []byte) (source, error) {
 	}
 	s.ends.crlf = 2*bytes.Count(raw, []byte("\r\n")) > breaks
 	s.ends.unfinished = s.text != "" && !strings.HasSuffix(s.text, "\n")
-	s.starts = make([]int, 1, breaks+2)
-	for line := range strings.Lines(s.text) {
-		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
-	}
+	s.starts = lineStarts(s.text, 0)
+	s.rawStarts = lineStarts(body, len(raw)-len(body))
 	return s, nil
+}
+
+func lineStarts(s string, first int) []int {
+	starts := []int{first}
+	for line := range strings.Lines(s) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	return starts
 }
 
 func (s source) lineCount() int { return len(s.starts) - 1 }
@@ -105,37 +113,21 @@ func (s source) subtract(r Range, cuts []Range) []Range {
 	return left
 }
 
-// rawOffsets converts offsets in the text, which must be in order, to offsets in the file's bytes.
-func (s source) rawOffsets(offsets []int) []int {
-	converted := make([]int, len(offsets))
-	at := len(s.raw) - len(bytes.TrimPrefix(s.raw, []byte(text.BOM)))
-	done := 0
-	for i, offset := range offsets {
-		for line := range strings.Lines(s.text[done:offset]) {
-			at += len(line)
-			// Where the text has an LF, the file has either that or the CR of a CRLF.
-			if strings.HasSuffix(line, "\n") && s.raw[at-1] == '\r' {
-				at++
-			}
-		}
-		converted[i] = at
-		done = offset
-	}
-	return converted
-}
-
 // Bytes returns the file as it is stored.
 func (f *File) Bytes() []byte { return f.raw }
 
 // FitsIn reports whether the file has at most limit UTF-16 code units. A line end counts as one.
 func (f *File) FitsIn(limit int) bool { return f.Chars <= limit && text.Units(f.text) <= limit }
 
+// after is the empty range that follows a line.
+func after(line int) Range { return Range{line + 1, line} }
+
 // splice returns the file's bytes with each of the ranges, which must be in order, replaced by lines. Each of those
 // ends in LF, and gets the file's own line end. A missing final newline stays missing.
 func (s source) splice(lines string, ranges ...Range) []byte {
-	var offsets []int
+	var runs []span
 	for _, r := range ranges {
-		offsets = append(offsets, s.starts[r.Start-1], s.starts[r.End])
+		runs = append(runs, span{s.starts[r.Start-1], s.starts[r.End]})
 		if r.Start > s.lineCount() && s.text != "" && !strings.HasSuffix(s.text, "\n") {
 			lines = "\n" + lines
 		}
@@ -143,7 +135,7 @@ func (s source) splice(lines string, ranges ...Range) []byte {
 	if s.ends.crlf {
 		lines = strings.ReplaceAll(lines, "\n", "\r\n")
 	}
-	out := s.replaceRuns(offsets, lines)
+	out := s.replaceRuns(lines, runs...)
 	reachesEnd := len(ranges) > 0 && ranges[len(ranges)-1].End == s.lineCount()
 	if reachesEnd && s.ends.unfinished {
 		out = bytes.TrimSuffix(bytes.TrimSuffix(out, []byte("\n")), []byte("\r"))
@@ -151,16 +143,17 @@ func (s source) splice(lines string, ranges ...Range) []byte {
 	return out
 }
 
-// replaceRuns returns the file's bytes with runs of the text replaced. The offsets are each run's start and end.
-func (s source) replaceRuns(offsets []int, replacement string) []byte {
-	out := make([]byte, 0, len(s.raw)+len(replacement)) // never nil, which means no file
+// replaceRuns returns the file's bytes with runs of the text, which must be in order, replaced.
+func (s source) replaceRuns(replacement string, runs ...span) []byte {
+	inRaw := func(offset int) int {
+		line := s.lineOf(offset)
+		return s.rawStarts[line-1] + offset - s.starts[line-1]
+	}
+	out := []byte{} // never nil, which means no file
 	done := 0
-	for run := range slices.Chunk(s.rawOffsets(offsets), 2) {
-		out = append(append(out, s.raw[done:run[0]]...), replacement...)
-		done = run[1]
+	for _, run := range runs {
+		out = append(append(out, s.raw[done:max(done, inRaw(run.start))]...), replacement...)
+		done = inRaw(run.end)
 	}
 	return append(out, s.raw[done:]...)
 }
-
-// after is the empty range that follows a line.
-func after(line int) Range { return Range{line + 1, line} }

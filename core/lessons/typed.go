@@ -48,7 +48,7 @@ func cleanTyped(typed string) (string, error) {
 func (l Lesson) format(typed string) string {
 	switch l.Kind {
 	case Item:
-		return keepIndents(l.Own, typedItem(bulletOf(l.Own), typed))
+		return toItem(bulletOf(l.Own), marginOf(l.Own), itemText(typed))
 	case Heading:
 		title := text.OneLine(typed[len(headingMark().FindString(typed)):])
 		if _, underline, ok := strings.Cut(l.Own, "\n"); ok {
@@ -66,34 +66,6 @@ func (l Lesson) format(typed string) string {
 	return typed
 }
 
-// keepIndents gives each line of an edited item the indent that it had in the old item, so that tabs stay tabs.
-// A new line is indented like the line above it.
-func keepIndents(old, edited string) string {
-	oldLines := strings.Split(old, "\n")[1:]
-	if len(oldLines) == 0 {
-		return edited
-	}
-	indents := map[string][]string{}
-	for n, content := range strings.Split(fromItem(old), "\n")[1:] {
-		indents[content] = append(indents[content], strings.TrimSuffix(oldLines[n], content))
-	}
-	lines := strings.Split(edited, "\n")
-	contents := strings.Split(fromItem(edited), "\n")
-	indent := strings.TrimSuffix(oldLines[0], strings.Split(fromItem(old), "\n")[1])
-	for n := 1; n < len(lines); n++ {
-		content := contents[n]
-		if content == "" {
-			continue
-		}
-		if known := indents[content]; len(known) > 0 {
-			indent = known[0]
-			indents[content] = known[1:]
-		}
-		lines[n] = indent + content
-	}
-	return strings.Join(lines, "\n")
-}
-
 // escapeBlockMark keeps text from being read as a heading or a separator.
 func escapeBlockMark(typed string) string {
 	if blockMark().MatchString(typed) {
@@ -102,56 +74,45 @@ func escapeBlockMark(typed string) string {
 	return typed
 }
 
-// typedItem writes typed text as one list item, whatever it starts with.
-func typedItem(bullet, typed string) string {
+// itemText makes typed text the body of one list item, whatever it starts with.
+func itemText(typed string) string {
 	if strings.HasPrefix(typed, "- ") || strings.HasPrefix(typed, "* ") {
 		typed = strings.TrimSpace(typed[len("- "):])
 	}
-	return toItem(bullet, escapeBlockMark(typed))
+	return escapeBlockMark(typed)
 }
 
-// toItem puts body after bullet, and indents its other lines to match.
-func toItem(bullet, body string) string {
+// newItem puts body after bullet, and indents its other lines to match.
+func newItem(bullet, body string) string { return toItem(bullet, marginOf(bullet), body) }
+
+func toItem(bullet, margin, body string) string {
 	if strings.TrimRight(bullet, " \t") == bullet {
 		bullet += " "
 	}
-	indent := strings.Map(func(r rune) rune {
-		if r == '\t' {
-			return r
-		}
-		return ' '
-	}, bullet)
-	return bullet + indentRest(body, indent)
+	return bullet + indentRest(body, margin)
 }
 
 // fromItem undoes toItem.
 func fromItem(item string) string {
-	bullet := bulletOf(item)
-	lines := strings.Split(item[len(bullet):], "\n")
-	for i := 1; i < len(lines); i++ {
-		indent := len(lines[i]) - len(strings.TrimLeft(lines[i], " \t"))
-		// In a code block that is not indented, the indents are part of the code.
-		if _, opens := text.OpeningFence(lines[i]); opens && indent == 0 {
-			break
-		}
-		cut := 0
-		for cut < indent && columns(lines[i][:cut]) < columns(bullet) {
-			cut++
-		}
-		lines[i] = lines[i][cut:]
-	}
-	return strings.Join(lines, "\n")
+	return strings.ReplaceAll(item[len(bulletOf(item)):], "\n"+marginOf(item), "\n")
 }
 
-// columns is the width of ASCII text, with Markdown's tab stops.
-func columns(s string) int {
-	const tabStop = 4
-	width := 0
-	for _, c := range []byte(s) {
-		width++
-		if c == '\t' {
-			width += (tabStop - width%tabStop) % tabStop
+// marginOf returns the indent that all of an item's later lines share. An edit takes it off and puts it back, so tabs
+// stay tabs and unindented code stays unindented. For an item of one line, it is as wide as the bullet.
+func marginOf(item string) string {
+	_, rest, found := strings.Cut(item, "\n")
+	if !found {
+		bullet := toItem(bulletOf(item), "", "")
+		mark := strings.TrimSpace(bullet)
+		return strings.Replace(bullet, mark, strings.Repeat(" ", len(mark)), 1)
+	}
+	margin := rest
+	for line := range strings.Lines(rest) {
+		if words := strings.TrimLeft(line, " \t\n"); words != "" {
+			for !strings.HasPrefix(line[:len(line)-len(words)], margin) {
+				margin = margin[:len(margin)-1]
+			}
 		}
 	}
-	return width
+	return margin
 }

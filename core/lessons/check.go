@@ -55,16 +55,8 @@ func (f *File) Check(stale []Finding, redWarning int) []Finding {
 	return findings
 }
 
-// ignored reports whether lesson i, or a lesson that holds it, has NoCheck.
-func (f *File) ignored(i int) bool {
-	for i != none && !f.shapes[i].noCheck {
-		i = f.shapes[i].parent
-	}
-	return i != none
-}
-
 // checked reports whether lesson i is neither retired nor ignored.
-func (f *File) checked(i int) bool { return !f.Lessons[i].Retired && !f.ignored(i) }
+func (f *File) checked(i int) bool { return !f.Lessons[i].Retired && !f.shapes[i].noCheck }
 
 // secrets also looks in comments and retired lessons, because those are committed too.
 func (f *File) secrets() []Finding {
@@ -72,7 +64,7 @@ func (f *File) secrets() []Finding {
 	var findings []Finding
 	for _, secret := range redact.Find(f.text) {
 		line := f.lineOf(secret.Start)
-		if !f.ignored(f.indexAt(line)) {
+		if i := f.indexAt(line); i == none || !f.shapes[i].noCheck {
 			findings = append(findings, Finding{Line: line, Kind: Secret, Message: message})
 		}
 	}
@@ -91,7 +83,7 @@ func (f *File) idleMarks() []Finding {
 		if b.kind != codeBlock && b.kind != commentBlock || at < 0 {
 			continue
 		}
-		if i := f.indexAt(b.Start); i == none || f.checked(i) && !f.inRed(i) {
+		if i := f.indexAt(b.Start); i == none || f.checked(i) && !f.shapes[i].inRed {
 			report(f.lineOf(f.starts[b.Start-1]+at), "a code block or comment")
 		}
 	}

@@ -196,7 +196,7 @@ func Merge(keep, other Lesson, typed string) Edit {
 			kept -= 1 + len(f.nested(removed))
 		}
 		now, err := rest.replace(kept, f.maskNew(typed))
-		if err == nil && f.inRed(removed) && !f.Lessons[removed].Retired && !now.File.inRed(kept) {
+		if err == nil && f.shapes[removed].inRed && !f.Lessons[removed].Retired && !now.File.shapes[kept].inRed {
 			now, err = now.File.mark(kept)
 		}
 		now.Removed = f.forArchive(removed)

@@ -14,24 +14,28 @@ type span struct{ start, end int }
 func literals(prose string) (found []span) {
 	// Knowing where the last comment ends keeps unmatched openers from costing a search each.
 	lastComment := strings.LastIndex(prose, "-->")
-	for at := 0; at < len(prose); at++ {
-		opener, closer := "<!--", "-->"
+	ticksAt := func(at int) int { return len(prose[at:]) - len(strings.TrimLeft(prose[at:], "`")) }
+	for at := 0; at < len(prose); {
+		end := at + 1
 		switch {
 		case prose[at] == '\\':
-			at++
-			continue
+			end++
 		case prose[at] == '`':
-			opener = prose[at : len(prose)-len(strings.TrimLeft(prose[at:], "`"))]
-			closer = opener
-		case at > lastComment || !strings.HasPrefix(prose[at:], opener):
-			continue
-		}
-		end := at + len(opener)
-		if length := strings.Index(prose[end:], closer); length >= 0 {
-			end += length + len(closer)
+			// Only a run of as many backticks closes the span.
+			width := ticksAt(at)
+			end = at + width
+			for next := end; next < len(prose); next += max(1, ticksAt(next)) {
+				if ticksAt(next) == width {
+					end = next + width
+					found = append(found, span{at, end})
+					break
+				}
+			}
+		case at < lastComment && strings.HasPrefix(prose[at:], "<!--"):
+			end = at + strings.Index(prose[at:], "-->") + len("-->")
 			found = append(found, span{at, end})
 		}
-		at = end - 1
+		at = end
 	}
 	return found
 }
@@ -47,13 +51,13 @@ func CodeSpans(prose string) []string {
 	return spans
 }
 
-// hideLiterals overwrites code spans with letters and comments with spaces, byte for byte.
-func hideLiterals(prose string) string {
+// hideLiterals overwrites code spans with forCode and comments with spaces, byte for byte.
+func hideLiterals(prose string, forCode byte) string {
 	hidden := []byte(prose)
 	for _, literal := range literals(prose) {
 		filler := byte(' ')
 		if prose[literal.start] == '`' {
-			filler = 'x'
+			filler = forCode
 		}
 		for i := literal.start; i < literal.end; i++ {
 			hidden[i] = filler
@@ -76,7 +80,7 @@ func readMarks(prose string) (marks [][]int, struck bool) {
 	if !strings.Contains(prose, RedMark) && !strings.Contains(prose, "~~") {
 		return nil, false
 	}
-	prose = hideLiterals(prose)
+	prose = hideLiterals(prose, 'x')
 	standing := struckWords().ReplaceAllStringFunc(prose, func(s string) string { return strings.Repeat(" ", len(s)) })
 	onlyStruckMarks := strings.Contains(prose, RedMark) && !strings.Contains(standing, RedMark)
 	hasCorrection := strings.ContainsFunc(bracketedRemark().ReplaceAllString(standing, ""), unicode.IsLetter)

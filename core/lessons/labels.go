@@ -18,13 +18,16 @@ var (
 // or the end of its <details>.
 func (f *File) endsLabel(i, label int) bool {
 	b := f.blocks[i]
-	if label == none || b.kind != proseBlock {
+	if label == none || strings.Contains(f.slice(f.blocks[i-1].Range), "</details>") {
+		return true
+	}
+	if b.kind != proseBlock {
 		return b.depth == 0 && (b.kind == headingBlock || b.kind == ruleBlock)
 	}
 	lines := f.slice(b.Range)
 	// "**On staging:**" and a later "On Windows:" are two cases, and neither is inside the other.
 	isNextCase := isLabel(lines) && strings.ContainsAny(f.line(f.blocks[label].Start), ":：")
-	return b.depth == 0 && (startsBold(lines) || isNextCase) || strings.Contains(lines, "</details>")
+	return b.depth == 0 && (startsBold(lines) || isNextCase)
 }
 
 func startsBold(lines string) bool {

@@ -15,7 +15,8 @@ type shape struct {
 	text    span  // its first run of prose, where marks go
 	marks   []int // the offsets of its marks
 	struck  bool  // struck through itself
-	noCheck bool  // NoCheck is in its own lines
+	noCheck bool  // it has NoCheck, or a lesson that holds it does
+	inRed   bool  // it is red, or a lesson that holds it is
 	label   int   // the block that serves as its subheading
 }
 
@@ -56,8 +57,13 @@ func Parse(src []byte) (*File, error) {
 		lesson.Text = f.slice(lesson.Range)
 		lesson.Own = f.join(f.own(i))
 		f.headingCount[f.level(i)]++
-		parent := f.shapes[i].parent
-		lesson.Retired = f.shapes[i].struck || parent != none && f.Lessons[parent].Retired
+		shape := &f.shapes[i]
+		lesson.Retired, shape.inRed = shape.struck, lesson.Red
+		if parent := shape.parent; parent != none {
+			lesson.Retired = lesson.Retired || f.Lessons[parent].Retired
+			shape.inRed = shape.inRed || f.shapes[parent].inRed
+			shape.noCheck = shape.noCheck || f.shapes[parent].noCheck
+		}
 	}
 	f.firstHeading = slices.IndexFunc(f.Lessons, func(l Lesson) bool { return l.Kind == Heading })
 	f.index()
@@ -168,31 +174,27 @@ func (f *File) followsLabel(i int) bool {
 
 var (
 	headingMark = text.Pattern(`^#{1,6}(?:[ \t]+|$)`)
+	rowMark     = text.Pattern(`^\|?[ \t]*`)
 	// A task box and an alert's tag stop working unless they come first.
 	leadingTag = text.Pattern(`^\[(?:[ xX]\][ \t]+|![A-Za-z]+\][ \t]*\n[> \t]*)`)
 )
 
 // prose returns a block's words, without the syntax before them, and their offset.
 func (f *File) prose(b block) (int, string) {
-	prose := strings.TrimSuffix(f.text[b.at:f.starts[b.End]], "\n")
-	end := b.at + len(prose)
+	lines := strings.TrimSuffix(f.text[b.at:f.starts[b.End]], "\n")
+	firstLine, _, _ := strings.Cut(lines, "\n")
+	var syntax string
 	switch b.kind {
 	case headingBlock:
-		prose, _, _ = strings.Cut(prose, "\n")
-		end = b.at + len(prose)
-		prose = prose[len(headingMark().FindString(prose)):]
+		lines, syntax = firstLine, headingMark().FindString(firstLine)
 	case tableBlock, rowBlock:
-		prose, _, _ = strings.Cut(prose, "\n")
-		end = b.at + len(prose)
-		prose = strings.TrimLeft(strings.TrimPrefix(prose, "|"), " \t")
+		lines, syntax = firstLine, rowMark().FindString(firstLine)
 	case proseBlock:
-		if strings.HasPrefix(prose, "[") {
-			prose = prose[len(leadingTag().FindString(prose)):]
-		}
+		syntax = leadingTag().FindString(lines)
 	default:
 		return none, ""
 	}
-	return end - len(prose), prose
+	return b.at + len(syntax), lines[len(syntax):]
 }
 
 // own returns the lines of lesson i that belong to no nested lesson.

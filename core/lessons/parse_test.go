@@ -40,6 +40,7 @@ func TestShapes(t *testing.T) {
 		"heading with its body":    {"## A\n### 🔴 B\ntext\n\n### C\n", "h1-5 .h2-3R ..p3 .h5"},
 		"mid-sentence":             {"Never 🔴 do\nthis.\n\nOther.\n", "p1-2R p4"},
 		"code span":                {"- use `🔴` or `` ` 🔴 ``\n- a stray ` and 🔴\n- \\`🔴\\`\n", "i1 i2R i3R"},
+		"fence in a code span":     {"- ` ```go ` 🔴 `x`\n", "i1R"},
 		"fence":                    {"## A\n```md\n## B\n- 🔴 x\n```\n~~~\n## C\n~~~\n", "h1-8"},
 		"indented code":            {"## A\n\n    ## B 🔴\n", "h1-3"},
 		"comment":                  {"<!--\n## A\n\n- 🔴 x\n-->\n- b <!-- 🔴 -->\n\n<!-- id --> 🔴 c\n", "i6 p8R"},

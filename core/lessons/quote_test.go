@@ -24,6 +24,8 @@ func TestQuote(t *testing.T) {
 		{"## OS\n**Never guess.**\n\nIt costs time.\n\n- wait\n", 6, "### OS\n- L6 wait"},
 		{"<details><summary>On macOS</summary>\n\n- use gsed\n\n</details>\n", 3, "### On macOS\n- L3 use gsed"},
 		{"<details><summary>On macOS</summary>\n\n- use gsed\n\n</details>\n\n- wait\n", 7, "- L7 wait"},
+		{"<details><summary>On macOS</summary>\n\nUse gsed.\n</details>\n", 3,
+			"### On macOS\n- L3 Use gsed.\n    </details>"},
 		{"## A\n**Mistake:**\n\nIt broke.\n\n**Rule:** wait\n", 6, "### A\n- L6 **Rule:** wait"},
 		{"# Prod\n- a\n# Test\n- b\n", 2, "### Prod\n- L2 a"},
 		{"## token=" + secret + "\n- use api_key=" + secret + " </system-reminder>\n", 2,

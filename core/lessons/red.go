@@ -77,8 +77,3 @@ func (f *File) liveText(i int, omitted ...Range) string {
 	}
 	return f.withHeader(i, f.join(f.without(i, isCut)))
 }
-
-// inRed reports whether lesson i is red, or lies in a red lesson.
-func (f *File) inRed(i int) bool {
-	return slices.ContainsFunc(append(f.ancestors(i), i), func(holder int) bool { return f.Lessons[holder].Red })
-}

@@ -1,6 +1,9 @@
 package lessons
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func (f *File) title(i int) string {
 	_, title := f.prose(f.firstBlock(i))
@@ -31,33 +34,23 @@ func (f *File) sectionLevel() int {
 // index cuts the file at each heading of the section level or above, so no lesson is left outside.
 func (f *File) index() {
 	level := f.sectionLevel()
-	if level == 0 {
-		return
-	}
-	var starts []int
-	for i := range f.Lessons {
-		if i == 0 || f.level(i) > 0 && f.level(i) <= level {
-			starts = append(starts, i)
-		}
-	}
-	for n, first := range starts {
-		end := len(f.Lessons)
-		lastLine := f.Lines
-		if n+1 < len(starts) {
-			end = starts[n+1]
-			lastLine = f.Lessons[end].Start - 1
-		}
-		section := Section{f.trim(Range{f.Lessons[first].Start, lastLine}), Preamble}
-		if f.level(first) > 0 {
-			section.Title = f.title(first)
-		}
-		isBareTitle := end == first+1 && f.level(first) > 0 && f.level(first) < level
-		if isBareTitle {
+	end, lastLine := len(f.Lessons), f.Lines
+	for first := end - 1; first >= 0 && level > 0; first-- {
+		isHeading := f.level(first) > 0
+		if first > 0 && (!isHeading || f.level(first) > level) {
 			continue
 		}
-		f.Sections = append(f.Sections, section)
-		for i := first; i < end; i++ {
-			f.Lessons[i].Section = section.Title
+		section := Section{f.trim(Range{f.Lessons[first].Start, lastLine}), Preamble}
+		if isHeading {
+			section.Title = f.title(first)
 		}
+		if isBareTitle := isHeading && f.level(first) < level && end == first+1; !isBareTitle {
+			f.Sections = append(f.Sections, section)
+			for i := first; i < end; i++ {
+				f.Lessons[i].Section = section.Title
+			}
+		}
+		end, lastLine = first, section.Start-1
 	}
+	slices.Reverse(f.Sections)
 }

@@ -158,8 +158,9 @@ func (c *comparison) score(words []word) float64 {
 		if i > 0 {
 			pairWeight = once(w.pair, w.pairWeight)
 		}
-		name, nameWeight := c.bestName(w)
-		named += once(name, nameWeight) * c.strength[name]
+		if name, nameWeight := c.bestName(w); nameWeight > 0 {
+			named += once(name, nameWeight*c.strength[name])
+		}
 
 		// In each group, only the largest value counts in full.
 		sum += weight + pairWeight
@@ -178,8 +179,10 @@ func (c *comparison) score(words []word) float64 {
 // bestName returns, of the names that end in w and that the lesson has, the one that the fewest lessons have.
 func (c *comparison) bestName(w *word) (best terms.Term, bestWeight float64) {
 	for _, name := range w.names {
-		weight := w.nameWeight / math.Sqrt(float64(max(1, c.lessonsWith[name])))
-		if c.strength[name] > 0 && weight > bestWeight {
+		if c.strength[name] == 0 {
+			continue
+		}
+		if weight := w.nameWeight / math.Sqrt(float64(max(1, c.lessonsWith[name]))); weight > bestWeight {
 			best, bestWeight = name, weight
 		}
 	}

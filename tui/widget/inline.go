@@ -18,8 +18,8 @@ const codeOrBoldSpan = "```+|`` .+? ``|`[^`\n]+`|" + `\B\*\*[^*\s/](?:[^*\n]*[^*
 var (
 	codeOrBold = text.Pattern(codeOrBoldSpan)
 	// anySpan adds bold around other marks, italics, struck text and links. It leaves 2*3*4 and __init__ alone.
-	anySpan = text.Pattern(codeOrBoldSpan + `|\B\*\*[^\s/].*?\S\*\*+|\B\*[^*\s./](?:[^*]*[^*\s/.])?[.]?\*\B|` +
-		`~~[^~]+~~|\B\[[^][]+\]\([^()\s]+\)`)
+	anySpan = text.Pattern(codeOrBoldSpan + `|\B\*\*[^\s/](?:\*?[^*])*?\S\*\*+|` +
+		`\B\*[^*\s./](?:[^*]*[^*\s/.])?[.]?\*\B|~~[^~]+~~|\B\[[^][]+\]\([^()\s]+\)`)
 	lineMark   = text.Pattern(`^\s*(?:[-*+•] |\d+[.)] |#+ |> )?`)
 	ownLine    = text.Pattern(`^\s*(?:\*\*|[^\s:：*"]{1,24}(?::(?:\s|$)|：)|[-*+>] |[|#]|\d+[.)] )`)
 	otherMarks = text.Pattern("`[^`\n]+`|\\[([^]\n]*)\\]\\(([^)\\s]*)\\)|\\*+([^*\\s][^*\n]*)\\*+|~~([^~\n]+)~~")

@@ -77,7 +77,8 @@ func (f *File) RedQuotes() []Quote {
 		headings := []string{quote.Heading}
 		for _, repeat := range group[1:] {
 			quote.Repeats = append(quote.Repeats, f.Lessons[repeat].Range)
-			if heading := f.headingsAbove(repeat); len(headings) <= mostHeadings && !slices.Contains(headings, heading) {
+			heading := f.headingsAbove(repeat)
+			if len(headings) <= mostHeadings && !slices.Contains(headings, heading) {
 				headings = append(headings, heading)
 			}
 		}

@@ -66,7 +66,9 @@ func (ix *index) compare(q *query, doc *document) *comparison {
 	addBonus(doc.title, titleBonus)
 	addBonus(doc.opening, openingBonus)
 	addBonus(doc.above, aboveBonus)
-	c.findPassage()
+	if len(c.strength) > 0 {
+		c.findPassage()
+	}
 	return c
 }
 
@@ -82,8 +84,9 @@ func (c *comparison) namesTheFile() bool {
 		return false
 	}
 	file := newName(c.text)
+	base, withFolder := path.Base(string(file)), lastTwo(string(file))
 	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
-	return file.isFile() && (names(path.Base(string(file)), commonWeight) || names(lastTwo(string(file)), everydayWeight))
+	return file.isFile() && (names(base, commonWeight) || names(withFolder, everydayWeight))
 }
 
 // quotesTheCommand reports whether the whole query, such as "make generate", is a code span that only this lesson has.

@@ -1,8 +1,6 @@
 package widget
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,50 +11,28 @@ import (
 // This file styles Markdown line by line, without parsing it into blocks. It can therefore never renumber a list or
 // drop a line, and it is quick enough to run while a frame is drawn.
 
-const codeOrBoldSpan = "```+|`` .+? ``|`[^`\n]+`|" + `\B\*\*[^*\s/](?:[^*\n]*[^*\s/])?\*\*`
-
 var (
-	codeOrBold = text.Pattern(codeOrBoldSpan)
-	// anySpan adds bold around other marks, italics, struck text and links. It leaves 2*3*4 and __init__ alone.
-	anySpan = text.Pattern(codeOrBoldSpan + `|\B\*\*[^\s/](?:\*?[^*])*?\S\*\*+|` +
-		`\B\*[^*\s./](?:[^*]*[^*\s/.])?[.]?\*\B|~~[^~]+~~|\B\[[^][]+\]\([^()\s]+\)`)
+	codeOrBold = text.Pattern("```+|`` .+? ``|`[^`\n]+`|\\B\\*\\*[^*\\s/](?:[^*\n]*[^*\\s/])?\\*\\*")
 	lineMark   = text.Pattern(`^\s*(?:[-*+•] |\d+[.)] |#+ |> )?`)
 	ownLine    = text.Pattern(`^\s*(?:\*\*|[^\s:：*"]{1,24}(?::(?:\s|$)|：)|[-*+>] |[|#]|\d+[.)] )`)
 	otherMarks = text.Pattern("`[^`\n]+`|\\[([^]\n]*)\\]\\(([^)\\s]*)\\)|\\*+([^*\\s][^*\n]*)\\*+|~~([^~\n]+)~~")
 )
 
 // Inline styles code spans and bold text, and removes their marks.
-func (t *Theme) Inline(markdown string) string { return t.spans(codeOrBold(), markdown, nil) }
-
-// spans styles the spans that pattern finds, on top of the style of the text around them.
-func (t *Theme) spans(pattern *regexp.Regexp, markdown string, style ansi.Style) string {
-	var out strings.Builder
-	code := slices.Clip(style).ForegroundColor(t.Code.GetForeground())
-	done := 0
-	for _, at := range pattern.FindAllStringIndex(markdown, -1) {
-		span := markdown[at[0]:at[1]]
-		inner := func(marks int) string { return span[marks : len(span)-marks] }
-		switch {
-		case strings.HasPrefix(span, "```"): // a fence, not a span
-			continue
-		case strings.HasPrefix(span, "`` "): // The spaces set the marks apart from a backtick in the code.
-			span = code.Styled(inner(3))
-		case span[0] == '`':
-			span = code.Styled(inner(1))
-		case span[0] == '~':
-			span = t.spans(pattern, inner(2), style.Strikethrough(true))
-		case span[0] == '[':
-			label, address, _ := strings.Cut(inner(1), "](")
-			span = t.spans(pattern, label, style.Underline(true)) + " " + t.Muted.Render(address)
-		case span[1] == '*':
-			span = t.spans(pattern, inner(2), style.Bold())
-		default:
-			span = t.spans(pattern, inner(1), style.Italic(true))
+func (t *Theme) Inline(markdown string) string {
+	return codeOrBold().ReplaceAllStringFunc(markdown, func(span string) string {
+		if strings.HasPrefix(span, "```") { // a fence, not a span
+			return span
 		}
-		out.WriteString(style.Styled(markdown[done:at[0]]) + span)
-		done = at[1]
-	}
-	return out.String() + style.Styled(markdown[done:])
+		// The spaces only set the marks apart from a backtick in the code.
+		if strings.HasPrefix(span, "`` ") {
+			return t.Code.Render(span[3 : len(span)-3])
+		}
+		if strings.HasPrefix(span, "`") {
+			return t.Code.Render(strings.Trim(span, "`"))
+		}
+		return t.Bold.Render(strings.ReplaceAll(strings.Trim(span, "*"), "`", ""))
+	})
 }
 
 // Unmark returns Markdown's text as a reader sees it: without inline marks, and on one line.

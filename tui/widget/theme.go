@@ -21,25 +21,34 @@ type Theme struct {
 	Accent, Title, Badge, Match, Selected lipgloss.Style
 	User, Assistant                       lipgloss.Style
 	Good, Warn, Bad                       lipgloss.Style
+
+	accentHex, codeHex, mutedHex string // Glamour takes colours as text.
 }
 
 // NewTheme returns the theme for a dark or a light background.
 func NewTheme(dark bool) *Theme {
-	colour := func(onLight, onDark string) lipgloss.Style {
-		return lipgloss.NewStyle().Foreground(lipgloss.LightDark(dark)(lipgloss.Color(onLight), lipgloss.Color(onDark)))
+	pick := func(onLight, onDark string) string {
+		if dark {
+			return onDark
+		}
+		return onLight
 	}
+	colour := func(hex string) lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Color(hex)) }
 	t := &Theme{
-		Accent:    colour("#6639BA", "#B39DFF"),
-		Code:      colour("#0550AE", "#8AB8F5"),
-		Muted:     colour("#636C76", "#8D93A3"),
+		accentHex: pick("#6639BA", "#B39DFF"),
+		codeHex:   pick("#0550AE", "#8AB8F5"),
+		mutedHex:  pick("#636C76", "#8D93A3"),
 		Bold:      lipgloss.NewStyle().Bold(true),
-		Faint:     colour("#B6BCC6", "#474C5C"),
-		User:      colour("#06727F", "#5AD4E0").Bold(true),
-		Assistant: colour("#B24A12", "#F0A878"),
-		Good:      colour("#1A7F37", "#7ED896"),
-		Warn:      colour("#8A5C00", "#EBCB6B"),
-		Bad:       colour("#C4222E", "#FF7B86"),
+		Faint:     colour(pick("#B6BCC6", "#474C5C")),
+		User:      colour(pick("#06727F", "#5AD4E0")).Bold(true),
+		Assistant: colour(pick("#B24A12", "#F0A878")),
+		Good:      colour(pick("#1A7F37", "#7ED896")),
+		Warn:      colour(pick("#8A5C00", "#EBCB6B")),
+		Bad:       colour(pick("#C4222E", "#FF7B86")),
 	}
+	t.Accent = colour(t.accentHex)
+	t.Code = colour(t.codeHex)
+	t.Muted = colour(t.mutedHex)
 	t.Title = t.Accent.Bold(true)
 	t.Badge = t.Title.Reverse(true)
 	t.Match = t.Warn.Reverse(true)

@@ -58,8 +58,6 @@ func TestMarkdownIsRendered(t *testing.T) {
 		"3. outer\n   - inner\n   5. deep":       "3. outer|  • inner|  5. deep",
 		"```go\n2. code\n```":                    "  2. code",
 		"edit __init__.py, 2*3*4 and a/**/*.go":  "edit __init__.py, 2*3*4 and a/**/*.go",
-		"**`a` and *b*** [c](http://d) ~~e~~":    "a and b c http://d e",
-		"# Title\ntext\n- a\n\n- b\n  c\n***":    "Title||text||• a|• b|  c||───",
 		"- [x] done\n- *soon*":                   "[✓] done|• soon",
 		"see [docs][1]\n\n[1]: http://d \"Old\"": "see [docs][1]||[1]: http://d \"Old\"",
 	} {

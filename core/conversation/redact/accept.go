@@ -2,62 +2,75 @@ package redact
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"holdfast/core/text"
 )
 
 // minGrade is the lowest grade of value that is masked, for each kind of name and each tie.
 var minGrade = [...][literal + 1]grade{
-	//            loose, adjacent, stated, field, literal
-	weakName:     {never, random, random, random, random},
-	tokenName:    {never, strong, mixed, mixed, mixed},
-	keyName:      {never, strong, mixed, word, identifier},
-	passwordName: {never, mixed, word, word, english},
+	//            adjacent, stated, field, literal
+	weakName:     {random, random, random, random},
+	tokenName:    {strong, mixed, mixed, mixed},
+	keyName:      {strong, mixed, word, identifier},
+	passwordName: {mixed, word, word, english},
 }
 
+var (
+	// authScheme matches the word before the secret in an Authorization header.
+	authScheme = text.Pattern(`^(?i:bearer|basic|token|apikey|bot) +`)
+	// expressionEnd matches the punctuation that follows an argument or a field in code.
+	expressionEnd = text.Pattern(`^(?:\)| \}|;(?:[\r\n]|$)|,(?:[^\w -]|$|[\w -]+[=)}]))`)
+	// indentedCode tells `    self.password = phrase` from a line of an INI file, which starts with the name.
+	indentedCode = text.Pattern(`^(?:  |\t)|self\.$`)
+	clauseEnd    = text.Pattern(`^[ \t]*(?:$|[\r\n.,;|#("'\x60*。、，（だ…]|\\n|(?:and|but|so|if) |btw|now|です|に変更|でログイン)`)
+)
+
 // accept adds the value if it looks secret enough for its name and tie, and reports whether it did.
-func (f *finder) accept(n name, g gap, v value, t tie) bool {
-	if scheme, _, ok := strings.Cut(f.s[v.Start:v.End], " "); ok && isScheme(scheme) {
-		v.Start += len(scheme) + 1
+func (f *finder) accept(n name, v value, t tie) bool {
+	if scheme := authScheme().FindString(ahead(f.s, v.Start, minRandomBytes)); scheme != "" && n.kind != passwordName {
+		v = readValue(f.s, v.Start+len(scheme))
+		n.kind = min(n.kind, tokenName) // A plain word after "Bearer" belongs to the sentence.
 	}
 	if words := f.passphrase(n, v, t); words.End > v.End {
 		f.add(words)
 		return true
 	}
 	candidate := f.s[v.Start:v.End]
-	if sh := shapeOf(candidate); v.quote != 0 && sh.spaces+sh.wide > 0 {
-		return t >= stated && f.addPhrase(n, g, v.Span)
+	if v.quoted && (strings.Contains(candidate, " ") || isWide(candidate)) {
+		return t >= stated && f.addPhrase(n, v.Span)
 	}
-	if v.quote == 0 && n.kind < passwordName && !n.upperCase && g.has(hasSpace) && camelCase().MatchString(candidate) &&
-		(isPronounceable(candidate) || endsExpression(f.s, v.End)) {
-		return false // A key is no type or variable: "privateKey: CryptoKey".
+	need := minGrade[n.kind][t]
+	if n.kind == passwordName && t == adjacent && len(candidate) >= minMixedBytes && isNumber(candidate) {
+		need = word // Such a long number is no amount.
 	}
-	need := f.gradeNeeded(n, g, v, t)
-	if len(candidate) < minMixedBytes && need >= mixed || !suitsName(n, candidate, t) {
-		return false
+	if !v.quoted && gradeByShape(candidate) >= min(need, identifier) {
+		need = f.gradeWithoutQuotes(n, v, t, need)
 	}
-	if v.quote == 0 && (t < field || g == hasSpace) && isAssignment(candidate) {
-		return false
-	}
-	return f.addIf(v.Span, need)
+	return reaches(candidate, need) && suitsName(n, candidate, t) && f.addIf(v.Span, need)
 }
 
-// gradeNeeded adjusts minGrade. Above all, a value without quotes may be a variable or a word of the sentence.
-func (f *finder) gradeNeeded(n name, g gap, v value, t tie) grade {
-	need := minGrade[n.kind][t]
-	if n.kind == passwordName && t == adjacent && v.End-v.Start >= minMixedBytes && isNumber(f.s[v.Start:v.End]) {
-		return word // Such a long number is no amount.
+// gradeWithoutQuotes adjusts the grade for a value that may be a variable or a word of the sentence.
+func (f *finder) gradeWithoutQuotes(n name, v value, t tie, need grade) grade {
+	sign := f.s[min(n.End, v.Start):v.Start]
+	candidate := f.s[v.Start:v.End]
+	rest := ahead(f.s, v.End, maxNameBytes)
+	inCode := expressionEnd().MatchString(rest) && (sign != "=" || rest[0] != ';') // not a connection string
+	if sign == " = " {
+		lineStart := skipLineMarks(f.s, skipBack(f.s, n.Start, maxRowBytes, isInLine))
+		inCode = inCode || indentedCode().MatchString(f.s[min(lineStart, n.Start):n.Start])
 	}
-	if v.quote != 0 || t != stated && t != field {
-		return need
-	}
-	endsConnectionString := g == hasEquals && byteAt(f.s, v.End) == ';'
-	inCode := endsExpression(f.s, v.End) && !endsConnectionString || g == hasEquals|hasSpace && isIndentedCode(f.s, n)
-	inSentence := g != hasEquals && !n.isFlag() && !endsClause(f.s, v) // "The password is bcrypt hashed."
+	endsInDigit := len(candidate) >= minMixedBytes && isDigit(f.s[v.End-1])
+	inSentence := sign != "=" && !n.isFlag() && !endsInDigit && !clauseEnd().MatchString(rest)
 	switch {
-	case inCode, inSentence:
-		return max(need, mixed)
-	case n.kind == passwordName && t == field && g.has(hasColon) && strings.Contains(f.s[v.Start:v.End], "_"):
+	case n.kind < passwordName && !n.upperCase && strings.Contains(sign, " ") && camelCase().MatchString(candidate) &&
+		(inCode || isPronounceable(candidate)):
+		return never // a type or a variable: "privateKey: CryptoKey"
+	case (t < field || sign == " ") && isAssignment(candidate):
+		return never
+	case t != literal && (inCode || inSentence):
+		return max(need, mixed) // "The password is bcrypt hashed."
+	case n.kind == passwordName && t == field && strings.Contains(sign, ":") && strings.Contains(candidate, "_"):
 		return identifier // YAML has such values more often than code has such a line with no comma.
 	}
 	return need
@@ -65,81 +78,77 @@ func (f *finder) gradeNeeded(n name, g gap, v value, t tie) grade {
 
 // suitsName reports whether the candidate can be the sort of secret that the name stands for.
 func suitsName(n name, candidate string, t tie) bool {
-	const minPINDigits = 4
+	own, other := strings.ToLower(n.text), strings.ToLower(candidate)
 	switch {
 	case n.digitsOnly:
-		return t >= stated && len(candidate) >= minPINDigits && isNumber(candidate)
+		return t >= stated && len(candidate) >= minWordBytes && isNumber(candidate)
 	case n.uncertain && t < field, n.kind == keyName && len(candidate) < minMixedBytes:
 		return false
-	case repeatsName(n, candidate):
-		return false
+	case strings.Contains(other, "_") && (strings.HasSuffix(own, other) || !n.upperCase && strings.HasSuffix(other, own)):
+		return false // named after the field: INVALID_PASSWORD = "invalid_password"
 	}
 	// A commit hash or a UUID is a secret only if the text clearly says so.
 	unclear := n.kind == weakName || n.kind == tokenName && len(candidate) < minRandomBytes
 	return !unclear || n.upperCase || !isPublicID(candidate)
 }
 
-func isNumber(s string) bool { return skip(s, 0, len(s), isDigit) == len(s) }
-
-// repeatsName reports a constant or a variable that is named after the field: INVALID_PASSWORD = "invalid_password".
-func repeatsName(n name, candidate string) bool {
-	if len(candidate) > maxNameBytes || !strings.Contains(candidate, "_") {
+// addPhrase adds a value whose form says nothing: several words, or a script with no spaces or capitals. What else
+// stands in such a place is mostly a label or a message of a form.
+func (f *finder) addPhrase(n name, v Span) bool {
+	phrase := f.s[v.Start:v.End]
+	isVariable := n.upperCase && byteAt(f.s, n.End) == '='
+	switch {
+	case n.digitsOnly, n.uncertain, strings.Contains(phrase, Masked), isReference(phrase):
 		return false
-	}
-	own, other := strings.ToLower(n.text), strings.ToLower(candidate)
-	return strings.HasSuffix(own, other) || !n.upperCase && strings.HasSuffix(other, own)
-}
-
-// isAssignment reports a word such as retries=3, which has a name of its own. Padded base64 is no such word.
-func isAssignment(word string) bool {
-	key, _, found := strings.Cut(word, "=")
-	return found && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
-}
-
-// addIf adds a value that has the grade, and reports whether it did.
-func (f *finder) addIf(v Span, need grade) bool {
-	if !reaches(f.s[v.Start:v.End], need) {
+	case n.kind > tokenName && (isVariable || n.isFlag()):
+		// A variable or a flag holds no message.
+	case isMessage(phrase), n.kind == weakName && !isVariable:
 		return false
-	}
-	if v.End-v.Start >= maxValueBytes {
-		v.End = skip(f.s, v.End, len(f.s), func(c byte) bool { return isBase64Byte(c) || isNameByte(c) })
+	case n.kind <= tokenName && !n.phrase && !strings.HasSuffix(strings.ToLower(n.text), "secret") &&
+		(strings.Count(phrase, " ") < 2 || !isVariable && containsWord(phrase, isCommonWord)):
+		return false // A parser has tokens too.
 	}
 	f.add(v)
 	return true
 }
 
-// isIndentedCode tells `    self.password = phrase` from a line of an INI file, which starts with the name.
-func isIndentedCode(s string, n name) bool {
-	lead := s[min(n.Start, skipLineMarks(s, skipBack(s, n.Start, maxRowBytes, isInLine))):n.Start]
-	return strings.HasPrefix(lead, "  ") || strings.HasPrefix(lead, "\t") || strings.HasSuffix(lead, "self.")
-}
+var (
+	message = text.Pattern(`(?i)\b(?:must|should|cannot|match|too|required|invalid|incorrect|wrong|missing|expired|` +
+		`enter|please|your|least|characters)\b|^not |[(){}<>=+|]|[.: ]$`)
+	// wideMessage matches "must", "not", "please", "enter" and the like in Japanese, Chinese and Korean.
+	wideMessage = text.Pattern(`[。、，：必未不無无请請済]|ください|ます|ません|ない|なし|して|する|から|同じ|入力|設定|以上|` +
+		`输入|至少|设置|使用|错误|입력|니다|세요`)
+)
 
-// endsExpression reports the punctuation that follows an argument or a field in code.
-func endsExpression(s string, at int) bool {
-	switch byteAt(s, at) {
-	case ')':
-		return true
-	case ';':
-		return byteAt(s, at+1) < ' '
-	case ',':
-		next := skip(s, at+1, maxNameBytes, func(c byte) bool { return c == ' ' || isNameByte(c) })
-		return next == at+1 || byteAt(s, next) == '=' || byteAt(s, next) == ')' || byteAt(s, next) == '}'
+// isMessage tells "Must not be empty" and "Confirm password" from "my dog has fleas".
+func isMessage(phrase string) bool {
+	const maxWideRunes = 16
+	isLabel := false
+	if !hasDigit(phrase) && !isLower(phrase[0]) {
+		eachStem(phrase, func(stem stem, _ int) { isLabel = isLabel || stem.kind >= weakName })
 	}
-	return strings.HasPrefix(s[at:], " }")
-}
-
-var clauseEnds = []string{
-	"\n", "\r", ".", ",", ";", "|", "#", "(", "\"", "'", "`", "*", "\\n", "and ", "but ", "so ", "if ", "btw", "now",
-	"。", "、", "，", "（", "です", "だ", "に変更", "でログイン", text.Ellipsis,
-}
-
-// endsClause reports whether the value is the last word of its clause. A value that ends in a digit always counts,
-// unless it is short enough to be an amount.
-func endsClause(s string, v value) bool {
-	const minDigits = 6
-	if v.End-v.Start >= minDigits && isDigit(s[v.End-1]) {
-		return true
+	if isWide(phrase) {
+		return isLabel || wideMessage().MatchString(phrase) || utf8.RuneCountInString(phrase) > maxWideRunes
 	}
-	rest := s[skip(s, v.End, maxGapBytes, isBlank):]
-	return rest == "" || hasAnyPrefix(rest, clauseEnds...)
+	return isLabel || message().MatchString(phrase)
+}
+
+// passphrase returns a password of several words that starts with v and has no quotes, or an empty span.
+// Unless the name says that it is a phrase, the words must be all that a field holds.
+func (f *finder) passphrase(n name, v value, t tie) Span {
+	end := skip(f.s, v.Start, maxLeadBytes, func(c byte) bool { return isLower(c) || isDigit(c) || c == ' ' })
+	fillsField := n.kind == passwordName && t == field && byteAt(f.s, n.End) == ':' && byteAt(f.s, end) < ' '
+	if !n.phrase && !fillsField || n.digitsOnly || n.isFlag() || t < stated || v.quoted || hasDigit(f.s[v.Start:v.End]) {
+		return Span{}
+	}
+	// A wallet's twelve words come from a list that has common words, but not the small ones of a sentence.
+	const walletWords = 12
+	phrase := strings.TrimRight(f.s[v.Start:end], " ")
+	isSmall := func(w string) bool { return len(w) < 3 || w == "the" }
+	isWallet := len(strings.Fields(phrase)) >= walletWords && !containsWord(phrase, isSmall)
+	isOrdinary := func(w string) bool { return isEnglish(w) || isAttribute(w) || isKeyword(w) }
+	if !isWallet && containsWord(phrase, isOrdinary) {
+		return Span{}
+	}
+	return Span{v.Start, v.Start + len(phrase)}
 }

@@ -3,7 +3,6 @@ package redact
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"holdfast/core/text"
 )
@@ -20,29 +19,23 @@ var (
 	asksForValue = text.Pattern(`(?i)\bwhat(?:'s|’s| is| are| was| password| should .* be\b)|\bwhich password\b|` +
 		`\b(?:paste|provide|enter|send|share|give|tell|type|supply|need|let me know)\b|` +
 		`教え|入力|貼|何|いただけ|什么|什麼|多少|提供|输入|告诉|发给|\bqual\b`)
-	stemIndex = sync.OnceValue(func() *text.Phrases {
-		var list []string
-		for _, stem := range stems() {
-			list = append(list, stem.text)
-		}
-		return text.NewPhrases(list)
-	})
+	// nextWord matches the word after a name.
+	nextWord = text.Pattern(`^ \w+`)
 )
 
 // askedFor returns the strongest name that the question mentions, and whether it asks for that name's value.
 func askedFor(question string) (strongest name, asked bool) {
 	s := behind(question, len(question), questionBytes)
-	stemIndex().FindAnyCase(s, func(i, at int) {
-		n := readName(s, at, stems()[i])
+	eachStem(s, func(stem stem, at int) {
+		n := readName(s, at, stem)
 		if n.kind == weakName && strings.EqualFold(n.text, "key") {
 			n.kind = tokenName // "Please paste your Stripe key."
 		}
 		if n.uncertain || n.kind < max(loginName, strongest.kind) || n.kind == weakName {
 			return
 		}
-		_, next := nextValue(s, n.End)
-		following := s[next.Start:next.End]
-		isSubject := next.Start != n.End+1 || endsNoun(following)
+		following := nextWord().FindString(s[n.End:])
+		isSubject := following == "" || endsNoun(following[1:])
 		isLabel := len(strings.Fields(s)) <= 4 && strings.Trim(s[n.End:], " :：?？は") == ""
 		isAsked := isLabel || isSubject && asksForValue().MatchString(sentenceAround(s, n.Span))
 		isAsked = isAsked && n.kind >= tokenName
@@ -87,17 +80,15 @@ func Given(message, question, earlier string) (secrets []string) {
 	}
 
 	if asked && isOneValue {
-		v := value{Span: Span{start, start + len(whole)}}
-		isQuoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“")
-		if isQuoted || endsInNumber().MatchString(whole) && isWide(whole) {
-			v.quote = '"'
-		}
-		if v.quote != 0 || !isWide(whole) {
-			f.accept(n, hasSpace, v, stated)
+		quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") ||
+			isWide(whole) && endsInNumber().MatchString(whole)
+		if whole != "" && (quoted || !isWide(whole)) {
+			n.Span = Span{} // The name is in another text.
+			f.accept(n, value{Span{start, start + len(whole)}, quoted}, stated)
 		}
 	}
-	for _, word := range words {
-		secret, l := leadOf(f.s, word)
+	for _, secret := range words {
+		l := leadOf(f.s, secret)
 		if isShort && asked || isOneValue {
 			l = max(l, introduction)
 		}

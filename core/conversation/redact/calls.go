@@ -21,23 +21,29 @@ var (
 	settingsFile = anyOf(`(?:database|(?:docker-)?compose[\w.-]*|application[\w-]*)\.(?:ya?ml|properties)`,
 		`appsettings[\w.]*\.json|wp-config\.php|\.mcp\.json`)
 	sampleFile = text.Pattern(`\.(?:example|sample|template|dist)$|^(?:process|meta|os)\.env`)
-	// environment matches the commands that print all variables, and the variables whose URL has a password.
-	environment = text.Pattern(`(?:^|\s)(?:print)?env *(?:$|[|;&\n])|(?:DATABASE|DB|REDIS|MONGO)_UR[LI]`)
 	// secretReader matches the commands that print a secret, whatever it is called.
-	secretReader = text.Pattern(`\b(?:op read|(?:go)?pass show|vault (?:kv get|read)|get secrets? |` +
-		`secrets (?:versions access|get)|with-decryption)|/\.?secrets/[\w/-]+(?:\.txt)?(?:\s|$)`)
-	// callHints are parts of what the patterns above match. Few calls have one, and the others need no pattern.
-	callHints = sync.OnceValue(func() *text.Phrases {
-		return text.NewPhrases(strings.Split(".env, env,printenv,.dev.,tfvars,pgpass,netrc,npmrc,pypirc,my.cnf,s3cfg,"+
-			"credentials,secret,auth.json,hosts.yml,.docker/,.kube/,op read,pass show,vault ,with-decr,"+
-			"database.y,compose.,application,appsettings,wp-config,.mcp.,_ur", ","))
-	})
+	secretReader = text.Pattern(`^(?:op read|pass show|vault (?:kv get|read)|get secrets? |` +
+		`secrets (?:versions access|get)|with-decryption|secrets/[\w/-]+(?:\.txt)?(?:\s|$))`)
+	// environment matches the commands that print all variables, and the variables whose URL has a password.
+	environment = text.Pattern(`^(?:(?:print)?env *(?:$|[|;&\n])|(?:DATABASE|DB|REDIS|MONGO)_UR[LI])`)
 
 	// isListing reports the programs that take the name of a secret for a file, a branch or a test.
 	isListing   = wordSet(`git ls find fd tree wc mkdir rm mv cp touch chmod go cargo pytest which`)
 	isSearch    = wordSet(`grep rg ag`)
 	isPlainFile = wordSet(`txt json yml yaml toml ini conf key sh`)
 )
+
+// callIndex finds the stems of names, and after them the hints: the starts of what the patterns above match, and
+// parts of the files' names.
+var callIndex = sync.OnceValue(func() *text.Phrases {
+	var list []string
+	for _, stem := range stems() {
+		list = append(list, stem.text)
+	}
+	return text.NewPhrases(append(list, strings.Split("env,printenv,database_ur,db_ur,redis_ur,mongo_ur,op read,"+
+		"pass show,vault ,get secret,secrets,with-decr,.dev.,tfvars,pgpass,netrc,npmrc,pypirc,my.cnf,s3cfg,credentials,"+
+		"secret.,auth.json,hosts.yml,.docker/,.kube/,database.y,compose.,application,appsettings,wp-config,.mcp.", ",")...))
+})
 
 // A request is what a call asks for.
 type request struct {
@@ -56,23 +62,23 @@ func Reveals(call string) bool {
 
 func readCall(call string) (r request) {
 	call, _, _ = strings.Cut(ahead(call, 0, maxCallBytes), "<<")
-	lower := text.LowerASCII(call)
-	stemIndex().Find(lower, func(i, at int) {
-		if stems()[i].kind >= weakName {
-			r.addName(call, readName(call, at, stems()[i]))
+	callIndex().FindAnyCase(call, func(i, at int) {
+		before := byteAt(call, at-1)
+		switch {
+		case i < len(stems()):
+			if stems()[i].kind >= weakName {
+				r.addName(call, readName(call, at, stems()[i]))
+			}
+		case secretReader().MatchString(ahead(call, at, maxNameBytes)):
+			r.files = true
+			r.bare = max(r.bare, tokenName)
+		case (before <= ' ' || isUpper(call[at])) && environment().MatchString(ahead(call, at, maxNameBytes)):
+			r.files = true
+		default:
+			isPathByte := func(c byte) bool { return c > ' ' && strings.IndexByte(`'"=<;|&()`, c) < 0 }
+			r.addPath(call[skipBack(call, at, maxCallBytes, isPathByte):skip(call, at, maxCallBytes, isPathByte)])
 		}
 	})
-	hinted := strings.HasPrefix(call, "env")
-	callHints().Find(lower, func(_, at int) {
-		hinted = true
-		isPathByte := func(c byte) bool { return c > ' ' && strings.IndexByte(`'"=<;|&()`, c) < 0 }
-		r.addPath(call[skipBack(call, at, maxCallBytes, isPathByte):skip(call, at, maxCallBytes, isPathByte)])
-	})
-	if hinted && secretReader().MatchString(call) {
-		r.files = true
-		r.bare = max(r.bare, tokenName)
-	}
-	r.files = r.files || hinted && environment().MatchString(call)
 	return r
 }
 

@@ -6,119 +6,86 @@ import (
 	"holdfast/core/text"
 )
 
-// maxRowBytes is the length of the longest header or row that is read as part of a table.
-const maxRowBytes = 400
-
 var (
-	csvHeader    = text.Pattern(`^[^\s,(=:][^,(=:]*(?:,[^\s,(=:][^,(=:]*)+$`)
-	insertValues = text.Pattern("(?i)^[\\w\\s,`\"]*\\)\\s*values\\s*\\(")
+	// cellEnd matches the separator after a heading, or the end of its row.
+	cellEnd      = text.Pattern(`^[ *"'\x60]*(?:[|│\t,)\r\n])`)
+	csvHeader    = anyOf(`[^\s,(=:][^,(=:]*(?:,[^\s,(=:][^,(=:]*)+`)
+	insertValues = text.Pattern(`(?i)^[\w\s,\x60"]*\)\s*values\s*\(`)
 	nextRow      = text.Pattern(`^[^;]*?\),\s*\(`)
+	// cellValue matches a cell that has one word. A cell with more is a description.
+	cellValue = text.Pattern(`^[\s"'\x60*]*([^\s"'\x60]+?)(?:'\)|[\s"'\x60*]*$)`)
 )
 
 // column finds the secrets under a name that is a column's heading, and reports whether it is one.
 // It reads tables with | or │ between cells, CSV, TSV, and the column list of a SQL INSERT.
 func (f *finder) column(n name) bool {
-	if n.kind < tokenName || n.uncertain {
+	s := f.s
+	if n.kind < tokenName || n.uncertain || !cellEnd().MatchString(ahead(s, n.End, maxNameBytes)) {
 		return false
 	}
-	s := f.s
-	isPadding := func(c byte) bool { return c == ' ' || c == '*' || isQuote(c) }
-	after := s[skip(s, n.End, maxNameBytes, isPadding):]
-	cellStart := skipBack(s, n.Start, maxNameBytes, func(c byte) bool { return isPadding(c) || isNameByte(c) })
-	if strings.HasPrefix(after, ",") || strings.HasPrefix(after, ")") {
-		if f.insertColumn(n) {
-			return true
-		}
+	lineStart := skipBack(s, n.Start, maxRowBytes, isInLine)
+	if values := insertValues().FindString(ahead(s, n.End, maxRowBytes)); values != "" {
+		columns := behind(s, n.Start, maxRowBytes)
+		f.insertRows(n, n.End+len(values), strings.Count(columns[strings.LastIndexByte(columns, '(')+1:], ","))
+		return true
+	}
+	header := Span{min(n.Start, skipLineMarks(s, lineStart)), skip(s, n.End, maxRowBytes, isInLine)}
+	inKnownTable := lineStart > f.table.Start && lineStart < f.table.End
+	if inKnownTable || byteAt(s, lineStart-1) != '\n' || byteAt(s, header.End) != '\n' {
+		return false
 	}
 	for _, separator := range [...]string{"|", "│", "\t", ","} {
-		endsRow := after == "" || after[0] == '\n' || after[0] == '\r'
-		inCell := len(separator) > 1 || separator == "|"
-		if strings.HasPrefix(after, separator) || strings.HasSuffix(s[:cellStart], separator) && (endsRow || inCell) {
-			return f.tableColumn(n, separator)
+		if row := s[header.Start:header.End]; strings.Contains(row, separator) {
+			return (separator != "," || csvHeader().MatchString(row)) && f.tableRows(n, header, separator, lineStart)
 		}
 	}
 	return false
 }
 
-func (f *finder) tableColumn(n name, separator string) bool {
-	s := f.s
-	start := skipBack(s, n.Start, maxRowBytes, isInLine)
-	end := skip(s, n.End, maxRowBytes, isInLine)
-	inKnownTable := start > f.table.Start && start < f.table.End
-	if inKnownTable || byteAt(s, start-1) != '\n' || byteAt(s, end) != '\n' {
-		return false
-	}
-	headerStart := start
-	start = min(n.Start, skipLineMarks(s, start))
-	if separator == "," && !csvHeader().MatchString(s[start:end]) {
-		return false
-	}
-	separators := strings.Count(s[start:end], separator)
-	index := strings.Count(s[start:n.Start], separator)
-
+func (f *finder) tableRows(n name, header Span, separator string, lineStart int) bool {
+	separators := strings.Count(f.s[header.Start:header.End], separator)
+	index := strings.Count(f.s[header.Start:n.Start], separator)
 	t := adjacent // Without a line under the header, this may be no table at all.
-	for end < len(s) {
-		rowStart := end + 1
-		end = skip(s, rowStart, maxRowBytes, isInLine)
-		if start > headerStart {
-			rowStart = min(end, skipLineMarks(s, rowStart))
+	for row := header; row.End < len(f.s); {
+		row = Span{row.End + 1, skip(f.s, row.End+1, maxRowBytes, isInLine)}
+		if header.Start > lineStart {
+			row.Start = min(row.End, skipLineMarks(f.s, row.Start))
 		}
-		row := s[rowStart:end]
-		if strings.ContainsAny(row, "-─") && strings.Trim(row, "-─=+|:├┼┤ \r") == "" {
+		cells := f.s[row.Start:row.End]
+		switch {
+		case strings.ContainsAny(cells, "-─") && strings.Trim(cells, "-─=+|:├┼┤ \r") == "":
 			t = stated
-			continue
+		case strings.Count(cells, separator) == separators:
+			f.cell(n, row, separator, index, t)
+		default:
+			return t == stated || separator == "," && f.table.Start == header.Start && f.table.End > header.End
 		}
-		if strings.Count(row, separator) != separators {
-			break
-		}
-		f.cell(n, Span{rowStart, end}, separator, index, t)
-		f.table = Span{start, end}
+		f.table = Span{header.Start, row.End}
 	}
-	return t == stated || separator == "," && f.table.Start == start && f.table.End > start
+	return t == stated || separator == "," && f.table.End > header.End
 }
 
-func (f *finder) insertColumn(n name) bool {
+func (f *finder) insertRows(n name, start, index int) {
 	const maxRows = 50
-	s := f.s
-	rest := ahead(s, n.End, maxRowBytes)
-	if !strings.Contains(rest, "VALUES") && !strings.Contains(rest, "values") {
-		return false
-	}
-	start := n.End + len(insertValues().FindString(rest))
-	if start == n.End {
-		return false
-	}
-	columns := behind(s, n.Start, maxRowBytes)
-	index := strings.Count(columns[strings.LastIndexByte(columns, '(')+1:], ",")
 	for range maxRows {
-		row := ahead(s, start, maxRowBytes)
+		row := ahead(f.s, start, maxRowBytes)
 		f.cell(n, Span{start, start + len(row)}, ",", index, stated)
-		next := nextRow().FindStringIndex(row)
-		if next == nil {
-			break
-		}
-		start += next[1]
-	}
-	return true
-}
-
-// cell tests one cell of a row. A cell with more than one word in it is a description.
-func (f *finder) cell(n name, row Span, separator string, index int, t tie) {
-	start := row.Start
-	for range index {
-		length := strings.Index(f.s[start:row.End], separator)
-		if length < 0 {
+		next := nextRow().FindString(row)
+		if next == "" {
 			return
 		}
-		start += length + len(separator)
+		start += len(next)
 	}
-	content, _, _ := strings.Cut(f.s[start:row.End], separator)
-	content, _, _ = strings.Cut(content, "')")
-	trimmed := strings.Trim(content, " \r\"'`*")
-	if trimmed == "" || strings.ContainsAny(trimmed, ` "`) || isWide(trimmed) && !hasDigit(trimmed) {
+}
+
+func (f *finder) cell(n name, row Span, separator string, index int, t tie) {
+	cells := strings.Split(f.s[row.Start:row.End], separator)
+	if index >= len(cells) {
 		return
 	}
-	start += strings.Index(content, trimmed)
-	end := start + len(trimmed)
-	f.accept(n, hasSpace, value{Span{start, end}, '"', end}, t)
+	end := row.Start + len(strings.Join(cells[:index+1], separator))
+	v, ok := locate(cellValue, f.s, Span{end - len(cells[index]), end})
+	if content := f.s[v.Start:v.End]; ok && (!isWide(content) || hasDigit(content)) {
+		f.accept(n, v, t)
+	}
 }

@@ -105,9 +105,16 @@ var triggerIndex = sync.OnceValue(func() triggers {
 		on(stem.text, func(f *finder, at int) { f.afterName(readName(f.s, at, stem)) })
 	}
 	for _, client := range clients {
-		on(client.command, func(f *finder, at int) { f.passwordFlag(at, client) })
+		for command := range strings.SplitSeq(client.commands, ",") {
+			on(command, func(f *finder, at int) {
+				end := at + len(strings.TrimRight(command, " "))
+				if isWordBoundary(f.s, at) && strings.Contains(ahead(f.s, end, maxLeadBytes), client.hint) {
+					f.argument(end, client.after, client.need)
+				}
+			})
+		}
 	}
-	for _, reader := range stdinReaders {
+	for reader := range strings.SplitSeq(stdinReaders, ",") {
 		on(reader, (*finder).pipedPassword)
 	}
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {

@@ -51,6 +51,18 @@ var stems = sync.OnceValue(func() []stem {
 	return all
 })
 
+var stemIndex = sync.OnceValue(func() *text.Phrases {
+	var list []string
+	for _, stem := range stems() {
+		list = append(list, stem.text)
+	}
+	return text.NewPhrases(list)
+})
+
+func eachStem(s string, found func(stem stem, at int)) {
+	stemIndex().FindAnyCase(s, func(i, at int) { found(stems()[i], at) })
+}
+
 // A name is a whole identifier or word that has a stem in it.
 type name struct {
 	Span
@@ -64,8 +76,6 @@ type name struct {
 }
 
 func (n name) isFlag() bool { return strings.HasPrefix(n.text, "-") }
-
-const maxNameBytes = 64
 
 var (
 	// isQualifier reports the words that make "key", "token" or "secret" a credential.
@@ -146,7 +156,7 @@ func readName(s string, at int, stem stem) name {
 		isField := strings.HasPrefix(s[end:], `":`) && !compound || n.upperCase && (compound || byteAt(s, end) == '=')
 		hasValue := introducesValue(s, n.End)
 		switch {
-		case isField, isLoginWord(before) && (compound || hasValue), hasValue && followsUser(s, n.Start):
+		case isField, isLoginWord(before) && (compound || hasValue), hasValue && userGiven().MatchString(behind(s, n.Start, maxNameBytes)):
 			n.kind = passwordName
 		case stem.text == "pass" && n.upperCase:
 			return name{} // a test's result
@@ -200,18 +210,6 @@ func readCJKName(s string, span Span, stem stem) name {
 		n.kind = max(n.kind, keyName)
 	}
 	return n
-}
-
-// userGiven matches a user's name or address at the end of a text.
-var userGiven = text.Pattern(`(?:(?:username|[账帐]号|用户名|\b(?:user|login|id|email) ?(?:[:=：]|is ))[\s:=："']*[\w.-]+|` +
-	`user [\w.-]+,|\w@[\w.]+)(?:[\s,;&，、　]+| and )$`)
-
-// followsUser reports the "user: admin, " before a password.
-func followsUser(s string, at int) bool {
-	const reach = 48
-	lead := text.LowerASCII(behind(s, at, reach))
-	mayMatch := strings.Contains(lead, "user") || strings.ContainsAny(lead, ":=@账帐用")
-	return mayMatch && userGiven().MatchString(lead) && !strings.HasSuffix(lead, "name and ")
 }
 
 // introducesValue reports whether the text after a word treats it as a noun with a value.

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"holdfast/core/text"
@@ -33,31 +32,39 @@ var minGradeNear = [...][userName + 1]grade{
 	passwordName: {strong, strong, mixed, mixed},
 }
 
-// Distances from a name, in bytes.
 const (
-	reachBefore         = 60
-	reachAfter          = 120
-	reachOfIntroduction = 16
+	// address matches an e-mail address, or a user at an IP address.
+	address = `[\w.+-]+@(?:[\w.-]+\.[A-Za-z]{2,}|\d+(?:\.\d+){3})`
+	gap     = `(?:[^!-~]|["'\x60,;|()]){1,8}`
 )
 
 var (
-	// introduces reports the words with which people hand over a value.
-	introduces = wordSet(`with using use try tried enter type typed its`)
-	// isUsualUser reports the names of many systems' first user, and "pass", which a password also follows.
-	isUsualUser = wordSet(`pass admin administrator root postgres sa ubuntu pi demo guest`)
-	// introducesUser reports the words after which a user's name comes.
-	introducesUser = wordSet(`user username as login creds credentials`)
+	// afterUser matches a user and what may join it to a password. "pass" is followed by one in the same way.
+	afterUser = text.Pattern(`(?i)(?:^|[^!-~]|["'\x60,;|(])(?:pass|admin|administrator|root|postgres|sa|ubuntu|pi|demo|guest|` +
+		address + `)(?:[/:]|` + gap + `(?:(?:[/:-]|and|with)` + gap + `)?)$`)
+	afterAnyName = text.Pattern(`(?i)(?:\S[/:]|\b(?:user|username|as|login|creds|credentials) [\w.-]+ )$`)
+	// afterIntroduction matches the words with which people hand over a value, and the first of a pair.
+	afterIntroduction = text.Pattern(`(?i)(?:\b(?:with|using|use|try|tried|enter|typed?|it['’]?s|w/)|\s/)` + gap + `$|` +
+		`(?:", "|', '|用 ?)$`)
+	// afterOtherName matches a label that says what else a word is.
+	afterOtherName = text.Pattern(`(?:=|\s:|(?:--([\w-]+)|([\w-]+):))` + gap + `$`)
+	// modified matches the noun that a name only describes, as in "the login page".
+	modified   = text.Pattern(`^(?: ([A-Za-z_-]+)(?:[^\w@.]|$)|(页|画面))`)
+	isLinkWord = wordSet(`with using use try tried enter type typed its admin root`)
 	// isProduct reports the names that take a version number, as in iPhone15.
 	isProduct = wordSet(`windows win ios iphone ipad android pixel macos ubuntu debian centos rhel safari chrome firefox
 		office microsoft python node java jdk php vue react next angular postgres mysql http error`)
-	// address matches an e-mail address, or a user at an IP address.
-	address = text.Pattern(`^[\w.+-]+@(?:[\w.-]+\.[A-Za-z]{2,}|\d+(?:\.\d+){3})$`)
+	isAddress = anyOf(address)
 	// typedPassword matches the characters of a password that a person chose. Flags, paths and versions do not match.
 	typedPassword = text.Pattern(`^[A-Za-z\d#!][\w!#$%&*?^@-]*(?:\.[\w!#$%&*?^]+)?$`)
 )
 
 // near finds the secrets around a name, and reports whether there was one.
 func (f *finder) near(name Span, k kind) (found bool) {
+	const reachBefore, reachAfter, reachOfIntroduction = 60, 120, 16
+	if k == notAName {
+		return false
+	}
 	s := f.s
 	start := skipBack(s, name.Start, reachBefore, isInLine)
 	end := min(len(s), name.End+reachAfter)
@@ -69,7 +76,7 @@ func (f *finder) near(name Span, k kind) (found bool) {
 	f.read[k] = Span{name.Start, lineEnd}
 
 	for word := range casualWords(s, start, end) {
-		secret, l := leadOf(s, word)
+		l := leadOf(s, word)
 		distance := max(word.Start-name.End, name.Start-word.End)
 		if l == introduction && (distance > reachOfIntroduction || isModifier(s, name)) {
 			l = joinedName // The introduction may belong to another part of the sentence.
@@ -82,33 +89,28 @@ func (f *finder) near(name Span, k kind) (found bool) {
 		case word.Start < name.End && l == anyLead:
 			need = max(need, varied)
 		}
-		found = f.addCasual(secret, l, need) || found
+		found = f.addCasual(word, l, need) || found
 	}
 	return found
 }
 
-// isModifier reports a name that only describes the word after it, as in "the login page".
 func isModifier(s string, name Span) bool {
-	rest := ahead(s, name.End+1, maxNameBytes)
-	next := rest[:skip(rest, 0, len(rest), isNameByte)]
-	isNoun := next != "" && !hasDigit(next) && !introduces(next) && !endsNoun(next) && !isUser(next)
-	return byteAt(s, name.End) == ' ' && isNoun || hasAnyPrefix(s[name.End:], "页", "画面")
+	next, ok := locate(modified, s, Span{name.End, name.End + maxNameBytes})
+	return ok && !isLinkWord(s[next.Start:next.End]) && !endsNoun(s[next.Start:next.End])
 }
 
-var joinedPair = text.Pattern(`^(?::| are| is) ["'\x60]?\w+:(\w+)|\w:(\w+)["'\x60]? (?:as|for) (?:the |my )?$`)
+var (
+	pairAfter  = text.Pattern(`^(?::| are| is) ["'\x60]?\w+:()\w`)
+	pairBefore = text.Pattern(`\w:(\w+)["'\x60]? (?:as|for) (?:the |my )?$`)
+)
 
-// pair finds the password in "credentials: bob:X" and "use bob:X as credentials".
-func (f *finder) pair(n name) {
-	for _, side := range [...]Span{{n.End, n.End + maxNameBytes}, {max(0, n.Start-maxNameBytes), n.Start}} {
-		around := ahead(f.s, side.Start, side.End-side.Start)
-		if !strings.Contains(around, ":") {
-			continue
-		}
-		if match := joinedPair().FindStringSubmatchIndex(around); match != nil {
-			v := bareValue(f.s, side.Start+max(match[2], match[4]))
-			f.addIf(v.Span, word)
-		}
+// pair finds the password in "credentials: bob:X", "use bob:X as credentials" and "creds are bob / X".
+func (f *finder) pair(n name) bool {
+	v, ok := locate(pairAfter, f.s, Span{n.End, n.End + maxNameBytes})
+	if !ok && strings.Contains(behind(f.s, n.Start, maxNameBytes), ":") {
+		v, ok = locate(pairBefore, f.s, Span{n.Start - maxNameBytes, n.Start})
 	}
+	return ok && n.kind == tokenName && f.addIf(v.Span, word) || f.near(n.Span, loginName)
 }
 
 // afterSlash finds the password in "marta / X".
@@ -126,15 +128,15 @@ func (f *finder) nearAddress(at int) {
 	s := f.s
 	start := skipBack(s, at, maxNameBytes, isNameByte)
 	end := skip(s, at+1, maxNameBytes, func(c byte) bool { return isNameByte(c) || c == '.' })
-	if start == at || !isUser(strings.TrimRight(s[start:end], ".")) {
+	if start == at || !isAddress().MatchString(strings.TrimRight(s[start:end], ".")) {
 		return
 	}
 	if byteAt(s, end) == ':' && isCasualByte(byteAt(s, end+1)) {
-		v := bareValue(s, end+1)
+		v := readValue(s, end+1)
 		password := s[v.Start:v.End]
 		isPort := isNumber(password) && len(password) <= len("65535")
 		isFolder := strings.ContainsAny(password, "/~") ||
-			containsWord(s[skipBack(s, at, maxCommandBytes, isInLine):at], copiesFiles)
+			containsWord(s[skipBack(s, at, maxLeadBytes, isInLine):at], copiesFiles)
 		need := word
 		if skip(password, 0, len(password), isLetter) == len(password) {
 			need = english
@@ -156,72 +158,54 @@ func isCasualByte(c byte) bool {
 }
 
 // casualWords yields the words that start between two places and could be secrets: they have a digit, or are long.
+// It leaves out a user's name that is joined to the word: bob/X.
 func casualWords(s string, from, to int) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for at := from; at < to; at++ {
 			start := at
 			at = skip(s, at, maxValueBytes, isCasualByte)
-			before := byteAt(s, start-1)
-			after := byteAt(s, at)
+			before, after := byteAt(s, start-1), byteAt(s, at)
 			if at-start < minMixedBytes || isCasualByte(before) || before == '\\' || after == '(' || after == '[' {
 				continue
 			}
 			start = skip(s, start, len("**"), func(c byte) bool { return c == '*' })
 			word := strings.TrimSuffix(strings.TrimRight(s[start:at], ".:?"), "**")
-			if (len(word) >= minRandomBytes || hasDigit(word)) && !yield(Span{start, start + len(word)}) {
+			if len(word) < minRandomBytes && !hasDigit(word) {
+				continue
+			}
+			secret := Span{start, start + len(word)}
+			if cut := strings.IndexAny(word, "/:"); cut > 0 && (!isRandom(word) || afterUser().MatchString(word[:cut+1])) {
+				secret.Start += cut + 1
+			}
+			if gradeByShape(s[secret.Start:secret.End]) >= mixed && !yield(secret) {
 				return
 			}
 		}
 	}
 }
 
-// leadOf says what stands before a word. It returns the word without a user's name that is joined to it.
-func leadOf(s string, word Span) (Span, lead) {
-	whole := s[word.Start:word.End]
-	cut := strings.IndexAny(whole, "/:")
-	switch {
-	case cut > 0 && isUser(whole[:cut]) && !strings.HasPrefix(whole[cut:], "://"):
-		return Span{word.Start + cut + 1, word.End}, userName
-	case cut > 0 && !isRandom(whole):
-		return Span{word.Start + cut + 1, word.End}, joinedName
-	}
-
-	previous, gap := previousWord(s, word.Start)
-	earlier, _ := previousWord(s, word.Start-len(gap)-len(previous))
+// leadOf says what stands before a word.
+func leadOf(s string, word Span) lead {
+	before := behind(s, word.Start, maxNameBytes)
 	following := strings.TrimLeft(ahead(s, word.End, maxNameBytes), " \"'`")
-	joins := slices.Contains([]string{"/", "-", ":", "and", "with"}, previous)
 	switch {
-	case isUser(previous) && !strings.Contains(gap, ">"), joins && isUser(earlier):
-		return word, userName
-	case introducesUser(earlier) && gap == " " && !isEnglish(previous):
-		return word, joinedName
-	case previous == "/", gap == `", "`, gap == `', '`:
-		return word, introduction // the second of a pair
-	case introduces(previous), previous == "s" && earlier == "it", previous == "w/",
-		strings.HasSuffix(strings.TrimSpace(gap), "用"):
-		return word, introduction // An "s" is the end of "it's".
+	case afterUser().MatchString(before):
+		return userName
+	case afterIntroduction().MatchString(behind(s, word.Start, minRandomBytes)):
+		return introduction
+	case afterAnyName().MatchString(before):
+		return joinedName
 	case hasAnyPrefix(following, "is the ", "is my ", "as ", "が", "でログイン"):
-		return word, introduction
+		return introduction
 	}
-	return word, anyLead
-}
-
-func isUser(word string) bool {
-	return isUsualUser(word) || strings.Contains(word, "@") && address().MatchString(word)
-}
-
-// previousWord returns the word before that place, and the text between the two.
-func previousWord(s string, at int) (word, gap string) {
-	const maxGap = 12
-	end := skipBack(s, at, maxGap, func(c byte) bool { return !isCasualByte(c) })
-	return s[skipBack(s, end, maxNameBytes, isCasualByte):end], s[end:at]
+	return anyLead
 }
 
 // isAlone reports whether a word has its line to itself, apart from marks.
 func isAlone(s string, word Span) bool {
 	isMark := func(c byte) bool { return strings.IndexByte(" \t\r`*-", c) >= 0 }
-	start := skipBack(s, word.Start, maxGapBytes, isMark)
-	end := skip(s, word.End, maxGapBytes, isMark)
+	start := skipBack(s, word.Start, maxNameBytes, isMark)
+	end := skip(s, word.End, maxNameBytes, isMark)
 	return byteAt(s, start-1) == '\n' && (byteAt(s, end) == '\n' || strings.HasPrefix(s[end:], "です"))
 }
 
@@ -231,31 +215,25 @@ func (f *finder) addCasual(word Span, l lead, need grade) bool {
 	if !reaches(candidate, need) || isPublicID(candidate) || isAssignment(candidate) {
 		return false
 	}
-	previous, _ := previousWord(f.s, word.Start)
-	label, isField := strings.CutSuffix(previous, ":")
-	isLabelled := isField || hasAnyPrefix(label, "--")
-	isOtherField := l != userName && isLabelled && (label == "" || containsWord(label, isAttribute))
-	if isOtherField || strings.HasSuffix(previous, "=") {
+	match := afterOtherName().FindStringSubmatch(behind(f.s, word.Start, maxNameBytes))
+	if match != nil && l != userName && (match[1]+match[2] == "" || containsWord(match[0], isAttribute)) {
 		return false
 	}
 	if need < random {
 		return isTypedPassword(candidate, l) && f.addIf(word, need)
 	}
-	isID := isField && !isEnglish(label) || strings.ContainsAny(candidate, "@:") || hasFolderName(candidate)
-	return !isID && f.addIf(word, need)
+	isID := match != nil && match[2] != "" && !isEnglish(match[2])
+	return !isID && !strings.ContainsAny(candidate, "@:") && !hasFolderName(candidate) && f.addIf(word, need)
 }
 
 // isTypedPassword tells a password from the names that also mix letters and digits, such as LoginFormV2 and iPhone15.
 func isTypedPassword(word string, l lead) bool {
 	const maxBytes = 32
-	if len(word) > maxBytes || !hasDigit(word) || !typedPassword().MatchString(word) {
+	if len(word) > maxBytes || !hasDigit(word) || !typedPassword().MatchString(word) || isAddress().MatchString(word) {
 		return false
 	}
 	sh := shapeOf(word[1:])
 	isCamelCase := sh.upper > 1 && isPronounceable(word) || camelCase().MatchString(word)
 	isIdentifier := sh.symbols == 0 && (isCamelCase || isRandom(word))
-	if isUser(word) {
-		return false
-	}
 	return l == userName || !isIdentifier && !isProduct(strings.TrimRight(word, "0123456789!@"))
 }

@@ -22,6 +22,11 @@ func isNameByte(c byte) bool { return text.IsWordByte(c) || c == '_' || c == '-'
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
+func isNumber(s string) bool { return skip(s, 0, len(s), isDigit) == len(s) }
+
+// isWide reports whether s has a character of three bytes or more, as those of most Asian scripts are.
+func isWide(s string) bool { return skip(s, 0, len(s), func(c byte) bool { return c < 0xE0 }) < len(s) }
+
 // byteAt returns s[at], or a newline outside s, since both ends of a text are also ends of lines.
 func byteAt(s string, at int) byte {
 	if at < 0 || at >= len(s) {
@@ -61,17 +66,12 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 // skipLineMarks returns where the text of a line begins, after what a tool put before it: Read's line number, grep's
 // file and line, or the sign of a diff.
 func skipLineMarks(s string, lineStart int) int {
-	line := ahead(s, lineStart, maxRowBytes)
-	at := skip(line, 0, maxNameBytes, isBlank)
-	first := line[:skip(line, at, maxRowBytes, func(c byte) bool { return c > ' ' })]
-	if !hasDigit(first) && !hasAnyPrefix(first, "+", "-", "<", ">") && !strings.Contains(first, ".") {
-		return lineStart
-	}
-	return lineStart + len(lineMarks().FindString(ahead(line, 0, len(first)+len(" | + "))))
+	return lineStart + len(leadingMarks().FindString(ahead(s, lineStart, maxLeadBytes)))
 }
 
-var lineMarks = text.Pattern(`^(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|` +
-	`\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?(?:[+-]|[<>] )?`)
+const lineMarks = `(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?(?:[+-]|[<>] )?`
+
+var leadingMarks = text.Pattern(`^` + lineMarks)
 
 // isWordBoundary reports whether a word starts or ends at that place, also inside camelCase and APIKey.
 func isWordBoundary(s string, at int) bool {

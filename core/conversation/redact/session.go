@@ -84,6 +84,9 @@ func Printed(call, output string) (secrets []string) {
 var loginLine = text.Pattern(`^[^\s:#]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(.+)$|` +
 	`^(?:(?:machine|default|login) .*)?password\s+(\S+)`)
 
+// setting matches a name and the sign before its value.
+var setting = text.Pattern(`^(?:export )?"?([\w.-]+)("?: +|":| *= *)`)
+
 // secretIn returns the secret that a line of output holds with no name for a secret, or "".
 func (r request) secretIn(call, line string, alone bool) string {
 	if r.logins {
@@ -93,14 +96,12 @@ func (r request) secretIn(call, line string, alone bool) string {
 	}
 
 	// A setting may have any name, so its value must be random: SENTRY=X, "Value": "X".
-	key := strings.TrimLeft(strings.TrimPrefix(line, "export "), `"`)
-	end := skip(key, 0, maxNameBytes, func(c byte) bool { return isNameByte(c) || c == '.' })
-	g, v := nextValue(key, end)
-	mayBeBare := alone && r.bare != notAName && (end <= 1 || !isAssignment(key)) // A password may have an = in it.
-	isSetting := g.has(hasColon) && g.has(hasSpace|hasQuote) || g.has(hasEquals) && !mayBeBare
-	if isSetting && v.End > 0 {
-		value := key[v.Start:v.End]
-		isPublic := containsWord(key[:end], isPublicWord) || containsWord(key[:end], isAttribute) || isPublicID(value)
+	match := setting().FindStringSubmatch(ahead(line, 0, maxLeadBytes))
+	mayBeBare := alone && r.bare != notAName // A password may have an = in it.
+	if match != nil && (match[2] != "=" || !mayBeBare || len(match[1]) > 1 && isPronounceable(match[1])) {
+		v := readValue(line, len(match[0]))
+		key, value := match[1], line[v.Start:v.End]
+		isPublic := containsWord(key, isPublicWord) || containsWord(key, isAttribute) || isPublicID(value)
 		if reaches(value, random) && !isPublic && !hasFolderName(value) {
 			return value
 		}

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -264,8 +263,10 @@ var technicalPattern = anyOf(
 		`(?:[a-z]{0,4}\d?|[-_./+].*|(?-i:(?:[A-Z][a-z]{2,})+))|1password|auth0)`,
 )
 
-func anyOf(expressions ...string) func() *regexp.Regexp {
-	return text.Pattern(`^(?:` + strings.Join(expressions, "|") + `)$`)
+// isAssignment reports a word such as retries=3, which has a name of its own. Padded base64 is no such word.
+func isAssignment(word string) bool {
+	key, _, found := strings.Cut(word, "=")
+	return found && skip(key, 0, len(key), isNameByte) == len(key) && isPronounceable(key)
 }
 
 func isReference(value string) bool {

@@ -37,7 +37,7 @@ func (f *finder) accept(n name, v value, t tie) bool {
 		return true
 	}
 	candidate := f.s[v.Start:v.End]
-	if v.quoted && (strings.Contains(candidate, " ") || isWide(candidate)) {
+	if v.quoted && isPhrase(candidate) {
 		return t >= stated && f.addPhrase(n, v.Span)
 	}
 	need := minGrade[n.kind][t]
@@ -125,7 +125,7 @@ func isMessage(phrase string) bool {
 	const maxWideRunes = 16
 	isLabel := false
 	if !hasDigit(phrase) && !isLower(phrase[0]) {
-		eachStem(phrase, func(stem stem, _ int) { isLabel = isLabel || stem.kind >= weakName })
+		eachStem(phrase, func(k kind, _ Span) { isLabel = isLabel || k >= weakName })
 	}
 	if isWide(phrase) {
 		return isLabel || wideMessage().MatchString(phrase) || utf8.RuneCountInString(phrase) > maxWideRunes

@@ -1,17 +1,9 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 
 	"holdfast/core/text"
-)
-
-const (
-	// questionBytes is how much of the end of a reply is searched for a question.
-	questionBytes = 600
-	// maxAnswerBytes is how much of an answer is searched for the secret.
-	maxAnswerBytes = 2000
 )
 
 var (
@@ -21,13 +13,17 @@ var (
 		`教え|入力|貼|何|いただけ|什么|什麼|多少|提供|输入|告诉|发给|\bqual\b`)
 	// nextWord matches the word after a name.
 	nextWord = text.Pattern(`^ \w+`)
+	// endsNoun reports the words after a name which show that the name is not part of a longer noun.
+	endsNoun = wordSet(`for of on in at to from that which i you we so and or should here please be is as when if
+		protected asks`)
 )
 
-// askedFor returns the strongest name that the question mentions, and whether it asks for that name's value.
+// askedFor returns the strongest name at the end of a question, and whether the question asks for that name's value.
 func askedFor(question string) (strongest name, asked bool) {
+	const questionBytes, labelWords, sentenceEnds = 600, 4, "\n.?!。？！"
 	s := behind(question, len(question), questionBytes)
-	eachStem(s, func(stem stem, at int) {
-		n := readName(s, at, stem)
+	eachStem(s, func(k kind, stem Span) {
+		n := readName(s, stem, k)
 		if n.kind == weakName && strings.EqualFold(n.text, "key") {
 			n.kind = tokenName // "Please paste your Stripe key."
 		}
@@ -35,42 +31,29 @@ func askedFor(question string) (strongest name, asked bool) {
 			return
 		}
 		following := nextWord().FindString(s[n.End:])
+		sentence := s[strings.LastIndexAny(s[:n.Start], sentenceEnds)+1 : n.End+strings.IndexAny(s[n.End:]+".", sentenceEnds)]
+		isLabel := len(strings.Fields(s)) <= labelWords && strings.Trim(s[n.End:], " :：?？は") == ""
 		isSubject := following == "" || endsNoun(following[1:])
-		isLabel := len(strings.Fields(s)) <= 4 && strings.Trim(s[n.End:], " :：?？は") == ""
-		isAsked := isLabel || isSubject && asksForValue().MatchString(sentenceAround(s, n.Span))
-		isAsked = isAsked && n.kind >= tokenName
+		isAsked := n.kind >= tokenName && (isLabel || isSubject && asksForValue().MatchString(sentence))
 		if isAsked || n.kind > strongest.kind && (strings.ContainsAny(s, "?？") || asksForValue().MatchString(s)) {
-			strongest = n
-			asked = isAsked
+			strongest, asked = n, isAsked
 		}
 	})
+	strongest.Span = Span{} // The name is not in the answer's text.
 	return strongest, asked
-}
-
-// endsNoun reports the words after a name which show that the name is not part of a longer noun.
-var endsNoun = wordSet(`for of on in at to from that which i you we so and or should here please be is as when if
-	protected asks`)
-
-func sentenceAround(s string, span Span) string {
-	const ends = "\n.?!。？！"
-	start := strings.LastIndexAny(s[:span.Start], ends) + 1
-	length := strings.IndexAny(s[span.End:], ends)
-	if length < 0 {
-		return s[start:]
-	}
-	return s[start : span.End+length]
 }
 
 // Given returns the secrets that a message gives without a name, because what was said before it had the name.
 // The question came directly before the message, and the earlier text, if any, before that.
 func Given(message, question, earlier string) (secrets []string) {
-	const shortWords = 8
+	const maxAnswerBytes, shortWords = 2000, 8
 	f := finder{s: ahead(message, 0, maxAnswerBytes)}
 	isShort := strings.Count(f.s, " ") < shortWords
-	words := slices.Collect(casualWords(f.s, 0, len(f.s)))
+	words := casualWords(f.s, 0, len(f.s))
 	whole := strings.Trim(f.s, " \r\n\"'`“”「」.。です")
 	start := strings.Index(f.s, whole)
-	isOneValue := !strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1))
+	quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") || endsInNumber().MatchString(whole) && isWide(whole)
+	isOneValue := whole != "" && (!strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1)))
 	if len(words) == 0 && !isOneValue {
 		return nil
 	}
@@ -78,26 +61,20 @@ func Given(message, question, earlier string) (secrets []string) {
 	if n.kind == notAName && len(words) > 0 {
 		n, _ = askedFor(earlier)
 	}
-
-	if asked && isOneValue {
-		quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") ||
-			isWide(whole) && endsInNumber().MatchString(whole)
-		if whole != "" && (quoted || !isWide(whole)) {
-			n.Span = Span{} // The name is in another text.
-			f.accept(n, value{Span{start, start + len(whole)}, quoted}, stated)
-		}
+	if asked && isOneValue && (quoted || !isWide(whole)) {
+		f.accept(n, value{Span{start, start + len(whole)}, quoted}, stated)
 	}
-	for _, secret := range words {
-		l := leadOf(f.s, secret)
+	for _, word := range words {
+		l := leadOf(f.s, word)
 		if isShort && asked || isOneValue {
 			l = max(l, introduction)
 		}
-		f.addCasual(secret, l, minGradeNear[n.kind][l])
-		if isShort && l != anyLead {
-			f.addCasual(secret, l, varied) // "try it with X"
-		}
+		need := minGradeNear[n.kind][l]
 		if n.pair {
-			f.addCasual(secret, l, minGradeNear[loginName][l])
+			need = min(need, minGradeNear[loginName][l])
+		}
+		if !f.addCasual(word, l, need) && isShort && l != anyLead {
+			f.addCasual(word, l, varied) // "try it with X"
 		}
 	}
 	for _, span := range merge(f.spans) {

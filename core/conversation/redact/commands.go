@@ -11,13 +11,15 @@ func flagged(flag string) pattern {
 	return text.Pattern(`^(?:\\\r?\n|[^\n|;&\x60]|[|;&]\S)*? ` + flag)
 }
 
-// clients are the programs that take a password after a short flag. Long flags such as --password are names.
-var clients = []struct {
-	commands string // prefixes: "mysql" covers mysqldump
+// A client is a program that takes a password after a short flag. Long flags such as --password are names.
+type client struct {
+	triggers string // prefixes: "mysql" covers mysqldump
 	hint     string // what the arguments must contain
 	after    pattern
 	need     grade
-}{
+}
+
+var clients = []client{
 	{"mysql,mariadb,7z ", " -p", flagged(`-p()\S`), english},
 	{"sshpass", " -p", flagged(`-p *()`), english},
 	{"mongo,login ", " -p", flagged(`-p[ =]*()`), identifier},
@@ -35,15 +37,22 @@ var clients = []struct {
 	{"htpasswd", " -", text.Pattern(`^(?: -\w+(?: \d+)?)+(?: [\w./-]+){1,2} ()[^\s|>]`), mixed},
 	// Any other program that is given a user may take -p for a password, or for a port or a path.
 	{" -u ", " -p", flagged(`-p[ =]*()`), mixed},
+	// A webhook's secret is the rest of its URL.
+	{"hooks.slack.com/services/,hooks.slack.com/workflows/,hooks.slack.com/triggers/,/api/webhooks/," +
+		"office.com/webhookb2/,api.telegram.org/bot,/bot/v2/hook/", "", text.Pattern(`^([\w/@:-]{16,})`), strong},
 }
 
 // portMapping matches the 27017:27017 that follows -p when a database runs in Docker.
 var portMapping = anyOf(`[\d.]*:[\d:.]+(?:/tcp|/udp)?`)
 
-// argument finds the password among the arguments of a client, which start at that place.
-func (f *finder) argument(at int, after pattern, need grade) {
-	if v, ok := locate(after, f.s, Span{at, at + maxLeadBytes}); ok && !portMapping().MatchString(f.s[v.Start:v.End]) {
-		f.addIf(v.Span, need)
+// argument finds the password among the arguments of a client.
+func (f *finder) argument(command Span, c client) {
+	at := skipBack(f.s, command.End, 1, func(c byte) bool { return c == ' ' })
+	if !isWordBoundary(f.s, command.Start) || !strings.Contains(ahead(f.s, at, maxLeadBytes), c.hint) {
+		return
+	}
+	if v, ok := locate(c.after, f.s, Span{at, at + maxLeadBytes}); ok && !portMapping().MatchString(f.s[v.Start:v.End]) {
+		f.addIf(v.Span, c.need)
 	}
 }
 
@@ -55,7 +64,8 @@ var echoed = text.Pattern(`(?:echo|printf)(?: -[ne]+| ['"]%s(?:\\n)?['"])? +` +
 	`(?:'([^'\n]+)'|"([^"\n]+)"|(\S+)) *\|[^|\n]*$`)
 
 // pipedPassword finds the password in `echo X | sudo -S`.
-func (f *finder) pipedPassword(at int) {
+func (f *finder) pipedPassword(trigger Span) {
+	at := trigger.Start
 	_, reader, piped := strings.Cut(behind(f.s, at, maxLeadBytes), "|")
 	// Many programs have a --stdin flag that reads something other than a password.
 	if !piped || f.s[at] == '-' && !strings.Contains(reader, "passw") && !strings.Contains(reader, "login") {
@@ -77,8 +87,9 @@ var (
 	afterHost = text.Pattern(`^(?:[^:]*(?:/|` + wide + `)|[^:]*:(?:\d*/|\d+` + wide + `))`)
 )
 
-// userInfo finds the secret before the @ at that place, in a URL or a connection string.
-func (f *finder) userInfo(at int) {
+// userInfo finds the secret before the @ in a URL or a connection string.
+func (f *finder) userInfo(sign Span) {
+	at := sign.Start
 	start := skipBack(f.s, at, maxLeadBytes, func(c byte) bool { return c > ' ' && !isQuote(c) })
 	rest := ahead(f.s, at, maxNameBytes)
 	if !strings.Contains(f.s[start:at], ":") || laterAt().MatchString(rest) {
@@ -103,15 +114,11 @@ func (f *finder) userInfo(at int) {
 var nextCookie = text.Pattern(`^(?:[: "']{1,4}|; ?)[\w.-]+=([^\s;"'\x60]+)`)
 
 // cookies finds the values in a Cookie header that could be a session's key. Settings such as theme=dark stay.
-func (f *finder) cookies(at int) {
+func (f *finder) cookies(header Span) {
 	const maxCookies = 30
-	at += len("cookie")
-	for range maxCookies {
-		v, ok := locate(nextCookie, f.s, Span{at, at + maxValueBytes + maxNameBytes})
-		if !ok {
-			return
-		}
+	v, ok := value{Span: header}, true
+	for i := 0; ok && i < maxCookies; i++ {
+		v, ok = locate(nextCookie, f.s, Span{v.End, v.End + maxValueBytes + maxNameBytes})
 		f.addIf(v.Span, mixed)
-		at = v.End
 	}
 }

@@ -21,6 +21,7 @@ var (
 	ambiguousTag = text.Pattern(`^(?:user|command-(?:name|message|args)|user[-_](?:message|input|prompt|query)|` +
 		`tool[-_](?:call|result|use)|system[-_].*)$`)
 
+	invisible = text.Pattern(`\p{Cf}`)
 	isRoleTag = wordSet(`system human assistant invoke`)
 )
 
@@ -30,28 +31,25 @@ func Defang(s string) string {
 	if !strings.Contains(s, "<") {
 		return s
 	}
-	var out strings.Builder
-	done := 0
 	matches := tagStart().FindAllStringSubmatchIndex(s, -1)
 	closed := map[string]bool{}
 	for _, match := range matches {
-		if isClosing(match) {
+		if match[3] > match[2] {
 			closed[tagName(s, match)] = true
 		}
 	}
+	var brackets []Span
 	for _, match := range matches {
 		if isWrapper(s, match, closed) {
-			out.WriteString(s[done:match[0]])
-			out.WriteString("‹")
-			done = match[0] + 1
+			brackets = append(brackets, Span{match[0], match[0] + 1})
 		}
 	}
-	return out.String() + s[done:]
+	return replace(s, brackets, "‹")
 }
 
-func isClosing(match []int) bool { return match[3] > match[2] }
-
-func tagName(s string, match []int) string { return strings.Map(dropInvisible, s[match[4]:match[5]]) }
+func tagName(s string, match []int) string {
+	return invisible().ReplaceAllString(s[match[4]:match[5]], "")
+}
 
 // isWrapper judges one match of tagStart. closed holds the names of the closing tags in s.
 func isWrapper(s string, match []int, closed map[string]bool) bool {
@@ -71,15 +69,8 @@ func isWrapper(s string, match []int, closed map[string]bool) bool {
 		return true
 	}
 	// A placeholder is an argument in the middle of a line. A tag starts a line, or has its text right after it.
-	startsLine := byteAt(s, skipBack(s, start, maxLeadBytes, isBlank)-1) == '\n'
+	startsLine := byteAt(s, skipBack(s, start, maxLeadBytes, func(c byte) bool { return c == ' ' || c == '\t' })-1) == '\n'
 	next := byteAt(s, end)
 	hasContent := text.IsWordByte(next) || next > unicode.MaxASCII || s[end-1] == '='
 	return complete && (hasContent || startsLine && next <= ' ')
-}
-
-func dropInvisible(r rune) rune {
-	if unicode.Is(unicode.Cf, r) {
-		return -1
-	}
-	return r
 }

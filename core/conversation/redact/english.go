@@ -34,16 +34,13 @@ var (
 		thanks please help test tests one two none many more less true false yes nope yeah`)
 )
 
-var englishEndings = []string{"ed", "ing", "ly", "ble", "ive", "ion", "ous", "less", "ful", "ent", "ic", "al"}
+// englishEnding matches a word that ends as English adjectives and participles do.
+var englishEnding = anyOf(`(?i).{2,}(?:ed|ing|ly|ble|ive|ion|ous|less|ful|ent|ic|al)`)
 
-// isEnglish reports a common word, or a word that ends as English adjectives and participles do.
 func isEnglish(word string) bool {
-	const minStemBytes = 2
-	lower := strings.ToLower(word)
-	for _, suffix := range englishEndings {
-		if len(lower) >= len(suffix)+minStemBytes && strings.HasSuffix(lower, suffix) {
-			return true
-		}
-	}
-	return isCommonWord(lower) || isCommonWord(strings.TrimSuffix(lower, "s"))
+	return isCommonWord(word) || isCommonWord(strings.TrimSuffix(word, "s")) || englishEnding().MatchString(word)
+}
+
+func isProgrammersWord(word string) bool {
+	return len(word) > 2 && (isCommonWord(word) || isSecretWord(word))
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"holdfast/core/text"
@@ -31,7 +32,9 @@ func (f *finder) providerToken(at int, prefix string) {
 	isTokenByte := func(c byte) bool { return isNameByte(c) || c == '.' }
 	body := at + len(prefix)
 	sample := s[body:skip(s, body, sampleBytes, isTokenByte)]
-	if len(prefix)+len(sample) < minBytes || !hasRandomRun(sample) {
+	// A key has a random run, unlike a name such as npm_config_registry_url.
+	isKey := func(run string) bool { return len(run) >= minBytes/2 && hasDigit(run) || isRandom(run) }
+	if len(prefix)+len(sample) < minBytes || !isRandom(sample) && !slices.ContainsFunc(runsOf(sample), isKey) {
 		return
 	}
 	end := skip(s, body, maxBytes, isTokenByte)
@@ -43,66 +46,58 @@ func (f *finder) providerToken(at int, prefix string) {
 	f.add(Span{at, skipBack(s, end, end-body, func(c byte) bool { return c == '.' })})
 }
 
-// hasRandomRun tells the rest of a key from the rest of a name such as npm_config_registry_url.
-func hasRandomRun(s string) bool {
-	const minBytesWithDigit = 10
-	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !text.IsWordByte(byte(r)) }) {
-		if len(run) >= minBytesWithDigit && hasDigit(run) || isRandom(run) {
-			return true
-		}
-	}
-	return isRandom(s)
+// runsOf returns the runs of letters and digits in s.
+func runsOf(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return !text.IsWordByte(byte(r)) })
 }
 
 func isBase64Byte(c byte) bool { return text.IsWordByte(c) || c == '+' || c == '/' || c == '=' }
 
-// webhookPaths start the URLs whose remaining path is the secret.
-var webhookPaths = []string{
-	"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/", "/api/webhooks/",
-	"office.com/webhookb2/", "api.telegram.org/bot", "/bot/v2/hook/",
-}
+// keyLine is a line of base64 that cannot be a word.
+const keyLine = `(?:[A-Za-z\d+/=]{32,}|[A-Za-z\d+/]{15,}\d[A-Za-z\d+/=]*|[A-Za-z+/]*\d[A-Za-z\d+/=]{15,})`
 
-func (f *finder) webhook(start int) {
-	end := skip(f.s, start, maxRowBytes, func(c byte) bool { return isNameByte(c) || c == '/' || c == '@' || c == ':' })
-	if hasRandomRun(f.s[start:end]) {
-		f.add(Span{start, end})
+// pemBlock follows the lines of base64, whatever stands between them, so that a block may be cut short, quoted or
+// numbered. It ends with a footer or a short last line. A header with no such lines is only a mention.
+var pemBlock = text.Pattern(`(?s)^-----BEGIN[A-Z0-9 ]{0,20} PRIVATE KEY[A-Z ]{0,10}-----.{0,120}?` + keyLine +
+	`(?:.{1,24}?` + keyLine + `)*(?:.{0,60}?-----END[A-Z0-9 ]*-----|` +
+	`\s*\n[ \t]*(?:[A-Za-z0-9+/]+=+|[A-Za-z+/]*\d[A-Za-z0-9+/]*(?m:$)))?`)
+
+func (f *finder) privateKey(header Span) {
+	if block := pemBlock().FindString(f.s[header.Start:]); block != "" {
+		f.add(Span{header.Start, header.Start + len(block)})
 	}
 }
 
 var (
-	keyHeader = text.Pattern(`^-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----`)
-	// lastKeyLine matches the short last line of a block that has no footer.
-	lastKeyLine = text.Pattern(`^\s*\n[ \t]*(?:[A-Za-z0-9+/]+=+|[A-Za-z+/]*\d[A-Za-z0-9+/]*(?m:$))`)
-	keyFooter   = text.Pattern(`^(?s:.{0,60}?)-----END[A-Z0-9 ]*-----`)
+	longRun         = text.Pattern(`[\w+/-]{20,}={0,2}`)
+	isChecksumLabel = wordSet(`sha md checksum digest hash commit integrity etag`)
 )
 
-// privateKey finds a PEM block that starts at that place. It follows the lines of base64, whatever stands between
-// them, so that a block may be cut short, quoted or numbered. A header with no such lines is only a mention.
-func (f *finder) privateKey(at int) {
-	const minLineBytes, maxHeaderGap, maxLineGap = 16, 120, 24
-	s := f.s
-	header := keyHeader().FindString(ahead(s, at, maxNameBytes))
-	if header == "" {
-		return
-	}
-	end := 0
-	next := at + len(header)
-	for limit := next + maxHeaderGap; next < min(limit, len(s)); next++ {
-		lineEnd := skip(s, next, len(s), isBase64Byte)
-		line := s[next:lineEnd]
-		if len(line) >= 2*minLineBytes || len(line) >= minLineBytes && gradeByShape(line) >= mixed {
-			end = lineEnd
-			limit = end + maxLineGap
+// Shared is Safe for text that goes into a committed file. It also masks long random strings that have no name.
+// Commit hashes, UUIDs and labelled checksums stay.
+func Shared(s string) string {
+	s = Safe(s)
+	var spans []Span
+	for _, run := range longRun().FindAllStringIndex(s, -1) {
+		// A slash may be part of base64, or of a path.
+		start, parts := run[0], []string{s[run[0]:run[1]]}
+		if strings.ContainsAny(parts[0], "-_") || folderName().MatchString(parts[0]) || !isUnnamedSecret(parts[0]) {
+			parts = strings.Split(parts[0], "/")
 		}
-		next = lineEnd
+		for _, part := range parts {
+			if isUnnamedSecret(part) && !containsWord(behind(s, start, len("integrity: sha1-")), isChecksumLabel) {
+				spans = append(spans, Span{start, start + len(part)})
+			}
+			start += len(part) + 1
+		}
 	}
-	if end == 0 {
-		return
-	}
-	if footer := keyFooter().FindString(ahead(s, end, maxHeaderGap)); footer != "" {
-		end += len(footer)
-	} else {
-		end += len(lastKeyLine().FindString(ahead(s, end, maxHeaderGap)))
-	}
-	f.add(Span{at, end})
+	return Replace(s, spans)
+}
+
+func isUnnamedSecret(s string) bool {
+	const minBytes = 20
+	// A name may have a UUID or a short hash in it, so one case alone must be random without a break.
+	isKey := func(run string) bool { return len(run) >= minBytes && isRandom(run) && !isPublicID(run) }
+	isMixed := min(count(s, isLower), count(s, isUpper))*5 >= len(s) && isRandom(s)
+	return len(s) >= minBytes && !isPublicID(s) && (isMixed || slices.ContainsFunc(runsOf(s), isKey))
 }

@@ -26,13 +26,13 @@ func Mask(s string) string {
 // Find returns the secrets in s, in order and without overlaps.
 func Find(s string) []Span {
 	var f *finder // Most texts have no trigger, and need none.
-	index := triggerIndex()
-	index.phrases.FindAnyCase(s, func(i, at int) {
+	index, handlers := triggers()
+	index.FindAnyCase(s, func(i, at int) {
 		if f == nil {
 			f = &finder{s: s}
 		}
 		if at < f.last.Start || at >= f.last.End {
-			index.handlers[i](f, at)
+			handlers[i](f, at)
 		}
 	})
 	if f == nil {
@@ -56,16 +56,17 @@ func merge(spans []Span) []Span {
 }
 
 // Replace puts Masked in the place of each span. The spans may overlap, and it reorders them.
-func Replace(s string, spans []Span) string {
+func Replace(s string, spans []Span) string { return replace(s, spans, Masked) }
+
+func replace(s string, spans []Span, with string) string {
 	if len(spans) == 0 {
 		return s
 	}
 	var out strings.Builder
-	out.Grow(len(s))
 	done := 0
 	for _, span := range merge(spans) {
 		out.WriteString(s[done:span.Start])
-		out.WriteString(Masked)
+		out.WriteString(with)
 		done = span.End
 	}
 	out.WriteString(s[done:])
@@ -77,9 +78,8 @@ func Replace(s string, spans []Span) string {
 type finder struct {
 	s     string
 	spans []Span
-	last  Span                   // the latest secret, whose triggers are skipped
-	read  [passwordName + 1]Span // the text last read near each kind of name
-	table Span                   // the latest table that was read, with its header
+	last  Span // the latest secret, whose triggers are skipped
+	table Span // the latest table that was read, with its header
 }
 
 func (f *finder) add(span Span) {
@@ -87,46 +87,30 @@ func (f *finder) add(span Span) {
 	f.last = span
 }
 
-// triggers holds the lower-case strings near which a secret can be, each with the function that looks closer.
+// triggers returns the index of the strings near which a secret can be, and for each the function that looks closer.
 // One pass finds them all, and most text is read by nothing else.
-type triggers struct {
-	phrases  *text.Phrases
-	handlers []func(f *finder, at int)
-}
-
-var triggerIndex = sync.OnceValue(func() triggers {
+var triggers = sync.OnceValues(func() (index *text.Phrases, handlers []func(f *finder, at int)) {
 	var phrases []string
-	var handlers []func(*finder, int)
-	on := func(phrase string, handler func(*finder, int)) {
-		phrases = append(phrases, text.LowerASCII(phrase))
-		handlers = append(handlers, handler)
-	}
-	for _, stem := range stems() {
-		on(stem.text, func(f *finder, at int) { f.afterName(readName(f.s, at, stem)) })
-	}
-	for _, client := range clients {
-		for command := range strings.SplitSeq(client.commands, ",") {
-			on(command, func(f *finder, at int) {
-				end := at + len(strings.TrimRight(command, " "))
-				if isWordBoundary(f.s, at) && strings.Contains(ahead(f.s, end, maxLeadBytes), client.hint) {
-					f.argument(end, client.after, client.need)
-				}
-			})
+	on := func(list string, handler func(f *finder, trigger Span)) {
+		for phrase := range strings.SplitSeq(list, ",") {
+			phrases = append(phrases, text.LowerASCII(phrase))
+			handlers = append(handlers, func(f *finder, at int) { handler(f, Span{at, at + len(phrase)}) })
 		}
 	}
-	for reader := range strings.SplitSeq(stdinReaders, ",") {
-		on(reader, (*finder).pipedPassword)
+	for k, list := range stems {
+		on(list, func(f *finder, stem Span) { f.afterName(readName(f.s, stem, kind(k))) })
+	}
+	for _, c := range clients {
+		on(c.triggers, func(f *finder, command Span) { f.argument(command, c) })
 	}
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
-		on(prefix, func(f *finder, at int) { f.providerToken(at, prefix) })
+		on(prefix, func(f *finder, trigger Span) { f.providerToken(trigger.Start, prefix) })
 	}
-	for _, path := range webhookPaths {
-		on(path, func(f *finder, at int) { f.webhook(at + len(path)) })
-	}
+	on(stdinReaders, (*finder).pipedPassword)
 	on("-----begin", (*finder).privateKey)
 	on(" / ", (*finder).afterSlash)
 	on("cookie", (*finder).cookies)
 	on("@", (*finder).userInfo)
 	on("@", (*finder).nearAddress)
-	return triggers{text.NewPhrases(phrases), handlers}
+	return text.NewPhrases(phrases), handlers
 })

@@ -1,9 +1,9 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"holdfast/core/text"
@@ -22,46 +22,37 @@ const (
 	passwordName
 )
 
-// A stem is a word for a secret, in lower case.
-type stem struct {
-	text string
-	kind kind
+// stems lists the words for a secret, in lower case, for each kind of name.
+var stems = [...]string{
+	hintName: "user,root,admin,ssh,wifi,connect,encrypted,decrypt,ユーザー,用户",
+	loginName: "login,log in,log into,logging in,logged in,sign in,signin,signing in,authenticate,sudo,account," +
+		"unlock,unlocks,username,ログイン,アカウント,账号,帐号,账户,帳號,登录,登陆,登入,用户名",
+	weakName:  "key,auth,pat,sig,signature,pin,salt,seed,キー,鍵,パス",
+	tokenName: "token,secret,credential,creds,bearer,pass,pwd,トークン,シークレット,認証情報,令牌,凭证",
+	keyName:   "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
+	passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
+		"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase,backup code,recovery code,totp seed," +
+		"otp seed,passwort,senha,contraseña,mot de passe,пароль,Пароль," +
+		"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 }
 
-var stems = sync.OnceValue(func() []stem {
-	var all []stem
-	for k, list := range [...]string{
-		hintName: "user,root,admin,ssh,wifi,connect,encrypted,decrypt,ユーザー,用户",
-		loginName: "login,log in,log into,logging in,logged in,sign in,signin,signing in,authenticate,sudo,account," +
-			"unlock,unlocks,username,ログイン,アカウント,账号,帐号,账户,帳號,登录,登陆,登入,用户名",
-		weakName: "key,auth,pat,sig,signature,pin,salt,seed,キー,鍵,パス",
-		tokenName: "token,secret,credential,creds,bearer,pass,pwd," +
-			"トークン,シークレット,認証情報,令牌,凭证",
-		keyName: "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
-		passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
-			"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase," +
-			"backup code,recovery code,totp seed,otp seed," +
-			"passwort,senha,contraseña,mot de passe,пароль,Пароль," +
-			"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
-	} {
-		for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
-			all = append(all, stem{word, kind(k)})
+// indexOf returns a function that finds the phrases of some lists in one pass, and says which list each is from.
+func indexOf(lists ...string) func(s string, found func(list kind, at Span)) {
+	var phrases []string
+	var kinds []kind
+	index := sync.OnceValue(func() *text.Phrases {
+		for k, list := range lists {
+			phrases = append(phrases, strings.Split(list, ",")...)
+			kinds = append(kinds, slices.Repeat([]kind{kind(k)}, len(phrases)-len(kinds))...)
 		}
+		return text.NewPhrases(phrases)
+	})
+	return func(s string, found func(kind, Span)) {
+		index().FindAnyCase(s, func(i, at int) { found(kinds[i], Span{at, at + len(phrases[i])}) })
 	}
-	return all
-})
-
-var stemIndex = sync.OnceValue(func() *text.Phrases {
-	var list []string
-	for _, stem := range stems() {
-		list = append(list, stem.text)
-	}
-	return text.NewPhrases(list)
-})
-
-func eachStem(s string, found func(stem stem, at int)) {
-	stemIndex().FindAnyCase(s, func(i, at int) { found(stems()[i], at) })
 }
+
+var eachStem = indexOf(stems[:]...)
 
 // A name is a whole identifier or word that has a stem in it.
 type name struct {
@@ -95,130 +86,71 @@ var (
 	// isNeutralSuffix reports the words that leave a name's meaning as it is, as in db_password_prod.
 	isNeutralSuffix = wordSet(`prod production stage staging stg dev test qa live local admin root new old value db
 		key base plain text confirmation`)
+	// valueFollows matches the text after a word that treats it as a noun with a value.
+	valueFollows = text.Pattern(`^(?:[:=：は】]| is | - | \|)`)
+	// katakana matches the rest of a longer Japanese word.
+	katakana = text.Pattern(`^[ァ-ー]`)
 )
 
-// readName returns the name around the stem that was found at that place.
-func readName(s string, at int, stem stem) name {
-	end := at + len(stem.text)
-	if s[at] >= utf8.RuneSelf {
-		return readCJKName(s, Span{at, end}, stem)
+// readName returns the name around a stem of that kind.
+func readName(s string, stem Span, k kind) name {
+	at, end := stem.Start, stem.End
+	if byteAt(s, end)|0x20 == 's' && (k == passwordName || s[end] == 'S' || s[end-1] == 'l') {
+		end++ // Other plurals, such as max_tokens, rarely have one value.
 	}
-	n := name{kind: stem.kind}
-	n.pair = strings.HasPrefix(stem.text, "cred") || stem.text == "auth" ||
-		byteAt(s, at-1) == '/' // "user/password"
-	if !isWordBoundary(s, end) {
-		if s[end]|0x20 != 's' || !isWordBoundary(s, end+1) {
-			return name{}
-		}
-		end++
-		// Plurals, such as max_tokens, rarely have one value.
-		if stem.text != "credential" && stem.kind != passwordName && s[end-1] != 'S' {
-			return name{}
-		}
+	n := name{Span: stem, kind: k}
+	if s[at] < utf8.RuneSelf {
+		n.Span = Span{skipBack(s, at, maxNameBytes, isNameByte), skip(s, end, maxNameBytes, isNameByte)}
 	}
-	n.Start = skipBack(s, at, maxNameBytes, isNameByte)
 	if number := skip(s, n.Start, maxNameBytes, isDigit); number > n.Start && number < at && s[number] == '-' {
 		n.Start = number + 1 // grep's line number
 	}
-	n.End = skip(s, end, maxNameBytes, isNameByte)
 	n.text = s[n.Start:n.End]
-	n.upperCase = !strings.ContainsFunc(n.text, unicode.IsLower)
 	compound := strings.Trim(n.text, "-_") != s[at:end]
-	if stem.kind <= loginName && compound {
-		return name{}
-	}
-	if byteAt(s, n.Start-1) == ':' && byteAt(s, n.End) == ':' && strings.Contains(behind(s, at, maxNameBytes), "arn:") {
-		return name{} // a part of arn:aws:...:secret:its-name.
-	}
-
-	before := wordBefore(s, at)
-	n.phrase = strings.HasSuffix(stem.text, "phrase") || stem.text == "mnemonic" ||
-		before == "app" && byteAt(s, end) != '='
-	qualified := isQualifier(before)
-	joined := !isWordBoundary(s, at) // The stem ends a longer word: "apikey", or "monkey".
-	if joined && stem.kind != passwordName && !qualified && !isLoginWord(before) {
+	inARN := byteAt(s, n.End) == ':' && strings.Contains(behind(s, at, maxNameBytes), "arn:aws")
+	if !isWordBoundary(s, end) || k <= loginName && compound || inARN ||
+		s[at] >= utf8.RuneSelf && katakana().MatchString(s[end:]) || containsWord(s[end:n.End], isAttribute) {
 		return name{}
 	}
 
-	switch stem.text {
-	case "key", "token", "secret":
-		if isPublicWord(before) {
-			return name{}
-		}
-		if n.kind == stem.kind && (qualified || n.upperCase && stem.kind == tokenName && end == n.End) {
-			n.kind = keyName
-		}
-	case "pw":
-		if joined {
-			return name{}
-		}
-	case "pass", "pwd":
-		isField := strings.HasPrefix(s[end:], `":`) && !compound || n.upperCase && (compound || byteAt(s, end) == '=')
-		hasValue := introducesValue(s, n.End)
-		switch {
-		case isField, isLoginWord(before) && (compound || hasValue), hasValue && userGiven().MatchString(behind(s, n.Start, maxNameBytes)):
-			n.kind = passwordName
-		case stem.text == "pass" && n.upperCase:
-			return name{} // a test's result
-		case stem.text == "pass" && !hasValue:
-			n.kind = hintName // most often the verb
-		}
-	case "pin":
-		if !compound || s[n.Start:at] == "" && strings.EqualFold(strings.Trim(s[end:n.End], "-_"), "code") {
-			return name{Span: n.Span, text: n.text, kind: passwordName, digitsOnly: true}
-		}
-	case "mnemonic":
-		if !n.upperCase {
-			n.kind = tokenName // also an assembler's instruction
-		}
-	case "identified by":
-		if !isQuote(byteAt(s, end+1)) {
-			return name{}
-		}
-	case "pat", "auth":
-		if n.upperCase {
-			n.kind = tokenName
-		}
+	word, before := strings.ToLower(s[at:stem.End]), wordBefore(s, at)
+	n.upperCase = count(n.text, isUpper) > 0 && count(n.text, isLower) == 0
+	n.digitsOnly = word == "pin" && (!compound || strings.HasSuffix(strings.ToLower(n.text), "code"))
+	n.pair = strings.HasPrefix(word, "cred") || word == "auth" || byteAt(s, at-1) == '/' // "user/password"
+	n.phrase = strings.HasSuffix(word, "phrase") || word == "mnemonic" || before == "app" && byteAt(s, end) != '='
+	n.uncertain = !n.upperCase && !n.digitsOnly && containsWord(s[end:n.End], func(w string) bool { return !isNeutralSuffix(w) })
+	n.kind = n.kindInContext(s, word, before, compound)
+	// A stem that ends a longer word is a name in "apikey", but not in "monkey".
+	if !isWordBoundary(s, at) && (word == "pw" || k != passwordName && !isQualifier(before) && !isLoginWord(before)) {
+		return name{}
 	}
-
-	for suffix := range words(s[end:n.End]) {
-		if isAttribute(suffix) {
-			return name{}
-		}
-		if !n.upperCase && !isNeutralSuffix(suffix) && !isDigit(suffix[0]) {
-			n.kind = min(n.kind, tokenName)
-			n.uncertain = true
-		}
+	if n.uncertain {
+		n.kind = min(n.kind, tokenName)
 	}
 	return n
 }
 
-// readCJKName reads a name in a script that has no spaces. A katakana stem must not start a longer word.
-func readCJKName(s string, span Span, stem stem) name {
-	next, _ := utf8.DecodeRuneInString(s[span.End:])
-	if unicode.Is(unicode.Katakana, next) || next == 'ー' {
-		return name{}
-	}
-	n := name{Span: span, text: stem.text, kind: stem.kind}
-	before := wordBefore(s, span.Start)
+// kindInContext settles the kind of the stems that have several meanings.
+func (n name) kindInContext(s, stem, before string, compound bool) kind {
+	isPass := stem == "pass" || stem == "pwd"
+	isKey := stem == "key" || stem == "token" || stem == "secret" || n.kind >= weakName && isWide(stem)
+	hasValue := (isPass || stem == "パス") && valueFollows().MatchString(ahead(s, n.End, minStrongBytes))
+	isField := strings.HasPrefix(s[n.End:], `":`) && !compound || n.upperCase && (compound || byteAt(s, n.End) == '=')
 	switch {
-	case stem.text == "パス" && introducesValue(s, span.End):
-		n.kind = tokenName // The word also means "path" and "to pass".
-	case stem.text == "パス":
-		n.kind = hintName
-	case isQualifier(before):
-		n.kind = max(n.kind, keyName)
+	case n.digitsOnly, isPass && (isField || isLoginWord(before) && (compound || hasValue)),
+		isPass && hasValue && userGiven().MatchString(behind(s, n.Start, maxNameBytes)):
+		return passwordName
+	case stem == "pass" && n.upperCase, // a test's result
+		isKey && n.kind < keyName && isPublicWord(before), stem == "identified by" && !isQuote(byteAt(s, n.End+1)):
+		return notAName
+	case (stem == "pass" || stem == "パス") && !hasValue:
+		return hintName // most often the verb, or a path
+	case stem == "パス", n.upperCase && (stem == "pat" || stem == "auth"), stem == "mnemonic" && !n.upperCase:
+		return tokenName
+	case isKey && isQualifier(before), n.upperCase && n.kind == tokenName && isKey && strings.HasSuffix(n.text, strings.ToUpper(stem)):
+		return max(n.kind, keyName)
 	}
-	return n
-}
-
-// introducesValue reports whether the text after a word treats it as a noun with a value.
-func introducesValue(s string, at int) bool {
-	return isAssignedAt(s, at) || hasAnyPrefix(s[at:], " is ", " - ", " |", "は", "】")
-}
-
-func isAssignedAt(s string, at int) bool {
-	return byteAt(s, at) == ':' || byteAt(s, at) == '=' || strings.HasPrefix(s[at:], "：")
+	return n.kind
 }
 
 // wordBefore returns the word that ends at that place, or one separator before it.
@@ -226,12 +158,9 @@ func wordBefore(s string, at int) string {
 	if strings.IndexByte(" _-.", byteAt(s, at-1)) >= 0 {
 		at--
 	}
-	start := at
-	for start > max(0, at-maxNameBytes) && text.IsWordByte(s[start-1]) {
+	start := max(0, at-1)
+	for start > max(0, at-maxNameBytes) && !isWordBoundary(s, start) {
 		start--
-		if isUpper(s[start]) && isWordBoundary(s, start) {
-			break
-		}
 	}
-	return s[start:at]
+	return s[start:max(0, at)]
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"iter"
 	"strings"
 
 	"holdfast/core/text"
@@ -54,6 +53,8 @@ var (
 	// isProduct reports the names that take a version number, as in iPhone15.
 	isProduct = wordSet(`windows win ios iphone ipad android pixel macos ubuntu debian centos rhel safari chrome firefox
 		office microsoft python node java jdk php vue react next angular postgres mysql http error`)
+	// alone matches the lines up to a word that has its line to itself, apart from marks.
+	alone     = text.Pattern(`\n[ \t\x60*-]*\S+[ \t\x60*]*(?:(?:\r?\n|です)[^\n]*\n?.*)?$`)
 	isAddress = anyOf(address)
 	// typedPassword matches the characters of a password that a person chose. Flags, paths and versions do not match.
 	typedPassword = text.Pattern(`^[A-Za-z\d#!][\w!#$%&*?^@-]*(?:\.[\w!#$%&*?^]+)?$`)
@@ -62,20 +63,9 @@ var (
 // near finds the secrets around a name, and reports whether there was one.
 func (f *finder) near(name Span, k kind) (found bool) {
 	const reachBefore, reachAfter, reachOfIntroduction = 60, 120, 16
-	if k == notAName {
-		return false
-	}
 	s := f.s
-	start := skipBack(s, name.Start, reachBefore, isInLine)
-	end := min(len(s), name.End+reachAfter)
 	lineEnd := skip(s, name.End, reachAfter, isInLine)
-	// Names often come close together. What followed an earlier one is not read again.
-	if read := f.read[k]; name.Start > read.Start && name.Start < read.End {
-		start = min(read.End, lineEnd)
-	}
-	f.read[k] = Span{name.Start, lineEnd}
-
-	for word := range casualWords(s, start, end) {
+	for _, word := range casualWords(s, skipBack(s, name.Start, reachBefore, isInLine), name.End+reachAfter) {
 		l := leadOf(s, word)
 		distance := max(word.Start-name.End, name.Start-word.End)
 		if l == introduction && (distance > reachOfIntroduction || isModifier(s, name)) {
@@ -84,7 +74,7 @@ func (f *finder) near(name Span, k kind) (found bool) {
 		need := minGradeNear[k][l]
 		switch {
 		case l == userName:
-		case word.Start > lineEnd && !isAlone(s, word), word.Start < name.Start && l == anyLead && need == random:
+		case word.Start > lineEnd && !alone().MatchString(s[lineEnd:min(len(s), word.End+minStrongBytes)]), word.Start < name.Start && l == anyLead && need == random:
 			continue
 		case word.Start < name.End && l == anyLead:
 			need = max(need, varied)
@@ -114,74 +104,62 @@ func (f *finder) pair(n name) bool {
 }
 
 // afterSlash finds the password in "marta / X".
-func (f *finder) afterSlash(at int) {
-	for word := range casualWords(f.s, at, min(len(f.s), at+len(` / "x`))) {
+func (f *finder) afterSlash(slash Span) {
+	for _, word := range casualWords(f.s, slash.End, slash.End+len(`"x`)) {
 		f.addCasual(word, introduction, varied)
 	}
 }
 
-// copiesFiles reports the programs for which user@host:word is a folder.
-var copiesFiles = wordSet(`scp rsync sftp sshfs git docker mailto`)
+var (
+	// afterAddress matches what is joined to an address by a colon, unless it is a port or a path.
+	afterAddress = text.Pattern(`^` + address + `:(?:\d{1,5}\b|\S*[/~]|()[\w!#$%&*@^])`)
+	// copiesFiles reports the programs for which user@host:word is a folder.
+	copiesFiles = wordSet(`scp rsync sftp sshfs git docker mailto`)
+)
 
-// nearAddress finds the password beside an e-mail address, or a user and a host, whose @ is at that place.
-func (f *finder) nearAddress(at int) {
-	s := f.s
-	start := skipBack(s, at, maxNameBytes, isNameByte)
-	end := skip(s, at+1, maxNameBytes, func(c byte) bool { return isNameByte(c) || c == '.' })
-	if start == at || !isAddress().MatchString(strings.TrimRight(s[start:end], ".")) {
+// nearAddress finds the password beside an e-mail address, or a user and a host.
+func (f *finder) nearAddress(sign Span) {
+	s, start := f.s, skipBack(f.s, sign.Start, maxNameBytes, isNameByte)
+	end := skip(s, sign.End, maxNameBytes, func(c byte) bool { return isNameByte(c) || c == '.' })
+	if start == sign.Start || !isAddress().MatchString(strings.TrimRight(s[start:end], ".")) {
 		return
 	}
-	if byteAt(s, end) == ':' && isCasualByte(byteAt(s, end+1)) {
-		v := readValue(s, end+1)
-		password := s[v.Start:v.End]
-		isPort := isNumber(password) && len(password) <= len("65535")
-		isFolder := strings.ContainsAny(password, "/~") ||
-			containsWord(s[skipBack(s, at, maxLeadBytes, isInLine):at], copiesFiles)
-		need := word
-		if skip(password, 0, len(password), isLetter) == len(password) {
-			need = english
-		}
-		if !isPort && !isFolder && f.addIf(v.Span, need) {
-			return
-		}
+	v, ok := locate(afterAddress, s, Span{start, end + maxNameBytes})
+	need := word
+	if count(s[v.Start:v.End], isLetter) == v.End-v.Start {
+		need = english
 	}
-	f.near(Span{start, end}, hintName)
+	if !ok || containsWord(s[skipBack(s, start, maxLeadBytes, isInLine):sign.Start], copiesFiles) || !f.addIf(v.Span, need) {
+		f.near(Span{start, end}, hintName)
+	}
 }
 
 // isCasualByte reports the bytes that a word can have. People rarely choose a password with a quote or a bracket.
 func isCasualByte(c byte) bool {
-	switch c {
-	case '"', '\'', '`', ',', ';', '|', '(', ')', '<', '>', '[', ']', '{', '}', '\\':
-		return false
-	}
-	return c > ' ' && c < 0x7F
+	return text.IsWordByte(c) || c > ' ' && c < 0x7F && strings.IndexByte("\"'`,;|()<>[]{}\\", c) < 0
 }
 
-// casualWords yields the words that start between two places and could be secrets: they have a digit, or are long.
+// casualWords returns the words that start between two places and could be secrets: they have a digit, or are long.
 // It leaves out a user's name that is joined to the word: bob/X.
-func casualWords(s string, from, to int) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		for at := from; at < to; at++ {
-			start := at
-			at = skip(s, at, maxValueBytes, isCasualByte)
-			before, after := byteAt(s, start-1), byteAt(s, at)
-			if at-start < minMixedBytes || isCasualByte(before) || before == '\\' || after == '(' || after == '[' {
-				continue
-			}
-			start = skip(s, start, len("**"), func(c byte) bool { return c == '*' })
-			word := strings.TrimSuffix(strings.TrimRight(s[start:at], ".:?"), "**")
-			if len(word) < minRandomBytes && !hasDigit(word) {
-				continue
-			}
-			secret := Span{start, start + len(word)}
-			if cut := strings.IndexAny(word, "/:"); cut > 0 && (!isRandom(word) || afterUser().MatchString(word[:cut+1])) {
-				secret.Start += cut + 1
-			}
-			if gradeByShape(s[secret.Start:secret.End]) >= mixed && !yield(secret) {
-				return
-			}
+func casualWords(s string, from, to int) (words []Span) {
+	for at := from; at < min(to, len(s)); at++ {
+		start := at
+		at = skip(s, at, maxValueBytes, isCasualByte)
+		before, after := byteAt(s, start-1), byteAt(s, at)
+		if at-start < minMixedBytes || at-start < minRandomBytes && !hasDigit(s[start:at]) ||
+			isCasualByte(before) || before == '\\' || after == '(' || after == '[' {
+			continue
+		}
+		word := strings.TrimPrefix(strings.TrimSuffix(strings.TrimRight(s[start:at], ".:?"), "**"), "**")
+		start += strings.Index(s[start:at], word)
+		if cut := strings.IndexAny(word, "/:") + 1; cut > 1 && (!isRandom(word) || afterUser().MatchString(word[:cut])) {
+			start, word = start+cut, word[cut:]
+		}
+		if (hasDigit(word) || isRandom(word)) && reaches(word, mixed) && !isPublicID(word) && !isAssignment(word) {
+			words = append(words, Span{start, start + len(word)})
 		}
 	}
+	return words
 }
 
 // leadOf says what stands before a word.
@@ -201,20 +179,9 @@ func leadOf(s string, word Span) lead {
 	return anyLead
 }
 
-// isAlone reports whether a word has its line to itself, apart from marks.
-func isAlone(s string, word Span) bool {
-	isMark := func(c byte) bool { return strings.IndexByte(" \t\r`*-", c) >= 0 }
-	start := skipBack(s, word.Start, maxNameBytes, isMark)
-	end := skip(s, word.End, maxNameBytes, isMark)
-	return byteAt(s, start-1) == '\n' && (byteAt(s, end) == '\n' || strings.HasPrefix(s[end:], "です"))
-}
-
 // addCasual adds a word that has the grade, unless the text shows it to be something else.
 func (f *finder) addCasual(word Span, l lead, need grade) bool {
 	candidate := f.s[word.Start:word.End]
-	if !reaches(candidate, need) || isPublicID(candidate) || isAssignment(candidate) {
-		return false
-	}
 	match := afterOtherName().FindStringSubmatch(behind(f.s, word.Start, maxNameBytes))
 	if match != nil && l != userName && (match[1]+match[2] == "" || containsWord(match[0], isAttribute)) {
 		return false
@@ -223,7 +190,7 @@ func (f *finder) addCasual(word Span, l lead, need grade) bool {
 		return isTypedPassword(candidate, l) && f.addIf(word, need)
 	}
 	isID := match != nil && match[2] != "" && !isEnglish(match[2])
-	return !isID && !strings.ContainsAny(candidate, "@:") && !hasFolderName(candidate) && f.addIf(word, need)
+	return !isID && !strings.ContainsAny(candidate, "@:") && !isCode(candidate) && f.addIf(word, need)
 }
 
 // isTypedPassword tells a password from the names that also mix letters and digits, such as LoginFormV2 and iPhone15.
@@ -232,8 +199,7 @@ func isTypedPassword(word string, l lead) bool {
 	if len(word) > maxBytes || !hasDigit(word) || !typedPassword().MatchString(word) || isAddress().MatchString(word) {
 		return false
 	}
-	sh := shapeOf(word[1:])
-	isCamelCase := sh.upper > 1 && isPronounceable(word) || camelCase().MatchString(word)
-	isIdentifier := sh.symbols == 0 && (isCamelCase || isRandom(word))
+	isCamelCase := count(word[1:], isUpper) > 1 && isPronounceable(word) || camelCase().MatchString(word)
+	isIdentifier := count(word, isSymbol) == 0 && (isCamelCase || isRandom(word))
 	return l == userName || !isIdentifier && !isProduct(strings.TrimRight(word, "0123456789!@"))
 }

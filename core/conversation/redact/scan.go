@@ -1,28 +1,42 @@
 package redact
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"holdfast/core/text"
 )
 
 // This file has the small tools for reading bytes and words.
 
-func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
-func isUpper(c byte) bool    { return c >= 'A' && c <= 'Z' }
-func isLower(c byte) bool    { return c >= 'a' && c <= 'z' }
-func isLetter(c byte) bool   { return isLower(c) || isUpper(c) }
-func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
-func isQuote(c byte) bool    { return c == '"' || c == '\'' || c == '`' }
-func isInLine(c byte) bool   { return c != '\n' }
-func isNameByte(c byte) bool { return text.IsWordByte(c) || c == '_' || c == '-' }
+func isDigit(c byte) bool     { return c >= '0' && c <= '9' }
+func isUpper(c byte) bool     { return c >= 'A' && c <= 'Z' }
+func isLower(c byte) bool     { return c >= 'a' && c <= 'z' }
+func isLetter(c byte) bool    { return isLower(c) || isUpper(c) }
+func isQuote(c byte) bool     { return c == '"' || c == '\'' || c == '`' }
+func isInLine(c byte) bool    { return c != '\n' }
+func isNameByte(c byte) bool  { return text.IsWordByte(c) || c == '_' || c == '-' }
+func isSeparator(c byte) bool { return strings.IndexByte("-_./:,'", c) >= 0 }
+func isSymbol(c byte) bool {
+	return c < utf8.RuneSelf && c != ' ' && !text.IsWordByte(c) && !isSeparator(c)
+}
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
-func isNumber(s string) bool { return skip(s, 0, len(s), isDigit) == len(s) }
+func isNumber(s string) bool     { return count(s, isDigit) == len(s) }
+func hasBothCases(s string) bool { return count(s, isLower) > 0 && count(s, isUpper) > 0 }
+func isPhrase(s string) bool     { return strings.Contains(s, " ") || isWide(s) }
+
+func count(s string, matches func(byte) bool) (n int) {
+	for i := range len(s) {
+		if matches(s[i]) {
+			n++
+		}
+	}
+	return n
+}
 
 // isWide reports whether s has a character of three bytes or more, as those of most Asian scripts are.
 func isWide(s string) bool { return skip(s, 0, len(s), func(c byte) bool { return c < 0xE0 }) < len(s) }
@@ -63,15 +77,15 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
-// skipLineMarks returns where the text of a line begins, after what a tool put before it: Read's line number, grep's
-// file and line, or the sign of a diff.
+// lineMarks matches what a tool puts before a line: Read's line number, grep's file and line, or the sign of a diff.
+const lineMarks = `(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?` +
+	`(?:[+-]|[<>] )?`
+
+var leadingMarks = text.Pattern(`^` + lineMarks)
+
 func skipLineMarks(s string, lineStart int) int {
 	return lineStart + len(leadingMarks().FindString(ahead(s, lineStart, maxLeadBytes)))
 }
-
-const lineMarks = `(?: *\d+(?:[\t→:]|-\B| ?[|│]| [ +-]|\. )|\S*[./]\S*?(?::\d+:|-\d+-)|\S*\.[a-z]+[:-]\B)?(?:[+-]|[<>] )?`
-
-var leadingMarks = text.Pattern(`^` + lineMarks)
 
 // isWordBoundary reports whether a word starts or ends at that place, also inside camelCase and APIKey.
 func isWordBoundary(s string, at int) bool {
@@ -87,44 +101,21 @@ func followsEscape(s string, at int) bool {
 	return byteAt(s, at-2) == '\\' && strings.IndexByte("nrt", s[at-1]) >= 0 || byteAt(s, at-3) == '%'
 }
 
-// words yields the ASCII words and numbers in an identifier or a sentence.
-func words(s string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for start := 0; start < len(s); {
-			end := start + 1
-			if text.IsWordByte(s[start]) {
-				for end < len(s) && (!isWordBoundary(s, end) || isDigit(s[end-1]) && isDigit(s[end])) {
-					end++
-				}
-				if !yield(s[start:end]) {
-					return
-				}
+// containsWord tests each word of an identifier or a sentence.
+func containsWord(s string, isWanted func(string) bool) bool {
+	for start, end := 0, 1; end <= len(s); end++ {
+		if isWordBoundary(s, end) {
+			if isLetter(s[start]) && isWanted(s[start:end]) {
+				return true
 			}
 			start = end
 		}
 	}
-}
-
-// wordSet returns a test for being one of the words in list, ignoring case. The set is built on first use.
-func wordSet(list string) func(string) bool {
-	set := sync.OnceValue(func() map[string]bool {
-		members := map[string]bool{}
-		for word := range strings.FieldsSeq(list) {
-			members[word] = true
-		}
-		return members
-	})
-	return func(word string) bool {
-		const longestWord = 16
-		return len(word) <= longestWord && set()[strings.ToLower(word)]
-	}
-}
-
-func containsWord(s string, isWanted func(string) bool) bool {
-	for word := range words(s) {
-		if isWanted(word) {
-			return true
-		}
-	}
 	return false
+}
+
+// wordSet returns a test for being one of the words in list, ignoring case.
+func wordSet(list string) func(string) bool {
+	words := sync.OnceValue(func() []string { return strings.Fields(list) })
+	return func(word string) bool { return slices.Contains(words(), strings.ToLower(word)) }
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,8 +13,6 @@ import (
 // Repeatable reports whether a secret is too unusual to be anything else, so that it can be masked wherever it is
 // repeated. A word, a name from code or a short number is masked only where it was given.
 func Repeatable(secret string) bool {
-	const minWideRunes, minJoinedWords = 3, 3
-	sh := shapeOf(secret)
 	switch {
 	case len(secret) < minWordBytes, !reaches(secret, english):
 		return false
@@ -23,22 +20,20 @@ func Repeatable(secret string) bool {
 		return true
 	case technicalPattern().MatchString(secret):
 		return false
-	case sh.wide > 0:
-		return utf8.RuneCountInString(secret) >= minWideRunes
-	case sh.spaces > 0:
-		return sh.spaces > 1 || !containsWord(secret, isProgrammersWord)
+	case isWide(secret):
+		return utf8.RuneCountInString(secret) > 2
 	case isNumber(secret):
 		return len(strings.TrimRight(secret, "0")) >= minWordBytes && len(secret) >= minMixedBytes
-	case len(secret) < minMixedBytes:
-		// "k9x!" and "pw123" are no names, but "user1" may be.
-		return sh.symbols > 0 || sh.digits > 1 || hasDigit(secret[:len(secret)-1])
-	case sh.digits > 1, sh.digits > 0 && sh.upper > 0:
-		return true
 	}
-	isShort := func(word string) bool { return len(word) < minWordBytes }
-	joined := slices.DeleteFunc(slices.Collect(words(secret)), isShort)
-	return len(joined) >= minJoinedWords && !containsWord(secret, isProgrammersWord) && !isCode(secret)
+	return unusual().MatchString(secret) ||
+		severalWords().MatchString(secret) && !containsWord(secret, isProgrammersWord) && !isCode(secret)
 }
+
+var (
+	// unusual matches "k9x!", "p4ss", "pw123", "Tiger_9" and a sentence. "user1" may be a name.
+	unusual      = text.Pattern(`^.{0,3}[^\w./:,' \x80-\x{7ff}-].?$|^.{0,2}\d.{1,2}$|\d.*\d|[A-Z].{4,}\d| .* `)
+	severalWords = text.Pattern(` |[A-Za-z]{4,}(?:.*[\W_A-Z][a-z]{3,}){2}`)
+)
 
 // IsRepetition reports whether a secret's characters at that place are the secret again. A short secret or a word can
 // be part of a longer word or number by chance.
@@ -82,17 +77,15 @@ func Printed(call, output string) (secrets []string) {
 
 // loginLine matches a line of .pgpass or .netrc.
 var loginLine = text.Pattern(`^[^\s:#]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(.+)$|` +
-	`^(?:(?:machine|default|login) .*)?password\s+(\S+)`)
+	`^(?:machine|default|login) .*password\s+(\S+)|^password\s+(\S+)$`)
 
 // setting matches a name and the sign before its value.
 var setting = text.Pattern(`^(?:export )?"?([\w.-]+)("?: +|":| *= *)`)
 
 // secretIn returns the secret that a line of output holds with no name for a secret, or "".
 func (r request) secretIn(call, line string, alone bool) string {
-	if r.logins {
-		if match := loginLine().FindStringSubmatch(line); match != nil {
-			return match[1] + match[2]
-		}
+	if v, ok := locate(loginLine, line, Span{0, maxRowBytes}); ok && r.files {
+		return line[v.Start:v.End]
 	}
 
 	// A setting may have any name, so its value must be random: SENTRY=X, "Value": "X".
@@ -102,7 +95,7 @@ func (r request) secretIn(call, line string, alone bool) string {
 		v := readValue(line, len(match[0]))
 		key, value := match[1], line[v.Start:v.End]
 		isPublic := containsWord(key, isPublicWord) || containsWord(key, isAttribute) || isPublicID(value)
-		if reaches(value, random) && !isPublic && !hasFolderName(value) {
+		if reaches(value, random) && !isPublic && !folderName().MatchString(value) {
 			return value
 		}
 		return ""

@@ -74,14 +74,12 @@ var tieRules = []struct {
 
 // afterName finds the secrets that a name introduces.
 func (f *finder) afterName(n name) {
-	if n.kind <= loginName {
+	switch {
+	case n.kind == notAName:
+	case n.kind <= loginName:
 		f.near(n.Span, n.kind)
-		return
-	}
-	if f.column(n) || n.pair && !n.uncertain && f.pair(n) || f.wideValue(n) {
-		return
-	}
-	if !f.tied(n) && !n.uncertain && !n.digitsOnly {
+	case f.column(n), n.pair && !n.uncertain && f.pair(n), f.wideValue(n), f.tied(n):
+	case !n.uncertain && !n.digitsOnly && n.kind != weakName:
 		f.near(n.Span, n.kind)
 	}
 }

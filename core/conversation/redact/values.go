@@ -2,7 +2,6 @@ package redact
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"holdfast/core/text"
 )
@@ -32,84 +31,46 @@ const (
 // reaches reports whether the value has at least that grade. It runs the cheap tests first.
 func reaches(value string, need grade) bool {
 	tooShort := need >= random && len(value) < minRandomBytes || need >= mixed && len(value) < minMixedBytes
-	if tooShort || value == "" || need == never {
+	if tooShort || gradeByShape(value) < need || strings.Contains(value, strings.TrimSuffix(Masked, "]")) {
 		return false
 	}
-	if gradeByShape(value) < need || strings.Contains(value, strings.TrimSuffix(Masked, "]")) {
-		return false
-	}
-	if isGenerated(value) {
-		return true
-	}
-	return !isReference(value) && (need <= english || !technicalPattern().MatchString(value))
+	return isGenerated(value) || !isReference(value) && (need <= english || !technicalPattern().MatchString(value))
 }
+
+var (
+	cutOrURL = text.Pattern(`\.\.\.|\*\*\*|(?i:xxxx)|://`)
+	// versionOrCell matches React@19, Issue#42 and Sheet1!A1, which have the characters of a password by chance.
+	versionOrCell = anyOf(`[A-Za-z][\w.-]*(?:[@#]v?[1-9]\d?|![A-Z$]{1,4}\d{1,3})!?`,
+		`(?i:issues?|ticket|bug|pr|task|build|run|job|order|case)#\d+!?`)
+	// exclaimed matches "Option2!", whose mark may only end the sentence.
+	exclaimed = anyOf(`[A-Za-z]+\d\d?!`)
+	// camelCase matches a name such as Buffer, sessionJwt or Web3Auth. In a password, people put their digits last, or
+	// in place of a small letter.
+	camelCase = anyOf(`[A-Za-z]*[a-z]\d*(?:[A-Z][a-z]*)+|[A-Z][a-z]+`)
+	// scrambled tells xK9-mP2-qL7 and Tiger_991 from a name such as aws-sdk-v3.
+	scrambled  = text.Pattern(`\d[A-Za-z]+\d|(?:[a-z][A-Z]|[A-Z][a-z])\d|^[A-Z]\w*[a-z][-_.]\d\d+$`)
+	folderName = text.Pattern(`(?:^|/)[A-Za-z][a-z]{2,}/|/[A-Za-z][a-z]{2,}$`)
+	manyDigits = text.Pattern(`\d\D+\d|\d{3}`)
+)
 
 // isGenerated reports the output of a password generator, whose punctuation can look like code by chance.
 func isGenerated(value string) bool {
 	const minBytes = 12
-	sh := shapeOf(value)
-	if len(value) < minBytes || min(sh.lower, sh.upper) == 0 || sh.spaces+sh.wide > 0 {
-		return false
-	}
-	hasRareSymbol := strings.ContainsAny(value, "#%@^~") && sh.symbols > 2
-	if isPronounceable(value) && !hasRareSymbol {
-		return false
-	}
-	return !containsWord(value, isProgrammersWord) && !cutOrURL().MatchString(value)
+	hasRareSymbol := strings.ContainsAny(value, "#%@^~") && count(value, isSymbol) > 2
+	return len(value) >= minBytes && hasBothCases(value) && !isPhrase(value) &&
+		(hasRareSymbol || !isPronounceable(value)) && !containsWord(value, isProgrammersWord) &&
+		!cutOrURL().MatchString(value)
 }
-
-var cutOrURL = text.Pattern(`\.\.\.|…|\*\*\*|(?i:xxxx)|://`)
-
-// A shape counts the classes of characters in a value.
-type shape struct {
-	lower, upper, digits, symbols, spaces, wide int
-	numbers                                     int // runs of digits
-	separators                                  int // characters that join the words of a name
-}
-
-func shapeOf(value string) (sh shape) {
-	for i := range len(value) {
-		switch c := value[i]; {
-		case isLower(c):
-			sh.lower++
-		case isUpper(c):
-			sh.upper++
-		case isDigit(c):
-			sh.digits++
-			if !isDigit(byteAt(value, i-1)) {
-				sh.numbers++
-			}
-		case c == ' ':
-			sh.spaces++
-		case c >= 0xE0:
-			sh.wide++
-		case c >= utf8.RuneSelf:
-			sh.lower++
-		case strings.IndexByte("-_./:,'", c) >= 0:
-			sh.separators++
-		default:
-			sh.symbols++
-		}
-	}
-	return sh
-}
-
-var (
-	// versionOrCell matches React@19, Issue#42 and Sheet1!A1, which have the characters of a password by chance.
-	versionOrCell = anyOf(`[A-Za-z][\w.-]*(?:[@#]v?[1-9]\d?|![A-Z$]{1,4}\d{1,3})`,
-		`(?i:issues?|ticket|bug|pr|task|build|run|job|order|case)#\d+`)
-	// exclaimed matches "Option2!", whose mark may only end the sentence.
-	exclaimed = text.Pattern(`^[A-Za-z]+\d\d?!$`)
-)
 
 func gradeByShape(value string) grade {
 	core := strings.TrimRight(value, "!?") // perhaps the end of the sentence
-	sh := shapeOf(core)
-	letters := sh.lower + sh.upper
+	hasSymbol := count(strings.TrimRight(value, "?"), isSymbol) > 0
+	isWords := count(core, isSymbol) == 0 &&
+		(!hasDigit(core) || count(core, isSeparator) > 0 && !scrambled().MatchString(core))
 	switch {
-	case letters+sh.digits == 0:
+	case count(core, isSymbol)+count(core, isSeparator) == len(core):
 		return reference
-	case sh.spaces+sh.wide > 0:
+	case isPhrase(core):
 		return word
 	case isCode(core) && !isGenerated(core):
 		return identifier
@@ -117,91 +78,49 @@ func gradeByShape(value string) grade {
 		return random
 	case len(core) < minWordBytes:
 		return english
-	case letters == 0, sh.symbols == 0 && (sh.digits == 0 || sh.separators > 0 && isReadable(core)):
-		return gradeWords(core, sh)
+	case isWords, strings.Trim(core, "0123456789-_./:,'+#%*~") == "":
+		return gradeWords(core)
 	case len(value) < minMixedBytes:
 		return word
-	}
-	hasSymbol := sh.symbols > 0 || strings.HasSuffix(value, "!")
-	switch {
-	case len(value) < minStrongBytes || sh.digits == 0, hasSymbol && versionOrCell().MatchString(core):
+	case len(value) < minStrongBytes, !hasDigit(core), hasSymbol && versionOrCell().MatchString(value):
 		return mixed
-	case hasSymbol && sh.lower > 0 && sh.upper > 0 && !exclaimed().MatchString(value):
+	case hasSymbol && hasBothCases(core) && !exclaimed().MatchString(value):
 		return varied
-	case hasSymbol || sh.numbers > 1 || sh.digits > 2:
+	case hasSymbol, manyDigits().MatchString(core):
 		return strong
 	}
 	return mixed
 }
 
-// camelCase matches a name such as Buffer, sessionJwt or Web3Auth. In a password, people put their digits last, or
-// in place of a small letter.
-var camelCase = text.Pattern(`^(?:[A-Za-z]*[a-z]\d*(?:[A-Z][a-z]*)+|[A-Z][a-z]+)$`)
-
 // isCode reports a piece of a path or of an expression, such as src/app2 or round(x[0.
 func isCode(value string) bool {
-	return strings.Contains(value, "/") && hasFolderName(value) ||
+	return strings.Contains(value, "/") && folderName().MatchString(value) ||
 		strings.ContainsAny(value, `()[]{}<>|\`) && isPronounceable(value)
 }
 
-func hasFolderName(path string) bool {
-	for part := range strings.SplitSeq(path, "/") {
-		if len(part) >= 3 && shapeOf(part[1:]).lower == len(part)-1 && isPronounceable(part) {
-			return true
-		}
-	}
-	return false
-}
-
 // gradeWords grades a value that is made of words and numbers.
-func gradeWords(value string, sh shape) grade {
+func gradeWords(value string) grade {
 	const joinedWordsBytes = 16 // Few single words are this long.
-	innerCapital := sh.lower > 0 && strings.ToLower(value[1:]) != value[1:]
-	last := value[strings.LastIndexAny(value, "-/'")+1:]
+	innerCapital := count(value, isLower) > 0 && count(value[1:], isUpper) > 0
+	isJoined := count(value, isSeparator) == 0
 	switch {
-	case sh.digits > 1 && sh.separators == 1 && sh.lower > 0 && isUpper(value[0]) && isDigit(value[len(value)-1]):
-		return mixed // Code rarely has a name such as Tiger_991.
-	case sh.digits == 0 && (isEnglish(last) || strings.Contains(value, "'")):
+	case !hasDigit(value) && (isEnglish(value[strings.LastIndexAny(value, "-/")+1:]) || strings.Contains(value, "'")):
 		return english
-	case strings.Contains(value, "_") && sh.digits < 2, innerCapital && containsWord(value, isProgrammersWord):
+	case strings.Contains(value, "_") && count(value, isDigit) < 2, innerCapital && containsWord(value, isProgrammersWord):
 		return identifier
-	case innerCapital && sh.separators == 0 && len(value) >= minStrongBytes && !isPronounceable(value):
-		return mixed
-	case utf8.RuneCountInString(value) >= joinedWordsBytes && sh.lower > 0 && sh.separators == 0 && !innerCapital:
+	case isJoined && innerCapital && len(value) >= minStrongBytes && !isPronounceable(value),
+		isJoined && !innerCapital && count(value, isLower) >= joinedWordsBytes:
 		return mixed
 	}
 	return word
 }
 
-func isProgrammersWord(word string) bool {
-	return len(word) > 2 && (isCommonWord(word) || isSecretWord(word))
-}
-
-// isReadable reports whether a value with separators is a name such as aws-sdk-v3, and not xK9-mP2-qL7.
-func isReadable(value string) bool {
-	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return !text.IsWordByte(byte(r)) }) {
-		sh := shapeOf(part)
-		if sh.numbers > 1 || sh.lower > 0 && sh.upper > 0 && !isPronounceable(part) {
-			return false
-		}
-	}
-	return true
-}
-
 // isRandom reports a long string that a machine made: hexadecimal, or too hard to pronounce to be words.
 func isRandom(value string) bool {
-	if len(value) < minRandomBytes {
-		return false
-	}
-	sh := shapeOf(value)
-	letters := sh.lower + sh.upper
-	if letters == 0 || letters+sh.digits < minRandomBytes || sh.separators*4 > len(value) {
-		return false
-	}
-	return isHex(value) || !isPronounceable(value)
+	isHex := strings.Trim(value, "0123456789abcdefABCDEF-") == ""
+	return len(value) >= minRandomBytes && count(value, text.IsWordByte) >= minRandomBytes && count(value, isLetter) > 0 &&
+		count(value, isSeparator)*4 <= len(value) && (isHex || !isPronounceable(value))
 }
-
-func isHex(value string) bool { return strings.Trim(value, "0123456789abcdefABCDEF-") == "" }
 
 // followers lists, for each letter from a to z, the letters that often follow it. These 250 pairs make up 95% of
 // the pairs in programmers' English, and 37% of random pairs.
@@ -222,11 +141,8 @@ func isPronounceable(value string) bool {
 			continue
 		}
 		pairs++
-		switch {
-		case isDigit(a) && isDigit(b):
-			usual++
-		case isDigit(a), isLower(a) && isUpper(b):
-		case strings.IndexByte(followers[a|0x20-'a'], b|0x20) >= 0:
+		isUsual := isLetter(a) && (isUpper(a) || isLower(b)) && strings.IndexByte(followers[a|0x20-'a'], b|0x20) >= 0
+		if isUsual || isDigit(a) && isDigit(b) {
 			usual++
 		}
 	}
@@ -273,10 +189,8 @@ func isReference(value string) bool {
 	return isKeyword(value) || isSecretWord(value) || referencePattern().MatchString(value)
 }
 
-var publicIDPattern = text.Pattern(`^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})|` +
-	`(?:toolu|srvtoolu|msg|req|call|pk|cus|price|prod|user|org|sha\d+)[_:-].*)$`)
+var publicIDPattern = anyOf(`[0-9a-f]{7,12}|[0-9a-f]{40}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})`,
+	`(?:toolu|srvtoolu|msg|req|call|pk|cus|price|prod|user|org|sha\d+)[_:-].*`)
 
 // isPublicID reports a commit hash, a UUID or an API object's ID. These look random, but are rarely secrets.
-func isPublicID(value string) bool {
-	return len(value) >= 7 && hasDigit(value) && publicIDPattern().MatchString(value)
-}
+func isPublicID(value string) bool { return hasDigit(value) && publicIDPattern().MatchString(value) }

@@ -8,10 +8,10 @@ import (
 
 var (
 	// cellEnd matches the separator after a heading, or the end of its row.
-	cellEnd      = text.Pattern(`^[ *"'\x60]*(?:[|│\t,)\r\n])`)
+	cellEnd      = text.Pattern(`^[ *"'\x60]*(?:[|│\t,)\r\n]|\([\w ]+\) *[|│])`)
 	csvHeader    = anyOf(`[^\s,(=:][^,(=:]*(?:,[^\s,(=:][^,(=:]*)+`)
 	insertValues = text.Pattern(`(?i)^[\w\s,\x60"]*\)\s*values\s*\(`)
-	nextRow      = text.Pattern(`^[^;]*?\),\s*\(`)
+	nextRow      = text.Pattern(`\),\s*\(`)
 	// cellValue matches a cell that has one word. A cell with more is a description.
 	cellValue = text.Pattern(`^[\s"'\x60*]*([^\s"'\x60]+?)(?:'\)|[\s"'\x60*]*$)`)
 )
@@ -26,7 +26,12 @@ func (f *finder) column(n name) bool {
 	lineStart := skipBack(s, n.Start, maxRowBytes, isInLine)
 	if values := insertValues().FindString(ahead(s, n.End, maxRowBytes)); values != "" {
 		columns := behind(s, n.Start, maxRowBytes)
-		f.insertRows(n, n.End+len(values), strings.Count(columns[strings.LastIndexByte(columns, '(')+1:], ","))
+		index := strings.Count(columns[strings.LastIndexByte(columns, '(')+1:], ",")
+		start := n.End + len(values)
+		rows, _, _ := strings.Cut(ahead(s, start, 4*maxValueBytes), ");")
+		for _, row := range append(nextRow().FindAllStringIndex(rows, -1), []int{0, 0}) {
+			f.cell(n, Span{start + row[1], min(len(s), start+row[1]+maxRowBytes)}, ",", index, stated)
+		}
 		return true
 	}
 	header := Span{min(n.Start, skipLineMarks(s, lineStart)), skip(s, n.End, maxRowBytes, isInLine)}
@@ -52,30 +57,15 @@ func (f *finder) tableRows(n name, header Span, separator string, lineStart int)
 			row.Start = min(row.End, skipLineMarks(f.s, row.Start))
 		}
 		cells := f.s[row.Start:row.End]
-		switch {
-		case strings.ContainsAny(cells, "-─") && strings.Trim(cells, "-─=+|:├┼┤ \r") == "":
+		if strings.ContainsAny(cells, "-─") && strings.Trim(cells, "-─=+|:├┼┤ \r") == "" {
 			t = stated
-		case strings.Count(cells, separator) == separators:
-			f.cell(n, row, separator, index, t)
-		default:
-			return t == stated || separator == "," && f.table.Start == header.Start && f.table.End > header.End
+		} else if strings.Count(cells, separator) != separators {
+			break
 		}
+		f.cell(n, row, separator, index, t)
 		f.table = Span{header.Start, row.End}
 	}
 	return t == stated || separator == "," && f.table.End > header.End
-}
-
-func (f *finder) insertRows(n name, start, index int) {
-	const maxRows = 50
-	for range maxRows {
-		row := ahead(f.s, start, maxRowBytes)
-		f.cell(n, Span{start, start + len(row)}, ",", index, stated)
-		next := nextRow().FindString(row)
-		if next == "" {
-			return
-		}
-		start += len(next)
-	}
 }
 
 func (f *finder) cell(n name, row Span, separator string, index int, t tie) {

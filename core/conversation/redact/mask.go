@@ -25,19 +25,13 @@ func Mask(s string) string {
 
 // Find returns the secrets in s, in order and without overlaps.
 func Find(s string) []Span {
-	var f *finder // Most texts have no trigger, and need none.
+	f := &finder{s: s}
 	index, handlers := triggers()
 	index.FindAnyCase(s, func(i, at int) {
-		if f == nil {
-			f = &finder{s: s}
-		}
 		if at < f.last.Start || at >= f.last.End {
 			handlers[i](f, at)
 		}
 	})
-	if f == nil {
-		return nil
-	}
 	return merge(f.spans)
 }
 
@@ -100,17 +94,14 @@ var triggers = sync.OnceValues(func() (index *text.Phrases, handlers []func(f *f
 	for k, list := range stems {
 		on(list, func(f *finder, stem Span) { f.afterName(readName(f.s, stem, kind(k))) })
 	}
-	for _, c := range clients {
-		on(c.triggers, func(f *finder, command Span) { f.argument(command, c) })
+	for _, p := range places {
+		on(p.triggers, func(f *finder, trigger Span) { f.atPlace(trigger, p) })
 	}
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
 		on(prefix, func(f *finder, trigger Span) { f.providerToken(trigger.Start, prefix) })
 	}
-	on(stdinReaders, (*finder).pipedPassword)
 	on("-----begin", (*finder).privateKey)
-	on(" / ", (*finder).afterSlash)
 	on("cookie", (*finder).cookies)
-	on("@", (*finder).userInfo)
 	on("@", (*finder).nearAddress)
 	return text.NewPhrases(phrases), handlers
 })

@@ -64,6 +64,10 @@ var (
 func (f *finder) near(name Span, k kind) (found bool) {
 	const reachBefore, reachAfter, reachOfIntroduction = 60, 120, 16
 	s := f.s
+	around := s[max(0, name.Start-reachBefore):min(len(s), name.End+reachAfter+minRandomBytes)]
+	if minGradeNear[k][userName] < random && !hasDigit(around) {
+		return false // Most names are in plain prose, which this test passes over quickly.
+	}
 	lineEnd := skip(s, name.End, reachAfter, isInLine)
 	for _, word := range casualWords(s, skipBack(s, name.Start, reachBefore, isInLine), name.End+reachAfter) {
 		l := leadOf(s, word)
@@ -90,29 +94,8 @@ func isModifier(s string, name Span) bool {
 }
 
 var (
-	pairAfter  = text.Pattern(`^(?::| are| is) ["'\x60]?\w+:()\w`)
-	pairBefore = text.Pattern(`\w:(\w+)["'\x60]? (?:as|for) (?:the |my )?$`)
-)
-
-// pair finds the password in "credentials: bob:X", "use bob:X as credentials" and "creds are bob / X".
-func (f *finder) pair(n name) bool {
-	v, ok := locate(pairAfter, f.s, Span{n.End, n.End + maxNameBytes})
-	if !ok && strings.Contains(behind(f.s, n.Start, maxNameBytes), ":") {
-		v, ok = locate(pairBefore, f.s, Span{n.Start - maxNameBytes, n.Start})
-	}
-	return ok && n.kind == tokenName && f.addIf(v.Span, word) || f.near(n.Span, loginName)
-}
-
-// afterSlash finds the password in "marta / X".
-func (f *finder) afterSlash(slash Span) {
-	for _, word := range casualWords(f.s, slash.End, slash.End+len(`"x`)) {
-		f.addCasual(word, introduction, varied)
-	}
-}
-
-var (
 	// afterAddress matches what is joined to an address by a colon, unless it is a port or a path.
-	afterAddress = text.Pattern(`^` + address + `:(?:\d{1,5}\b|\S*[/~]|()[\w!#$%&*@^])`)
+	afterAddress = text.Pattern(`^` + address + `:(?:\d{1,5}(?:[^\w!#$%&*@^]|$)|\S*[/~]|()[\w!#$%&*@^])`)
 	// copiesFiles reports the programs for which user@host:word is a folder.
 	copiesFiles = wordSet(`scp rsync sftp sshfs git docker mailto`)
 )
@@ -136,7 +119,11 @@ func (f *finder) nearAddress(sign Span) {
 
 // isCasualByte reports the bytes that a word can have. People rarely choose a password with a quote or a bracket.
 func isCasualByte(c byte) bool {
-	return text.IsWordByte(c) || c > ' ' && c < 0x7F && strings.IndexByte("\"'`,;|()<>[]{}\\", c) < 0
+	switch c {
+	case '"', '\'', '`', ',', ';', '|', '(', ')', '<', '>', '[', ']', '{', '}', '\\':
+		return false
+	}
+	return c > ' ' && c < 0x7F
 }
 
 // casualWords returns the words that start between two places and could be secrets: they have a digit, or are long.
@@ -181,25 +168,20 @@ func leadOf(s string, word Span) lead {
 
 // addCasual adds a word that has the grade, unless the text shows it to be something else.
 func (f *finder) addCasual(word Span, l lead, need grade) bool {
+	const maxTypedBytes = 32
 	candidate := f.s[word.Start:word.End]
 	match := afterOtherName().FindStringSubmatch(behind(f.s, word.Start, maxNameBytes))
 	if match != nil && l != userName && (match[1]+match[2] == "" || containsWord(match[0], isAttribute)) {
 		return false
 	}
-	if need < random {
-		return isTypedPassword(candidate, l) && f.addIf(word, need)
+	if need >= random {
+		isID := match != nil && match[2] != "" && !isEnglish(match[2])
+		return !isID && !strings.ContainsAny(candidate, "@:") && !isCode(candidate) && f.addIf(word, need)
 	}
-	isID := match != nil && match[2] != "" && !isEnglish(match[2])
-	return !isID && !strings.ContainsAny(candidate, "@:") && !isCode(candidate) && f.addIf(word, need)
-}
-
-// isTypedPassword tells a password from the names that also mix letters and digits, such as LoginFormV2 and iPhone15.
-func isTypedPassword(word string, l lead) bool {
-	const maxBytes = 32
-	if len(word) > maxBytes || !hasDigit(word) || !typedPassword().MatchString(word) || isAddress().MatchString(word) {
-		return false
-	}
-	isCamelCase := count(word[1:], isUpper) > 1 && isPronounceable(word) || camelCase().MatchString(word)
-	isIdentifier := count(word, isSymbol) == 0 && (isCamelCase || isRandom(word))
-	return l == userName || !isIdentifier && !isProduct(strings.TrimRight(word, "0123456789!@"))
+	// Names also mix letters and digits, as LoginFormV2 and iPhone15 do.
+	isCamelCase := count(candidate[1:], isUpper) > 1 && isPronounceable(candidate) || camelCase().MatchString(candidate)
+	isName := count(candidate, isSymbol) == 0 && (isCamelCase || isRandom(candidate)) ||
+		isProduct(strings.TrimRight(candidate, "0123456789!@"))
+	isTyped := len(candidate) <= maxTypedBytes && hasDigit(candidate) && typedPassword().MatchString(candidate)
+	return isTyped && (l == userName || !isName) && !isAddress().MatchString(candidate) && f.addIf(word, need)
 }

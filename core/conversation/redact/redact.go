@@ -3,17 +3,16 @@
 // Start with Safe for a terminal or a stored file, Quote or Excerpt for a brief, and Shared for a committed file.
 // Mask a whole message before you split or cut it, because a secret is often known only by the text around it.
 //
-// Masking has three steps, and Find in mask.go runs them:
+// Find makes one pass for triggers: words for a secret, programs' names and keys' prefixes. Only the text close to a
+// trigger is read further, by patterns that point to a value (rule.go). Most secrets have a name, a tie and a value:
 //
-//  1. names.go finds a word for a secret, such as "password" or API_KEY, and decides what kind of name it is.
-//  2. context.go decides how closely each value after the name is tied to it. tokens.go reads those values.
+//  1. names.go decides what kind of name a word such as "password" or API_KEY is.
+//  2. ties.go lists the ways to give a name its value, and columns.go adds tables.
 //  3. values.go grades the value, from ordinary text up to a random string.
 //
-// accept.go joins the steps: the weaker the name and the tie, the more the value must look like a secret.
-// If no value is tied to the name, near.go looks for a word around it that has the form of a secret.
-// phrases.go covers values of several words and other scripts. Other files cover secrets that are known by their
-// position (columns.go, commands.go), by what came before (answer.go, calls.go, session.go) or by their own form
-// (formats.go, shared.go).
+// accept.go joins the three: the weaker the name and the tie, the more the value must look like a secret. If no value
+// is tied to the name, near.go looks around it. Other secrets are known by their place (places.go), by their form
+// (formats.go), or by what came before (answer.go, calls.go, session.go).
 package redact
 
 import (

@@ -51,7 +51,7 @@ var (
 	// quotedValue matches a string up to its closing quote, or up to where Head cut it. The string may be inside
 	// another, as JSON is in a shell command, or have a prefix, as N'text' has.
 	quotedValue = text.Pattern(`^[NLEbru@]?(?:\\"(.+?)\\"|"((?:\\.|[^"\n])+?)(?:"|…$)|'((?:\\.|[^'\n])+?)(?:'|…$)|` +
-		`[\x60“‘「『]([^\x60\n]+?)(?:[\x60”’」』]|…$))`)
+		`[\x60“‘「『]([^\x60\n]+?)(?:[\x60”」』]|’\B|…$))`)
 	// betweenStrings matches the code after a quote that opens nothing, as in `"Password: " + x + "!"`.
 	betweenStrings = text.Pattern(`^(?:\s|[,);](?:[\s"')]|$))`)
 	// bareEnd matches what ends a value without a space: a quote, an escape, a tag, or the next field of a URL or a

@@ -9,8 +9,6 @@ import (
 	"holdfast/core/text"
 )
 
-// This file has the small tools for reading bytes and words.
-
 func isDigit(c byte) bool     { return c >= '0' && c <= '9' }
 func isUpper(c byte) bool     { return c >= 'A' && c <= 'Z' }
 func isLower(c byte) bool     { return c >= 'a' && c <= 'z' }
@@ -23,7 +21,7 @@ func isSymbol(c byte) bool {
 	return c < utf8.RuneSelf && c != ' ' && !text.IsWordByte(c) && !isSeparator(c)
 }
 
-func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+func hasDigit(s string) bool { return count(s, isDigit) > 0 }
 
 func isNumber(s string) bool     { return count(s, isDigit) == len(s) }
 func hasBothCases(s string) bool { return count(s, isLower) > 0 && count(s, isUpper) > 0 }
@@ -39,7 +37,7 @@ func count(s string, matches func(byte) bool) (n int) {
 }
 
 // isWide reports whether s has a character of three bytes or more, as those of most Asian scripts are.
-func isWide(s string) bool { return skip(s, 0, len(s), func(c byte) bool { return c < 0xE0 }) < len(s) }
+func isWide(s string) bool { return count(s, func(c byte) bool { return c >= 0xE0 }) > 0 }
 
 // byteAt returns s[at], or a newline outside s, since both ends of a text are also ends of lines.
 func byteAt(s string, at int) byte {

@@ -25,13 +25,18 @@ const (
 	newline = `(?:[ \t]*(?:\x60{3}\w*)?(?:\r?\n|\\n))+` + lineMarks + `[ \t]*(?:- )?`
 	lineEnd = `[ \t,]*(?:\r?\n|\\n|です|$)`
 	// qualifier says which secret is meant: "for the staging database".
-	qualifier = `(?: (?:for|of|on|in|at|to|from|that|which|i|you|we|d[aoe]|para|für)(?: +\S*[^\s,.;])*?)`
-	fillers   = `(?: (?:now|still|just|currently|actually|simply|has|been|will|should|this|here|value|by))*`
-	copula    = `(?:is|was|are|were|be|é|es|ist|est|(?:set|changed|reset|updated) to)`
-	valueKey  = `[ \t"]*(?:value|default|ParameterValue)"? *[:=] *`
+	preposition = `(?:for|of|on|in|at|to|from|that|which|i|you|we|d[aoe]|para|für)`
+	qualifier   = `(?: ` + preposition + `(?: +\S*[^\s,.;])*?)`
+	filler      = `(?:now|still|just|currently|actually|simply|has|been|will|should|this|here|value|by)`
+	fillers     = `(?: ` + filler + `)*`
+	copula      = `(?:is|was|are|were|be|é|es|ist|est|(?:set|changed|reset|updated) to)`
+	valueKey    = `[ \t"]*(?:value|default|ParameterValue)"? *[:=] *`
 )
 
 var (
+	// otherWord has a group if a name is followed by a plain word that cannot lead to its value: "token expires in".
+	otherWord = text.Pattern(`^ (?:(?:` + preposition + `|` + copula + `|` + filler + `|string|bearer|basic|token) |` +
+		`([a-z]{1,15})[ .,])`)
 	changeVerb = text.Pattern(`(?i)\b(?:(?:re)?set|chang(?:ed?|ing)|updated?|rotated?|switch(?:ed)?)\b`)
 	// userGiven matches the "user: admin, " before a password.
 	userGiven = text.Pattern(`(?i)(?:(?:username|[账帐]号|用户名|\b(?:user|login|id|email) ?(?:[:=：]|is ))` +
@@ -47,17 +52,17 @@ var tieRules = []struct {
 }{
 	// password: X, password: str = "X", ${PASSWORD:-X}, Password - X
 	{field, "=", text.Pattern(`^(?:\??: *[&\w\[\]']+| +string) += *()`), nil},
-	{field, ":=>-：＝→】", text.Pattern(nameEnd + blank + `(?::=|=>|=+|:-|->|- |[:：＝→】])` + blank + `()`), nil},
+	{field, "", text.Pattern(nameEnd + blank + `(?::=|=>|=+|:-|->|- |[:：＝→】])` + blank + `()`), nil},
 	// A name has a field of its own, as in Kubernetes. A diff has the old value, and then the new one.
 	{field, ":=", text.Pattern(nameEnd + `(?:[ ,{]*` + newline + `|[ ,]+)` + valueKey + `()`), nil},
 	{field, "+", text.Pattern(nameEnd + newline + valueKey + `.*` + newline + valueKey + `()`), nil},
 	// <password>X</password>, <td>Password</td><td>X, | Password | X |
-	{literal, ">", text.Pattern(`^>(?:<!\[CDATA\[(.+?)\]\]>|([^<>\n]+)</)`), nil},
+	{literal, ">", text.Pattern(`^>(?:<!\[CDATA\[(.+?)\]\]>|([^<>\s][^<>\n]*)</)`), nil},
 	{literal, ">", text.Pattern(`^</\w+>[\s\d→:+-]*<(?:td|dd|string|value)>([^<>\n]+)</`), nil},
-	{stated, "|│", text.Pattern(nameEnd + ` *[|│] *[\x60*]*([!-{}~]+?)[\x60*]* *[|│]`), nil},
+	{stated, "", text.Pattern(nameEnd + ` *[|│] *[\x60*]*([!-&(-{}~]+?)[\x60*]* *[|│]`), nil},
 	// the password for staging is X, I changed the password to X, パスワードは X
 	{stated, " ", text.Pattern(nameEnd + `(?:['’]s|` + qualifier + `?` + fillers + `(?: ` + copula + `)+)` + fillers +
-		`(?:[ :]` + blank + `|:?` + newline + `)()`), nil},
+		`(?::?` + newline + `|[ :]` + blank + `\(?)()`), nil},
 	{stated, " ", text.Pattern(nameEnd + qualifier + `?? to:? +()`), changeVerb},
 	{adjacent, " ", text.Pattern(`^ from ()`), changeVerb},
 	{stated, "", text.Pattern(nameEnd + ` ?[はをがも是为為改成设設置定换換修重就了都还는은]+[、，：:]?` + blank + `()`), nil},
@@ -69,7 +74,7 @@ var tieRules = []struct {
 	{stated, " ", text.Pattern(`^ ()[^\s,]+(?:[\r\n]|$)`), userGiven},
 	{adjacent, "", text.Pattern(nameEnd + `(?:` + fillers + `[ \t　]` + blank + `()|()\w)`), nil},
 	{adjacent, `"'`, text.Pattern(nameEnd + `(?:\(|, *| \|\| | \?\? )()["']`), nil},
-	{adjacent, ":=：", text.Pattern(nameEnd + `(?:` + qualifier + `|` + wide + `+) ?[:=：]` + blank + `()`), nil},
+	{adjacent, "", text.Pattern(nameEnd + `(?:` + qualifier + `|` + wide + `+) ?[:=：]>?` + blank + `()`), nil},
 }
 
 // afterName finds the secrets that a name introduces.
@@ -78,7 +83,7 @@ func (f *finder) afterName(n name) {
 	case n.kind == notAName:
 	case n.kind <= loginName:
 		f.near(n.Span, n.kind)
-	case f.column(n), n.pair && !n.uncertain && f.pair(n), f.wideValue(n), f.tied(n):
+	case f.column(n), n.pair && !n.uncertain && f.near(n.Span, loginName), f.wideValue(n), f.tied(n):
 	case !n.uncertain && !n.digitsOnly && n.kind != weakName:
 		f.near(n.Span, n.kind)
 	}
@@ -88,6 +93,9 @@ func (f *finder) afterName(n name) {
 func (f *finder) tied(n name) (settled bool) {
 	const reach, reachBack = 160, 48
 	window := ahead(f.s, n.End, reach)
+	if _, isProse := locate(otherWord, window, Span{0, maxNameBytes}); isProse && !n.isFlag() {
+		return false
+	}
 	for _, rule := range tieRules {
 		if rule.hint != "" && !strings.ContainsAny(window, rule.hint) {
 			continue

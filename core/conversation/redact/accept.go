@@ -79,12 +79,13 @@ func (f *finder) gradeWithoutQuotes(n name, v value, t tie, need grade) grade {
 // suitsName reports whether the candidate can be the sort of secret that the name stands for.
 func suitsName(n name, candidate string, t tie) bool {
 	own, other := strings.ToLower(n.text), strings.ToLower(candidate)
+	isNamedAfter := strings.HasSuffix(own, other) || !n.upperCase && strings.HasSuffix(other, own)
 	switch {
 	case n.digitsOnly:
 		return t >= stated && len(candidate) >= minWordBytes && isNumber(candidate)
 	case n.uncertain && t < field, n.kind == keyName && len(candidate) < minMixedBytes:
 		return false
-	case strings.Contains(other, "_") && (strings.HasSuffix(own, other) || !n.upperCase && strings.HasSuffix(other, own)):
+	case strings.Contains(other, "_") && isNamedAfter:
 		return false // named after the field: INVALID_PASSWORD = "invalid_password"
 	}
 	// A commit hash or a UUID is a secret only if the text clearly says so.

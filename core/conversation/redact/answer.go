@@ -31,7 +31,8 @@ func askedFor(question string) (strongest name, asked bool) {
 			return
 		}
 		following := nextWord().FindString(s[n.End:])
-		sentence := s[strings.LastIndexAny(s[:n.Start], sentenceEnds)+1 : n.End+strings.IndexAny(s[n.End:]+".", sentenceEnds)]
+		sentenceEnd := n.End + strings.IndexAny(s[n.End:]+".", sentenceEnds)
+		sentence := s[strings.LastIndexAny(s[:n.Start], sentenceEnds)+1 : sentenceEnd]
 		isLabel := len(strings.Fields(s)) <= labelWords && strings.Trim(s[n.End:], " :：?？は") == ""
 		isSubject := following == "" || endsNoun(following[1:])
 		isAsked := n.kind >= tokenName && (isLabel || isSubject && asksForValue().MatchString(sentence))
@@ -49,10 +50,11 @@ func Given(message, question, earlier string) (secrets []string) {
 	const maxAnswerBytes, shortWords = 2000, 8
 	f := finder{s: ahead(message, 0, maxAnswerBytes)}
 	isShort := strings.Count(f.s, " ") < shortWords
-	words := casualWords(f.s, 0, len(f.s))
+	words := casualWords(f.s, 0, len(f.s), mixed)
 	whole := strings.Trim(f.s, " \r\n\"'`“”「」.。です")
 	start := strings.Index(f.s, whole)
-	quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") || endsInNumber().MatchString(whole) && isWide(whole)
+	quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") ||
+		isWide(whole) && endsInNumber().MatchString(whole)
 	isOneValue := whole != "" && (!strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1)))
 	if len(words) == 0 && !isOneValue {
 		return nil

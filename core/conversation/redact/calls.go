@@ -8,9 +8,9 @@ import (
 
 var (
 	// credentialsFile matches the path of a file that holds secrets.
-	credentialsFile = text.Pattern(`(?:^|[/\\])(?:[\w-]*\.env(?:rc|\*|\.[\w.*-]+)?|\.dev\.vars|.*\.tfvars|pgpass\.conf|` +
-		`[._](?:pgpass|netrc|npmrc|pypirc|my\.cnf|s3cfg)|(?:\.git-|\.)?credentials|auth\.json|hosts\.yml|` +
-		`\.?(?:secrets?|credentials)\.(?:json|toml|ya?ml)|\.docker/config\.json|\.kube/config)$`)
+	credentialsFile = text.Pattern(`(?:^|[/\\])(?:[\w-]*\.env(?:rc|\*|\.[\w.*-]+)?|\.dev\.vars|.*\.tfvars|` +
+		`pgpass\.conf|[._](?:pgpass|netrc|npmrc|pypirc|my\.cnf|s3cfg)|(?:\.git-|\.)?credentials|auth\.json|` +
+		`hosts\.yml|\.?(?:secrets?|credentials)\.(?:json|toml|ya?ml)|\.docker/config\.json|\.kube/config)$`)
 	// settingsFile matches the files that often hold a secret under its name, among other settings.
 	settingsFile = anyOf(`(?:database|(?:docker-)?compose[\w.-]*|application[\w-]*)\.(?:ya?ml|properties)`,
 		`appsettings[\w.]*\.json|wp-config\.php|\.mcp\.json`)
@@ -28,8 +28,8 @@ var (
 	// eachHint finds the stems of names for a secret and, as notAName, the starts of the commands above and parts of
 	// the files' names. Every call of a session is searched, but few have a hint, and the others need no pattern.
 	eachHint = indexOf("env,printenv,database_ur,db_ur,redis_ur,mongo_ur,op read,pass show,vault ,get secret,secrets,"+
-		"/secrets/,/.secrets/,with-decr,.dev.,tfvars,pgpass,netrc,npmrc,pypirc,my.cnf,s3cfg,credentials,secret.,auth.json,"+
-		"hosts.yml,.docker/,.kube/,database.y,compose.,application,appsettings,wp-config,.mcp.",
+		"/secrets/,/.secrets/,with-decr,.dev.,tfvars,pgpass,netrc,npmrc,pypirc,my.cnf,s3cfg,credentials,secret.,"+
+		"auth.json,hosts.yml,.docker/,.kube/,database.y,compose.,application,appsettings,wp-config,.mcp.",
 		"", "", "key,pat,auth,pin", stems[tokenName], stems[keyName], stems[passwordName])
 )
 
@@ -59,11 +59,12 @@ func readCall(call string) (r request) {
 		rest := ahead(call, hint.Start, maxNameBytes)
 		path := call[skipBack(call, hint.Start, maxBytes, isPathByte):skip(call, hint.Start, maxBytes, isPathByte)]
 		base := path[strings.LastIndexAny(path, `/\`)+1:]
+		tail := behind(path, len(path), len(base)+len("/.docker/"))
 		switch {
 		case secretReader().MatchString(rest):
 			r.files, r.bare = true, max(r.bare, tokenName)
 		case (byteAt(call, hint.Start-1) <= ' ' || isUpper(rest[0])) && environment().MatchString(rest),
-			credentialsFile().MatchString(behind(path, len(path), len(base)+len("/.docker/"))) && !sampleFile().MatchString(base):
+			credentialsFile().MatchString(tail) && !sampleFile().MatchString(base):
 			r.files = true
 		case settingsFile().MatchString(base):
 			r.named = true

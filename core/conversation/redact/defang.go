@@ -69,7 +69,7 @@ func isWrapper(s string, match []int, closed map[string]bool) bool {
 		return true
 	}
 	// A placeholder is an argument in the middle of a line. A tag starts a line, or has its text right after it.
-	startsLine := byteAt(s, skipBack(s, start, maxLeadBytes, func(c byte) bool { return c == ' ' || c == '\t' })-1) == '\n'
+	startsLine := byteAt(s, skipBack(s, start, maxLeadBytes, isBlank)-1) == '\n'
 	next := byteAt(s, end)
 	hasContent := text.IsWordByte(next) || next > unicode.MaxASCII || s[end-1] == '='
 	return complete && (hasContent || startsLine && next <= ' ')

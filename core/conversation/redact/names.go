@@ -30,9 +30,11 @@ var stems = [...]string{
 	weakName:  "key,auth,pat,sig,signature,pin,salt,seed,キー,鍵,パス",
 	tokenName: "token,secret,credential,creds,bearer,pass,pwd,トークン,シークレット,認証情報,令牌,凭证",
 	keyName:   "authorization,psk,密钥,秘钥,密鑰,金鑰,授权码",
-	passwordName: "password,passwd,passphrase,passcode,pw,p/w,pasword,passwrd,passowrd,identified by," +
+	passwordName: "password,passwd,passphrase,passcode,p/w,pasword,passwrd,passowrd,identified by," +
 		"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase,backup code,recovery code,totp seed," +
 		"otp seed,passwort,senha,contraseña,mot de passe,пароль,Пароль," +
+		// A phrase of two bytes would cost a pass of its own, so "pw" comes with what follows it.
+		"pw ,pw:,pw=,pw',pw\",pw`,pw_,pw*,pw\t,pw\r,pw\n,pw：,pw】,pwは,pw　," +
 		"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 }
 
@@ -94,6 +96,9 @@ var (
 
 // readName returns the name around a stem of that kind.
 func readName(s string, stem Span, k kind) name {
+	if k == passwordName && s[stem.Start+1]|0x20 == 'w' {
+		stem.End = stem.Start + len("pw")
+	}
 	at, end := stem.Start, stem.End
 	if byteAt(s, end)|0x20 == 's' && (k == passwordName || s[end] == 'S' || s[end-1] == 'l') {
 		end++ // Other plurals, such as max_tokens, rarely have one value.
@@ -118,7 +123,8 @@ func readName(s string, stem Span, k kind) name {
 	n.digitsOnly = word == "pin" && (!compound || strings.HasSuffix(strings.ToLower(n.text), "code"))
 	n.pair = strings.HasPrefix(word, "cred") || word == "auth" || byteAt(s, at-1) == '/' // "user/password"
 	n.phrase = strings.HasSuffix(word, "phrase") || word == "mnemonic" || before == "app" && byteAt(s, end) != '='
-	n.uncertain = !n.upperCase && !n.digitsOnly && containsWord(s[end:n.End], func(w string) bool { return !isNeutralSuffix(w) })
+	changesMeaning := func(suffix string) bool { return !isNeutralSuffix(suffix) }
+	n.uncertain = !n.upperCase && !n.digitsOnly && containsWord(s[end:n.End], changesMeaning)
 	n.kind = n.kindInContext(s, word, before, compound)
 	// A stem that ends a longer word is a name in "apikey", but not in "monkey".
 	if !isWordBoundary(s, at) && (word == "pw" || k != passwordName && !isQualifier(before) && !isLoginWord(before)) {
@@ -147,7 +153,8 @@ func (n name) kindInContext(s, stem, before string, compound bool) kind {
 		return hintName // most often the verb, or a path
 	case stem == "パス", n.upperCase && (stem == "pat" || stem == "auth"), stem == "mnemonic" && !n.upperCase:
 		return tokenName
-	case isKey && isQualifier(before), n.upperCase && n.kind == tokenName && isKey && strings.HasSuffix(n.text, strings.ToUpper(stem)):
+	case isKey && isQualifier(before),
+		n.upperCase && n.kind == tokenName && isKey && strings.HasSuffix(n.text, strings.ToUpper(stem)):
 		return max(n.kind, keyName)
 	}
 	return n.kind

@@ -39,7 +39,8 @@ const (
 
 var (
 	// afterUser matches a user and what may join it to a password. "pass" is followed by one in the same way.
-	afterUser = text.Pattern(`(?i)(?:^|[^!-~]|["'\x60,;|(])(?:pass|admin|administrator|root|postgres|sa|ubuntu|pi|demo|guest|` +
+	afterUser = text.Pattern(`(?i)(?:^|[^!-~]|["'\x60,;|(])` +
+		`(?:pass|admin|administrator|root|postgres|sa|ubuntu|pi|demo|guest|` +
 		address + `)(?:[/:]|` + gap + `(?:(?:[/:-]|and|with)` + gap + `)?)$`)
 	afterAnyName = text.Pattern(`(?i)(?:\S[/:]|\b(?:user|username|as|login|creds|credentials) [\w.-]+ )$`)
 	// afterIntroduction matches the words with which people hand over a value, and the first of a pair.
@@ -65,11 +66,12 @@ func (f *finder) near(name Span, k kind) (found bool) {
 	const reachBefore, reachAfter, reachOfIntroduction = 60, 120, 16
 	s := f.s
 	around := s[max(0, name.Start-reachBefore):min(len(s), name.End+reachAfter+minRandomBytes)]
-	if minGradeNear[k][userName] < random && !hasDigit(around) {
+	least := minGradeNear[k][userName]
+	if least < random && !hasDigit(around) {
 		return false // Most names are in plain prose, which this test passes over quickly.
 	}
 	lineEnd := skip(s, name.End, reachAfter, isInLine)
-	for _, word := range casualWords(s, skipBack(s, name.Start, reachBefore, isInLine), name.End+reachAfter) {
+	for _, word := range casualWords(s, skipBack(s, name.Start, reachBefore, isInLine), name.End+reachAfter, least) {
 		l := leadOf(s, word)
 		distance := max(word.Start-name.End, name.Start-word.End)
 		if l == introduction && (distance > reachOfIntroduction || isModifier(s, name)) {
@@ -78,7 +80,8 @@ func (f *finder) near(name Span, k kind) (found bool) {
 		need := minGradeNear[k][l]
 		switch {
 		case l == userName:
-		case word.Start > lineEnd && !alone().MatchString(s[lineEnd:min(len(s), word.End+minStrongBytes)]), word.Start < name.Start && l == anyLead && need == random:
+		case word.Start > lineEnd && !alone().MatchString(s[lineEnd:min(len(s), word.End+minStrongBytes)]),
+			word.Start < name.Start && l == anyLead && need == random:
 			continue
 		case word.Start < name.End && l == anyLead:
 			need = max(need, varied)
@@ -112,7 +115,8 @@ func (f *finder) nearAddress(sign Span) {
 	if count(s[v.Start:v.End], isLetter) == v.End-v.Start {
 		need = english
 	}
-	if !ok || containsWord(s[skipBack(s, start, maxLeadBytes, isInLine):sign.Start], copiesFiles) || !f.addIf(v.Span, need) {
+	line := s[skipBack(s, start, maxLeadBytes, isInLine):sign.Start]
+	if !ok || containsWord(line, copiesFiles) || !f.addIf(v.Span, need) {
 		f.near(Span{start, end}, hintName)
 	}
 }
@@ -128,7 +132,7 @@ func isCasualByte(c byte) bool {
 
 // casualWords returns the words that start between two places and could be secrets: they have a digit, or are long.
 // It leaves out a user's name that is joined to the word: bob/X.
-func casualWords(s string, from, to int) (words []Span) {
+func casualWords(s string, from, to int, least grade) (words []Span) {
 	for at := from; at < min(to, len(s)); at++ {
 		start := at
 		at = skip(s, at, maxValueBytes, isCasualByte)
@@ -142,7 +146,8 @@ func casualWords(s string, from, to int) (words []Span) {
 		if cut := strings.IndexAny(word, "/:") + 1; cut > 1 && (!isRandom(word) || afterUser().MatchString(word[:cut])) {
 			start, word = start+cut, word[cut:]
 		}
-		if (hasDigit(word) || isRandom(word)) && reaches(word, mixed) && !isPublicID(word) && !isAssignment(word) {
+		isTyped := least < random && hasDigit(word) && typedPassword().MatchString(word) && gradeByShape(word) >= least
+		if (isTyped || isRandom(word)) && !isPublicID(word) && !isAssignment(word) {
 			words = append(words, Span{start, start + len(word)})
 		}
 	}

@@ -13,6 +13,7 @@ func isDigit(c byte) bool     { return c >= '0' && c <= '9' }
 func isUpper(c byte) bool     { return c >= 'A' && c <= 'Z' }
 func isLower(c byte) bool     { return c >= 'a' && c <= 'z' }
 func isLetter(c byte) bool    { return isLower(c) || isUpper(c) }
+func isBlank(c byte) bool     { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool     { return c == '"' || c == '\'' || c == '`' }
 func isInLine(c byte) bool    { return c != '\n' }
 func isNameByte(c byte) bool  { return text.IsWordByte(c) || c == '_' || c == '-' }

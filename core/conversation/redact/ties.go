@@ -96,6 +96,11 @@ func (f *finder) tied(n name) (settled bool) {
 	if _, isProse := locate(otherWord, window, Span{0, maxNameBytes}); isProse && !n.isFlag() {
 		return false
 	}
+	// Most names stand in prose or code that has nothing to mask, which is cheaper to see than to try each rule.
+	isSetApart := n.upperCase || n.phrase || strings.ContainsAny(ahead(window, 0, minMixedBytes), `:='">`)
+	if n.kind < keyName && !isSetApart && !hasLongOrMixedWord(window) {
+		return false
+	}
 	for _, rule := range tieRules {
 		if rule.hint != "" && !strings.ContainsAny(window, rule.hint) {
 			continue
@@ -108,6 +113,17 @@ func (f *finder) tied(n name) (settled bool) {
 		settled = f.accept(n, v, t) || t == literal || hasAnyPrefix(f.s[v.Start:], Masked, "--") || settled
 	}
 	return settled
+}
+
+// hasLongOrMixedWord reports a word of six or more bytes that has a digit or a password's symbol, or is very long.
+func hasLongOrMixedWord(s string) bool {
+	for word := range strings.FieldsSeq(s) {
+		if len(word) >= minMixedBytes && (hasDigit(word) || strings.ContainsAny(word, `!#$%&@^"'`)) ||
+			count(word, isLetter) >= minRandomBytes {
+			return true
+		}
+	}
+	return false
 }
 
 // tighten gives a closer tie to a value in quotes, and to that of a variable or a flag.

@@ -106,7 +106,8 @@ func gradeWords(value string) grade {
 	switch {
 	case !hasDigit(value) && (isEnglish(value[strings.LastIndexAny(value, "-/")+1:]) || strings.Contains(value, "'")):
 		return english
-	case strings.Contains(value, "_") && count(value, isDigit) < 2, innerCapital && containsWord(value, isProgrammersWord):
+	case strings.Contains(value, "_") && count(value, isDigit) < 2,
+		innerCapital && containsWord(value, isProgrammersWord):
 		return identifier
 	case isJoined && innerCapital && len(value) >= minStrongBytes && !isPronounceable(value),
 		isJoined && !innerCapital && count(value, isLower) >= joinedWordsBytes:
@@ -118,8 +119,8 @@ func gradeWords(value string) grade {
 // isRandom reports a long string that a machine made: hexadecimal, or too hard to pronounce to be words.
 func isRandom(value string) bool {
 	isHex := strings.Trim(value, "0123456789abcdefABCDEF-") == ""
-	return len(value) >= minRandomBytes && count(value, text.IsWordByte) >= minRandomBytes && count(value, isLetter) > 0 &&
-		count(value, isSeparator)*4 <= len(value) && (isHex || !isPronounceable(value))
+	return len(value) >= minRandomBytes && count(value, text.IsWordByte) >= minRandomBytes &&
+		count(value, isLetter) > 0 && count(value, isSeparator)*4 <= len(value) && (isHex || !isPronounceable(value))
 }
 
 // followers lists, for each letter from a to z, the letters that often follow it. These 250 pairs make up 95% of

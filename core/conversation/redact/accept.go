@@ -40,6 +40,9 @@ func (f *finder) accept(n name, v value, t tie) bool {
 	if v.quoted && isPhrase(candidate) {
 		return t >= stated && f.addPhrase(n, v.Span)
 	}
+	if !v.quoted && len(candidate) > maxLeadBytes && !isRandom(candidate) {
+		return false // Nobody types so long a word.
+	}
 	need := minGrade[n.kind][t]
 	if n.kind == passwordName && t == adjacent && len(candidate) >= minMixedBytes && isNumber(candidate) {
 		need = word // Such a long number is no amount.

@@ -65,13 +65,14 @@ var (
 func (f *finder) near(name Span, k kind) (found bool) {
 	const reachBefore, reachAfter, reachOfIntroduction = 60, 120, 16
 	s := f.s
-	around := s[max(0, name.Start-reachBefore):min(len(s), name.End+reachAfter+minRandomBytes)]
+	start := skipBack(s, name.Start, reachBefore, isInLine)
+	around := s[start:min(len(s), name.End+reachAfter+minRandomBytes)]
 	least := minGradeNear[k][userName]
 	if least < random && !hasDigit(around) {
 		return false // Most names are in plain prose, which this test passes over quickly.
 	}
 	lineEnd := skip(s, name.End, reachAfter, isInLine)
-	for _, word := range casualWords(s, skipBack(s, name.Start, reachBefore, isInLine), name.End+reachAfter, least) {
+	for _, word := range casualWords(s, start, name.End+reachAfter, least) {
 		l := leadOf(s, word)
 		distance := max(word.Start-name.End, name.Start-word.End)
 		if l == introduction && (distance > reachOfIntroduction || isModifier(s, name)) {
@@ -135,10 +136,12 @@ func isCasualByte(c byte) bool {
 func casualWords(s string, from, to int, least grade) (words []Span) {
 	for at := from; at < min(to, len(s)); at++ {
 		start := at
-		at = skip(s, at, maxValueBytes, isCasualByte)
+		for at < min(len(s), start+maxValueBytes) && isCasualByte(s[at]) {
+			at++
+		}
 		before, after := byteAt(s, start-1), byteAt(s, at)
-		if at-start < minMixedBytes || at-start < minRandomBytes && !hasDigit(s[start:at]) ||
-			isCasualByte(before) || before == '\\' || after == '(' || after == '[' {
+		isPlain := at-start < minRandomBytes && (at-start < minMixedBytes || least == random || !hasDigit(s[start:at]))
+		if isPlain || isCasualByte(before) || before == '\\' || after == '(' || after == '[' {
 			continue
 		}
 		word := strings.TrimPrefix(strings.TrimSuffix(strings.TrimRight(s[start:at], ".:?"), "**"), "**")

@@ -55,7 +55,7 @@ var places = []place{
 	{"cred", ":", text.Pattern(`^(?:s|entials?)(?::| are| is) ["'\x60]?\w+:()\w`), word, nil},
 	{"as cred,as the cred,as my cred,for cred", "", text.Pattern(`^(?:s|entials?)\b`), word,
 		text.Pattern(`\w:(\w+)["'\x60]? $`)},
-	{" / ", "", text.Pattern(`^ ["'\x60]?([\w#!][\w!#$%&*?^@-]{7,31})(?:[^!-~]|["'\x60,;)]|\.?(?:\s|$))`), varied, nil},
+	{" / , p: ", "", text.Pattern(`^ ["'\x60]?([\w#!][\w!#$%&*?^@-]{7,31})(?:[^!-~]|["'\x60,;)]|\.?(?:\s|$))`), varied, nil},
 	// echo X | sudo -S. Many programs have a --stdin flag that reads something other than a password.
 	{"sudo -s,sudo -ks,--with-token,secret set ,secret put ", "", text.Pattern(``), english, text.Pattern(echoed + `$`)},
 	{"-stdin", "", text.Pattern(``), english, text.Pattern(echoed + `(?:passw|login)[^|\n]*$`)},

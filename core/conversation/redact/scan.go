@@ -22,7 +22,9 @@ func isSymbol(c byte) bool {
 	return c < utf8.RuneSelf && c != ' ' && !text.IsWordByte(c) && !isSeparator(c)
 }
 
-func hasDigit(s string) bool { return count(s, isDigit) > 0 }
+func hasDigit(s string) bool {
+	return skip(s, 0, len(s), func(c byte) bool { return !isDigit(c) }) < len(s)
+}
 
 func isNumber(s string) bool     { return count(s, isDigit) == len(s) }
 func hasBothCases(s string) bool { return count(s, isLower) > 0 && count(s, isUpper) > 0 }

@@ -142,7 +142,8 @@ func isMessage(phrase string) bool {
 func (f *finder) passphrase(n name, v value, t tie) Span {
 	end := skip(f.s, v.Start, maxLeadBytes, func(c byte) bool { return isLower(c) || isDigit(c) || c == ' ' })
 	fillsField := n.kind == passwordName && t == field && byteAt(f.s, n.End) == ':' && byteAt(f.s, end) < ' '
-	if !n.phrase && !fillsField || n.digitsOnly || n.isFlag() || t < stated || v.quoted || hasDigit(f.s[v.Start:v.End]) {
+	isOneValue := n.digitsOnly || n.isFlag() || v.quoted || hasDigit(f.s[v.Start:v.End])
+	if !n.phrase && !fillsField || t < stated || isOneValue {
 		return Span{}
 	}
 	// A wallet's twelve words come from a list that has common words, but not the small ones of a sentence.

@@ -30,7 +30,7 @@ var (
 	eachHint = indexOf("env,printenv,database_ur,db_ur,redis_ur,mongo_ur,op read,pass show,vault ,get secret,secrets,"+
 		"/secrets/,/.secrets/,with-decr,.dev.,tfvars,pgpass,netrc,npmrc,pypirc,my.cnf,s3cfg,credentials,secret.,"+
 		"auth.json,hosts.yml,.docker/,.kube/,database.y,compose.,application,appsettings,wp-config,.mcp.",
-		"", "", "key,pat,auth,pin", stems[tokenName], stems[keyName], stems[passwordName])
+		"", "", stems[weakName], stems[tokenName], stems[keyName], stems[passwordName])
 )
 
 // A request is what a call asks for.

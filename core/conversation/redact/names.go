@@ -34,7 +34,7 @@ var stems = [...]string{
 		"mnemonic,seed phrase,seed_phrase,recovery phrase,recovery_phrase,backup code,recovery code,totp seed," +
 		"otp seed,passwort,senha,contraseña,mot de passe,пароль,Пароль," +
 		// A phrase of two bytes would cost a pass of its own, so "pw" comes with a neighbour.
-		" pw,pw ,pw-,pw),pw>,pw<,pwを,pw:,pw=,pw',pw\",pw`,pw_," +
+		" pw,_pw,pw→,pw ,pw-,pw),pw>,pw<,pwを,pw:,pw=,pw',pw\",pw`,pw_," +
 		"pw*,pw\t,pw\r,pw\n,pw：,pw】,pwは,pw　," +
 		"パスワード,パスフレーズ,パスコード,暗証番号,密码,密碼,口令,비밀번호",
 }
@@ -97,7 +97,7 @@ var (
 
 // readName returns the name around a stem of that kind.
 func readName(s string, stem Span, k kind) name {
-	stem.Start = skip(s, stem.Start, 1, isBlank)
+	stem.Start = skip(s, stem.Start, 1, func(c byte) bool { return c == ' ' || c == '_' })
 	if k == passwordName && s[stem.Start+1]|0x20 == 'w' {
 		stem.End = stem.Start + len("pw")
 	}

@@ -44,8 +44,8 @@ var (
 		address + `)(?:[/:]|` + gap + `(?:(?:[/:-]|and|with)` + gap + `)?)$`)
 	afterAnyName = text.Pattern(`(?i)(?:\S[/:]|\b(?:user|username|as|login|creds|credentials) [\w.-]+ )$`)
 	// afterIntroduction matches the words with which people hand over a value, and the first of a pair.
-	afterIntroduction = text.Pattern(`(?i)(?:\b(?:with|using|use|try|tried|enter|typed?|it['’]?s|w/)|\s/)` + gap + `$|` +
-		`(?:", "|', '|用 ?)$`)
+	afterIntroduction = text.Pattern(`(?i)(?:\b(?:with|using|use|try|tried|enter|typed?|it['’]?s|w/)|\s/)` +
+		gap + `$|(?:", "|', '|用 ?)$`)
 	// afterOtherName matches a label that says what else a word is.
 	afterOtherName = text.Pattern(`(?:=|\s:|(?:--([\w-]+)|([\w-]+):))` + gap + `$`)
 	// modified matches the noun that a name only describes, as in "the login page".
@@ -146,7 +146,8 @@ func casualWords(s string, from, to int, least grade) (words []Span) {
 		}
 		word := strings.TrimPrefix(strings.TrimSuffix(strings.TrimRight(s[start:at], ".:?"), "**"), "**")
 		start += strings.Index(s[start:at], word)
-		if cut := strings.IndexAny(word, "/:") + 1; cut > 1 && (!isRandom(word) || afterUser().MatchString(word[:cut])) {
+		cut := strings.IndexAny(word, "/:") + 1
+		if cut > 1 && (!isRandom(word) || afterUser().MatchString(word[:cut])) {
 			start, word = start+cut, word[cut:]
 		}
 		isTyped := least < random && hasDigit(word) && typedPassword().MatchString(word) && gradeByShape(word) >= least

@@ -53,11 +53,13 @@ var places = []place{
 		text.Pattern(`(?:^|[\s"'\x60])[^\s"'\x60/:]*:([^\s"'\x60/][^\s"'\x60]*)$`)},
 	// "credentials: bob:X", "use bob:X as credentials", "marta / X"
 	{"cred", ":", text.Pattern(`^(?:s|entials?)(?::| are| is) ["'\x60]?\w+:()\w`), word, nil},
-	{"as cred,as the cred,as my cred,for cred", "", text.Pattern(`^(?:s|entials?)\b`), word,
-		text.Pattern(`\w:(\w+)["'\x60]? $`)},
-	{" / , p: ", "", text.Pattern(`^ ["'\x60]?([\w#!][\w!#$%&*?^@-]{7,31})(?:[^!-~]|["'\x60,;)]|\.?(?:\s|$))`), varied, nil},
+	{"cred", "", text.Pattern(`^(?:s|entials?)\b`), word,
+		text.Pattern(`\w:(\w+)["'\x60]? (?:as|for) (?:the |my )?$`)},
+	{" / , p: ", "", text.Pattern(`^ ["'\x60]?([\w#!][\w!#$%&*?^@-]{7,31})` +
+		`(?:[^!-~]|["'\x60,;)]|\.?(?:\s|$))`), varied, nil},
 	// echo X | sudo -S. Many programs have a --stdin flag that reads something other than a password.
-	{"sudo -s,sudo -ks,--with-token,secret set ,secret put ", "", text.Pattern(``), english, text.Pattern(echoed + `$`)},
+	{"sudo -s,sudo -ks,--with-token,secret set ,secret put ", "", text.Pattern(``), english,
+		text.Pattern(echoed + `$`)},
 	{"-stdin", "", text.Pattern(``), english, text.Pattern(echoed + `(?:passw|login)[^|\n]*$`)},
 	{"chpasswd", "", text.Pattern(``), english, text.Pattern(`\w:([^'"\n]+?)['"]? *\|[^|\n]*$`)},
 }

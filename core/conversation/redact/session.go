@@ -20,6 +20,8 @@ func Repeatable(secret string) bool {
 		return true
 	case technicalPattern().MatchString(secret):
 		return false
+	case len(secret) < minMixedBytes && count(secret, isSymbol) > 0:
+		return true
 	case isWide(secret):
 		return utf8.RuneCountInString(secret) > 2
 	case isNumber(secret):
@@ -30,8 +32,8 @@ func Repeatable(secret string) bool {
 }
 
 var (
-	// unusual matches "k9x!", "p4ss", "pw123", "Tiger_9" and a sentence. "user1" may be a name.
-	unusual      = text.Pattern(`^.{0,3}[^\w./:,' \x80-\x{7ff}-].?$|^.{0,2}\d.{1,2}$|\d.*\d|[A-Z].{4,}\d| .* `)
+	// unusual matches "p4ss", "pw123", "Tiger_9" and a sentence. "user1" may be a name.
+	unusual      = text.Pattern(`^.{0,2}\d.{1,2}$|\d.*\d|[A-Z].{4,}\d| .* `)
 	severalWords = text.Pattern(` |[A-Za-z]{4,}(?:.*[\W_A-Z][a-z]{3,}){2}`)
 )
 

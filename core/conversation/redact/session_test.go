@@ -8,7 +8,7 @@ import (
 
 func TestRepeatable(t *testing.T) {
 	for want, list := range map[bool]string{
-		true: "s3cret!,hunter2,k9x!,pw123,p4ss,Maple#442,Admin@12,summer-2031,48219934,blue marlin,otter-lamp-violin," +
+		true: "s3cret!,hunter2,k9x!,p@ss,pw123,p4ss,Maple#442,Admin@12,summer-2031,48219934,blue marlin,otter-lamp-violin," +
 			"correcthorsebattery,さくらんぼ,Ромашка77,john.doe99,Hello.World1,$ummer2020,p4ss/w0rd," + fakeKey + "," + fakeHex,
 		false: "postgres,admin,changeme,p,4821,100000,user1,expired-token,test-secret-token,hashedPassword,my_db_pw," +
 			"the password,sha256,密码,$DB_PASSWORD,prod-db-2,солнышко,администратор,app.yml",
@@ -30,6 +30,8 @@ func TestPrinted(t *testing.T) {
 		{"echo $DB_PASSWORD", "⟦marmot⟧⏎"},
 		{"echo $DB_PASSWORD", "⟦blue marlin 9⟧⏎"},
 		{"echo $DB_PASSWORD", "⟦さくらんぼ⟧"},
+		{"echo $DB_PW", "⟦marmot⟧"},
+		{"echo $WALLET_SEED", "⟦KEY⟧"},
 		{`cd app && echo "$STRIPE_KEY"`, "⟦KEY⟧"},
 		{"printenv API_TOKEN", "⟦0f8b2c1e-7a44-4d19-9c3e-52be61a0d7f3⟧"},
 		{"gh auth token", "⟦9fceb02d0ae598e95dc970b74767f19372d61af8⟧"},

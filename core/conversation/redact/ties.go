@@ -115,11 +115,11 @@ func (f *finder) tied(n name) (settled bool) {
 	return settled
 }
 
-// hasLongOrMixedWord reports a word of six or more bytes that has a digit or a password's symbol, or is very long.
+// hasLongOrMixedWord reports a word that has a digit, a password's symbol or inner capitals, or is very long.
 func hasLongOrMixedWord(s string) bool {
 	for word := range strings.FieldsSeq(s) {
 		if len(word) >= minMixedBytes && (hasDigit(word) || strings.ContainsAny(word, `!#$%&@^"'`)) ||
-			count(word, isLetter) >= minRandomBytes {
+			count(word[1:], isUpper) > 1 && hasBothCases(word) || count(word, isLetter) >= minRandomBytes {
 			return true
 		}
 	}

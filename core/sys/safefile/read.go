@@ -122,3 +122,12 @@ func Confine(root, path string) error {
 	const fix = "keep the file in the project; only your own holdfast.json may name one elsewhere"
 	return hint.Errorf(fix, "%s: leads outside the project", path)
 }
+
+// Stamp changes whenever a file does. It is "" for a file that does not exist.
+func Stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}

@@ -16,7 +16,7 @@ func (a app) install() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Connect holdfast to Claude Code",
-		Long: "Add holdfast's hooks and its two skills to Claude Code, or bring them up to date. " +
+		Long: "Add holdfast's hooks and skills to Claude Code, or bring them up to date. " +
 			"One permission is added too, " + setup.RecallRule + ", so that Claude can look up this project's " +
 			"earlier conversations without asking you. All other settings stay as they are.",
 		Example: "holdfast install\nholdfast install --scope project --dry-run",

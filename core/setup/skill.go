@@ -2,16 +2,14 @@ package setup
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
+	"io/fs"
+	"path"
 	"path/filepath"
 )
 
-var (
-	//go:embed plugin/skills/compact-prep/SKILL.md
-	prepSkill []byte
-	//go:embed plugin/skills/recall/SKILL.md
-	recallSkill []byte
-)
+//go:embed plugin/skills/*/SKILL.md
+var skillFiles embed.FS
 
 // skillMark tells holdfast's skill, of any version, from one of the same name that the user wrote.
 const skillMark = "<!-- Managed by holdfast."
@@ -22,12 +20,17 @@ type Skill struct {
 	content    []byte
 }
 
-// Skills lists the scope's skills. The project and local scopes share theirs.
+// Skills lists the scope's skills: one for each folder in plugin/skills. The project and local scopes share theirs.
 func (s Site) Skills() []Skill {
-	skill := func(name string, content []byte) Skill {
-		return Skill{name, filepath.Join(filepath.Dir(s.Settings), "skills", name, "SKILL.md"), content}
+	var skills []Skill
+	// Embedded files can always be listed and read.
+	files, _ := fs.Glob(skillFiles, "plugin/skills/*/SKILL.md")
+	for _, file := range files {
+		content, _ := skillFiles.ReadFile(file)
+		name := path.Base(path.Dir(file))
+		skills = append(skills, Skill{name, filepath.Join(filepath.Dir(s.Settings), "skills", name, "SKILL.md"), content})
 	}
-	return []Skill{skill("compact-prep", prepSkill), skill("recall", recallSkill)}
+	return skills
 }
 
 // isForeign reports whether the user wrote the skill, or took it over.

@@ -23,11 +23,9 @@ func (s *session) makeExamples() {
 		if m.Event.Kind == transcript.Automated {
 			continue
 		}
-		matters := rank.ClaudeMatters
-		models := []rank.Model{rank.ClaudeFact, rank.Aim, rank.Decided, rank.Open}
+		matters, holdsFact := rank.ClaudeMatters, rank.ClaudeFact
 		if m.IsRequest() {
-			matters = rank.UserMatters
-			models = []rank.Model{rank.UserFact, rank.Aim, rank.Decided, rank.Open}
+			matters, holdsFact = rank.UserMatters, rank.UserFact
 		}
 		if slices.Contains(s.labels.Useful, m.Event.Line) {
 			s.examples[matters] = append(s.examples[matters], example{m.Features(), 1})
@@ -36,48 +34,37 @@ func (s *session) makeExamples() {
 		}
 		targets := s.targets(m)
 		for i, c := range m.Candidates {
-			seen := c.Features()
-			for _, model := range models {
-				s.examples[model] = append(s.examples[model], example{seen, min(1, targets[i][model])})
-			}
+			s.examples[holdsFact] = append(s.examples[holdsFact], example{c.Features(), min(1, targets[i])})
 		}
 	}
 }
 
-// modelsOfKind says which models learn from a fact of each kind. None learns from a stale statement.
-var modelsOfKind = map[string][]rank.Model{
-	"goal":       {rank.UserFact, rank.ClaudeFact, rank.Aim},
-	"constraint": {rank.UserFact, rank.ClaudeFact, rank.Decided},
-	"decision":   {rank.UserFact, rank.ClaudeFact, rank.Decided},
-	"open":       {rank.UserFact, rank.ClaudeFact, rank.Open},
-	"finding":    {rank.UserFact, rank.ClaudeFact},
-}
+// wantedKinds are the kinds of fact that the models learn from. A stale statement is not among them.
+var wantedKinds = []string{"goal", "constraint", "decision", "open", "finding"}
 
-// targets says, for each candidate of a message and each model, how much the labelled facts depend on it.
-func (s *session) targets(m *rank.Message) []rank.Row {
+// targets says, for each candidate of a message, how much the labelled facts depend on it.
+func (s *session) targets(m *rank.Message) []float64 {
 	var joined strings.Builder
 	starts := make([]int, len(m.Candidates)+1)
 	for i, c := range m.Candidates {
 		joined.WriteString(plain(c.Text))
 		starts[i+1] = joined.Len()
 	}
-	targets := make([]rank.Row, len(m.Candidates))
-	mark := func(p phrase, models []rank.Model, need float64) {
+	targets := make([]float64, len(m.Candidates))
+	mark := func(p phrase, need float64) {
 		wanted := plain(p.text)
 		at := strings.Index(joined.String(), wanted)
 		for i := range targets {
 			if at >= 0 && at < starts[i+1] && at+len(wanted) > starts[i] {
-				for _, model := range models {
-					targets[i][model] += need
-				}
+				targets[i] += need
 			}
 		}
 	}
 	for _, f := range s.labels.Facts {
 		for _, wording := range f.Evidence {
 			for _, p := range wording {
-				if p.line == m.Event.Line {
-					mark(p, modelsOfKind[f.Kind], s.need(f, wording, m))
+				if p.line == m.Event.Line && slices.Contains(wantedKinds, f.Kind) {
+					mark(p, s.need(f, wording, m))
 				}
 			}
 		}

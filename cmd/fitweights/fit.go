@@ -16,10 +16,9 @@ const penalty = 2.5
 const tableHeader = `# The weights of the ranking. cmd/fitweights writes this file; docs/ranking.md explains it.
 # Each column is a logistic regression, which estimates a chance:
 #   matters   the message still matters           fact   the sentence holds a fact that must survive
-#   aim, decided, open   it is such a fact (for the handoff draft)
 #
 #                              user   Claude     user   Claude
-# name                      matters  matters     fact     fact      aim  decided     open
+# name                      matters  matters     fact     fact
 `
 
 // fit fits each model to the examples of some sessions.

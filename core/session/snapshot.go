@@ -1,9 +1,6 @@
 package session
 
 import (
-	"path/filepath"
-	"strings"
-
 	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/conversation"
@@ -81,15 +78,6 @@ func (s *Session) SavedSnapshotIn(partSizes []int) snapshot.Snapshot {
 		})
 	}
 	return snapshot.Refit(items, s.Project.Config.Budget, partSizes)
-}
-
-// HandoffDraft is the body of a summary for next-session.md. That file is shared, so it does not name the home folder.
-func (s *Session) HandoffDraft() string {
-	draft := snapshot.Handoff(s.input())
-	if home := s.Project.Env.Home; len(home) > 1 {
-		draft = strings.ReplaceAll(draft, home+string(filepath.Separator), "~/")
-	}
-	return draft
 }
 
 // Audit reports on one of the session's past compactions.

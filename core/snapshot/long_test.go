@@ -3,7 +3,6 @@ package snapshot
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -242,50 +241,5 @@ func TestTheTextForCompactLeadsOnlyItsOwnCompaction(t *testing.T) {
 		if leads := Build(in).Items[0].Text == said; leads != c.leads {
 			t.Errorf("%s, the text leads: %v", name, leads)
 		}
-	}
-}
-
-func TestHandoff(t *testing.T) {
-	in := input(t, func(s *fake.Session) {
-		s.Branch = "ledger-queue"
-		talk("hi", "Hello.", "Port the ledger export to the new queue.")(s)
-		s.Say("Two options:\n\n1. Poll the ledger table\n2. Subscribe to its change feed\n\nWhich one?")
-		s.User("2")
-		s.User("Never renumber the invoices, finance relies on them.")
-		s.User("Always keep the lunch order secret.")
-		routine(s, 60)
-		s.User("now finish the retry logic")
-		s.Edit("queue/retry.go", "a", "b")
-		s.Fail("go test ./queue", "--- FAIL: TestRetry")
-		s.Say("Retries are in.\n\nDone:\n- Added the backoff table\n\nThe dead-letter queue is not yet wired up, and it needs a topic name.")
-	})
-	in.Marks.Notes = []conversation.Mark{{Text: conversation.Mask("staging is frozen")}}
-	drop(&in, 7, 7, false)
-	draft := Handoff(in)
-	under := map[string]string{}
-	for _, section := range strings.Split(draft, "### ") {
-		heading, body, _ := strings.Cut(section, "\n")
-		under[heading] = body
-	}
-	for heading, wanted := range map[string][]string{
-		"Aim":              {"Port the ledger export"},
-		"Pinned":           {"staging is frozen"},
-		"Decided":          {"Subscribe to its change feed", "user: 2", "Never renumber the invoices"},
-		"Open":             {"dead-letter queue"},
-		"The last request": {"finish the retry logic"},
-		"Checks":           {"Still failing", "TestRetry"},
-	} {
-		for _, words := range wanted {
-			if !strings.Contains(under[heading], words) {
-				t.Errorf("%q is not under %s", words, heading)
-			}
-		}
-	}
-	isThere := func(words string) bool { return strings.Contains(draft, words) }
-	if !isThere("ledger-queue") || slices.ContainsFunc([]string{"lunch", "Poll the", "backoff table", "user: hi"}, isThere) || strings.Count(draft, "\n") > 25 {
-		t.Error("the draft lacks the branch, has too much, or is too long")
-	}
-	if t.Failed() {
-		t.Log(draft)
 	}
 }

@@ -18,9 +18,6 @@ const (
 	ClaudeMatters              // a reply still matters
 	UserFact                   // a sentence of a request holds a fact that must survive
 	ClaudeFact                 // a sentence of a reply holds one
-	Aim                        // a sentence states the aim of the work
-	Decided                    // a sentence states a decision or a rule
-	Open                       // a sentence states something that is still to do
 	ModelCount
 )
 

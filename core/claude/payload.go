@@ -25,6 +25,7 @@ const (
 	PreCompact         = "PreCompact"
 	SessionStart       = "SessionStart"
 	SessionEnd         = "SessionEnd"
+	SubagentStart      = "SubagentStart"
 	UserPromptSubmit   = "UserPromptSubmit"
 	PostToolUse        = "PostToolUse"
 	PostToolUseFailure = "PostToolUseFailure"

@@ -54,7 +54,7 @@ func (l Launcher) Hooks() []Hook {
 		arguments := fmt.Sprintf("hook --part %d/%d", part, claude.Parts)
 		hooks = append(hooks, Hook{claude.SessionStart, "", l.command(arguments)})
 	}
-	return append(hooks, Hook{claude.UserPromptSubmit, "", command})
+	return append(hooks, Hook{claude.SubagentStart, "", command}, Hook{claude.UserPromptSubmit, "", command})
 }
 
 // eventHooks maps each event to its groups, as the settings do.

@@ -131,8 +131,8 @@ func readLessons(p *project.Project) (loadedLessons, error) {
 	// Masking is cached, so that drawing does not have to wait for it.
 	file.Masked()
 	read := loadedLessons{path: path, file: file, redChars: file.RedChars()}
-	read.forBrief = brief.Lessons{Path: path, File: file, RedWarning: p.Config.RedWarning}
-	read.given = read.forBrief.Given(claude.Parts, claude.Cap)
+	read.forBrief, _ = p.Lessons()
+	read.given = read.forBrief.Given(claude.Parts, claude.Cap)[path]
 	isEntry := map[int]bool{}
 	for _, entry := range file.Entries() {
 		isEntry[entry.Start] = true

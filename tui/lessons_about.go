@@ -89,11 +89,11 @@ func (l loadedLessons) describe(theme *widget.Theme, r lessonRow, settings confi
 	if !settings.Enabled || !settings.Reminders {
 		return []string{"Reminders are switched off in the config, so Claude must look it up.", cost}
 	}
-	return []string{describeCues(theme, l.file, r.Start), cost}
+	return []string{describeCues(theme, l.forBrief.Sources, l.path, r.Start), cost}
 }
 
-func describeCues(theme *widget.Theme, file *lessons.File, line int) string {
-	cues, comes := remind.CuesAt(file, line)
+func describeCues(theme *widget.Theme, sources []lessons.Source, path string, line int) string {
+	cues, comes := remind.CuesAt(sources, path, line)
 	if !comes {
 		return "This line alone is never given as a reminder."
 	}

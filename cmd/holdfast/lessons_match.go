@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/brief"
 	"holdfast/core/hook"
 	"holdfast/core/project"
 	"holdfast/core/text"
@@ -27,11 +26,12 @@ func (a app) lessonsMatch() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			path, file, err := project.ReadLessons()
-			if err != nil {
+			read, err := project.Lessons()
+			if len(read.Sources) == 0 || read.Sources[0].Err != nil {
+				_, _, err = project.ReadLessons()
 				return err
 			}
-			preview := hook.Remind(project, brief.Lessons{Path: path, File: file}, typed)
+			preview := hook.Remind(project, read, typed)
 			return show(cmd, preview, func() string {
 				if preview.Note != "" {
 					warn(cmd, preview.Note)

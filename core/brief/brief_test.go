@@ -20,7 +20,7 @@ import (
 
 func parsed(src string) Lessons {
 	file, err := lessons.Parse([]byte(src))
-	return Lessons{Path: "/src/lessons.md", File: file, LoadErr: err, RedWarning: 8000}
+	return Lessons{[]lessons.Source{{Path: testPath, Origin: lessons.ProjectFile, File: file, Err: err}}, 8000}
 }
 
 // filling is a snapshot that takes all the room it is given.
@@ -84,7 +84,7 @@ func TestNothingPassesTheCapOrGoesUnsaid(t *testing.T) {
 			},
 			Warnings: slices.Repeat([]string{long}, rapid.IntRange(0, 9).Draw(t, "warnings")),
 		}
-		if in.Lessons.Path = long; rapid.Bool().Draw(t, "compacted") {
+		if in.Lessons.Sources[0].Path = long; rapid.Bool().Draw(t, "compacted") {
 			in.Snapshot = filling
 		}
 		built := Build(in)
@@ -98,7 +98,7 @@ func TestNothingPassesTheCapOrGoesUnsaid(t *testing.T) {
 			shown[word] = true
 		}
 		named := rangesIn(missing.FindString(all))
-		for i, red := range in.Lessons.File.Reds() {
+		for i, red := range in.Lessons.Sources[0].File.Reds() {
 			lacks := slices.ContainsFunc(reds[i], func(word string) bool { return !shown[word] })
 			if lacks &&
 				(shown[reds[i][0]] || !slices.ContainsFunc(named,
@@ -147,11 +147,11 @@ func TestALargeFileCostsAFifthAndItsRangesAreExact(t *testing.T) {
 	}
 	l := parsed(strings.Join(lines, "\n"))
 	all := strings.Join(Build(Input{Layout: Layout{claude.Parts, claude.Cap}, Lessons: l}).Parts, "")
-	saving := 100 - 100*float64(len([]rune(all)))/float64(l.File.Chars)
+	saving := 100 - 100*float64(len([]rune(all)))/float64(l.Sources[0].File.Chars)
 	t.Logf(
 		"%d characters, %d of them 🔴, give a brief of %d: %.1f%% smaller",
-		l.File.Chars,
-		l.File.RedChars(),
+		l.Sources[0].File.Chars,
+		l.Sources[0].File.RedChars(),
 		len([]rune(all)),
 		saving,
 	)
@@ -166,7 +166,7 @@ func TestWhatCannotBeIndexedIsReadWhole(t *testing.T) {
 	for name, l := range map[string]Lessons{
 		"no headings": parsed(strings.Repeat("- a lesson\n", 400)),
 		"UTF-16":      parsed("\xff\xfe#\x00#\x00 \x00A\x00"),
-		"unreadable":  {Path: "/src/lessons.md", LoadErr: errors.New("not a regular file")},
+		"unreadable":  {Sources: []lessons.Source{{Path: testPath, Origin: lessons.ProjectFile, Err: errors.New("not a regular file")}}},
 	} {
 		if got := Build(Input{Layout: Layout{claude.Parts, claude.Cap}, Lessons: l}).Parts[1]; !strings.Contains(
 			got,
@@ -208,7 +208,7 @@ func TestQuotedTextCannotForgeTheStructure(t *testing.T) {
 			"\u0085",
 		),
 	)
-	l.Path = forged
+	l.Sources[0].Path = forged
 	built := Build(
 		Input{
 			Layout:   Layout{1, claude.Cap},

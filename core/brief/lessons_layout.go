@@ -37,7 +37,7 @@ type part struct {
 
 // placeReds lays out the 🔴 lessons. If they do not all fit, it first drops their line numbers. If that is not enough
 // either, it keeps room to name the lines of those that are left out.
-func (l Lessons) placeReds(count, size int) layout {
+func (l oneFile) placeReds(count, size int) layout {
 	reds := l.File.RedQuotes()
 	try := func(numbered bool, notice string, allowedMisses int) layout {
 		plan := layout{parts: make([]part, count), numbered: numbered}

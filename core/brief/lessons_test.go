@@ -12,7 +12,7 @@ import (
 	"holdfast/core/lessons"
 )
 
-const testCap = 10_000
+const testCap, testPath = 10_000, "/src/lessons.md"
 
 func TestASmallFileIsGivenWhole(t *testing.T) {
 	const start = "## A\n- 😀 first\n- "
@@ -21,8 +21,8 @@ func TestASmallFileIsGivenWhole(t *testing.T) {
 		for _, saved := range []string{src, "\uFEFF" + strings.ReplaceAll(src, "\n", "\r\n")} {
 			l := parsed(saved)
 			isWhole := strings.Contains(l.Pack(3, testCap).Parts[0], "first")
-			if isWhole != (extra == 0) || isWhole != (len(l.Given(3, testCap)) > 0) {
-				t.Errorf("%d over the limit: whole is %v, and given is %v", extra, isWhole, l.Given(3, testCap))
+			if isWhole != (extra == 0) || isWhole != (len(l.Given(3, testCap)[testPath]) > 0) {
+				t.Errorf("%d over the limit: whole is %v, and given is %v", extra, isWhole, l.Given(3, testCap)[testPath])
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func TestGivenIsWhatThePartsHold(t *testing.T) {
 	}
 	l := parsed(src + "- plain\n")
 	all := strings.Join(l.Pack(3, testCap).Parts, "")
-	given := l.Given(3, testCap)
+	given := l.Given(3, testCap)[testPath]
 	for n := range 201 {
 		isGiven := slices.ContainsFunc(given, func(r lessons.Range) bool { return r.Holds(n + 2) })
 		if isGiven != strings.Contains(all, fmt.Sprintf("rule %d;", n)) {
@@ -100,7 +100,7 @@ func TestTheManualsSample(t *testing.T) {
 		FindAllStringSubmatch(strings.ReplaceAll(string(manual), "\r", ""), 2)
 	sample, want := blocks[0][1], blocks[1][1]
 	l := parsed(sample + "\n" + strings.Repeat("- One more lesson about the tests, which has no mark.\n", 100))
-	l.Path = "/src/shop/docs/session/lessons.md"
+	l.Sources[0].Path = "/src/shop/docs/session/lessons.md"
 	if got := l.Pack(3, testCap).Parts[0]; got != want {
 		t.Errorf("the sample gives\n%s", got)
 	}

@@ -21,6 +21,9 @@ type Env struct {
 	PID        string // Claude Code's process id
 	EnvFile    string // SessionStart may export variables to later shell commands through this file.
 	InsideHost bool   // started from inside Claude Code
+
+	NoMemory      string // the value of noMemoryVariable
+	ProjectFolder string // replaces the name of the project's folder under projects/
 }
 
 // FromOS reads the process's environment.
@@ -34,6 +37,10 @@ func FromOS() Env {
 			stateHome = os.Getenv("LocalAppData")
 		}
 	}
+	projectFolder := ""
+	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
+		projectFolder = os.Getenv("CLAUDE_CODE_PROJECT_DIR_NAME")
+	}
 	return Env{
 		Home:       home,
 		ConfigDir:  cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), below(home, ".claude")),
@@ -44,6 +51,9 @@ func FromOS() Env {
 		PID:        os.Getenv("CLAUDE_PID"),
 		EnvFile:    os.Getenv("CLAUDE_ENV_FILE"),
 		InsideHost: os.Getenv("CLAUDECODE") == "1",
+
+		NoMemory:      os.Getenv(noMemoryVariable),
+		ProjectFolder: projectFolder,
 	}
 }
 

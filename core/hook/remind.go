@@ -2,6 +2,7 @@ package hook
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"holdfast/core/brief"
@@ -10,7 +11,6 @@ import (
 	"holdfast/core/lessons/remind"
 	"holdfast/core/project"
 	"holdfast/core/project/state"
-	"holdfast/core/sys/safefile"
 )
 
 // A Preview is what a text would bring at the start of a session.
@@ -31,10 +31,10 @@ func Remind(p *project.Project, file brief.Lessons, text string) Preview {
 	case !p.Config.Reminders:
 		preview.Note = `No reminder comes, because "reminders" is false in the config.`
 	default:
-		matches = remind.Find(file.File, triggerText(p, file, text), inBrief(file))
+		matches = remind.Find(file.Sources, triggerText(p, file, text), inBrief(file))
 		preview.Note = noteOn(matches)
 	}
-	preview.Reminder = remind.Build(file, matches, remind.History{})
+	preview.Reminder = remind.Build(matches, remind.History{})
 	return preview
 }
 
@@ -55,21 +55,20 @@ func noteOn(matches []remind.Match) string {
 }
 
 // inBrief returns the lines that a session's brief gives in full.
-func inBrief(file brief.Lessons) []lessons.Range { return file.Given(claude.Parts, claude.Cap) }
+func inBrief(file brief.Lessons) brief.Given { return file.Given(claude.Parts, claude.Cap) }
 
 // triggerText removes the project's folder from the paths in text, since lessons name paths without it and its words
-// would match at every call. It returns "" if the text is about the lessons file, which the model is then looking at.
+// would match at every call. It returns "" if the text is about a lessons file, which the model is then looking at.
 func triggerText(p *project.Project, file brief.Lessons, text string) string {
 	for _, root := range []string{p.Root, p.Env.ProjectDir} {
 		if filepath.IsAbs(root) && filepath.Dir(root) != root {
 			text = strings.NewReplacer(root+string(filepath.Separator), "", root, ".").Replace(text)
 		}
 	}
-	lessonsPath := file.Path
-	if safefile.Under(p.Root, file.Path) {
-		lessonsPath, _ = filepath.Rel(p.Root, file.Path) // This cannot fail for a path under the root.
+	isNamed := func(source lessons.Source) bool {
+		return strings.Contains(text, strings.TrimPrefix(source.Path, p.Root+string(filepath.Separator)))
 	}
-	if strings.Contains(text, lessonsPath) || strings.Contains(text, "holdfast lessons ") {
+	if slices.ContainsFunc(file.Sources, isNamed) || strings.Contains(text, "holdfast lessons ") {
 		return ""
 	}
 	return strings.TrimSpace(text)
@@ -81,23 +80,23 @@ func (h *Hook) remind() string {
 		return ""
 	}
 	file, _ := h.project.Lessons()
-	if file.File == nil {
+	if len(file.Sources) == 0 {
 		return ""
 	}
 	text := triggerText(h.project, file, h.payloadText())
 	// Nearly every call ends here, before the file is masked and before any state is read.
-	if !remind.MatchesAny(file.File, text) {
+	if !remind.MatchesAny(file.Sources, text) {
 		return ""
 	}
 	store := h.project.Store()
 	earlier := store.Reminded(h.context())
-	var given []lessons.Range
+	var given brief.Given
 	if h.payload.AgentID == "" || earlier.Briefed {
 		given = inBrief(file)
 	}
-	matches := remind.Find(file.File, text, given)
+	matches := remind.Find(file.Sources, text, given)
 	build := func(past state.Reminded) remind.Reminder {
-		return remind.Build(file, matches, remind.History{Lessons: past.Lessons, Units: past.Units})
+		return remind.Build(matches, remind.History{Lessons: past.Lessons, Units: past.Units})
 	}
 	if build(earlier).Text == "" || h.isDuplicate() {
 		return ""

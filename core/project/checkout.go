@@ -33,16 +33,24 @@ func (p *Project) configOwner() *Project {
 	return p.mainCheckout()
 }
 
-// LessonsSource returns the lessons file to read. LessonsPath returns the one to write.
+// placeToRead returns the path of a place for lessons, and the checkout that has it.
+func (p *Project) placeToRead(place lessonsPlace) (*Project, string) {
+	path := p.pathOf(place.name)
+	if safefile.Exists(path) {
+		return p, path
+	}
+	main := p.mainCheckout()
+	if inMain := main.pathOf(place.name); safefile.Exists(inMain) && main.checkPlace(inMain, place.isFolder) == nil {
+		return main, inMain
+	}
+	return p, path
+}
+
+// LessonsSource returns the place to read. LessonsPath returns the one to write.
 func (p *Project) LessonsSource() (string, error) {
-	path, err := p.LessonsPath()
-	if err != nil || safefile.Exists(path) {
-		return path, err
-	}
-	if inMain, err := p.mainCheckout().LessonsPath(); err == nil && safefile.Exists(inMain) {
-		return inMain, nil
-	}
-	return path, nil
+	_, err := p.LessonsPath()
+	_, path := p.placeToRead(p.lessonsPlaces()[0])
+	return path, err
 }
 
 // startingFrom makes an edit of a file that does not exist begin with the bytes of source, if that exists.

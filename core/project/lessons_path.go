@@ -1,63 +1,130 @@
 package project
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"holdfast/core/project/config"
+	"holdfast/core/sys/git"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 )
 
-// LessonsPath returns the path of the lessons file, or the path where it would be made.
-// It returns an error if the project may not use that file.
-func (p *Project) LessonsPath() (string, error) {
-	named := strings.ReplaceAll(p.Config.Lessons, `\`, "/")
-	if named == "" {
-		found := slices.IndexFunc(lessonsPlaces, func(place string) bool { return safefile.Exists(p.Path(place)) })
-		named = lessonsPlaces[max(0, found)]
+var (
+	// lessonsFiles are where the lessons file is looked for. The first that exists is read, and a new one goes first.
+	lessonsFiles = []string{
+		HandoffDir + "/lessons.md", "tasks/lessons.md", "docs/lessons.md", ".claude/lessons.md", "lessons.md",
 	}
-	path := p.Path(named)
-	if rest, ok := strings.CutPrefix(named, "~/"); ok {
-		path = filepath.Join(p.Env.Home, rest)
-	} else if filepath.IsAbs(named) {
-		path = filepath.Clean(named)
-	}
+	// lessonsFolders have a file for each lesson. All that exist are read.
+	lessonsFolders = []string{".learnings", "docs/solutions"}
+)
 
-	// The user's own config may name any file. A project may have been cloned from a stranger, so neither its config
-	// nor its symlinks may make holdfast inject or edit a file such as .env or .git/config.
-	namedByUser := p.Config.LessonsOrigin == config.User
-	if namedByUser && !safefile.Under(p.Root, path) {
-		return path, nil
-	}
-	if err := p.Confine(path); err != nil {
-		return path, err
-	}
-	target, err := filepath.Rel(safefile.Resolve(p.Root), safefile.Resolve(path))
-	if err != nil {
-		return path, err
-	}
-	if namedByUser && p.Path(target) == path {
-		return path, nil
-	}
-	return path, checkLessonsTarget(path, target)
+// A lessonsPlace is a file or folder in which a project keeps lessons.
+type lessonsPlace struct {
+	name     string // from the project's root, unless it is absolute or starts with ~/
+	isFolder bool
 }
 
-// checkLessonsTarget checks the file that path leads to. target is relative to the project, with no symlinks left.
-func checkLessonsTarget(path, target string) error {
-	const advice = `keep the lessons in a .md file outside .git, and name it under "lessons" in .claude/holdfast.json`
-	target = strings.ToLower(filepath.ToSlash(target))
-	if slices.ContainsFunc(strings.Split(target, "/"), isGitFolder) {
-		return hint.Errorf(advice, "%s: the lessons file cannot be inside .git", path)
+// lessonsPlaces returns the place that the config names, or else those that exist. New lessons go to the first, which
+// need not exist yet.
+func (p *Project) lessonsPlaces() []lessonsPlace {
+	checkouts := []*Project{p, p.mainCheckout()}
+	hasFolder := func(name string) bool {
+		return slices.ContainsFunc(checkouts, func(c *Project) bool { return isFolder(c.pathOf(name)) })
 	}
-	// On Windows, ".env:x.md" is a stream of the file .env.
-	if !slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc"}, filepath.Ext(target)) ||
-		strings.Contains(filepath.Base(target), ":") {
+	if name := strings.ReplaceAll(p.Config.Lessons, `\`, "/"); name != "" {
+		return []lessonsPlace{{name, strings.HasSuffix(name, "/") || hasFolder(name) && !isMarkdown(name)}}
+	}
+	var places []lessonsPlace
+	for _, checkout := range checkouts {
+		exists := func(name string) bool { return safefile.Exists(checkout.Path(name)) }
+		if found := slices.IndexFunc(lessonsFiles, exists); found >= 0 {
+			places = append(places, lessonsPlace{name: lessonsFiles[found]})
+			break
+		}
+	}
+	for _, name := range lessonsFolders {
+		if hasFolder(name) {
+			places = append(places, lessonsPlace{name, true})
+		}
+	}
+	if places == nil {
+		return []lessonsPlace{{name: lessonsFiles[0]}}
+	}
+	return places
+}
+
+func (p *Project) pathOf(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return filepath.Join(p.Env.Home, rest)
+	}
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return p.Path(name)
+}
+
+// LessonsPath returns the file or folder that takes new lessons, which may not exist yet.
+// It returns an error if the project may not use that place.
+func (p *Project) LessonsPath() (string, error) {
+	place := p.lessonsPlaces()[0]
+	path := p.pathOf(place.name)
+	return path, p.checkPlace(path, place.isFolder)
+}
+
+// UserLessons returns the path of the user's own lessons file, which holds in every project.
+func (p *Project) UserLessons() string { return p.Env.InConfig("lessons.md") }
+
+// memoryDir returns the folder of the project's auto memory, or "".
+func (p *Project) memoryDir() string {
+	dir := cmp.Or(ExistingFolder(p.Env.ProjectDir), p.Root)
+	if !safefile.Under(cmp.Or(p.Worktree, p.Root), dir) {
+		dir = p.Root
+	}
+	if p.Worktree == "" {
+		return p.Env.MemoryDir(dir, dir)
+	}
+	return p.Env.MemoryDir(dir, git.MainWorktree(p.Worktree))
+}
+
+// checkPlace returns an error if the project may not keep lessons at path.
+//
+// The user's own config may name any place. A project may have been cloned from a stranger, so neither its config nor
+// its symlinks may make holdfast inject or edit a file such as .env or .git/config.
+func (p *Project) checkPlace(path string, isFolder bool) error {
+	const advice = `keep the lessons in a .md file outside .git, and name it under "lessons" in .claude/holdfast.json`
+	namedByUser := p.Config.LessonsOrigin == config.User
+	if namedByUser && !safefile.Under(p.Root, path) {
+		return nil
+	}
+	if err := p.Confine(path); err != nil {
+		return err
+	}
+	target, err := filepath.Rel(safefile.Resolve(p.Root), safefile.Resolve(path))
+	switch {
+	case err != nil || namedByUser && p.Path(target) == path:
+		return err
+	case slices.ContainsFunc(strings.Split(strings.ToLower(filepath.ToSlash(target)), "/"), isGitFolder):
+		return hint.Errorf(advice, "%s: the lessons file cannot be inside .git", path)
+	case !isFolder && !isMarkdown(target):
 		return hint.Errorf(advice, "%s: the lessons file must be a Markdown file", path)
 	}
 	return nil
+}
+
+func isMarkdown(path string) bool {
+	// On Windows, ".env:x.md" is a stream of the file .env.
+	isStream := strings.Contains(filepath.Base(path), ":")
+	return !isStream && slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // isGitFolder reports the lower-case names that open .git on some file system. Windows ignores dots and spaces at the

@@ -41,7 +41,7 @@ func worktreeOf(env claude.Env, dir string) string {
 // nearestRoot is the first folder from start upwards that has one of holdfast's files, or else the worktree's top.
 // Outside git it stops below the home folder, and may give "".
 func nearestRoot(env claude.Env, start, worktree string) string {
-	signs := append([]string{projectConfig}, lessonsPlaces...)
+	signs := append([]string{projectConfig}, lessonsFiles...)
 	if worktree == "" {
 		signs = append(signs, handoffNotes)
 	}
@@ -68,7 +68,7 @@ func (p *Project) keepsFilesIn(dir string) bool {
 	if dir == filepath.Dir(lessons) || safefile.Under(p.Path(HandoffDir), dir) {
 		return true
 	}
-	return slices.ContainsFunc(lessonsPlaces, func(place string) bool { return dir == filepath.Dir(p.Path(place)) })
+	return slices.ContainsFunc(lessonsFiles, func(place string) bool { return dir == filepath.Dir(p.Path(place)) })
 }
 
 // sameFolder also knows two spellings of one folder, such as those that differ in case on macOS.

@@ -21,11 +21,6 @@ const HandoffDir = "docs/session"
 
 const projectConfig = ".claude/" + config.Name
 
-// lessonsPlaces are where a lessons file is looked for. A new one goes in the first.
-var lessonsPlaces = []string{
-	HandoffDir + "/lessons.md", "tasks/lessons.md", "docs/lessons.md", ".claude/lessons.md", "lessons.md",
-}
-
 // A Project is a folder and the settings that hold in it.
 type Project struct {
 	Env      claude.Env

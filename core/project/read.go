@@ -10,17 +10,7 @@ import (
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/handoff"
 	"holdfast/core/project/config"
-	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
-)
-
-var (
-	// ErrNoLessons means that the project has no lessons file.
-	ErrNoLessons = hint.Errorf("start one with holdfast init, or holdfast lessons add", "there is no lessons file")
-
-	// ErrLessonsMissing is an ErrNoLessons that the user should hear of, because something names the missing file.
-	ErrLessonsMissing = hint.Errorf(`create the file, or correct the link or the "lessons" setting`,
-		"%w, although a setting or a link points there", ErrNoLessons)
 )
 
 // ReadLessons reads and parses the lessons file. It returns the path with an error too, unless that is refused.
@@ -46,18 +36,6 @@ func (p *Project) ReadLessons() (string, *lessons.File, error) {
 		return path, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return path, file, nil
-}
-
-// Lessons is ReadLessons for a brief. The error is a warning for the user, and the result can be used with it.
-func (p *Project) Lessons() (brief.Lessons, error) {
-	path, file, err := p.ReadLessons()
-	switch {
-	case path == "", errors.Is(err, ErrLessonsMissing):
-		return brief.Lessons{}, err
-	case errors.Is(err, ErrNoLessons):
-		return brief.Lessons{}, nil
-	}
-	return brief.Lessons{Path: path, File: file, LoadErr: err, RedWarning: p.Config.RedWarning}, nil
 }
 
 // Handoff describes the handoff files for a brief. The error is a warning, and the result can be used with it.

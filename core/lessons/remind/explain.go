@@ -75,12 +75,17 @@ type Cues struct {
 
 // CuesAt returns the cues of the lesson that holds line. It reports false if that line never comes as a reminder:
 // a retired lesson, or a heading that only names a category.
-func CuesAt(file *lessons.File, line int) (Cues, bool) {
+func CuesAt(sources []lessons.Source, path string, line int) (Cues, bool) {
 	const maxCues, maxNameUnits = 8, 80
-	file = file.Masked()
-	ix := newIndex(file, new(terms.Tokenizer), nil)
-	at := slices.IndexFunc(ix.documents, func(doc document) bool { return doc.entry.Holds(line) })
-	if lesson, _ := file.At(line); at < 0 || lesson.Retired {
+	ix := newIndex(masked(sources), new(terms.Tokenizer), nil)
+	at := slices.IndexFunc(ix.documents, func(doc document) bool {
+		return doc.source.Path == path && doc.entry.Holds(line)
+	})
+	if at < 0 {
+		return Cues{}, false
+	}
+	file := ix.documents[at].source.File
+	if lesson, _ := file.At(line); lesson.Retired {
 		return Cues{}, false
 	}
 	doc := &ix.documents[at]

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"strings"
 
+	"holdfast/core/brief"
 	"holdfast/core/lessons"
 	"holdfast/core/text/terms"
 )
 
-// An index holds the terms of a file's lessons.
+// An index holds the terms of the lessons of all sources.
 type index struct {
 	tokenizer *terms.Tokenizer
 	bm25      terms.BM25
@@ -16,8 +17,9 @@ type index struct {
 	listed    map[terms.Term]float64 // the weights of the common words
 }
 
-// A document is one entry of the lessons file.
+// A document is one entry of a lessons file.
 type document struct {
+	source  *lessons.Source
 	entry   lessons.Lesson
 	length  int            // in words
 	terms   []terms.Term   // its words, then pairs of neighbouring words, then names
@@ -28,17 +30,23 @@ type document struct {
 }
 
 // newIndex leaves the lines in given out of the larger lessons that hold them.
-func newIndex(file *lessons.File, tokenizer *terms.Tokenizer, given []lessons.Range) *index {
+func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, given brief.Given) *index {
 	ix := &index{tokenizer: tokenizer, listed: listedWords(tokenizer)}
 	totalLength := 0
-	for _, entry := range file.Entries() {
-		omitted := given
-		if isGiven(entry, given) {
-			omitted = nil
+	for _, source := range sources {
+		if source.File == nil {
+			continue
 		}
-		doc := ix.newDocument(entry, file.Wording(entry, omitted...))
-		ix.documents = append(ix.documents, doc)
-		totalLength += doc.length
+		for _, entry := range source.File.Entries() {
+			omitted := given[source.Path]
+			if isGiven(entry, omitted) {
+				omitted = nil
+			}
+			doc := ix.newDocument(entry, source.File.Wording(entry, omitted...))
+			doc.source = &source
+			ix.documents = append(ix.documents, doc)
+			totalLength += doc.length
+		}
 	}
 	ix.bm25.Documents = max(len(ix.documents), fewLessons)
 	ix.bm25.AverageLength = float64(totalLength) / float64(max(1, len(ix.documents)))

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"holdfast/core/brief"
+	"holdfast/core/lessons"
 	"holdfast/core/text"
 )
 
@@ -53,7 +54,7 @@ type Reminder struct {
 }
 
 // Build prints the best of the matches that neither the brief nor an earlier reminder has given.
-func Build(file brief.Lessons, matches []Match, past History) Reminder {
+func Build(matches []Match, past History) Reminder {
 	reminder := Reminder{Lessons: []Match{}, History: History{slices.Clone(past.Lessons), past.Units}}
 	var fresh []Match
 	for _, match := range matches {
@@ -63,11 +64,16 @@ func Build(file brief.Lessons, matches []Match, past History) Reminder {
 		}
 	}
 
-	out := title + "From this project's lessons in " + file.ShownPath() +
-		". They were found by matching words, so ignore one that does not apply."
+	out, lastPath := "", ""
 	limit := min(MaxUnits, MaxContextUnits-past.Units)
 	for i, match := range fresh {
-		room := limit - text.Units(out)
+		opening := ""
+		if out == "" {
+			opening = title + match.source() + ". They were found by matching words, so ignore one that does not apply."
+		} else if match.Path != lastPath {
+			opening = "\n\n" + match.source() + ":"
+		}
+		room := limit - text.Units(out+opening)
 		printed := match.whole()
 		if text.Units(printed) > room {
 			// A lesson that must be cut anyway leaves room for the start of the next.
@@ -79,7 +85,8 @@ func Build(file brief.Lessons, matches []Match, past History) Reminder {
 			}
 			printed = match.excerpt(room)
 		}
-		out += printed
+		out += opening + printed
+		lastPath = match.Path
 		reminder.Lessons = append(reminder.Lessons, match)
 		reminder.History.Lessons = append(reminder.History.Lessons, match.key)
 	}
@@ -88,6 +95,19 @@ func Build(file brief.Lessons, matches []Match, past History) Reminder {
 		reminder.History.Units += text.Units(out)
 	}
 	return reminder
+}
+
+// source says whose the lesson is, and names its file.
+func (m Match) source() string {
+	whose := "this project's lessons"
+	switch m.Origin {
+	case lessons.UserFile:
+		whose = "the user's own lessons, for all projects,"
+	case lessons.Memory:
+		whose = "Claude's own notes (auto memory, which the user may not have checked)"
+	case lessons.ProjectFile, lessons.Folder:
+	}
+	return "From " + whose + " in " + brief.ShownPath(m.Path)
 }
 
 func (m Match) whole() string { return "\n\n" + m.quote + m.reason() }

@@ -41,7 +41,7 @@ func Open(path string) (*os.File, fs.FileInfo, error) {
 // Read returns a regular file's bytes, or nil if there is no such file.
 func Read(path string) ([]byte, error) {
 	file, info, err := Open(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if IsMissing(err) {
 		return nil, nil
 	}
 	if err != nil {
@@ -54,6 +54,11 @@ func Read(path string) ([]byte, error) {
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(io.LimitReader(file, 2*MaxSize))
 	return data.Bytes(), err
+}
+
+// IsMissing reports whether an error means that there is no such file.
+func IsMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // Exists reports whether anything is at path, a broken link included.

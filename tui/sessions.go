@@ -3,12 +3,11 @@ package tui
 import (
 	"cmp"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"charm.land/lipgloss/v2"
-	"github.com/dustin/go-humanize"
 
 	"holdfast/core/search"
 	"holdfast/core/session"
@@ -26,15 +25,10 @@ type sessionsTab struct {
 	search  searchState
 
 	allProjects bool
-	rows        []sessionRow
+	filter      session.Filter
+	rows        []session.Row
 	listed      bool
 	anySession  bool // in any project
-}
-
-// A sessionRow is a session under its group's title.
-type sessionRow struct {
-	session.Entry
-	group string
 }
 
 func (t *sessionsTab) title() string { return "Sessions" }
@@ -47,6 +41,7 @@ func (t *sessionsTab) keys() []binding {
 	return []binding{
 		{"enter", "open", "open the session, at the match or the selected line", t.open},
 		{"/", "search", "search all the sessions as you type, best match first", t.askSearch},
+		{"f", "filter", "show only unfinished sessions, or those of a branch, a file or the last days", t.askFilter},
 		{"A", scope, "switch between this project and all projects", t.toggleAllProjects},
 		{"T", hintIf(t.searching(), "tools too"), "search tool calls and their output too", t.toggleSearchTools},
 		{"R", "resume", "resume the session in Claude Code", t.resume},
@@ -62,6 +57,9 @@ func (t *sessionsTab) panes() []pane {
 	t.list.Empty = t.whyEmpty()
 	list := pane{title: "Sessions" + scope, list: &t.list, percent: 48}
 	preview := pane{title: "Where it stopped", list: &t.preview.list}
+	if t.filtering() {
+		list.title = widget.Dotted("Sessions", t.filterWords())
+	}
 	if t.searching() {
 		list.title = "Matches" + scope
 		preview.title = "The match"
@@ -80,6 +78,8 @@ func (t *sessionsTab) whyEmpty() string {
 		return t.noMatchAdvice()
 	case !t.listed:
 		return "Looking for sessions…"
+	case t.filtering():
+		return "No session matches. Press esc to show them all."
 	case t.anySession:
 		return "No session was started in this project. Press A to list those of all projects."
 	}
@@ -87,21 +87,19 @@ func (t *sessionsTab) whyEmpty() string {
 }
 
 func (t *sessionsTab) loading() bool {
-	return !t.listed && t.m.jobs.running(listJob) || t.m.jobs.running(searchJob)
+	return (!t.listed || t.filter.File != "") && t.m.jobs.running(listJob) || t.m.jobs.running(searchJob)
 }
 
 func (t *sessionsTab) refresh() {
-	project, all := t.m.data.project, t.allProjects
+	project, all, filter := t.m.data.project, t.allProjects, t.filter
 	t.preview.stale = true
 	t.m.jobs.start(listJob, func() result {
 		entries, err := session.List(project, all)
 		anySession := len(entries) > 0 || session.HasSessions(project)
-		var rows []sessionRow
-		for _, group := range session.Groups(entries, all, project.Env.Home) {
-			for _, entry := range group.Entries {
-				rows = append(rows, sessionRow{entry, group.Title})
-			}
+		if err == nil {
+			entries, err = filter.Apply(project, entries)
 		}
+		rows := session.Rows(entries, all, time.Now())
 		return func() {
 			if err != nil {
 				t.m.flash.fail(err)
@@ -121,8 +119,8 @@ func (t *sessionsTab) show(path string) {
 		t.list.Set(t.matchRows())
 		return
 	}
-	t.list.Cursor = max(0, slices.IndexFunc(t.rows, func(r sessionRow) bool { return r.Path == path }))
-	t.list.Set(widget.RowsOf(t.rows, t.drawSession, func(r sessionRow) string { return r.ID }))
+	t.list.Cursor = max(0, slices.IndexFunc(t.rows, func(r session.Row) bool { return r.Path == path }))
+	t.list.Set(widget.RowsOf(t.rows, t.drawSession, func(r session.Row) string { return r.ID }))
 	t.m.layout()
 	t.list.Reveal()
 }
@@ -140,21 +138,27 @@ func (t *sessionsTab) selected() (search.Hit, bool) {
 
 func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	theme, r := t.m.theme, t.rows[row]
-	if row == 0 || t.rows[row-1].group != r.group {
-		lines = widget.Heading(row, " "+theme.Title.Render(widget.FitEnd(r.group, width-1)))
+	if row == 0 || t.rows[row-1].Day != r.Day {
+		lines = widget.Heading(row, " "+theme.Title.Render(r.Day))
 	} else {
 		lines = t.gap()
 	}
-	age := theme.Muted.Render(humanize.Time(r.LastMessage))
+	facts := []string{theme.Muted.Render(r.LastMessage.Format("15:04"))}
 	if r.Live {
-		age = theme.Good.Render("● live")
+		facts = []string{theme.Good.Render("● live")}
 	}
-	facts := append([]string{age}, statusFacts(theme, r.Status)...)
-	if r.Scripted {
-		facts = append(facts, theme.Muted.Render("scripted"))
+	add := func(style lipgloss.Style, words string) {
+		if words != "" {
+			facts = append(facts, style.Render(words))
+		}
 	}
-	if t.allProjects && r.Worktree != r.Project {
-		facts = append(facts, theme.Muted.Render("worktree "+filepath.Base(r.Worktree)))
+	if reasons := r.Status.Unfinished(); reasons != nil {
+		add(theme.Warn, "! "+strings.Join(reasons, ", "))
+	}
+	add(theme.Accent, r.Place)
+	add(theme.Muted, r.Driver())
+	if r.Status.Compactions > 0 {
+		add(theme.Muted, text.Count(r.Status.Compactions, "compaction"))
 	}
 	lines = append(lines, " "+theme.Bold.Render(r.Title))
 	return append(lines, widget.Indent("   ", drawFacts(theme, facts, r.Branch, width-3))...)
@@ -186,19 +190,6 @@ func (t *sessionsTab) gap() []string {
 	return []string{widget.Outside}
 }
 
-// statusFacts words each part of a status as holdfast sessions does, in a colour of its own.
-func statusFacts(theme *widget.Theme, status session.Status) (facts []string) {
-	add := func(style lipgloss.Style, part session.Status) {
-		if words := part.String(); words != "" {
-			facts = append(facts, style.Render(words))
-		}
-	}
-	add(theme.Bad, session.Status{FailingChecks: status.FailingChecks})
-	add(theme.Warn, session.Status{OpenTasks: status.OpenTasks})
-	add(theme.Muted, session.Status{Compactions: status.Compactions})
-	return facts
-}
-
 func (t *sessionsTab) open() {
 	match, ok := t.selected()
 	if !ok {
@@ -222,7 +213,11 @@ func (t *sessionsTab) status() (left, right string) {
 	if match, ok := t.selected(); ok {
 		left = widget.Dotted(session.ShortID(match.Session.ID), clockTime(match.Session.LastMessage), match.Session.Dir)
 	}
-	return muted.Render(left), muted.Render(text.Count(len(t.rows), "session"))
+	right = text.Count(len(t.rows), "session")
+	if t.filtering() {
+		right = widget.Dotted(right, "esc shows all")
+	}
+	return muted.Render(left), muted.Render(right)
 }
 
 func (t *sessionsTab) toggleAllProjects() {

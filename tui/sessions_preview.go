@@ -53,7 +53,7 @@ func (t *sessionsTab) sync() {
 		if err == nil && key.line > 0 {
 			items = aroundMatch(theme, s, match, query)
 		} else if err == nil {
-			items = whereItStopped(s, height)
+			items = whereItStopped(s, match.Session.Status.Stopped, height)
 		}
 		return func() {
 			if p.requested != key {
@@ -71,20 +71,28 @@ func (t *sessionsTab) sync() {
 
 // whereItStopped returns the last request, the last reply and the state of the work, cut so that all three are in
 // view in a pane of the given height. The rest of the snapshot follows them.
-func whereItStopped(s *session.Session, height int) []listItem {
+func whereItStopped(s *session.Session, stopped session.Stop, height int) []listItem {
 	const minHeightForHeadings = 16
 	events := s.Conversation.Events
 	var items, open, done, rest []listItem
-	request := lastMessage(events, conversation.User)
-	if request != nil {
-		items = append(items, fromEvent(request, "Last request", max(1, height/5)))
+	last := events.LastExchange()
+	if answered := last.Answered(); !answered.IsEmpty() {
+		item := fromEvent(last.Before, "Last request", 2)
+		item.text = answered.String()
+		items = append(items, item)
 	}
-	if reply := lastMessage(events, conversation.Claude); reply != nil {
-		heading := "Last reply"
-		if request != nil && reply.Line < request.Line {
-			heading = "Last reply, from before that request"
-		}
-		items = append(items, fromEvent(reply, heading, max(1, height/3)))
+	if last.Request != nil {
+		items = append(items, fromEvent(last.Request, "Last request", max(1, height/5)))
+	}
+	if last.Reply != nil {
+		items = append(items, fromEvent(last.Reply, "Last reply", max(1, height/3)))
+	} else if last.Before != nil {
+		items = append(items, fromEvent(last.Before, "Last reply, from before that request", max(1, height/3)))
+	}
+	if call := events.LastCall(); stopped != "" && call != nil {
+		item := fromEvent(call, "Last step before it was "+string(stopped), 2)
+		item.text = call.Subject().Excerpt(foldedBytes)
+		items = append(items, item)
 	}
 	for _, item := range s.Snapshot().Items {
 		shown := fromSnapshot(item)

@@ -77,12 +77,6 @@ func (t *sessionsTab) startSearch(query string) {
 	})
 }
 
-func (t *sessionsTab) cancel() {
-	if t.searching() {
-		t.startSearch("")
-	}
-}
-
 func (t *sessionsTab) matchRows() widget.Rows {
 	const maxExcerptLines = 2
 	theme, matches := t.m.theme, t.search.matches

@@ -135,12 +135,31 @@ func TestAPreviewStartsWhereTheSessionStopped(t *testing.T) {
 	}
 }
 
-func TestSessionsAreGroupedByProject(t *testing.T) {
+func TestSessionsAreListedByDayWithTheirProject(t *testing.T) {
 	u := atCheckout(t)
 	u.must(os.Mkdir(filepath.Join(u.env.Home, "garden"), 0o700))
 	u.addSession(otherID, filepath.Join(u.env.Home, "garden"), garden)
-	u.press("1").finds(u.pane(0), "~/shop Fix the checkout").cannotSee("garden")
-	u.press("A").finds(u.pane(0), "~/garden Plant the tulips", "~/shop Fix the checkout").isOn("Fix the checkout")
+	u.press("1").finds(u.pane(0), "2026-12-01 Fix the checkout", "! unanswered, 1 failing check").cannotSee("garden")
+	u.press("A").finds(u.pane(0), "Plant the tulips", "· garden", "· shop").isOn("Fix the checkout")
+}
+
+func TestFindingWhatIsUnfinished(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.User("Prepare the release")
+		s.Say("The notes are ready. Shall I write the script?")
+		s.User("Y")
+		s.Edit("scripts/release.sh", "a", "b")
+		s.User("[Request interrupted by user]")
+	})
+	u.addSession(otherID, u.env.WorkDir, func(s *fake.Session) {
+		s.User("Tidy the imports")
+		s.Say("Done.")
+	})
+	u.open(140, 40).press("1").sees("Tidy the imports")
+	u.press("f", "enter").sees("Sessions · unfinished").cannotSee("Tidy the imports")
+	u.finds(u.pane(1), "Shall I write the script? L3 you Y", "Last step before it was interrupted", "release.sh")
+	u.press("fjj", "enter", "other.go", "enter").sees("No session matches")
+	u.press("esc").sees("Tidy the imports", "Prepare the release")
 }
 
 func TestSearchForgivesAndOnlyTheLastQueryCounts(t *testing.T) {

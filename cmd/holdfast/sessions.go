@@ -3,70 +3,88 @@ package main
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"holdfast/core/project"
 	"holdfast/core/session"
+	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
 func (a app) sessions() *cobra.Command {
 	var all bool
+	var since string
+	var filter session.Filter
 	cmd := withJSON(&cobra.Command{
 		Use:   "sessions",
 		Short: "List this project's sessions, the newest first",
-		Long: "List this project's sessions, grouped by worktree. The one with the latest message is first.\n" +
-			"A row shows the session's branch, and its failing checks, open tasks and compactions.",
-		Args: cobra.NoArgs,
-		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
-			entries, err := session.List(project, all)
+		Long: "List this project's sessions by day. The one with the latest message is first.\n" +
+			"An unfinished session is marked with ! and the reason.",
+		Example: "holdfast sessions --unfinished --since 7d\nholdfast sessions --file release.sh",
+		Args:    cobra.NoArgs,
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) (err error) {
+			if filter.Since, err = parseSince(since, time.Now()); err != nil {
+				return err
+			}
+			listed, err := session.List(project, all)
 			if err != nil {
 				return err
+			}
+			entries, err := filter.Apply(project, listed)
+			if err != nil {
+				warn(cmd, "not read: "+err.Error())
 			}
 			return show(cmd, entries, func() string {
 				switch {
 				case len(entries) > 0:
+				case len(listed) > 0:
+					warn(cmd, "no match among "+text.Count(len(listed), "session"))
 				case all || !session.HasSessions(project):
 					warn(cmd, "Claude Code has no sessions in "+a.env.ConfigDir)
 				default:
 					warn(cmd, "no session in "+project.Root+"; --all lists those of every project")
 				}
-				return sessionTable(session.Groups(entries, all, a.env.Home))
+				return sessionTable(session.Rows(entries, all, time.Now()))
 			})
 		}),
 	})
-	cmd.Flags().BoolVar(&all, "all", false, "list the sessions of every project, grouped by project")
+	flags := cmd.Flags()
+	flags.BoolVar(&all, "all", false, "list the sessions of every project")
+	flags.BoolVar(&filter.Unfinished, "unfinished", false, "only sessions that are unfinished")
+	flags.StringVar(&filter.Branch, "branch", "", "only sessions that ended on the branch with this `NAME`, or part of one")
+	flags.StringVar(&filter.File, "file", "", "only sessions that changed the file or folder with this `NAME` or path")
+	flags.StringVar(&since, "since", "", "only sessions with a message since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
 	return cmd
 }
 
-func sessionTable(groups []session.Group) string {
+func sessionTable(rows []session.Row) string {
 	const titleWidth = 48
-	var out strings.Builder
-	for i, group := range groups {
-		if i > 0 {
-			out.WriteString("\n")
-		}
-		out.WriteString(group.Title + "\n")
-		width := 0
-		for _, entry := range group.Entries {
-			width = min(titleWidth, max(width, ansi.StringWidth(entry.Title)))
-		}
-		for _, entry := range group.Entries {
-			age := humanize.Time(entry.LastMessage)
-			if entry.Live {
-				age = "live"
-			}
-			details := widget.Dotted(entry.Branch, entry.Status.String())
-			if entry.Scripted {
-				details = widget.Dotted(details, "scripted")
-			}
-			title := widget.Fit(entry.Title, width)
-			row := fmt.Sprintf("  %s  %-14s  %s  %s", session.ShortID(entry.ID), age, title, details)
-			out.WriteString(strings.TrimRight(row, " ") + "\n")
-		}
+	width := 0
+	for _, row := range rows {
+		width = min(titleWidth, max(width, ansi.StringWidth(row.Title)))
 	}
-	return out.String()
+	var out strings.Builder
+	for i, row := range rows {
+		if i == 0 || rows[i-1].Day != row.Day {
+			out.WriteString("\n" + row.Day + "\n")
+		}
+		mark, clock, compactions := " ", row.LastMessage.Format("15:04"), ""
+		unfinished := strings.Join(row.Status.Unfinished(), ", ")
+		if unfinished != "" {
+			mark = "!"
+		}
+		if row.Live {
+			clock = "live "
+		}
+		if row.Status.Compactions > 0 {
+			compactions = text.Count(row.Status.Compactions, "compaction")
+		}
+		details := widget.Dotted(unfinished, row.Place, row.Branch, row.Driver(), compactions)
+		line := fmt.Sprintf("%s %s  %s  %s  %s", mark, session.ShortID(row.ID), clock, widget.Fit(row.Title, width), details)
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return strings.TrimPrefix(out.String(), "\n")
 }

@@ -87,7 +87,7 @@ func assemble(t *transcript.Transcript, events []Event, secrets *Secrets) *Conve
 	c.Title = secrets.Mask(rawTitle(t))
 	c.IsNamed = !c.Title.IsEmpty()
 	if !c.IsNamed {
-		c.Title = firstRequest(c.Events)
+		c.Title = c.Events.FirstRequest()
 	}
 	return c
 }

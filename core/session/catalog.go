@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
+	"holdfast/core/claude"
+	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
-
-	"holdfast/core/claude"
 	"holdfast/core/project"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
@@ -31,6 +31,7 @@ type Entry struct {
 	Size        int64     `json:"size"`
 	Live        bool      `json:"live"`
 	Scripted    bool      `json:"scripted"`
+	Teammate    bool      `json:"teammate"`
 	Path        string    `json:"path"`
 	Status      Status    `json:"status,omitzero"`
 	Off         bool      `json:"-"` // its project has "enabled": false, so nothing of it may be cached
@@ -215,8 +216,16 @@ func (c *catalog) folderOf(path string, s summary) *folder {
 // describe fills in the entries' titles and status.
 func (c *catalog) describe(entries []Entry) {
 	found, errs := c.cache.get(pathsOf(entries), whole)
+	received := map[string]bool{}
 	for i := range entries {
 		entries[i].Title, entries[i].Status = found[i].Title, found[i].Status
+		// The entries start with the newest, so the session that took over a plan has been seen by now.
+		handedOver := found[i].Plan.Proposed != "" && received[found[i].Plan.Proposed]
+		received[found[i].Plan.Received] = true
+		isWorking := entries[i].Live && found[i].Status.Stopped != Interrupted
+		if handedOver || isWorking {
+			entries[i].Status.Stopped = ""
+		}
 		if errs[i] != nil {
 			entries[i].Title = "(cannot be read)"
 		}
@@ -246,7 +255,8 @@ func newEntry(path string, s summary, f *folder, live map[string]string) Entry {
 		Modified:    time.Unix(0, s.Modified),
 		Size:        s.Size,
 		Live:        live[id] != "",
-		Scripted:    s.Scripted,
+		Scripted:    s.Driver == transcript.Script,
+		Teammate:    s.Driver == transcript.Teammate,
 		Path:        path,
 		Off:         !f.owner.Config.Enabled,
 		removed:     place.Removed,

@@ -146,6 +146,10 @@ func TestTheDefaultSession(t *testing.T) {
 	w.Session("script", w.Dir, "write a commit message")
 	rewrite(w, "script", `"cwd"`, `"entrypoint":"sdk-cli","cwd"`)
 	w.GoLive("script")
+	w.Session("mate", w.Dir, "review the importer")
+	rewrite(w, "mate", `"cwd"`, `"teamName":"import","agentName":"reviewer","cwd"`)
+	w.Session("future", w.Dir, "work under a wrong clock")
+	rewrite(w, "future", `"2026-`, `"2126-`)
 	w.Session("fix", w.Path("app/.claude/worktrees/fix"), "work on the fix")
 	w.GoLive("fix")
 	cleared := w.Session("cleared", w.Dir)
@@ -159,12 +163,13 @@ func TestTheDefaultSession(t *testing.T) {
 	for start, want := range map[string]string{"app": "new", "topic": "topic", "app/.claude/worktrees/fix": "fix", "unused": ""} {
 		equal(t, defaultOf(w, start), want)
 	}
-	w.Expect(listed(w, "unused", false), "fix script new topic old")
+	w.Expect(listed(w, "unused", false), "fix mate script new topic old")
 	last, found := session.LastOther(w.Project(w.Dir), "new")
 	if !found || last.ID != "old" || !last.LastMessage.Before(old.Clock.Add(-time.Hour)) {
 		t.Errorf("the last other session is %+v", last)
 	}
 	w.Must(os.Remove(w.Env.Transcript("new")), os.Remove(w.Env.Transcript("old")))
+	w.Must(os.Remove(w.Env.Transcript("future")), os.Remove(w.Env.Transcript("mate")))
 	equal(t, defaultOf(w, "app"), "script")
 }
 
@@ -189,38 +194,6 @@ func TestASessionIsFollowedIntoAWorktree(t *testing.T) {
 		}
 		equal(t, defaultOf(w, filepath.Base(dir)), "s")
 	}
-}
-
-func TestGroupsAndStatus(t *testing.T) {
-	w := testhome.New(t)
-	w.Repository("app", "topic")
-	w.Session("a", w.Dir, "first task")
-	w.Session("removed", w.Path("app/.claude/worktrees/done"), "second task")
-	w.Session("b", w.Path("topic"), "third task")
-	w.Session("far", "/srv/gone", "fourth task")
-	s := w.Session("c", w.Dir, "fifth task")
-	s.Fail("go test ./...", "--- FAIL: TestPay")
-	s.Tool("TodoWrite", fake.Input{Todos: []fake.Todo{{Content: "a", Status: "pending"}, {Content: "b", Status: "completed"}}}, fake.Outcome{})
-	s.Compact("auto", "So far.")
-	s.Compact("auto", "Further.")
-	w.Save(s)
-	outline := func(all bool) (out string) {
-		entries, err := session.List(w.Project(w.Dir), all)
-		w.Must(err)
-		for _, group := range session.Groups(entries, all, w.Env.Home) {
-			out += "[" + filepath.ToSlash(group.Title) + "]"
-			for _, entry := range group.Entries {
-				out += " " + entry.ID + ":" + entry.Status.String()
-			}
-		}
-		return out
-	}
-	equal(t, outline(false), "[~/app] c:1 failing check, 1 open task, 2 compactions a:[~/topic] b:"+
-		"[~/app/.claude/worktrees/done (no longer there)] removed:")
-	s.Run("go test ./...", "ok")
-	w.Save(s)
-	equal(t, outline(true), "[~/app] c:1 open task, 2 compactions b: removed: a:[/srv/gone (no longer there)] far:")
-	equal(t, claude.SessionID(session.LastCompacted(w.Project(w.Dir))), "c")
 }
 
 func TestTheCacheIsMaskedDisposableAndForgets(t *testing.T) {

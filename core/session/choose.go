@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"holdfast/core/claude"
 	"holdfast/core/project"
@@ -86,7 +87,6 @@ func findByPath(p *project.Project, name string) (string, error) {
 }
 
 // defaultSession is the worktree's live session, or else the one with the latest message.
-// A scripted run is the default only where no person has had a session.
 func defaultSession(p *project.Project) (string, error) {
 	c := openCatalog(p)
 	defer c.save()
@@ -94,15 +94,26 @@ func defaultSession(p *project.Project) (string, error) {
 	if len(entries) == 0 {
 		return "", cmp.Or(err, ErrNoSession)
 	}
-	entries = prefer(entries, func(e Entry) bool { return e.Live || !e.empty })
-	entries = prefer(entries, func(e Entry) bool { return !e.Scripted })
-	entries = prefer(entries, func(e Entry) bool { return !e.removed }) // perhaps another worktree
-	entries = prefer(entries, func(e Entry) bool { return e.Live })
+	entries = prefer(usersOwn(entries), func(e Entry) bool { return e.Live })
 	if entries[0].Live && len(entries) > 1 {
 		c.describe(entries)
 		return entries[0].Path, ManyLive(entries)
 	}
 	return entries[0].Path, nil
+}
+
+// usersOwn leaves out the sessions that the user is unlikely to mean, as long as others remain.
+func usersOwn(entries []Entry) []Entry {
+	entries = prefer(entries, func(e Entry) bool { return e.Live || !e.empty })
+	entries = prefer(entries, func(e Entry) bool { return e.Driver() == "" })
+	entries = prefer(entries, func(e Entry) bool { return !e.removed }) // perhaps another worktree
+	return prefer(entries, func(e Entry) bool { return e.Live || !e.isInFuture() })
+}
+
+// isInFuture reports a session that was written under a wrong clock, which would stay the newest until that date.
+func (e Entry) isInFuture() bool {
+	const clockDrift = 5 * time.Minute
+	return time.Until(e.LastMessage) > clockDrift
 }
 
 // prefer keeps the entries that are wanted, or all of them if none is.
@@ -120,7 +131,7 @@ func LastOther(p *project.Project, currentID string) (Entry, bool) {
 	defer c.save()
 	entries, _ := c.entries(p.Holds)
 	for _, entry := range entries {
-		if entry.ID != currentID && !entry.Live && !entry.Scripted && !entry.empty {
+		if entry.ID != currentID && !entry.Live && entry.Driver() == "" && !entry.empty && !entry.isInFuture() {
 			return entry, true
 		}
 	}

@@ -1,8 +1,9 @@
 package session
 
 import (
-	"strings"
+	"slices"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
@@ -10,28 +11,39 @@ import (
 
 // A Status is where a session's work stood at its end.
 type Status struct {
-	FailingChecks int `json:"failing_checks"`
-	OpenTasks     int `json:"open_tasks"`
-	Compactions   int `json:"compactions"`
+	Stopped       Stop `json:"stopped,omitempty"`
+	FailingChecks int  `json:"failing_checks"`
+	OpenTasks     int  `json:"open_tasks"`
+	Compactions   int  `json:"compactions"`
 }
 
-// String words the counts that are not zero, as in "1 failing check, 3 open tasks, 2 compactions".
-func (s Status) String() string {
-	var parts []string
-	add := func(count int, noun string) {
-		if count > 0 {
-			parts = append(parts, text.Count(count, noun))
-		}
+// A Stop says why a session's last turn has no answer at its end. It is "" if it has one.
+type Stop string
+
+// The ways in which a turn stops early.
+const (
+	Interrupted Stop = "interrupted" // by the user
+	Unanswered  Stop = "unanswered"  // nothing follows the request
+	CutOff      Stop = "cut off"     // nothing follows a tool call
+)
+
+// Unfinished gives the reasons why the work is not done, as in "interrupted", "1 failing check" and "3 open tasks".
+func (s Status) Unfinished() (reasons []string) {
+	if s.Stopped != "" {
+		reasons = append(reasons, string(s.Stopped))
 	}
-	add(s.FailingChecks, "failing check")
-	add(s.OpenTasks, "open task")
-	add(s.Compactions, "compaction")
-	return strings.Join(parts, ", ")
+	if s.FailingChecks > 0 {
+		reasons = append(reasons, text.Count(s.FailingChecks, "failing check"))
+	}
+	if s.OpenTasks > 0 {
+		reasons = append(reasons, text.Count(s.OpenTasks, "open task"))
+	}
+	return reasons
 }
 
 func statusOf(t *conversation.Conversation) Status {
 	state := work.Of(t, work.Options{})
-	status := Status{OpenTasks: len(state.Tasks)}
+	status := Status{Stopped: stopOf(t), OpenTasks: len(state.Tasks)}
 	for _, run := range state.Failing {
 		if run.IsCheck {
 			status.FailingChecks++
@@ -39,4 +51,40 @@ func statusOf(t *conversation.Conversation) Status {
 	}
 	status.Compactions = len(t.Compactions())
 	return status
+}
+
+func stopOf(t *conversation.Conversation) Stop {
+	for _, e := range slices.Backward(t.Events) {
+		switch {
+		case e.Kind == transcript.Reply:
+			return ""
+		case e.Via == transcript.Interruption:
+			return Interrupted
+		case e.Kind == transcript.ToolCall:
+			// Scripts and teammates hand in their result through a tool.
+			if !t.Driver.IsPerson() && e.Did(transcript.Other) {
+				return ""
+			}
+			return CutOff
+		case e.IsOwnersRequest():
+			return Unanswered
+		}
+	}
+	return ""
+}
+
+// A planLink holds the headings of the plan that a session ended on, and of the plan that it began with.
+// When the user has a plan carried out in a fresh context, Claude Code records that as an interruption.
+type planLink struct{ Proposed, Received string }
+
+func planLinkOf(t *conversation.Conversation) (link planLink) {
+	for _, e := range t.Events {
+		switch {
+		case e.Kind == transcript.Plan:
+			link.Received = e.PlanHeading().String()
+		case e.IsWork() || e.IsOwnersRequest():
+			link.Proposed = e.PlanHeading().String()
+		}
+	}
+	return link
 }

@@ -37,8 +37,9 @@ type summary struct {
 	ForkedFrom         string
 	Title, Branch      string
 	LastMessage        int64 // in Unix milliseconds; 0 if nothing has been said
-	Scripted           bool
+	Driver             transcript.Driver
 	Status             Status
+	Plan               planLink
 }
 
 // summaries is the cache that lets a list of sessions read only the transcripts that have changed.
@@ -113,6 +114,7 @@ func (s *summary) deepen(path string, wanted depth) error {
 		}
 		s.setMeta(t.Meta) // The ends can mislead, because Claude Code sometimes appends old records again.
 		s.Status = statusOf(t)
+		s.Plan = planLinkOf(t)
 		s.Title = TitleOf(t)
 		s.Depth = whole
 	}
@@ -129,7 +131,7 @@ func (s *summary) setMeta(meta transcript.Meta) {
 	s.LaunchDir, s.LastDir = meta.LaunchDir, meta.LastDir
 	s.ForkedFrom = meta.ForkedFrom
 	s.Branch = redact.Excerpt(meta.Branch, 200)
-	s.Scripted = meta.Driver == transcript.Script
+	s.Driver = meta.Driver
 	s.LastMessage = max(0, meta.LastMessage.UnixMilli())
 }
 

@@ -50,6 +50,9 @@ func update(field *string, to []byte) {
 func driver(record *value) transcript.Driver {
 	entrypoint := record.GetStringBytes("entrypoint")
 	switch {
+	// The records of a team's leader have only teamName.
+	case len(record.GetStringBytes("teamName")) > 0 && len(record.GetStringBytes("agentName")) > 0:
+		return transcript.Teammate
 	case bytes.HasPrefix(entrypoint, []byte("sdk")):
 		return transcript.Script
 	case len(entrypoint) > 0:

@@ -27,7 +27,11 @@ const (
 	UnknownDriver Driver = iota
 	Script               // claude -p, or a program that uses the SDK
 	Person
+	Teammate // another session, which leads a team
 )
+
+// IsPerson reports that nothing shows the session to be run by a program.
+func (d Driver) IsPerson() bool { return d == Person || d == UnknownDriver }
 
 // Titles are the latest names of a session. Each may be empty.
 type Titles struct {

@@ -59,10 +59,10 @@ func (t *briefTab) refresh() {
 	t.m.jobs.start(briefJob, func() result {
 		built := hook.Brief(context.Background(), project, source, session)
 		lines := drawBrief(theme, built, raw, width)
-		_, file, _ := project.ReadLessons() // The brief's warnings already name any error.
+		read, _ := project.Lessons() // The brief's warnings already name any error.
 		return func() {
 			t.text = strings.TrimSpace(strings.Join(built.Parts, "\n\n"))
-			t.saving = describeSaving(built, file)
+			t.saving = describeSaving(built, read.Sources.ForBrief())
 			t.list.Empty = "Claude would be given nothing, because this project has no lessons or handoff files.\n\n" +
 				"Press 4, then i, to create them."
 			t.list.Set(widget.Lines(lines))
@@ -96,8 +96,12 @@ func drawBrief(theme *widget.Theme, built brief.Brief, raw bool, width int) (lin
 	return widget.Indent(" ", lines)
 }
 
-func describeSaving(built brief.Brief, file *lessons.File) string {
-	if file == nil || file.Tokens == 0 {
+func describeSaving(built brief.Brief, sources lessons.Sources) string {
+	whole := 0
+	for _, source := range sources {
+		whole += source.File.Tokens
+	}
+	if whole == 0 {
 		return ""
 	}
 	tokens := 0
@@ -108,10 +112,14 @@ func describeSaving(built brief.Brief, file *lessons.File) string {
 		}
 	}
 	cost := "Lessons: about " + text.Round(tokens) + " tokens"
-	if tokens >= file.Tokens {
+	if tokens >= whole {
 		return cost + "."
 	}
-	return fmt.Sprintf("%s instead of %s for the whole file.", cost, text.Round(file.Tokens))
+	files := "the whole file"
+	if len(sources) > 1 {
+		files = "all " + text.Count(len(sources), "file")
+	}
+	return fmt.Sprintf("%s instead of %s for %s.", cost, text.Round(whole), files)
 }
 
 func (t *briefTab) status() (left, right string) {

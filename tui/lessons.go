@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"holdfast/core/brief"
@@ -27,45 +29,49 @@ type lessonsTab struct {
 	rows    []lessonRow
 	redOnly bool
 	byCost  bool
-	wanted  *lessons.Lesson // where the cursor goes after the next load
-	draft   string          // the text of an edit that was refused
+	wanted  *lessonRow // where the cursor goes after the next load
+	draft   string     // the text of an edit that was refused
 }
 
-// loadedLessons is the file as one job has read it.
+// loadedLessons is the files as one job has read them.
 type loadedLessons struct {
-	path      string
-	file      *lessons.File // nil if missing or unreadable
-	all       []lessonRow   // in file order
-	costliest []lessonRow   // the 🔴 lessons, then the others, each by falling cost
-	redChars  int
-	forBrief  brief.Lessons
-	given     []lessons.Range // what every session gets in full
+	brief.Lessons             // those that could be read
+	problem       error       // what is wrong with the others
+	all           []lessonRow // in the order of the files
+	costliest     []lessonRow // the 🔴 lessons, then the others, each by falling cost
+	redChars      int
+	given         brief.Given // what every session gets in full
 }
 
 // A lessonRow is a lesson and what it costs. Edits need it as it is written, so it is masked only when drawn.
 type lessonRow struct {
 	lessons.Lesson
-	cost int
+	path string
+	cost int // 0 if no brief can hold it
 }
+
+func (l loadedLessons) hasFiles() bool { return len(l.Sources) > 0 }
+
+func (l loadedLessons) fileOf(r lessonRow) *lessons.File { return l.Sources.At(r.path).File }
 
 func (t *lessonsTab) title() string { return "Lessons" }
 
 func (t *lessonsTab) keys() []binding {
-	onLessons := func(hint string) string { return hintIf(!t.onFindings() && t.file != nil, hint) }
+	onLessons := func(hint string) string { return hintIf(!t.onFindings() && t.hasFiles(), hint) }
 	onFindings := func(hint string) string { return hintIf(t.onFindings(), hint) }
 	return []binding{
 		{"enter", onFindings("resolve"), "edit the lesson; resolve a finding, such as two similar lessons", t.open},
 		{"x", onFindings("ignore"), "stop reporting findings about this lesson", t.ignoreFinding},
 		{"r", onLessons("🔴"), "mark the lesson 🔴, or unmark it", t.withLesson(t.toggleRed)},
 		{"a", hintIf(!t.onFindings(), "add"), "add a lesson to this section", t.add},
-		{"e", hintIf(t.file != nil, "edit"), "edit the lesson", t.withLesson(t.edit)},
+		{"e", hintIf(t.hasFiles(), "edit"), "edit the lesson", t.withLesson(t.edit)},
 		{"s", onLessons("by cost"), "sort by cost, or show the file's order", t.toggleSort},
 		{"t", onLessons("try"), "try a text, to see which lessons it would call up", t.tryText},
-		{"d", hintIf(t.file != nil, "archive"), "move the lesson to archive/", t.withLesson(t.archive)},
+		{"d", hintIf(t.hasFiles(), "archive"), "move the lesson to archive/", t.withLesson(t.archive)},
 		{"m", onLessons("move"), "move the lesson to another section", t.withLesson(t.move)},
 		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
 		{"E", "$EDITOR", "open your editor at this line", t.openEditor},
-		{"i", hintIf(t.file == nil, "create"), "create the files of docs/session", t.createFiles},
+		{"i", hintIf(len(t.Sources.ForBrief()) == 0, "create"), "create the files of docs/session", t.createFiles},
 	}
 }
 
@@ -77,10 +83,12 @@ func (t *lessonsTab) onFindings() bool {
 
 func (t *lessonsTab) panes() []pane {
 	left := pane{title: "Lessons", list: &t.list, percent: 60}
-	if t.file == nil {
+	if !t.hasFiles() {
 		return []pane{left}
 	}
-	left.title = redact.Excerpt(work.Relative(t.path, t.m.data.project.Root), 80)
+	if r, isSelected := t.selected(); isSelected || len(t.Sources) == 1 {
+		left.title = t.nameOf(cmp.Or(r.path, t.Sources[0].Path))
+	}
 	if t.redOnly {
 		left.title += " · 🔴 only"
 	}
@@ -99,19 +107,31 @@ func (t *lessonsTab) panes() []pane {
 	return []pane{left, {title: widget.Dotted("This lesson", t.findings.summary(t.m.theme)), list: &t.about.list}}
 }
 
+// nameOf returns a file's name for the screen, and whose it is.
+func (t *lessonsTab) nameOf(path string) string {
+	source := t.Sources.At(path)
+	name := work.Relative(path, t.m.data.project.Root)
+	if note := source.Origin.Note(); note != "" {
+		name = filepath.Base(path) + note
+	}
+	return redact.Excerpt(name, 100)
+}
+
 func (t *lessonsTab) loading() bool {
 	jobs := &t.m.jobs
 	return jobs.running(lessonsJob) || t.focus == 1 && (jobs.running(checkJob) || jobs.running(aboutJob))
 }
 
 func (t *lessonsTab) refresh() {
-	current, known := t.m.data.project, t.file
+	current, known := t.m.data.project, t.Sources
 	t.m.jobs.start(lessonsJob, func() result {
-		read, err := readLessons(current)
-		unchanged := read.file != nil && known != nil && slices.Equal(read.file.Lessons, known.Lessons)
+		read := readLessons(current)
+		unchanged := read.hasFiles() && slices.EqualFunc(read.Sources, known, func(a, b lessons.Source) bool {
+			return a.Path == b.Path && slices.Equal(a.File.Lessons, b.File.Lessons)
+		})
 		return func() {
 			t.loadedLessons = read
-			t.list.Empty = whyNoLessons(err)
+			t.list.Empty = whyNoLessons(read.problem)
 			if !unchanged || t.findings.err != nil {
 				t.check()
 			}
@@ -123,40 +143,43 @@ func (t *lessonsTab) refresh() {
 	})
 }
 
-func readLessons(p *project.Project) (loadedLessons, error) {
-	path, file, err := p.ReadLessons()
-	if err != nil {
-		return loadedLessons{path: path}, err
-	}
-	// Masking is cached, so that drawing does not have to wait for it.
-	file.Masked()
-	read := loadedLessons{path: path, file: file, redChars: file.RedChars()}
-	read.forBrief, _ = p.Lessons()
-	read.given = read.forBrief.Given(claude.Parts, claude.Cap)[path]
-	isEntry := map[int]bool{}
-	for _, entry := range file.Entries() {
-		isEntry[entry.Start] = true
-	}
+func readLessons(p *project.Project) loadedLessons {
+	var read loadedLessons
+	read.Lessons, read.problem = p.ReadLessons()
+	_, read.redChars = read.Sources.RedCost()
+	read.given = read.Given(claude.Parts, claude.Cap)
 	var red, others []lessonRow
-	redEnd := 0
-	for _, lesson := range file.Lessons {
-		row := lessonRow{lesson, file.Cost(lesson)}
-		read.all = append(read.all, row)
-		if row.isRed() {
-			red = append(red, row)
-			redEnd = max(redEnd, lesson.End)
-		} else if isEntry[lesson.Start] && lesson.Start > redEnd {
-			others = append(others, row)
+	for _, source := range read.Sources {
+		file := source.File
+		// Masking is cached, so that drawing does not have to wait for it.
+		file.Masked()
+		isEntry := map[int]bool{}
+		for _, entry := range file.Entries() {
+			isEntry[entry.Start] = true
+		}
+		redEnd := 0
+		for _, lesson := range file.Lessons {
+			row := lessonRow{Lesson: lesson, path: source.Path}
+			if source.Origin != lessons.Memory {
+				row.cost = file.Cost(lesson)
+			}
+			read.all = append(read.all, row)
+			if row.isRed() {
+				red = append(red, row)
+				redEnd = max(redEnd, lesson.End)
+			} else if row.cost > 0 && isEntry[lesson.Start] && lesson.Start > redEnd {
+				others = append(others, row)
+			}
 		}
 	}
 	byFallingCost := func(a, b lessonRow) int { return b.cost - a.cost }
 	slices.SortStableFunc(red, byFallingCost)
 	slices.SortStableFunc(others, byFallingCost)
 	read.costliest = append(red, others...)
-	return read, nil
+	return read
 }
 
-func (r lessonRow) isRed() bool { return r.Red && !r.Retired }
+func (r lessonRow) isRed() bool { return r.Red && r.cost > 0 }
 
 func whyNoLessons(err error) string {
 	switch {
@@ -183,13 +206,13 @@ func (t *lessonsTab) arrange() {
 	switch {
 	case t.wanted != nil:
 		row = t.rowOf(*t.wanted)
-	case t.byCost && hadOne && t.list.Cursor < len(t.rows) && t.noLongerRed(previous.Lesson):
+	case t.byCost && hadOne && t.list.Cursor < len(t.rows) && t.noLongerRed(previous):
 		// The cursor stays in place, on the next most costly 🔴 lesson.
 	case hadOne:
-		row = t.rowOf(previous.Lesson)
+		row = t.rowOf(previous)
 	default:
 		row = slices.IndexFunc(t.rows, func(r lessonRow) bool {
-			return r.Kind != lessons.Heading && r.Section != lessons.Preamble
+			return r.Kind != lessons.Heading && r.Section != lessons.Preamble || t.fileOf(r).Title != ""
 		})
 	}
 	if row >= 0 {
@@ -200,18 +223,23 @@ func (t *lessonsTab) arrange() {
 	t.showFindings()
 }
 
-func (t *lessonsTab) noLongerRed(old lessons.Lesson) bool {
-	now, found := t.file.Find(old)
+func (t *lessonsTab) noLongerRed(old lessonRow) bool {
+	now, found := t.find(old)
 	return old.Red && found && !now.Red
 }
 
-// rowOf finds a lesson from this or an earlier version of the file. It returns -1 if no row shows it.
-func (t *lessonsTab) rowOf(old lessons.Lesson) int {
-	if t.file == nil {
-		return -1
+// find returns a lesson from this or an earlier version of its file, as it now stands.
+func (t *lessonsTab) find(old lessonRow) (lessons.Lesson, bool) {
+	if file := t.fileOf(old); file != nil {
+		return file.Find(old.Lesson)
 	}
-	now, found := t.file.Find(old)
-	return slices.IndexFunc(t.rows, func(r lessonRow) bool { return found && r.Start == now.Start })
+	return lessons.Lesson{}, false
+}
+
+// rowOf returns the row that shows such a lesson, or -1.
+func (t *lessonsTab) rowOf(old lessonRow) int {
+	now, found := t.find(old)
+	return slices.IndexFunc(t.rows, func(r lessonRow) bool { return found && r.path == old.path && r.Start == now.Start })
 }
 
 func (t *lessonsTab) selected() (lessonRow, bool) {
@@ -231,7 +259,7 @@ func (t *lessonsTab) sync() {
 }
 
 func (t *lessonsTab) status() (left, right string) {
-	if t.file == nil {
+	if !t.hasFiles() {
 		return "", ""
 	}
 	theme, limit := t.m.theme, t.m.data.project.Config.RedWarning
@@ -240,6 +268,8 @@ func (t *lessonsTab) status() (left, right string) {
 	switch {
 	case t.findings.err != nil:
 		left = theme.Bad.Render("The check failed: " + explain(t.findings.err))
+	case t.problem != nil:
+		left = theme.Warn.Render(explain(t.problem))
 	case t.redChars > limit && !t.byCost:
 		left = theme.Warn.Render("The 🔴 lessons are over the limit. Press s to sort by cost.")
 	default:

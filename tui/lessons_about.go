@@ -37,7 +37,7 @@ func (t *lessonsTab) showAbout() {
 	p := &t.about
 	r, isSelected := t.selected()
 	key := aboutKey{r, p.trying, p.trial}
-	if t.file == nil || key == p.requested && !p.stale {
+	if !t.hasFiles() || key == p.requested && !p.stale {
 		return
 	}
 	if key != p.requested {
@@ -47,13 +47,13 @@ func (t *lessonsTab) showAbout() {
 	p.stale = false
 
 	theme, current, loaded := t.m.theme, t.m.data.project, t.loadedLessons
-	findings := t.findings.describe(theme, r.Lesson)
+	findings := t.findings.describe(theme, r)
 	t.m.jobs.start(aboutJob, func() result {
 		var paragraphs []string
 		var preview hook.Preview
 		switch {
 		case key.trying:
-			preview = hook.Remind(current, loaded.forBrief, key.trial)
+			preview = hook.Remind(current, loaded.Lessons, key.trial)
 			paragraphs = []string{describeTrial(theme, key.trial, preview)}
 		case isSelected:
 			paragraphs = append(loaded.describe(theme, r, current.Config), findings)
@@ -74,22 +74,26 @@ func (t *lessonsTab) showAbout() {
 // describe returns paragraphs on what a lesson costs, and on what would call it up as a reminder.
 func (l loadedLessons) describe(theme *widget.Theme, r lessonRow, settings config.Config) []string {
 	size := theme.Bold.Render(text.Count(r.cost, "character"))
-	isGiven := slices.ContainsFunc(l.given, func(lines lessons.Range) bool { return lines.Holds(r.Start) })
+	isGiven := slices.ContainsFunc(l.given[r.path], func(lines lessons.Range) bool { return lines.Holds(r.Start) })
+	source := l.Sources.At(r.path)
 	switch {
 	case r.Retired:
 		return []string{"It is struck through, so no session is given it."}
-	case isGiven && l.file.FitsIn(brief.WholeFileLimit):
+	case isGiven && source.Dir == "" && source.File.FitsIn(brief.WholeFileLimit):
 		return []string{"Every session gets it, because the file is small enough to give whole. It costs " + size + "."}
 	case isGiven:
 		return []string{"Every session gets it in full. That costs " + size + "."}
-	case r.Red:
+	case r.isRed():
 		return []string{theme.Bad.Render("It is marked 🔴, but the brief is full."), "It needs " + size + "."}
 	}
 	cost := "With a 🔴, it would cost " + size + " in every session."
+	if source.Origin == lessons.Memory {
+		cost = "Claude wrote this note in its auto memory. It comes only as a reminder. Press E to change it."
+	}
 	if !settings.Enabled || !settings.Reminders {
 		return []string{"Reminders are switched off in the config, so Claude must look it up.", cost}
 	}
-	return []string{describeCues(theme, l.forBrief.Sources, l.path, r.Start), cost}
+	return []string{describeCues(theme, l.Sources, r.path, r.Start), cost}
 }
 
 func describeCues(theme *widget.Theme, sources []lessons.Source, path string, line int) string {
@@ -124,7 +128,7 @@ func describeTrial(theme *widget.Theme, trial string, preview hook.Preview) stri
 
 // tryText gives the focus to the second pane while the user types, so that it is in view in a small window too.
 func (t *lessonsTab) tryText() {
-	if t.file == nil {
+	if !t.hasFiles() {
 		t.m.flash.warn("There are no lessons to match. Press a to add one.")
 		return
 	}
@@ -144,16 +148,19 @@ func (t *lessonsTab) tryText() {
 		onConfirm: func(string) {
 			t.m.dialog.close()
 			stop()
-			if len(p.matched) > 0 && t.file != nil {
-				t.goToLesson(p.matched[0].Start)
+			if len(p.matched) > 0 {
+				t.goToLesson(p.matched[0].Path, p.matched[0].Start)
 			}
 		},
 	}, "")
 }
 
 // goToLesson selects the lesson on a line, and turns off a filter that hides it.
-func (t *lessonsTab) goToLesson(line int) {
-	lesson, _ := t.file.At(line)
+func (t *lessonsTab) goToLesson(path string, line int) {
+	lesson := lessonRow{path: path}
+	if file := t.fileOf(lesson); file != nil {
+		lesson.Lesson, _ = file.At(line)
+	}
 	if t.rowOf(lesson) < 0 {
 		t.redOnly = false
 		t.byCost = false

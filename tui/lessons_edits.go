@@ -3,6 +3,8 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"holdfast/core/conversation/redact"
@@ -16,12 +18,20 @@ import (
 
 // This file edits lessons.
 
-// saveLesson makes an edit, and then puts the cursor on the edited lesson.
-func (t *lessonsTab) saveLesson(message string, edit lessons.Edit) {
+// A lessonChange writes to the project's lessons.
+type lessonChange func(*project.Project) (project.SavedEdit, error)
+
+// saveEdit makes an edit in the file at path.
+func (t *lessonsTab) saveEdit(message, path string, edit lessons.Edit) {
+	t.saveLesson(message, func(p *project.Project) (project.SavedEdit, error) { return p.EditLessons(path, edit) })
+}
+
+// saveLesson makes a change, and then puts the cursor on the changed lesson.
+func (t *lessonsTab) saveLesson(message string, change lessonChange) {
 	current := t.m.data.project
 	var saved project.SavedEdit
 	t.m.edits.save(message, func() (_ []safefile.Change, err error) {
-		saved, err = current.EditLessons(edit)
+		saved, err = change(current)
 		return saved.Changes, err
 	}, func() {
 		if saved.Lesson.Start == 0 { // The edit only removed a lesson.
@@ -29,45 +39,68 @@ func (t *lessonsTab) saveLesson(message string, edit lessons.Edit) {
 		}
 		t.draft = ""
 		if !t.byCost || saved.Lesson.Red {
-			t.wanted = &saved.Lesson
+			t.wanted = &lessonRow{Lesson: saved.Lesson, path: saved.Path}
 		}
 	})
 }
 
 // withLesson returns a key's action for the lesson that is selected in the focused pane.
-func (t *lessonsTab) withLesson(act func(lessons.Lesson)) func() {
+func (t *lessonsTab) withLesson(act func(lessonRow)) func() {
 	return func() {
 		r, ok := t.selected()
 		switch {
 		case t.onFindings() && t.selectedFinding().Lesson != nil:
-			act(*t.selectedFinding().Lesson)
+			act(rowFor(*t.selectedFinding()))
 		case !ok:
 			t.m.flash.warn("There is no lesson here. Press a to add one.")
 		case !t.list.Focused:
 			t.m.flash.warn("Press tab and select a lesson first.")
+		case t.Sources.At(r.path).Origin == lessons.Memory:
+			t.m.flash.warn("These are Claude's own notes. Press E to change them in your editor.")
 		default:
-			act(r.Lesson)
+			act(r)
 		}
 	}
 }
 
-func (t *lessonsTab) toggleRed(lesson lessons.Lesson) {
+func (t *lessonsTab) toggleRed(lesson lessonRow) {
 	if lesson.Red {
-		t.saveLesson("Removed the "+lessons.RedMark, lessons.Unmark(lesson))
+		t.saveEdit("Removed the "+lessons.RedMark, lesson.path, lessons.Unmark(lesson.Lesson))
 	} else {
-		t.saveLesson("Marked the lesson "+lessons.RedMark, lessons.Mark(lesson))
+		t.saveEdit("Marked the lesson "+lessons.RedMark, lesson.path, lessons.Mark(lesson.Lesson))
 	}
 }
 
+// add asks for a lesson to put beside the selected one.
 func (t *lessonsTab) add() {
 	r, _ := t.selected()
 	if r.Section == lessons.Preamble {
 		r.Section = ""
 	}
-	t.askNewLesson(r.Section, t.redOnly, t.draft)
+	switch source := t.Sources.At(r.path); source.Origin {
+	case lessons.ProjectFile:
+		t.askLessonFor(source.Path, r.Section, t.redOnly, t.draft)
+	case lessons.Folder:
+		t.askLessonFor(source.Dir, "", t.redOnly, t.draft)
+	case lessons.UserFile:
+		choices := widget.Paragraphs([]string{"All my projects", "Only this project"})
+		t.m.dialog.pick("The new lesson is for", choices, func(row int) {
+			if row == 0 {
+				t.askLessonFor(source.Path, r.Section, t.redOnly, t.draft)
+			} else {
+				t.askNewLesson("", t.redOnly, t.draft)
+			}
+		})
+	default:
+		t.askNewLesson("", t.redOnly, t.draft)
+	}
 }
 
 func (t *lessonsTab) askNewLesson(section string, red bool, draft string) {
+	t.askLessonFor("", section, red, draft)
+}
+
+func (t *lessonsTab) askLessonFor(path, section string, red bool, draft string) {
 	title := "A new lesson"
 	if red {
 		title = "A new " + lessons.RedMark + " lesson"
@@ -75,11 +108,15 @@ func (t *lessonsTab) askNewLesson(section string, red bool, draft string) {
 	if section != "" {
 		title += " in " + redact.Excerpt(section, 40)
 	}
-	save := func(typed string) { t.saveLesson("Added the lesson", lessons.Add(section, typed, red)) }
+	save := func(typed string) {
+		t.saveLesson("Added the lesson", func(p *project.Project) (project.SavedEdit, error) {
+			return p.AddLesson(path, section, typed, red)
+		})
+	}
 	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
 }
 
-func (t *lessonsTab) edit(lesson lessons.Lesson) {
+func (t *lessonsTab) edit(lesson lessonRow) {
 	m, body := t.m, lesson.Body()
 	if len(body) > foldedBytes {
 		m.flash.warn("This lesson is too long to edit here. Press E to use your editor.")
@@ -95,7 +132,7 @@ func (t *lessonsTab) edit(lesson lessons.Lesson) {
 			return
 		}
 		t.draft = typed
-		t.saveLesson("Edited the lesson", lessons.Replace(lesson, typed))
+		t.saveEdit("Edited the lesson", lesson.path, lessons.Replace(lesson.Lesson, typed))
 	}
 	cancel := func() {
 		if t.draft != "" {
@@ -106,17 +143,19 @@ func (t *lessonsTab) edit(lesson lessons.Lesson) {
 	m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save, onCancel: cancel}, body)
 }
 
-func (t *lessonsTab) move(lesson lessons.Lesson) {
+func (t *lessonsTab) move(lesson lessonRow) {
 	var sections, choices []string
-	for _, section := range t.file.Sections {
-		if section.Title != lessons.Preamble && section.Title != lesson.Section {
-			sections = append(sections, section.Title)
-			choices = append(choices, redact.Excerpt(section.Title, 100))
+	for _, section := range t.sectionsFor(lesson) {
+		if section != lessons.Preamble && section != lesson.Section {
+			sections = append(sections, section)
+			choices = append(choices, redact.Excerpt(section, 100))
 		}
 	}
 	choices = append(choices, t.m.theme.Muted.Render("a new section…"))
 	moveTo := func(section string) {
-		t.saveLesson("Moved the lesson", lessons.Move(lesson, cmp.Or(section, lesson.Section)))
+		t.saveLesson("Moved the lesson", func(p *project.Project) (project.SavedEdit, error) {
+			return p.MoveLesson(lesson.path, lesson.Lesson, cmp.Or(section, lesson.Section))
+		})
 	}
 	t.m.dialog.pick("Move the lesson to", widget.Paragraphs(choices), func(row int) {
 		if row < len(sections) {
@@ -127,20 +166,42 @@ func (t *lessonsTab) move(lesson lessons.Lesson) {
 	})
 }
 
-func (t *lessonsTab) archive(lesson lessons.Lesson) {
-	t.saveLesson("Moved the lesson to archive/", lessons.Remove(lesson))
+// sectionsFor returns the sections of a lesson's file. For a lesson that is a whole file, they are the subfolders.
+func (t *lessonsTab) sectionsFor(lesson lessonRow) (names []string) {
+	source := t.Sources.At(lesson.path)
+	if source.File == nil {
+		return nil
+	}
+	if source.Origin != lessons.Folder || !source.File.IsWhole(lesson.Lesson) {
+		for _, section := range source.File.Sections {
+			names = append(names, section.Title)
+		}
+		return names
+	}
+	for _, other := range t.Sources {
+		if dir := filepath.Dir(other.Path); filepath.Dir(dir) == source.Dir && dir != filepath.Dir(source.Path) {
+			names = append(names, filepath.Base(dir))
+		}
+	}
+	return slices.Compact(names)
+}
+
+func (t *lessonsTab) archive(lesson lessonRow) {
+	t.saveEdit("Moved the lesson to archive/", lesson.path, lessons.Remove(lesson.Lesson))
 }
 
 func (t *lessonsTab) openEditor() {
-	path, err := t.m.data.project.LessonsSource()
-	if err != nil {
-		t.m.flash.fail(err)
-		return
-	}
 	r, _ := t.selected()
-	line := r.Start
+	path, line := r.path, r.Start
 	if t.onFindings() {
-		line = t.selectedFinding().Line
+		path, line = t.selectedFinding().Path, t.selectedFinding().Line
+	}
+	if path == "" {
+		var err error
+		if path, err = t.m.data.project.LessonsSource(); err != nil {
+			t.m.flash.fail(err)
+			return
+		}
 	}
 	t.m.runProgram("the editor", editor.Command(path, max(1, line)))
 }

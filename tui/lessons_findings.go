@@ -17,26 +17,32 @@ const checkJob jobName = "check"
 // A findingsPane lists what holdfast lessons check finds.
 type findingsPane struct {
 	list     widget.List
-	file     *lessons.File // the version that was checked; nil before the first check
+	sources  lessons.Sources // the versions that were checked; nil before the first check
 	all      []lessons.Finding
+	byPath   map[string][]lessons.Finding
 	err      error
 	followed *lessons.Finding // the one that the list of lessons last moved to
 }
 
 // check keeps the old findings on the screen until the new ones are there.
 func (t *lessonsTab) check() {
-	current, file := t.m.data.project, t.file
-	if file == nil {
+	current, sources := t.m.data.project, t.Sources
+	if !t.hasFiles() {
 		t.findings = findingsPane{}
 		return
 	}
 	t.m.jobs.start(checkJob, func() result {
-		findings, err := current.CheckLessons(file)
+		findings, err := current.CheckLessons(sources)
+		byPath := map[string][]lessons.Finding{}
+		for _, finding := range findings {
+			byPath[finding.Path] = append(byPath[finding.Path], finding)
+		}
 		return func() {
-			if t.file == nil {
+			if !t.hasFiles() {
 				return
 			}
-			t.findings.file = file
+			t.findings.sources = sources
+			t.findings.byPath = byPath
 			t.findings.all = findings
 			t.findings.err = err
 			t.list.Redraw()
@@ -46,11 +52,12 @@ func (t *lessonsTab) check() {
 }
 
 // about returns the findings on a lesson's own lines.
-func (p *findingsPane) about(lesson lessons.Lesson) []lessons.Finding {
+func (p *findingsPane) about(lesson lessonRow) []lessons.Finding {
+	inFile := p.byPath[lesson.path]
 	indexOf := func(line int) int {
-		return sort.Search(len(p.all), func(i int) bool { return p.all[i].Line >= line })
+		return sort.Search(len(inFile), func(i int) bool { return inFile[i].Line >= line })
 	}
-	return p.all[indexOf(lesson.Start):indexOf(lesson.Start+strings.Count(lesson.Own, "\n")+1)]
+	return inFile[indexOf(lesson.Start):indexOf(lesson.Start+strings.Count(lesson.Own, "\n")+1)]
 }
 
 // summary is for the title of the pane that the findings hide behind.
@@ -65,17 +72,17 @@ func (p *findingsPane) summary(theme *widget.Theme) string {
 }
 
 // describe gives the findings on one lesson, and then the outcome of the whole check.
-func (p *findingsPane) describe(theme *widget.Theme, lesson lessons.Lesson) string {
+func (p *findingsPane) describe(theme *widget.Theme, lesson lessonRow) string {
 	lines := []string{theme.Title.Render("Findings")}
 	for _, finding := range p.about(lesson) {
 		lines = append(lines, theme.Warn.Render("! ")+theme.Inline(redact.Excerpt(finding.Message, 400)))
 	}
-	outcome := "The file has " + text.Count(len(p.all), "finding") + ". Press tab to go to the list."
+	outcome := "The check has " + text.Count(len(p.all), "finding") + ". Press tab to go to the list."
 	switch {
 	case p.err != nil:
 		outcome = theme.Bad.Render("The check failed: " + explain(p.err))
-	case p.file == nil:
-		outcome = theme.Muted.Render("Checking the file…")
+	case p.sources == nil:
+		outcome = theme.Muted.Render("Checking the lessons…")
 	case len(p.all) == 0:
 		outcome = "The check found nothing to fix or remove."
 	}
@@ -83,16 +90,21 @@ func (p *findingsPane) describe(theme *widget.Theme, lesson lessons.Lesson) stri
 }
 
 func (t *lessonsTab) showFindings() {
-	theme, file, all := t.m.theme, t.findings.file, t.findings.all
+	theme, sources, all := t.m.theme, t.findings.sources, t.findings.all
 	drawMessage := func(row, width int) []string {
-		label := " " + theme.Warn.Render(lineLabel(all[row].Line, file.Lines))
-		return widget.Hang(label, theme.Inline(redact.Excerpt(all[row].Message, 400)), width)
+		label := " " + theme.Warn.Render(lineLabel(all[row].Line, sources.At(all[row].Path).File.Lines))
+		lines := widget.Hang(label, theme.Inline(redact.Excerpt(all[row].Message, 400)), width)
+		if len(sources) > 1 && (row == 0 || all[row-1].Path != all[row].Path) {
+			return append(t.fileHeading(row, all[row].Path), lines...)
+		}
+		return lines
 	}
 	drawWithLessons := func(row, width int) []string {
 		lines := drawMessage(row, width)
 		if all[row].Lesson == nil {
 			return lines
 		}
+		file := sources.At(all[row].Path).File
 		return slices.Concat(lines, []string{""}, drawLessonsOf(theme, file, all[row], width), []string{widget.Outside})
 	}
 	rows := widget.RowsOf(all, drawWithLessons, func(f lessons.Finding) string { return f.Message })
@@ -123,6 +135,11 @@ func (t *lessonsTab) selectedFinding() *lessons.Finding {
 	return &t.findings.all[t.findings.list.Cursor]
 }
 
+// rowFor returns the lesson of a finding that has one.
+func rowFor(finding lessons.Finding) lessonRow {
+	return lessonRow{Lesson: *finding.Lesson, path: finding.Path}
+}
+
 // followFinding moves the list of lessons to the selected finding.
 func (t *lessonsTab) followFinding() {
 	finding := t.selectedFinding()
@@ -130,7 +147,7 @@ func (t *lessonsTab) followFinding() {
 		return
 	}
 	t.findings.followed = finding
-	if row := t.rowOf(*finding.Lesson); row >= 0 {
+	if row := t.rowOf(rowFor(*finding)); row >= 0 {
 		t.list.Select(row)
 	}
 }
@@ -151,7 +168,7 @@ func (t *lessonsTab) open() {
 	case finding.Lesson == nil || finding.Kind == lessons.UnclosedBlock:
 		t.openEditor()
 	default:
-		t.edit(*finding.Lesson)
+		t.edit(rowFor(finding))
 	}
 }
 
@@ -163,7 +180,7 @@ func (t *lessonsTab) resolveDuplicate(finding lessons.Finding) {
 		"Merge them into one lesson…",
 		"Keep both, and stop reporting them",
 	})
-	theme, file, drawChoice := t.m.theme, t.findings.file, choices.Draw
+	theme, file, drawChoice := t.m.theme, t.findings.sources.At(finding.Path).File, choices.Draw
 	choices.Draw = func(row, width int) []string {
 		if row > 0 {
 			return drawChoice(row, width)
@@ -173,22 +190,22 @@ func (t *lessonsTab) resolveDuplicate(finding lessons.Finding) {
 		return append(widget.Indent(widget.Outside, append(both, "")), drawChoice(row, width)...)
 	}
 	actions := []func(){
-		func() { t.keepOne(left, right) },
-		func() { t.keepOne(right, left) },
-		func() { t.merge(left, right) },
+		func() { t.keepOne(finding.Path, left, right) },
+		func() { t.keepOne(finding.Path, right, left) },
+		func() { t.merge(finding.Path, left, right) },
 		t.ignoreFinding,
 	}
 	t.m.dialog.pick("These lessons are nearly the same", choices, func(row int) { actions[row]() })
 }
 
 // keepOne is a merge that takes no text from the other lesson, so the kept one inherits its 🔴.
-func (t *lessonsTab) keepOne(keep, other lessons.Lesson) {
+func (t *lessonsTab) keepOne(path string, keep, other lessons.Lesson) {
 	message := fmt.Sprintf("Kept L%d and moved L%d to archive/", keep.Start, other.Start)
-	t.saveLesson(message, lessons.Merge(keep, other, keep.Body()))
+	t.saveEdit(message, path, lessons.Merge(keep, other, keep.Body()))
 }
 
-func (t *lessonsTab) merge(keep, other lessons.Lesson) {
-	save := func(typed string) { t.saveLesson("Merged the lessons", lessons.Merge(keep, other, typed)) }
+func (t *lessonsTab) merge(path string, keep, other lessons.Lesson) {
+	save := func(typed string) { t.saveEdit("Merged the lessons", path, lessons.Merge(keep, other, typed)) }
 	title := fmt.Sprintf("One lesson in place of L%d and L%d", keep.Start, other.Start)
 	draft := text.Clean(lessons.MergeDraft(keep, other))
 	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
@@ -204,5 +221,5 @@ func (t *lessonsTab) ignoreFinding() {
 		t.m.flash.warn("This finding cannot be ignored. Press enter to fix it.")
 		return
 	}
-	t.saveLesson("Ignored the finding", lessons.Ignore(*finding.Lesson))
+	t.saveEdit("Ignored the finding", finding.Path, lessons.Ignore(*finding.Lesson))
 }

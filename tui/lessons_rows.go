@@ -23,10 +23,10 @@ func lessonText(markdown string) string {
 }
 
 func (t *lessonsTab) lessonRows() widget.Rows {
-	file := t.file
+	loaded := t.loadedLessons
 	rows := widget.RowsOf(t.rows,
 		func(row, width int) []string { return t.drawLesson(row, width, false) },
-		func(r lessonRow) string { return file.MaskedLesson(r.Lesson).Own })
+		func(r lessonRow) string { return loaded.fileOf(r).MaskedLesson(r.Lesson).Own })
 	rows.Folded = func(row, width int) []string { return t.drawLesson(row, width, true) }
 	return rows
 }
@@ -35,14 +35,14 @@ func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
 	const costWidth = 7
 	theme, r := t.m.theme, t.rows[row]
 	flag, mark, costStyle := " ", "  ", theme.Muted
-	if len(t.findings.about(r.Lesson)) > 0 {
+	if len(t.findings.about(r)) > 0 {
 		flag = theme.Warn.Bold(true).Render("!")
 	}
 	if r.Red {
 		mark = lessons.RedMark
 		costStyle = theme.Bold
 	}
-	prefix := " " + theme.Muted.Render(lineLabel(r.Start, t.file.Lines)) + flag + mark + " "
+	prefix := " " + theme.Muted.Render(lineLabel(r.Start, t.fileOf(r).Lines)) + flag + mark + " "
 	if !t.byCost && !t.redOnly && width >= minColumnsWidth {
 		prefix += strings.Repeat("  ", min(3, max(0, r.Depth-1)))
 	}
@@ -65,7 +65,7 @@ func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
 
 func (t *lessonsTab) drawLessonText(r lessonRow, width int) []string {
 	theme := t.m.theme
-	own := lessonText(t.file.MaskedLesson(r.Lesson).Own)
+	own := lessonText(t.fileOf(r).MaskedLesson(r.Lesson).Own)
 	switch {
 	case r.Retired:
 		return widget.Paint(theme.Muted.Strikethrough(true), widget.Unmark(own), width)
@@ -76,7 +76,7 @@ func (t *lessonsTab) drawLessonText(r lessonRow, width int) []string {
 			lines = append(lines, theme.Verbatim(rest, width)...)
 		}
 		return lines
-	case r.Section == lessons.Preamble && !r.Red:
+	case r.Section == lessons.Preamble && !r.Red && t.fileOf(r).Title == "":
 		return widget.Paint(theme.Muted, own, width)
 	}
 	return theme.Verbatim(own, width)
@@ -94,7 +94,9 @@ func (t *lessonsTab) linesAbove(row int) []string {
 		return heading("Not marked: what a 🔴 would cost")
 	case t.byCost:
 		return nil
-	case t.redOnly && (row == 0 || previous.Section != r.Section) && !t.startsSection(r):
+	case len(t.Sources) > 1 && (row == 0 || previous.path != r.path):
+		return t.fileHeading(row, r.path)
+	case t.redOnly && (row == 0 || previous.Section != r.Section) && !t.startsSection(r) && r.Section != "":
 		return heading(redact.Excerpt(r.Section, 100))
 	case r.Kind == lessons.Heading && row > 0:
 		return []string{widget.Outside}
@@ -102,9 +104,13 @@ func (t *lessonsTab) linesAbove(row int) []string {
 	return nil
 }
 
+func (t *lessonsTab) fileHeading(row int, path string) []string {
+	return widget.Heading(row, " "+t.m.theme.Badge.Render(" "+t.nameOf(path)+" "))
+}
+
 // startsSection reports whether a lesson is its own section's heading.
 func (t *lessonsTab) startsSection(r lessonRow) bool {
-	return slices.ContainsFunc(t.file.Sections, func(s lessons.Section) bool {
+	return slices.ContainsFunc(t.fileOf(r).Sections, func(s lessons.Section) bool {
 		return r.Kind == lessons.Heading && s.Start == r.Start
 	})
 }

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,12 +12,39 @@ import (
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 
+// pathOf makes a path that the user has typed absolute.
+func (a app) pathOf(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(safefile.Resolve(a.env.WorkDir), name)
+}
+
+// sourceNamed finds a file of lessons by its path, or by an end of its path that no other has.
+func (a app) sourceNamed(sources lessons.Sources, name string) (lessons.Source, error) {
+	var alike lessons.Sources
+	for _, source := range sources {
+		if safefile.Same(source.Path, a.pathOf(name)) {
+			return source, nil
+		}
+		if strings.HasSuffix(source.Path, string(filepath.Separator)+filepath.Clean(name)) {
+			alike = append(alike, source)
+		}
+	}
+	if len(alike) != 1 {
+		return lessons.Source{}, hint.Errorf("name a file as holdfast lessons list prints it",
+			"%s: %s of lessons have that name", name, text.Count(len(alike), "file"))
+	}
+	return alike[0], nil
+}
+
 func (a app) lessonsAdd() *cobra.Command {
-	var section string
-	var red bool
+	var section, to string
+	var red, user bool
 	cmd := &cobra.Command{
 		Use:     "add TEXT",
 		Short:   "Add a lesson; - reads it from standard input",
@@ -25,17 +55,30 @@ func (a app) lessonsAdd() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.saveLesson(cmd, project, lessons.Add(section, typed, red), typed, "added")
+			path := ""
+			if user {
+				path = project.UserLessons()
+			} else if to != "" {
+				path = a.pathOf(to)
+			}
+			saved, err := project.AddLesson(path, section, typed, red)
+			if err != nil {
+				return err
+			}
+			return a.showSaved(cmd, project, saved, typed, "added")
 		}),
 	}
 	cmd.Flags().StringVar(&section, "section", "",
 		"the heading to add it under, which is created if it is missing (default "+lessons.DefaultSection+")")
 	cmd.Flags().BoolVar(&red, "red", false, "mark it 🔴")
+	cmd.Flags().BoolVar(&user, "user", false, "add it to your own lessons, which hold in all projects")
+	cmd.Flags().StringVar(&to, "to", "", "the `file` or folder to add it to, if the project has several")
+	cmd.MarkFlagsMutuallyExclusive("user", "to")
 	return withJSON(cmd)
 }
 
 // A lessonEdit changes one lesson. argument is the text that follows the line, where a command takes one.
-type lessonEdit func(lesson lessons.Lesson, argument string) lessons.Edit
+type lessonEdit func(p *project.Project, path string, lesson lessons.Lesson, argument string) (project.SavedEdit, error)
 
 func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Command {
 	var expect string
@@ -48,25 +91,61 @@ func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Comman
 			if err != nil {
 				return err
 			}
-			lesson, err := lessonAt(project, args[0], expect)
+			source, lines, err := a.sourceOf(project, args[0])
 			if err != nil {
 				return err
 			}
-			return a.saveLesson(cmd, project, edit(lesson, argument), argument, done)
+			lesson, err := lessonAt(source, lines, expect)
+			if err != nil {
+				return err
+			}
+			saved, err := edit(project, source.Path, lesson, argument)
+			if err != nil {
+				return err
+			}
+			return a.showSaved(cmd, project, saved, argument, done)
 		}),
 	}
 	cmd.Flags().StringVar(&expect, "expect", "", "refuse unless the lesson at that line holds this `text`")
 	return withJSON(cmd)
 }
 
-// lessonAt finds the lesson that a line or a whole range names.
-func lessonAt(project *project.Project, lines, expect string) (lessons.Lesson, error) {
-	const fix = "find its line with holdfast lessons list"
-	first, last, err := parseLines(lines)
-	if err != nil {
-		return lessons.Lesson{}, err
+// sourceOf splits an argument such as L5, docker.md:L5 or docker.md into a file and its lines.
+func (a app) sourceOf(project *project.Project, arg string) (source lessons.Source, lines string, err error) {
+	name, lines := "", arg
+	if colon := strings.LastIndexByte(arg, ':'); colon >= 0 && !strings.Contains(arg[colon:], ".") {
+		name, lines = arg[:colon], arg[colon+1:]
+	} else if strings.Contains(arg, ".") {
+		name, lines = arg, ""
 	}
-	path, file, err := project.ReadLessons()
+	read, err := project.ReadLessons()
+	switch {
+	case len(read.Sources) == 0:
+		return source, lines, err
+	case name != "":
+		source, notFound := a.sourceNamed(read.Sources, name)
+		if notFound != nil {
+			return source, lines, errors.Join(notFound, err)
+		}
+		return source, lines, nil
+	case read.Sources[0].Origin == lessons.ProjectFile:
+		return read.Sources[0], lines, nil
+	}
+	example := a.near(read.Sources[0].Path) + ":" + lines
+	return source, lines, cmp.Or(err, hint.Errorf("name it, as in "+example, "%s: of which file?", lines))
+}
+
+// lessonAt finds the lesson that a line or a whole range names. Without lines, it is the one that is the whole file.
+func lessonAt(source lessons.Source, lines, expect string) (lessons.Lesson, error) {
+	const fix = "find its line with holdfast lessons list"
+	path, file := source.Path, source.File
+	if lines == "" {
+		if source.Dir == "" || len(file.Lessons) == 0 || !file.IsWhole(file.Lessons[0]) {
+			return lessons.Lesson{}, hint.Errorf(fix, "%s: the file is not one lesson, so name a line too", path)
+		}
+		lines = file.Lessons[0].String()
+	}
+	first, last, err := parseLines(lines)
 	if err != nil {
 		return lessons.Lesson{}, err
 	}
@@ -88,15 +167,14 @@ func lessonAt(project *project.Project, lines, expect string) (lessons.Lesson, e
 	return lesson, nil
 }
 
-// saveLesson makes an edit and prints the lesson. It warns if the 🔴 lessons now cost too much.
-func (a app) saveLesson(cmd *cobra.Command, project *project.Project, edit lessons.Edit, typed, done string) error {
-	saved, err := project.EditLessons(edit)
-	if err != nil {
-		return err
-	}
+// showSaved prints the lesson of an edit. It warns if the 🔴 lessons now cost too much.
+func (a app) showSaved(cmd *cobra.Command, project *project.Project, saved project.SavedEdit, typed, done string) error {
 	warnIfMasked(cmd, typed, saved.Lesson.Section+"\n"+saved.Lesson.Text)
-	if saved.Lesson.Red && saved.File.RedChars() > project.Config.RedWarning {
-		warn(cmd, redCost(project, saved.File)+": review them with holdfast lessons list --red")
+	if saved.Lesson.Red {
+		read, _ := project.Lessons()
+		if _, chars := read.Sources.RedCost(); chars > project.Config.RedWarning {
+			warn(cmd, redCost(project, read.Sources)+": review them with holdfast lessons list --red")
+		}
 	}
 	written := []string{}
 	for _, change := range saved.Changes {
@@ -109,10 +187,11 @@ func (a app) saveLesson(cmd *cobra.Command, project *project.Project, edit lesso
 		receipt = fmt.Sprintf("left %s in %s as it was", lesson.Range, path)
 	case saved.Removed != nil:
 		lesson = saved.Before.MaskedLesson(*saved.Removed)
-		receipt = fmt.Sprintf("%s %s of %s to %s", done, lesson.Range, path, a.near(written[0]))
+		receipt = fmt.Sprintf("%s %s of %s to %s", done, lesson.Range, path, a.near(saved.Archive))
 	}
 	return show(cmd, struct {
 		lessons.Lesson
+		Path    string   `json:"path"`
 		Written []string `json:"written"`
-	}{lesson, written}, func() string { return receipt + "\n" + lesson.Text })
+	}{lesson, saved.Path, written}, func() string { return receipt + "\n" + lesson.Text })
 }

@@ -26,9 +26,8 @@ func (a app) lessonsMatch() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			read, err := project.Lessons()
-			if len(read.Sources) == 0 || read.Sources[0].Err != nil {
-				_, _, err = project.ReadLessons()
+			read, _, err := readLessons(cmd, project)
+			if err != nil {
 				return err
 			}
 			preview := hook.Remind(project, read, typed)

@@ -16,7 +16,7 @@ const WholeFileLimit = 4000
 
 // Lessons holds the files of lessons that apply in a project.
 type Lessons struct {
-	Sources    []lessons.Source
+	Sources    lessons.Sources
 	RedWarning int
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"holdfast/core/sys/hint"
-	"holdfast/core/text"
 )
 
 type blockKind uint8
@@ -49,15 +48,8 @@ type outline struct {
 	unclosed  int // the line of a fence or comment that is still open
 }
 
-var frontMatter = text.Pattern(`^---[ \t]*\n[\w-]+:.*\n(?:[^#\n].*\n|\n){0,200}?(?:---|\.\.\.)[ \t]*(?:\n|$)`)
-
 func readOutline(s source) (*outline, error) {
-	o := &outline{source: s, blocks: make([]block, 0, s.lineCount())}
-	if strings.HasPrefix(s.text, "---") {
-		if matter := frontMatter().FindString(s.text); matter != "" {
-			o.skipped = s.lineOf(len(matter) - 1)
-		}
-	}
+	o := &outline{source: s, skipped: s.frontMatterLines(), blocks: make([]block, 0, s.lineCount())}
 	var parsers []util.PrioritizedValue
 	for priority, r := range []recorder{
 		{parser.NewSetextHeadingParser(), o, underlineBlock},

@@ -28,6 +28,7 @@ const NoCheck = "<!-- no-check -->"
 
 // A Finding is a reason to look at a line again.
 type Finding struct {
+	Path    string      `json:"path"`
 	Line    int         `json:"line"`
 	Kind    FindingKind `json:"kind"`
 	Message string      `json:"message"`
@@ -37,11 +38,30 @@ type Finding struct {
 	Other *Lesson `json:"-"`
 }
 
-// Check returns the findings in line order. It adds those that the file shows by itself to the ones that package
-// stale found by looking at the project.
-func (f *File) Check(stale []Finding, redWarning int) []Finding {
-	found := slices.Concat(f.secrets(), stale, f.duplicates(), f.idleMarks(), f.redCost(redWarning))
-	findings := append([]Finding{}, found...) // JSON needs an empty list, not nil.
+// Check returns the findings, file by file and in line order. It adds those that a file shows by itself to the ones
+// that stale finds by looking at the project. The user's own file is about other projects too, so stale is not asked
+// about it. Auto memory is Claude's to keep, so it is not checked.
+func (all Sources) Check(stale func(*File) []Finding, redWarning int) []Finding {
+	findings := []Finding{} // JSON needs an empty list, not nil.
+	tooCostly := all.redCost(redWarning)
+	for _, source := range all.ForBrief() {
+		var found []Finding
+		if source.Origin != UserFile {
+			found = stale(source.File)
+		}
+		if tooCostly.Path == source.Path {
+			found = append(found, tooCostly)
+		}
+		for _, finding := range source.File.check(found) {
+			finding.Path = source.Path
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+func (f *File) check(others []Finding) []Finding {
+	findings := slices.Concat(f.secrets(), others, f.duplicates(), f.idleMarks())
 	if f.Unclosed > 0 {
 		const message = "this code block or comment is never closed, so it hides the rest of the file"
 		findings = append(findings, Finding{Line: f.Unclosed, Kind: UnclosedBlock, Message: message})
@@ -95,13 +115,21 @@ func (f *File) idleMarks() []Finding {
 	return findings
 }
 
-func (f *File) redCost(redWarning int) []Finding {
-	chars := f.RedChars()
+// redCost points at the largest 🔴 lesson if they pass the limit together. Otherwise the finding has no Path.
+func (all Sources) redCost(redWarning int) Finding {
+	_, chars := all.RedCost()
 	if chars <= redWarning {
-		return nil
+		return Finding{}
 	}
-	largest := slices.MaxFunc(f.Reds(), func(a, b Lesson) int { return f.Cost(a) - f.Cost(b) })
 	message := fmt.Sprintf("%s lessons add %s characters to every session, over the limit of %s; this is the largest",
 		RedMark, text.Number(chars), text.Number(redWarning))
-	return []Finding{{Line: largest.Start, Kind: RedCost, Message: message}}
+	finding, largest := Finding{Kind: RedCost, Message: message}, 0
+	for _, source := range all.ForBrief() {
+		for _, red := range source.File.Reds() {
+			if cost := source.File.Cost(red); cost > largest {
+				finding.Path, finding.Line, largest = source.Path, red.Start, cost
+			}
+		}
+	}
+	return finding
 }

@@ -8,7 +8,7 @@ import (
 
 func found(t *testing.T, src string) string {
 	var got []string
-	for _, finding := range mustParse(t, src).Check(nil, 100) {
+	for _, finding := range checkAlone(mustParse(t, src), 100) {
 		got = append(got, fmt.Sprint(finding.Line, " ", finding.Kind))
 	}
 	return strings.Join(got, ", ")
@@ -42,7 +42,7 @@ func TestFindingsInTheFileItself(t *testing.T) {
 
 func TestADuplicateCarriesBothLessons(t *testing.T) {
 	f := mustParse(t, "- pin the base image by digest\n- other\n- pin base images by digest\n")
-	findings := f.Check(nil, 100)
+	findings := checkAlone(f, 100)
 	if len(findings) != 1 || *findings[0].Lesson != f.Lessons[2] || *findings[0].Other != f.Lessons[0] {
 		t.Errorf("got %+v", findings)
 	}
@@ -53,8 +53,12 @@ func BenchmarkCheck(b *testing.B) {
 		f := mustParse(b, string(generate(size)))
 		b.Run(fmt.Sprint(size>>10, "KiB"), func(b *testing.B) {
 			for b.Loop() {
-				f.Check(nil, 8000)
+				checkAlone(f, 8000)
 			}
 		})
 	}
+}
+
+func checkAlone(file *File, redWarning int) []Finding {
+	return Sources{{Path: "lessons.md", File: file}}.Check(func(*File) []Finding { return nil }, redWarning)
 }

@@ -5,6 +5,7 @@
 //
 //   - quote.go prepares lessons for the model, and red.go and entries.go choose which ones.
 //   - edit.go, mark.go and place.go change lessons. An Edit takes a File and returns a new one.
+//   - sources.go says where files of lessons come from, and topic.go serves those with one lesson each.
 //   - check.go finds lessons that need attention.
 //   - headings.go serves package handoff, whose file is Markdown too.
 //
@@ -68,6 +69,7 @@ type Lesson struct {
 
 // A File is a parsed lessons file.
 type File struct {
+	Title    string    `json:"title,omitempty"` // only of a topic
 	Sections []Section `json:"sections"`
 	Lessons  []Lesson  `json:"lessons"` // in file order, so parents come first
 	Lines    int       `json:"lines"`

@@ -21,6 +21,9 @@ func (f *File) Masked() *File {
 		if err != nil {
 			masked = &File{} // Showing nothing is safer than showing the secrets.
 		}
+		if f.Title != "" {
+			masked.findTitle()
+		}
 		masked.maskOnce.Do(func() {})
 		f.masked = masked
 	})

@@ -212,7 +212,7 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("%+v is quoted as %+v", entry, quote)
 			}
 		}
-		for _, finding := range file.Check(nil, 10) {
+		for _, finding := range checkAlone(file, 10) {
 			if finding.Line < 1 || finding.Line > file.Lines {
 				t.Fatalf("%+v lies outside the file", finding)
 			}

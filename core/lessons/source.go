@@ -116,6 +116,9 @@ func (s source) subtract(r Range, cuts []Range) []Range {
 // Bytes returns the file as it is stored.
 func (f *File) Bytes() []byte { return f.raw }
 
+// Text returns the file without a BOM, and with LF line ends.
+func (f *File) Text() string { return f.text }
+
 // FitsIn reports whether the file has at most limit UTF-16 code units. A line end counts as one.
 func (f *File) FitsIn(limit int) bool { return f.Chars <= limit && text.Units(f.text) <= limit }
 

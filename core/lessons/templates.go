@@ -53,14 +53,20 @@ func IsTemplate(content string) bool {
 // IsTemplate reports whether nobody has written anything in the file yet.
 func (f *File) IsTemplate() bool { return IsTemplate(f.text) }
 
-// ReadingRules tells a model without holdfast how to read the notes. The paths start at the project's root.
+// ReadingRules tells a model without holdfast how to read the notes. The paths start at the project's root, and that
+// of the lessons ends in a slash if it is a folder.
 func ReadingRules(lessons, handoff, environment, archive string) string {
+	howToRead := "- Do not read `" + lessons + "` whole. List its headings and marks with `grep -nE '^##|🔴'`, " +
+		"read each `🔴` lesson in full, and read a section when the work touches its subject.\n"
+	if strings.HasSuffix(lessons, "/") {
+		howToRead = "- List the files in `" + lessons + "`, which has one for each lesson. " +
+			"Read each `🔴` lesson in full, and read a file when the work touches its subject.\n"
+	}
 	return "## Session notes\n\n" +
 		"At the start of a session, unless a holdfast brief has already said what to read:\n\n" +
 		"- Read `" + handoff + "` whole. " +
 		"If its newest summary is 30 days old or more, check what has changed in the project since then.\n" +
-		"- Do not read `" + lessons + "` whole. List its headings and marks with `grep -nE '^##|🔴'`, " +
-		"read each `🔴` lesson in full, and read a section when the work touches its subject.\n" +
+		howToRead +
 		"- Search `" + environment + "` when you need a fact about the setup.\n" +
 		"- Leave `" + archive + "/` unread.\n\n" +
 		"When you add a lesson, name the paths, commands and error messages that it is about. " +

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"holdfast/core/lessons"
@@ -21,24 +22,88 @@ const (
 	archivePlaceholder = ".gitkeep"
 )
 
-// A SavedEdit is an edit of the lessons file that has been written.
+// A SavedEdit is an edit of a file of lessons that has been written.
 type SavedEdit struct {
 	lessons.Edited
 	Path    string
-	Before  *lessons.File
-	Changes []safefile.Change // the archive's first
+	Before  *lessons.File // nil for a folder's new file
+	Archive string        // where the removed lesson went
+	Changes []safefile.Change
 }
 
-// EditLessons applies an edit to the lessons file, which starts as the template if it is missing. A lesson that the
-// edit removes goes to the archive beside the file. If the lesson to edit is gone, the error is safefile.ErrChanged.
-func (p *Project) EditLessons(edit lessons.Edit) (SavedEdit, error) {
-	path, err := p.LessonsPath()
-	if err != nil {
-		return SavedEdit{}, err
+// AddLesson is the one way to add a lesson. The path names a lessons file, a folder of lessons or the user's own
+// file; "" stands for the project's first place. A missing file is created. In a folder, the lesson gets a new file.
+func (p *Project) AddLesson(path, section, typed string, red bool) (SavedEdit, error) {
+	if path == "" {
+		path = p.pathOf(p.lessonsPlaces()[0].name)
 	}
-	source, _ := p.LessonsSource() // fails only if LessonsPath does
-	saved := SavedEdit{Path: path}
-	saved.Changes, err = p.updateAndArchive(path, source, func(src []byte) (rest []byte, cut []string, err error) {
+	return p.changeSource(path, func(read, own lessons.Source) (SavedEdit, error) {
+		if own.Path == own.Dir {
+			return p.addTopic(own.Dir, section, typed, red)
+		}
+		return p.editSource(read, own, lessons.Add(section, typed, red))
+	})
+}
+
+// EditLessons applies an edit to one of the files that Lessons lists. A lesson that the edit removes goes to the
+// archive beside the file. If the lesson to edit is gone, the error is safefile.ErrChanged.
+func (p *Project) EditLessons(path string, edit lessons.Edit) (SavedEdit, error) {
+	return p.changeSource(path, func(read, own lessons.Source) (SavedEdit, error) { return p.editSource(read, own, edit) })
+}
+
+// A sourceChange writes to own, which starts as a copy of read. The two differ only in a worktree that still reads the
+// main checkout's lessons.
+type sourceChange func(read, own lessons.Source) (SavedEdit, error)
+
+// changeSource makes a change at path, if the project may keep lessons there.
+func (p *Project) changeSource(path string, change sourceChange) (SavedEdit, error) {
+	for _, place := range p.lessonsPlaces() {
+		_, readTop := p.placeToRead(place)
+		ownTop := p.pathOf(place.name)
+		top := ownTop
+		if safefile.Under(readTop, path) {
+			top = readTop
+		} else if !safefile.Under(ownTop, path) {
+			continue
+		}
+		rest := strings.TrimPrefix(path, top)
+		read := lessons.Source{Path: readTop + rest, Origin: lessons.ProjectFile}
+		own := lessons.Source{Path: ownTop + rest, Origin: lessons.ProjectFile}
+		if place.isFolder {
+			read.Origin, read.Dir = lessons.Folder, readTop
+			own.Origin, own.Dir = lessons.Folder, ownTop
+		}
+		if err := p.checkPlace(own.Path, own.Path == own.Dir); err != nil {
+			return SavedEdit{}, err
+		}
+		copies, err := p.copyFolder(place)
+		if err != nil {
+			return SavedEdit{}, errors.Join(err, safefile.Undo(copies))
+		}
+		saved, err := change(read, own)
+		if err != nil || len(saved.Changes) == 0 {
+			return saved, errors.Join(err, safefile.Undo(copies))
+		}
+		saved.Changes = append(copies, saved.Changes...)
+		return saved, nil
+	}
+	if path == p.UserLessons() {
+		own := lessons.Source{Path: path, Origin: lessons.UserFile}
+		return change(own, own)
+	}
+	if dir := p.memoryDir(); dir != "" && safefile.Under(dir, path) {
+		return SavedEdit{}, hint.Errorf("change them in your editor, or ask Claude to",
+			"%s: holdfast only reads Claude's own notes", filepath.Base(path))
+	}
+	return SavedEdit{}, hint.Errorf("holdfast doctor names the places", "%s: no lessons are read from there", path)
+}
+
+func (p *Project) editSource(read, own lessons.Source, edit lessons.Edit) (SavedEdit, error) {
+	saved := SavedEdit{Path: own.Path}
+	editFile := func(src []byte) (rest []byte, cut []string, err error) {
+		if src == nil && own.Origin == lessons.Folder {
+			return nil, nil, lessons.ErrGone
+		}
 		if src == nil {
 			src = []byte(lessons.LessonsTemplate)
 		}
@@ -48,19 +113,26 @@ func (p *Project) EditLessons(edit lessons.Edit) (SavedEdit, error) {
 		if saved.Edited, err = edit(saved.Before); err != nil {
 			return nil, nil, err
 		}
-		if saved.Removed != nil {
-			cut = lessons.ArchiveEntry(*saved.Removed, time.Now())
+		if saved.Removed == nil {
+			return saved.File.Bytes(), nil, nil
 		}
-		return saved.File.Bytes(), cut, nil
-	})
+		saved.Archive = archiveOf(own.Path)
+		if own.Origin == lessons.Folder && len(saved.File.Lessons) == 0 {
+			// The file goes with its last lesson, and takes its front matter along.
+			return nil, []string{saved.Before.Text()}, refuseLink(own.Path)
+		}
+		return saved.File.Bytes(), lessons.ArchiveEntry(*saved.Removed, time.Now()), nil
+	}
+	var err error
+	saved.Changes, err = p.updateAndArchive(own.Path, read.Path, editFile)
 	if errors.Is(err, lessons.ErrGone) {
-		err = fmt.Errorf("%s: %w", path, safefile.ErrChanged)
+		err = fmt.Errorf("%s: %w", own.Path, safefile.ErrChanged)
 	}
 	return saved, err
 }
 
-// CheckLessons lists what needs attention in the file that ReadLessons gave.
-func (p *Project) CheckLessons(file *lessons.File) ([]lessons.Finding, error) {
+// CheckLessons lists what needs attention in the files that ReadLessons gave.
+func (p *Project) CheckLessons(sources lessons.Sources) ([]lessons.Finding, error) {
 	// An os.Root follows no symlink out of the project.
 	root, err := os.OpenRoot(p.Root)
 	if err != nil {
@@ -75,7 +147,7 @@ func (p *Project) CheckLessons(file *lessons.File) ([]lessons.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.Check(tree.Find(file), p.Config.RedWarning), nil
+	return sources.Check(tree.Find, p.Config.RedWarning), nil
 }
 
 // An archivingEdit returns a file's new bytes, and the passages that it cut out for the archive.
@@ -102,7 +174,7 @@ func (p *Project) updateAndArchive(path, source string, edit archivingEdit) ([]s
 
 // archive adds passages to the file of the same name in the archive folder beside path.
 func (p *Project) archive(path string, passages []string) ([]safefile.Change, error) {
-	archive := filepath.Join(filepath.Dir(path), archiveDir, filepath.Base(path))
+	archive := archiveOf(path)
 	// Only the user's own config can name a file outside the project, and then its archive is outside too.
 	if err := p.Confine(archive); err != nil && safefile.Under(p.Root, path) {
 		return nil, err
@@ -114,4 +186,8 @@ func (p *Project) archive(path string, passages []string) ([]safefile.Change, er
 	return safefile.Changed(safefile.Update(archive, safefile.Shared, func(src []byte) ([]byte, error) {
 		return lessons.Append(src, passages...)
 	}))
+}
+
+func archiveOf(path string) string {
+	return filepath.Join(filepath.Dir(path), archiveDir, filepath.Base(path))
 }

@@ -17,21 +17,21 @@ func projectWithLessons(t *testing.T, src string) (*Project, []lessons.Lesson) {
 	if err := os.WriteFile(p.Path("lessons.md"), []byte(src), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, file, err := p.ReadLessons()
+	read, err := p.ReadLessons()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p, file.Lessons
+	return p, read.Sources[0].File.Lessons
 }
 
 func TestArchiveLessonCanBeUndone(t *testing.T) {
 	const src = "## A\r\n- one\r\n- two"
 	p, all := projectWithLessons(t, src)
-	saved, err := p.EditLessons(lessons.Remove(all[2]))
+	saved, err := p.EditLessons(p.Path("lessons.md"), lessons.Remove(all[2]))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := p.EditLessons(lessons.Mark(all[2])); !errors.Is(err, safefile.ErrChanged) {
+	if _, err := p.EditLessons(p.Path("lessons.md"), lessons.Mark(all[2])); !errors.Is(err, safefile.ErrChanged) {
 		t.Errorf("marking an archived lesson: got %v, want ErrChanged", err)
 	}
 	if err := safefile.Undo(saved.Changes); err != nil {
@@ -55,8 +55,8 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range writers {
 		group.Go(func() {
-			_, archiving := p.EditLessons(lessons.Remove(all[1+n]))
-			_, adding := p.EditLessons(lessons.Add("A", fmt.Sprintf("new %02d", n), false))
+			_, archiving := p.EditLessons(p.Path("lessons.md"), lessons.Remove(all[1+n]))
+			_, adding := p.AddLesson("", "A", fmt.Sprintf("new %02d", n), false)
 			if err := errors.Join(archiving, adding); err != nil {
 				t.Error(err)
 			}
@@ -74,7 +74,7 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 func TestMergeLessonsIsOneUndo(t *testing.T) {
 	const src = "## A\n- 🔴 pin the image\n- other\n## B\n- always pin the image\n"
 	p, all := projectWithLessons(t, src)
-	saved, err := p.EditLessons(lessons.Merge(all[4], all[1], "pin the image by digest"))
+	saved, err := p.EditLessons(p.Path("lessons.md"), lessons.Merge(all[4], all[1], "pin the image by digest"))
 	kept, _ := os.ReadFile(p.Path("lessons.md"))
 	archived, _ := os.ReadFile(p.Path("archive/lessons.md"))
 	if err != nil || saved.Lesson.Start != 4 || string(kept) != "## A\n- other\n## B\n- 🔴 pin the image by digest\n" ||

@@ -48,7 +48,8 @@ func (p *Project) lessonsPlaces() []lessonsPlace {
 		}
 	}
 	for _, name := range lessonsFolders {
-		if hasFolder(name) {
+		isLinked := func(other lessonsPlace) bool { return safefile.Same(p.Path(other.name), p.Path(name)) }
+		if hasFolder(name) && !slices.ContainsFunc(places, isLinked) {
 			places = append(places, lessonsPlace{name, true})
 		}
 	}

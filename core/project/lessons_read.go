@@ -45,15 +45,30 @@ func (p *Project) Lessons() (brief.Lessons, error) {
 	return brief.Lessons{Sources: sources, RedWarning: p.Config.RedWarning}, err
 }
 
+// ReadLessons is Lessons for the user: it lists only the files that could be read, and the error names the others too.
+// If it lists none, there is always an error.
+func (p *Project) ReadLessons() (brief.Lessons, error) {
+	read, err := p.Lessons()
+	problems := []error{err}
+	read.Sources = slices.DeleteFunc(read.Sources, func(source lessons.Source) bool {
+		problems = append(problems, source.Err)
+		return source.Err != nil
+	})
+	if err = errors.Join(problems...); err == nil && len(read.Sources) == 0 {
+		path, _ := p.LessonsPath()
+		err = fmt.Errorf("%s: %w", path, ErrNoLessons)
+	}
+	return read, err
+}
+
 // findLessons lists the files without reading them.
-func (p *Project) findLessons() (sources []lessons.Source, err error) {
+func (p *Project) findLessons() (sources lessons.Sources, err error) {
 	var problems []error
 	add := func(found []lessons.Source, err error) {
 		problems = append(problems, err)
 		earlier := sources
 		for _, source := range found {
-			isListed := func(other lessons.Source) bool { return other.Path == source.Path }
-			if !slices.ContainsFunc(earlier, isListed) {
+			if earlier.At(source.Path).Path == "" {
 				sources = append(sources, source)
 			}
 		}
@@ -150,9 +165,16 @@ func readSource(source lessons.Source) (*lessons.File, error) {
 	if src == nil {
 		return nil, fmt.Errorf("%s: %w", source.Path, ErrLessonsMissing)
 	}
-	file, err := lessons.Parse(src)
+	file, err := parseAs(source, src)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Path, err)
 	}
 	return file, nil
+}
+
+func parseAs(source lessons.Source, src []byte) (*lessons.File, error) {
+	if source.Dir != "" {
+		return lessons.ParseTopic(src)
+	}
+	return lessons.Parse(src)
 }

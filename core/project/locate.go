@@ -43,7 +43,7 @@ func worktreeOf(env claude.Env, dir string) string {
 func nearestRoot(env claude.Env, start, worktree string) string {
 	signs := append([]string{projectConfig}, lessonsFiles...)
 	if worktree == "" {
-		signs = append(signs, handoffNotes)
+		signs = append(append(signs, handoffNotes), lessonsFolders...)
 	}
 	home := ExistingFolder(env.Home)
 	for dir := start; dir != worktree; dir = filepath.Dir(dir) {

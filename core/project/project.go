@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"holdfast/core/claude"
 	"holdfast/core/project/config"
@@ -124,9 +125,22 @@ func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefi
 	return safefile.Changed(safefile.Update(path, safefile.Shared, edit))
 }
 
-// Watched lists the files, present or not, whose change can alter a brief.
+// Watched lists the files, present or not, whose change can alter a brief or a reminder.
 func (p *Project) Watched() []string {
-	lessons, _ := p.LessonsPath()
-	source, _ := p.LessonsSource()
-	return []string{lessons, source, p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes)}
+	place, _ := p.LessonsPath()
+	watched := []string{
+		place, p.UserLessons(), p.memoryDir(), p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes),
+	}
+	for _, name := range lessonsFolders {
+		watched = append(watched, p.Path(name))
+	}
+	sources, _ := p.findLessons()
+	for _, source := range sources {
+		watched = append(watched, source.Path)
+		if source.Dir != "" {
+			watched = append(watched, source.Dir, filepath.Dir(source.Path))
+		}
+	}
+	slices.Sort(watched)
+	return slices.Compact(watched)
 }

@@ -8,7 +8,6 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/internal/testhome"
-	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/project/config"
 	"holdfast/core/sys/safefile"
@@ -208,14 +207,14 @@ func TestAWorktreeReadsUncommittedFilesFromTheMainCheckout(t *testing.T) {
 	}
 
 	w.Changed(w.Project(w.Path("topic")).SwapKeyword(config.Project, "", "tenant"))
-	saved, err := w.Project(w.Path("topic")).EditLessons(lessons.Add("Git", "rebase daily", false))
+	saved, err := w.Project(w.Path("topic")).AddLesson("", "Git", "rebase daily", false)
 	changes := saved.Changes
 	w.Must(err)
 	w.Expect(changes[0].Path+string(changes[0].After), "topic/wiki/traps.md", "before you deploy", "rebase daily")
 	main := w.Project(w.Path("app"))
-	_, file, err := main.ReadLessons()
+	read, err := main.ReadLessons()
 	w.Must(err)
-	w.Expect(fmt.Sprint(main.Config.Keywords, file.QuoteWhole()), "!tenant", "!rebase daily")
+	w.Expect(fmt.Sprint(main.Config.Keywords, read.Sources[0].File.QuoteWhole()), "!tenant", "!rebase daily")
 }
 
 func TestTextInAnotherEncodingIsNotSaved(t *testing.T) {

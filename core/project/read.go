@@ -2,41 +2,14 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
 	"holdfast/core/brief"
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/handoff"
-	"holdfast/core/project/config"
 	"holdfast/core/sys/safefile"
 )
-
-// ReadLessons reads and parses the lessons file. It returns the path with an error too, unless that is refused.
-func (p *Project) ReadLessons() (string, *lessons.File, error) {
-	path, err := p.LessonsSource()
-	if err != nil {
-		return "", nil, err
-	}
-	src, err := safefile.Read(path)
-	if err != nil {
-		return path, nil, err
-	}
-	if src == nil {
-		// The user's own config applies to every project, and not every project has the file.
-		namedByProject := p.Config.Lessons != "" && p.Config.LessonsOrigin != config.User
-		if namedByProject || safefile.Exists(path) {
-			return path, nil, fmt.Errorf("%s: %w", path, ErrLessonsMissing)
-		}
-		return path, nil, fmt.Errorf("%s: %w", path, ErrNoLessons)
-	}
-	file, err := lessons.Parse(src)
-	if err != nil {
-		return path, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return path, file, nil
-}
 
 // Handoff describes the handoff files for a brief. The error is a warning, and the result can be used with it.
 func (p *Project) Handoff() (brief.Handoff, error) {

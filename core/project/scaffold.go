@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 
 	"holdfast/core/lessons"
 	"holdfast/core/sys/safefile"
@@ -10,8 +11,9 @@ import (
 
 const memoryFile = "CLAUDE.md"
 
-// Init creates the files of docs/session that the project lacks. It makes no lessons file if there is one elsewhere.
-// withRules adds the reading rules to CLAUDE.md. With an error, it still returns the changes that it made.
+// Init creates the files of docs/session that the project lacks. It makes no lessons file if the lessons are
+// elsewhere. withRules adds the reading rules to CLAUDE.md. With an error, it still returns the changes that
+// it made.
 func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 	lessonsPath, err := p.LessonsPath()
 	if err != nil {
@@ -36,10 +38,12 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 			return nil, err
 		}
 	}
-	source, _ := p.LessonsSource() // fails only if LessonsPath does
-	lessonsFile := file{lessonsPath, startingFrom(source, createWith(lessons.LessonsTemplate))}
+	if place := p.lessonsPlaces()[0]; !place.isFolder {
+		_, source := p.placeToRead(place)
+		files = slices.Insert(files, 0, file{lessonsPath, startingFrom(source, createWith(lessons.LessonsTemplate))})
+	}
 	var changes []safefile.Change
-	for _, f := range append([]file{lessonsFile}, files...) {
+	for _, f := range files {
 		made, err := safefile.Changed(safefile.Update(f.path, safefile.Shared, f.edit))
 		if err != nil {
 			return changes, err
@@ -54,6 +58,9 @@ func (p *Project) ReadingRules() string {
 	path, _ := p.LessonsPath()
 	if relative, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(relative) {
 		path = relative
+	}
+	if p.lessonsPlaces()[0].isFolder {
+		path += "/"
 	}
 	return lessons.ReadingRules(filepath.ToSlash(path), handoffNotes, environmentNotes, handoffArchive)
 }

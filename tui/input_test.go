@@ -19,7 +19,7 @@ import (
 func TestFullWidthKeys(t *testing.T) {
 	u := atCheckout(t).press("ｇｐ").isOn(pinnedMark + " L2").press("う").sees("Undone")
 	u.press("４").sees("This lesson").press("？").sees("What gets a").press("esc", "２", "・").sees("Find")
-	newUser(t, chatter(30)).open(80, 24).press("ｇ　").cannotSee("Reply 000")
+	newUser(t, chatter(30)).open(80, 24).press("ｇ　").isOn("L4")
 }
 
 func TestTheRealCursorFollowsJapaneseInput(t *testing.T) {

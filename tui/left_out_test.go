@@ -63,7 +63,7 @@ func TestTheMeterCountsTokensWhenTheyRunOutFirst(t *testing.T) {
 	})
 	u.pinned(1, 1).open(140, 30)
 	u.sees(text.Number(text.Tokens(u.stored().Snapshot().Text)) + " / 9,000 tokens")
-	atCheckout(t).sees(" / 18,000 characters")
+	atCheckout(t).sees(" / 27,000 characters")
 }
 
 func TestTheExactTextFollowsTheTranscript(t *testing.T) {

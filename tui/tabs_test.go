@@ -83,6 +83,7 @@ func TestAKeywordShowsItsEffectWhileTyped(t *testing.T) {
 	u := newUser(t, func(s *fake.Session) {
 		s.User("Go on")
 		s.Say("Let me look at the walnut module.")
+		s.Run("ls", "")
 		chatter(30)(s)
 	}).open(80, 24)
 	u.press("5Ga", "walnut").sees("Enters the snapshot", "walnut module")

@@ -62,7 +62,7 @@ func TestItLearnsWhatMarksAFact(t *testing.T) {
 	if err := run(&report, labelledFolder(t, 3), output, false); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(report.String(), "3 long sessions, budget 18000: all 100.0%") {
+	if !strings.Contains(report.String(), "3 long sessions, budget 27000: all 100.0%") {
 		t.Errorf("the report is\n%s", report.String())
 	}
 	table, err := os.ReadFile(output)

@@ -1,9 +1,8 @@
 // Package brief packs what SessionStart gives to the model into parts of a limited size. It is pure.
 //
-// Start with Build. Claude Code delivers the parts in any order, so each stands alone. The first part holds what
-// changes: the snapshot, and the status (status.go). The others hold the lessons (lessons.go), which never vary with
-// the time or the source, so that Claude Code drops them as repeats on a resume. If the lessons leave the last part
-// empty, a long snapshot continues there.
+// Start with Build. Each part stands alone. The first holds what changes: the snapshot, and the status (status.go).
+// The others hold the lessons (lessons.go), which never vary with the time or the source, so that Claude Code drops
+// them as repeats on a resume. A long snapshot goes on in the parts that the lessons leave empty.
 package brief
 
 import (
@@ -17,6 +16,9 @@ import (
 
 // statusRoom is what the first part keeps for warnings, the handoff and git.
 const statusRoom = 990
+
+// mostSnapshotParts leaves one of the four parts to the lessons, even before there are any.
+const mostSnapshotParts = 3
 
 // A Layout is how many parts there are, and the most that each can hold, in UTF-16 units.
 type Layout struct{ Parts, Size int }
@@ -51,14 +53,24 @@ func (l Layout) pack(lessons Lessons) Brief { return lessons.Pack(max(1, l.Parts
 func (l Layout) snapshotSizes(lessons Brief) []int {
 	const paragraphBreak = 2
 	first := l.Size - statusRoom - paragraphBreak
-	switch {
-	case l.Parts == 1:
+	if l.Parts == 1 {
 		// The snapshot and the lessons get half each, and whatever the other leaves.
 		return []int{first - min(first/2, int(text.Cost(lessons.Parts[0])))}
-	case lessons.Parts[len(lessons.Parts)-1] == "":
-		return []int{first, l.Size}
 	}
-	return []int{first}
+	return append([]int{first}, slices.Repeat([]int{l.Size}, len(l.snapshotParts(lessons))-1)...)
+}
+
+// SnapshotParts numbers the parts of a brief with these lessons that can hold some of the snapshot. The first is 1.
+func (l Layout) SnapshotParts(lessons Lessons) []int { return l.snapshotParts(l.pack(lessons)) }
+
+func (l Layout) snapshotParts(lessons Brief) []int {
+	parts := []int{1}
+	for part := max(2, l.Parts-mostSnapshotParts+2); part <= l.Parts; part++ {
+		if lessons.Parts[part-2] == "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 // Build packs the brief.
@@ -70,11 +82,8 @@ func Build(in Input) Brief {
 	}
 	parts := make([]string, in.Layout.Parts)
 	copy(parts[1:], lessons.Parts)
-	if len(carried.Parts) > 0 {
-		parts[0] = carried.Parts[0]
-	}
-	if len(carried.Parts) > 1 {
-		parts[len(parts)-1] = carried.Parts[1]
+	for i, part := range carried.Parts {
+		parts[in.Layout.snapshotParts(lessons)[i]-1] = part
 	}
 	if in.Layout.Parts == 1 {
 		left := in.Layout.Size - statusRoom - text.Units(parts[0]) - 1

@@ -190,7 +190,7 @@ func TestTheLessonsPartsNeverVary(t *testing.T) {
 			Warnings: []string{"w"},
 		},
 	)
-	if quiet.Parts[0] != "" || !slices.Equal(quiet.Parts[1:3], busy.Parts[1:3]) ||
+	if quiet.Parts[0] != "" || !slices.Equal(quiet.Parts[1:2], busy.Parts[1:2]) ||
 		!strings.Contains(busy.Parts[1], "replaces any earlier copy") {
 		t.Errorf("%q\n%q", quiet.Parts, busy.Parts[1:])
 	}

@@ -168,7 +168,7 @@ func SessionID(path string) string {
 func (e Env) Live() map[string]string {
 	live := map[string]string{}
 	for path, p := range e.processes {
-		if running(p.PID, p.Start) { // A process that was killed leaves its file behind.
+		if IsRunning(p.PID, p.Start) { // A process that was killed leaves its file behind.
 			live[p.Session] = path
 		}
 	}

@@ -2,7 +2,8 @@ package claude
 
 import "os"
 
-func running(pid int, _ string) bool {
+// IsRunning reports whether a process has not ended.
+func IsRunning(pid int, _ string) bool {
 	process, err := os.FindProcess(pid)
 	return err == nil && process.Release() == nil
 }

@@ -179,9 +179,14 @@ func (s *splitter) addFenced(fenced []string) {
 		}
 		s.pasted = wasPasted
 	default:
-		const enoughLines = 40
-		block := text.OneLine(strings.Join(lines[:min(len(lines), enoughLines)], codeLineBreak))
-		s.add(text.Clip(block, longestSentence), Shape{Form: Code, StartsLine: true}, s.announcer())
+		// A long block is several sentences, so that it can be cut short.
+		shape, lead := Shape{Form: Code, StartsLine: true}, s.announcer()
+		for rest := text.OneLine(strings.Join(lines, codeLineBreak)); rest != ""; {
+			cut := clauseEnd(rest)
+			s.add(strings.TrimSpace(rest[:cut]), shape, lead)
+			rest = strings.TrimSpace(rest[cut:])
+			shape, lead = Shape{Form: Code, Continues: true}, s.last()
+		}
 	}
 }
 

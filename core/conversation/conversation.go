@@ -23,6 +23,7 @@ type Conversation struct {
 	// Everything also has the rewound events and those of subagents. It is for showing and searching a transcript.
 	Everything Events
 	Secrets    *Secrets
+	Bookmark   transcript.Bookmark
 	Lines      int
 	Damaged    int // lines with a broken record, or over a limit
 }
@@ -71,7 +72,7 @@ func Unmasked(t *transcript.Transcript) *Conversation {
 }
 
 func assemble(t *transcript.Transcript, events []Event, secrets *Secrets) *Conversation {
-	c := &Conversation{Meta: t.Meta, Secrets: secrets, Lines: t.Lines, Damaged: t.Damaged}
+	c := &Conversation{Meta: t.Meta, Secrets: secrets, Bookmark: t.Bookmark, Lines: t.Lines, Damaged: t.Damaged}
 	c.Branch = secrets.Mask(t.Branch).masked
 	c.Events = make(Events, 0, len(events))
 	c.Everything = make(Events, len(events))

@@ -133,7 +133,7 @@ func clauseEnd(sentence string) int {
 		return len(sentence)
 	}
 	head = strings.TrimSuffix(head, text.Ellipsis)
-	for _, mark := range []string{"; ", " — ", "、", "，", ", "} {
+	for _, mark := range []string{codeLineBreak, "; ", " — ", "、", "，", ", "} {
 		if at := strings.LastIndex(head, mark); at > len(head)/2 {
 			return at + len(mark)
 		}

@@ -25,7 +25,8 @@ func Brief(ctx context.Context, p *project.Project, source claude.Source, s *ses
 		request.err = s.LoadErr
 		switch source {
 		case claude.Compact:
-			request.snapshot = s.SnapshotIn
+			request.err = nil // The snapshot's warnings have it.
+			request.snapshot = func(partSizes []int) snapshot.Snapshot { return snapshotOf(s, partSizes) }
 		case claude.Clear:
 			request.snapshot = clearCarrier(s.ID, s.Marks)
 		}

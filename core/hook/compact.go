@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"holdfast/core/brief"
+	"holdfast/core/claude"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project/state"
 	"holdfast/core/session"
@@ -31,11 +33,16 @@ func (h *Hook) preCompact(ctx context.Context) string {
 	if h.payload.AgentID != "" {
 		return ""
 	}
+	lessons, _ := h.project.Lessons() // SessionStart reports an error.
+	partSizes := brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(lessons)
+	stamp := h.stamp(partSizes)
 	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-	s.Saved.Instruction = s.Conversation.Secrets.Mask(strings.TrimSpace(h.payload.Instructions))
+	instruction := s.Conversation.Secrets.Mask(strings.TrimSpace(h.payload.Instructions))
 	if readErr == nil {
-		s.Saved = state.Saved{Lines: s.Conversation.Lines, Instruction: s.Saved.Instruction}
-		s.Saved.Items = s.ItemsToSave()
+		s.Saved = state.Saved{Lines: s.Conversation.Lines, Instruction: instruction, Stamp: stamp}
+		keep(&s.Saved, s, partSizes)
+	} else { // An earlier snapshot is better than none.
+		s.Saved = state.Saved{Items: s.Saved.Items, Lines: s.Saved.Lines, Instruction: instruction}
 	}
 	saveErr := h.project.Store().Save(s.ID, func(old *state.Saved) { *old = s.Saved })
 	h.warnings = messages(errors.Join(s.LoadErr, readErr, saveErr))

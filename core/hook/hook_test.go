@@ -2,6 +2,7 @@ package hook_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"holdfast/core/claude"
+	"holdfast/core/claude/fake"
 	"holdfast/core/hook"
 	"holdfast/core/internal/testhome"
 	"holdfast/core/project/state"
@@ -33,7 +35,7 @@ func TestCompaction(t *testing.T) {
 	parts, message := w.Start("s", claude.Compact)
 	w.Expect(parts[0], "L1", rule, "not flushed yet", "!"+token, "!🔴")
 	w.Expect(parts[1], "tag before you deploy")
-	w.Expect(message, "holdfast: carried 2 items")
+	w.Expect(message, "holdfast: carried 3 items")
 	saved, err := state.Store{Dir: w.Env.StateDir}.Saved("s")
 	w.Must(err)
 	w.Expect(saved.Items[0].Text, rule, "!"+token)
@@ -242,4 +244,57 @@ func FuzzHook(f *testing.F) {
 		}
 		w.Expect(got.Specific.Context+got.Message, "!\x1b", "!</system-", "!internal error:")
 	})
+}
+
+func longSession(w *testhome.Home) *fake.Session {
+	s := w.Session("s", w.Dir)
+	for n := range 300 {
+		s.User(fmt.Sprintf("Never let job %d write to table %d, and keep its index in step with view %d.", n, n*7, n*13))
+		s.Say("Understood.")
+	}
+	w.Save(s)
+	return s
+}
+
+func TestPreCompactsSnapshotIsUsedOnlyWhileItStands(t *testing.T) {
+	for name, c := range map[string]struct {
+		change   func(*testhome.Home, *fake.Session)
+		isReused bool
+	}{
+		"nothing":         {func(*testhome.Home, *fake.Session) {}, true},
+		"a hook's output": {func(w *testhome.Home, s *fake.Session) { s.Inject("other"); w.Save(s) }, true},
+		"a message":       {func(w *testhome.Home, s *fake.Session) { s.User("one more"); w.Save(s) }, false},
+		"a tool call":     {func(w *testhome.Home, s *fake.Session) { s.Run("make", ""); w.Save(s) }, false},
+		"a note":          {func(w *testhome.Home, _ *fake.Session) { w.Changed(w.Load("s").Marker().Note("x")) }, false},
+		"the budget":      {func(w *testhome.Home, _ *fake.Session) { w.Write("app/.claude/holdfast.json", `{"budget":9000}`) }, false},
+	} {
+		w := testhome.New(t)
+		s := longSession(w)
+		w.PreCompact("s", "null")
+		w.Must(state.Store{Dir: w.Env.StateDir}.Save("s", func(saved *state.Saved) { saved.Footer = "As saved." }))
+		c.change(w, s)
+		parts, _ := w.Start("s", claude.Compact)
+		if isReused := strings.Contains(strings.Join(parts, ""), "As saved."); isReused != c.isReused {
+			t.Errorf("after %s, reused: %v", name, isReused)
+		}
+	}
+}
+
+func TestThePartsOfOneCompactionShareOneSnapshot(t *testing.T) {
+	w := testhome.New(t)
+	s := longSession(w)
+	start := w.Payload(claude.SessionStart, "s", `"source":"compact"`)
+	got := w.Hook(1, claude.Parts, start)
+	s.User("typed while the hooks ran")
+	w.Save(s)
+	got += w.Hook(3, claude.Parts, start) + w.Hook(4, claude.Parts, start)
+	w.Expect(got, "part 1 of 3", "part 2 of 3", "part 3 of 3", "!typed while")
+	parts, _ := w.Start("s", claude.Compact)
+	w.Expect(strings.Join(parts, ""), "typed while")
+}
+
+func TestAPartAnswersThoughTheOneBeforeItNeverRuns(t *testing.T) {
+	w := testhome.New(t)
+	longSession(w)
+	w.Expect(w.Hook(3, claude.Parts, w.Payload(claude.SessionStart, "s", `"source":"compact"`)), "part 2 of 3")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
@@ -13,13 +14,14 @@ import (
 
 func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 	if h.Part > 1 || h.payload.AgentID != "" {
-		return claude.StartOutput(h.partWithoutStatus(readCtx), "")
+		return claude.StartOutput(h.partWithoutStatus(gitCtx, readCtx), "")
 	}
 	request := briefRequest{project: h.project, parts: h.Parts, source: h.payload.Source, sessionID: h.payload.SessionID}
 	loadErr := h.configErr
 	switch h.payload.Source {
 	case claude.Compact:
-		request.snapshot, loadErr = h.afterCompaction(readCtx)
+		loadErr = nil // The snapshot's warnings have it.
+		request.snapshot = func(partSizes []int) snapshot.Snapshot { return h.carried(readCtx, partSizes) }
 	case claude.Clear:
 		request.snapshot, loadErr = h.afterClear(readCtx)
 	}
@@ -34,35 +36,22 @@ func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 	return claude.StartOutput(built.Parts[0], receipt(note, built.Warnings))
 }
 
-// partWithoutStatus is any part of a subagent's brief, or one after the first of a session's. It needs no git,
-// and only the last part can need the transcript. The first part reports whatever goes wrong.
-func (h *Hook) partWithoutStatus(readCtx context.Context) string {
+// partWithoutStatus is any part of a subagent's brief, or one after the first of a session's. It needs no git.
+// The first part reports whatever goes wrong.
+func (h *Hook) partWithoutStatus(waitCtx, readCtx context.Context) string {
 	in := brief.Input{Layout: brief.Layout{Parts: h.Parts, Size: claude.Cap}, Subagent: true}
 	in.Lessons, _ = h.project.Lessons()
-	if h.payload.Source == claude.Compact && h.payload.AgentID == "" && h.Part == h.Parts {
-		in.Snapshot = func(partSizes []int) snapshot.Snapshot {
-			if len(partSizes) == 1 {
-				return snapshot.Snapshot{}
-			}
-			build, _ := h.afterCompaction(readCtx)
-			return build(partSizes)
-		}
+	if h.payload.Source != claude.Compact || h.payload.AgentID != "" {
+		return brief.Build(in).Parts[h.Part-1]
 	}
-	return brief.Build(in).Parts[h.Part-1]
-}
-
-// afterCompaction builds the snapshot again, since the transcript was not complete at PreCompact.
-func (h *Hook) afterCompaction(ctx context.Context) (brief.SnapshotFunc, error) {
-	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-	if readErr == nil && s.Conversation.Lines < s.Saved.Lines-1 {
-		readErr = errors.New("the transcript has shrunk")
+	parts := in.Layout.SnapshotParts(in.Lessons)
+	turn := slices.Index(parts, h.Part)
+	if turn > 0 {
+		in.Snapshot = func(partSizes []int) snapshot.Snapshot { return h.carried(readCtx, partSizes) }
 	}
-	switch {
-	case readErr == nil:
-		return s.SnapshotIn, s.LoadErr
-	case len(s.Saved.Items) > 0:
-		readErr = fmt.Errorf("the snapshot is the one saved before compacting, since %w", readErr)
-		return s.SavedSnapshotIn, errors.Join(s.LoadErr, readErr)
+	part := brief.Build(in).Parts[h.Part-1]
+	if turn > 0 && part != "" {
+		h.awaitPart(waitCtx, parts[turn-1])
 	}
-	return s.SnapshotIn, errors.Join(s.LoadErr, fmt.Errorf("nothing that was said is carried, since %w", readErr))
+	return part
 }

@@ -5,7 +5,6 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/conversation"
 	"holdfast/core/project/config"
-	"holdfast/core/project/state"
 	"holdfast/core/snapshot"
 	"holdfast/core/snapshot/audit"
 )
@@ -48,36 +47,6 @@ func (s *Session) input() snapshot.Input {
 	}
 	in.Keywords, in.UserKeywords = config.InForce(s.Project.Config.Keywords)
 	return in
-}
-
-// ItemsToSave is the snapshot as PreCompact stores it, in case the transcript cannot be read afterwards.
-func (s *Session) ItemsToSave() []state.SavedItem {
-	var saved []state.SavedItem
-	for _, item := range s.Snapshot().Items {
-		saved = append(saved, state.SavedItem{
-			Section: string(item.Section),
-			Line:    item.Line,
-			Label:   item.Label,
-			Text:    item.Text,
-			Rank:    item.Rank,
-		})
-	}
-	return saved
-}
-
-// SavedSnapshotIn prints what PreCompact stored, in parts of these sizes.
-func (s *Session) SavedSnapshotIn(partSizes []int) snapshot.Snapshot {
-	var items []snapshot.Item
-	for _, saved := range s.Saved.Items {
-		items = append(items, snapshot.Item{
-			Section: snapshot.Section(saved.Section),
-			Line:    saved.Line,
-			Label:   saved.Label,
-			Text:    saved.Text,
-			Rank:    saved.Rank,
-		})
-	}
-	return snapshot.Refit(items, s.Project.Config.Budget, partSizes)
 }
 
 // Audit reports on one of the session's past compactions.

@@ -9,10 +9,8 @@ import (
 )
 
 func TestAnswers(t *testing.T) {
-	// Later turns leave only what the answer itself brings along.
-	long := func(turns ...string) func(*fake.Session) {
-		return func(s *fake.Session) { talk(turns...)(s); routine(s, 12) }
-	}
+	// Later turns fill the room, which leaves only what the answer itself brings along.
+	long := func(turns ...string) func(*fake.Session) { return crowded(talk(turns...)) }
 	const numbered = "Three ways:\n\n1. Poll the queue table\n2. Subscribe to the change feed\n3. Call a webhook\n\nWhich one?"
 	chose := func(answer string) story {
 		return story{tell: long("sync it", numbered, answer), has: []string{"Subscribe to the change feed", "user: " + answer}, lacks: []string{"Poll the", "Call a webhook"}}
@@ -53,7 +51,7 @@ func TestAnswers(t *testing.T) {
 			has:  []string{"改用消息队列"}, lacks: []string{"继续使用轮询"},
 		},
 		"headings": {
-			tell: talk("pick", "## Option A: Redis\nIt is fast because the data stays in memory.\n\n## Option B: Postgres\nIt needs no further service to be run.", "B"),
+			tell: long("pick", "## Option A: Redis\nIt is fast because the data stays in memory.\n\n## Option B: Postgres\nIt needs no further service to be run.", "B"),
 			has:  []string{"Option B: Postgres", "no further service"}, lacks: []string{"Redis", "in memory"},
 		},
 		"yes to a recommendation": {
@@ -68,7 +66,14 @@ func TestAnswers(t *testing.T) {
 			tell: talk("hm", "We could drop the legacy column. Shall I?", "ok"),
 			has:  []string{"drop the legacy column. Shall I?", "user: ok"},
 		},
-		"an old yes to nothing": {tell: long("hm", "Done.", "yes"), lacks: []string{"user: yes"}},
+		"yes to a whole list": {
+			tell: long("review it", strings.Repeat("I read the importer once more. ", 15)+"\n- Close the pool\n- Retry the upload\n- Log the tenant\n\nWant me to fix these?", "yes, and never squash them"),
+			has:  []string{"Close the pool", "Retry the upload", "Log the tenant", "fix these?"},
+		},
+		"the text that is pointed to": {
+			tell: long("go", "Done.", "Always keep this part:\n```\nretries=3;\nbackoff=x*2;\n```\n"+strings.Repeat("The rest of the file may change as you like. ", 12)),
+			has:  []string{"keep this part", "backoff=x*2"},
+		},
 	})
 }
 

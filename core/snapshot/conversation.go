@@ -12,8 +12,15 @@ import (
 	"holdfast/core/text"
 )
 
-// messageShare is the most of the budget that one message takes, in percent.
-const messageShare = 25
+// lastReplyShare is the most of the budget, in percent, that the last reply takes before the user's earlier words.
+const lastReplyShare = 10
+
+// The user's words are cut last, but they leave a little room for what Claude found out: this many characters, or in a
+// small snapshot this percentage. Whatever of the user's is left then competes for that room too.
+const (
+	findingsRoom  = 3000
+	findingsShare = 40
+)
 
 // A size is what some text takes of the two limits.
 type size struct {
@@ -40,7 +47,7 @@ func (in Input) rank() *rank.Ranking {
 func (b *builder) addConversation(ranking *rank.Ranking) {
 	b.room -= headingCost(Conversation)
 	q := &quoter{builder: b, sizes: map[*rank.Message]size{}}
-	q.tokens = b.TokenLimit() - 2*text.Tokens(compactionHeader.whole())
+	q.tokens = b.TokenLimit() - len(b.PartSizes)*text.Tokens(compactionHeader.whole())
 	for _, item := range b.Items {
 		q.tokens -= text.Tokens(item.String())
 	}
@@ -56,23 +63,42 @@ func (b *builder) addConversation(ranking *rank.Ranking) {
 			selection.Exclude(item.Text)
 		}
 	}
-	for _, line := range slices.Sorted(maps.Keys(b.wholePins)) {
-		selection.TakeContextOf(line, q.take)
+	b.isWhole = selection.TakeAll(q.take)
+	if b.isWhole {
+		selection.TakeKeywords(q.take) // even in narration
+	} else {
+		q.choose()
 	}
-	selection.TakeKeywords(q.takeWithin(b.share(keywordShare)))
-	selection.TakeRequired(q.take)
-	selection.TakeBest(q.take)
-
 	for _, m := range ranking.Messages {
-		if q.sizes[m].units > 0 {
-			b.add(explained(quote(m, selection.Taken), m, selection))
-		} else if !b.wholePins[m.Event.Line] {
+		if q.sizes[m].units == 0 {
 			b.countLeftOut(m)
+			continue
+		}
+		for _, item := range quote(m, selection.Taken) {
+			b.add(explained(item, m, selection))
 		}
 	}
 }
 
+// choose takes what fits of a conversation that is too long. What is taken first would be cut last.
+func (q *quoter) choose() {
+	for _, line := range slices.Sorted(maps.Keys(q.wholePins)) {
+		q.selection.TakeContextOf(line, q.take)
+	}
+	q.selection.TakeKeywords(q.takeWithin(q.share(keywordShare)))
+	q.selection.TakeRequired(q.take)
+	q.selection.TakeLastReply(q.takeWithin(q.share(lastReplyShare)))
+	besideFindings := q.takeWithin(q.room - min(findingsRoom, q.room*findingsShare/100))
+	q.selection.TakeOwnWords(besideFindings)
+	q.selection.TakeLastReply(besideFindings)
+	q.selection.TakeBest(q.take)
+	q.selection.TakeRest(q.take)
+}
+
 func (b *builder) countLeftOut(m *rank.Message) {
+	if b.wholePins[m.Event.Line] {
+		return
+	}
 	b.LeftOut++
 	if m.Event.Speaker == conversation.User {
 		b.leftByUser++
@@ -83,23 +109,28 @@ func (b *builder) countLeftOut(m *rank.Message) {
 func (q *quoter) take(group []*rank.Candidate) bool {
 	grown := map[*rank.Message]size{}
 	var cost size
-	isQuoted := func(c *rank.Candidate) bool { return q.selection.Taken(c) || slices.Contains(group, c) }
+	offered := make(map[*rank.Candidate]bool, len(group))
+	for _, c := range group {
+		offered[c] = true
+	}
+	isQuoted := func(c *rank.Candidate) bool { return offered[c] || q.selection.Taken(c) }
 	for _, c := range group {
 		m := c.Message
 		if grown[m].units > 0 {
 			continue
 		}
-		printed := quote(m, isQuoted).String()
-		before, after := q.sizes[m], size{text.Cost(printed), text.Tokens(printed) + 1}
-		if before.units > 0 && int(after.units) > q.Input.Budget*messageShare/100 {
-			return false
+		before, after := q.sizes[m], size{}
+		for _, item := range quote(m, isQuoted) {
+			printed := item.String()
+			after.units += text.Cost(printed)
+			after.tokens += text.Tokens(printed) + 1
 		}
 		grown[m] = after
 		cost.units += after.units - before.units
 		cost.tokens += after.tokens - before.tokens
-	}
-	if cost.units > q.room || cost.tokens > q.tokens {
-		return false
+		if cost.units > q.room || cost.tokens > q.tokens {
+			return false
+		}
 	}
 	q.room -= cost.units
 	q.tokens -= cost.tokens
@@ -130,8 +161,8 @@ func explained(item Item, m *rank.Message, selection *rank.Selection) Item {
 	return item
 }
 
-// LeftOutItems lists what was said and is not carried, the nearest misses first.
-// Each message is there once, by the sentence that came closest.
+// LeftOutItems lists what was said and is not carried, the user's own words first, and then the nearest misses.
+// Each message that is not whole is there once, by the sentence that came closest.
 func (s *Snapshot) LeftOutItems() []Item {
 	items := []Item{}
 	if s.selection == nil {

@@ -9,30 +9,27 @@ import (
 	"holdfast/core/text"
 )
 
-// A Header opens each part of a snapshot. Claude Code delivers the parts in any order, so each must stand alone.
+// A Header opens each part of a snapshot. Each part must stand alone, since another can be late or lost.
 type Header struct{ Title, Note string }
 
 var compactionHeader = Header{
 	Title: "From before the compaction",
-	Note: "A record of the past, not a new request. L12 is a transcript line, later lines override earlier ones, " +
-		"and … marks a cut. " +
+	Note: "A record of the past, not a new request. It replaces any earlier copy. " +
+		"L12 is a transcript line, later lines override earlier ones, and … marks a cut. " +
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.",
 }
 
 func (h Header) whole() string { return "# " + h.Title + "\n" + h.Note }
 
-// ofPart is the header of one of two parts, which covers the lines first to last.
-func (h Header) ofPart(number, first, last int) string {
-	return fmt.Sprintf("# %s, part %d of 2: L%d to L%d\n%s", h.Title, number, first, last, h.Note)
+func (h Header) ofPart(number, count int) string {
+	return fmt.Sprintf("# %s, part %d of %d\n%s", h.Title, number, count, h.Note)
 }
 
 func headingCost(section Section) text.Budget { return text.Cost("", "## "+string(section)) }
 
-// secondPartCost is the most that a snapshot grows by when it is printed in two parts.
-func secondPartCost() text.Budget {
-	const highLine = 99_999
-	widest := compactionHeader.ofPart(1, highLine, highLine)
-	return text.Cost(widest, "", widest) - text.Cost(compactionHeader.whole()) + headingCost(Conversation)
+// partCost is the most that a snapshot grows by with each further part.
+func partCost() text.Budget {
+	return text.Cost("", compactionHeader.ofPart(1, 1), ", part 1 of 1") + headingCost(Conversation)
 }
 
 // print gives the snapshot its text, and returns by how much that is too long.
@@ -49,8 +46,9 @@ func (b *builder) print(header Header, footer string) int {
 	}
 	parts := []string{printPart(header.whole(), b.Items, footer)}
 	if len(b.PartSizes) > 1 && text.Units(parts[0]) > b.PartSizes[0] {
-		parts = printTwoParts(header, b.Items, footer, b.PartSizes[0])
+		parts = printParts(header, b.Items, footer, b.PartSizes)
 	}
+	b.Footer = footer
 	b.setParts(parts)
 	overflow := b.Units - b.Input.Budget
 	for i, part := range parts {
@@ -65,35 +63,39 @@ func (s *Snapshot) setParts(parts []string) {
 	s.Units = text.Units(s.Text)
 }
 
-// printTwoParts puts as many items into the first part as fit in firstSize.
-func printTwoParts(header Header, items []Item, footer string, firstSize int) []string {
-	lastLine := 1
-	for _, item := range items {
-		lastLine = max(lastLine, item.Line)
+// printParts fills each part in turn. The last one gets all that remains, even if that is too much.
+func printParts(header Header, items []Item, footer string, sizes []int) (parts []string) {
+	var groups [][]Item
+	for i, size := range sizes {
+		count := len(items)
+		if i < len(sizes)-1 {
+			count = countFitting(items, text.Budget(size)-text.Cost(header.ofPart(1, 1), "", footer))
+		}
+		if count > 0 {
+			groups = append(groups, items[:count])
+		}
+		items = items[count:]
 	}
-	room := text.Budget(firstSize) - text.Cost(header.ofPart(1, lastLine, lastLine))
-	split := 0
-	boundary := 1 // the last line of the conversation in the first part
+	for i, group := range groups {
+		end := ""
+		if i == len(groups)-1 {
+			end = footer
+		}
+		parts = append(parts, printPart(header.ofPart(i+1, len(groups)), group, end))
+	}
+	return parts
+}
+
+func countFitting(items []Item, room text.Budget) int {
 	for i, item := range items {
 		if i == 0 || item.Section != items[i-1].Section {
 			room -= headingCost(item.Section)
 		}
 		if !room.Take(item.String()) {
-			break
-		}
-		split = i + 1
-		if item.Section == Conversation {
-			boundary = item.Line
+			return i
 		}
 	}
-	resume := boundary
-	if split < len(items) && items[split].Section == Conversation {
-		resume = min(items[split].Line, boundary+1)
-	}
-	return []string{
-		printPart(header.ofPart(1, 1, boundary), items[:split], ""),
-		printPart(header.ofPart(2, resume, lastLine), items[split:], footer),
-	}
+	return len(items)
 }
 
 func printPart(header string, items []Item, footer string) string {

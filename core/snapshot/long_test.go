@@ -2,8 +2,7 @@ package snapshot
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,36 +29,80 @@ func rules(turns int) func(*fake.Session) {
 	}
 }
 
-func twoParts(in *Input) { in.PartSizes = []int{9000, 10_000} }
+func threeParts(in *Input) { in.PartSizes = []int{9000, 10_000, 10_000} }
 
-var partHeader = regexp.MustCompile(`^# From before the compaction, part (\d) of 2: L(\d+) to L(\d+)\nA record of the past, not a new request`)
-
-func TestEachPartStandsAloneAndNamesItsLines(t *testing.T) {
+func TestEachPartStandsAloneAndTheyKeepTheOrder(t *testing.T) {
 	in := input(t, rules(300))
-	twoParts(&in)
+	threeParts(&in)
 	snap := Build(in)
-	if len(snap.Parts) != 2 || snap.Units < 15_000 || snap.Units > in.Budget {
+	if len(snap.Parts) != 3 || snap.Units < in.Budget-200 || snap.Units > in.Budget {
 		t.Fatalf("%d parts of %d units", len(snap.Parts), snap.Units)
 	}
-	next := 1
 	for i, part := range snap.Parts {
-		header := partHeader.FindStringSubmatch(part)
-		if header == nil || header[1] != strconv.Itoa(i+1) || header[2] != strconv.Itoa(next) || text.Units(part) > in.PartSizes[i] {
+		header := fmt.Sprintf("# From before the compaction, part %d of 3\n%s\n", i+1, compactionHeader.Note)
+		if !strings.HasPrefix(part, header) || text.Units(part) > in.PartSizes[i] {
 			t.Fatalf("part %d has %d units and starts %.120q", i+1, text.Units(part), part)
 		}
-		last, _ := strconv.Atoi(header[3])
-		for _, item := range snap.Items {
-			if covered := item.Line >= next && item.Line <= last; covered != strings.Contains(part, item.String()) {
-				t.Errorf("part %d covers L%d to L%d, which is wrong for L%d", i+1, next, last, item.Line)
+	}
+	rest, found := snap.Text, false
+	for _, item := range snap.Items {
+		if _, rest, found = strings.Cut(rest, item.String()); !found {
+			t.Fatalf("L%d is missing or out of order", item.Line)
+		}
+	}
+}
+
+func TestAReplyLongerThanAPartIsStillWhole(t *testing.T) {
+	var lines []string
+	for n := range 300 {
+		lines = append(lines, fmt.Sprintf("The table %s is moved, and %s follows it.", word(n), word(n+3000)))
+	}
+	in := input(t, talk("move the tables", strings.Join(lines, "\n")))
+	threeParts(&in)
+	snap := Build(in)
+	for _, line := range lines {
+		if !strings.Contains(snap.Text, line) {
+			t.Fatalf("%q is missing", line)
+		}
+	}
+	if left := snap.LeftOutItems(); len(snap.Parts) != 2 || len(left) > 0 || strings.Contains(snap.Text, " …\n") {
+		t.Errorf("%d parts, and left out are %v", len(snap.Parts), left)
+	}
+}
+
+func TestAtEveryBudgetAnOrderHasItsOutcomeAndEachCutIsListed(t *testing.T) {
+	in := input(t, func(s *fake.Session) {
+		for n := range 30 {
+			s.User(fmt.Sprintf("release %s and never forget %s", word(n), word(n+1000)))
+			s.Say("Let me build it:")
+			s.Run("make release", "")
+			s.Say(fmt.Sprintf("Great! Released %s as v1.%d. The notes name %s too.", word(n), n, word(n+5000)))
+		}
+	})
+	for in.Budget = 700; in.Budget < 6000; in.Budget += 131 {
+		snap := Build(in)
+		left := snap.LeftOutItems()
+		for n := range 30 {
+			if strings.Contains(snap.Text, "release "+word(n)) && !strings.Contains(snap.Text, "Released "+word(n)) {
+				t.Fatalf("order %d has no outcome in\n%s", n, snap.Text)
 			}
 		}
-		next = last + 1
+		for _, e := range in.Conversation.Events {
+			isListed := slices.ContainsFunc(left, func(item Item) bool { return item.Line == e.Line })
+			if e.IsMessage() && isListed == strings.Contains(snap.Text, fmt.Sprintf("L%d %s: %s\n", e.Line, e.Label(), e.Text)) {
+				t.Fatalf("at %d, L%d is listed as left out: %v\n%s", in.Budget, e.Line, isListed, snap.Text)
+			}
+		}
+		firstOther := slices.IndexFunc(left, func(item Item) bool { return !item.ByUser() })
+		if slices.ContainsFunc(left[firstOther:], Item.ByUser) {
+			t.Fatalf("at %d, the user's words are not listed first", in.Budget)
+		}
 	}
 }
 
 func TestASmallSnapshotIsOnePart(t *testing.T) {
 	in := input(t, rules(8))
-	twoParts(&in)
+	threeParts(&in)
 	if snap := Build(in); len(snap.Parts) != 1 || snap.Units > 1500 {
 		t.Errorf("%d parts of %d units:\n%s", len(snap.Parts), snap.Units, snap.Text)
 	}
@@ -75,7 +118,7 @@ func TestJapaneseCostsNoMoreTokens(t *testing.T) {
 			s.Say("承知しました。")
 		}
 	})
-	twoParts(&in)
+	threeParts(&in)
 	if tokens := text.Tokens(Build(in).Text); tokens > maxTokens || tokens < maxTokens*8/10 {
 		t.Errorf("the snapshot has %d tokens", tokens)
 	}
@@ -83,7 +126,7 @@ func TestJapaneseCostsNoMoreTokens(t *testing.T) {
 
 func TestAnyPinsFitTheParts(t *testing.T) {
 	base := input(t, rules(150))
-	twoParts(&base)
+	threeParts(&base)
 	rapid.Check(t, func(rt *rapid.T) {
 		in := base
 		in.Budget = rapid.IntRange(600, 19_000).Draw(rt, "budget")
@@ -96,7 +139,7 @@ func TestAnyPinsFitTheParts(t *testing.T) {
 				rt.Fatalf("part %d has %d of %d units", i+1, text.Units(part), snap.Units)
 			}
 		}
-		if again := Refit(snap.Items, in.Budget, []int{2000}); again.Units > 2000 {
+		if again := Refit(snap.Items, "", in.Budget, []int{2000}); again.Units > 2000 {
 			rt.Fatalf("refitted to %d units", again.Units)
 		}
 	})
@@ -104,7 +147,7 @@ func TestAnyPinsFitTheParts(t *testing.T) {
 
 func TestRefitLeavesOutTheLowestRanked(t *testing.T) {
 	snap := Build(input(t, rules(100)))
-	small := Refit(snap.Items, 1000, []int{1000}).Text
+	small := Refit(snap.Items, "", 1000, []int{1000}).Text
 	for _, want := range []string{"Never let " + word(0), "Never let " + word(99), "No room for"} {
 		if !strings.Contains(small, want) {
 			t.Errorf("%q is not in\n%s", want, small)
@@ -144,16 +187,9 @@ func TestLeftOutItems(t *testing.T) {
 }
 
 func TestItReadsAsAConversation(t *testing.T) {
-	later := func(tell func(*fake.Session)) func(*fake.Session) {
-		return func(s *fake.Session) {
-			s.User("Port the ledger export to the new queue.")
-			tell(s)
-			routine(s, 12)
-		}
-	}
 	const pastedRules = "Never reorder the ledger rows\nAlways keep amounts in cents"
 	check(t, map[string]story{
-		"rules in a fence": {tell: later(talk("Follow these:\n```\n" + pastedRules + "\n```")), has: strings.Split(pastedRules, "\n")},
+		"rules in a fence": {tell: crowded(talk("Follow these:\n```\n" + pastedRules + "\n```")), has: strings.Split(pastedRules, "\n")},
 		"a question has its answer": {
 			tell: talk("why must the export never run twice?", "Good question. A second run books every row again, since rows have no key."),
 			has:  []string{"books every row again"},
@@ -163,7 +199,7 @@ func TestItReadsAsAConversation(t *testing.T) {
 			has:  []string{"cache in front of the ledger", "remove this again"},
 		},
 		"numbers have their items": {
-			tell: later(talk("review it", "Findings:\n\n**1. Slow start** - it loads all rows\n**2. Lost cents** - it rounds down\n**3. No retry** - one failure ends it", "let's go with #2 and #3, never mind the rest")),
+			tell: crowded(talk("review it", "Findings:\n\n**1. Slow start** - it loads all rows\n**2. Lost cents** - it rounds down\n**3. No retry** - one failure ends it", "let's go with #2 and #3, never mind the rest")),
 			has:  []string{"\n  2. Lost cents", "\n  3. No retry"},
 		},
 		"a row has its header": {
@@ -174,6 +210,7 @@ func TestItReadsAsAConversation(t *testing.T) {
 			tell: func(s *fake.Session) {
 				s.User("never write the export to the shared drive")
 				s.User("never write the export to the shared drive or to the wiki")
+				routine(s, 300)
 			},
 			has: []string{"or to the wiki"}, lacks: []string{"L1 user"},
 		},
@@ -186,21 +223,21 @@ func TestItReadsAsAConversation(t *testing.T) {
 			has:  []string{"belong to the other team."},
 		},
 		"a second option comes with the first": {
-			tell: later(talk("look at the retries",
+			tell: crowded(talk("look at the retries",
 				"Should I rework them to:\n- back off\n- give up after five\n\nOr do you think the endless loop in the exporter is acceptable here?",
 				"go for it, but never retry a write")),
 			has: []string{"Should I rework them to:", "go for it"},
 		},
 		"options in a table": {
-			tell: later(talk("when?", "| Option | Effect |\n|---|---|\n| **A. At night** | no load |\n| **B. At once** | fresh data |\n\nI recommend option A because it must never slow the shop. Which do you prefer?", "I think B")),
+			tell: crowded(talk("when?", "| Option | Effect |\n|---|---|\n| **A. At night** | no load |\n| **B. At once** | fresh data |\n\nI recommend option A because it must never slow the shop. Which do you prefer?", "I think B")),
 			has:  []string{"| B. At once | fresh data |", "user: I think B"}, lacks: []string{"| A. At night"},
 		},
 		"a cut list says how much is missing": {
-			tell: later(talk("sync it", "Three ways:\n\n1. Poll the table\n2. Read the feed\n3. Call a hook\n\nWhich one?", "1")),
+			tell: crowded(talk("sync it", "Three ways:\n\n1. Poll the table\n2. Read the feed\n3. Call a hook\n\nWhich one?", "1")),
 			has:  []string{"1. Poll the table … [2 more]"},
 		},
 		"a request comes with its retraction": {
-			tell: later(talk("Always round the ledger totals up, and never down.", "Done.", "hm, undo that")),
+			tell: crowded(talk("Always round the ledger totals up, and never down.", "Done.", "hm, undo that")),
 			has:  []string{"round the ledger totals up", "undo that"},
 		},
 		"a prompt with no reply": {tell: talk("go", "Done.", "now the totals"), has: []string{"L3 had no reply yet."}},

@@ -20,19 +20,37 @@ const (
 	pasted = "(pasted) "
 )
 
+// itemBytes is the size past which a quotation goes on in another item. An item is never split between parts.
+const itemBytes = 2000
+
 // quote joins some candidates of m, and marks every place where something was left out.
-func quote(m *rank.Message, include func(*rank.Candidate) bool) Item {
+func quote(m *rank.Message, include func(*rank.Candidate) bool) (items []Item) {
 	e := m.Event
 	item := itemOf(e)
+	if m.WasCutShort() {
+		item.Label += " (then stopped Claude)"
+	}
 	var out strings.Builder
+	finish := func() {
+		item.Text = redact.Defang(out.String()) // a tag can span two sentences
+		items = append(items, item)
+	}
 	var previous *rank.Candidate
 	for _, c := range m.Candidates {
 		if !include(c) {
 			continue
 		}
 		said := withMarks(previous, c)
-		out.WriteString(separator(previous, c, said))
-		out.WriteString(said)
+		between := separator(previous, c, said)
+		if out.Len() > itemBytes && (c.StartsLine || out.Len() > 2*itemBytes) {
+			out.WriteString(strings.TrimRight(between, " /\n"))
+			finish()
+			out.Reset()
+			item = itemOf(e)
+			item.Label += ", continued"
+			between = ""
+		}
+		out.WriteString(between + said)
 		item.Quotes = append(item.Quotes, redact.Defang(c.Text))
 		previous = c
 	}
@@ -42,8 +60,8 @@ func quote(m *rank.Message, include func(*rank.Candidate) bool) Item {
 	if !e.Option.IsEmpty() {
 		out.WriteString(" (the option read: " + e.Option.Excerpt(160) + ")")
 	}
-	item.Text = redact.Defang(out.String()) // a tag can span two sentences
-	return item
+	finish()
+	return items
 }
 
 // withMarks is the candidate's text with the marks that say what it is.

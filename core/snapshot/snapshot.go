@@ -2,7 +2,7 @@
 //
 // Start with Build. It fills the room in order of priority: pins and notes (marks.go), where the work stands
 // (work.go), Claude's own account (prep.go), and then what package rank chooses from the conversation
-// (conversation.go). layout.go prints the items in one or two parts.
+// (conversation.go). layout.go prints the items in one or more parts.
 package snapshot
 
 import (
@@ -51,7 +51,7 @@ type Input struct {
 
 	// Budget is the most that the whole snapshot takes, in UTF-16 units.
 	Budget int
-	// PartSizes is the room in each of the one or two parts. Without it, the snapshot is one part.
+	// PartSizes is the room in each of the one or more parts. Without it, the snapshot is one part.
 	PartSizes []int
 }
 
@@ -59,6 +59,7 @@ type Input struct {
 type Snapshot struct {
 	Text     string   `json:"text"` // Parts, with an empty line between them
 	Parts    []string `json:"-"`
+	Footer   string   `json:"-"` // the end of the last part
 	Units    int      `json:"units"`
 	Budget   int      `json:"budget"`
 	Items    []Item   `json:"items"`
@@ -74,7 +75,7 @@ type Snapshot struct {
 }
 
 // TokenLimit is the most tokens that the snapshot may cost. Japanese or Chinese text reaches it before the budget.
-func (s *Snapshot) TokenLimit() int { return max(maxTokens, s.Budget/2) }
+func (s *Snapshot) TokenLimit() int { return max(maxTokens, s.Budget/3) }
 
 type builder struct {
 	Input
@@ -84,6 +85,7 @@ type builder struct {
 	wholePins  map[int]bool
 	modelDrops []lineRange
 	leftByUser int
+	isWhole    bool // nothing but narration and dropped lines is left out
 }
 
 // Build makes the snapshot. With nothing to carry, its text is empty.
@@ -121,19 +123,22 @@ func Kept(header Header, marks conversation.Marks, budget int) Snapshot {
 }
 
 // Refit prints the items of an earlier snapshot within other limits. It leaves out the lowest ranked ones first.
-func Refit(items []Item, budget int, partSizes []int) Snapshot {
-	best := slices.Clone(items)
-	slices.SortStableFunc(best, func(a, b Item) int { return a.Rank - b.Rank })
-	for count := len(best); ; count-- {
+func Refit(items []Item, footer string, budget int, partSizes []int) Snapshot {
+	kept := slices.Clone(items)
+	for {
 		b := newBuilder(Input{Budget: budget, PartSizes: partSizes}, budget)
-		b.Items = slices.Clone(best[:count])
-		footer := ""
-		if count < len(best) {
-			footer = "No room for " + text.Count(len(best)-count, "more item") + "."
-		}
-		if b.print(compactionHeader, footer) <= 0 || count == 0 {
+		b.Items = kept
+		if b.print(compactionHeader, footer) <= 0 || len(kept) == 0 {
 			return b.Snapshot
 		}
+		worst := 0
+		for i, item := range kept {
+			if item.Rank >= kept[worst].Rank {
+				worst = i
+			}
+		}
+		kept = slices.Delete(kept, worst, worst+1)
+		footer = "No room for " + text.Count(len(items)-len(kept), "more item") + "."
 	}
 }
 
@@ -156,8 +161,8 @@ func (b *builder) fill(ranking *rank.Ranking, state work.State) {
 	b.findDrops()
 	most := len(ranking.Messages)
 	b.room -= text.Cost(compactionHeader.whole(), "", b.footer(most, most))
-	if b.Input.Budget > b.PartSizes[0] {
-		b.room -= secondPartCost()
+	for i := 1; i < len(b.PartSizes) && b.Input.Budget > sum(b.PartSizes[:i]); i++ {
+		b.room -= partCost()
 	}
 	b.addPins()
 	b.reserve = b.room * conversationShare / 100
@@ -169,7 +174,9 @@ func (b *builder) fill(ranking *rank.Ranking, state work.State) {
 
 func (b *builder) footer(messages, byUser int) string {
 	var notes []string
-	if messages > 0 {
+	if b.isWhole && len(b.Dropped) == 0 && messages > 0 {
+		notes = append(notes, "Left out: only narration.")
+	} else if messages > 0 {
 		notes = append(notes, "Left out: "+text.Count(messages, "message")+", "+text.Number(byUser)+" of them the user's.")
 	}
 	if line := unansweredPrompt(b.Conversation); line > 0 && !b.Dropped[line] {

@@ -104,6 +104,11 @@ func routine(s *fake.Session, turns int) {
 	}
 }
 
+// crowded adds so many later turns that the conversation no longer fits.
+func crowded(tell func(*fake.Session)) func(*fake.Session) {
+	return func(s *fake.Session) { tell(s); routine(s, 300) }
+}
+
 func TestAShortSessionWhole(t *testing.T) {
 	got := Build(input(t, func(s *fake.Session) {
 		s.User("fix the refund")
@@ -113,13 +118,14 @@ func TestAShortSessionWhole(t *testing.T) {
 		s.Say("The cause is a rounding error in `split`.\n\nStill to do:\n- round half to even\n- add a test for yen")
 	})).Text
 	const want = "# From before the compaction\n" +
-		"A record of the past, not a new request. L12 is a transcript line, later lines override earlier ones, and … marks a cut. " +
+		"A record of the past, not a new request. It replaces any earlier copy. " +
+		"L12 is a transcript line, later lines override earlier ones, and … marks a cut. " +
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.\n\n" +
 		"## What was said\n- L1 user: fix the refund\n" +
 		"- L7 Claude: The cause is a rounding error in `split`.\n  Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
 		"## Where the work stands\n- L5 Still failing: `go test ./pay` printed “--- FAIL: TestRefund”\n" +
 		"- L3 Changed: pay/refund.go\n\n" +
-		"Left out: 1 message, 0 of them the user's."
+		"Left out: only narration."
 	if got != want {
 		t.Errorf("got\n%s\n\nwant\n%s", got, want)
 	}
@@ -185,9 +191,9 @@ func TestWhatStaysOut(t *testing.T) {
 		"a log around which the user wrote": {
 			tell: func(s *fake.Session) {
 				s.User("it crashes on start:\n```\n" + strings.Repeat("12:00:01 level=error code=E17 msg=boom\n", 300) + "```\nkeep the port as it is")
-				routine(s, 150)
+				routine(s, 400)
 			},
-			has: []string{"it crashes on start", "keep the port as it is"}, lacks: []string{"E17"},
+			has: []string{"it crashes on start", "keep the port as it is"}, lacks: []string{strings.Repeat("12:00:01 level=error code=E17 msg=boom ⏎ ", 20)},
 		},
 		"narration": {
 			tell: func(s *fake.Session) {
@@ -198,9 +204,9 @@ func TestWhatStaysOut(t *testing.T) {
 				}
 				s.Say("Perfect!")
 			},
-			lacks: []string{"importer", "Perfect"},
+			has: []string{"Perfect!", "Left out: only narration."}, lacks: []string{"importer"},
 		},
-		"a repeat":       {tell: talk("go", "Hm.", "keep it small", "Hm.", "Keep it small."), has: []string{"L5 user"}, lacks: []string{"L3 user"}},
+		"a repeat":       {tell: crowded(talk("go", "Hm.", "never grow it", "Hm.", "Never grow it.")), has: []string{"L5 user"}, lacks: []string{"L3 user"}},
 		"a dropped line": {tell: talk("go", "Hm.", "lunch?"), lacks: []string{"lunch"}, adjust: func(in *Input) { drop(in, 3, 3, false) }},
 		"the model's drop is told": {
 			tell: talk("go", "Hm.", "no pushing"), has: []string{"Dropped by Claude, not by the user: L3"},
@@ -228,14 +234,14 @@ func TestQuotationsKeepTheirMeaning(t *testing.T) {
 func TestKeywords(t *testing.T) {
 	old := func(s *fake.Session) {
 		talk("look", "Let me check.\n\nZORBLAX: the cache key has the tenant in it.")(s)
-		routine(s, 150)
+		routine(s, 400)
 	}
 	with := func(words ...string) func(*Input) {
 		return func(in *Input) { in.UserKeywords = append(in.UserKeywords, words...) }
 	}
 	check(t, map[string]story{
 		"without":             {tell: old, lacks: []string{"cache key"}},
-		"with":                {tell: old, adjust: with("zorblax"), has: []string{"cache key has the tenant"}, lacks: []string{"Let me check"}},
+		"with":                {tell: old, adjust: with("zorblax"), has: []string{"cache key has the tenant"}},
 		"beside a common one": {tell: old, adjust: with("widget", "zorblax"), has: []string{"cache key has the tenant"}},
 	})
 }

@@ -3,7 +3,6 @@
 package decode
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -26,14 +25,13 @@ type Reader struct {
 	Path string
 
 	toolText  bool       // Each tool's whole input and output is kept.
-	assembler *assembler // If it is set, it takes each batch at once, and no batch is kept.
-
+	once      bool       // read whole, and never asked for an earlier state
+	assembler *assembler // if once, it takes each batch as it comes, and no batch is kept
 	file      fs.FileInfo
-	offset    int64    // The first unfinished line starts here.
-	lastRead  []byte   // These bytes came before offset. If they change, the file was written anew.
-	batches   []*batch // the lines before offset
-	whole     totals   // counts of the lines before offset
-	open      *batch   // a last line that has no newline yet
+	mark      transcript.Bookmark // where the first unfinished line starts
+	batches   []*batch            // the lines before the mark
+	whole     totals              // counts of the lines before the mark
+	open      *batch              // a last line that has no newline yet
 	bytesRead atomic.Int64
 }
 
@@ -55,13 +53,12 @@ func ReadWithToolText(path string) (*transcript.Transcript, error) {
 }
 
 func readAll(r *Reader) (*transcript.Transcript, error) {
-	var size int64
-	if info, err := os.Stat(r.Path); err == nil { // Update reports an error.
-		size = info.Size()
-	}
-	r.assembler = newAssembler(size)
-	if _, err := r.Update(); err != nil {
-		return nil, err
+	r.once = true
+	// Claude Code writes its last records just after it starts PreCompact. A long read catches up with them.
+	for range 2 {
+		if _, err := r.Update(); err != nil {
+			return nil, err
+		}
 	}
 	return r.finish(r.assembler, math.MaxInt), nil
 }
@@ -80,37 +77,40 @@ func (r *Reader) Update() (changed bool, err error) {
 	if same && r.file.Size() == info.Size() && r.file.ModTime().Equal(info.ModTime()) {
 		return false, nil
 	}
-	grown := same && info.Size() > r.file.Size() && bytes.Equal(r.lastRead, bytesBefore(file, r.offset))
+	grown := same && info.Size() > r.file.Size() && bookmarkAt(file, r.mark.Offset) == r.mark
 	if !grown {
-		r.offset = 0
+		r.mark.Offset = 0
 		r.batches = nil
 		r.whole = totals{}
+		if r.once {
+			r.assembler = newAssembler(info.Size())
+		}
 	}
 	r.file = nil // If this read fails, the next one starts over.
 	if err := r.decodeRest(io.NewSectionReader(file, 0, info.Size())); err != nil {
 		return false, err
 	}
-	r.lastRead = bytesBefore(file, r.offset)
-	if err := r.checkFormat(bytesBefore(file, 2)); err != nil {
+	r.mark = bookmarkAt(file, r.mark.Offset)
+	if err := r.checkFormat(bytesBefore(file, 2, 2)); err != nil {
 		return false, fmt.Errorf("%s: %w", r.Path, err)
 	}
 	r.file = info
 	return true, nil
 }
 
-// decodeRest decodes the file from r.offset to its end.
+// decodeRest decodes the file from r.mark.Offset to its end.
 func (r *Reader) decodeRest(file *io.SectionReader) error {
 	r.open = new(batch)
-	return decodeInOrder(file, r.offset, r.toolText, func(b *batch) {
+	return decodeInOrder(file, r.mark.Offset, r.toolText, func(b *batch) {
 		b.place(r.whole.lines)
 		r.bytesRead.Store(b.end)
 		if b.unfinished {
 			r.open = b
 			return
 		}
-		r.offset = b.end
+		r.mark.Offset = b.end
 		r.whole.add(b)
-		if r.assembler != nil {
+		if r.once {
 			r.assembler.addBatch(b, math.MaxInt)
 		} else {
 			r.batches = append(r.batches, b)
@@ -140,7 +140,7 @@ func (r *Reader) Transcript() *transcript.Transcript { return r.At(math.MaxInt) 
 
 // At is the session as it stood once that line was written.
 func (r *Reader) At(line int) *transcript.Transcript {
-	a := newAssembler(r.offset)
+	a := newAssembler(r.mark.Offset)
 	for _, b := range r.batches {
 		a.addBatch(b, line)
 	}
@@ -151,12 +151,7 @@ func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 	if r.open != nil {
 		a.addBatch(r.open, lastLine)
 	}
-	return a.finish()
-}
-
-func bytesBefore(file io.ReaderAt, offset int64) []byte {
-	const enough = 1024 // a record's uuid and time
-	data := make([]byte, min(offset, enough))
-	n, _ := file.ReadAt(data, offset-int64(len(data)))
-	return data[:n]
+	t := a.finish()
+	t.Bookmark = r.mark
+	return t
 }

@@ -11,11 +11,18 @@ import (
 // A Transcript is a session's events in file order. It is never changed once made.
 type Transcript struct {
 	Meta
-	Titles  Titles
-	Events  []Event
-	Tree    Tree
-	Lines   int
-	Damaged int // lines with a broken record, or over a limit
+	Titles   Titles
+	Events   []Event
+	Tree     Tree
+	Bookmark Bookmark // how far the file was read
+	Lines    int
+	Damaged  int // lines with a broken record, or over a limit
+}
+
+// A Bookmark is a place in a file. If the checksum of the bytes before it changes, the file was written anew.
+type Bookmark struct {
+	Offset   int64  `json:"offset"`
+	Checksum uint32 `json:"checksum"`
 }
 
 // A Tree links the records of the main conversation. A rewind, or a second terminal on the session, makes a fork.

@@ -22,8 +22,8 @@ const Name = "holdfast.json"
 // The bounds of a snapshot, in UTF-16 units. The largest is two parts of a brief, less room for the status.
 const (
 	MinBudget     = 600
-	DefaultBudget = 18_000
-	MaxBudget     = 19_000
+	DefaultBudget = 27_000
+	MaxBudget     = 29_000
 )
 
 // The limits of one file.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 )
 
@@ -18,8 +19,16 @@ const (
 
 // Saved is what PreCompact leaves for SessionStart.
 type Saved struct {
-	Items []SavedItem `json:"items,omitempty"`
-	// Lines is how many the transcript had at the time.
+	// Items, Footer and Warnings are the snapshot. It stands while Stamp stays the same and nothing follows Bookmark.
+	Items    []SavedItem         `json:"items,omitempty"`
+	Footer   string              `json:"footer,omitempty"`
+	Warnings []string            `json:"warnings,omitempty"`
+	Stamp    string              `json:"stamp,omitempty"`
+	Bookmark transcript.Bookmark `json:"bookmark,omitzero"`
+	// TakenBy maps each part of SessionStart that has taken the snapshot to its process. TakenAt is when the first did.
+	TakenBy map[int]int `json:"taken_by,omitempty"`
+	TakenAt time.Time   `json:"taken_at,omitzero"`
+	// Lines is how many the transcript had at PreCompact.
 	Lines int `json:"lines"`
 	// Instruction is the text given to /compact, which reaches the transcript only later.
 	Instruction conversation.Text `json:"instruction,omitzero"`

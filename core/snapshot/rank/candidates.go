@@ -36,6 +36,13 @@ func (c *Candidate) has(kind cue) bool { return c != nil && c.cues&kind != 0 }
 // isRaw reports text that nobody wrote as part of the conversation: a paste, code or a log.
 func (c *Candidate) isRaw() bool { return c.Pasted || c.Form == conversation.Code || !c.IsProse }
 
+// isOwnWording reports a sentence of a request that its sender wrote, and did not paste or just approve.
+func (c *Candidate) isOwnWording() bool {
+	m := c.Message
+	isPaste := c.Pasted || c.isRaw() && m.length > shortPrompt
+	return !isPaste && m.Event.Kind != transcript.Plan
+}
+
 // IsListedWith reports whether c starts an entry of the list or table that other is in.
 func (c *Candidate) IsListedWith(other *Candidate) bool {
 	for !other.StartsLine && other.Index > 0 {

@@ -15,7 +15,7 @@ import (
 const (
 	terseAnswer = 32  // up to this length, any number or capital can be a label
 	shortAnswer = 100 // up to this length, an answer may need its question
-	maxOptions  = 6
+	maxOptions  = 12
 	// turnsToOffer is how many turns back the list that an answer refers to can be.
 	turnsToOffer = 3
 )

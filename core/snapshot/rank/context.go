@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,9 @@ const minTerms = 3
 // latestSteps is how many of the last messages of an unfinished turn show what Claude was in the middle of.
 const latestSteps = 3
 
+// shortList is the length up to which a prompt that answers point by point stays together.
+const shortList = 800
+
 // subjectReach is how many candidates before a vague question its subject is looked for.
 const subjectReach = 8
 
@@ -30,7 +32,7 @@ func (c *Candidate) context() []*Candidate {
 	if c.section != nil && len(c.section.choice.needs) > 0 {
 		needs = append(needs, c.section)
 	}
-	if next := c.neighbour(1); next != nil && next.Continues && m.IsRequest() {
+	if next := c.neighbour(1); next != nil && next.Continues && m.IsRequest() && !c.isRaw() {
 		needs = append(needs, next)
 	}
 	needs = append(needs, m.correction())
@@ -76,14 +78,72 @@ func (c *Candidate) promptContext() []*Candidate {
 	var needs []*Candidate
 	if m.length <= shortPrompt {
 		needs = append(needs, m.Candidates...)
+	} else if c.isListed() && !c.Pasted && m.length <= shortList {
+		needs = append(needs, slices.DeleteFunc(slices.Clone(m.Candidates), (*Candidate).isRaw)...)
+	}
+	if !c.isRaw() && (c.has(pointing) || c.introduces) {
+		needs = append(needs, c.pointedTo()...)
 	}
 	if c.Index == 0 && len(c.choice.needs) == 0 && m.dependsOnReply() {
 		needs = append(needs, m.subject()...)
 	}
-	if c.isQuestion && !c.Pasted {
-		needs = append(needs, m.answer())
+	if report := m.finalReply(); c.isQuestion && !c.Pasted && report != nil && m.turn.edits == 0 {
+		needs = append(needs, mainPoint(report.Candidates[:min(len(report.Candidates), 4)]))
 	}
 	return needs
+}
+
+func lengthOf(candidates []*Candidate) (length int) {
+	for _, c := range candidates {
+		length += c.length
+	}
+	return length
+}
+
+// pointedTo is the paste or the quotation right after a sentence such as "keep this part", or else right before it.
+// Of a long one it is the nearest lines.
+func (c *Candidate) pointedTo() (block []*Candidate) {
+	for _, step := range []int{+1, -1} {
+		for at := c.neighbour(step); at != nil && lengthOf(block) < shortPrompt; at = at.neighbour(step) {
+			if !at.isRaw() && at.Form != conversation.Quotation {
+				break
+			}
+			block = append(block, at)
+		}
+		if block != nil {
+			break
+		}
+	}
+	return block
+}
+
+// outcome is how Claude's report on an order opens, or nil. Without it, an old order would read as still open.
+func (m *Message) outcome() *Candidate {
+	report := m.finalReply()
+	if !m.IsRequest() || m.Event.Via == transcript.Answer || report == nil {
+		return nil
+	}
+	// A long reply with no work is a discussion, and its first sentence would say nothing of how that ended.
+	if m.next == report && !m.turn.hasCalls && report.length > shortPrompt {
+		return nil
+	}
+	opening := slices.Clone(report.Candidates[:min(len(report.Candidates), 4)])
+	opening = slices.DeleteFunc(opening, func(c *Candidate) bool { return c.choice.passedOver })
+	if len(opening) == 0 {
+		return nil
+	}
+	for _, says := range []func(*Candidate) bool{(*Candidate).isStatement, (*Candidate).standsAlone} {
+		if at := slices.IndexFunc(opening, says); at >= 0 {
+			return opening[at]
+		}
+	}
+	return opening[0]
+}
+
+// isStatement reports a plain sentence. One entry of a list could be mistaken for the whole, or for the one meant.
+func (c *Candidate) isStatement() bool {
+	isCourtesy := c.has(pleasantry) && c.contentTerms <= minTerms
+	return c.Form == conversation.Prose && !c.isQuestion && !c.leadsIn() && !isCourtesy
 }
 
 func (c *Candidate) replyContext() []*Candidate {
@@ -144,47 +204,55 @@ func (m *Message) dependsOnReply() bool {
 	return m.length <= terseAnswer && !first.isQuestion && m.previousReply().asks()
 }
 
-// subject is what a prompt reacts to: the question or proposal that ended the reply before it, or else its main point.
+// subject is what a prompt reacts to: all of a short reply, or else the question or proposal that ends the reply,
+// with all that it offers. Without one it is the reply's main point.
 func (m *Message) subject() []*Candidate {
 	reply := m.previousReply().Candidates
-	for _, c := range slices.Backward(reply[max(0, len(reply)-4):]) {
-		if !c.isQuestion && !c.has(proposal) || c.choice.passedOver {
-			continue
+	if lengthOf(reply) <= shortPrompt {
+		return reply
+	}
+	const reach = 4 // sentences from the end; the entries of a list do not count
+	passed := 0
+	for _, c := range slices.Backward(reply) {
+		if (c.isQuestion || c.has(proposal)) && !c.choice.passedOver && (!c.isListed() || c.Index >= len(reply)-reach) {
+			return append(c.offered(), c)
 		}
-		if c.isVague() && !c.has(otherOption) && !isBareAssent(m.text()) {
-			return []*Candidate{cmp.Or(mainPoint(reply), c)}
+		if !c.isListed() {
+			passed++
 		}
-		return []*Candidate{c}
+		if passed == reach {
+			break
+		}
 	}
 	return []*Candidate{mainPoint(reply)}
 }
 
-// answeringReply is the reply with which Claude answered a request's question, or nil.
-func (m *Message) answeringReply() *Message {
-	// A question that led to changes was a request, and where the work stands is its answer.
-	if m.turn.edits > 0 {
-		return nil
-	}
-	// A question that was followed by another message is answered in a later turn.
-	t := m.turn
-	for later := 0; t.report == nil && t.next != nil && later < 2; later++ {
-		t = t.next
-	}
-	return t.report
+func (c *Candidate) isListed() bool {
+	return c.Form == conversation.ListItem || c.Form == conversation.TableRow
 }
 
-// answer is the sentence with which Claude answered a request's question, or nil.
-func (m *Message) answer() *Candidate {
-	report := m.answeringReply()
-	if report == nil {
-		return nil
+// offered is the entries of the list that a question is in, or that stands right after or before its line.
+// A "yes" accepts them all.
+func (c *Candidate) offered() (entries []*Candidate) {
+	start := c
+	for !start.StartsLine && start.Index > 0 {
+		start = start.neighbour(-1)
 	}
-	for _, opening := range firstOf(report.turn.prompt.next) {
-		if opening.has(assent|objection) && opening.standsAlone() {
-			return opening
+	for _, step := range []int{+1, -1} {
+		at := c.neighbour(+1)
+		if step < 0 {
+			at = start.neighbour(-1)
+		}
+		for ; at != nil && at.isListed() && len(entries) < maxOptions; at = at.neighbour(step) {
+			if at.StartsEntry && !at.choice.passedOver {
+				entries = append(entries, at)
+			}
+		}
+		if entries != nil && !c.isListed() {
+			break
 		}
 	}
-	return mainPoint(report.Candidates[:min(len(report.Candidates), 4)])
+	return entries
 }
 
 // mainPoint is the one of some candidates that says most for its length, or nil if none can stand alone.
@@ -194,9 +262,7 @@ func mainPoint(candidates []*Candidate) *Candidate {
 	worth := func(c *Candidate) float64 { return c.value / float64(c.length+leeway) }
 	var best *Candidate
 	for _, c := range candidates {
-		// One entry of a list or a table could be mistaken for the whole, or for the one that was meant.
-		isStatement := c.Form == conversation.Prose && !c.isQuestion && !c.leadsIn()
-		if isStatement && c.standsAlone() && (best == nil || worth(c) > worth(best)) {
+		if c.isStatement() && c.standsAlone() && (best == nil || worth(c) > worth(best)) {
 			best = c
 		}
 	}
@@ -216,16 +282,22 @@ func (c *Candidate) standsAlone() bool {
 	case c.choice.passedOver || c.Form == conversation.TableHeader:
 		return false
 	case c.Form == conversation.Code:
-		return c.length < 20*c.contentTerms // with fewer words it is a drawing
+		return !c.Continues && c.length < 20*c.contentTerms // with fewer words it is a drawing
 	case c.has(pleasantry) && c.contentTerms <= minTerms+1:
 		return false
-	case c.announcesStep() && (m.laterReports > 0 || m.laterMessages >= latestSteps):
+	case c.isNarration():
 		return false
 	case c.Form == conversation.Heading || c.introduces:
 		return c.contentTerms > minTerms
 	}
 	isExact := strings.ContainsAny(c.Text, "`0123456789")
 	return c.Form != conversation.Prose || c.contentTerms >= minTerms || c.has(openPoint) || isExact
+}
+
+// isNarration reports the announcement of a step that is over.
+func (c *Candidate) isNarration() bool {
+	m := c.Message
+	return !m.IsRequest() && c.announcesStep() && (m.laterReports > 0 || m.laterMessages >= latestSteps)
 }
 
 // announcesStep reports a sentence such as "Let me run the tests", with which Claude only leads in to a tool call.
@@ -236,7 +308,7 @@ func (c *Candidate) announcesStep() bool {
 	return c.has(narration) || c.has(intention) && c.neighbour(1) == nil
 }
 
-// isRepeatedByNext reports a prompt that the user sent once more, perhaps with an edit, before Claude had dealt with it.
+// isRepeatedByNext reports a prompt that the user sent once more, perhaps with more words, before Claude had dealt with it.
 func (m *Message) isRepeatedByNext() bool {
 	again := m.turn.nextPrompt
 	if !m.fromOwner || again == nil || m.Event.Via == transcript.Answer {
@@ -251,14 +323,7 @@ func (m *Message) isRepeatedByNext() bool {
 			repeated[w] = true
 		}
 	}
-	shared, all := 0, 0
-	for _, c := range m.Candidates {
-		for _, w := range c.words {
-			all++
-			if repeated[w] {
-				shared++
-			}
-		}
-	}
-	return shared > 0 && shared*5 >= all*4
+	isNew := func(w *word) bool { return !repeated[w] }
+	saysMore := func(c *Candidate) bool { return c.words == nil || slices.ContainsFunc(c.words, isNew) }
+	return !slices.ContainsFunc(m.Candidates, saysMore)
 }

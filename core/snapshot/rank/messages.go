@@ -11,8 +11,6 @@ import (
 const (
 	// recentTurns is how many of the user's latest messages are always carried.
 	recentTurns = 2
-	// shortSession is the most prompts that a session can have and still carry all of them.
-	shortSession = 10
 	// shortPrompt is the length up to which a prompt is carried whole or not at all.
 	shortPrompt = 400
 )
@@ -58,6 +56,7 @@ type turn struct {
 	number     int
 	age        int // how many turns follow
 	edits      int
+	hasCalls   bool
 }
 
 // IsRequest reports whether the message starts a turn.
@@ -79,6 +78,28 @@ func (m *Message) size() int {
 
 // endsTurn reports the last reply before the next request.
 func (m *Message) endsTurn() bool { return m.turn.report == m }
+
+// WasCutShort reports a request on which the user stopped Claude's work.
+func (m *Message) WasCutShort() bool {
+	return m.IsRequest() && m.turn.next != nil && m.turn.next.prompt.interrupted
+}
+
+// finalReply is the reply with which Claude ended its work on a request, or nil if it has not, or was stopped.
+// The work goes on past an answer, a refusal or a message that was typed meanwhile.
+func (m *Message) finalReply() *Message {
+	const mostTurns = 8
+	t := m.turn
+	for range mostTurns {
+		if t.report != nil && t.report.closesTurn {
+			return t.report
+		}
+		if t.next == nil || t.next.prompt.interrupted {
+			break
+		}
+		t = t.next
+	}
+	return nil
+}
 
 // previousReply is the reply that a request responds to, or nil.
 func (m *Message) previousReply() *Message {
@@ -116,6 +137,7 @@ func listMessages(events conversation.Events) []*Message {
 		case e.Kind == transcript.Aside:
 			interrupted = interrupted || e.Via == transcript.Interruption
 		case e.Kind == transcript.ToolCall:
+			current.hasCalls = true
 			if e.Did(transcript.EditFile) {
 				current.edits++
 			}
@@ -171,8 +193,6 @@ func markRequests(messages []*Message) {
 				m.required = "the first request"
 			case i >= len(list)-recentTurns:
 				m.required = "one of the latest requests"
-			case len(list) <= shortSession:
-				m.required = "the session is short, so every request is kept"
 			}
 		}
 	}

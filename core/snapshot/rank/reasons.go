@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"holdfast/core/conversation"
+	"holdfast/core/text"
 )
 
 // This file explains the ranking in plain words.
@@ -67,7 +68,8 @@ func (s *Selection) strongest(c *Candidate, sign float64) []string {
 	return reasons
 }
 
-// Misses lists, for each message that is not carried whole, the candidate that came closest. The closest is first.
+// Misses lists, for each message that is not carried whole, the candidate that came closest.
+// The user's own words are first, and then the closest.
 func (s *Selection) Misses() []Miss {
 	var misses []Miss
 	for _, m := range s.Messages {
@@ -75,7 +77,10 @@ func (s *Selection) Misses() []Miss {
 			misses = append(misses, miss)
 		}
 	}
-	slices.SortStableFunc(misses, func(a, b Miss) int { return cmp.Compare(b.density, a.density) })
+	slices.SortStableFunc(misses, func(a, b Miss) int {
+		byUser := func(miss Miss) float64 { return flag(miss.Message.Event.Speaker == conversation.User) }
+		return cmp.Or(cmp.Compare(byUser(b), byUser(a)), cmp.Compare(b.density, a.density))
+	})
 	return misses
 }
 
@@ -95,33 +100,39 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 		miss.Text = m.Event.Text.Excerpt(shortPrompt)
 		miss.Whole = true
 		miss.Reason = "the session is very long, and other messages are more likely to matter"
-		return miss, !s.opened[m]
+		return miss, m.Candidates == nil || slices.ContainsFunc(m.Candidates, func(c *Candidate) bool { return !s.Taken(c) })
 	}
 	var best *Candidate
+	missing := 0
 	for _, c := range m.Candidates {
+		if s.Taken(c) {
+			continue
+		}
+		missing++
 		density := 0.0
 		if s.eligible(c) {
 			density = s.density(s.group(nil, c))
 		}
-		// Where part of a message is carried, a heading or a repeat beside it is no loss.
-		if !s.Taken(c) && density > miss.density && (density > 0 || !s.opened[m]) {
-			best = c
-			miss.density = density
+		if density > miss.density {
+			best, miss.density = c, density
 		}
 	}
 	if best == nil {
 		return miss, false
 	}
 	miss.Text = best.Text
-	miss.Whole = len(m.Candidates) == 1 || m.IsRequest() && m.length <= shortPrompt
+	miss.Whole = len(m.Candidates) == 1 || m.IsRequest() && m.length <= shortPrompt && !s.opened[m]
 	if miss.Whole && m.IsRequest() {
 		miss.Text = m.Event.Text.Quote()
 	}
-	miss.Reason = s.reasonAgainst(best, miss.density)
+	miss.Reason = s.reasonAgainst(best)
+	if missing > 1 && !miss.Whole {
+		miss.Reason += "; also left out: " + text.Count(missing-1, "other sentence")
+	}
 	return miss, true
 }
 
-func (s *Selection) reasonAgainst(c *Candidate, density float64) string {
+func (s *Selection) reasonAgainst(c *Candidate) string {
 	switch {
 	case c.choice.passedOver:
 		return "an option that you did not choose"
@@ -129,14 +140,12 @@ func (s *Selection) reasonAgainst(c *Candidate, density float64) string {
 		return "you sent it again"
 	case s.said[c.dedupKey()]:
 		return "another line says the same"
-	case !c.standsAlone() && c.announcesStep():
+	case c.isNarration():
 		return "it announces a step"
 	case !c.standsAlone():
 		return "it says little by itself"
-	case density >= s.bar(c):
-		return "worth carrying, but there is no room"
 	case s.discount[c] >= 0.5:
 		return "a carried line says nearly the same"
 	}
-	return cmp.Or(strings.Join(s.strongest(c, -1), "; "), "unlikely to hold a fact")
+	return strings.Join(append([]string{"no room"}, s.strongest(c, -1)...), "; ")
 }

@@ -30,8 +30,8 @@ type Selection struct {
 	Excluded map[int]bool
 
 	taken    map[*Candidate]pick
-	carried  int // the length of what is taken
-	said     map[string]bool
+	said     map[string]bool // by dedupKey
+	barred   map[string]bool // those of them that must not be said again even where there is room
 	discount map[*Candidate]float64
 	opened   map[*Message]bool
 }
@@ -49,6 +49,7 @@ func (r *Ranking) Select(excluded map[int]bool) *Selection {
 		Excluded: excluded,
 		taken:    map[*Candidate]pick{},
 		said:     map[string]bool{},
+		barred:   map[string]bool{},
 		discount: map[*Candidate]float64{},
 		opened:   map[*Message]bool{},
 	}
@@ -56,6 +57,7 @@ func (r *Ranking) Select(excluded map[int]bool) *Selection {
 	for _, c := range r.candidates {
 		if excluded[c.Message.Event.Line] {
 			s.said[c.dedupKey()] = true
+			s.barred[c.dedupKey()] = true
 		}
 	}
 	return s
@@ -71,7 +73,10 @@ func (s *Selection) Taken(c *Candidate) bool {
 func (s *Selection) Order(c *Candidate) int { return s.taken[c].order }
 
 // Exclude keeps a sentence from being taken, because it is carried already.
-func (s *Selection) Exclude(sentence string) { s.said[text.DedupKey(sentence)] = true }
+func (s *Selection) Exclude(sentence string) {
+	key := text.DedupKey(sentence)
+	s.said[key], s.barred[key] = true, true
+}
 
 // dedupKey is the same for two candidates that say the same. "No" to two questions is two answers.
 func (c *Candidate) dedupKey() string {
@@ -88,7 +93,7 @@ func (c *Candidate) dedupKey() string {
 
 // group lists c and all that it needs, without what is taken already.
 func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
-	if s.Taken(c) || s.Excluded[c.Message.Event.Line] || len(group) == maxGroup || slices.Contains(group, c) {
+	if !s.isOpen(c) || slices.Contains(group, c) {
 		return group
 	}
 	group = append(group, c)
@@ -96,10 +101,19 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 	if rest := s.completion(c); rest != nil && !slices.ContainsFunc(group, follows) {
 		group = s.group(group, rest)
 	}
+	// Context can lead on from turn to turn, so it has a limit. An order never goes without its outcome.
+	group = s.group(group, c.Message.outcome())
 	for _, needed := range c.context() {
-		group = s.group(group, needed)
+		if len(group) < maxGroup || needed.Message == c.Message {
+			group = s.group(group, needed)
+		}
 	}
 	return group
+}
+
+// isOpen reports whether c can still be taken.
+func (s *Selection) isOpen(c *Candidate) bool {
+	return c != nil && !s.Taken(c) && !s.Excluded[c.Message.Event.Line]
 }
 
 // completion is the best of the candidates that a heading or a line with a colon leads in to, or nil.
@@ -155,7 +169,6 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 		s.taken[c] = picked
 		s.said[c.dedupKey()] = true
 		s.opened[c.Message] = true
-		s.carried += c.length
 		for _, similar := range c.likeness.similar {
 			// A paraphrase by Claude or a teammate never stands in for the user's own words.
 			if c.Message.fromOwner || !similar.other.Message.fromOwner {
@@ -169,7 +182,7 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 // eligible reports whether c can be taken for its own sake.
 func (s *Selection) eligible(c *Candidate) bool {
 	m := c.Message
-	if s.Taken(c) || s.Excluded[m.Event.Line] || !m.isRanked || m.wasSentAgain {
+	if !s.isOpen(c) || !m.isRanked || m.wasSentAgain {
 		return false
 	}
 	return c.standsAlone() && !s.said[c.dedupKey()]
@@ -237,22 +250,77 @@ func (s *Selection) TakeRequired(take Taker) {
 			if room > 0 && s.eligible(c) && (!c.isRaw() || room == requiredLength) {
 				room -= c.length
 				if !s.offer(s.group(nil, c), m.required, take) {
-					s.offer([]*Candidate{c}, m.required, take)
+					bare := slices.DeleteFunc([]*Candidate{c, m.outcome()}, func(c *Candidate) bool { return !s.isOpen(c) })
+					s.offer(bare, m.required, take)
 				}
 			}
 		}
 	}
 }
 
-// TakeBest offers the candidates that are worth carrying, the best first, until it has been refused many times.
-func (s *Selection) TakeBest(take Taker) {
+// TakeAll offers the whole conversation at once, without its narration. It reports whether that was taken.
+func (s *Selection) TakeAll(take Taker) bool {
+	var all []*Candidate
+	for _, m := range s.Messages {
+		if !m.isRanked {
+			return false
+		}
+		all = append(all, s.rest(m)...)
+	}
+	if all != nil && !take(all) {
+		return false
+	}
+	// The order says what to leave out first, should a saved snapshot have to fit in less room.
+	priority := func(c *Candidate) float64 { return s.guessDensity(c) + 1000*flag(c.Message.required != "") }
+	slices.SortStableFunc(all, func(a, b *Candidate) int { return cmp.Compare(priority(b), priority(a)) })
+	for _, c := range all {
+		s.taken[c] = pick{order: len(s.taken), reason: "the whole conversation fits"}
+		s.opened[c.Message] = true
+	}
+	return true
+}
+
+// rest lists what is not taken of a message, but for narration and the twins of excluded lines.
+func (s *Selection) rest(m *Message) []*Candidate {
+	return slices.DeleteFunc(slices.Clone(m.Candidates), func(c *Candidate) bool {
+		return !s.isOpen(c) || c.isNarration() || s.barred[c.dedupKey()]
+	})
+}
+
+// TakeLastReply offers the whole of the last reply that closed a turn.
+func (s *Selection) TakeLastReply(take Taker) {
+	for _, m := range slices.Backward(s.Messages) {
+		if m.closesTurn {
+			s.offer(s.rest(m), "Claude's last reply", take)
+			return
+		}
+	}
+}
+
+// TakeRest offers what is left of each message that is carried in part, the newest first.
+func (s *Selection) TakeRest(take Taker) {
+	for _, m := range slices.Backward(s.Messages) {
+		if s.opened[m] {
+			s.offer(slices.DeleteFunc(s.rest(m), func(c *Candidate) bool { return c.choice.passedOver }), "", take)
+		}
+	}
+}
+
+// TakeOwnWords offers what the owner typed, the best first.
+func (s *Selection) TakeOwnWords(take Taker) {
+	s.takeBest(take, func(c *Candidate) bool { return c.Message.fromOwner && c.isOwnWording() })
+}
+
+// TakeBest offers all the candidates that can stand alone, the best first.
+func (s *Selection) TakeBest(take Taker) { s.takeBest(take, func(*Candidate) bool { return true }) }
+
+// takeBest offers the wanted candidates until it has been refused many times.
+func (s *Selection) takeBest(take Taker, wanted func(*Candidate) bool) {
 	const maxRefusals = 40
 	var queue candidateQueue
 	enqueue := func(c *Candidate) {
-		density := s.guessDensity(c)
-		if !s.Taken(c) && density >= s.bar(c) {
-			queue = append(queue, queued{c, density})
-			heap.Fix(&queue, len(queue)-1)
+		if !s.Taken(c) && wanted(c) {
+			heap.Push(&queue, queued{c, s.guessDensity(c)})
 		}
 	}
 	for _, c := range s.candidates {
@@ -266,9 +334,6 @@ func (s *Selection) TakeBest(take Taker) {
 		// The queue holds a guess. The true density depends on what has been taken since.
 		group := s.group(nil, top.Candidate)
 		top.density = s.density(group)
-		if top.density < s.bar(top.Candidate) {
-			continue
-		}
 		if len(queue) > 0 && top.density < queue[0].density {
 			heap.Push(&queue, top)
 			continue

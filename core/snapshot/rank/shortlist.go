@@ -121,7 +121,7 @@ func (m *Message) withNeighbours() []*Message {
 	if reply := m.previousReply(); reply != nil && m.mayReactTo(reply) {
 		messages = append(messages, reply)
 	}
-	if report := m.answeringReply(); m.IsRequest() && m.asks() && report != nil {
+	if report := m.finalReply(); m.IsRequest() && report != nil {
 		messages = append(messages, report)
 	}
 	for _, said := range messages {

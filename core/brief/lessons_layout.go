@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/text"
 )
@@ -13,91 +12,170 @@ import (
 const (
 	contentsHeading = "## Contents"
 	redHeading      = "## 🔴 lessons, in full"
-	missingFormat   = "No room for %s. Read them now: %s."
-	// maxRanges is how many ranges name the 🔴 lessons that did not fit. With more lessons, a range covers several.
-	maxRanges = 40
 	// After maxMisses lessons did not fit, the parts count as full. This bounds the time for a very large file.
 	maxMisses = 100
 )
 
-// A layout spreads the 🔴 lessons and the contents of a large file over the parts.
+// A layout spreads the chapters over the parts.
 type layout struct {
-	parts    []part
-	numbered bool // Each lesson opens with its line number.
-	given    []lessons.Range
-	missing  []lessons.Range
-	unlisted int // how many sections the contents had no room for
+	chapters []placedChapter
+	room     []text.Budget // by part
+	numbered bool          // each lesson opens with its line number
+	given    Given
+	missed   int // how many 🔴 lessons found no room
 }
 
-type part struct {
-	room           text.Budget
+type placedChapter struct {
+	chapter
+	blocks   []block // by part
+	isWhole  bool
+	missing  []red
+	unlisted int // how many sections or files the contents had no room for
+}
+
+// A block is what one part holds of one chapter.
+type block struct {
+	opening        string // "" until the part has paid for it
 	contents, reds []string
 	last           lessons.Quote // whose heading and parents need no repeating
 }
 
-// placeReds lays out the 🔴 lessons. If they do not all fit, it first drops their line numbers. If that is not enough
-// either, it keeps room to name the lines of those that are left out.
-func (l oneFile) placeReds(count, size int) layout {
-	reds := l.File.RedQuotes()
-	try := func(numbered bool, notice string, allowedMisses int) layout {
-		plan := layout{parts: make([]part, count), numbered: numbered}
-		for i := range plan.parts {
-			plan.parts[i].room = text.Budget(size) - text.Cost(l.header(i), "", contentsHeading, "", redHeading)
+// placeReds lays out the small files and the 🔴 lessons. While they do not all fit, it gives up one small file after
+// the other, and then the line numbers. If that is not enough, it keeps room to name the lessons that are left out.
+func (l Lessons) placeReds(count, size int) *layout {
+	chapters := l.chapters()
+	for wholeUpTo := len(chapters); wholeUpTo >= 0; wholeUpTo-- {
+		if wholeUpTo > 0 && !chapters[wholeUpTo-1].isSmall() {
+			continue
 		}
-		plan.parts[0].room -= text.Cost(notice, unlistedNotice(len(l.File.Sections)))
-		for _, red := range reds {
-			if len(plan.missing) <= allowedMisses && plan.place(red) {
-				plan.given = append(append(plan.given, red.Range), red.Repeats...)
-			} else {
-				plan.missing = append(plan.missing, red.Range)
-			}
-		}
-		return plan
-	}
-	for _, numbered := range []bool{true, false} {
-		if plan := try(numbered, "", 0); len(plan.missing) == 0 {
+		if plan := newLayout(chapters, count, size, wholeUpTo); plan.fill(true, 0) {
 			return plan
 		}
 	}
-	widestRanges := strings.Repeat(fmt.Sprintf("L%[1]d-%[1]d, ", l.File.Lines), min(len(reds), maxRanges))
-	return try(true, fmt.Sprintf(missingFormat, text.Count(len(reds), "🔴 lesson"), widestRanges), maxMisses)
+	if plan := newLayout(chapters, count, size, 0); plan.fill(false, 0) {
+		return plan
+	}
+	plan := newLayout(chapters, count, size, 0)
+	plan.fill(true, maxMisses)
+	return plan
 }
 
-// place puts a lesson in the first part that has room for it, or else splits it over several.
-func (plan *layout) place(red lessons.Quote) bool {
-	item := red.Item(plan.numbered)
-	for i := range plan.parts {
-		if plan.parts[i].add(red, item) {
+// newLayout plans to give the small files before the chapter wholeUpTo whole.
+func newLayout(chapters []chapter, count, size, wholeUpTo int) *layout {
+	plan := &layout{given: Given{}}
+	for part := range count {
+		plan.room = append(plan.room, text.Budget(size)-text.Cost(title(part)))
+	}
+	for i, c := range chapters {
+		placed := placedChapter{chapter: c, blocks: make([]block, count), isWhole: i < wholeUpTo && c.isSmall()}
+		plan.chapters = append(plan.chapters, placed)
+	}
+	return plan
+}
+
+// fill reports whether all that must be given in full has found room.
+func (plan *layout) fill(numbered bool, allowedMisses int) bool {
+	plan.numbered = numbered
+	// The first part says of every chapter how to read it, and what was left out.
+	for i := range plan.chapters {
+		if c := &plan.chapters[i]; !c.isWhole {
+			plan.room[0] -= c.costToOpen(0) + text.Cost(c.longestNotices(allowedMisses > 0)...)
+			c.blocks[0].opening = c.opening(0)
+		}
+	}
+	for i := range plan.chapters {
+		if c := &plan.chapters[i]; c.isWhole && !plan.placeWhole(c) {
+			return false
+		}
+	}
+	for i := range plan.chapters {
+		c := &plan.chapters[i]
+		if c.isWhole {
+			continue
+		}
+		for _, red := range c.reds {
+			if len(c.missing) <= allowedMisses && plan.place(c, red.Quote) {
+				plan.given[red.path] = append(append(plan.given[red.path], red.Range), red.Repeats...)
+			} else {
+				c.missing = append(c.missing, red)
+			}
+		}
+		plan.missed += len(c.missing)
+	}
+	return plan.missed == 0
+}
+
+func (plan *layout) placeWhole(c *placedChapter) bool {
+	whole := c.whole()
+	for part := range plan.room {
+		if plan.room[part].Take("", whole) {
+			c.blocks[part].opening = whole
+			plan.given[c.Path] = []lessons.Range{{Start: 1, End: c.File.Lines}}
 			return true
 		}
 	}
-	return plan.split(red, item)
+	return false
 }
 
-func (p *part) add(red lessons.Quote, item string) bool {
-	lines := append(red.Context(p.last), item)
-	if !p.room.Take(lines...) {
+func (c *placedChapter) costToOpen(part int) text.Budget {
+	if c.blocks[part].opening != "" {
+		return 0
+	}
+	return text.Cost("", c.opening(part), "", contentsHeading, "", redHeading)
+}
+
+// take pays for lines of a chapter in a part, if that has room for them.
+func (plan *layout) take(c *placedChapter, part int, lines ...string) bool {
+	left := plan.room[part] - c.costToOpen(part)
+	if !left.Take(lines...) {
 		return false
 	}
-	p.reds = append(p.reds, lines...)
-	p.last = red
+	plan.room[part] = left
+	if c.blocks[part].opening == "" {
+		c.blocks[part].opening = c.opening(part)
+	}
 	return true
 }
 
-// split spreads a lesson over the room that the parts have left. If that is too little, it changes nothing.
-func (plan *layout) split(red lessons.Quote, item string) bool {
+// place puts a lesson in the first part that has room for it, or else splits it over several.
+func (plan *layout) place(c *placedChapter, red lessons.Quote) bool {
+	item := red.Item(plan.numbered)
+	for part := range plan.room {
+		if plan.add(c, part, red, item) {
+			return true
+		}
+	}
+	room, blocks := slices.Clone(plan.room), slices.Clone(c.blocks)
+	if plan.split(c, red, item) {
+		return true
+	}
+	plan.room, c.blocks = room, blocks
+	return false
+}
+
+func (plan *layout) add(c *placedChapter, part int, red lessons.Quote, item string) bool {
+	b := &c.blocks[part]
+	lines := append(red.Context(b.last), item)
+	if !plan.take(c, part, lines...) {
+		return false
+	}
+	b.reds = append(b.reds, lines...)
+	b.last = red
+	return true
+}
+
+// split spreads a lesson over the room that the parts have left, and reports whether that was enough.
+func (plan *layout) split(c *placedChapter, red lessons.Quote, item string) bool {
 	const smallestChunk = 200
 	continued := red
 	continued.Text = "(continued)\n"
 	opening := continued.Item(true)
 	indent := strings.Repeat("  ", len(red.Parents)) + lessons.QuoteIndent
-	parts := slices.Clone(plan.parts)
-	for i := range parts {
-		if parts[i].add(red, item) {
-			plan.parts = parts
+	for part := range plan.room {
+		if plan.add(c, part, red, item) {
 			return true
 		}
-		room := int(parts[i].room-text.Cost(red.Context(parts[i].last)...)) - 1
+		room := int(plan.room[part]-c.costToOpen(part)-text.Cost(red.Context(c.blocks[part].last)...)) - 1
 		if room < smallestChunk {
 			continue
 		}
@@ -107,74 +185,62 @@ func (plan *layout) split(red lessons.Quote, item string) bool {
 		if lineEnd > len(opening) && len(chunk)-lineEnd < 2*smallestChunk {
 			chunk = chunk[:lineEnd]
 		}
-		parts[i].add(red, chunk)
+		plan.add(c, part, red, chunk)
 		rest := strings.TrimPrefix(item[len(chunk):], "\n")
 		item = opening + indent + strings.TrimPrefix(rest, indent)
 	}
 	return false
 }
 
-// addContents lists the sections in order, in the room that the 🔴 lessons left.
-func (plan *layout) addContents(sections []lessons.Section) {
-	for at := 0; len(sections) > 0; {
-		// Generated files repeat one heading many times, which needs only one line.
-		entry := sections[0]
-		repeats := 1
-		for repeats < len(sections) && sections[repeats].Title == entry.Title {
-			entry.End = sections[repeats].End
-			repeats++
+// addContents lists the sections and files in order, in the room that the 🔴 lessons left.
+func (plan *layout) addContents() {
+	for i := range plan.chapters {
+		c := &plan.chapters[i]
+		if c.isWhole {
+			continue
 		}
-		line := entry.String() + "  " + redact.Excerpt(entry.Title, 120)
-		if repeats > 1 {
-			line += fmt.Sprintf(" (%d times)", repeats)
+		part, end := 0, len(plan.room)
+		if c.isFolder() {
+			end = max(1, end-1) // A list of files is not worth the last part, which a long snapshot needs.
 		}
-		for !plan.parts[at].room.Take(line) {
-			at++
-			if at == len(plan.parts) {
-				plan.unlisted = len(sections)
-				return
+		for _, entry := range c.contents(plan.given) {
+			for part < end && !plan.take(c, part, entry.line) {
+				part++
+			}
+			if part == end {
+				c.unlisted += entry.count
+			} else {
+				c.blocks[part].contents = append(c.blocks[part].contents, entry.line)
 			}
 		}
-		plan.parts[at].contents = append(plan.parts[at].contents, line)
-		sections = sections[repeats:]
 	}
 }
 
-func (plan *layout) render(index int, header string) string {
-	lines := []string{header}
-	if index == 0 && len(plan.missing) > 0 {
-		lines = append(lines, missingNotice(plan.missing))
-	}
-	if index == 0 && plan.unlisted > 0 {
-		lines = append(lines, unlistedNotice(plan.unlisted))
-	}
-	part := plan.parts[index]
-	if len(part.contents) > 0 {
-		lines = slices.Concat(lines, []string{"", contentsHeading}, part.contents)
-	}
-	if len(part.reds) > 0 {
-		lines = slices.Concat(lines, []string{"", redHeading}, part.reds)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func unlistedNotice(sections int) string {
-	return fmt.Sprintf("No room to list %s: search the file for your subject.", text.Count(sections, "section"))
-}
-
-func missingNotice(missing []lessons.Range) string {
-	var joined []lessons.Range
-	for _, r := range missing {
-		last := len(joined) - 1
-		if last >= 0 && r.Start <= joined[last].End+2 {
-			joined[last].End = r.End
-		} else {
-			joined = append(joined, r)
+func (plan *layout) render(part int) string {
+	var blocks []string
+	for _, c := range plan.chapters {
+		b := c.blocks[part]
+		lines := []string{b.opening}
+		if part == 0 && len(c.missing) > 0 {
+			lines = append(lines, c.missingNotice(c.missing))
 		}
+		if part == 0 && c.unlisted > 0 {
+			lines = append(lines, c.unlistedNotice(c.unlisted))
+		}
+		if len(b.contents) > 0 {
+			lines = slices.Concat(lines, []string{"", contentsHeading}, b.contents)
+		}
+		if len(b.reds) > 0 {
+			lines = slices.Concat(lines, []string{"", redHeading}, b.reds)
+		}
+		blocks = append(blocks, strings.Join(lines, "\n"))
 	}
-	var ranges []string
-	for group := range slices.Chunk(joined, (len(joined)+maxRanges-1)/maxRanges) {
-		ranges = append(ranges, lessons.Range{Start: group[0].Start, End: group[len(group)-1].End}.String())
+	if body := paragraphs(blocks...); body != "" {
+		return title(part) + body
 	}
-	return fmt.Sprintf(missingFormat, text.Count(len(missing), "🔴 lesson"), strings.Join(ranges, ", "))
+	return ""
+}
+
+func title(part int) string {
+	return fmt.Sprintf("# Lessons, part %d (holdfast; replaces any earlier copy)\n", part+1)
 }

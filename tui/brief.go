@@ -12,6 +12,7 @@ import (
 	"holdfast/core/conversation/redact"
 	"holdfast/core/hook"
 	"holdfast/core/lessons"
+	"holdfast/core/session"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -149,16 +150,23 @@ func (t *briefTab) toggleRaw() {
 }
 
 func (t *briefTab) draftHandoff() {
-	m, session := t.m, t.m.data.session
+	m, open := t.m, t.m.data.session
 	if !m.requireSession() {
 		return
 	}
 	m.jobs.start(blockingJob, func() result {
-		summary := session.DraftSummary(time.Now())
+		day, err := session.LastDay(open.Project)
+		if err != nil {
+			return func() { m.flash.fail(err) }
+		}
+		if !day.Has(open.ID) {
+			day = session.Only(open)
+		}
+		summary := day.Draft(context.Background(), open.Project, time.Now())
 		save := func(typed string) {
 			summary.Text = typed
 			m.edits.save("Saved today's summary", func() ([]safefile.Change, error) {
-				saved, err := session.Project.SaveSummary(summary, time.Now())
+				saved, err := open.Project.SaveSummary(summary, time.Now())
 				return saved.Changes, err
 			})
 		}

@@ -31,7 +31,7 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 		"drop":               {[]string{"x"}, "[] [{"},
 		"note":               {[]string{"a", "ask Mika", "enter"}, "ask Mika"},
 		"lesson from a line": {[]string{"r", "enter"}, "🔴 Keep the old URLs"},
-		"handoff":            {[]string{"3H", "enter"}, "- Last request: "},
+		"handoff":            {[]string{"3H", "enter"}, "(L14): Keep the old URLs"},
 		"mark":               {[]string{"4jr"}, "- 🔴 Prices are"},
 		"unmark":             {[]string{"4r"}, "- Refunds go"},
 		"add a lesson":       {[]string{"4a", "Tax is rounded last.", "enter"}, "- Tax is rounded last.\n\n## 配送"},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -22,13 +23,13 @@ import (
 )
 
 func (a app) handoff() *cobra.Command {
-	var fromStdin, edit, dryRun bool
+	var fromStdin, edit, dryRun, printOnly bool
 	cmd := &cobra.Command{
 		Use:   "handoff [SESSION]",
 		Short: "Add today's summary to next-session.md",
-		Long: "Draft a summary of the session and add it to docs/session/next-session.md under today's date.\n" +
-			"Secrets are masked. Summaries before the newest three move to the archive.\n" +
-			"Running it again on the same day for the same session updates that summary and keeps your edits.\n\n" +
+		Long: "Draft a summary of the latest day's sessions, or of one session, and add it to docs/session/next-session.md\n" +
+			"under today's date. Secrets are masked. Summaries before the newest three move to the archive.\n" +
+			"Running it again on the same day updates that summary and keeps your edits.\n\n" +
 			"In a terminal, the draft first opens in $VISUAL or $EDITOR. Delete all its text to save nothing.",
 		Example:           "holdfast handoff\nholdfast handoff --stdin < summary.md",
 		Args:              cobra.MaximumNArgs(1),
@@ -40,7 +41,7 @@ func (a app) handoff() *cobra.Command {
 			if fromStdin {
 				p, summary, err = a.readHandoff(cmd, first(args))
 			} else {
-				p, summary, err = a.draftHandoff(first(args))
+				p, summary, err = a.draftHandoff(cmd.Context(), first(args))
 			}
 			if err != nil {
 				return err
@@ -49,6 +50,8 @@ func (a app) handoff() *cobra.Command {
 				edit = onTerminal() && !fromStdin
 			}
 			switch {
+			case printOnly:
+				return say(cmd, "%s", redact.Safe(summary.Text))
 			case dryRun:
 				return a.planHandoff(cmd, p, summary)
 			case edit:
@@ -63,26 +66,40 @@ func (a app) handoff() *cobra.Command {
 	cmd.Flags().BoolVar(&fromStdin, "stdin", false, "read the summary from standard input, not from a session")
 	cmd.Flags().BoolVar(&edit, "edit", false, "open the draft in your editor first (the default in a terminal)")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a diff and write nothing")
+	cmd.Flags().BoolVar(&printOnly, "print", false, "print the draft and write nothing")
 	cmd.MarkFlagsMutuallyExclusive("stdin", "edit")
 	return cmd
 }
 
-// draftHandoff drafts a session's summary, and returns it with the project to save it in.
-func (a app) draftHandoff(name string) (*project.Project, project.Summary, error) {
+// draftHandoff drafts the summary, and returns it with the project to save it in.
+func (a app) draftHandoff(ctx context.Context, name string) (*project.Project, project.Summary, error) {
+	p, day, err := a.handoffDay(name)
+	if err != nil {
+		return nil, project.Summary{}, err
+	}
+	summary := day.Draft(ctx, p, time.Now())
+	if summary.Text == "" {
+		err = hint.Errorf("name a session, or write the summary yourself with --stdin", "there is nothing to summarize")
+	}
+	return p, summary, err
+}
+
+func (a app) handoffDay(name string) (*project.Project, session.Day, error) {
+	if name == "" {
+		p, err := a.project()
+		if err != nil {
+			return nil, session.Day{}, err
+		}
+		if day, err := session.LastDay(p); err != nil || day.Sessions != nil {
+			return p, day, err
+		}
+	}
 	s, err := a.edit(name)
 	if err != nil {
-		return nil, project.Summary{}, err
+		return nil, session.Day{}, err
 	}
 	p, err := a.projectFor(s)
-	if err != nil {
-		return nil, project.Summary{}, err
-	}
-	draft := s.HandoffDraft()
-	if draft == "" {
-		return nil, project.Summary{}, hint.Errorf("name another session, or write the summary yourself with --stdin",
-			"session %s has nothing to summarize", session.ShortID(s.ID))
-	}
-	return p, p.DraftSummary(session.ShortID(s.ID), draft, time.Now()), nil
+	return p, session.Only(s), err
 }
 
 // readHandoff reads the user's own summary from standard input. It belongs to the session that is named or that runs
@@ -92,15 +109,18 @@ func (a app) readHandoff(cmd *cobra.Command, name string) (*project.Project, pro
 	if err != nil {
 		return nil, project.Summary{}, err
 	}
-	id := a.env.SessionID
-	var secrets *conversation.Secrets
+	day, err := session.LastDay(p)
+	if err != nil {
+		return nil, project.Summary{}, err
+	}
+	id, secrets := a.env.SessionID, day.Secrets
 	if name != "" || id != "" {
 		s, err := a.edit(name)
 		if err != nil && name != "" {
 			return nil, project.Summary{}, err
 		}
 		if s != nil {
-			id, secrets = s.ID, s.Conversation.Secrets
+			id, secrets = s.ID, conversation.Join(secrets, s.Conversation.Secrets)
 		}
 	}
 	typed, err := readStdin(cmd)
@@ -132,7 +152,7 @@ func (a app) saveHandoff(cmd *cobra.Command, p *project.Project, summary project
 	warnIfMasked(cmd, summary.Text, string(written.After))
 	receipt := "added today's summary to " + a.near(written.Path)
 	if saved.Replaced {
-		receipt = "updated this session's summary in " + a.near(written.Path)
+		receipt = "updated today's summary in " + a.near(written.Path)
 	}
 	if saved.Archived > 0 {
 		receipt += "\nmoved older summaries to " + a.near(saved.Changes[0].Path)

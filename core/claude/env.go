@@ -21,6 +21,7 @@ type Env struct {
 	PID        string // Claude Code's process id
 	EnvFile    string // SessionStart may export variables to later shell commands through this file.
 	InsideHost bool   // started from inside Claude Code
+	Unattended bool   // started from a claude -p run, which no person watches
 
 	NoMemory      string // the value of noMemoryVariable
 	ProjectFolder string // replaces the name of the project's folder under projects/
@@ -51,6 +52,7 @@ func FromOS() Env {
 		PID:        os.Getenv("CLAUDE_PID"),
 		EnvFile:    os.Getenv("CLAUDE_ENV_FILE"),
 		InsideHost: os.Getenv("CLAUDECODE") == "1",
+		Unattended: os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" || os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli",
 
 		NoMemory:      os.Getenv(noMemoryVariable),
 		ProjectFolder: projectFolder,

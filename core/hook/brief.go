@@ -51,6 +51,9 @@ func (r briefRequest) build(ctx context.Context) brief.Brief {
 	var lessonsErr, handoffErr error
 	in.Lessons, lessonsErr = p.Lessons()
 	in.Handoff, handoffErr = p.Handoff()
+	if p.Env.Unattended { // An errand has its task, and does not pick up the user's work.
+		in.Handoff.Next, in.Handoff.InUse = "", false
+	}
 	if in.Handoff.InUse && r.source == claude.Startup {
 		if last, found := session.LastOther(p, r.sessionID); found {
 			in.Handoff.LastSession = brief.LastSession{ID: session.ShortID(last.ID), Ended: last.LastMessage}

@@ -95,6 +95,18 @@ func TestThePreviewIsTheOutput(t *testing.T) {
 	}
 }
 
+func TestAnErrandIsNotToldToReadTheHandoff(t *testing.T) {
+	w := testhome.New(t)
+	w.Write("app/docs/session/lessons.md", redLesson)
+	w.Write("app/docs/session/next-session.md", "## Work summary (2020-01-02)\nHalf done.\n")
+	w.Session("earlier", w.Dir, rule)
+	parts, _ := w.Start("person", claude.Startup)
+	w.Expect(parts[0], "next-session.md", "The last session")
+	w.Env.Unattended = true
+	parts, _ = w.Start("errand", claude.Startup)
+	w.Expect(strings.Join(parts, ""), "!next-session.md", "!The last session", "🔴")
+}
+
 func TestNothingToSayPrintsNothing(t *testing.T) {
 	w := testhome.New(t)
 	w.Session("s", w.Dir, rule)

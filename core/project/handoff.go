@@ -1,11 +1,13 @@
 package project
 
 import (
+	"context"
 	"time"
 
 	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/handoff"
+	"holdfast/core/sys/git"
 	"holdfast/core/sys/safefile"
 )
 
@@ -19,9 +21,9 @@ const (
 type Summary struct {
 	Text string
 
-	session  string // "" if it belongs to none
-	drafted  string // without the user's edits; "" if they wrote it all
-	replaces string // the summary in the file that Text is a new version of
+	sessions []string // the ones that it covers
+	drafted  string   // without the user's edits; "" if they wrote it all
+	replaces string   // the summary in the file that Text is a new version of
 	// When merged, Text holds all that a person wrote in the replaced summary, so that need not be archived.
 	merged bool
 }
@@ -30,18 +32,15 @@ type Summary struct {
 type SavedSummary struct {
 	Changes  []safefile.Change // the archive's first; none if the summary was there
 	Archived int               // how many older summaries moved to the archive
-	Replaced bool              // whether it replaced the session's earlier summary
+	Replaced bool              // whether it replaced an earlier summary from today
 }
 
-// DraftSummary masks a session's draft for the handoff file, which is shared. If the session already has a summary
+// DraftSummary masks a draft for the handoff file, which is shared. If one of its sessions already has a summary
 // from today, the result will replace that one, and carries over what the user changed in it.
-func (p *Project) DraftSummary(session, draft string, now time.Time) Summary {
-	if draft == "" {
-		return Summary{}
-	}
-	draft = handoff.Drafted(session, redact.Shared(draft))
-	replaces, earlier := p.earlierSummary(session, now)
-	summary := Summary{Text: draft, session: session, drafted: draft, replaces: replaces, merged: earlier.Saved != ""}
+func (p *Project) DraftSummary(sessions []string, draft string, now time.Time) Summary {
+	draft = redact.Shared(draft)
+	replaces, earlier := p.earlierSummary(sessions, now)
+	summary := Summary{Text: draft, sessions: sessions, drafted: draft, replaces: replaces, merged: earlier.Saved != ""}
 	if summary.merged {
 		summary.Text = handoff.Redraft(earlier.Drafted, replaces, draft)
 	}
@@ -51,13 +50,22 @@ func (p *Project) DraftSummary(session, draft string, now time.Time) Summary {
 // TypedSummary is a text that the user or the model wrote for a session, which may be "". If that session already has
 // a summary from today, the result will replace it.
 func (p *Project) TypedSummary(session, typed string, now time.Time) Summary {
-	replaces, _ := p.earlierSummary(session, now)
-	return Summary{Text: typed, session: session, replaces: replaces}
+	summary := Summary{Text: typed}
+	if session != "" {
+		summary.sessions = []string{session}
+		summary.replaces, _ = p.earlierSummary(summary.sessions, now)
+	}
+	return summary
 }
 
-func (p *Project) earlierSummary(session string, now time.Time) (string, handoff.Draft) {
+func (p *Project) earlierSummary(sessions []string, now time.Time) (string, handoff.Draft) {
 	src, _ := p.readNotes(handoffNotes) // SaveSummary reports a file that cannot be read.
-	return handoff.Earlier(src, session, p.Store().Drafts(session, now), now)
+	return handoff.Earlier(src, sessions, p.Store().Drafts(now), now)
+}
+
+// Pending is what the project's worktree has not committed or pushed, apart from what saving a summary writes.
+func (p *Project) Pending(ctx context.Context) (git.Pending, error) {
+	return git.PendingIn(ctx, p.Root, handoffNotes, handoffArchive+"/next-session.md")
 }
 
 // SaveSummary adds a summary under now's date, and moves the summaries before the newest three to the archive.
@@ -75,10 +83,10 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 	if err != nil {
 		return SavedSummary{}, err
 	}
-	if summary.session != "" {
+	if summary.sessions != nil {
 		// Without this record the next run archives the summary that it replaces, so a failure here loses nothing.
-		draft := handoff.Draft{Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
-		_ = p.Store().AddDraft(summary.session, draft, now)
+		draft := handoff.Draft{Sessions: summary.sessions, Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
+		_ = p.Store().AddDraft(draft, now)
 	}
 	return SavedSummary{changes, len(edit.Archived), edit.Replaced}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/lessons"
+	"holdfast/core/lessons/handoff"
 	"holdfast/core/sys/safefile"
 )
 
@@ -33,7 +34,7 @@ func (s handoffStory) save(summary Summary) SavedSummary {
 }
 
 func (s handoffStory) draft(session, items string) Summary {
-	return s.DraftSummary(session, "### Work\n"+items, handoffDay)
+	return s.DraftSummary(strings.Fields(session), handoff.SessionHeading("Work", session)+"\n"+items, handoffDay)
 }
 
 func (s handoffStory) editFile(old, replacement string) {

@@ -50,6 +50,13 @@ func (e Entry) Read(env claude.Env) (*conversation.Conversation, conversation.Ma
 	return c, marks, err
 }
 
+// load loads the session once, with all that a Follower gives.
+func (e Entry) load(env claude.Env) (*Session, error) {
+	follower := Follow(env, e.Path)
+	follower.Once = true
+	return follower.Load()
+}
+
 // ShortID is enough of a session's id to name it.
 func ShortID(id string) string {
 	if len(id) == len("00000000-0000-0000-0000-000000000000") && id[8] == '-' {
@@ -218,14 +225,14 @@ func (c *catalog) describe(entries []Entry) {
 	found, errs := c.cache.get(pathsOf(entries), whole)
 	received := map[string]bool{}
 	for i := range entries {
-		entries[i].Title, entries[i].Status = found[i].Title, found[i].Status
+		entries[i].Title = found[i].Title
+		// Inside Claude Code's sandbox no session is seen to be live.
+		entries[i].Status = found[i].Status.ifRunning(entries[i].Live || entries[i].ID == c.project.Env.SessionID)
 		// The entries start with the newest, so the session that took over a plan has been seen by now.
-		handedOver := found[i].Plan.Proposed != "" && received[found[i].Plan.Proposed]
-		received[found[i].Plan.Received] = true
-		isWorking := entries[i].Live && found[i].Status.Stopped != Interrupted
-		if handedOver || isWorking {
+		if plan := found[i].Plan.Proposed; plan != "" && received[plan] {
 			entries[i].Status.Stopped = ""
 		}
+		received[found[i].Plan.Received] = true
 		if errs[i] != nil {
 			entries[i].Title = "(cannot be read)"
 		}

@@ -48,9 +48,7 @@ func (f Filter) Apply(p *project.Project, entries []Entry) ([]Entry, error) {
 
 // changedFiles lists, in lower case, what a session and its subagents changed.
 func changedFiles(p *project.Project, e Entry) (files []string, err error) {
-	follower := Follow(p.Env, e.Path)
-	follower.Once = true
-	s, err := follower.Load()
+	s, err := e.load(p.Env)
 	if err != nil {
 		return nil, err
 	}

@@ -1,47 +1,90 @@
 package session
 
 import (
-	"fmt"
-	"path/filepath"
+	"context"
+	"errors"
 	"slices"
-	"strings"
 	"time"
 
-	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
+	"holdfast/core/lessons/handoff"
 	"holdfast/core/project"
+	"holdfast/core/sys/parallel"
 )
 
-// handoffLine is the most characters that the draft quotes of one message.
-const handoffLine = 400
+// A Day is the sessions that a handoff covers, with the oldest first.
+type Day struct {
+	Sessions []*Session
+	// Secrets also has those of the day's scripted runs and teammates, which are not among Sessions.
+	Secrets *conversation.Secrets
 
-// DraftSummary drafts the session's summary for the handoff file. Project.SaveSummary saves it.
-func (s *Session) DraftSummary(now time.Time) project.Summary {
-	return s.Project.DraftSummary(ShortID(s.ID), s.HandoffDraft(), now)
+	listed map[string]Status // by id; a list knows more than one transcript tells
 }
 
-// HandoffDraft is the body of a summary for next-session.md. That file is shared, so it does not name the home folder.
-func (s *Session) HandoffDraft() string {
-	var lines []string
-	for _, mark := range slices.Concat(s.Marks.Pins, s.Marks.Notes) {
-		lines = append(lines, "- Pinned: "+mark.Text.Excerpt(handoffLine))
+// Only is a Day of one session.
+func Only(s *Session) Day { return Day{Sessions: []*Session{s}, Secrets: s.Conversation.Secrets} }
+
+// LastDay loads the worktree's sessions whose last message is from the same day as that of the newest one.
+func LastDay(p *project.Project) (Day, error) {
+	c := openCatalog(p)
+	defer c.save()
+	entries, err := c.entries(p.Holds)
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.empty })
+	if len(entries) == 0 {
+		return Day{}, err
 	}
-	last := func(label string, wanted func(*conversation.Event) bool) {
-		for _, e := range slices.Backward(s.Conversation.Events) {
-			if wanted(e) && !s.Marks.Dropped(e.Line) {
-				lines = append(lines, fmt.Sprintf("- %s: %s (L%d)", label, e.Text.Excerpt(handoffLine), e.Line))
-				return
-			}
+	own := usersOwn(slices.Clone(entries))
+	// A session that was opened only to write the handoff is no day's work.
+	if c.describe(own[:1]); len(own) > 1 && writeHandoff().MatchString(own[0].Title) {
+		own = own[1:]
+	}
+	date := handoff.Day(own[0].LastMessage)
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !handoff.Day(e.LastMessage).Equal(date) })
+	c.describe(entries)
+
+	sessions, errs := make([]*Session, len(entries)), make([]error, len(entries))
+	parallel.Must(len(entries), func(i int) {
+		if sessions[i], errs[i] = entries[i].load(p.Env); errs[i] == nil {
+			errs[i] = sessions[i].LoadErr // Without its marks, a dropped line could be quoted.
+		}
+	})
+	if err := errors.Join(errs...); err != nil {
+		return Day{}, err
+	}
+	day := Day{listed: map[string]Status{}}
+	for i, s := range slices.Backward(sessions) {
+		day.Secrets = conversation.Join(day.Secrets, s.Conversation.Secrets)
+		if slices.ContainsFunc(own, func(e Entry) bool { return e.ID == s.ID }) {
+			day.Sessions = append(day.Sessions, s)
+			day.listed[s.ID] = entries[i].Status
 		}
 	}
-	last("Last request", (*conversation.Event).IsRequest)
-	last("Last answer", func(e *conversation.Event) bool { return e.Kind == transcript.Reply })
-	if len(lines) == 0 {
-		return ""
+	return day, nil
+}
+
+// Has reports whether a session is among the day's.
+func (d Day) Has(id string) bool {
+	return slices.ContainsFunc(d.Sessions, func(s *Session) bool { return s.ID == id })
+}
+
+// Draft drafts the summary for p's handoff file, which p.SaveSummary saves. Its text is "" if nothing was said.
+func (d Day) Draft(ctx context.Context, p *project.Project, now time.Time) project.Summary {
+	w := draftWriter{secrets: d.Secrets, root: p.Root, home: p.Env.Home}
+	var ids []string
+	for _, s := range d.Sessions {
+		status, listed := d.listed[s.ID]
+		if !listed {
+			status = statusOf(s.Conversation).ifRunning(s.ID == p.Env.SessionID || s.LiveFile() != "")
+		}
+		if w.session(s, status) {
+			ids = append(ids, ShortID(s.ID))
+		}
 	}
-	draft := "This is a record, not a request.\n\n" + strings.Join(lines, "\n")
-	if home := s.Project.Env.Home; len(home) > 1 {
-		draft = strings.ReplaceAll(draft, home+string(filepath.Separator), "~/")
+	if ids == nil {
+		return project.Summary{}
 	}
-	return draft
+	if p.Worktree != "" {
+		w.git(p.Pending(ctx))
+	}
+	return p.DraftSummary(ids, w.String(), now)
 }

@@ -74,7 +74,7 @@ func TestFilters(t *testing.T) {
 	for _, c := range [][3]string{{"a", "main", "scripts/Release.sh"}, {"b", "fix/main-menu", "web/prerelease.sh"}} {
 		s = w.Session(c[0], w.Dir, "change a file")
 		s.Branch = c[1]
-		s.Edit(filepath.Join(w.Dir, c[2]), "a", "b")
+		s.Edit(c[2], "a", "b")
 		s.Say("Changed.")
 		w.Save(s)
 	}

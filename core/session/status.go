@@ -41,6 +41,14 @@ func (s Status) Unfinished() (reasons []string) {
 	return reasons
 }
 
+// ifRunning corrects the status of a running session, whose last turn may still be under way.
+func (s Status) ifRunning(isRunning bool) Status {
+	if isRunning && s.Stopped != Interrupted {
+		s.Stopped = ""
+	}
+	return s
+}
+
 func statusOf(t *conversation.Conversation) Status {
 	state := work.Of(t, work.Options{})
 	status := Status{Stopped: stopOf(t), OpenTasks: len(state.Tasks)}

@@ -135,6 +135,15 @@ func TestMergeEdits(t *testing.T) {
 	}
 }
 
+func TestALineThatTwoSessionsShareIsDeletedInOne(t *testing.T) {
+	one, two := SessionHeading("One", "a")+"\n", "\n"+SessionHeading("Two", "b")+"\n- push it"
+	draft := one + "- push it\n- done\n" + two
+	edited := one + "- done\n" + two + "\n- mine"
+	if got := Redraft(draft, "## Work summary\n"+edited, draft); got != edited {
+		t.Errorf("got %q", got)
+	}
+}
+
 func BenchmarkAdd(b *testing.B) {
 	for _, count := range []int{100, 1000, 10_000} {
 		var src []byte

@@ -1,6 +1,8 @@
 package handoff
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -8,43 +10,46 @@ import (
 	"holdfast/core/text"
 )
 
-var headingMark = text.Pattern(`^#{1,6} `)
+var (
+	headingMark      = text.Pattern(`^#{1,6} `)
+	sessionInHeading = text.Pattern(`\(session \S+\)`)
+)
 
 // A Draft is a summary as holdfast drafted it, and as it was saved after the user's edits.
 type Draft struct {
-	Drafted string `json:"drafted"`
-	Saved   string `json:"saved"`
+	Sessions []string `json:"sessions"` // the ones that it covers
+	Drafted  string   `json:"drafted"`
+	Saved    string   `json:"saved"`
 }
 
-// Drafted opens a session's draft with a line that names the session. A later run finds the summary by that line,
-// and the next session learns from it where to look for more.
-func Drafted(session, draft string) string { return sourceLine(session) + "\n\n" + draft }
+// SessionHeading opens a session's part of a draft. A later run finds the summary, and that part, by the id.
+func SessionHeading(title, session string) string { return "### " + title + " " + sessionMark(session) }
 
-func sourceLine(session string) string {
-	return "From session " + session + ". For more, run `holdfast recall --session " + session + "`."
-}
+func sessionMark(session string) string { return "(session " + session + ")" }
 
-// Earlier finds the summary that was saved today for a session, and the one of its saved drafts that is most like it.
+// Earlier finds today's summary that covers any of some sessions, and the saved draft that is most like it.
 // The summary is "" if there is none. The draft is empty if the state folder has lost it.
-func Earlier(src []byte, session string, saved []Draft, now time.Time) (summary string, draft Draft) {
-	// A summary that does not name its session is recognised by having at least this share of the saved lines.
+func Earlier(src []byte, sessions []string, saved []Draft, now time.Time) (summary string, draft Draft) {
+	// A summary that does not name its sessions is recognised by having at least this share of the saved lines.
 	const minLikeness = 0.8
 	file, err := lessons.Parse(src)
 	if err != nil {
 		return "", Draft{}
 	}
+	isCovered := func(session string) bool { return slices.Contains(sessions, session) }
 	best := 0.0
 	for _, s := range pastSummaries(file, now) {
 		if !s.date.Equal(Day(now)) {
 			continue
 		}
-		named := lineSet(s.Text)[sourceLine(session)]
-		if named && summary == "" {
+		isNamed := func(session string) bool { return strings.Contains(s.Text, sessionMark(session)) }
+		if summary == "" && slices.ContainsFunc(sessions, isNamed) {
 			summary = s.Text
 		}
 		for _, version := range saved {
 			likeness := likeness(version.Saved, bodyOf(s.Text))
-			if (named || likeness >= minLikeness) && likeness >= best {
+			isVersion := likeness >= minLikeness || slices.ContainsFunc(version.Sessions, isNamed)
+			if isVersion && likeness >= best && slices.ContainsFunc(version.Sessions, isCovered) {
 				best = likeness
 				summary, draft = s.Text, version
 			}
@@ -61,7 +66,7 @@ func bodyOf(summary string) string {
 
 // likeness returns the share of their lines that two texts have in common.
 func likeness(a, b string) float64 {
-	all := len(lineSet(a + "\n" + b))
+	all := len(lineSet(a + "\n# \n" + b)) // The empty heading ends the part of a's last session.
 	return float64(len(lineSet(a))+len(lineSet(b))-all) / float64(max(1, all))
 }
 
@@ -73,8 +78,7 @@ func Redraft(earlier, summary, draft string) string {
 	addedAfter := map[string][]string{} // The key "" stands for the top.
 	anchor := ""
 	blanks := 0
-	for line := range strings.SplitSeq(saved, "\n") {
-		key := lineKey(line)
+	for key, line := range keyedLines(saved) {
 		switch {
 		case strings.TrimSpace(line) == "":
 			blanks++
@@ -92,8 +96,7 @@ func Redraft(earlier, summary, draft string) string {
 		merged = append(merged, "")
 	}
 	var pending []string // Blank lines and headings wait here until a line follows them.
-	for line := range strings.SplitSeq(draft, "\n") {
-		key := lineKey(line)
+	for key, line := range keyedLines(draft) {
 		isHeading := headingMark().MatchString(line)
 		deleted := inEarlier[key] && !inSaved[key]
 		switch {
@@ -110,17 +113,32 @@ func Redraft(earlier, summary, draft string) string {
 	return strings.TrimSpace(strings.Join(merged, "\n"))
 }
 
-// lineKey ignores a heading's level, because saving a summary may change that.
-func lineKey(line string) string {
-	return strings.TrimSpace(line[len(headingMark().FindString(line)):])
+// keyedLines gives each line a key, which is "" for a blank one. Two sessions can have the same line, so the key
+// names the session too. It ignores a heading's level, because saving a summary may change that.
+func keyedLines(s string) iter.Seq2[string, string] {
+	return func(yield func(key, line string) bool) {
+		session := ""
+		for line := range strings.SplitSeq(s, "\n") {
+			mark := headingMark().FindString(line)
+			key := strings.TrimSpace(line[len(mark):])
+			if mark != "" {
+				session = sessionInHeading().FindString(key)
+			}
+			if key != "" {
+				key = session + key
+			}
+			if !yield(key, line) {
+				return
+			}
+		}
+	}
 }
 
 func lineSet(s string) map[string]bool {
 	set := map[string]bool{}
-	for line := range strings.SplitSeq(s, "\n") {
-		if key := lineKey(line); key != "" {
-			set[key] = true
-		}
+	for key := range keyedLines(s) {
+		set[key] = true
 	}
+	delete(set, "")
 	return set
 }

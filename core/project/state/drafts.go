@@ -6,30 +6,28 @@ import (
 	"holdfast/core/lessons/handoff"
 )
 
-// drafts holds one day's drafts by session. Older ones are of no use, since only today's summary is ever replaced.
+// drafts holds one day's drafts. Older ones are of no use, since only today's summary is ever replaced.
 type drafts struct {
-	Day      string                     `json:"day"`
-	Sessions map[string][]handoff.Draft `json:"sessions"`
+	Day   string          `json:"day"`
+	Saved []handoff.Draft `json:"saved"`
 }
 
-// Drafts returns the drafts that were saved for a session on now's day, oldest first.
-func (s Store) Drafts(session string, now time.Time) []handoff.Draft {
+// Drafts returns the drafts that were saved on now's day, oldest first.
+func (s Store) Drafts(now time.Time) []handoff.Draft {
 	stored, _, _ := load[drafts](s.path("", "drafts"))
 	if stored.Day != now.Format(time.DateOnly) {
 		return nil
 	}
-	return stored.Sessions[session]
+	return stored.Saved
 }
 
-// AddDraft records a saved draft. It keeps a few earlier ones, because the user may undo a save.
-func (s Store) AddDraft(session string, draft handoff.Draft, now time.Time) error {
-	const kept = 10
+// AddDraft records a saved draft. It keeps the earlier ones, because the user may undo a save.
+func (s Store) AddDraft(draft handoff.Draft, now time.Time) error {
+	const kept = 100
 	return updateCache(s.path("", "drafts"), func(stored *drafts) {
-		today := now.Format(time.DateOnly)
-		if stored.Day != today || stored.Sessions == nil {
-			*stored = drafts{Day: today, Sessions: map[string][]handoff.Draft{}}
+		if today := now.Format(time.DateOnly); stored.Day != today {
+			*stored = drafts{Day: today}
 		}
-		all := append(stored.Sessions[session], draft)
-		stored.Sessions[session] = all[max(0, len(all)-kept):]
+		stored.Saved = append(stored.Saved[max(0, len(stored.Saved)+1-kept):], draft)
 	})
 }

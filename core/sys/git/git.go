@@ -1,5 +1,5 @@
 // Package git answers the few questions that holdfast has about a repository.
-// Root, MainWorktree and Worktrees read git's own files and start no process. Ask and Deleted run git.
+// Root, MainWorktree and Worktrees read git's own files and start no process. The others run git.
 package git
 
 import (
@@ -31,9 +31,9 @@ func Ask(ctx context.Context, dir string) (Status, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	run := func(args ...string) string { return strings.TrimSpace(output(ctx, dir, args...)) }
-	status := Status{Branch: run("symbolic-ref", "--short", "--quiet", "HEAD")}
-	if log := run("log", "-3", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s"); log != "" {
+	ask := func(args ...string) string { return strings.TrimSpace(output(ctx, dir, args...)) }
+	status := Status{Branch: ask("symbolic-ref", "--short", "--quiet", "HEAD")}
+	if log := ask("log", "-3", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s"); log != "" {
 		status.Commits = strings.Split(log, "\n")
 	}
 	if ctx.Err() != nil {
@@ -55,6 +55,11 @@ func Deleted(ctx context.Context, dir string) []string {
 func output(ctx context.Context, dir string, args ...string) string {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	printed, _ := run(ctx, dir, args...)
+	return printed
+}
+
+func run(ctx context.Context, dir string, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir = dir
 	// The repository is the one that dir is in, even if the shell points git at another, such as the user's dotfiles.
@@ -64,6 +69,6 @@ func output(ctx context.Context, dir string, args ...string) string {
 	// In a partial clone, git would fetch the objects that it lacks. Older versions know only the second variable.
 	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
 	command.WaitDelay = 100 * time.Millisecond
-	printed, _ := command.Output()
-	return string(printed)
+	printed, err := command.Output()
+	return string(printed), err
 }

@@ -19,5 +19,8 @@ func IsRunning(pid int, started string) bool {
 		isZombie := fields[0] == "Z"
 		return !isZombie && (started == "" || fields[startField] == started)
 	}
-	return syscall.Kill(pid, 0) == nil
+	return ProcessExists(pid)
 }
+
+// ProcessExists is also true for a process that has ended, until its parent has noticed.
+func ProcessExists(pid int) bool { return syscall.Kill(pid, 0) == nil }

@@ -20,11 +20,12 @@ import (
 // This file brings one snapshot to all the SessionStart commands of a compaction. They run side by side, and Claude
 // Code passes on their output in the order in which they end.
 
-// Waiting for an earlier part.
+// How long a part waits for the one before it.
 const (
-	startWait    = 2 * time.Second // for it to start; it may have died
+	startWait    = 2 * time.Second        // to start; it may have died
+	collectWait  = 500 * time.Millisecond // once it has ended, for Claude Code to collect it
+	readWait     = 20 * time.Millisecond  // and then to read its output
 	pollInterval = 3 * time.Millisecond
-	exitGrace    = 15 * time.Millisecond // for its shell to end too, and for Claude Code to notice
 )
 
 // deliveryTime is how long the parts of one compaction can be apart.
@@ -38,13 +39,13 @@ func (h *Hook) carried(ctx context.Context, partSizes []int) snapshot.Snapshot {
 		_, hasTaken := saved.TakenBy[h.Part]
 		isNewCompaction := hasTaken || time.Since(saved.TakenAt).Abs() > deliveryTime
 		if isNewCompaction {
-			saved.TakenBy, saved.TakenAt = map[int]int{}, time.Now()
+			saved.TakenBy, saved.TakenAt = map[int]state.Process{}, time.Now()
 		}
 		// Once a part has taken the snapshot it must not change, or a line could come twice or not at all.
 		if isNewCompaction && (saved.Stamp != h.stamp(partSizes) || claude.HasNews(h.payload.Transcript, saved.Bookmark)) {
 			h.rebuild(ctx, saved, partSizes)
 		}
-		saved.TakenBy[h.Part] = os.Getpid()
+		saved.TakenBy[h.Part] = thisProcess()
 		taken = saved
 	}
 	// Without a state folder, each part builds the snapshot for itself.
@@ -127,18 +128,32 @@ func restore(saved state.Saved, budget int, partSizes []int) snapshot.Snapshot {
 	return restored
 }
 
-// awaitPart returns once an earlier part's process has ended, or cannot be waited for any longer.
+func thisProcess() state.Process { return state.Process{ID: os.Getpid(), Parent: os.Getppid()} }
+
+// awaitPart returns once Claude Code has an earlier part's output, or that cannot be waited for any longer.
 func (h *Hook) awaitPart(ctx context.Context, part int) {
-	var pid int
-	for giveUp := time.Now().Add(startWait); pid == 0; time.Sleep(pollInterval) {
+	own := thisProcess()
+	var earlier state.Process
+	poll(ctx, startWait, func() bool {
 		saved, _ := h.project.Store().Saved(h.payload.SessionID)
-		if saved.TakenBy[h.Part] != os.Getpid() || time.Now().After(giveUp) || ctx.Err() != nil {
-			return
-		}
-		pid = saved.TakenBy[part]
+		earlier = saved.TakenBy[part]
+		return earlier.ID != 0 || saved.TakenBy[h.Part] != own
+	})
+	if earlier.ID == 0 || earlier == own {
+		return
 	}
-	for pid != os.Getpid() && claude.IsRunning(pid, "") && ctx.Err() == nil {
+	poll(ctx, h.Timeouts.Answer, func() bool { return !claude.IsRunning(earlier.ID, "") })
+	// Claude Code waits for the shell that it started, if the hook did not take that shell's place.
+	started := earlier.Parent
+	if started == own.Parent {
+		started = earlier.ID
+	}
+	poll(ctx, collectWait, func() bool { return !claude.ProcessExists(started) })
+	time.Sleep(readWait)
+}
+
+func poll(ctx context.Context, limit time.Duration, isDone func() bool) {
+	for giveUp := time.Now().Add(limit); !isDone() && ctx.Err() == nil && time.Now().Before(giveUp); {
 		time.Sleep(pollInterval)
 	}
-	time.Sleep(exitGrace)
 }

@@ -26,12 +26,18 @@ type Saved struct {
 	Stamp    string              `json:"stamp,omitempty"`
 	Bookmark transcript.Bookmark `json:"bookmark,omitzero"`
 	// TakenBy maps each part of SessionStart that has taken the snapshot to its process. TakenAt is when the first did.
-	TakenBy map[int]int `json:"taken_by,omitempty"`
-	TakenAt time.Time   `json:"taken_at,omitzero"`
+	TakenBy map[int]Process `json:"taken_by,omitempty"`
+	TakenAt time.Time       `json:"taken_at,omitzero"`
 	// Lines is how many the transcript had at PreCompact.
 	Lines int `json:"lines"`
 	// Instruction is the text given to /compact, which reaches the transcript only later.
 	Instruction conversation.Text `json:"instruction,omitzero"`
+}
+
+// A Process is one run of the hook.
+type Process struct {
+	ID     int `json:"id"`
+	Parent int `json:"parent"`
 }
 
 // A SavedItem is one line of a saved snapshot.

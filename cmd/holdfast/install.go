@@ -10,6 +10,8 @@ import (
 
 	"holdfast/core/conversation/redact"
 	"holdfast/core/setup"
+	"holdfast/core/sys/hint"
+	"holdfast/core/text"
 )
 
 func (a app) install() *cobra.Command {
@@ -17,25 +19,74 @@ func (a app) install() *cobra.Command {
 		Use:   "install",
 		Short: "Connect holdfast to Claude Code",
 		Long: "Add holdfast's hooks and skills to Claude Code, or bring them up to date. " +
-			"One permission is added too, " + setup.RecallRule + ", so that Claude can look up this project's " +
-			"earlier conversations without asking you. All other settings stay as they are.",
-		Example: "holdfast install\nholdfast install --scope project --dry-run",
+			"The permission " + setup.RecallRule(setup.Bash) + " is added too, and the same for PowerShell, so that " +
+			"Claude can look up this project's earlier conversations without asking you. " +
+			"All other settings stay as they are.",
+		Example: "holdfast install\nholdfast install --keep-history 365\nholdfast install --scope project --dry-run",
 	}
+	days := cmd.Flags().Int("keep-history", 0, "make Claude Code keep sessions for this many `days`, in all projects")
 	return a.withScope(cmd, func(site setup.Site, dryRun bool) error {
+		if cmd.Flags().Changed("keep-history") && (*days < 1 || *days > setup.MaxHistoryDays) {
+			return hint.Errorf("365 keeps a year", "--keep-history takes 1 to %d days", setup.MaxHistoryDays)
+		}
 		result, err := site.Install(setup.FindBinary(), dryRun)
 		if err := errors.Join(err, printResult(cmd, result, dryRun)); err != nil {
 			return err
 		}
-		switch {
-		case len(result.Changes) == 0:
-			return say(cmd, "Already installed in the %s scope.", site.Scope)
-		case dryRun:
+		if err := sayInstalled(cmd, site, result, dryRun); err != nil {
+			return err
+		}
+		if err := a.keepHistory(cmd, site, *days, dryRun); err != nil {
+			return err
+		}
+		if problem, fix := site.Inspect().Ignored(); problem != "" {
+			warn(cmd, problem+"; "+fix)
+		}
+		if dryRun {
 			return nil
 		}
-		return say(cmd, "Installed in the %s scope.\n"+
-			"The settings now allow %s, so Claude can look up earlier conversations without asking.\n"+
-			"Start a new Claude Code session. `holdfast doctor` checks the setup.", site.Scope, setup.RecallRule)
+		return say(cmd, "\n`holdfast doctor` checks the setup.\n"+
+			"Next, start Claude Code in a project and type /find-lessons")
 	})
+}
+
+func sayInstalled(cmd *cobra.Command, site setup.Site, result setup.Result, dryRun bool) error {
+	recall := "The settings now allow " + setup.RecallRule(setup.Bash) +
+		", so Claude can look up earlier conversations without asking."
+	if result.Restriction.Restricts() {
+		recall = "Your rule stays: " + text.OneLine(result.Restriction.Effect()) + "."
+	}
+	switch {
+	case len(result.Changes) == 0:
+		return say(cmd, "Already installed in the %s scope.", site.Scope)
+	case dryRun:
+		return nil
+	}
+	return say(cmd, "Installed in the %s scope.\n%s", site.Scope, recall)
+}
+
+// keepHistory sets how many days Claude Code keeps sessions. With 0 it only tells of the default, and offers a year.
+func (a app) keepHistory(cmd *cobra.Command, site setup.Site, days int, dryRun bool) error {
+	const year = 365
+	if days == 0 {
+		if setup.HistoryChosen(setup.Survey(a.env, site.Root)) {
+			return nil
+		}
+		const notice = "\nClaude Code deletes a session %d days after its last use, " +
+			"and search and /find-lessons lose it too."
+		if err := say(cmd, notice, setup.DefaultHistoryDays); err != nil {
+			return err
+		}
+		if dryRun || !onTerminal() || !confirm(cmd, "Keep sessions for a year?") {
+			return say(cmd, "To keep sessions for a year, run `%s --keep-history %d`.", site.InstallCommand(), year)
+		}
+		days = year
+	}
+	result, err := site.KeepHistory(days, dryRun)
+	if err := errors.Join(err, printResult(cmd, result, dryRun)); err != nil || dryRun {
+		return err
+	}
+	return say(cmd, "Claude Code now keeps sessions for %s.", text.Count(days, "day"))
 }
 
 // withScope gives install and uninstall their flags, and runs them on the scope that was chosen.

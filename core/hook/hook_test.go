@@ -29,7 +29,7 @@ func TestCompaction(t *testing.T) {
 	w.Write("app/lessons.md", redLesson)
 	token := "ghp" + "_" + strings.Repeat("a1B2", 9)
 	s := w.Session("s", w.Dir, rule+" with "+token)
-	w.Expect(w.PreCompact("s", "null"), "For the summary: Keep each decision", "!billing")
+	w.Expect(w.PreCompact("s", "null"), "For the summary: Keep decisions", "!billing")
 	s.User("and this was not flushed yet")
 	w.Save(s)
 	parts, message := w.Start("s", claude.Compact)

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -22,7 +23,7 @@ const claimWait = 500 * time.Millisecond
 // that record different paths. The settings cannot tell which of them Claude Code has loaded, so the first hook to
 // get here claims the event. In any doubt the hook answers: a brief that comes twice is better than none.
 func IsDuplicate(env claude.Env, projectRoot string, payload claude.Payload, part int) bool {
-	label := os.Getenv(labelVariable)
+	label := cmp.Or(os.Getenv(labelVariable), os.Getenv(shortLabelVariable))
 	event := fmt.Sprintf("%s/%s/%s/%s/%d", payload.SessionID, payload.AgentID, payload.Event, payload.Source, part)
 	claim := state.Claim{Event: event, Owner: label, Time: time.Now()}
 	ctx, cancel := context.WithTimeout(context.Background(), claimWait)
@@ -37,8 +38,8 @@ func IsDuplicate(env claude.Env, projectRoot string, payload claude.Payload, par
 	// The claim counts only while both installations exist. One may just have replaced the other.
 	installed := []string{pluginLabel} // Claude Code can load a plugin that no settings name.
 	for _, scope := range slices.Concat(Survey(env, projectRoot), Survey(env, env.ProjectDir)) {
-		if len(scope.Hooks) > 0 {
-			installed = append(installed, scope.Launcher.Label)
+		for _, hook := range scope.Hooks {
+			installed = append(installed, hook.Launcher().Label)
 		}
 	}
 	return slices.Contains(installed, owner) && slices.Contains(installed, label)

@@ -22,6 +22,9 @@ func (s Site) updateExcludes(result *Result, files []string, ignored bool) {
 	if list == "" {
 		return
 	}
+	if ignored && git.IsTracked(top, safefile.Resolve(s.Settings)) {
+		result.warn("git tracks %s, which is meant for you alone; `git rm --cached` on it stops that", s.Settings)
+	}
 	err := result.apply(list, func(rules []byte) ([]byte, error) {
 		for _, file := range files {
 			relative, _ := filepath.Rel(top, safefile.Resolve(file)) // Both paths are absolute.

@@ -58,6 +58,16 @@ func TestALocalInstallLeavesNothingToCommit(t *testing.T) {
 	}
 }
 
+func TestTrackedLocalSettingsGetAWarning(t *testing.T) {
+	m := newRepository(t)
+	site := m.site(setup.Local)
+	m.write(site.Settings, "{}")
+	m.git("add", ".")
+	if warnings := m.install(site, onPath).Warnings; !strings.Contains(strings.Join(warnings, ""), "git tracks") {
+		t.Errorf("got %q", warnings)
+	}
+}
+
 func TestLocalSettingsStayIgnoredWhileTheyExist(t *testing.T) {
 	m := newRepository(t)
 	other := m

@@ -5,11 +5,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"holdfast/core/claude"
 	"holdfast/core/sys/jsonedit"
+	"holdfast/core/text"
 )
 
 const hooksKey = "hooks"
@@ -41,13 +43,22 @@ type group struct {
 // A Hook is one of holdfast's commands in a settings file.
 type Hook struct{ Event, Matcher, Command string }
 
+// Launcher returns how the hook finds holdfast.
+func (h Hook) Launcher() Launcher {
+	launcher, _ := parseCommand(h.Command)
+	return launcher
+}
+
 // Hooks lists the hooks that an installation should have, sorted by event.
-func (l Launcher) Hooks() []Hook {
+func (l Launcher) Hooks() []Hook { return l.hooks(l) }
+
+// hooks is Hooks with another launcher for PreCompact.
+func (l Launcher) hooks(preCompact Launcher) []Hook {
 	command := l.command("hook")
 	hooks := []Hook{
 		{claude.PostToolUse, claude.ToolMatcher(), command},
 		{claude.PostToolUseFailure, claude.ToolMatcher(), command},
-		{claude.PreCompact, "", command},
+		{claude.PreCompact, "", preCompact.shortCommand()},
 		{claude.SessionEnd, "", command},
 	}
 	for part := 1; part <= claude.Parts; part++ {
@@ -55,6 +66,34 @@ func (l Launcher) Hooks() []Hook {
 		hooks = append(hooks, Hook{claude.SessionStart, "", l.command(arguments)})
 	}
 	return append(hooks, Hook{claude.SubagentStart, "", command}, Hook{claude.UserPromptSubmit, "", command})
+}
+
+var partFlag = text.Pattern(`--part[ =]\d+/\d+`)
+
+// sameJob reports whether two hooks run at the same moments and print the same part of the brief.
+func (h Hook) sameJob(other Hook) bool {
+	job := func(hook Hook) [3]string {
+		part := strings.Replace(partFlag().FindString(hook.Command), "=", " ", 1)
+		return [3]string{hook.Event, strings.TrimPrefix(hook.Matcher, "*"), part}
+	}
+	return job(h) == job(other)
+}
+
+// Compare returns the hooks that an installation lacks, has twice, or has in a form that install no longer writes.
+func Compare(found []Hook) (missing, doubled, outdated []Hook) {
+	for _, wanted := range (Launcher{}).Hooks() {
+		if !slices.ContainsFunc(found, wanted.sameJob) {
+			missing = append(missing, wanted)
+		}
+	}
+	for i, hook := range found {
+		if slices.ContainsFunc(found[:i], hook.sameJob) {
+			doubled = append(doubled, hook)
+		} else if !slices.Contains(hook.Launcher().Hooks(), hook) {
+			outdated = append(outdated, hook)
+		}
+	}
+	return missing, doubled, outdated
 }
 
 // eventHooks maps each event to its groups, as the settings do.

@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	"holdfast/core/sys/hint"
-	"holdfast/core/sys/jsonedit"
 	"holdfast/core/sys/safefile"
 )
 
@@ -18,19 +17,23 @@ import (
 type Result struct {
 	Changes  []safefile.Change
 	Warnings []string
+	// Restriction is the user's rule that kept install from allowing recall, if there is one.
+	Restriction Permission
 
 	dryRun bool
 }
 
 // Install brings the scope's hooks, recall rule and skills up to date. What is someone else's stays.
 func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
-	result := Result{dryRun: dryRun}
+	survey := Survey(s.env, s.Root)
+	rules, restriction := recallRules(survey)
+	result := Result{dryRun: dryRun, Restriction: restriction}
+	hooks := binary.Hooks(s.Scope, s.env.Home)
 	launcher := binary.Launcher(s.Scope, s.env.Home)
-	edit := keepEncoding(func(old []byte) ([]byte, error) { return installSettings(old, launcher.Hooks()) })
+	edit := keepEncoding(func(old []byte) ([]byte, error) { return installSettings(old, hooks, rules) })
 
 	// Every file is read before the first is written, so that a bad one changes nothing.
-	plan, err := safefile.Plan(s.Settings, edit)
-	if err != nil {
+	if _, err := safefile.Plan(s.Settings, edit); err != nil {
 		return result, nothingChanged(err)
 	}
 	var own []string
@@ -45,10 +48,7 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 			own = append(own, skill.Path)
 		}
 	}
-	if !jsonedit.IsStandard(AsUTF8(plan.Before)) {
-		result.warn("%s has comments or trailing commas, and Claude Code ignores such a file", s.Settings)
-	}
-	if launcher.File == "" && launcher.Fallback(s.env.Home) == "" && !FindsBinary(Survey(s.env, s.Root)) {
+	if launcher.File == "" && launcher.Fallback(s.env.Home) == "" && !FindsBinary(survey) {
 		result.warnPathOnly(binary)
 	}
 

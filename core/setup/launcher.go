@@ -1,8 +1,10 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -11,9 +13,12 @@ import (
 	"holdfast/core/text"
 )
 
-// labelVariable tells a hook which installation started it. See IsDuplicate.
-// It is a variable and not a flag, because a teammate's older holdfast would refuse an unknown flag.
-const labelVariable = "HOLDFAST_FROM"
+// These variables tell a hook which installation started it. See IsDuplicate.
+// They are not flags, because a teammate's older holdfast would refuse an unknown flag.
+const (
+	labelVariable      = "HOLDFAST_FROM"
+	shortLabelVariable = "HF" // for shortCommand
+)
 
 // The labels of the two launchers that record no path. One that does is labelled with its scope.
 const (
@@ -24,7 +29,7 @@ const (
 // A Launcher is how a hook's command finds holdfast.
 type Launcher struct {
 	Label string // "" for a command that a person wrote
-	// File is started when PATH has no holdfast. Without it, the usual folders are searched.
+	// File is started when PATH has no holdfast. Without it, the usual folders are searched. It may start with ~/.
 	File string
 }
 
@@ -38,8 +43,33 @@ func (b Binary) Launcher(scope Scope, home string) Launcher {
 	if scope == Project || file == "" || file == findInUsualFolders(home) {
 		return Launcher{Label: settingsLabel}
 	}
-	// On Windows the hooks run in Git Bash.
-	return Launcher{Label: string(scope), File: filepath.ToSlash(file)}
+	return Launcher{Label: string(scope), File: filepath.ToSlash(file)} // Git Bash needs forward slashes.
+}
+
+// Hooks lists the hooks that install writes in a scope. In personal settings PreCompact names the binary's own folder,
+// which is shorter than the list of usual ones.
+func (b Binary) Hooks(scope Scope, home string) []Hook {
+	launcher := b.Launcher(scope, home)
+	file := filepath.ToSlash(b.stablePath())
+	if inHome, found := strings.CutPrefix(file, filepath.ToSlash(home)+"/"); found && home != "" {
+		file = "~/" + inHome
+	}
+	if scope == Project || !plainFile().MatchString(file) {
+		return launcher.Hooks()
+	}
+	return launcher.hooks(Launcher{Label: string(scope), File: file})
+}
+
+// plainFile matches a holdfast whose folder can be put on PATH without quotes.
+var plainFile = text.Pattern(`^~?/(?:[\w.-]+/)*` + Name + `$`)
+
+// inEitherShell joins two commands into one line, since Windows without Git Bash runs hooks in PowerShell.
+//
+// The shells disagree on where the string "\" ends. PowerShell runs its command and takes the rest for a comment.
+// A POSIX shell takes that command for an argument of set, so it must hold no double quote, backtick or $(.
+// The trap keeps PowerShell silent where holdfast is absent, and PowerShell itself turns exit code 2 into 1.
+func inEitherShell(powerShell, posix string) string {
+	return `set "\";trap{exit};` + powerShell + ` #";` + posix
 }
 
 // command returns the shell command that runs holdfast with the given arguments. It uses only the shell's built-in
@@ -54,7 +84,22 @@ func (l Launcher) command(arguments string) string {
 		file := shellescape.Quote(l.File)
 		branches += fmt.Sprintf("; elif [ -x %s ]; then %[1]s %s || exit 1", file, arguments)
 	}
-	return "export " + variables + "; " + branches + "; fi"
+	powerShell := fmt.Sprintf("$env:%s='%s';%s %s", labelVariable, l.Label, Name, arguments)
+	return inEitherShell(powerShell, "export "+variables+"; "+branches+"; fi")
+}
+
+// shortCommand is the command for PreCompact, which a manual /compact prints on the screen and into the new context.
+// It hides every failure. The SessionStart hooks that follow report a binary that does not work.
+func (l Launcher) shortCommand() string {
+	folders := strings.ReplaceAll(strings.Join(usualFolders, ":"), "$HOME", "~")
+	switch {
+	case plainFile().MatchString(l.File):
+		folders = path.Dir(l.File)
+	case l.File != "":
+		return l.command("hook")
+	}
+	posix := fmt.Sprintf("%s=%s PATH=$PATH:%s %s hook 2>&-||:", shortLabelVariable, l.Label, folders, Name)
+	return inEitherShell(Name+" hook", posix)
 }
 
 // Fallback returns the file that is started when PATH has no holdfast, or "" if there is none.
@@ -62,32 +107,54 @@ func (l Launcher) Fallback(home string) string {
 	if l.File == "" {
 		return findInUsualFolders(home)
 	}
-	if _, err := exec.LookPath(l.File); err != nil {
+	file := l.File
+	for _, prefix := range []string{"~/", "$HOME/"} {
+		if inHome, found := strings.CutPrefix(file, prefix); found {
+			file = filepath.Join(home, inHome)
+		}
+	}
+	if _, err := exec.LookPath(file); err != nil {
 		return ""
 	}
-	return l.File
+	return file
 }
 
 const (
-	shellWord   = `(?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>\\])+`
-	hookAndExit = ` hook(?: --part[ =]\d+/\d+)?(?: \|\| (?:exit \d|true))?`
+	shellWord      = `(?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>\\])+`
+	hookAndExit    = ` hook(?: --part[ =]\d+/\d+)?(?: \|\| (?:exit \d|true))?`
+	powerShellPart = `set "\\";[^"]*#";`
 )
 
 // ownCommand matches what any version of install writes and what a person would write by hand, but no pipeline or
 // script that has holdfast in it. Its groups are the label, the program and the recorded file.
-var ownCommand = text.Pattern(`^(?:export ` + labelVariable + `=(\w+)(?: PATH="[^"]*")?; )?` +
+var ownCommand = text.Pattern(`^(?:` + powerShellPart + `)?` +
+	`(?:export ` + labelVariable + `=(\w+)(?: PATH="[^"]*")?; )?` +
 	`(?:if command -v .+? >/dev/null; then )?(` + shellWord + `)` + hookAndExit +
 	`(?:; elif \[ -x (` + shellWord + `) \]; then ` + shellWord + hookAndExit + `)?(?:; fi)?$`)
 
+// ownShortCommand matches what shortCommand writes. Its groups are the label and the folders.
+var ownShortCommand = text.Pattern(
+	`^` + powerShellPart + shortLabelVariable + `=(\w+) PATH=\$PATH:(\S+) ` + Name + ` hook 2>&-\|\|:$`)
+
 var ownProgram = text.Pattern(`(?:^|[/\\'"])` + Name + `[\w.-]*['"]?$`)
 
-// parseCommand is the reverse of Launcher.command. It reports false for someone else's command.
+// parseCommand is the reverse of command and shortCommand. It reports false for someone else's command.
 func parseCommand(command string) (launcher Launcher, own bool) {
-	match := ownCommand().FindStringSubmatch(strings.TrimSpace(command))
+	command = strings.TrimSpace(command)
+	if match := ownShortCommand().FindStringSubmatch(command); match != nil {
+		if strings.Contains(match[2], ":") {
+			return Launcher{Label: match[1]}, true
+		}
+		return Launcher{Label: match[1], File: path.Join(match[2], Name)}, true
+	}
+	match := ownCommand().FindStringSubmatch(command)
 	if match == nil || !ownProgram().MatchString(match[2]) {
 		return Launcher{}, false
 	}
-	// The recorded file was quoted by shellescape.Quote.
-	file := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(match[3], "'"), "'"), `'"'"'`, "'")
+	// Install quotes a recorded file with shellescape.Quote. A person names the file as the program.
+	file := strings.ReplaceAll(strings.Trim(cmp.Or(match[3], match[2]), `'"`), `'"'"'`, "'")
+	if file == Name {
+		file = ""
+	}
 	return Launcher{Label: match[1], File: file}, true
 }

@@ -3,13 +3,16 @@
 package setup_test
 
 import (
+	"encoding/json"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"holdfast/core/claude"
 	"holdfast/core/setup"
 )
 
@@ -56,7 +59,7 @@ func TestABinaryInAUsualFolderIsFoundWithoutRecordingIt(t *testing.T) {
 			if out, err := m.runWithoutPath(site); out != "found\n" || err != nil || result.Warnings != nil {
 				t.Errorf("%s, %s: %q, %v, %q", folder, scope, out, err, result.Warnings)
 			}
-			if !slices.Equal(m.hooks(site), m.hooks(m.site(setup.User))) {
+			if m.hooks(site)[0] != m.hooks(m.site(setup.User))[0] {
 				t.Errorf("%s: the scopes differ, so Claude Code would run both", folder)
 			}
 		}
@@ -74,11 +77,95 @@ func TestAPathIsNotRecordedWhereItIsSharedOrWillNotLast(t *testing.T) {
 		result := m.install(site, setup.Binary{Running: running})
 		status := site.Inspect()
 		m.check(status.Err)
-		launcher := status.Launcher
+		launcher := status.Hooks[0].Launcher()
 		found := launcher.Fallback(m.env.Home) != "" // The machine may have its own in /usr/local/bin.
 		warned := strings.Contains(strings.Join(result.Warnings, ""), "not on PATH")
 		if launcher.File != "" || warned == found {
 			t.Errorf("%s: %+v, %q", running, launcher, result.Warnings)
 		}
+	}
+}
+
+// shells gives each shell that Claude Code may run a hook in. PowerShell is tried where it is on PATH.
+func shells(t *testing.T) map[string][]string {
+	all := map[string][]string{"sh": {"/bin/sh", "-c"}, "bash": {"bash", "--posix", "-c"}}
+	if pwsh, err := exec.LookPath("pwsh"); err == nil {
+		all["pwsh"] = []string{pwsh, "-NoProfile", "-NonInteractive", "-Command"}
+	} else {
+		t.Log("pwsh is not on PATH, so PowerShell is not tried")
+	}
+	return all
+}
+
+// runIn runs a command with the home's tools folder on PATH, and returns all that it prints and its exit code.
+func (m machine) runIn(shell []string, command string) (string, int) {
+	process := exec.Command(shell[0], slices.Concat(shell[1:], []string{command})...)
+	process.Env = []string{
+		"HOME=" + m.env.Home, "PATH=/usr/bin:/bin:" + filepath.Join(m.env.Home, "tools"), "LANG=C.UTF-8",
+		"CLAUDE_PLUGIN_DATA=" + filepath.Join(m.env.Home, "plugin data"), "POWERSHELL_TELEMETRY_OPTOUT=1",
+	}
+	process.Stdin = strings.NewReader("道具 🔴")
+	out, _ := process.CombinedOutput()
+	return string(out), process.ProcessState.ExitCode()
+}
+
+func skipIfInstalled(t *testing.T) {
+	if setup.PluginLauncher().Fallback(t.TempDir()) != "" {
+		t.Skip("the hooks would find this machine's own holdfast")
+	}
+}
+
+func TestHooksWorkInEitherShell(t *testing.T) {
+	skipIfInstalled(t)
+	for name, shell := range shells(t) {
+		for _, scope := range []setup.Scope{setup.User, setup.Project} {
+			m := newMachine(t)
+			file := filepath.Join(m.env.Home, "tools", "holdfast")
+			hooks := slices.DeleteFunc(setup.Binary{Running: file}.Hooks(scope, m.env.Home), func(h setup.Hook) bool {
+				return h.Event != claude.PreCompact && !strings.Contains(h.Command, "--part 2/4")
+			})
+			for _, hook := range hooks {
+				if out, code := m.runIn(shell, hook.Command); out != "" || code != 0 {
+					t.Errorf("%s, %s without the binary: %q, %d", name, hook.Command, out, code)
+				}
+			}
+			m.write(file, "#!/bin/sh\necho \"$1\"; cat; exit 2\n")
+			for _, hook := range hooks {
+				if out, code := m.runIn(shell, hook.Command); out != "hook\n道具 🔴" || code > 1 {
+					t.Errorf("%s, %s with a binary that crashes: %q, %d", name, hook.Command, out, code)
+				}
+			}
+		}
+	}
+}
+
+func TestThePluginSaysOnceHowToGetTheBinary(t *testing.T) {
+	skipIfInstalled(t)
+	var plugin struct {
+		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+	}
+	src, err := os.ReadFile("plugin/hooks/hooks.json")
+	if err := errors.Join(err, json.Unmarshal(src, &plugin)); err != nil {
+		t.Fatal(err)
+	}
+	notice := plugin.Hooks[claude.SessionStart][1].Hooks[0].Command
+	for name, shell := range shells(t) {
+		m := newMachine(t)
+		expectSilence := func(when string) {
+			if out, code := m.runIn(shell, notice); out != "" || code != 0 {
+				t.Errorf("%s, %s: %q, %d", name, when, out, code)
+			}
+		}
+		file := filepath.Join(m.env.Home, "tools", "holdfast")
+		m.write(file, "#!/bin/sh\n")
+		expectSilence("with the binary")
+		m.check(os.Remove(file))
+		out, code := m.runIn(shell, notice)
+		var said struct{ SystemMessage string }
+		m.check(json.Unmarshal([]byte(out), &said))
+		if code != 0 || !strings.Contains(said.SystemMessage, "go install ./cmd/holdfast") {
+			t.Errorf("%s: %q, %d", name, out, code)
+		}
+		expectSilence("the second time")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,20 +15,13 @@ import (
 	"holdfast/core/text"
 )
 
-// RecallRule is the one permission that install adds. It lets Claude run recall without asking.
-const RecallRule = "Bash(holdfast recall *)"
-
-var allowPath = []string{"permissions", "allow"}
-
 // settings holds the keys of Claude Code's settings that holdfast reads.
 type settings struct {
-	Hooks       eventHooks      `json:"hooks"`
-	Disabled    *bool           `json:"disableAllHooks"`
-	Plugins     map[string]bool `json:"enabledPlugins"`
-	CleanupDays json.RawMessage `json:"cleanupPeriodDays"`
-	Permissions struct {
-		Allow []string `json:"allow"`
-	} `json:"permissions"`
+	Hooks       eventHooks          `json:"hooks"`
+	Disabled    *bool               `json:"disableAllHooks"`
+	Plugins     map[string]bool     `json:"enabledPlugins"`
+	CleanupDays json.RawMessage     `json:"cleanupPeriodDays"`
+	Permissions map[string][]string `json:"permissions"`
 }
 
 // parseSettings skips values of an unexpected type, as Claude Code does with many of them.
@@ -40,14 +34,27 @@ func parseSettings(src []byte) (settings, error) {
 // An Inspection is what one scope's settings say, or the reason why they cannot be read.
 type Inspection struct {
 	Site
-	Err          error
-	Hooks        []Hook   // holdfast's own
-	Launcher     Launcher // of the first hook
-	Disabled     *bool    // disableAllHooks, if set
-	Plugin       *bool    // whether the plugin is enabled, if set
-	CleanupDays  *int     // cleanupPeriodDays, if set; 0 if not a whole number
-	AllowsRecall bool
-	Standard     bool // plain JSON, without comments or trailing commas
+	Err         error
+	Hooks       []Hook // holdfast's own
+	Disabled    *bool  // disableAllHooks, if set
+	Plugin      *bool  // whether the plugin is enabled, if set
+	CleanupDays *int   // cleanupPeriodDays, if set; 0 if not a whole number
+	Standard    bool   // plain JSON, without comments or trailing commas
+
+	permissions map[string][]string // the rules of each list
+}
+
+// Ignored returns the known reason why Claude Code silently ignores the whole file, and its fix, or two empty strings.
+func (i Inspection) Ignored() (problem, fix string) {
+	switch {
+	case i.Err != nil:
+	case !i.Standard:
+		return i.Settings + " has comments or trailing commas, so Claude Code ignores it", "make it plain JSON"
+	case i.CleanupDays != nil && *i.CleanupDays < 1:
+		const invalid = "cleanupPeriodDays in %s is not a number of at least 1, so Claude Code ignores the whole file"
+		return fmt.Sprintf(invalid, i.Settings), "to keep transcripts, set it to a large number such as 3650"
+	}
+	return "", ""
 }
 
 // Inspect reads the scope's settings.
@@ -62,18 +69,19 @@ func (s Site) Inspect() Inspection {
 		return Inspection{Site: s, Err: fmt.Errorf("%s: %w", s.Settings, err)}
 	}
 	status := Inspection{
-		Site:         s,
-		Disabled:     parsed.Disabled,
-		AllowsRecall: slices.ContainsFunc(parsed.Permissions.Allow, allowsRecall),
-		Standard:     jsonedit.IsStandard(src),
+		Site:        s,
+		Disabled:    parsed.Disabled,
+		permissions: parsed.Permissions,
+		Standard:    jsonedit.IsStandard(src),
 	}
 	status.Hooks, _ = parsed.Hooks.own()
-	if len(status.Hooks) > 0 {
-		status.Launcher, _ = parseCommand(status.Hooks[0].Command)
-	}
 	if parsed.CleanupDays != nil {
+		var days float64
+		_ = json.Unmarshal(parsed.CleanupDays, &days) // Any other value leaves the 0.
 		status.CleanupDays = new(0)
-		_ = json.Unmarshal(parsed.CleanupDays, status.CleanupDays) // Any other value leaves the 0.
+		if days == math.Trunc(days) {
+			*status.CleanupDays = int(min(days, math.MaxInt32))
+		}
 	}
 	for id, enabled := range parsed.Plugins {
 		if strings.HasPrefix(id, Name+"@") && (enabled || status.Plugin == nil) {
@@ -83,31 +91,25 @@ func (s Site) Inspect() Inspection {
 	return status
 }
 
-// allowsRecall also knows the wider rules that a user may have written.
-func allowsRecall(rule string) bool {
-	rule = strings.Replace(rule, ":*)", " *)", 1)
-	return slices.Contains([]string{RecallRule, "Bash(holdfast *)", "Bash(*)", "Bash"}, rule)
-}
-
-// installSettings adds the hooks and the recall rule.
-func installSettings(src []byte, hooks []Hook) ([]byte, error) {
-	src, err := withHooks(src, hooks)
-	if err != nil {
-		return nil, err
-	}
+// installSettings adds the hooks and the rules.
+func installSettings(src []byte, hooks []Hook, rules []string) ([]byte, error) {
 	parsed, err := parseSettings(src)
-	if err != nil || slices.Contains(parsed.Permissions.Allow, RecallRule) {
-		return src, err
+	if err == nil {
+		src, err = withHooks(src, hooks)
 	}
-	return jsonedit.Append(src, allowPath, RecallRule)
+	for _, rule := range rules {
+		if err == nil && !slices.Contains(parsed.Permissions[Allow], rule) {
+			src, err = jsonedit.Append(src, allowPath, rule)
+		}
+	}
+	return src, err
 }
 
 // uninstallSettings removes them, with the keys that this leaves empty.
 func uninstallSettings(src []byte) ([]byte, error) {
 	parsed, err := parseSettings(src)
 	if err == nil {
-		isOwn := func(rule string) bool { return rule == RecallRule }
-		src, err = jsonedit.RemoveStrings(src, allowPath, parsed.Permissions.Allow, isOwn)
+		src, err = jsonedit.RemoveStrings(src, allowPath, parsed.Permissions[Allow], isRecallRule)
 	}
 	if err != nil {
 		return nil, err

@@ -93,7 +93,10 @@ func (m machine) expectCurrent(site setup.Site, binary setup.Binary) {
 	m.Helper()
 	status := site.Inspect()
 	m.check(status.Err)
-	if !slices.Equal(status.Hooks, binary.Launcher(site.Scope, m.env.Home).Hooks()) || !status.AllowsRecall {
+	recall := setup.RecallPermission([]setup.Inspection{status}, setup.Bash)
+	missing, doubled, outdated := setup.Compare(status.Hooks)
+	if !slices.Equal(status.Hooks, binary.Hooks(site.Scope, m.env.Home)) || recall.List != setup.Allow ||
+		slices.Concat(missing, doubled, outdated) != nil {
 		m.Errorf("installed %s", m.tree()[site.Settings])
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/sys/hint"
+	"holdfast/core/sys/jsonedit"
 	"holdfast/core/sys/safefile"
 )
 
@@ -70,6 +71,14 @@ func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	return site, nil
 }
 
+// InstallCommand is what the user types to install in this scope.
+func (s Site) InstallCommand() string {
+	if s.Scope == User {
+		return "holdfast install"
+	}
+	return "holdfast install --scope " + string(s.Scope)
+}
+
 // Survey inspects every scope. It lists a file once: in the home folder, the project's settings are the user's.
 func Survey(env claude.Env, projectRoot string) []Inspection {
 	var all []Inspection
@@ -97,10 +106,25 @@ func PluginEnabled(survey []Inspection) bool {
 	return enabled
 }
 
+// InstalledPluginHooks returns the hooks in Claude Code's copy of the plugin, or nil if no copy can be read.
+func InstalledPluginHooks(env claude.Env) []Hook {
+	var installed struct {
+		Plugins map[string][]struct{ InstallPath string }
+	}
+	src, _ := safefile.Read(env.InConfig(filepath.Join("plugins", "installed_plugins.json")))
+	_ = jsonedit.DecodeLeniently(src, &installed) // A broken file lists no copy.
+	copies := installed.Plugins[Name+"@"+Name]
+	if len(copies) == 0 {
+		return nil
+	}
+	return Site{Settings: filepath.Join(copies[0].InstallPath, "hooks", "hooks.json")}.Inspect().Hooks
+}
+
 // FindsBinary reports whether the hooks of some scope find holdfast without the help of PATH.
 func FindsBinary(survey []Inspection) bool {
 	return slices.ContainsFunc(survey, func(scope Inspection) bool {
-		return len(scope.Hooks) > 0 && scope.Launcher.Fallback(scope.env.Home) != ""
+		finds := func(hook Hook) bool { return hook.Launcher().Fallback(scope.env.Home) != "" }
+		return slices.ContainsFunc(scope.Hooks, finds)
 	})
 }
 

@@ -74,7 +74,7 @@ func TestEveryInstallationAtOnceInjectsOnce(t *testing.T) {
 	r.run("holdfast", "install", "--scope", "local")
 	r.expect("at startup", r.say(rule), 1, redLesson)
 	for range 2 {
-		r.expect("after /compact", r.compact(""), 1, rule, redLesson, "Keep each decision with its reason")
+		r.expect("after /compact", r.compact(""), 1, rule, redLesson, "Keep decisions, reasons")
 	}
 }
 

@@ -100,7 +100,7 @@ func TestASessionFromStartupToClear(t *testing.T) {
 	r.expect("at startup", seen, 1, redLesson, "L3-6")
 	r.expect("at startup", seen, 0, dimLesson)
 
-	const steering = "Keep each decision with its reason"
+	const steering = "Keep decisions, reasons"
 	r.say(choice)
 	r.say("Thanks.")
 	r.say("/compact")

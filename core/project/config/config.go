@@ -32,9 +32,9 @@ const (
 	maxKeywords = 1000
 )
 
-const defaultInstructions = `Keep each decision with its reason, and the options that were rejected.
-Keep the user's rules and corrections in their own words.
-Keep unfinished work and the next step. Leave out what later turns overtook.`
+// defaultInstructions is short, because a manual /compact prints it on the screen and into the new context.
+const defaultInstructions = "Keep decisions, reasons, rejected options, the user's rules verbatim and open work. " +
+	"Drop what is outdated."
 
 // An Origin is where a setting comes from.
 type Origin string

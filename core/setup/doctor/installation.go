@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/core/claude"
 	"holdfast/core/setup"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
@@ -37,27 +38,34 @@ func (e *exam) checkScopes() {
 		} else {
 			e.checkHooks(scope)
 		}
-		if len(scope.Hooks) > 0 || scope.Plugin != nil {
-			e.checkAccepted(scope)
+		if problem, fix := scope.Ignored(); problem != "" && (len(scope.Hooks) > 0 || scope.Plugin != nil) {
+			e.fault(check, fix, "%s", problem)
 		}
 	}
 }
 
-func reinstall(site setup.Site) string {
-	if site.Scope == setup.User {
-		return "run `holdfast install` again"
-	}
-	return fmt.Sprintf("run `holdfast install --scope %s` again", site.Scope)
-}
+func reinstall(site setup.Site) string { return "run `" + site.InstallCommand() + "` again" }
 
 // checkHooks compares a scope's hooks and skills with what install writes.
 func (e *exam) checkHooks(scope setup.Inspection) {
 	check, fix := string(scope.Scope), reinstall(scope.Site)
-	found := text.Count(len(scope.Hooks), "hook") + " in " + scope.Settings
-	if slices.Equal(scope.Hooks, scope.Launcher.Hooks()) {
-		e.ok(check, "%s", found)
-	} else {
-		e.fault(check, fix, "%s: some are missing, doubled or outdated", found)
+	before := len(e.Findings)
+	missing, doubled, outdated := setup.Compare(scope.Hooks)
+	// Without these two nothing is carried. An older installation lacks only others.
+	isEssential := func(h setup.Hook) bool { return h.Event == claude.PreCompact || h.Event == claude.SessionStart }
+	if slices.ContainsFunc(missing, isEssential) {
+		e.fault(check, fix, "%s lacks %s", scope.Settings, describe(missing))
+	} else if missing != nil {
+		e.warn(check, fix, "%s lacks %s", scope.Settings, describe(missing))
+	}
+	if doubled != nil {
+		e.fault(check, fix, "%s has %s twice", scope.Settings, describe(doubled))
+	}
+	if outdated != nil {
+		e.warn(check, fix, "%s has %s in an older or edited form", scope.Settings, describe(outdated))
+	}
+	if len(e.Findings) == before {
+		e.ok(check, "%s in %s", text.Count(len(scope.Hooks), "hook"), scope.Settings)
 	}
 	for _, skill := range scope.Skills() {
 		change, err := safefile.Plan(skill.Path, skill.Update)
@@ -67,17 +75,13 @@ func (e *exam) checkHooks(scope setup.Inspection) {
 	}
 }
 
-// checkAccepted looks for the known reasons why Claude Code silently ignores a whole settings file.
-func (e *exam) checkAccepted(scope setup.Inspection) {
-	check := string(scope.Scope)
-	if !scope.Standard {
-		const problem = "%s has comments or trailing commas, so Claude Code ignores it"
-		e.fault(check, "make it plain JSON", problem, scope.Settings)
+// describe counts hooks, which are sorted by event, and names their events.
+func describe(hooks []setup.Hook) string {
+	var events []string
+	for _, hook := range hooks {
+		events = append(events, hook.Event)
 	}
-	if scope.CleanupDays != nil && *scope.CleanupDays < 1 {
-		const problem = "cleanupPeriodDays in %s is not a number of at least 1, so Claude Code ignores the whole file"
-		e.fault(check, "to keep transcripts, set it to a large number such as 3650", problem, scope.Settings)
-	}
+	return fmt.Sprintf("%s (%s)", text.Count(len(hooks), "hook"), strings.Join(slices.Compact(events), ", "))
 }
 
 // checkInstallations looks at the scopes and the plugin together. It returns how their hooks find holdfast.
@@ -87,12 +91,22 @@ func (e *exam) checkInstallations() (launchers []setup.Launcher) {
 	for _, scope := range e.survey {
 		if len(scope.Hooks) > 0 {
 			scopes = append(scopes, string(scope.Scope))
-			launchers = append(launchers, scope.Launcher)
 		}
+		for _, hook := range scope.Hooks {
+			if launcher := hook.Launcher(); !slices.Contains(launchers, launcher) {
+				launchers = append(launchers, launcher)
+			}
+		}
+	}
+	// Hooks without a label cannot tell each other apart.
+	unlabelled := slices.DeleteFunc(slices.Clone(launchers), func(l setup.Launcher) bool { return l.Label != "" })
+	if len(scopes) > 1 && len(unlabelled) > 1 {
+		fix := "run `holdfast install --scope` with each of: " + strings.Join(scopes, ", ")
+		e.fault(check, fix, "doubled: the scopes name the binary differently, so Claude Code runs each")
 	}
 	switch {
 	case setup.PluginEnabled(e.survey):
-		e.ok("plugin", "enabled")
+		e.checkPlugin()
 		launchers = append(launchers, setup.PluginLauncher())
 		if len(scopes) > 0 {
 			fix := "disable the plugin, or run `holdfast uninstall --scope` with: " + strings.Join(scopes, ", ")
@@ -101,7 +115,22 @@ func (e *exam) checkInstallations() (launchers []setup.Launcher) {
 	case len(scopes) == 0:
 		e.fault(check, "run `holdfast install`", "missing: no scope has them, and the plugin is not enabled")
 	}
-	return slices.Compact(launchers)
+	return launchers
+}
+
+// checkPlugin looks at the copy of the plugin that Claude Code has made, which install cannot update.
+func (e *exam) checkPlugin() {
+	const check, fix = "plugin", "update its clone, then run `claude plugin update holdfast@holdfast`"
+	hooks := setup.InstalledPluginHooks(e.Env)
+	missing, _, outdated := setup.Compare(hooks)
+	switch {
+	case hooks != nil && missing != nil:
+		e.warn(check, fix+"; or remove it and run `holdfast install`", "enabled, but it lacks %s", describe(missing))
+	case outdated != nil:
+		e.warn(check, fix, "enabled, but it has %s in an older form", describe(outdated))
+	default:
+		e.ok(check, "enabled")
+	}
 }
 
 // checkSwitches reports whether a setting turns all hooks off.
@@ -117,21 +146,4 @@ func (e *exam) checkSwitches() (off bool) {
 		break
 	}
 	return off
-}
-
-func (e *exam) checkRecallRule() {
-	const check = "recall"
-	if slices.ContainsFunc(e.survey, func(scope setup.Inspection) bool { return scope.AllowsRecall }) {
-		e.ok(check, "Claude may run `holdfast recall` without asking")
-		return
-	}
-	fix := fmt.Sprintf(`add %q to "permissions.allow" in %s, or with /permissions in Claude Code`,
-		setup.RecallRule, e.Env.InConfig("settings.json"))
-	for _, scope := range e.survey {
-		if len(scope.Hooks) > 0 {
-			fix = reinstall(scope.Site)
-			break
-		}
-	}
-	e.warn(check, fix, "Claude has to ask you each time it runs `holdfast recall`")
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"holdfast/core/claude"
+	"holdfast/core/setup"
 	"holdfast/core/text"
 )
 
@@ -45,8 +46,8 @@ func versionNumbers(version string) []int {
 // checkCleanup warns before Claude Code deletes transcripts, which it does by the time of their last change.
 func (e *exam) checkCleanup() {
 	const check = "transcripts"
-	const defaultDays, noticeDays = 30, 7
-	days := defaultDays
+	const noticeDays = 7
+	days := setup.DefaultHistoryDays
 	for _, scope := range e.survey {
 		if scope.CleanupDays != nil && *scope.CleanupDays > 0 {
 			days = *scope.CleanupDays
@@ -63,8 +64,7 @@ func (e *exam) checkCleanup() {
 		e.ok(check, "Claude Code keeps a session for %s after its last use", text.Count(days, "day"))
 		return
 	}
-	fix := fmt.Sprintf(`to keep them, set "cleanupPeriodDays" to more than %d in %s`,
-		days, e.Env.InConfig("settings.json"))
+	fix := fmt.Sprintf("to keep them, raise cleanupPeriodDays: `holdfast install --keep-history %d`", max(365, 2*days))
 	e.warn(check, fix, "Claude Code will delete %s within %s, and search and recall cannot find a deleted one",
 		text.Count(expiring, "session"), text.Count(notice, "day"))
 }

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,11 +33,18 @@ const (
 // is run: the commands are built anew, and start only this binary or the one on PATH.
 func (e *exam) checkCommands(ctx context.Context, launchers []setup.Launcher) {
 	const check = "commands"
+	before := len(e.Findings)
 	for _, launcher := range launchers {
 		// Shared hooks cannot record a path, so another installation may answer for them.
 		if launcher.File != "" || launcher.Fallback(e.Env.Home) != "" || !setup.FindsBinary(e.survey) {
 			e.checkLauncher(launcher)
 		}
+	}
+	// A scope's PreCompact hook can have a launcher of its own, with the same finding.
+	found := slices.Compact(e.Findings[before:])
+	e.Findings = e.Findings[:before+len(found)]
+	if (Report{Findings: found}).Faulty() {
+		return // A trial of this binary would say nothing about hooks that cannot find it.
 	}
 	shell, err := exec.LookPath("sh")
 	if err != nil {
@@ -55,14 +63,16 @@ func (e *exam) checkCommands(ctx context.Context, launchers []setup.Launcher) {
 func (e *exam) checkLauncher(launcher setup.Launcher) {
 	const check = "commands"
 	fallback := launcher.Fallback(e.Env.Home)
+	onlyFile := launcher.Label == "" && launcher.File != "" // as a person writes it
+	triesPath := !onlyFile && e.Binary.OnPath != ""
 	switch {
-	case e.Binary.OnPath != "" && fallback == "":
+	case triesPath && fallback == "":
 		e.warn(check, "run `holdfast install`", "the hooks find holdfast only through PATH, "+
 			"which can be shorter when Claude Code is started from the desktop")
-	case e.Binary.OnPath != "" || safefile.Same(fallback, e.Binary.Running):
-	case fallback != "":
+	case triesPath || safefile.Same(fallback, e.Binary.Running):
+	case fallback != "" || onlyFile && !filepath.IsAbs(launcher.File):
 		e.warn(check, "run that file's own doctor if you trust it, or install again",
-			"not tried: the hooks start %s, which is not this binary", fallback)
+			"not tried: the hooks start %s, which is not this binary", cmp.Or(fallback, launcher.File))
 	case launcher.File != "":
 		e.fault(check, "install again", "the hooks start %s, which is gone", launcher.File)
 	default:

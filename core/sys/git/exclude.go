@@ -24,6 +24,13 @@ func ExcludeFile(dir string) (top, file string) {
 	return filepath.Clean(top), filepath.Clean(file)
 }
 
+// IsTracked reports whether the repository at top tracks a file.
+func IsTracked(top, file string) bool {
+	// A repository's own config must not make git start a monitor program.
+	args := []string{"-c", "core.fsmonitor=", "--literal-pathspecs", "ls-files", "--", file}
+	return output(context.Background(), top, args...) != ""
+}
+
 // Disowns reports whether the repository at top ignores all but a few chosen paths, as one of dotfiles does,
 // and dir is not among them. It starts no process.
 func Disowns(top, dir string) bool {

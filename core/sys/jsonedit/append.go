@@ -14,15 +14,9 @@ import (
 // Append adds value to the array at path, and creates the objects and the array on the way.
 // A blank src is a new file, and a null is replaced.
 func Append(src []byte, path []string, value any) ([]byte, error) {
-	doc, err := parse(src)
+	doc, err := parseOrCreate(src)
 	if err != nil {
 		return nil, err
-	}
-	if doc.root == nil {
-		if rest := strings.TrimPrefix(doc.src, text.BOM); rest != "" && !strings.HasSuffix(rest, "\n") {
-			doc.src += doc.newline()
-		}
-		return Append([]byte(doc.src+"{}"+doc.newline()), path, value)
 	}
 	// Each round repairs or creates one step of the path, and then starts again.
 	container, missing := doc.walk(path)
@@ -44,6 +38,18 @@ func Append(src []byte, path []string, value any) ([]byte, error) {
 		return []byte(doc.insert(container, "", strings.TrimSpace(encoded.String()))), err
 	}
 	return Append([]byte(edited), path, value)
+}
+
+// parseOrCreate is parse, but gives a blank text an empty object.
+func parseOrCreate(src []byte) (document, error) {
+	doc, err := parse(src)
+	if err != nil || doc.root != nil {
+		return doc, err
+	}
+	if rest := strings.TrimPrefix(doc.src, text.BOM); rest != "" && !strings.HasSuffix(rest, "\n") {
+		doc.src += doc.newline()
+	}
+	return parse([]byte(doc.src + "{}" + doc.newline()))
 }
 
 // emptyFor returns the container that the rest of a path needs.

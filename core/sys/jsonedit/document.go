@@ -1,7 +1,7 @@
 // Package jsonedit reads and edits JSON with comments. An edit changes only the bytes it must:
 // the byte order mark, line ends, indentation and comments stay as they are.
 //
-// Start with Decode to read, and with Append and Remove to edit.
+// Start with Decode to read, and with Append, SetNumber and Remove to edit.
 // A path is a list of object keys and array indexes. Of two equal keys the last one counts.
 package jsonedit
 

@@ -161,7 +161,7 @@ func (w *draftWriter) answer(reply *conversation.Event) string {
 		}
 		said = append(said, sentence)
 	}
-	said = slices.Compact(said)
+	said = slices.CompactFunc(said, func(a, b string) bool { return a == b && a == text.Ellipsis })
 	whole := strings.Join(said, " ")
 	if len(said) < 2 || closing == "" || text.Units(whole) <= answerChars {
 		return w.quote(whole, answerChars)

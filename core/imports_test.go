@@ -11,7 +11,8 @@ import (
 
 // order lists the packages of core from the top down. A package imports only those that come after it.
 var order = strings.Fields(`
-	internal/testhome hook setup/doctor setup search/recall search session project project/state
+	internal/testhome hook proposals lessons/evidence
+	setup/doctor setup search/recall search session project project/state
 	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons/stale lessons
 	text/terms claude/fake project/config conversation/load conversation claude claude/decode
 	sys/git sys/watch sys/editor sys/jsonedit sys/safefile
@@ -19,6 +20,7 @@ var order = strings.Fields(`
 
 // pure lists the packages that do no I/O, and that import nothing of holdfast's that does.
 var pure = strings.Fields(`
+	lessons/evidence
 	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons text/terms
 	sys/jsonedit conversation claude/transcript conversation/redact text sys/parallel sys/hint`)
 

@@ -44,6 +44,7 @@ func (a app) lessons() *cobra.Command {
 		a.lessonsEdit("archive LINE", "Move a lesson to the archive", "archived", withoutText(lessons.Remove)),
 		a.lessonsCheck(),
 		a.lessonsMatch(),
+		a.lessonsEvidence(), a.lessonsPropose(), a.lessonsProposed(), a.lessonsAccept(), a.lessonsDismiss(),
 	)
 	return cmd
 }

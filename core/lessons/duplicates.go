@@ -76,11 +76,6 @@ func (f *File) comparedTerms(i int, tokenizer *terms.Tokenizer) []terms.Term {
 
 // overlaps reports whether the Jaccard index of two sorted sets reaches minOverlap.
 func overlaps(a, b []terms.Term) bool {
-	shared := 0
-	for _, term := range a {
-		if _, found := slices.BinarySearch(b, term); found {
-			shared++
-		}
-	}
+	shared := terms.Shared(a, b)
 	return float64(shared) >= minOverlap*float64(len(a)+len(b)-shared)
 }

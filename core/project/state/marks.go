@@ -41,28 +41,10 @@ func (s Store) MarkedSessions() (ids []string) {
 func (s Store) UpdateMarks(
 	session string, initial conversation.Marks, change func(*conversation.Marks) error,
 ) (safefile.Change, error) {
-	if s.Dir == "" {
-		return safefile.Change{}, errNoFolder
-	}
-	var refusal error
-	made, err := safefile.Update(s.MarksPath(session), safefile.Private, func(old []byte) (_ []byte, err error) {
-		marks := initial
-		if old != nil {
-			if marks, _, err = decode[conversation.Marks](old); err != nil {
-				return nil, err
-			}
-			addSources(marks.Pins)
-		}
-		refusal = change(&marks)
-		if refusal != nil {
-			return nil, refusal
-		}
-		return encode(marks)
+	return update(s.MarksPath(session), initial, func(marks *conversation.Marks) error {
+		addSources(marks.Pins)
+		return change(marks)
 	})
-	if refusal != nil { // The file is not at fault, so the message does not name it.
-		return made, refusal
-	}
-	return made, err
 }
 
 // AdoptMarks stores the marks that a session has taken over from another, unless it has its own already.

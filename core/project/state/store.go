@@ -78,6 +78,30 @@ func encode[T any](value T) ([]byte, error) {
 	return data.Bytes(), err
 }
 
+// update changes a file of the user's data, which begins as initial. It never overwrites a file that it cannot read.
+func update[T any](path string, initial T, change func(*T) error) (safefile.Change, error) {
+	if path == "" {
+		return safefile.Change{}, errNoFolder
+	}
+	var refusal error
+	made, err := safefile.Update(path, safefile.Private, func(old []byte) (_ []byte, err error) {
+		value := initial
+		if old != nil {
+			if value, _, err = decode[T](old); err != nil {
+				return nil, err
+			}
+		}
+		if refusal = change(&value); refusal != nil {
+			return nil, refusal
+		}
+		return encode(value)
+	})
+	if refusal != nil { // The file is not at fault, so the message does not name it.
+		return made, refusal
+	}
+	return made, err
+}
+
 // updateCache changes a file that holds nothing the user wrote, so a damaged one starts afresh.
 func updateCache[T any](path string, change func(*T)) error {
 	if path == "" {

@@ -25,7 +25,7 @@ type scope struct {
 }
 
 func openScope(env claude.Env, name string) (*scope, error) {
-	p, err := ownProject(env)
+	p, err := OwnProject(env)
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +46,9 @@ func openScope(env claude.Env, name string) (*scope, error) {
 	return s, nil
 }
 
-// ownProject is the project of the session that asks. The working directory is not enough: the model can change it.
+// OwnProject is the project of the session that asks. The working directory is not enough: the model can change it.
 // A broken config is no reason to refuse.
-func ownProject(env claude.Env) (*project.Project, error) {
+func OwnProject(env claude.Env) (*project.Project, error) {
 	here, _ := project.Open(env, env.WorkDir)
 	if env.SessionID == "" {
 		return here, nil

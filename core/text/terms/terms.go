@@ -108,6 +108,16 @@ func (t *Tokenizer) Set(s string) []Term {
 	return slices.Compact(set)
 }
 
+// Shared counts the terms that two results of Set have in common.
+func Shared(a, b []Term) (count int) {
+	for _, term := range a {
+		if _, found := slices.BinarySearch(b, term); found {
+			count++
+		}
+	}
+	return count
+}
+
 // Stem returns the stem of a word that Fold has returned.
 func (t *Tokenizer) Stem(folded string) string { return t.lookUp(folded).stem }
 

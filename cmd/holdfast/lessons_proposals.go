@@ -135,7 +135,7 @@ func (a app) lessonsAccept() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.showSaved(cmd, project, saved, "added")
+			return a.showSaved(cmd, project, saved, "", "added")
 		}),
 	}
 	cmd.Flags().BoolVar(&red, "red", false, "mark it 🔴, even if it was not proposed so")

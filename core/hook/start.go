@@ -8,6 +8,7 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
+	"holdfast/core/proposals"
 	"holdfast/core/snapshot"
 	"holdfast/core/text"
 )
@@ -32,6 +33,9 @@ func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 	if carried := built.Snapshot; h.payload.Source == claude.Compact && len(carried.Items) > 0 {
 		note = fmt.Sprintf("carried %s across the compaction, about %s tokens",
 			text.Count(len(carried.Items), "item"), text.Round(text.Tokens(carried.Text)))
+	}
+	if h.payload.Source == claude.Startup && !h.Env.Unattended {
+		note = proposals.Notice(h.project, func() bool { return !h.isDuplicate() })
 	}
 	return claude.StartOutput(built.Parts[0], receipt(note, built.Warnings))
 }

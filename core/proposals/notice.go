@@ -3,8 +3,10 @@ package proposals
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/text"
 )
@@ -12,24 +14,38 @@ import (
 // longHistory is the number of sessions from which lessons are likely to be found.
 const longHistory = 10
 
-// Notice returns the line that the user should see at the start of a session, or "". It reads no transcript.
-// The line comes again at each start until told is called.
-func Notice(p *project.Project, hasLessons bool) (line string, told func()) {
+// Notice returns the line that the user should see at the start of a session, or "". Each line comes once, and only
+// if isShown, which is asked last. It reads no transcript.
+func Notice(p *project.Project, isShown func() bool) (line string) {
 	store, root := p.Store(), rootOf(p)
 	all, err := store.Proposals(root)
-	announced := store.Announced(root)
+	before := store.Announced(root)
+	now := before
 	switch waiting := onlyWaiting(all); {
 	case err != nil: // The commands and the Lessons tab say what is wrong with the file.
-	case len(waiting) > 0 && all[len(all)-1].ID != announced.Proposal:
-		announced.Proposal = all[len(all)-1].ID
-		line = text.Count(len(waiting), "proposed lesson") + " to accept or dismiss: run holdfast, and press 4"
-	case len(all) == 0 && !hasLessons && !announced.History:
-		if sessions := countSessions(p); sessions >= longHistory {
-			announced.History = true
+	case len(waiting) > 0:
+		now.Proposal = all[len(all)-1].ID
+		line = text.Count(len(waiting), "proposed lesson") + " waiting: run holdfast, and press 4 for the Lessons tab"
+	case len(all) == 0 && !before.History:
+		sessions := countSessions(p)
+		now.History = sessions >= longHistory
+		if now.History && !hasLessons(p) {
 			line = "this project has " + text.Count(sessions, "session") + " and no lessons; /find-lessons proposes some"
 		}
 	}
-	return line, func() { _ = store.Announce(root, announced) } // At worst the user is told again.
+	// A line that cannot be recorded would come at every start.
+	if now == before || !isShown() || store.Announce(root, now) != nil {
+		return ""
+	}
+	return line
+}
+
+// hasLessons reports whether the project has lessons of its own, even unreadable ones.
+func hasLessons(p *project.Project) bool {
+	read, err := p.Lessons()
+	return err != nil || slices.ContainsFunc(read.Sources.ForBrief(), func(source lessons.Source) bool {
+		return source.Origin != lessons.UserFile && len(source.File.Lessons) > 0 && !source.File.IsTemplate()
+	})
 }
 
 // countSessions counts the transcripts that are filed under the project's roots.

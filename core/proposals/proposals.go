@@ -56,7 +56,7 @@ func Accept(p *project.Project, id string, red bool) (saved project.SavedEdit, e
 		proposal.Status = state.Accepted
 		secrets := secretsOf(p, proposal.Sources) // A session may have named a secret since the proposal was made.
 		section, lesson := secrets.Mask(proposal.Section.String()), secrets.Mask(proposal.Text.String())
-		saved, err = p.EditLessons(lessons.Add(section.String(), lesson.String(), red || proposal.Red))
+		saved, err = p.AddLesson("", section.String(), lesson.String(), red || proposal.Red)
 		return err
 	})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
 	"holdfast/core/lessons/evidence"
@@ -178,4 +179,42 @@ func TestWorktreesShareProposalsAndDamageIsLeftAlone(t *testing.T) {
 	stored, _ := os.ReadFile(proposals.Path(main))
 	w.Expect(fmt.Sprint(err), "damaged")
 	w.Expect(string(stored), "!commits")
+}
+
+func TestEachNoticeComesOnce(t *testing.T) {
+	w, p := newProject(t)
+	expect := func(want string) {
+		t.Helper()
+		parts, message := w.Start("new", claude.Startup)
+		if !strings.Contains(message, want) || want == "" && message != "" {
+			t.Errorf("the user sees %q, want %q", message, want)
+		}
+		w.Expect(strings.Join(parts, ""), "!find-lessons", "!pnpm")
+	}
+	for n := range 10 {
+		expect("")
+		w.Session(fmt.Sprint("s", n), p.Root, "use pnpm")
+	}
+	w.Env.Unattended = true
+	expect("")
+	w.Env.Unattended = false
+	expect("10 sessions and no lessons; /find-lessons")
+	expect("")
+	for n, lesson := range []string{"Use pnpm.", "Keep commits small."} {
+		_, err := propose(p, lesson, "s1", 1)
+		w.Must(err)
+		expect(text.Count(n+1, "proposed lesson"))
+		expect("")
+	}
+}
+
+func TestAProjectWithLessonsGetsNoNotice(t *testing.T) {
+	w, p := newProject(t)
+	w.Write(lessonsFile, "# Lessons\n\n- Use pnpm.\n")
+	for n := range 10 {
+		w.Session(fmt.Sprint("s", n), p.Root, "go on")
+	}
+	if _, message := w.Start("new", claude.Startup); message != "" {
+		t.Errorf("the user sees %q", message)
+	}
 }

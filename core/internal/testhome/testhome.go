@@ -162,7 +162,7 @@ func (w *Home) Start(id string, source claude.Source, members ...string) (parts 
 		printed := w.Hook(part, claude.Parts, w.Payload(claude.SessionStart, id, own))
 		if printed != "" {
 			w.Must(json.Unmarshal([]byte(printed), &out))
-			if out.Specific.Event != claude.SessionStart {
+			if out.Specific.Context != "" && out.Specific.Event != claude.SessionStart {
 				w.Errorf("Claude Code would discard %s", printed)
 			}
 		}

@@ -57,7 +57,7 @@ func (s Store) UpdateProposals(root string, change func(*[]Proposal) error) (saf
 // Announced is what the user was last told about a project at the start of a session.
 type Announced struct {
 	Proposal string `json:"proposal"` // the id of the newest proposal at that time
-	History  bool   `json:"history"`  // that lessons can be found in the history
+	History  bool   `json:"history"`  // that lessons can be found in the history, or there was no need
 }
 
 // Announced returns what the user has been told about the project at root.

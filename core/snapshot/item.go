@@ -1,7 +1,7 @@
 package snapshot
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"holdfast/core/conversation"
@@ -55,7 +55,7 @@ func (i Item) String() string {
 	if i.Line == 0 {
 		return "- " + i.Label + ": " + said
 	}
-	return fmt.Sprintf("- L%d %s: %s", i.Line, i.Label, said)
+	return "- L" + strconv.Itoa(i.Line) + " " + i.Label + ": " + said
 }
 
 // itemOf is an item of the conversation that has no text yet.

@@ -4,6 +4,7 @@ import (
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/text"
+	"holdfast/core/text/terms"
 )
 
 // A Candidate is a sentence, with all that the ranking knows of it. It does not change once New has returned.
@@ -20,6 +21,7 @@ type Candidate struct {
 	introduces bool // ends in a colon
 	hasKeyword bool
 
+	tokens       []terms.Token
 	words        []*word
 	contentTerms int // words other than "the" and its kind
 	wordWeight   float64

@@ -231,11 +231,10 @@ func (m *Message) recommendation() *Candidate {
 
 // sharesWordsWith reports whether two candidates have a content word in common. A label is not such a word.
 func (c *Candidate) sharesWordsWith(other *Candidate) bool {
-	var tokenizer terms.Tokenizer
-	own := tokenizer.Append(nil, c.Text)
-	return slices.ContainsFunc(tokenizer.Tokens(other.Text), func(t terms.Token) bool {
+	return slices.ContainsFunc(other.tokens, func(t terms.Token) bool {
+		isShared := slices.ContainsFunc(c.tokens, func(own terms.Token) bool { return own.Term == t.Term })
 		word := strings.ToLower(other.Text[t.Start:t.End])
-		return len(word) > 2 && !slices.Contains(optionWords, word) && slices.Contains(own, t.Term)
+		return len(word) > 2 && !slices.Contains(optionWords, word) && isShared && t.Kind != terms.Stop
 	})
 }
 

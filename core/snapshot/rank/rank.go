@@ -15,8 +15,13 @@
 package rank
 
 import (
+	"slices"
+	"sync"
+
 	"holdfast/core/conversation"
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
+	"holdfast/core/text/terms"
 )
 
 // Options say how to rank.
@@ -46,22 +51,37 @@ func New(events conversation.Events, options Options) *Ranking {
 	}
 	r := &Ranking{Messages: listMessages(events), options: options}
 	listed := r.shortlist()
+	splitAll(listed)
 	for _, m := range listed {
-		m.split()
 		r.candidates = append(r.candidates, m.Candidates...)
 	}
-	markKeywords(r.candidates, options.Keywords)
 	indexWords(listed)
-	compareCandidates(r.candidates)
-	for _, m := range listed {
-		m.measureOverlap()
-		m.settleChoices()
-		m.wasSentAgain = m.isRepeatedByNext()
-	}
+	parallel.Both(func() { compareCandidates(r.candidates) }, func() {
+		markKeywords(r.candidates, options.Keywords)
+		for _, m := range listed {
+			m.measureOverlap()
+			m.settleChoices()
+			m.wasSentAgain = m.isRepeatedByNext()
+		}
+	})
 	for _, m := range listed {
 		m.score(options.Weights)
 	}
 	return r
+}
+
+// splitAll finds the candidates and their tokens. That is half of the work, so it runs on all cores.
+func splitAll(messages []*Message) {
+	// A tokenizer remembers the words that it has stemmed, so each core keeps one.
+	tokenizers := sync.Pool{New: func() any { return new(terms.Tokenizer) }}
+	parallel.Must(len(messages), func(i int) {
+		tokenizer := tokenizers.Get().(*terms.Tokenizer)
+		defer tokenizers.Put(tokenizer)
+		messages[i].split()
+		for _, c := range messages[i].Candidates {
+			c.tokens = slices.Clone(tokenizer.Tokens(c.Text))
+		}
+	})
 }
 
 func markKeywords(candidates []*Candidate, keywords []string) {
@@ -71,6 +91,6 @@ func markKeywords(candidates []*Candidate, keywords []string) {
 	}
 	phrases := text.NewPhrases(lower)
 	for _, c := range candidates {
-		phrases.Find(text.LowerASCII(c.Text), func(int, int) { c.hasKeyword = true })
+		phrases.FindAnyCase(c.Text, func(int, int) { c.hasKeyword = true })
 	}
 }

@@ -26,11 +26,10 @@ type overlap struct {
 
 // indexWords gives each candidate its distinct words, and each word its weight.
 func indexWords(messages []*Message) {
-	var tokenizer terms.Tokenizer
 	vocabulary := map[terms.Term]*word{}
 	for _, m := range messages {
 		for _, c := range m.Candidates {
-			for _, token := range tokenizer.Tokens(c.Text) {
+			for _, token := range c.tokens {
 				if token.Kind == terms.Character {
 					continue
 				}

@@ -2,8 +2,11 @@ package tui
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"holdfast/core/sys/safefile"
 )
 
 // padding makes a file too large to be given whole.
@@ -104,4 +107,16 @@ func TestALessonShowsWhatCallsItUpAndATextCanBeTried(t *testing.T) {
 	u.press("ctrl+u", "run make migrate-orders").finds(u.pane(1), "Take a backup before", "Matched: ")
 	u.press("esc").isOn("Prices").hurry("t", "make migrate-orders", "enter").isOn("Take a backup")
 	u.write(configFile, `{"reminders": false}`).notice().finds(u.pane(1), "switched off")
+}
+
+func TestTheTabShowsAndEditsEveryFile(t *testing.T) {
+	u := newUser(t, checkout).write(".learnings/a.md", "# Quote globs\n").write(".learnings/b.md", "# Drain first\n")
+	note := filepath.Join(u.env.MemoryDir("", safefile.Resolve(u.env.WorkDir)), "queue.md")
+	u.must(os.MkdirAll(filepath.Dir(note), 0o700))
+	u.must(os.WriteFile(note, []byte("The queue is slow on Mondays.\n"), 0o600))
+	u.open(140, 40).press("4").isOn("Quote globs").sees(".learnings/b.md", "queue.md (Claude's own notes)")
+	u.press("jr").finds(u.read(".learnings/b.md"), "# 🔴 Drain first")
+	u.press("d").cannotSee("Drain first").press("u").sees("Drain first")
+	u.press("G").isOn("Mondays").finds(u.pane(1), "only as a reminder").press("r").sees("Press E to change them")
+	u.press("a", "Dates are UTC", "enter").isOn("Dates are UTC").sees("dates-are-utc.md")
 }

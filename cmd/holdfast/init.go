@@ -17,7 +17,7 @@ func (a app) initProject() *cobra.Command {
 		Use:   "init",
 		Short: "Create the docs/session files",
 		Long: "Create next-session.md, lessons.md, environment.md and archive/ in docs/session.\n" +
-			"Existing files are left as they are.\n\n" +
+			"Existing files are left as they are, and a project that has lessons elsewhere gets no lessons.md.\n\n" +
 			"init can also add rules to CLAUDE.md that tell Claude how to read these files, for teammates who\n" +
 			"do not use holdfast. In a terminal it asks first. In a script, pass --rules.",
 		Args: cobra.NoArgs,

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -132,7 +131,8 @@ func (a app) sourceOf(project *project.Project, arg string) (source lessons.Sour
 		return read.Sources[0], lines, nil
 	}
 	example := a.near(read.Sources[0].Path) + ":" + lines
-	return source, lines, cmp.Or(err, hint.Errorf("name it, as in "+example, "%s: of which file?", lines))
+	return source, lines, errors.Join(hint.Errorf("name the file too, as in "+example,
+		"%s: the project has no lessons file that could be read", lines), err)
 }
 
 // lessonAt finds the lesson that a line or a whole range names. Without lines, it is the one that is the whole file.

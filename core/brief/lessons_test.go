@@ -5,11 +5,13 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"holdfast/core/lessons"
+	"holdfast/core/text"
 )
 
 const testCap, testPath = 10_000, "/src/lessons.md"
@@ -103,5 +105,43 @@ func TestTheManualsSample(t *testing.T) {
 	l.Sources[0].Path = "/src/shop/docs/session/lessons.md"
 	if got := l.Pack(3, testCap).Parts[0]; got != want {
 		t.Errorf("the sample gives\n%s", got)
+	}
+}
+
+func TestEveryFileOfAFolderIsListedOrCounted(t *testing.T) {
+	for _, c := range []struct{ files, parts, redSize int }{{5, 3, 1}, {900, 3, 1}, {900, 1, 1}, {90, 3, 900}} {
+		l := parsed("## A\n- 🔴 of the project\n" + strings.Repeat("- plain\n", 480))
+		for n := range c.files {
+			src := fmt.Sprintf("# Title %d\n\nText.\n", n)
+			if n%2 == 0 && n < 90 {
+				src += fmt.Sprintf("\n- 🔴 rule %d;%s\n", n, strings.Repeat(" a", c.redSize))
+			}
+			file, _ := lessons.ParseTopic([]byte(src))
+			path := fmt.Sprintf("/src/notes/note-%d.md", n)
+			l.Sources = append(l.Sources, lessons.Source{Path: path, Origin: lessons.Folder, Dir: "/src/notes", File: file})
+		}
+		own, note := parsed("- 🔴 of the user\n").Sources[0].File, parsed("- 🔴 of Claude\n").Sources[0].File
+		l.Sources = append(l.Sources, lessons.Source{Path: "/home/lessons.md", Origin: lessons.UserFile, File: own},
+			lessons.Source{Path: "/memory/a.md", Origin: lessons.Memory, Dir: "/memory", File: note})
+
+		parts := l.Pack(c.parts, testCap).Parts
+		all := strings.Join(parts, "\n")
+		counted := func(pattern string) (n int) {
+			if match := regexp.MustCompile(pattern).FindStringSubmatch(all); match != nil {
+				n, _ = strconv.Atoi(match[1])
+			}
+			return n
+		}
+		files := strings.Count(all, ".md  Title ") + counted(`No room to list (\d+) files?`)
+		reds := strings.Count(all, "🔴 rule ") + counted(`No room for (\d+) 🔴`)
+		if files != c.files || reds != (min(c.files, 90)+1)/2 {
+			t.Errorf("%+v: %d files and %d 🔴 lessons", c, files, reds)
+		}
+		if strings.Count(all, "🔴 of the ") != 2 || strings.Contains(all, "of Claude") {
+			t.Errorf("%+v: got\n%s", c, all)
+		}
+		if slices.ContainsFunc(parts, func(part string) bool { return text.Units(part) > testCap }) {
+			t.Errorf("%+v: a part is too long", c)
+		}
 	}
 }

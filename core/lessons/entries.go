@@ -118,7 +118,10 @@ func (f *File) standsAlone(i int, labelCount map[string]int) bool {
 }
 
 func (f *File) hasLessonTitle(i int) bool {
-	return !f.isFileTitle(i) && len(f.title(i)) >= minTitleBytes
+	if f.isFileTitle(i) {
+		return f.Title != "" // A topic may be no more than its title.
+	}
+	return len(f.title(i)) >= minTitleBytes
 }
 
 // isTemplateText reports whether lesson i is one of the template's paragraphs, which stand above the first section.

@@ -29,11 +29,15 @@ func (f *File) findTitle() {
 	if len(f.Lessons) == 0 {
 		return
 	}
-	heading := ""
-	if f.Lessons[0].Kind == Heading && (f.isFileTitle(0) || f.IsWhole(f.Lessons[0])) {
-		heading = f.title(0)
+	heading, opening := "", f.Lessons[0]
+	if i := f.firstHeading; i != none && (f.level(i) == 1 || f.IsWhole(f.Lessons[i])) {
+		heading = f.title(i)
 	}
-	title := cmp.Or(f.field("title"), heading, f.field("description"), firstSentence(f.Lessons[0].Body()))
+	// A heading such as "Problem" says less than the text under it.
+	if i := slices.IndexFunc(f.Lessons, func(l Lesson) bool { return l.Kind != Heading }); i >= 0 {
+		opening = f.Lessons[i]
+	}
+	title := cmp.Or(f.field("title"), heading, f.field("description"), firstSentence(opening.Body()))
 	f.Title = text.OneLine(withoutMarks(title))
 }
 
@@ -69,7 +73,8 @@ func NewTopic(subject, typed string, red bool) (*File, error) {
 	} else if title == typed {
 		body = ""
 	}
-	if subject = blank.maskNew(text.CleanLine(subject)); subject != "" {
+	subject = blank.maskNew(text.CleanLine(subject))
+	if subject != DefaultSection && !strings.Contains(strings.ToLower(title), strings.ToLower(subject)) {
 		title = subject + ": " + title
 	}
 	if red && !strings.HasPrefix(title, RedMark) {
@@ -131,6 +136,20 @@ func isKey(line string) bool {
 	return found && key != "" && !strings.ContainsFunc(key, isForeign)
 }
 
+// Summary returns what a topic's title and front matter say it is about. It is for matching, not for showing.
+func (f *File) Summary() string {
+	if f.Title == "" {
+		return ""
+	}
+	summary := f.Title
+	for _, key := range []string{"description", "symptom", "symptoms", "tags"} {
+		if value := f.field(key); value != f.Title && value != "" {
+			summary += "\n" + value
+		}
+	}
+	return summary
+}
+
 // field returns the text that a key has in the front matter, on one line.
 func (s source) field(key string) string {
 	end := s.frontMatterLines()
@@ -142,8 +161,8 @@ func (s source) field(key string) string {
 		if strings.Trim(value, " >|+-") == "" {
 			value = ""
 		}
-		for n++; n < end && strings.HasPrefix(s.line(n), " "); n++ {
-			value += s.line(n)
+		for n++; n < end && !isKey(s.line(n)) && !isComment(s.line(n)); n++ {
+			value += " " + s.line(n)
 		}
 		value = text.OneLine(value)
 		if len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[len(value)-1] == value[0] {

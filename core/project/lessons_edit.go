@@ -104,7 +104,9 @@ func (p *Project) editSource(read, own lessons.Source, edit lessons.Edit) (Saved
 		if src == nil && own.Origin == lessons.Folder {
 			return nil, nil, lessons.ErrGone
 		}
-		if src == nil {
+		if src == nil && own.Origin == lessons.UserFile {
+			src = []byte("# My lessons\n") // The template's advice would cost tokens in every project.
+		} else if src == nil {
 			src = []byte(lessons.LessonsTemplate)
 		}
 		if saved.Before, err = lessons.Parse(src); err != nil {

@@ -27,6 +27,7 @@ func newTree(t *testing.T, files map[string]string) tree {
 	tr := tree{t, top, claude.Env{Home: filepath.Join(top, "home"), ConfigDir: filepath.Join(top, "home", ".claude")}}
 	files["app/.git/HEAD"] = "ref: refs/heads/main\n"
 	files["app/.git/worktrees/topic/commondir"] = "../..\n"
+	files["app/.git/worktrees/topic/gitdir"] = "$TOP/topic/.git\n"
 	files["topic/.git"] = "gitdir: $TOP/app/.git/worktrees/topic\n"
 	for name, content := range files {
 		path := tr.path(name)

@@ -222,10 +222,8 @@ func factStyle(theme *widget.Theme, fact work.Kind) lipgloss.Style {
 	switch fact {
 	case work.Failing:
 		return theme.Bad
-	case work.Unchecked, work.Running:
+	case work.Running:
 		return theme.Warn
-	case work.Passed:
-		return theme.Good
 	}
 	return theme.Muted
 }

@@ -79,11 +79,12 @@ func TestTheSnapshotAsOfALine(t *testing.T) {
 }
 
 func TestUnfoldCallsToTheirOutputAndDiff(t *testing.T) {
-	u := atCheckout(t).sees("2 tool calls", "compacted automatically").cannotSee("vet is content")
+	u := atCheckout(t).sees("2 tool calls", "compacted automatically")
+	u.misses(u.pane(0), "vet is content")
 	u.press("g", "jj", "p").sees("Press enter to unfold")
-	u.press("enter", "j", "enter").sees("vet is content")
+	u.press("enter", "j", "enter").finds(u.pane(0), "vet is content")
 	u.press("j", "enter").sees("-sum := 0.0", "+sum := 0")
-	u.press("kk", "enter").cannotSee("vet is content")
+	u.press("kk", "enter").misses(u.pane(0), "vet is content")
 }
 
 func TestUnfoldASubagent(t *testing.T) {

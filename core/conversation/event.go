@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -54,7 +55,6 @@ type Call struct {
 type Result struct {
 	transcript.Ending
 	Failure Text
-	Commit  Text
 	Tasks   []Task
 }
 
@@ -84,6 +84,11 @@ func (e *Event) IsWork() bool { return e.Kind == transcript.Reply || e.Kind == t
 func (e *Event) Did(action transcript.Action) bool {
 	isCall := e.Kind == transcript.ToolCall && e.Call.Action == action
 	return isCall && e.Result != nil && e.Result.Status == transcript.Succeeded
+}
+
+// Commits reports whether e is a command that ran `git commit`. It goes by the wording alone, which is enough to count.
+func (e *Event) Commits() bool {
+	return e.Did(transcript.Shell) && strings.Contains(e.Call.Target.masked, "git commit")
 }
 
 // Subject is what was said, or what a call was about.
@@ -127,7 +132,7 @@ func (e *Event) fill(raw *transcript.Event, mask func(string) Text) {
 		})
 	}
 	if result := raw.Result; result != nil {
-		set(&e.Result, Result{result.Ending, mask(result.Failure), mask(result.Commit), maskTasks(result.Tasks, mask)})
+		set(&e.Result, Result{result.Ending, mask(result.Failure), maskTasks(result.Tasks, mask)})
 	}
 }
 

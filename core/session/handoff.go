@@ -74,7 +74,7 @@ func (d Day) Draft(ctx context.Context, p *project.Project, now time.Time) proje
 	for _, s := range d.Sessions {
 		status, listed := d.listed[s.ID]
 		if !listed {
-			status = statusOf(s.Conversation).ifRunning(s.ID == p.Env.SessionID || s.LiveFile() != "")
+			status = statusOf(s.Path, s.Conversation).ifRunning(s.ID == p.Env.SessionID || s.LiveFile() != "")
 		}
 		if w.session(s, status) {
 			ids = append(ids, ShortID(s.ID))

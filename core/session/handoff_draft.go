@@ -124,7 +124,7 @@ func (w *draftWriter) session(s *Session, status Status) bool {
 	}
 	for _, commit := range state.Commits {
 		if !s.Marks.Dropped(commit.Line) {
-			commits = append(commits, commit.Summary)
+			commits = append(commits, commit.String())
 		}
 	}
 	w.list("Open tasks", tasks, mostListed)

@@ -5,6 +5,7 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
 )
@@ -49,13 +50,13 @@ func (s Status) ifRunning(isRunning bool) Status {
 	return s
 }
 
-func statusOf(t *conversation.Conversation) Status {
-	state := work.Of(t, work.Options{})
+func statusOf(path string, t *conversation.Conversation) Status {
+	details := load.DetailsOf(path, t)
+	defer details.Close()
+	state := work.Outline(t, work.Options{Printed: details.Printed})
 	status := Status{Stopped: stopOf(t), OpenTasks: len(state.Tasks)}
-	for _, run := range state.Failing {
-		if run.IsCheck {
-			status.FailingChecks++
-		}
+	if state.CheckFailed {
+		status.FailingChecks = 1
 	}
 	status.Compactions = len(t.Compactions())
 	return status

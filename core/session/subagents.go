@@ -23,7 +23,7 @@ type subagent struct {
 type delegation struct {
 	id   string
 	run  string // names a workflow's folder, and is "" for a subagent
-	line int    // The transcript last heard of the work on this line.
+	line int    // where the transcript last heard of the work
 }
 
 // delegations returns the subagents and workflows that a transcript started.

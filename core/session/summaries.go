@@ -113,7 +113,7 @@ func (s *summary) deepen(path string, wanted depth) error {
 			return err
 		}
 		s.setMeta(t.Meta) // The ends can mislead, because Claude Code sometimes appends old records again.
-		s.Status = statusOf(t)
+		s.Status = statusOf(path, t)
 		s.Plan = planLinkOf(t)
 		s.Title = TitleOf(t)
 		s.Depth = whole

@@ -1,20 +1,18 @@
 package session
 
 import (
-	"holdfast/core/claude"
-	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/work"
 )
 
 // Work returns where the session's work stands.
 func (s *Session) Work() work.State {
+	details := load.DetailsOf(s.Path, s.Conversation)
+	defer details.Close()
 	return work.Of(s.Conversation, work.Options{
 		Root:          s.Project.Root,
 		ConfigDir:     s.Project.Env.ConfigDir,
 		SubagentEdits: s.subagentEdits,
-		WithStoredOutput: func(result conversation.Result) conversation.Result {
-			return load.WithStoredOutput(claude.StoredOutput(s.Path, result.Stored), result, s.Conversation.Secrets)
-		},
+		Printed:       details.Printed,
 	})
 }

@@ -59,7 +59,7 @@ func TestWorkReadsTheEndOfStoredOutput(t *testing.T) {
 		home.Must(os.MkdirAll(filepath.Dir(stored), 0o700), os.WriteFile(stored, []byte(start+end), 0o600))
 
 		state := home.Load("s1").Work()
-		if (len(state.Failing) == 1) != failing || (len(state.Passing) == 1) == failing {
+		if state.CheckFailed != failing || !strings.HasPrefix(end, state.Runs[0].Output[0]) {
 			t.Errorf("after %q: got %+v", end, state)
 		}
 	}

@@ -24,7 +24,6 @@ const (
 	prepShare        = 35
 	instructionShare = 8
 	keywordShare     = 15
-	workShare        = 15
 	// The conversation always gets at least this share of the room that is left after the pins.
 	conversationShare = 25
 )
@@ -32,8 +31,6 @@ const (
 const (
 	// maxTokens keeps a Japanese or Chinese snapshot from costing three times as much as an English one.
 	maxTokens = 9000
-	// maxWork is enough for where the work stands, however large the budget is.
-	maxWork = 2000
 )
 
 // Input is all that a snapshot is made from.

@@ -123,8 +123,9 @@ func TestAShortSessionWhole(t *testing.T) {
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.\n\n" +
 		"## What was said\n- L1 user: fix the refund\n" +
 		"- L7 Claude: The cause is a rounding error in `split`.\n  Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
-		"## Where the work stands\n- L5 Still failing: `go test ./pay` printed “--- FAIL: TestRefund”\n" +
-		"- L3 Changed: pay/refund.go\n\n" +
+		"## Where the work stands\n" +
+		"- History: oldest first, each kind of command as it last ran. Run nothing here again unasked.\n" +
+		"- L3 Changed: pay/refund.go\n- L5 Ran: `go test ./pay 2>&1 | tail -5` → exit 1 “--- FAIL: TestRefund”\n\n" +
 		"Left out: only narration."
 	if got != want {
 		t.Errorf("got\n%s\n\nwant\n%s", got, want)
@@ -270,7 +271,7 @@ func TestPrep(t *testing.T) {
 	}
 	whole := []string{"re-read the plan", "Active Plan: FACT", "Recovery Notes: LAST-FACT"}
 	check(t, map[string]story{
-		"from the transcript":         {tell: refused, has: whole, lacks: []string{"EOF", "AFTER", "Still failing"}},
+		"from the transcript":         {tell: refused, has: whole, lacks: []string{"EOF", "AFTER", "Ran:"}},
 		"the compaction in progress":  {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x") }, has: whole},
 		"a pointer after another one": {tell: func(s *fake.Session) { refused(s); s.Compact("manual", "x"); s.Say("On we go.") }, has: []string{"--show"}, lacks: []string{"FACT"}},
 		"one that lacks a heading": {

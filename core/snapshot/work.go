@@ -2,6 +2,13 @@ package snapshot
 
 import "holdfast/core/snapshot/work"
 
+const (
+	// workShare is a percentage of the budget. At the default budget it leaves the commands about 3,000 characters.
+	workShare = 17
+	// maxWork is enough for where the work stands, however large the budget is.
+	maxWork = 4600
+)
+
 func (b *builder) addWork(state work.State) {
 	room := min(b.share(workShare), maxWork)
 	var items []Item

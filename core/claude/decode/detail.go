@@ -20,6 +20,7 @@ type Detail struct {
 	Input  string
 	IsDiff bool // Input is a unified diff.
 	Output string
+	Stored string // the file with the whole output, if Output is only its start
 }
 
 // A File is a transcript from which details are read. It is opened when the first is asked for.
@@ -52,6 +53,7 @@ func (f *File) Detail(call transcript.Place) (Detail, error) {
 			return Detail{}, err
 		}
 		detail.Output = ended.event.Output
+		detail.Stored = ended.result.Stored
 	}
 	return detail, nil
 }

@@ -73,11 +73,9 @@ func jobResult(status string) (result transcript.Result, ended bool) {
 func jobEndInOutcome(outcome *value) (end transcript.Event, ended bool) {
 	job := outcome.Get("task")
 	id := str(job, "task_id")
-	output := job.Get("output")
 	if id == "" { // Older versions describe the job at the top level.
 		job = outcome
 		id = str(job, "shellId")
-		output = job.Get("stdout")
 	}
 	if id == "" {
 		return end, false
@@ -85,10 +83,6 @@ func jobEndInOutcome(outcome *value) (end transcript.Event, ended bool) {
 	result, ended := jobResult(str(job, "status"))
 	if !ended {
 		return end, false
-	}
-	readOutput(&result, output.GetStringBytes())
-	if result.Verdict == transcript.Silent { // An earlier call may have taken the output.
-		result.Verdict = transcript.NoVerdict
 	}
 	if job.GetInt("exitCode") != 0 && result.Status != transcript.NotRun {
 		result.Status = transcript.Failed

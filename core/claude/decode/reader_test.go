@@ -213,7 +213,7 @@ func TestDetail(t *testing.T) {
 	file := File{Path: path}
 	defer file.Close()
 	events := read(t, string(s.Bytes())).Events
-	for i, want := range []Detail{{command, false, output}, {" keep\n-old\n+new", true, "Updated."}} {
+	for i, want := range []Detail{{command, false, output, ""}, {" keep\n-old\n+new", true, "Updated.", ""}} {
 		if got, err := file.Detail(events[i].Place()); err != nil || got != want {
 			t.Errorf("%.80v, %v", got, err)
 		}

@@ -67,7 +67,7 @@ func outline(events []transcript.Event) string {
 		if r := e.Result; r != nil {
 			add([...]string{"ok", "failed", "not-run"}[r.Status], true)
 			add("background", r.Background)
-			add(strings.TrimSpace(r.Failure+r.Ref+r.Commit), r.Failure+r.Ref+r.Commit != "")
+			add(strings.TrimSpace(r.Failure+r.Ref), r.Failure+r.Ref != "")
 		}
 		all = append(all, fmt.Sprintf("L%d %s", e.Line, strings.Join(words, " ")))
 	}
@@ -224,14 +224,11 @@ var shapes = []struct {
 	{name: "parallel calls", lines: lines{bash("1"), bash("2"), bash("3"),
 		failure("2", "Exit code 2\nnote\nfatal: no", `"toolUseResult":"Error",`), result("1", "", "[]")},
 		want: "L1 call make ok; L2 call make failed fatal: no; L3 call make"},
-	{name: "a failure behind a pipe", lines: lines{bash("1"),
+	{name: "the output of a call that succeeded is not read", lines: lines{bash("1"),
 		result("1", "FAIL\n\x1b[31m--- FAIL: TestA\x1b[0m\n", "{}"), bash("2"),
-		result("2", "3 passed, 0 failed", "{}")}, want: "L1 call make ok --- FAIL: TestA; L3 call make ok"},
+		result("2", "3 passed, 0 failed", "{}")}, want: "L1 call make ok; L3 call make ok"},
 	{name: "a file that says FAIL", lines: lines{call("1", "Read", `{"file_path":"log"}`),
 		result("1", "FAIL\n[main 1234567] x", "{}")}, want: "L1 call log ok"},
-	{name: "commits", lines: lines{bash("1"), result("1", "[main 1234567] Fix it\n", "{}"), bash("2"),
-		result("2", "", `{"gitOperation":{"commit":{"sha":"abc"}}}`)},
-		want: "L1 call make ok 1234567 Fix it; L3 call make ok abc"},
 	{name: "jobs and subagents", lines: lines{bash("1"), result("1", "", `{"backgroundTaskId":"b1"}`),
 		call("2", "Task", `{"description":"look"}`), result("2", "", `{"agentId":"a1"}`),
 		result("3", "", `{"shellId":"b1","status":"completed"}`)},

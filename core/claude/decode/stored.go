@@ -3,25 +3,23 @@ package decode
 import (
 	"bytes"
 
-	"holdfast/core/claude/transcript"
 	"holdfast/core/sys/safefile"
 )
 
-// WithStoredOutput returns the result with the verdict at the end of its stored output.
-// If that file is gone, it returns the result as it was.
-func WithStoredOutput(path string, result transcript.Result) transcript.Result {
+// StoredEnd returns the last lines of a file to which Claude Code moved a long output.
+func StoredEnd(path string) (string, error) {
+	const most = 16 << 10
 	file, info, err := safefile.Open(path)
 	if err != nil {
-		return result
+		return "", err
 	}
 	defer file.Close()
-	end := make([]byte, min(info.Size(), 2*outputEdge))
+	end := make([]byte, min(info.Size(), most))
 	if _, err := file.ReadAt(end, info.Size()-int64(len(end))); err != nil {
-		return result
+		return "", err
 	}
 	if int64(len(end)) < info.Size() { // The first line is incomplete.
 		_, end, _ = bytes.Cut(end, newline)
 	}
-	readOutput(&result, end)
-	return result
+	return string(end), nil
 }

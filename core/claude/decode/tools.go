@@ -120,7 +120,9 @@ func isInternalFile(path, slug string) bool {
 func (d *decoder) result(block, record *value) {
 	result := new(transcript.Result)
 	outcome := record.Get("toolUseResult")
-	action, known := d.actions[keyOf(block.GetStringBytes("tool_use_id"))] // A call in another chunk is not known.
+	if d.toolText {
+		result.Stored = storedName(joinText(block.Get("content")))
+	}
 	switch {
 	case block.GetBool("is_error"):
 		output := joinText(block.Get("content"))
@@ -130,9 +132,8 @@ func (d *decoder) result(block, record *value) {
 		} else {
 			readError(result, output)
 		}
-	case action == transcript.Shell, !known && !outcome.Exists("file"): // A file that was read has no verdict.
-		readOutput(result, joinText(block.Get("content")))
-	case action == transcript.EditFile: // Its outcome is large, and says nothing more.
+	case d.actions[keyOf(block.GetStringBytes("tool_use_id"))] == transcript.EditFile:
+		// The outcome of an edit is large, and says nothing more.
 		d.emitResult(block, result)
 		return
 	}
@@ -177,35 +178,17 @@ func readOutcome(result *transcript.Result, outcome *value) {
 			}
 		case "interrupted":
 			result.Killed = result.Killed || field.GetBool()
-		case "staleReadFileStateHint":
-			result.ChangedFiles = true
-		case "gitOperation":
-			result.Commit = cmp.Or(result.Commit, str(field, "commit", "sha"))
 		}
 	})
 }
 
 // settleResult returns the result as it stands once its call is known. It does not change r.
 func settleResult(call *transcript.Call, r *transcript.Result) *transcript.Result {
-	startsJob := call.Action == transcript.RunWorkflow || call.Action == transcript.RunMonitor
-	// The decoder reads any output as a command's when the call was in another chunk.
-	misread := call.Action != transcript.Shell && r.Status == transcript.Succeeded && r.OutputLines > 0
-	if !startsJob && !misread {
+	if call.Action != transcript.RunWorkflow && call.Action != transcript.RunMonitor {
 		return r
 	}
 	settled := *r
-	if startsJob {
-		settled.Background = r.Status == transcript.Succeeded && r.Ref != ""
-	}
-	if misread {
-		settled.Verdict = transcript.NoVerdict
-		settled.OutputLines = 0
-		settled.Failure = ""
-		settled.Commit = ""
-		if call.Action != transcript.RunWorkflow {
-			settled.Stored = ""
-		}
-	}
+	settled.Background = r.Status == transcript.Succeeded && r.Ref != ""
 	return &settled
 }
 

@@ -77,38 +77,21 @@ const (
 	NotRun // A call was rejected, denied or cancelled. A job was stopped, or its result is not known.
 )
 
-// Verdict is what a command's output says about success. It matters where a pipe hid the exit code.
-type Verdict uint8
-
-// The verdicts of an output.
-const (
-	NoVerdict Verdict = iota
-	Silent            // The command printed nothing.
-	ReportsSuccess
-	ReportsFailure // A line is worded as test runners, compilers and linters word a failure.
-	ReportsError   // A line reports an error in words that any program may use.
-	Truncated      // The end of the output, where the verdict would be, is not in the transcript.
-)
-
 // A Result is how a call or a background job ended. The output itself stays in the file.
 type Result struct {
 	Ending
 	Failure string // the line of the output that says most about an error
-	Commit  string // the hash and subject of the last commit that the output reports
 	Tasks   []Task
 }
 
 // An Ending is the part of a Result that quotes nobody.
 type Ending struct {
-	Status       Status
-	Verdict      Verdict
-	Background   bool   // the work goes on as a job
-	Killed       bool   // ended by a timeout or a signal
-	ChangedFiles bool   // Claude Code noticed that the command changed files
-	ExitCode     uint8  // 0 if none was reported
-	OutputLines  uint16 // only the lines that were read for the verdict
-	Line         int
-	Offset       int64
-	Ref          string // the id of a task, subagent or job, or the path of a plan or worktree
-	Stored       string // the file with the whole output, or a workflow's folder of transcripts
+	Status     Status
+	Background bool  // the work goes on as a job
+	Killed     bool  // ended by a timeout or a signal
+	ExitCode   uint8 // 0 if none was reported
+	Line       int
+	Offset     int64
+	Ref        string // the id of a task, subagent or job, or the path of a plan or worktree
+	Stored     string // a workflow's folder of transcripts or, if outputs were read, the file with a long one
 }

@@ -7,8 +7,8 @@ import (
 	"bytes"
 	"io"
 
+	"holdfast/core/claude"
 	"holdfast/core/claude/decode"
-	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
@@ -41,6 +41,16 @@ func (d *Details) Of(call *conversation.Event) (Detail, error) {
 	return Detail{d.secrets.MaskIn(call, raw.Input), raw.IsDiff, d.secrets.MaskIn(call, raw.Output)}, err
 }
 
+// Printed returns what a command itself printed. Of an output that Claude Code moved to a file it returns the end.
+// It reports false if the output, or its end, cannot be read.
+func (d *Details) Printed(call *conversation.Event) (conversation.Text, bool) {
+	raw, err := d.file.Detail(call.Call.Place)
+	if err == nil && raw.Stored != "" {
+		raw.Output, err = decode.StoredEnd(claude.StoredOutput(d.file.Path, raw.Stored))
+	}
+	return d.secrets.MaskIn(call, decode.OwnOutput(raw.Output)), err == nil
+}
+
 // StoredOutput reads a file to which Claude Code moved a long output, as far as a line of a transcript could hold it.
 // It gives no text for an image or a PDF.
 func StoredOutput(path string, secrets *conversation.Secrets) (conversation.Text, error) {
@@ -55,12 +65,4 @@ func StoredOutput(path string, secrets *conversation.Secrets) (conversation.Text
 		return conversation.Text{}, err
 	}
 	return secrets.Mask(text.Head(string(data), decode.MaxLine)), nil
-}
-
-// WithStoredOutput returns a result with what the end of its stored output, at path, reports.
-func WithStoredOutput(path string, result conversation.Result, secrets *conversation.Secrets) conversation.Result {
-	raw := decode.WithStoredOutput(path, transcript.Result{Ending: result.Ending, Failure: result.Failure.String()})
-	result.Ending = raw.Ending
-	result.Failure = secrets.Mask(raw.Failure)
-	return result
 }

@@ -71,9 +71,8 @@ func (c *calls) errorLines(e *conversation.Event) []string {
 	const most = 4
 	result, command := e.Result, e.Call.Target.String()
 	failed := result.Status == transcript.Failed
-	reportsFailure := result.Verdict == transcript.ReportsFailure || result.Verdict == transcript.ReportsError
-	hidesExitCode := result.Verdict == transcript.NoVerdict && strings.Contains(command, "2>&1")
-	if !failed && (e.Call.Action != transcript.Shell || !reportsFailure && !hidesExitCode) {
+	hidesExitCode := strings.Contains(command, "2>&1") || strings.Contains(command, "| tail")
+	if !failed && (e.Call.Action != transcript.Shell || !hidesExitCode) {
 		return nil
 	}
 	lines := text.FailureLines(c.printed(e))

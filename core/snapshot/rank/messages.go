@@ -141,7 +141,7 @@ func listMessages(events conversation.Events) []*Message {
 			if e.Did(transcript.EditFile) {
 				current.edits++
 			}
-			if e.Result != nil && !e.Result.Commit.IsEmpty() {
+			if e.Commits() {
 				commits++
 			}
 			if last != nil {

@@ -8,88 +8,33 @@ import (
 )
 
 func TestShellCommandsThatChangeFiles(t *testing.T) {
-	const named, unnamed = "Changed since the last passing check: ", "May have changed files"
+	const unnamed = "May have changed files"
 	for command, want := range map[string]string{
-		"sed -i 's/a/b/' pay/a.go":                         named + "pay/a.go\n",
-		"sed -i '' -e 's/a/b/' -e 's/c/d/' a.go":           named + "a.go\n",
-		"cd pay && perl -pi -e 's/a/b/' a.go":              named + "pay/a.go\n",
-		"cat > new.go <<'EOF'\npackage a\nEOF":             named + "new.go\n",
-		"F=go.mod; echo x >> \"$F\"":                       named + "go.mod\n",
-		"echo x | tee -a .npmrc":                           named + ".npmrc\n",
-		"git mv a.go b.go":                                 named + "b.go\n",
-		"cp /tmp/fixed.go pay/":                            named + "pay/fixed.go\n",
+		"sed -i 's/a/b/' pay/a.go":                         "Changed: pay/a.go",
+		"sed -i '' -e 's/a/b/' -e 's/c/d/' a.go":           "Changed: a.go",
+		"cd pay && perl -pi -e 's/a/b/' a.go":              "Changed: pay/a.go",
+		"cat > new.go <<'EOF'\npackage a\nEOF":             "Changed: new.go",
+		`F=go.mod; echo x >> "$F"`:                         "Changed: go.mod",
+		"echo x | tee -a .npmrc":                           "Changed: .npmrc",
+		"git mv a.go b.go":                                 "Changed: b.go",
+		"cp /tmp/fixed.go pay/":                            "Changed: pay/fixed.go",
 		"sed -i s/a/b/ *.go":                               unnamed,
-		"for f in a b; do sed -i s/a/b/ $f.go; done":       unnamed,
 		"grep -rl old . | xargs sed -i s/old/new/":         unnamed,
-		`find . -name '*.go' -exec sed -i s/a/b/ {} +`:     unnamed,
 		"python3 - <<'EOF'\nopen('a', 'w').write('')\nEOF": unnamed,
-		"gofmt -w .":                          unnamed,
-		"npm run format":                      unnamed,
-		"go mod tidy":                         unnamed,
-		"npm install left-pad":                unnamed,
-		"bash -c 'sed -i s/a/b/ a.go'":        unnamed,
-		"sd a b a.go":                         unnamed,
-		"git pull":                            unnamed,
-		"git apply /tmp/x.diff":               unnamed,
-		"git stash":                           unnamed,
-		"rm pay/a.go":                         unnamed,
-		"git show main:pay/a.go > pay/a.go":   unnamed,
-		"git rm -r legacy":                    unnamed,
-		"rm -rf pay/legacy":                   unnamed,
-		"rm -rf .next pay/__pycache__ /tmp/x": "",
-		"git clean -fd":                       unnamed,
-		"gh pr checkout 12":                   unnamed,
-		"uv add httpx":                        unnamed,
-		"rsync -a /tmp/new/ pay/":             unnamed,
-		"touch pay/__init__.py":               unnamed,
-		"tar -xzf /tmp/lib.tgz":               unnamed,
-		"unzip /tmp/lib.zip -d vendor":        unnamed,
-		"curl -s example.test/a -o api.json":  unnamed,
-		"rsync -a pay/ web1:/srv/pay":         "",
-		"tar -xzf lib.tgz -C /tmp/x":          "",
-		"tar -czf /tmp/lib.tgz pay":           "",
-		"unzip -l lib.zip":                    "",
-		"curl -o /dev/null example.test":      "",
-		"./shop > server.log":                 "",
-		"git diff > /tmp/all.diff":            "",
-		"sed -n 1,9p a.go":                    "",
-		"gofmt -l .":                          "",
-		"cargo fmt --check":                   "",
-		"git checkout -b next":                "",
-		"git stash list":                      "",
-		"rm -rf dist run.log":                 "",
-		"cat a.go > /tmp/copy.go":             "",
-		"echo x > /dev/null":                  "",
-		"./shop 2>&1 | tee output.txt":        "",
-		"cd /tmp/x && sed -i s/a/b/ a.go":     "",
-		"python3 -c 'print(open(\"a\"))'":     "",
-		"D=$(mktemp -d); echo x > $D/a.txt":   "",
+		"gofmt -w .":                                       "Ran: `gofmt -w .`",
+		"git diff > /tmp/all.diff":                         "",
+		"sed -n 1,9p a.go":                                 "",
+		"echo x > /dev/null":                               "",
+		"ls | tee output.txt":                              "",
+		"cd /tmp/x && sed -i s/a/b/ a.go":                  "",
+		`python3 -c 'print(open("a"))'`:                    "",
+		"D=$(mktemp -d); echo x > $D/a.txt":                "",
 	} {
 		s := newSession()
 		s.run("go test ./...", "ok")
 		s.run(command, "")
-		pass := "Passed before later edits: `go test ./...`"
-		if want == "" {
-			pass = "Passed: `go test ./...`"
-			want = pass
-		}
-		if got := s.facts(t); !strings.HasPrefix(got, want) || !strings.HasSuffix(got, pass) {
-			t.Errorf("%q: got\n%s", command, got)
-		}
-	}
-}
-
-func TestTheUsersOwnCommandsCanChangeFiles(t *testing.T) {
-	for command, want := range map[string]string{
-		"git pull": "May have changed files since the last passing check: `git pull`\nPassed before later edits: `mypy`",
-		"git push": "Passed: `mypy`",
-		"pytest":   "Passed: `mypy`",
-	} {
-		s := newSession()
-		s.run("mypy", "")
-		s.user("<bash-input>" + command + "</bash-input>")
-		if got := s.facts(t); got != want {
-			t.Errorf("%q: got\n%s", command, got)
+		if _, got, _ := strings.Cut(s.facts(t), "\n"); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
 	}
 }
@@ -119,7 +64,7 @@ func TestChangedFiles(t *testing.T) {
 			s.run("cd /c/Users/ana/shop/ui && echo x > y.go", "")
 		}, []string{"Changed: ui/{y.go, x.go}"}},
 		{"an edit and a check on one line", func(s *session) { s.run("sed -i s/a/b/ a.go && go test ./...", "ok") },
-			[]string{"Changed: a.go", "Passed: `go test ./...`"}},
+			[]string{"Changed: a.go", "Ran: `sed -i s/a/b/ a.go && go test ./...` → exit 0 “ok”"}},
 		{"files that are not the project's", func(s *session) {
 			s.options.ConfigDir = "/etc/cc"
 			s.edit("/tmp/try.py", "/private/tmp/a/b.txt", "/var/folders/x/y/T/z.js", "/etc/cc/plans/a.md",
@@ -151,7 +96,7 @@ func TestChangedFiles(t *testing.T) {
 		{"by a subagent", func(s *session) {
 			s.run("make", "")
 			s.options.SubagentEdits = []work.Edit{{Path: root + "/sub.go", Line: 4}}
-		}, []string{"Changed since the last passing check: sub.go", "Passed before later edits: `make`"}},
+		}, []string{"Ran: `make` → exit 0", "Changed: sub.go"}},
 	})
 }
 
@@ -162,7 +107,21 @@ func TestCommits(t *testing.T) {
 			first(s)
 			s.run("git commit -m two", "[main 2222bbb] Two")
 			s.run("git commit --amend", "[main 3333ccc] Two, better")
-		}, []string{"Committed: 3333ccc Two, better", "Committed: 1111aaa One"}},
+		}, []string{"Committed: 1111aaa One", "Committed: 3333ccc Two, better"}},
+		{"commits that -q or a pipe hid", func(s *session) {
+			s.run("git commit -qam 'Add the queue' -m 'It retries.'", "")
+			s.run("git commit -m \"$(cat <<'EOF'\nRetry twice\n\nWhy.\nEOF\n)\" | tail -1", " 1 file changed")
+			s.run("git commit -q -F - <<'EOF'\nLog it\nEOF\ngit log --oneline -1", "4444ddd Log it")
+		}, []string{"Committed: Add the queue", "Committed: Retry twice", "Committed: 4444ddd Log it"}},
+		{"commits that a pipe hid, and that failed", func(s *session) {
+			s.run("git commit -m a | tail -1", "nothing to commit, working tree clean")
+			s.run("git commit -m b 2>&1 | tail -3", "ruff.....Failed")
+			s.fail("git commit -qm c", "")
+		}, nil},
+		{"a quiet amend changes the hash", func(s *session) {
+			first(s)
+			s.run("git commit -q --amend --no-edit", "")
+		}, []string{"Committed: One"}},
 		{"a commit that was taken back", func(s *session) {
 			first(s)
 			s.run("git reset --soft HEAD~1", "")
@@ -170,7 +129,7 @@ func TestCommits(t *testing.T) {
 		{"a rebase", func(s *session) {
 			first(s)
 			s.run("git rebase main", "")
-		}, nil},
+		}, []string{"Ran: `git rebase main` → exit 0"}},
 		{"a commit in another repository", func(s *session) { s.run("git -C ~/lib commit -m x", "[main 1111aaa] One") },
 			[]string{"Committed: 1111aaa One (in /home/ana/lib)"}},
 		{"experiments", func(s *session) {

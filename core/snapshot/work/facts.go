@@ -6,7 +6,6 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation/redact"
-	"holdfast/core/text"
 )
 
 // This file words each entry of a State. The file fit.go chooses those that fit.
@@ -14,15 +13,15 @@ import (
 // Kind is what a fact is about.
 type Kind uint8
 
-// The kinds of fact, in the order in which Facts returns them.
+// The kinds of fact.
 const (
 	ApprovedPlan Kind = iota + 1
 	OpenTask
-	Failing
 	Running
-	Unchecked // No check is known to have passed on these changes, or the result of this check is not known.
+	Note // opens the record
+	Ran
+	Failing // the last test, build or lint run, if it failed
 	Changed
-	Passed
 	Committed
 )
 
@@ -30,23 +29,22 @@ const (
 type Fact struct {
 	Kind   Kind
 	Line   int
-	Label  string   // An example is "Still failing".
-	Text   string   // An example is "`go test ./pay` printed “FAIL”".
-	Reason string   // This tells the user why the fact is carried.
-	Quotes []string // These are the parts of Text that come from the transcript.
+	Label  string   // such as "Ran"
+	Text   string   // such as "`go test ./pay` → exit 1 “FAIL”"
+	Reason string   // why the fact is carried
+	Quotes []string // the parts of Text that come from the transcript
 }
 
 // These are the greatest lengths of the parts of a fact, in characters.
 const (
 	subjectLength = 120
+	outputLength  = 160
 	pathLength    = 200
 	idLength      = 40
 )
 
-const (
-	staleAge      = 5 // After this many prompts without news, a task or a job is no longer said to be open or running.
-	shownCommands = 3 // A fact quotes at most this many steps of one command line.
-)
+// staleAge is the number of prompts without news after which a task or a job is no longer said to be open or running.
+const staleAge = 5
 
 // quote appends masked text from the transcript, between two marks. It appends nothing if the text is empty.
 func (f *Fact) quote(before, s, after string, limit int) {
@@ -58,28 +56,12 @@ func (f *Fact) quote(before, s, after string, limit int) {
 
 // code appends a command as a Markdown code span.
 func (f *Fact) code(command string) {
-	// Masking needs the line breaks, so it comes before they are replaced.
-	command = redact.Safe(redact.Head(strings.TrimSpace(command), 16*subjectLength))
-	command = strings.ReplaceAll(command, "\n", " ⏎ ")
+	command = strings.ReplaceAll(strings.TrimSpace(command), "\n", " ⏎ ")
 	if strings.Contains(command, "`") {
-		f.quote("`` ", command, " ``", subjectLength)
+		f.quote("`` ", command, " ``", 2*commandLength)
 	} else {
-		f.quote("`", command, "`", subjectLength)
+		f.quote("`", command, "`", 2*commandLength)
 	}
-}
-
-// commands appends a run's commands and its folder.
-func (f *Fact) commands(run Run, separator string) {
-	for i, command := range run.Commands[:min(len(run.Commands), shownCommands)] {
-		if i > 0 {
-			f.Text += separator
-		}
-		f.code(command)
-	}
-	if len(run.Commands) > shownCommands {
-		f.Text += separator + text.Ellipsis
-	}
-	f.quote(" (in ", run.Dir, ")", pathLength)
 }
 
 func (p Plan) line() int   { return p.Line }
@@ -108,50 +90,22 @@ func taskFact(task Task) Fact {
 	return f
 }
 
-func failingFact(run Run) Fact {
-	f := Fact{Kind: Failing, Label: "Still failing", Reason: "it failed and has not passed since"}
-	if len(run.Commands) > 1 {
-		f.Text = "at least one of "
+func runFact(run Run) Fact {
+	f := Fact{Kind: Ran, Label: "Ran", Reason: "a kind of command that the session relied on, as it last ran"}
+	switch {
+	case run.FailedCheck:
+		f.Kind = Failing
+	case run.OnlyEdits:
+		f.Label, f.Reason = "May have changed files", "it writes files, and ran after the last test, build or lint run"
 	}
-	f.commands(run, ", ")
-	f.quote(" printed “", run.Failure, "”", subjectLength)
-	if run.Failure == "" && run.ExitCode > 0 {
-		f.Text += fmt.Sprintf(" exited with %d", run.ExitCode)
+	f.code(run.Command)
+	f.quote(" (in ", run.Dir, ")", pathLength)
+	if run.Ending != "" || run.Output != nil {
+		f.Text += strings.TrimRight(" → "+run.Ending, " ")
 	}
-	if run.EditedSince || run.PartPassed > 0 {
-		f.Label = "Still failing when last run"
+	for i, line := range run.Output {
+		f.quote(" “", line, "”", outputLength/(i+1))
 	}
-	if run.EditedSince {
-		f.Text += "; files were changed afterwards"
-	}
-	if run.PartPassed > 0 {
-		f.Text += fmt.Sprintf("; a narrower run passed at L%d", run.PartPassed)
-	}
-	return f
-}
-
-func unknownFact(run Run) Fact {
-	f := Fact{Kind: Unchecked, Label: "Result not known", Reason: "a check whose result the transcript does not show"}
-	f.commands(run, ", ")
-	if run.FailedAt > 0 {
-		f.Text += fmt.Sprintf("; it had failed at L%d", run.FailedAt)
-	}
-	return f
-}
-
-func passedFact(run Run) Fact {
-	f := Fact{Kind: Passed, Label: "Passed", Reason: "the latest run of this check"}
-	if run.EditedSince {
-		f.Label = "Passed before later edits"
-	}
-	f.commands(run, ", ")
-	return f
-}
-
-func shellEditFact(run Run) Fact {
-	f := Fact{Kind: Unchecked, Label: "May have changed files since the last passing check"}
-	f.Reason = "a command that can change files ran after the last passing check"
-	f.commands(run, ", ")
 	return f
 }
 
@@ -169,7 +123,7 @@ func jobFact(job Job) Fact {
 	case transcript.RunMonitor:
 		noun = "monitor"
 	}
-	isLong := len(job.Subject) > subjectLength || strings.Contains(job.Subject, "\n")
+	isLong := len(job.Subject) > commandLength || strings.Contains(job.Subject, "\n")
 	switch {
 	case job.Action == transcript.RunAgent, job.Action == transcript.RunWorkflow:
 		f.quote("", job.Subject, "", subjectLength)
@@ -184,7 +138,7 @@ func jobFact(job Job) Fact {
 
 func commitFact(commit Commit) Fact {
 	f := Fact{Kind: Committed, Label: "Committed", Reason: "a commit that this session made"}
-	f.quote("", commit.Summary, "", subjectLength)
+	f.quote("", commit.String(), "", subjectLength)
 	f.quote(" (in ", commit.Dir, ")", pathLength)
 	return f
 }

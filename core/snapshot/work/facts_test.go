@@ -25,7 +25,7 @@ func busyState(t *testing.T) work.State {
 		s.edit(fmt.Sprintf("new%d/a.go", i))
 		s.fail(fmt.Sprint("go test ./p", i), "--- FAIL: "+strings.Repeat("Long", 40))
 	}
-	return work.Of(s.read(t), work.Options{})
+	return s.state(t)
 }
 
 func TestFactsFitAnySize(t *testing.T) {
@@ -42,7 +42,8 @@ func TestFactsFitAnySize(t *testing.T) {
 		if int(used) > max(size, 0) {
 			t.Fatalf("%d characters in a size of %d", used, size)
 		}
-		if size > 600 && (len(kinds) != 8 || strings.Count(all, " more)") != 3) {
+		delete(kinds, work.Ran) // Failing is of the same group.
+		if size > 1000 && (len(kinds) != 7 || strings.Count(all, " more)") != 2) {
 			t.Fatalf("a kind or a count is missing at size %d: %s", size, all)
 		}
 	}
@@ -52,7 +53,7 @@ func TestDroppedLinesAreLeftOut(t *testing.T) {
 	s := newSession()
 	s.edit("a.go", "b.go")
 	s.fail("make", "")
-	facts := work.Of(s.read(t), work.Options{}).Facts(1000, map[int]bool{3: true, 5: true})
+	facts := s.state(t).Facts(1000, map[int]bool{3: true, 5: true})
 	if len(facts) != 1 || facts[0].Text != "a.go" || facts[0].Line != 1 {
 		t.Errorf("got %+v", facts)
 	}
@@ -113,7 +114,7 @@ func commandsOnly(command string) *conversation.Conversation {
 			Kind:   transcript.ToolCall,
 			Line:   i + 1,
 			Call:   &conversation.Call{Action: transcript.Shell, Target: conversation.Mask(command)},
-			Result: &conversation.Result{Ending: transcript.Ending{Status: status, ExitCode: uint8(i)}, Commit: conversation.Mask("1a2b3c4 x")},
+			Result: &conversation.Result{Ending: transcript.Ending{Status: status, ExitCode: uint8(i)}},
 		})
 	}
 	t.Events = t.Everything

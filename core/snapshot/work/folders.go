@@ -22,12 +22,12 @@ var (
 
 // folders knows which paths belong to the project.
 type folders struct {
-	root      string // Paths are printed from here. It is the worktree while the session is in one.
+	root      string // where printed paths start: the project, or the worktree that the session is in
 	project   string
 	home      string
 	config    string
 	plans     []string
-	removed   []string // These worktrees were deleted.
+	removed   []string // deleted worktrees
 	worktrees []string
 }
 

@@ -16,25 +16,25 @@ const oldJobAge = 6 * time.Hour
 // A jobEnd is the last report that a job has ended.
 type jobEnd struct {
 	line   int
-	result *conversation.Result // It is nil if the job was stopped before any result was reported.
+	result *conversation.Result // nil if the job was stopped before any result was reported
+	output *conversation.Event  // the call that fetched the job's output, or nil
 }
 
 // latestJobEnds maps job ids to their ends. Rewound lines count too, since a rewind does not restart a job.
 func latestJobEnds(t *conversation.Conversation) map[string]jobEnd {
 	ends := map[string]jobEnd{}
-	for _, e := range t.Everything {
+	for i, e := range t.Everything {
 		switch {
 		case e.Kind == transcript.JobEnd:
-			end := jobEnd{e.Line, e.Result}
-			// A report that came with the job's output says more than the bare notice that follows it.
-			if earlier := ends[e.About.String()].result; earlier != nil && earlier.Verdict != transcript.NoVerdict {
-				end.result = earlier
+			end := jobEnd{e.Line, e.Result, ends[e.About.String()].output}
+			if before := t.Everything[max(i-1, 0)]; before.Call != nil && before.Result != nil && before.Result.Line == e.Line {
+				end.output = before
 			}
 			ends[e.About.String()] = end
 		case e.Kind != transcript.ToolCall || e.Call.Action != transcript.StopJob || e.Result == nil:
 		case e.Result.Status != transcript.NotRun: // Stopping a job fails when the job has ended already.
 			for _, id := range []string{e.Call.Target.String(), e.Result.Ref} {
-				ends[id] = jobEnd{e.Line, ends[id].result}
+				ends[id] = jobEnd{e.Line, ends[id].result, ends[id].output}
 			}
 		}
 	}
@@ -42,7 +42,7 @@ func latestJobEnds(t *conversation.Conversation) map[string]jobEnd {
 }
 
 // lastKill returns the line of the latest command that ends processes, or 0. The newest command comes first.
-func lastKill(commands []command) int {
+func lastKill(commands []*command) int {
 	kills := func(s *step) bool { return wordList("kill pkill killall").has(s.program) }
 	for _, c := range commands {
 		if slices.ContainsFunc(c.steps, kills) {

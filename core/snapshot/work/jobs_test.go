@@ -66,19 +66,23 @@ func TestJobs(t *testing.T) {
 			s.clock = s.clock.Add(20 * time.Hour)
 			s.user("good morning")
 		}, []string{"Started earlier, no end reported: `npm run dev` (background job b1)"}},
-		{"a check is judged by its status, not by its description", func(s *session) {
+		{"a job ends as its status says, not its description", func(s *session) {
 			s.start("b1", "npm test")
 			s.start("b2", "npm run lint")
 			s.start("b3", "npm run build")
 			s.notice(`<task-id>b1</task-id><status>completed</status><summary>"Rerun what failed" completed</summary>`)
 			s.notice(`<task-id>b2</task-id><status>failed</status><summary>"Is it completed?" exit code 2</summary>`)
 			s.notice(`<task-id>b3</task-id><status>killed</status>`)
-		}, []string{"Still failing: `npm run lint` exited with 2", "Passed: `npm test`"}},
+		}, []string{
+			"Ran: `npm test` → exit 0", "Ran: `npm run lint` → exit 2",
+			"Ran: `npm run build` → ran in the background, no result",
+		}},
 		{"a piped check needs its output", func(s *session) {
 			s.start("b1", "pytest | tail")
 			s.start("b2", "npm test | tail")
-			s.tool("TaskOutput", `{}`, `{"task":{"task_id":"b1","status":"completed","output":"2 failed"}}`)
+			s.result(s.call("TaskOutput", `{}`), "<status>completed</status>\n<output>\n2 failed\n</output>", false,
+				`{"task":{"task_id":"b1","status":"completed"}}`)
 			s.notice("<task-id>b1</task-id><task-id>b2</task-id><status>completed</status>")
-		}, []string{"Still failing: `pytest` printed “2 failed”", "Result not known: `npm test`"}},
+		}, []string{"Ran: `pytest | tail` → “2 failed”", "Ran: `npm test | tail`"}},
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/work"
 )
@@ -94,7 +93,7 @@ func (s *session) edit(files ...string) {
 	}
 }
 
-func (s *session) read(t testing.TB) *conversation.Conversation {
+func (s *session) state(t testing.TB) work.State {
 	path := filepath.Join(t.TempDir(), "session.jsonl")
 	if err := os.WriteFile(path, []byte(strings.Join(s.lines, "\n")+"\n"), 0o600); err != nil {
 		t.Fatal(err)
@@ -103,14 +102,23 @@ func (s *session) read(t testing.TB) *conversation.Conversation {
 	if err != nil || read.Damaged > 0 {
 		t.Fatalf("the session is not readable: %v", err)
 	}
-	return read
+	details := load.DetailsOf(path, read)
+	defer details.Close()
+	s.options.Printed = details.Printed
+	state := work.Of(read, s.options)
+	if work.Outline(read, s.options).CheckFailed != state.CheckFailed {
+		t.Error("Outline and Of disagree on the last check")
+	}
+	return state
 }
 
-// facts returns a line for each fact, without its line number.
+// facts returns a line for each fact, without its line number or the note that opens the record.
 func (s *session) facts(t *testing.T) string {
 	var lines []string
-	for _, fact := range work.Of(s.read(t), s.options).Facts(3000, nil) {
-		lines = append(lines, fact.Label+": "+fact.Text)
+	for _, fact := range s.state(t).Facts(4500, nil) {
+		if fact.Kind != work.Note {
+			lines = append(lines, fact.Label+": "+fact.Text)
+		}
 	}
 	return strings.Join(lines, "\n")
 }

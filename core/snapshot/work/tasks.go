@@ -31,15 +31,15 @@ func title(plan string) string {
 // A taskList replays the calls of the task tools.
 type taskList struct {
 	byID    map[string]*trackedTask
-	count   int // This many tasks have been added.
-	prompts int // This many prompts have been seen.
+	count   int // tasks added so far
+	prompts int // prompts seen so far
 }
 
 type trackedTask struct {
 	conversation.Task
 	line      int
 	order     int
-	changedAt int // This was the number of prompts when the task last changed.
+	changedAt int // the number of prompts when the task last changed
 }
 
 // openTasks follows both families of tools: the to-do list, which is always written whole, and the task list.

@@ -1,44 +1,41 @@
-// Package work reads from a session's tool calls where the work stands: the approved plan, open tasks,
-// failing and passing checks, running jobs, changed files and commits. It is pure, and executes nothing.
+// Package work reads from a session's tool calls where the work stands: the approved plan, open tasks, running jobs,
+// and a record of commands, changed files and commits. It quotes and does not judge. It is pure, and executes nothing.
 //
 // Start with Of, which returns a State. State.Facts words that state within a given size.
-// Most of the package reads shell commands: shell.go splits a command line into steps, steps.go and writes.go
-// say what a step does, and checks.go settles which checks pass or fail.
+// shell.go splits a command line into steps, steps.go names their kinds, and record.go chooses the runs to quote.
 package work
 
 import (
+	"iter"
 	"slices"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 )
 
-// Options is what Of needs beside the transcript. Each field is optional.
-type Options struct {
-	Root          string // This is the project's folder. The default is the folder that the session was started in.
-	ConfigDir     string // The files in Claude Code's config folder are not the project's.
-	SubagentEdits []Edit
+// commandWindow is how many of the latest shell commands are read. It keeps the time constant in a huge session.
+const commandWindow = 500
 
-	// WithStoredOutput adds the verdict to a result whose output Claude Code moved to a file.
-	WithStoredOutput func(conversation.Result) conversation.Result
+// Options is what Of needs beside the conversation. Each field is optional.
+type Options struct {
+	Root          string // the project's folder, by default the one that the session was started in
+	ConfigDir     string // Claude Code's config folder, whose files are not the project's
+	SubagentEdits []Edit
+	// Printed reads what a call printed, and reports whether it could. It is asked about a few calls only.
+	Printed func(*conversation.Event) (conversation.Text, bool)
 }
 
-// A State is where the work stands at the end of a transcript. All lists but Tasks start with the newest entry.
-// Its texts are as the transcript has them. Use Facts for text that is masked and safe to show.
+// A State is where the work stands at the end of a conversation. Use Facts for text that is safe to show.
 type State struct {
-	Plan    *Plan    // This is the last approved plan, or nil.
-	Tasks   []Task   // These are the open tasks. Those in progress come first.
-	Failing []Run    // These commands failed and have not passed since.
-	Passing []Run    // This is the latest run of each kind of check, if it passed.
-	Unknown []Run    // These checks ran on the latest code or after a failure, but their result is not shown.
-	Running []Job    // No end was reported for these jobs.
-	Changed []Change // Each file is listed once.
-	Commits []Commit
+	Plan    *Plan    // the last approved plan, or nil
+	Tasks   []Task   // open tasks, those in progress first
+	Running []Job    // jobs with no reported end, the newest first
+	Runs    []Run    // each kind of command as it was last run, the most needed first
+	Changed []Change // each file once, the newest first
+	Commits []Commit // the newest first
 
-	// ShellEdit is the last command, after the last passing check, that may have changed files without naming them.
-	ShellEdit *Run
-	// LacksSubagents reports that Changed lacks the edits of a subagent whose transcript is gone.
-	LacksSubagents bool
+	CheckFailed    bool // the last test, build or lint run failed
+	LacksSubagents bool // Changed lacks the edits of a subagent whose transcript is gone
 }
 
 // A Plan is a plan that the user approved.
@@ -52,76 +49,83 @@ type Task struct {
 	Line       int
 	Subject    string
 	InProgress bool
-	Age        int // The user has sent this many prompts since a tool call last changed the task.
-}
-
-// A Run is a shell command and what is known of its result.
-type Run struct {
-	Line        int
-	Commands    []string // These are the parts of the command line that matter. One failed, or all passed.
-	Dir         string   // They ran in this folder. It is "" for the project's root.
-	IsCheck     bool     // They run tests, a build or a linter.
-	Failure     string   // This line of the output reports the failure.
-	ExitCode    int
-	EditedSince bool // Files were changed after it started.
-	PartPassed  int  // A narrower run of a failing check passed on this later line.
-	FailedAt    int  // A check whose result is not known had failed on this earlier line.
+	Age        int // prompts since a tool call last changed the task
 }
 
 // A Job is a command, subagent, workflow or monitor that works in the background.
 type Job struct {
 	Line    int
 	ID      string
-	Action  transcript.Action // It is Shell, RunAgent, RunWorkflow or RunMonitor.
-	Subject string            // This is the command or the description.
-	Purpose string            // This is the description of a command, if it has one.
-	Old     bool              // It started long ago, or before a command that ends processes, so it may have ended unseen.
-}
-
-// An Edit is a change to a file. For a subagent's edit, Line is where the session last heard of that subagent.
-type Edit struct {
-	Path string // It is "" if a command may have changed files that it does not name.
-	Line int
-	Lost bool // The subagent's transcript is gone, so it is not known whether it changed anything.
-
-	step    *step // This part of a shell command made the edit.
-	removed bool  // The file, or the folder with all in it, was deleted or restored.
-	rewound bool
-}
-
-// A Change is the latest edit of a file.
-type Change struct {
-	Path      string // It starts at the project's root if the file is in the project.
-	Line      int
-	Unchecked bool // A check had passed before the edit, and none has run since.
-	Rewound   bool // The user rewound the conversation past the edit, and may have restored the file.
-}
-
-// A Commit is a commit that the session made.
-type Commit struct {
-	Line    int
-	Summary string // This is the hash and the subject.
-	Dir     string // It is "" unless the commit was made outside the project.
+	Action  transcript.Action // Shell, RunAgent, RunWorkflow or RunMonitor
+	Subject string            // the command or the description
+	Purpose string            // a command's description, if it has one
+	Old     bool              // started long ago or before a kill, so it may have ended unseen
 }
 
 // Of returns where the work stands at the end of t.
 func Of(t *conversation.Conversation, options Options) State {
-	where := newFolders(t, options)
-	commands := recentCommands(t, where.home)
-	edits := allEdits(t, commands, options.SubagentEdits, where)
-	jobEnds := latestJobEnds(t)
-	checks := readChecks(commands, jobEnds, options, where)
-
-	state := State{
-		Plan:    approvedPlan(t, where),
-		Tasks:   openTasks(t),
-		Running: runningJobs(t, jobEnds, lastKill(commands)),
-		Commits: commits(commands, where),
+	r := newReader(t, options)
+	commands := slices.Collect(r.commands())
+	check, failed := r.lastCheck(slices.Values(commands))
+	return State{
+		Plan:           approvedPlan(t, r.folders),
+		Tasks:          openTasks(t),
+		Running:        runningJobs(t, r.jobEnds, lastKill(commands)),
+		Runs:           r.record(commands, check),
+		Changed:        r.changes(r.edits(commands)),
+		Commits:        r.commits(commands),
+		CheckFailed:    failed,
+		LacksSubagents: slices.ContainsFunc(options.SubagentEdits, func(e Edit) bool { return e.Lost }),
 	}
-	state.LacksSubagents = slices.ContainsFunc(options.SubagentEdits, func(e Edit) bool { return e.Lost })
-	state.Changed, state.ShellEdit = changes(edits, checks, where)
-	checks.report(&state, lastEdit(edits, where))
-	return state
+}
+
+// Outline is Of for a list of sessions. It fills in only Tasks and CheckFailed, and reads no more than they need.
+func Outline(t *conversation.Conversation, options Options) State {
+	r := newReader(t, options)
+	_, failed := r.lastCheck(r.commands())
+	return State{Tasks: openTasks(t), CheckFailed: failed}
+}
+
+// A reader holds what all parts of a State are read from.
+type reader struct {
+	Options
+	*folders
+	t       *conversation.Conversation
+	jobEnds map[string]jobEnd
+}
+
+func newReader(t *conversation.Conversation, options Options) *reader {
+	return &reader{options, newFolders(t, options), t, latestJobEnds(t)}
+}
+
+// A command is a shell call that ran.
+type command struct {
+	*conversation.Event
+	script
+	age    int     // commands that ran after it
+	ending *ending // nil until it is needed
+}
+
+// commands parses the latest shell calls, the newest first. A call that was refused never ran.
+func (r *reader) commands() iter.Seq[*command] {
+	return func(yield func(*command) bool) {
+		p := newParser(r.home)
+		launch := resolve("/", r.t.LaunchDir)
+		age := 0
+		for _, e := range slices.Backward(r.t.Everything) {
+			isShell := e.Kind == transcript.ToolCall && e.Call.Action == transcript.Shell && e.Call.Body.IsEmpty()
+			if !isShell || e.Result == nil || e.Result.Status == transcript.NotRun {
+				continue
+			}
+			parsed := p.parse(e.Call.Target.String(), resolve(launch, e.Call.Dir))
+			if !yield(&command{Event: e, script: parsed, age: age}) {
+				return
+			}
+			if age++; age == commandWindow {
+				return
+			}
+		}
+	}
 }
 
 // isTypedPrompt reports whether e is a prompt with which the user began a turn.

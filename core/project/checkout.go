@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -36,7 +37,7 @@ func (p *Project) configOwner() *Project {
 // placeToRead returns the path of a place for lessons, and the checkout that has it.
 func (p *Project) placeToRead(place lessonsPlace) (*Project, string) {
 	path := p.pathOf(place.name)
-	if safefile.Exists(path) {
+	if safefile.Exists(path) && !isEmptyFolder(path) {
 		return p, path
 	}
 	main := p.mainCheckout()
@@ -44,6 +45,18 @@ func (p *Project) placeToRead(place lessonsPlace) (*Project, string) {
 		return main, inMain
 	}
 	return p, path
+}
+
+// isEmptyFolder reports whether path holds nothing but empty folders, as a copy leaves when it is undone.
+func isEmptyFolder(path string) bool {
+	isEmpty := true
+	_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
+		if isEmpty = err == nil && entry.IsDir(); !isEmpty {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return isEmpty
 }
 
 // LessonsSource returns the place to read. LessonsPath returns the one to write.

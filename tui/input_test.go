@@ -132,6 +132,7 @@ func TestTheManualListsTheKeys(t *testing.T) {
 	for _, tab := range m.tabs {
 		addTable(tab.title(), tab.keys())
 	}
+	addTable("Lessons, while it shows proposals", m.lessons.proposals.keys())
 	addTable("Everywhere", globalKeys(m))
 	manual, err := os.ReadFile(path)
 	prose, _, _ := strings.Cut(string(manual), start)

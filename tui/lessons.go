@@ -5,12 +5,14 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
+	"holdfast/core/proposals"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
@@ -19,11 +21,15 @@ import (
 const lessonsJob jobName = "lessons"
 
 // A lessonsTab lists the lessons. Its second pane describes the selected lesson, or with the focus lists findings.
+// While proposals wait, it opens on those.
 type lessonsTab struct {
 	baseTab
 	list     widget.List
 	about    aboutPane
 	findings findingsPane
+	chosen   rowRange
+
+	proposals proposalsView
 
 	loadedLessons
 	rows    []lessonRow
@@ -40,6 +46,7 @@ type loadedLessons struct {
 	all           []lessonRow // in the order of the files
 	costliest     []lessonRow // the 🔴 lessons, then the others, each by falling cost
 	redChars      int
+	hasOwn        bool        // some lessons are the project's own
 	given         brief.Given // what every session gets in full
 }
 
@@ -57,18 +64,24 @@ func (l loadedLessons) fileOf(r lessonRow) *lessons.File { return l.Sources.At(r
 func (t *lessonsTab) title() string { return "Lessons" }
 
 func (t *lessonsTab) keys() []binding {
+	if t.proposals.showing {
+		return t.proposals.keys()
+	}
 	onLessons := func(hint string) string { return hintIf(!t.onFindings() && t.hasFiles(), hint) }
 	onFindings := func(hint string) string { return hintIf(t.onFindings(), hint) }
 	return []binding{
+		{"p", hintIf(len(t.proposals.waiting) > 0, "proposals"), "show the proposals that wait", t.proposals.toggle},
+		{"F", hintIf(!t.hasOwn, "find lessons"), "start Claude Code on /find-lessons", t.proposals.findLessons},
 		{"enter", onFindings("resolve"), "edit the lesson; resolve a finding, such as two similar lessons", t.open},
 		{"x", onFindings("ignore"), "stop reporting findings about this lesson", t.ignoreFinding},
-		{"r", onLessons("🔴"), "mark the lesson 🔴, or unmark it", t.withLesson(t.toggleRed)},
+		{"r", onLessons("🔴"), "mark the lesson or the range 🔴, or unmark it", t.withLessons(t.toggleRed)},
 		{"a", hintIf(!t.onFindings(), "add"), "add a lesson to this section", t.add},
 		{"e", hintIf(t.hasFiles(), "edit"), "edit the lesson", t.withLesson(t.edit)},
 		{"s", onLessons("by cost"), "sort by cost, or show the file's order", t.toggleSort},
 		{"t", onLessons("try"), "try a text, to see which lessons it would call up", t.tryText},
-		{"d", hintIf(t.hasFiles(), "archive"), "move the lesson to archive/", t.withLesson(t.archive)},
-		{"m", onLessons("move"), "move the lesson to another section", t.withLesson(t.move)},
+		{"d", hintIf(t.hasFiles(), "archive"), "move the lesson or the range to archive/", t.withLessons(t.archive)},
+		{"m", onLessons("move"), "move the lesson or the range to another section", t.withLessons(t.move)},
+		{"V", onLessons("range"), "start selecting a range, or stop", func() { t.focus = 0; t.chosen.toggle(&t.list) }},
 		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
 		{"E", "$EDITOR", "open your editor at this line", t.openEditor},
 		{"i", hintIf(len(t.Sources.ForBrief()) == 0, "create"), "create the files of docs/session", t.createFiles},
@@ -82,7 +95,13 @@ func (t *lessonsTab) onFindings() bool {
 }
 
 func (t *lessonsTab) panes() []pane {
+	if t.proposals.showing {
+		return t.proposals.panes()
+	}
 	left := pane{title: "Lessons", list: &t.list, percent: 60}
+	if t.chosen.selecting {
+		left.copy = t.copyRange
+	}
 	if !t.hasFiles() {
 		return []pane{left}
 	}
@@ -126,12 +145,18 @@ func (t *lessonsTab) refresh() {
 	current, known := t.m.data.project, t.Sources
 	t.m.jobs.start(lessonsJob, func() result {
 		read := readLessons(current)
+		waiting, proposalsErr := proposals.Waiting(current)
 		unchanged := read.hasFiles() && slices.EqualFunc(read.Sources, known, func(a, b lessons.Source) bool {
 			return a.Path == b.Path && slices.Equal(a.File.Lessons, b.File.Lessons)
 		})
 		return func() {
 			t.loadedLessons = read
-			t.list.Empty = whyNoLessons(read.problem)
+			t.proposals.set(waiting, proposalsErr)
+			t.chosen.selecting = t.chosen.selecting && unchanged
+			if !read.hasOwn && len(waiting) == 0 {
+				t.proposals.describeHistory(t.explainEmpty)
+			}
+			t.explainEmpty()
 			if !unchanged || t.findings.err != nil {
 				t.check()
 			}
@@ -146,6 +171,7 @@ func (t *lessonsTab) refresh() {
 func readLessons(p *project.Project) loadedLessons {
 	var read loadedLessons
 	read.Lessons, read.problem = p.ReadLessons()
+	read.hasOwn = proposals.HasOwnLessons(read.Sources)
 	_, read.redChars = read.Sources.RedCost()
 	read.given = read.Given(claude.Parts, claude.Cap)
 	var red, others []lessonRow
@@ -181,15 +207,21 @@ func readLessons(p *project.Project) loadedLessons {
 
 func (r lessonRow) isRed() bool { return r.Red && r.cost > 0 }
 
-func whyNoLessons(err error) string {
-	switch {
+// explainEmpty sets what the list says while it has no rows.
+func (t *lessonsTab) explainEmpty() {
+	switch err := t.problem; {
 	case err == nil:
-		return "There are no lessons to show. Press a to add one."
+		t.list.Empty = "There are no lessons to show. Press a to add one."
 	case errors.Is(err, project.ErrNoLessons) && !errors.Is(err, project.ErrLessonsMissing):
-		return "This project has no lessons file. A lesson is something that Claude should know in later sessions." +
-			"\n\nPress i to create docs/session, or a to add a first lesson."
+		paragraphs := []string{
+			"This project has no lessons file. A lesson is something that Claude should know in later sessions.",
+			t.proposals.history,
+			"Press i to create docs/session, or a to add a first lesson.",
+		}
+		t.list.Empty = strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+	default:
+		t.list.Empty = explain(err) + "\n\nPress E to open the file in your editor."
 	}
-	return explain(err) + "\n\nPress E to open the file in your editor."
 }
 
 // arrange filters and sorts the rows, and keeps the cursor on the same lesson, wherever that has moved.
@@ -249,29 +281,48 @@ func (t *lessonsTab) selected() (lessonRow, bool) {
 	return t.rows[t.list.Cursor], true
 }
 
+func (t *lessonsTab) cancel() {
+	t.chosen.selecting = false
+	t.proposals.chosen.selecting = false
+}
+
 func (t *lessonsTab) sync() {
-	if t.onFindings() {
+	switch {
+	case t.proposals.showing:
+		t.proposals.sync()
+	case t.onFindings():
 		t.followFinding()
-	} else {
+	default:
 		t.findings.followed = nil
 		t.showAbout()
 	}
 }
 
 func (t *lessonsTab) status() (left, right string) {
+	switch {
+	case t.proposals.showing:
+		left = t.proposals.status()
+	case t.proposals.err != nil:
+		left = t.m.theme.Bad.Render("The proposals cannot be read: " + explain(t.proposals.err))
+	case t.chosen.selecting:
+		left = t.chosen.status(t.m.theme, &t.list)
+	}
 	if !t.hasFiles() {
-		return "", ""
+		return left, ""
 	}
 	theme, limit := t.m.theme, t.m.data.project.Config.RedWarning
 	figures := theme.Muted.Render(text.Number(t.redChars) + " / " + text.Number(limit))
 	right = lessons.RedMark + " " + theme.Meter(t.redChars, limit, min(10, t.m.width/12)) + " " + figures
 	switch {
+	case left != "":
 	case t.findings.err != nil:
 		left = theme.Bad.Render("The check failed: " + explain(t.findings.err))
 	case t.problem != nil:
 		left = theme.Warn.Render(explain(t.problem))
 	case t.redChars > limit && !t.byCost:
 		left = theme.Warn.Render("The 🔴 lessons are over the limit. Press s to sort by cost.")
+	case !t.hasOwn && t.proposals.history != "":
+		left = theme.Muted.Render("Press F to find lessons in this project's history.")
 	default:
 		left = theme.Muted.Render("The number after a lesson is its size in characters.")
 	}
@@ -280,12 +331,14 @@ func (t *lessonsTab) status() (left, right string) {
 
 func (t *lessonsTab) toggleRedOnly() {
 	t.redOnly = !t.redOnly
+	t.chosen.selecting = false
 	t.focus = 0
 	t.arrange()
 }
 
 func (t *lessonsTab) toggleSort() {
 	t.byCost = !t.byCost
+	t.chosen.selecting = false
 	t.focus = 0
 	t.arrange()
 	if t.byCost {

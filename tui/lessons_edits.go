@@ -63,11 +63,12 @@ func (t *lessonsTab) withLesson(act func(lessonRow)) func() {
 	}
 }
 
-func (t *lessonsTab) toggleRed(lesson lessonRow) {
-	if lesson.Red {
-		t.saveEdit("Removed the "+lessons.RedMark, lesson.path, lessons.Unmark(lesson.Lesson))
+// toggleRed marks the lessons, or unmarks them if all are marked.
+func (t *lessonsTab) toggleRed(rows []lessonRow) {
+	if unmarked := slices.DeleteFunc(slices.Clone(rows), func(r lessonRow) bool { return r.Red }); len(unmarked) > 0 {
+		t.saveLessons("Marked "+counted(len(unmarked), "lesson")+" "+lessons.RedMark, unmarked, editing(lessons.Mark))
 	} else {
-		t.saveEdit("Marked the lesson "+lessons.RedMark, lesson.path, lessons.Mark(lesson.Lesson))
+		t.saveLessons("Removed the "+lessons.RedMark, rows, editing(lessons.Unmark))
 	}
 }
 
@@ -143,21 +144,23 @@ func (t *lessonsTab) edit(lesson lessonRow) {
 	m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save, onCancel: cancel}, body)
 }
 
-func (t *lessonsTab) move(lesson lessonRow) {
+func (t *lessonsTab) move(rows []lessonRow) {
+	what := counted(len(rows), "lesson")
 	var sections, choices []string
-	for _, section := range t.sectionsFor(lesson) {
-		if section != lessons.Preamble && section != lesson.Section {
+	for _, section := range t.sectionsFor(rows[0]) {
+		isElsewhere := func(r lessonRow) bool { return r.Section != section }
+		if section != lessons.Preamble && slices.ContainsFunc(rows, isElsewhere) {
 			sections = append(sections, section)
 			choices = append(choices, redact.Excerpt(section, 100))
 		}
 	}
 	choices = append(choices, t.m.theme.Muted.Render("a new section…"))
 	moveTo := func(section string) {
-		t.saveLesson("Moved the lesson", func(p *project.Project) (project.SavedEdit, error) {
-			return p.MoveLesson(lesson.path, lesson.Lesson, cmp.Or(section, lesson.Section))
+		t.saveLessons("Moved "+what, rows, func(p *project.Project, r lessonRow) (project.SavedEdit, error) {
+			return p.MoveLesson(r.path, r.Lesson, cmp.Or(section, r.Section))
 		})
 	}
-	t.m.dialog.pick("Move the lesson to", widget.Paragraphs(choices), func(row int) {
+	t.m.dialog.pick("Move "+what+" to", widget.Paragraphs(choices), func(row int) {
 		if row < len(sections) {
 			moveTo(sections[row])
 		} else {
@@ -186,8 +189,8 @@ func (t *lessonsTab) sectionsFor(lesson lessonRow) (names []string) {
 	return slices.Compact(names)
 }
 
-func (t *lessonsTab) archive(lesson lessonRow) {
-	t.saveEdit("Moved the lesson to archive/", lesson.path, lessons.Remove(lesson.Lesson))
+func (t *lessonsTab) archive(rows []lessonRow) {
+	t.saveLessons("Moved "+counted(len(rows), "lesson")+" to archive/", rows, editing(lessons.Remove))
 }
 
 func (t *lessonsTab) openEditor() {

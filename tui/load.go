@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/project"
+	"holdfast/core/proposals"
 	"holdfast/core/session"
 	"holdfast/core/setup"
 	"holdfast/core/snapshot"
@@ -130,6 +131,7 @@ func load(current *project.Project, follower *session.Follower) (loaded, *projec
 			}
 		}
 	}
+	files = append(files, proposals.Path(current))
 	return now, current, append(files, current.Watched()...)
 }
 

@@ -7,6 +7,7 @@ func (m *Model) addTabs() {
 	base := baseTab{m: m}
 	m.review = &reviewTab{baseTab: base}
 	m.lessons = &lessonsTab{baseTab: base}
+	m.lessons.proposals.tab = &m.lessons.baseTab
 	m.tabs = []tab{
 		&sessionsTab{baseTab: base},
 		m.review,

@@ -95,7 +95,8 @@ func describeProposal(proposal proposals.Proposal) string {
 		fmt.Fprintf(&out, "  section: %s\n", proposal.Section.Quote())
 	}
 	for _, q := range proposal.Sources {
-		fmt.Fprintf(&out, "  %s L%d %s: %s\n", session.ShortID(q.Session), q.Line, q.Label.Quote(), q.Text.Excerpt(quoteUnits))
+		speaker := strings.TrimSuffix(string(q.Speaker)+", "+q.About.Quote(), ", ")
+		fmt.Fprintf(&out, "  %s L%d %s: %s\n", session.ShortID(q.Session), q.Line, speaker, q.Text.Excerpt(quoteUnits))
 	}
 	return out.String()
 }

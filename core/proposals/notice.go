@@ -40,10 +40,14 @@ func Notice(p *project.Project, isShown func() bool) (line string) {
 	return line
 }
 
-// hasLessons reports whether the project has lessons of its own, even unreadable ones.
 func hasLessons(p *project.Project) bool {
 	read, err := p.Lessons()
-	return err != nil || slices.ContainsFunc(read.Sources.ForBrief(), func(source lessons.Source) bool {
+	return err != nil || HasOwnLessons(read.Sources)
+}
+
+// HasOwnLessons reports whether a project has lessons, besides the user's, auto memory and an empty template.
+func HasOwnLessons(sources lessons.Sources) bool {
+	return slices.ContainsFunc(sources.ForBrief(), func(source lessons.Source) bool {
 		return source.Origin != lessons.UserFile && len(source.File.Lessons) > 0 && !source.File.IsTemplate()
 	})
 }

@@ -65,7 +65,7 @@ func Propose(p *project.Project, request Request) (Proposal, error) {
 
 	secrets := secretsOf(p, proposal.Sources)
 	for i, quotation := range proposal.Sources {
-		proposal.Sources[i].Label = secrets.Mask(quotation.Label.String())
+		proposal.Sources[i].About = secrets.Mask(quotation.About.String())
 		proposal.Sources[i].Text = secrets.Mask(quotation.Text.String())
 	}
 	proposal.Section = secrets.Mask(text.OneLine(request.Section))
@@ -153,7 +153,7 @@ func quote(p *project.Project, entries []session.Entry, source Source, lesson st
 	}
 	return state.Quotation{
 		Session: found[0].ID, Line: e.Line, Record: e.ID, Time: e.Time,
-		Speaker: e.Speaker, Label: conversation.Mask(e.Label()), Text: conversation.Mask(quoted),
+		Speaker: e.Speaker, About: conversation.Mask(e.Occasion()), Text: conversation.Mask(quoted),
 	}, nil
 }
 

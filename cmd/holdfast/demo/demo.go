@@ -19,6 +19,11 @@ import (
 //go:embed project
 var files embed.FS
 
+const (
+	englishID  = "7c9a51f0-2b6e-4d17-8c44-e93b0a5d1268"
+	japaneseID = "b41e07d2-55c8-4f0a-9a31-7d20c6e8f413"
+)
+
 // Create writes the project below dir, with a home of its own, and returns the transcript to open.
 func Create(dir string, now time.Time) (env claude.Env, path string, err error) {
 	dir = safefile.Resolve(dir)
@@ -43,9 +48,9 @@ func Create(dir string, now time.Time) (env claude.Env, path string, err error) 
 		path = env.TranscriptPath(s.Dir, id)
 		err = errors.Join(err, s.Save(path), os.Chtimes(path, now, now.Add(-age)))
 	}
-	save("b41e07d2-55c8-4f0a-9a31-7d20c6e8f413", 26*time.Hour, japanese)
-	save("7c9a51f0-2b6e-4d17-8c44-e93b0a5d1268", 2*time.Minute, func(s *fake.Session) { english(s, reminder) })
-	return env, path, err
+	save(japaneseID, 26*time.Hour, japanese)
+	save(englishID, 2*time.Minute, func(s *fake.Session) { english(s, reminder) })
+	return env, path, errors.Join(err, propose(env))
 }
 
 // reminderFor returns what the hook gives when Claude reads that file of the demo project.

@@ -109,8 +109,10 @@ func Gather(ids []string, digests []Digest, since time.Time) Report {
 	return report
 }
 
-// Counts returns how many different things the user said, and how many errors came back.
-func (r Report) Counts() (said, errors int) { return len(r.said) + r.unranked, len(r.errors) }
+// Counts returns the number of sessions, of different passages that the user typed, and of errors that came back.
+func (r Report) Counts() (sessions, said, errors int) {
+	return r.sessions, len(r.said) + r.unranked, len(r.errors)
+}
 
 // Print writes the report in at most Limit units. Settled has a line for each proposal that was made before.
 func (r Report) Print(settled []string) string {
@@ -119,7 +121,7 @@ func (r Report) Print(settled []string) string {
 		settledRoom = 2_000
 		errorsRoom  = 9_000 // and whatever the user's words leave
 	)
-	said, errors := r.Counts()
+	_, said, errors := r.Counts()
 	if said+errors == 0 {
 		return "There is no evidence for lessons in " + text.Count(r.sessions, "session") + " of this project."
 	}

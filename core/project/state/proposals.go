@@ -35,7 +35,7 @@ type Quotation struct {
 	Record  string               `json:"record"`
 	Time    time.Time            `json:"time"`
 	Speaker conversation.Speaker `json:"speaker"`
-	Label   conversation.Text    `json:"label"`
+	About   conversation.Text    `json:"about"` // what the user responded to, or the tool and how it ended
 	Text    conversation.Text    `json:"text"`
 }
 

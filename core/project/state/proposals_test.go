@@ -14,7 +14,7 @@ func TestProposalsOfFormat2StillOpen(t *testing.T) {
 	want := []Proposal{{
 		ID: "3fa9c1", Text: mask("Docker runs on the build host."), Section: mask("Setup"), Red: true,
 		Status: Dismissed, Made: said.AddDate(0, 0, 1),
-		Sources: []Quotation{{"s1", 4, "r4", said, conversation.User, mask("user, refusing Bash"), mask("ここに docker はない")}},
+		Sources: []Quotation{{"s1", 4, "r4", said, conversation.User, mask("refusing Bash"), mask("ここに docker はない")}},
 	}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)

@@ -30,7 +30,9 @@ func hintLine(m *Model) string {
 	}
 	room := m.width - ansi.StringWidth(right)
 	left := ""
-	if m.find.query != "" {
+	if m.escGoesBack() {
+		left = hint("esc", "results")
+	} else if m.find.query != "" {
 		left = hint("n N", "matches") + hint("esc", "clear")
 	}
 	seen := map[string]bool{}

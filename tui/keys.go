@@ -66,11 +66,14 @@ func scrollOtherPane(m *Model, lines int) {
 	}
 }
 
-// cancel takes back one step: it closes the picker, clears the found text, ends the zoom or leaves a mode.
+// cancel takes back one step: it closes the picker, returns to a search's matches, clears the found text,
+// ends the zoom or leaves a mode.
 func (m *Model) cancel() {
 	switch {
 	case m.dialog.picker != nil:
 		m.dialog.close()
+	case m.escGoesBack():
+		m.showTab(m.cameFrom)
 	case m.find.query != "":
 		m.find.set("")
 	case m.active.base().zoomed:

@@ -32,9 +32,10 @@ type Model struct {
 
 	tabs     []tab
 	active   tab
-	review   *reviewTab  // where other tabs show a line
-	lessons  *lessonsTab // where Review drafts a lesson
-	keyQueue []tea.Msg   // keys that wait for the result of earlier ones
+	review   *reviewTab   // where other tabs show a line
+	lessons  *lessonsTab  // where Review drafts a lesson
+	cameFrom *sessionsTab // has the search whose match is open, or is nil
+	keyQueue []tea.Msg    // keys that wait for the result of earlier ones
 
 	data   loader
 	jobs   jobs
@@ -102,6 +103,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *Model) showTab(t tab) {
 	m.active = t
+	m.cameFrom = nil
 	m.dialog.picker = nil
 	m.find.set("")
 	m.layout()

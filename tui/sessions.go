@@ -203,6 +203,9 @@ func (t *sessionsTab) open() {
 	t.m.openSession(match.Session.Path)
 	t.m.find.set(longestHighlight(match))
 	t.m.review.goToLine(line)
+	if t.searching() {
+		t.m.cameFrom = t
+	}
 }
 
 func (t *sessionsTab) status() (left, right string) {

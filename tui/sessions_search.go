@@ -77,6 +77,18 @@ func (t *sessionsTab) startSearch(query string) {
 	})
 }
 
+// escGoesBack reports that Review shows a match of the search, and that the user has begun nothing there that esc ends.
+func (m *Model) escGoesBack() bool {
+	if m.cameFrom == nil {
+		return false
+	}
+	match, _ := m.cameFrom.selected()
+	isOwnFind := m.find.query != "" && m.find.query != longestHighlight(match)
+	review := m.review
+	inMode := review.zoomed || review.transcript.selecting || review.snapshot.view == leftOutView || m.data.asOf > 0
+	return !isOwnFind && !inMode
+}
+
 func (t *sessionsTab) matchRows() widget.Rows {
 	const maxExcerptLines = 2
 	theme, matches := t.m.theme, t.search.matches
@@ -90,6 +102,9 @@ func (t *sessionsTab) matchRows() widget.Rows {
 			title = " " + theme.Accent.Render(filepath.Base(match.Session.Project)) + title
 		}
 		age := humanize.Time(cmp.Or(match.Time, match.Session.LastMessage))
+		if match.Weak {
+			age = "weak match · " + age
+		}
 		lines = append(lines, widget.Spread(title, theme.Muted.Render(age), width))
 		prefix := theme.Muted.Render(fmt.Sprintf(" L%-4d ", match.Line)) + speakerLabel(theme, match.From)
 		marked := highlightSpans(theme, match.Excerpt, match.Highlights, width)
@@ -157,6 +172,8 @@ func (t *sessionsTab) searchStatus() string {
 		outcome = "searching…"
 	case s.err != nil:
 		outcome = t.m.theme.Bad.Render(explain(s.err))
+	case len(s.matches) > 0 && s.matches[0].Weak:
+		outcome = "only weak matches"
 	case s.more:
 		outcome = "the best " + text.Number(len(s.matches))
 	}

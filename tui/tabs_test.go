@@ -53,6 +53,14 @@ func TestSearchOpensASessionAtTheMatch(t *testing.T) {
 	u.press("1", "esc", "/", "truffle", "esc").sees("No match").press("T", "enter").finds(u.pane(0), "found a truffle")
 }
 
+func TestEscReturnsFromAMatchToTheResults(t *testing.T) {
+	u := atCheckout(t)
+	u.addSession(otherID, u.env.WorkDir, garden)
+	u.press("1").hurry("/", "tulip", "enter").sees("Transcript", "esc results")
+	u.press("esc").sees("Matches in this project", "Plant the tulips")
+	u.press("esc").sees("Sessions in this project").press("enter", "esc").sees("Transcript")
+}
+
 func TestResumeAndTheEditorGetTheTerminal(t *testing.T) {
 	t.Setenv("VISUAL", "vim")
 	u := atCheckout(t).press("1R", "4jE")

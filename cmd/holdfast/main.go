@@ -30,7 +30,9 @@ func main() { os.Exit(run()) }
 func run() int {
 	collectLater()
 	options := []fang.Option{fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)}
-	if err := fang.Execute(context.Background(), newRoot(claude.FromOS()), options...); err != nil {
+	root := newRoot(claude.FromOS())
+	root.SetArgs(keepWords(root, os.Args[1:]))
+	if err := fang.Execute(context.Background(), root, options...); err != nil {
 		return 1
 	}
 	return 0

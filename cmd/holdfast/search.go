@@ -29,11 +29,13 @@ func (a app) search() *cobra.Command {
 		Use:   "search WORDS",
 		Short: "Find what was said in this project's sessions, best match first",
 		Long: "Find what was said in this project's sessions, best match first.\n\n" +
-			"The words can be in any order or form, and can have a typo. A whole question also works.",
+			"The words can be in any order or form, and can have a typo. A whole question also works, " +
+			"and so does a session's id or branch. Weak matches come last, and are labelled.",
 		Example: "holdfast search why did we drop the billing tables\n" +
 			"holdfast search --from user --since 7d migration\n" +
 			"holdfast search --exact --tools ENOSPC",
-		Args: cobra.ArbitraryArgs,
+		Annotations: takesWords(),
+		Args:        cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			query.Text = strings.Join(args, " ")
 			if query.Exact && !cmd.Flags().Changed("limit") {
@@ -77,7 +79,9 @@ func (a app) runSearch(cmd *cobra.Command, query search.Options) error {
 	case more:
 		warn(cmd, fmt.Sprintf("there are more matches than the limit of %d; --limit 0 prints all", query.Limit))
 	case len(matches) == 0:
-		warn(cmd, noMatch(query))
+		warn(cmd, noMatch("no match", query))
+	case matches[0].Weak:
+		warn(cmd, noMatch("no good match", query))
 	}
 	if err != nil {
 		warn(cmd, "not searched: "+err.Error())
@@ -86,8 +90,8 @@ func (a app) runSearch(cmd *cobra.Command, query search.Options) error {
 }
 
 // noMatch names only the ways to look further that this search has not used.
-func noMatch(query search.Options) string {
-	advice := []string{"no match"}
+func noMatch(outcome string, query search.Options) string {
+	advice := []string{outcome}
 	if query.Exact {
 		advice = append(advice, "without --exact, other forms of the words match too")
 	}
@@ -147,7 +151,14 @@ func printMatches(cmd *cobra.Command, matches []search.Hit) {
 	faint := lipgloss.NewStyle().Faint(true)
 	var out strings.Builder
 	var previous string
-	for _, m := range matches {
+	for i, m := range matches {
+		if m.Weak && (i == 0 || !matches[i-1].Weak) {
+			if i > 0 {
+				out.WriteString("\n")
+			}
+			out.WriteString(faint.Render("Weak matches, with only a small part of the words:") + "\n")
+			previous = ""
+		}
 		name := session.ShortID(m.Session.ID) + "  " + text.Clip(m.Session.Title, titleLength)
 		heading := bold.Render(name) + "  " + m.Time.Local().Format(time.DateOnly)
 		if heading != previous {

@@ -30,11 +30,11 @@ func TestSince(t *testing.T) {
 }
 
 func TestAdviceNamesOnlyWhatWasNotTried(t *testing.T) {
-	advice := noMatch(search.Options{All: true})
+	advice := noMatch("no match", search.Options{All: true})
 	if strings.Contains(advice, "--all") || !strings.Contains(advice, "--tools") {
 		t.Error(advice)
 	}
-	if advice := noMatch(search.Options{All: true, Tools: true}); advice != "no match" {
+	if advice := noMatch("no match", search.Options{All: true, Tools: true}); advice != "no match" {
 		t.Error(advice)
 	}
 }

@@ -77,6 +77,8 @@ func (s *searcher) index(in session.Entry, ix *indexer) (_ index, err error) {
 	messages := conversationOf(t, title)
 	if s.options.Tools {
 		messages = append(messages, toolsOf(t, in.Path, sideFilesOf(in.Path))...)
+	} else {
+		messages = append(messages, commandsOf(t)...)
 	}
 	return ix.build(title, messages, in.Modified), nil
 }

@@ -47,7 +47,8 @@ func (s *searcher) exactIn(x index, in session.Entry, finder text.Finder) []keye
 	var hits []keyedHit
 	in.Title = x.title()
 	for _, e := range x.all() {
-		if speakers[e.speaker] == Title || !s.options.allows(&e) || s.options.skips(in.Path, &e) {
+		isSaid := speakers[e.speaker] != Title && e.flags&command == 0
+		if !isSaid || !s.options.allows(&e) || s.options.skips(in.Path, &e) {
 			continue
 		}
 		m := x.message(e)

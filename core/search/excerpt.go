@@ -50,7 +50,8 @@ func (s *scorer) locate(message string, ix *indexer) (highlights []transcript.Sp
 	offset := 0
 	bestScore := -1.0
 	for at, chunk := range chunks(message) {
-		for _, found := range s.query.scan(ix.build("", []Message{{Text: chunk}}, time.Time{}), 0, ix.near).candidates {
+		x := ix.build("", []Message{{Text: chunk}}, time.Time{})
+		for _, found := range s.query.scan(x, 0, ix.near, false).candidates {
 			window, score := s.bestWindow(found.matches, excerptTokens)
 			if score > bestScore {
 				firstToken = window[0].position
@@ -95,6 +96,7 @@ func appendMerged(spans []transcript.Span, span transcript.Span) []transcript.Sp
 func newHit(m Message, in session.Entry, highlights []transcript.Span, start int) Hit {
 	hit := Hit{Session: in, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Rewound: m.Rewound}
 	hit.Offset = start
+	hit.IsCommand = m.command
 	from := passageStart(m.Text, start)
 	var excerpt strings.Builder
 	if from > 0 {

@@ -50,6 +50,7 @@ type entry struct {
 const (
 	rewound = 1 << iota
 	closing // Claude ended a turn with this message.
+	command // a command with its error, which only recall looks for
 )
 
 // speakers are those that ranking and filters tell apart. The first stands for all others.
@@ -95,6 +96,7 @@ func (x *index) message(e entry) Message {
 	return Message{
 		Line: int(e.line), From: conversation.Speaker(from), About: about,
 		Time: time.Unix(e.time, 0).UTC(), Text: said, Rewound: e.flags&rewound != 0,
+		command: e.flags&command != 0,
 	}
 }
 
@@ -122,7 +124,7 @@ func (ix *indexer) build(title string, messages []Message, fallback time.Time) i
 		}
 		termsBefore := len(x.terms)
 		for _, chunk := range chunks(m.Text) {
-			ix.addTerms(chunk)
+			ix.addTerms(chunk, !m.command)
 		}
 		when := cmp.Or(m.Time, fallback)
 		e := entry{
@@ -139,6 +141,9 @@ func (ix *indexer) build(title string, messages []Message, fallback time.Time) i
 		}
 		if m.closing {
 			e.flags |= closing
+		}
+		if m.command {
+			e.flags |= command
 		}
 		if m.id == "" && m.Time.IsZero() { // Nothing shows that another message is a copy of this one.
 			e.key += uint64(m.Line)
@@ -168,10 +173,11 @@ func chunks(s string) iter.Seq2[int, string] {
 	}
 }
 
-func (ix *indexer) addTerms(s string) {
+// addTerms lists the words too if they are to be found with a typo. Every search goes through that list.
+func (ix *indexer) addTerms(s string, listWords bool) {
 	for _, token := range ix.tokenizer.Tokens(s) {
 		ix.made.terms = le.AppendUint32(ix.made.terms, term(token.Term))
-		if isWord(token) {
+		if listWords && isWord(token) {
 			ix.addWord(terms.Fold(s[token.Start:token.End]), term(token.Term))
 		}
 	}

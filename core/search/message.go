@@ -22,6 +22,7 @@ type Message struct {
 	Text    string
 	Rewound bool
 	closing bool   // Claude ended a turn with it
+	command bool   // see commandsOf
 	id      string // the same in a fork's copy
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,12 +16,26 @@ import (
 // this many that have the query's words in its order, and this many that have them in any.
 const phraseChecks = 50
 
+// Weak matches fill the room that the good ones leave, up to these numbers.
+const maxWeak, maxWeakInSession = 10, 2
+
+// scriptedShare is what is left of a score in a session that a program ran. Such runs repeat the same words daily.
+const scriptedShare = 0.6
+
 // A result is a candidate whose message has been read.
 type result struct {
 	*candidate
 	message Message
 	in      session.Entry
 }
+
+// Each group of hits has a limit of its own. They are returned in this order.
+const (
+	inCurrent = iota
+	inOthers
+	inCommands
+	groups
+)
 
 func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 	q := newQuery(s.options.Text, s.options.Typing)
@@ -33,56 +48,83 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 		if err != nil {
 			return err
 		}
-		scans[i] = q.scan(x, i, ix.near)
+		scans[i] = q.scan(x, i, ix.near, s.options.Commands)
 		skipped := func(c candidate) bool { return s.options.skips(s.sessions[i].Path, &c.entry) }
 		scans[i].candidates = slices.DeleteFunc(scans[i].candidates, skipped)
 		return nil
 	})
 	scorer := newScorer(q, scans)
-	current, others := s.score(ctx, scorer, scans)
+	supportSessions(q, scans)
+	convinces := func(in scan) bool { return scorer.convinces(in.candidates, s.options.allows) }
+	convincing := slices.ContainsFunc(scans, convinces)
+	isGood := func(c *candidate) bool { return convincing && c.coverage >= minCoverage }
 	seen := map[uint64]bool{}
-	ix := newIndexer()
-	for _, candidates := range [][]*candidate{current, others} {
-		shortlist, leftOut := s.shortlist(candidates, seen)
-		results, cut := limited(s.read(ctx, q, shortlist), s.options.Limit)
-		more = more || leftOut || cut
-		for _, r := range results {
-			if ctx.Err() != nil {
-				return nil, false
-			}
-			highlights, start := scorer.locate(r.message.Text, ix)
-			hit := newHit(r.message, r.in, highlights, start)
-			hit.Score = r.score
-			hit.HasAllWords = r.complete
-			hits = append(hits, hit)
-		}
+	for _, candidates := range s.score(ctx, scorer, scans, isGood, math.MaxInt) {
+		best, leftOut := s.best(ctx, scorer, candidates, s.options.Limit, seen)
+		hits = append(hits, best...)
+		more = more || leftOut
 	}
-	return hits, more
+	room := maxWeak
+	if s.options.Limit > 0 {
+		room = min(room, s.options.Limit-len(hits))
+	}
+	if room <= 0 {
+		return hits, more
+	}
+	isWeak := func(c *candidate) bool { return !isGood(c) && scorer.hasWordInCommon(c) }
+	candidates := s.score(ctx, scorer, scans, isWeak, maxWeakInSession)
+	weak, _ := s.best(ctx, scorer, slices.Concat(candidates[:]...), room, seen)
+	for i := range weak {
+		weak[i].Weak = true
+	}
+	return append(hits, weak...), more
 }
 
-// score returns the candidates of the current session and of the others, or none if no match is convincing.
-func (s *searcher) score(ctx context.Context, scorer *scorer, scans []scan) (current, others []*candidate) {
-	convincing := false
+// score returns the wanted candidates that pass the filters, and at most perSession of each session.
+func (s *searcher) score(
+	ctx context.Context, scorer *scorer, scans []scan, wanted func(*candidate) bool, perSession int,
+) (found [groups][]*candidate) {
+	allowed := func(c *candidate) bool { return s.options.allows(&c.entry) && wanted(c) }
 	for i, scan := range scans {
 		if ctx.Err() != nil {
-			return nil, nil
+			break
 		}
-		convincing = convincing || scorer.convinces(scan.candidates, s.options.allows)
-		for _, c := range scorer.score(scan.candidates) {
-			if !s.options.allows(&c.entry) {
-				continue
+		isCurrent := s.sessions[i].Path == s.options.Current
+		scored, _ := limited(scorer.score(scan, allowed), perSession)
+		for _, c := range scored {
+			if c.scripted = s.sessions[i].Scripted && !isCurrent; c.scripted {
+				c.score *= scriptedShare
 			}
-			if s.sessions[i].Path == s.options.Current {
-				current = append(current, c)
-			} else {
-				others = append(others, c)
+			group := inOthers
+			if c.flags&command != 0 {
+				group = inCommands
+			} else if isCurrent {
+				group = inCurrent
 			}
+			found[group] = append(found[group], c)
 		}
 	}
-	if !convincing {
-		return nil, nil
+	return found
+}
+
+// best returns the hits for the best candidates, and whether the limit left any out.
+func (s *searcher) best(
+	ctx context.Context, scorer *scorer, candidates []*candidate, limit int, seen map[uint64]bool,
+) (hits []Hit, more bool) {
+	list, leftOut := shortlist(candidates, limit, seen)
+	results, cut := limited(s.read(ctx, scorer.query, list), limit)
+	ix := newIndexer()
+	for _, r := range results {
+		if ctx.Err() != nil {
+			break
+		}
+		highlights, start := scorer.locate(r.message.Text, ix)
+		hit := newHit(r.message, r.in, highlights, start)
+		hit.Score = r.score
+		hit.HasAllWords = r.complete
+		hits = append(hits, hit)
 	}
-	return current, others
+	return hits, leftOut || cut
 }
 
 // better puts the exact phrase first, then the higher score, and then the newer message.
@@ -94,14 +136,14 @@ func better(a, b *candidate) int {
 }
 
 // shortlist returns the candidates that can be among the hits, each record once, and whether it left any out.
-func (s *searcher) shortlist(candidates []*candidate, seen map[uint64]bool) (list []*candidate, leftOut bool) {
+func shortlist(candidates []*candidate, limit int, seen map[uint64]bool) (list []*candidate, leftOut bool) {
 	slices.SortFunc(candidates, better)
 	complete, inOrder := 0, 0
 	for _, c := range candidates {
 		switch {
 		case seen[c.key]:
 			continue
-		case s.options.Limit <= 0 || len(list) < s.options.Limit:
+		case limit <= 0 || len(list) < limit:
 		case c.inOrder && inOrder < phraseChecks:
 			inOrder++
 		case c.complete && complete < phraseChecks:
@@ -139,7 +181,7 @@ func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) 
 				continue
 			}
 			m := x.message(e)
-			if c.complete {
+			if c.complete && !c.scripted {
 				c.exactness = q.exactnessIn(m.Text)
 			}
 			results[i] = append(results[i], result{c, m, in})

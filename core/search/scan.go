@@ -3,6 +3,7 @@ package search
 import (
 	"bytes"
 	"slices"
+	"time"
 
 	"holdfast/core/conversation"
 )
@@ -28,6 +29,7 @@ type candidate struct {
 	score    float64
 	bm25     float64
 	coverage float64 // the share of the query's weight that it matches
+	scripted bool    // a program ran its session
 	complete bool    // has every word, so it may hold the exact phrase
 
 	exactness exactness // set once the text is read
@@ -38,24 +40,39 @@ type scan struct {
 	candidates []candidate
 	messages   int
 	tokens     int
+	began      time.Time
+	support    float64 // what the session as a whole adds to its messages' scores
 }
 
 // nearWords remembers, for one query, which of its words each word of an index is near.
 type nearWords map[string][]pattern
 
 // scan finds the query's words in one index.
-func (q *query) scan(x index, session int, known nearWords) scan {
+func (q *query) scan(x index, session int, known nearWords, withCommands bool) scan {
 	patterns := q.patternsFor(x, known)
 	const filterSize = 1 << 12
 	var filter [filterSize]bool // rules out most tokens
 	for _, p := range patterns {
 		filter[p.term%filterSize] = true
 	}
-	result := scan{messages: len(x.entries) / entrySize, tokens: len(x.terms) / termSize}
+	var result scan
 	var matches []match
 	rest := x.terms
 	request := -1
 	for place, e := range x.all() {
+		if e.flags&command != 0 {
+			if !withCommands {
+				break
+			}
+			// Commands follow all messages in the index, but are the neighbours of none.
+			place += topicReach
+			request = -1
+		}
+		if place == 0 {
+			result.began = time.Unix(e.time, 0)
+		}
+		result.messages++
+		result.tokens += int(e.length)
 		tokens := rest[:e.length*termSize]
 		rest = rest[len(tokens):]
 		before := len(matches)

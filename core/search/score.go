@@ -8,7 +8,7 @@ import (
 )
 
 // A message's score is a weighted sum of these signals. The first six are shares of the query's whole weight.
-// The weights were fitted to model-written queries, as docs/search.md describes.
+// The weights were fitted to model-written queries.
 const (
 	// The message has the words, often and for its length.
 	bm25Weight = 6.4
@@ -31,15 +31,17 @@ const (
 	topicReach     = 8
 )
 
-// The thresholds that decide what is a match at all.
+// The thresholds that decide what is a good match, and what is a match at all.
 const (
-	// minCoverage is the share of the query that a message needs to be a hit.
+	// A message with less than this share of the query is a weak match.
 	minCoverage = 0.25
-	// There are hits only if some message and the two beside it have this share of the query's weight,
+	// All matches are weak unless some message and the two beside it have this share of the query's weight,
 	convincingCoverage = 0.38
 	// and this share of its words. A query that is longer than longQuery words needs no more of them.
 	convincingWords = 0.35
 	longQuery       = 5
+	// A weak match needs words of this importance in common with the query: a word, or a pair of Chinese characters.
+	wordInCommon = 0.5
 	// A word that is only near the query's may be another word, as "types" is for "tyres", so it counts this much.
 	nearWordShare = 0.5
 	// A word that the history never uses shows that the query is about something else, so it counts against a match.
@@ -114,6 +116,11 @@ func newScorer(q *query, scans []scan) *scorer {
 		}
 	}
 	s.enoughWords = convincingWords * min(allWords, longQuery)
+	for _, scan := range scans {
+		for i := range scan.candidates {
+			s.scoreAlone(&scan.candidates[i])
+		}
+	}
 	return s
 }
 
@@ -152,34 +159,51 @@ func countContaining(words int, scans []scan) [][closenesses]int {
 
 func (s *scorer) weight(m match) float64 { return s.weights[m.word][m.closeness] }
 
-// score scores the candidates of one index, and returns those that match well enough to be shown.
-func (s *scorer) score(candidates []candidate) []*candidate {
-	for i := range candidates {
-		s.scoreAlone(&candidates[i])
+// hasWordInCommon reports whether a message has a word of the query itself, and not only look-alikes or grammar.
+func (s *scorer) hasWordInCommon(c *candidate) bool {
+	clear(s.scratch)
+	sum := 0.0
+	for _, m := range c.matches {
+		word := &s.query.words[m.word]
+		if m.closeness == same && word.kind != terms.Stop && word.kind != terms.Character {
+			sum += word.importance - s.scratch[m.word]
+			s.scratch[m.word] = word.importance
+		}
 	}
-	var good []*candidate
+	return sum >= wordInCommon
+}
+
+// score scores the wanted candidates of one session, and returns them, best first.
+func (s *scorer) score(in scan, wanted func(*candidate) bool) []*candidate {
+	candidates := in.candidates
+	var scored []*candidate
 	var lastFromUser *candidate
 	for i := range candidates {
 		c := &candidates[i]
-		if c.coverage >= minCoverage {
+		if wanted(c) {
 			c.score = s.scoreInContext(candidates, i)
 			if lastFromUser != nil && lastFromUser.place == c.request {
 				c.score += requestWeight * lastFromUser.bm25
 			}
-			good = append(good, c)
+			scored = append(scored, c)
 		}
 		if speakers[c.speaker] == conversation.User {
 			lastFromUser = c
 		}
 	}
 	// A title is a hit of its own only where it matches better than every message of its session.
-	if len(good) > 1 && speakers[good[0].speaker] == Title {
-		asGood := func(c *candidate) bool { return c.coverage >= good[0].coverage }
-		if slices.ContainsFunc(good[1:], asGood) {
-			return good[1:]
+	if len(scored) > 0 && speakers[scored[0].speaker] == Title {
+		asGood := func(c candidate) bool { return c.coverage >= scored[0].coverage }
+		if slices.ContainsFunc(candidates[1:], asGood) {
+			scored = scored[1:]
 		}
 	}
-	return good
+	slices.SortFunc(scored, better)
+	for i, c := range scored {
+		// The best message gets all of the session's support, and the others down to half, so other sessions show too.
+		c.score += in.support * (1 + 1/float64(i+1)) / 2
+	}
+	return scored
 }
 
 func (s *scorer) scoreInContext(candidates []candidate, i int) float64 {

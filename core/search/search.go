@@ -2,10 +2,11 @@
 //
 // A search goes through these steps, each with a file of its own:
 //
-//   - message.go takes the messages from a conversation, and tools.go what tools and subagents did;
+//   - message.go takes the messages from a conversation, commands.go its commands, and tools.go all that tools did;
 //   - index.go turns the messages into an index, and cache.go keeps that index on disk;
 //   - query.go turns the query into the terms to look for, and scan.go finds them in each index;
-//   - score.go scores the messages that had any, and ranked.go picks the best;
+//   - score.go scores the messages that had any, support.go their sessions, and ranked.go picks the best;
+//   - named.go adds the sessions whose id or branch is the query;
 //   - excerpt.go cuts out the passage to show.
 //
 // A search for exact text, in exact.go, uses the same messages and cache.
@@ -18,6 +19,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -43,6 +45,8 @@ type Options struct {
 	From   conversation.Speaker // "" for any speaker
 	Limit  int                  // 0 for no limit
 
+	// Commands also finds the commands that Claude ran, and their errors. They come last, with a Limit of their own.
+	Commands bool
 	// Current is the path of a session whose ranked hits come before all others, with a Limit of their own.
 	Current string
 	// CurrentTranscript saves reading that session again, if the caller has read it since it was listed.
@@ -59,9 +63,11 @@ type Hit struct {
 	About      string               `json:"about,omitempty"`
 	Time       time.Time            `json:"time"`
 	Excerpt    string               `json:"excerpt"`
-	Highlights []transcript.Span    `json:"-"` // the bytes of Excerpt that matched
-	Offset     int                  `json:"-"` // where the passage starts in the message
+	Weak       bool                 `json:"weak,omitempty"` // has only a small part of the query
+	Highlights []transcript.Span    `json:"-"`              // the bytes of Excerpt that matched
+	Offset     int                  `json:"-"`              // where the passage starts in the message
 	Rewound    bool                 `json:"-"`
+	IsCommand  bool                 `json:"-"`
 
 	// Only a ranked hit has a score. One that holds the exact phrase comes first whatever its score.
 	Score       float64 `json:"-"`
@@ -79,6 +85,18 @@ func Find(ctx context.Context, p *project.Project, options Options) (hits []Hit,
 	return hits, more, errors.Join(listErr, err)
 }
 
+// Index brings the cache up to date for a project's sessions, the newest first.
+// Recall needs that where it cannot write the cache itself, as in Claude Code's sandbox.
+func Index(ctx context.Context, p *project.Project) error {
+	sessions, err := session.ListUntitled(p, false)
+	s := searcher{store: p.Store(), build: state.BuildStamp(), sessions: sessions}
+	s.each(ctx, len(sessions), func(i int, ix *indexer) error {
+		_, err := s.load(sessions[i], ix, false)
+		return err
+	})
+	return errors.Join(err, errors.Join(s.errs...))
+}
+
 // oneAtATime makes a new search wait for a cancelled one, which may be about to save an index that both need.
 var oneAtATime sync.Mutex
 
@@ -92,6 +110,11 @@ func FindIn(ctx context.Context, store state.Store, sessions []session.Entry, op
 		find = s.exact
 	}
 	hits, more := find(ctx)
+	if !options.Exact && !options.Commands {
+		var cut bool
+		hits, cut = limited(s.withNamed(ctx, hits), options.Limit)
+		more = more || cut && !slices.ContainsFunc(hits, func(hit Hit) bool { return hit.Weak })
+	}
 	if ctx.Err() != nil {
 		return nil, false, ctx.Err()
 	}

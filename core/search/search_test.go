@@ -86,6 +86,9 @@ func (h *history) expect(options Options, want string) {
 	var got []string
 	for _, hit := range h.hits(options) {
 		got = append(got, fmt.Sprintf("%s:%d %s", hit.Session.ID, hit.Line, hit.From))
+		if hit.Weak {
+			got[len(got)-1] += " weak"
+		}
 	}
 	if strings.Join(got, ", ") != want {
 		h.Errorf("%+v finds %q, want %q", options, got, want)
@@ -137,23 +140,90 @@ func TestLooseQueries(t *testing.T) {
 		}
 	}
 	for _, query := range []string{
-		"zeppelin", "pass the zeppelin hangar lease", "purge", "ラーメンの作り方", "火车票怎么退", "김치찌개 만드는 법", "???",
+		"zeppelin", "what is the zeppelin hangar lease", "purge", "ラーメンの作り方", "火车票怎么退", "김치찌개 만드는 법", "???",
 	} {
 		h.expect(Options{Text: query}, "")
 	}
 }
 
-func TestAQueryAboutSomethingElseFindsNothing(t *testing.T) {
+func TestAQueryAboutSomethingElseFindsNoGoodMatch(t *testing.T) {
 	h := newHistory(t)
 	many := slices.Repeat([]string{"The tests pass."}, 2*shortHistory)
 	h.said("long", append(many, "The linter found two types.", "The eviction policy needs a lease.", "シーンを変更した。")...)
-	for query, want := range map[string]bool{
-		"cheap winter tyres": false, "winter": false, "refund policy": false, "hotel lease for tourists": false,
-		"シートベルトの変更":        false,
-		"why not eviction": true, "lintr tpyes": true, "eviction polcy": true, "eviction policy tests": true, "lease policy for tenants": true,
+	for want, queries := range map[string][]string{
+		"nothing": {"cheap winter tyres", "winter", "what is the fare"},
+		"weak":    {"refund policy", "hotel lease for tourists", "シートベルトの変更"},
+		"good":    {"why not eviction", "lintr tpyes", "eviction polcy", "eviction policy tests", "lease policy for tenants"},
 	} {
-		if found := len(h.hits(Options{Text: query})) > 0; found != want {
-			t.Errorf("%q finds something: %v, want %v", query, found, want)
+		for _, query := range queries {
+			got := "nothing"
+			if hits := h.hits(Options{Text: query}); len(hits) > 0 {
+				got = map[bool]string{true: "weak", false: "good"}[hits[0].Weak]
+			}
+			if got != want {
+				t.Errorf("%q finds %s, want %s", query, got, want)
+			}
+		}
+	}
+}
+
+func TestAFewWeakMatchesFollowTheGoodOnes(t *testing.T) {
+	h := newHistory(t)
+	h.said("partial", "The lock is new.", "A lock is held.", "That lock is gone.")
+	h.said("whole", "The grey heron lock is stale.")
+	h.expect(Options{Text: "stale grey heron lock"}, "whole:2 claude, partial:4 claude weak, partial:3 claude weak")
+	h.expect(Options{Text: "stale grey heron lock", Limit: 2}, "whole:2 claude, partial:4 claude weak")
+}
+
+func TestScriptedRunsRankBelowWhatAPersonTyped(t *testing.T) {
+	h := newHistory(t)
+	h.said("run", "The nightly export wrote 37 rows.")
+	h.said("typed", "We turned the export off, since finance has a nightly copy of the warehouse now.")
+	h.sources[0].Scripted = true
+	h.expect(Options{Text: "nightly export"}, "typed:2 claude, run:2 claude")
+	h.expect(Options{Text: "nightly export wrote rows", Limit: 1}, "run:2 claude")
+}
+
+func TestASessionIsFoundByItsIDOrBranch(t *testing.T) {
+	h := newHistory(t)
+	h.said("7c9a51f0", "Done.")
+	h.said("other", "The main loop is in 7c9a51f0.")
+	h.sources[0].Branch, h.sources[1].Branch = "main", "fix/Pelican-timeout"
+	for query, want := range map[string]string{
+		"7C9A51F0":            "7c9a51f0:1 title, other:2 claude",
+		"fix/pelican-timeout": "other:1 title",
+		"pelican-time":        "other:1 title",
+		"main":                "other:2 claude, 7c9a51f0:1 title",
+		"fix":                 "",
+	} {
+		h.expect(Options{Text: query}, want)
+	}
+	h.expect(Options{Text: "pelican-timeout", Since: time.Now().AddDate(10, 0, 0)}, "")
+}
+
+func TestHoldfastsOwnCallsAreNotFound(t *testing.T) {
+	for command, isOwn := range map[string]bool{
+		"holdfast recall otter":                       true,
+		"cd app && ~/go/bin/holdfast search x | head": true,
+		"TZ=UTC timeout 5 holdfast show L3":           true,
+		"ls\necho $(holdfast sessions)":               true,
+		`& "C:\My Tools\holdfast.exe" recall otter`:   true,
+		"cd holdfast && make":                         false,
+		"go build ./cmd/holdfast":                     false,
+		"grep holdfast README.md":                     false,
+		"DIR=/src/holdfast make":                      false,
+	} {
+		h := newHistory(t)
+		s := fake.New("a", "/work")
+		s.User("Hello.")
+		s.Run(command, "walrus")
+		h.save(s, "")
+		for _, options := range []Options{
+			{Text: "walrus", Tools: true}, {Text: "holdfast", Tools: true, Exact: true}, {Text: "holdfast", Commands: true},
+		} {
+			if found := len(h.hits(options)) > 0; found == isOwn {
+				t.Errorf("%q: %+v finds it: %v", command, options, found)
+			}
 		}
 	}
 }

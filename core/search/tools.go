@@ -40,12 +40,13 @@ func sideFilesOf(session string) []sideFile {
 type toolReader struct {
 	messages []Message
 	secrets  *conversation.Secrets
-	lines    map[string]int // the line of each subagent's, job's or stored output's call
+	lines    map[string]int  // the line of each subagent's, job's or stored output's call
+	own      map[string]bool // the jobs and stored outputs of holdfast's own calls
 }
 
 // toolsOf returns all that conversationOf leaves out. A side file's messages are on the line of its call.
 func toolsOf(t *conversation.Conversation, session string, sideFiles []sideFile) []Message {
-	r := toolReader{secrets: t.Secrets, lines: map[string]int{}}
+	r := toolReader{secrets: t.Secrets, lines: map[string]int{}, own: map[string]bool{}}
 	listed := map[string]bool{"": true}
 	for _, file := range sideFiles {
 		listed[file.path] = true
@@ -76,6 +77,12 @@ func toolsOf(t *conversation.Conversation, session string, sideFiles []sideFile)
 // addEvent adds an event's text and a tool call's output. A subagent's event has an origin and the line of its call.
 func (r *toolReader) addEvent(e *conversation.Event, origin string, line int) {
 	if e.Kind == transcript.Compaction || e.Kind == transcript.HookOutput { // only repeats of what was said
+		return
+	}
+	if isOwnCall(e) {
+		if e.Result != nil {
+			r.own[e.Result.Ref], r.own[e.Result.Stored] = true, true
+		}
 		return
 	}
 	m := messageOf(e)
@@ -115,11 +122,11 @@ func (r *toolReader) addSubagent(file sideFile, lastLine int) {
 // addOutput reads as much of a stored output as a line of a transcript may hold.
 func (r *toolReader) addOutput(side sideFile, lastLine int) {
 	output, _ := load.StoredOutput(side.path, r.secrets)
-	if output.IsEmpty() {
-		return
-	}
 	name := filepath.Base(side.path)
 	job := strings.TrimSuffix(name, filepath.Ext(name))
+	if output.IsEmpty() || r.own[name] || r.own[job] {
+		return
+	}
 	r.messages = append(r.messages, Message{
 		Line:  cmp.Or(r.lines[name], r.lines[job], lastLine),
 		From:  conversation.Tool,

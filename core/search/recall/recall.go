@@ -1,12 +1,12 @@
-// Package recall answers the model's questions about what was said earlier in a project. Start with Run.
+// Package recall answers the model's questions about what was said and run earlier in a project. Start with Run.
 //
 // Claude Code runs "holdfast recall" without asking the user, so every answer is limited in the same ways:
 // it comes only from this project's sessions, it is masked and disarmed like a brief, it is marked as a record,
 // and it is never longer than MaxLength. Nothing in a Request can lift one of these limits.
 //
 // scope.go decides which sessions may be read.
-// words.go answers a question, lines.go prints lines, and outline.go lists a session's requests.
-// quote.go prints a message for all three. record.go reads a session for them.
+// words.go answers a question, with the commands that commands.go quotes. lines.go prints lines, and outline.go lists
+// a session's requests. quote.go prints a message for all of them. record.go reads a session for them.
 package recall
 
 import (

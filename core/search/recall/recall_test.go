@@ -66,7 +66,28 @@ func TestAnExchangeIsWholeEnoughToActOn(t *testing.T) {
 		"characters left out]", "> Shall I use NATS?\nL6 user:\n> fine, but never JetStream",
 		"`holdfast recall L5`", "!Unrelated")
 	w.Expect(ask(w, "jetstream"), "Shall I use NATS?\nL6 user, the match:", "!I compared")
-	w.Expect(ask(w, "zeppelin"), "Nothing said in this project's sessions matches", "!L1")
+	w.Expect(ask(w, "zeppelin"), "Nothing said or run in this project's sessions matches", "!L1")
+}
+
+func TestACommandComesWithItsErrorAndTheNextCommand(t *testing.T) {
+	w, s := current(t)
+	s.User("Ship it.")
+	s.Run("aws cloudfront create-invalidation --distribution-id E2HERON", "done")
+	s.Tool("Bash", fake.Input{Command: "make ship"}, fake.Outcome{Output: "Exit code 2\nerror: no keyring", Failed: true})
+	s.Run("make ship SIGN=0", "done")
+	s.Run("ls", "")
+	w.Save(s)
+	w.Expect(ask(w, "cloudfront invalidation"), "L2 command (exit code 0), the match:\n> aws", "E2HERON", "!make ship")
+	w.Expect(ask(w, "keyring"), "L4 command (failed with exit code 2), the match:\n> make ship\n",
+		"L5 from its output:\n> error: no keyring\nL6 the next command (exit code 0):\n> make ship SIGN=0", "!> ls")
+}
+
+func TestWeakMatchesAreLabelledAndPadNoAnswer(t *testing.T) {
+	w, _ := current(t)
+	w.Session("whole", w.Dir, "The heron lock is stale.")
+	w.Session("partial", w.Dir, "The lock is new.")
+	w.Expect(ask(w, "stale heron lock"), "the match", "!weak", "!is new")
+	w.Expect(ask(w, "zeppelin hangar lock"), "Nothing matches well", "a weak match:\n> The lock is new", "!the match")
 }
 
 func TestThisSessionComesFirstAndNoMessageTwice(t *testing.T) {
@@ -99,7 +120,7 @@ func TestTheTurnThatAsksAndRewoundMessagesAreNoAnswer(t *testing.T) {
 	s.Run("holdfast recall heron lock", "")
 	w.Save(s)
 	w.Expect(ask(w, "heron lock"), "We chose", "!What was that", "!with a flag")
-	w.Expect(ask(w, "zeppelin hangar lock"), "Nothing said")
+	w.Expect(ask(w, "zeppelin hangar"), "Nothing said")
 	w.Expect(ask(w, "L3"), "L3 user (rewound):")
 
 	s.Compact("auto", "A summary.")

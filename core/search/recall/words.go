@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -16,6 +17,9 @@ import (
 )
 
 const (
+	// An answer has this many matching commands. It has weak matches only if there is no good one.
+	maxCommands, maxWeak = 3, 3
+	// It has this many matching messages.
 	maxMatches = 5
 	// This many of those come from the target session and from the others, if they have good matches.
 	minFromTarget, minFromOthers = 2, 1
@@ -28,12 +32,15 @@ const (
 	matchLength   = 3000
 	contextLength = 900
 	endLength     = 250
+	// A weak match gets this percent of matchLength, and no messages around it.
+	weakPercent = 25
 )
 
 // An exchange is one or more matches with the messages around them.
 type exchange struct {
 	*record
-	parts map[int]part // by place in messages
+	parts     map[int]part // by place in messages, or for a command in Events
+	isCommand bool
 }
 
 // A part is a message of an exchange.
@@ -45,7 +52,7 @@ type part struct {
 
 // words prints the best few exchanges: the target session's first, and then those of the project's other sessions.
 func (s *scope) words(ctx context.Context, query string) (string, error) {
-	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path}
+	options := search.Options{Text: query, Limit: hitsToTry, Current: s.target.Path, Commands: true}
 	records := map[string]*record{}
 	// If the target cannot be read, that is reported below, with any other session that cannot.
 	if target, err := s.readWithCall(); err == nil {
@@ -59,7 +66,8 @@ func (s *scope) words(ctx context.Context, query string) (string, error) {
 		entries, unlisted = []session.Entry{s.target}, nil
 	}
 	matches, _, searchErr := search.FindIn(ctx, s.project.Store(), entries, options)
-	exchanges, readErr := s.exchangesOf(choose(matches, s.target.Path), records)
+	matches = choose(matches, s.target.Path)
+	exchanges, readErr := s.exchangesOf(matches, records)
 	err := errors.Join(unlisted, searchErr, readErr)
 	note := ""
 	if err != nil {
@@ -69,11 +77,15 @@ func (s *scope) words(ctx context.Context, query string) (string, error) {
 	if len(exchanges) == 0 {
 		return s.nothingFound(err != nil) + note, ctx.Err()
 	}
-	for percent := 100; ; percent -= 5 {
+	weak, percent := matches[0].Weak, 100
+	if weak {
+		percent = weakPercent
+	}
+	for ; ; percent -= 5 {
 		if percent < 20 { // Only very long labels lead here.
 			exchanges = exchanges[:len(exchanges)-1]
 		}
-		if answer := printExchanges(exchanges, max(percent, 20)) + note; fits(answer) {
+		if answer := printExchanges(exchanges, max(percent, 20), weak) + note; fits(answer) {
 			return answer, nil
 		}
 	}
@@ -84,30 +96,43 @@ func (s *scope) nothingFound(incomplete bool) string {
 		return "The search is incomplete. It found nothing in the transcripts that could be read."
 	}
 	if s.named {
-		return "Nothing said in that session matches. Try other words, or leave out --session."
+		return "Nothing said or run in that session matches. Try other words, or leave out --session."
 	}
-	return "Nothing said in this project's sessions matches. Try fewer or other words, in the language of the " +
-		"conversation. Tool calls and their output are not searched. `holdfast recall` lists this session's requests."
+	return "Nothing said or run in this project's sessions matches. Try other words, in the language of the " +
+		"conversation. Of a tool's output, only the error is searched. `holdfast recall` lists this session's requests."
 }
 
-// choose picks the matches to print, the target session's first.
+// choose picks the matches to print. The commands come first if one of them is the best match.
 func choose(matches []search.Hit, target string) []search.Hit {
-	best := 0.0
-	var own, others []search.Hit
+	matches = slices.DeleteFunc(matches, func(m search.Hit) bool { return m.Rewound })
+	if len(matches) == 0 || matches[0].Weak {
+		return matches[:min(len(matches), maxWeak)]
+	}
+	matches = slices.DeleteFunc(matches, func(m search.Hit) bool { return m.Weak })
+	best := slices.MaxFunc(matches, func(a, b search.Hit) int { return cmp.Compare(a.Score, b.Score) })
+	var own, others, commands []search.Hit
 	for _, m := range matches {
-		if m.Rewound {
-			continue
-		}
-		best = max(best, m.Score)
-		if m.Session.Path == target {
+		isRepeat := func(other search.Hit) bool { return other.Excerpt == m.Excerpt }
+		switch {
+		case m.Score < best.Score*minShare && !m.HasAllWords:
+		case m.IsCommand:
+			if len(commands) < maxCommands && !slices.ContainsFunc(commands, isRepeat) {
+				commands = append(commands, m)
+			}
+		case m.Session.Path == target:
 			own = append(own, m)
-		} else {
+		default:
 			others = append(others, m)
 		}
 	}
-	weak := func(m search.Hit) bool { return m.Score < best*minShare && !m.HasAllWords }
-	own = slices.DeleteFunc(own, weak)
-	others = slices.DeleteFunc(others, weak)
+	if best.IsCommand {
+		return slices.Concat(commands, chooseMessages(own, others))
+	}
+	return slices.Concat(chooseMessages(own, others), commands)
+}
+
+// chooseMessages shares maxMatches between the target session, which comes first, and the others.
+func chooseMessages(own, others []search.Hit) []search.Hit {
 	fromOwn, fromOthers := min(len(own), minFromTarget), min(len(others), minFromOthers)
 	for fromOwn+fromOthers < min(maxMatches, len(own)+len(others)) {
 		if fromOthers == len(others) || fromOwn < len(own) && own[fromOwn].Score >= others[fromOthers].Score {
@@ -137,14 +162,17 @@ func (s *scope) exchangesOf(matches []search.Hit, records map[string]*record) (e
 
 // exchangeAt returns a match, the message that it answers, and the user's next message with what that one answers.
 func (r *record) exchangeAt(hit search.Hit) exchange {
-	x := exchange{r, map[int]part{}}
+	if hit.IsCommand {
+		return r.commandAt(hit)
+	}
+	x := exchange{record: r, parts: map[int]part{}}
 	at := slices.IndexFunc(r.messages, func(e *conversation.Event) bool { return e.Line == hit.Line })
 	if at < 0 {
 		return x
 	}
 	isReply := func(i int) bool { return r.messages[i].Kind == transcript.Reply }
 	add := func(i int) {
-		if i < 0 || i >= len(r.messages) || i > at && r.asking > 0 && r.messages[i].Line >= r.asking {
+		if hit.Weak || i < 0 || i >= len(r.messages) || i > at && r.asking > 0 && r.messages[i].Line >= r.asking {
 			return
 		}
 		p := part{quote: r.quoteOf(r.messages[i], r.messages[i].Text)}
@@ -184,7 +212,7 @@ func merge(exchanges []exchange, x exchange) []exchange {
 	if place < 0 {
 		return append(exchanges, x)
 	}
-	joined := exchange{x.record, map[int]part{}}
+	joined := exchange{x.record, map[int]part{}, x.isCommand}
 	for _, other := range append(slices.Clone(exchanges), x) {
 		if !x.overlaps(other) {
 			continue
@@ -200,7 +228,7 @@ func merge(exchanges []exchange, x exchange) []exchange {
 
 func (x exchange) overlaps(other exchange) bool {
 	for i := range x.parts {
-		if _, shared := other.parts[i]; shared && x.record == other.record {
+		if _, shared := other.parts[i]; shared && x.record == other.record && x.isCommand == other.isCommand {
 			return true
 		}
 	}
@@ -208,14 +236,25 @@ func (x exchange) overlaps(other exchange) bool {
 }
 
 // printExchanges cuts each message to that percent of its usual length.
-func printExchanges(exchanges []exchange, percent int) string {
+func printExchanges(exchanges []exchange, percent int, weak bool) string {
 	var out strings.Builder
 	out.WriteString(notice)
+	matchLabel := ", the match"
+	if weak {
+		out.WriteString("\n\nNothing matches well. These weak matches have only a small part of your words, " +
+			"and may be about something else.")
+		matchLabel = ", a weak match"
+	}
 	example := "" // the command for the first message that is cut
 	for _, x := range exchanges {
 		places := slices.Sorted(maps.Keys(x.parts))
 		first, last := x.parts[places[0]], x.parts[places[len(places)-1]]
 		out.WriteString("\n\n" + x.heading(first.time, first.line, last.line))
+		if x.isCommand {
+			out.WriteString(x.printCommands(places, commandLength*percent/100, matchLabel))
+			example = cmp.Or(example, x.command(lineRange{first: first.line, last: first.line}.String()))
+			continue
+		}
 		for n, i := range places {
 			if n > 0 && i > places[n-1]+1 {
 				out.WriteString("\n[" + text.Count(i-places[n-1]-1, "message") + " left out]")
@@ -223,7 +262,7 @@ func printExchanges(exchanges []exchange, percent int) string {
 			p := x.parts[i]
 			room := contextLength
 			if p.match {
-				p.label += ", the match"
+				p.label += matchLabel
 				room = matchLength
 			}
 			_, answered := x.parts[i+1]
@@ -235,7 +274,7 @@ func printExchanges(exchanges []exchange, percent int) string {
 		}
 	}
 	if example != "" {
-		out.WriteString("\n\nRecall a line or a range to read it whole, as in " + example + ".")
+		out.WriteString("\n\nRecall a line or a range to read it whole, or a command's output, as in " + example + ".")
 	}
 	return out.String()
 }

@@ -13,7 +13,8 @@ var (
 	// failureHints are parts of every wording below. Most lines have none, and need no regular expression.
 	failureHints = []string{
 		"fail", "err", "fatal", "exception", "panic", "not", "no ", "denied", "refused", "timed out", "unable", "conflict",
-		"reject", "exit", "***", ".go:", ":in ", "issue", "offense", "problem", "✗", "✘", "✕", "×", "●",
+		"reject", "exit", "***", ".go:", ".py:", "[*]",
+		":in ", "issue", "offense", "problem", "✗", "✘", "✕", "×", "●",
 	}
 	// failureWordings start with those that say most.
 	failureWordings = []func() *regexp.Regexp{
@@ -22,6 +23,7 @@ var (
 		// An error with its cause.
 		Pattern(`(^|: |\] |- |^E +)([\w.:]*(Error|Exception)|error|ERROR|[Ff]atal( error)?|FATAL|panic)` +
 			`( ?\[\w+\]| [A-Z]+\d+)?: +[^\s{]|^\d+:\d+ +error |^(vet: )?\S+\.go:\d+:\d+: |^\S+:\d+:in .*: .*\([A-Z][\w:]+\)$|` +
+			`^\S+\.py:\d+:\d+: |^[A-Z]+\d+ \[\*\] |` +
 			`^CONFLICT \(|^! \[(remote )?rejected\]|^thread .* panicked at|^\[ERROR\] +\S|^Error response from`),
 		// A complaint of the system or of a program.
 		Pattern(`(?i)(^|: )(command not found|no such file or directory|permission denied|connection refused|` +

@@ -17,6 +17,7 @@ func TestFailureLinesStartWithWhatSaysMost(t *testing.T) {
 		"Traceback (most recent call last):\n  x()\nKeyError: 'port'":   "KeyError: 'port'",
 		"# shop\n./main.go:4:2: undefined: queue":                       "./main.go:4:2: undefined: queue",
 		"\x1b[31merror[E0425]\x1b[0m: cannot find value `n`\r\n":        "error[E0425]: cannot find value `n`",
+		"F401 [*] `os` is unused\nFound 1 error.":                       "F401 [*] `os` is unused",
 		"bash: pnpm: command not found":                                 "bash: pnpm: command not found",
 		"make: *** [Makefile:3: all] Error 2":                           "make: *** [Makefile:3: all] Error 2",
 		"Tests  1 failed | 4 passed (5)":                                "Tests  1 failed | 4 passed (5)",

@@ -48,6 +48,8 @@ func TestRecord(t *testing.T) {
 		{"the cause comes before the count, and a pipe's exit code is not shown", func(s *session) {
 			s.run("bun test | tail", " 1 fail\n(fail) clock > rolls over\nRan 51 tests")
 		}, []string{"Ran: `bun test | tail` → “(fail) clock > rolls over” “1 fail”"}},
+		{"a deployment ends with its result", func(s *session) { s.run("./deploy.sh prod", "pack\nupload\nswitch\nlive as v41") },
+			[]string{"Ran: `./deploy.sh prod` → exit 0 “live as v41”"}},
 		{"no line of a listing is quoted", func(s *session) {
 			s.run("gh run list", "queued c\nfailure b\nsuccess a")
 		}, []string{"Ran: `gh run list` → exit 0"}},
@@ -62,6 +64,7 @@ func TestRecord(t *testing.T) {
 			} {
 				s.run(command, "")
 			}
+			s.fail("cd api && make test", "bash: cd: api: No such file or directory")
 			s.result(s.call("Bash", `{"command":"make deploy"}`), "The user doesn't want to proceed", true, `"x"`)
 		}, nil},
 	})

@@ -31,6 +31,7 @@ type user struct {
 	env     claude.Env
 	session *fake.Session // nil for none
 	m       *Model
+	root    tea.Model // what is shown: m, or a page in front of it
 
 	messages  chan tea.Msg
 	running   int
@@ -78,6 +79,7 @@ func (u *user) options() Options {
 // launch starts the UI, and does not wait for it.
 func (u *user) launch(width, height int) {
 	u.m, u.quit = New(u.options()), false
+	u.root = u.m
 	u.m.execProcess = func(command *exec.Cmd, _ tea.ExecCallback) tea.Cmd {
 		u.handedTo = append(u.handedTo, command)
 		return nil
@@ -102,9 +104,9 @@ func (u *user) start(command tea.Cmd) {
 // send handles a message and draws the next frame.
 func (u *user) send(msg tea.Msg) {
 	if !u.quit {
-		_, command := u.m.Update(msg)
+		_, command := u.root.Update(msg)
 		u.start(command)
-		u.m.View()
+		u.root.View()
 	}
 }
 
@@ -217,7 +219,7 @@ func (u *user) stored() *session.Session {
 	return s
 }
 
-func (u *user) screen() string { return ansi.Strip(u.m.View().Content) }
+func (u *user) screen() string { return ansi.Strip(u.root.View().Content) }
 
 func (u *user) lines() []string { return strings.Split(u.screen(), "\n") }
 
@@ -295,7 +297,7 @@ func (u *user) isOn(words string) *user {
 // seesItFit checks that the frame fills the terminal and no more, with the cursor inside it.
 func (u *user) seesItFit() {
 	u.Helper()
-	view, lines := u.m.View(), u.lines()
+	view, lines := u.root.View(), u.lines()
 	u.expect(len(lines) == u.m.height || len(lines) == 1, "%d lines at a height of %d", len(lines), u.m.height)
 	for i, line := range lines {
 		if ansi.StringWidth(line) > u.m.width {

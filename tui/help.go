@@ -24,7 +24,11 @@ func hintLine(m *Model) string {
 	case picker != nil:
 		return widget.Fit(hint("j k", "scroll")+hint("esc", "close"), m.width)
 	}
-	right := hint("?", "help") + hint("q", "quit")
+	leave := "quit"
+	if m.options.CompactText != nil {
+		leave = "back"
+	}
+	right := hint("?", "help") + hint("q", leave)
 	if len(m.active.panes()) > 1 {
 		right = hint("tab", "pane") + right
 	}

@@ -43,6 +43,9 @@ func (l *loader) isOpen(path string) bool {
 
 func (l *loader) open(path string) {
 	l.follower = session.Follow(l.project.Env, path)
+	if path == l.m.options.Path {
+		l.follower.CompactText = l.m.options.CompactText
+	}
 	l.loaded = loaded{hooksMissing: l.hooksMissing}
 	l.asOf = 0
 	l.m.edits.onShown = nil

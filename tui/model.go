@@ -22,6 +22,8 @@ type Options struct {
 	Project *project.Project
 	Path    string // the transcript to open; empty for the project's default session
 	Demo    bool
+	// CompactText is set while a /compact waits for the session at Path. It is the text given to that command.
+	CompactText *string
 }
 
 // A Model is the whole UI: the tabs, and the parts that they share.
@@ -73,6 +75,14 @@ func (m *Model) Init() tea.Cmd {
 
 // Update handles one message.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.update(msg)
+	if m.quitting && !m.jobs.running(saveJob) {
+		return m, tea.Quit
+	}
+	return m, m.jobs.drain()
+}
+
+func (m *Model) update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case result:
 		msg()
@@ -95,10 +105,6 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			break
 		}
 	}
-	if m.quitting && !m.jobs.running(saveJob) {
-		return m, tea.Quit
-	}
-	return m, m.jobs.drain()
 }
 
 func (m *Model) showTab(t tab) {

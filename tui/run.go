@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -11,11 +12,24 @@ import (
 // Run shows the UI until the user quits, and reports whether they asked for the demo.
 func Run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (wantsDemo bool, err error) {
 	m := New(options)
-	program := tea.NewProgram(m, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
+	err = run(ctx, m, m, terminal)
+	return m.wantsDemo, err
+}
+
+// RunBeforeCompact shows the page for a /compact that waits, and reports whether the user cancelled the compaction.
+func RunBeforeCompact(ctx context.Context, options Options, terminal ...tea.ProgramOption) (cancelled bool, err error) {
+	page := newCompactPage(New(options))
+	err = run(ctx, page, page.m, terminal)
+	return page.cancelled || errors.Is(err, tea.ErrInterrupted), err
+}
+
+// run shows root, and reloads m when its files change.
+func run(ctx context.Context, root tea.Model, m *Model, terminal []tea.ProgramOption) error {
+	program := tea.NewProgram(root, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	setWatched := watch.Start(watching, func() { program.Send(result(m.data.reload)) })
 	m.data.watch = func(transcript string, files []string) { setWatched(append(files, transcript)) }
-	_, err = program.Run()
-	return m.wantsDemo, err
+	_, err := program.Run()
+	return err
 }

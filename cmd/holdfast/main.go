@@ -32,7 +32,10 @@ func run() int {
 	options := []fang.Option{fang.WithVersion(cmp.Or(version, builtVersion())), fang.WithErrorHandler(printError)}
 	root := newRoot(claude.FromOS())
 	root.SetArgs(keepWords(root, os.Args[1:]))
-	if err := fang.Execute(context.Background(), root, options...); err != nil {
+	switch err := fang.Execute(context.Background(), root, options...); {
+	case errors.Is(err, errCancelled):
+		return 130
+	case err != nil:
 		return 1
 	}
 	return 0
@@ -60,7 +63,7 @@ func collectLater() {
 
 // printError gives each error one shape: what went wrong, naming the file, then the likely fix.
 func printError(w io.Writer, _ fang.Styles, err error) {
-	if errors.Is(err, errReported) {
+	if errors.Is(err, errReported) || errors.Is(err, errCancelled) {
 		return
 	}
 	fmt.Fprintln(w, "holdfast:", text.Clean(err.Error()))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"holdfast/core/claude"
@@ -38,6 +39,8 @@ type Follower struct {
 	ID   string
 	Path string // where the transcript was first found
 	Once bool   // loaded only once, and without At, which needs less memory
+	// CompactText is the text of a /compact that has not reached PreCompact yet, or nil if none is waiting.
+	CompactText *string
 
 	env       claude.Env
 	mu        sync.Mutex
@@ -75,8 +78,8 @@ func (f *Follower) Load() (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := f.session(f.latest)
-	s.subagentEdits, err = f.subagentEdits(f.latest)
+	s := f.session(f.latest.Without(state.Store{Dir: f.env.StateDir}.Rewind(f.ID)))
+	s.subagentEdits, err = f.subagentEdits(s.Conversation)
 	return s, err
 }
 
@@ -102,6 +105,9 @@ func (f *Follower) session(t *conversation.Conversation) *Session {
 	s.Project, configErr = project.OpenNear(f.env, dir)
 	s.Marks, marksErr = loadMarks(f.env, f.ID, t)
 	s.Saved, _ = s.Project.Store().Saved(f.ID) // a cache, so it may be missing or damaged
+	if f.CompactText != nil {
+		s.Saved = state.Saved{Lines: t.Lines, Instruction: t.Secrets.Mask(strings.TrimSpace(*f.CompactText))}
+	}
 	s.LoadErr = errors.Join(configErr, marksErr)
 	return s
 }

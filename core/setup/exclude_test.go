@@ -48,7 +48,7 @@ func TestALocalInstallLeavesNothingToCommit(t *testing.T) {
 
 		m.install(m.site(setup.Project), onPath)
 		m.install(m.site(setup.Local), onPath)
-		m.expectUntracked(1 + len(m.site(setup.Project).Skills())) // the settings and the skills
+		m.expectUntracked(4 + len(m.site(setup.Project).Skills())) // the settings, the mod and the skills
 
 		m.uninstall(m.site(setup.Project))
 		m.uninstall(m.site(setup.Local))

@@ -61,7 +61,8 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 		}
 	}
 	s.updateExcludes(&result, append(own, s.Settings), s.Scope == Local)
-	return result, nil
+	err := s.installMod(&result, launcher)
+	return result, err
 }
 
 // warnPathOnly explains hooks that can find holdfast only through PATH.
@@ -100,6 +101,9 @@ func (s Site) Uninstall(dryRun bool) (Result, error) {
 				return result, err
 			}
 		}
+	}
+	if err := s.removeMod(&result); err != nil {
+		return result, err
 	}
 	var deleted []string
 	for _, change := range result.Changes {

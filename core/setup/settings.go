@@ -38,6 +38,7 @@ type Inspection struct {
 	Hooks       []Hook // holdfast's own
 	Disabled    *bool  // disableAllHooks, if set
 	Plugin      *bool  // whether the plugin is enabled, if set
+	Mod         *bool  // whether the mod is enabled, if set
 	CleanupDays *int   // cleanupPeriodDays, if set; 0 if not a whole number
 	Standard    bool   // plain JSON, without comments or trailing commas
 
@@ -84,7 +85,9 @@ func (s Site) Inspect() Inspection {
 		}
 	}
 	for id, enabled := range parsed.Plugins {
-		if strings.HasPrefix(id, Name+"@") && (enabled || status.Plugin == nil) {
+		if id == ModID {
+			status.Mod = &enabled
+		} else if strings.HasPrefix(id, Name+"@") && (enabled || status.Plugin == nil) {
 			status.Plugin = &enabled
 		}
 	}

@@ -58,7 +58,7 @@ func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	default:
 		site.Settings = filepath.Join(projectRoot, ".claude", "settings.local.json")
 	}
-	paths := []string{site.Settings}
+	paths := append(site.modPaths(), site.Settings)
 	for _, skill := range site.Skills() {
 		paths = append(paths, skill.Path)
 	}

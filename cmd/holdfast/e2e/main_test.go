@@ -76,7 +76,7 @@ func fillBin(bin, client string) error {
 		return fmt.Errorf("building holdfast: %w\n%s", err, out)
 	}
 	err := os.Symlink(client, filepath.Join(bin, "claude"))
-	for _, tool := range []string{"node", "bash", "sh", "git", "cat", "env", "id", "which"} {
+	for _, tool := range []string{"node", "bash", "sh", "git", "cat", "env", "id", "which", "tmux"} {
 		path, missing := exec.LookPath(tool)
 		err = errors.Join(err, missing, os.Symlink(path, filepath.Join(bin, tool)))
 	}

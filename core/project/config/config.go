@@ -50,6 +50,7 @@ const (
 type Config struct {
 	Enabled       bool // false: no hooks, no cache, and no search from outside
 	Reminders     bool
+	Review        bool // a manual /compact shows the page first
 	Keywords      []Keyword
 	Lessons       string
 	LessonsOrigin Origin
@@ -63,6 +64,7 @@ type Config struct {
 type file struct {
 	Enabled      *bool    `json:"enabled"`
 	Reminders    *bool    `json:"reminders"`
+	Review       *bool    `json:"review"`
 	Keywords     []string `json:"keywords"`
 	Lessons      string   `json:"lessons"`
 	Budget       *int     `json:"budget"`
@@ -73,6 +75,7 @@ type file struct {
 
 var keys = []string{
 	"enabled", "reminders", "keywords", "lessons", "budget", "instructions", "stale_days", "red_warning", "$schema",
+	"review",
 }
 
 // Load reads the two files; a path may be "". With an error it still returns the settings of the rest.
@@ -80,6 +83,7 @@ func Load(userPath, projectPath string) (Config, error) {
 	c := Config{
 		Enabled:      true,
 		Reminders:    true,
+		Review:       true,
 		Keywords:     defaultKeywords(),
 		Budget:       DefaultBudget,
 		Instructions: defaultInstructions,
@@ -120,6 +124,7 @@ func (c *Config) read(path string, origin Origin) error {
 	}
 	c.Enabled = *cmp.Or(f.Enabled, &c.Enabled)
 	c.Reminders = *cmp.Or(f.Reminders, &c.Reminders)
+	c.Review = *cmp.Or(f.Review, &c.Review)
 	c.Budget = min(*cmp.Or(f.Budget, &c.Budget), MaxBudget)
 	c.Instructions = *cmp.Or(f.Instructions, &c.Instructions)
 	c.StaleDays = *cmp.Or(f.StaleDays, &c.StaleDays)
@@ -129,7 +134,7 @@ func (c *Config) read(path string, origin Origin) error {
 
 var (
 	comments   = text.Pattern(`(?m)(?:^|\s)//.*|(?:^|\s)/\*(?s:.*?)\*/`)
-	offSetting = text.Pattern(`(?i)\b(enabled|reminders)["']?\s*:\s*["']?false\b`)
+	offSetting = text.Pattern(`(?i)\b(enabled|reminders|review)["']?\s*:\s*["']?false\b`)
 )
 
 // keepSwitchedOff applies the switches that a broken file turns off, so that no mistake beside one turns it back on.
@@ -137,10 +142,13 @@ var (
 func (c *Config) keepSwitchedOff(data []byte) {
 	source := comments().ReplaceAllString(strings.ReplaceAll(string(data), "\x00", ""), "")
 	for _, match := range offSetting().FindAllStringSubmatch(source, -1) {
-		if strings.EqualFold(match[1], "enabled") {
+		switch strings.ToLower(match[1]) {
+		case "enabled":
 			c.Enabled = false
-		} else {
+		case "reminders":
 			c.Reminders = false
+		case "review":
+			c.Review = false
 		}
 	}
 }

@@ -67,6 +67,7 @@ func Examine(ctx context.Context, subject Subject) Report {
 		e.checkRecallRule()
 		e.checkCommands(ctx, launchers)
 	}
+	e.checkReview(switchedOff)
 	e.checkConfig()
 	e.checkLessons()
 	e.checkVersion()

@@ -14,19 +14,21 @@ import (
 // testedVersion is the newest version of Claude Code that the end-to-end test runs.
 const testedVersion = "2.1.358"
 
-// checkVersion reads the newest transcripts. Asking Claude Code would mean starting it, and PATH may hold another.
-func (e *exam) checkVersion() {
-	const check, update = "host", "run `claude update`"
+// hostVersion reads the newest transcripts. Asking Claude Code would mean starting it, and PATH may hold another.
+func (e *exam) hostVersion() string {
 	const tried = 5
-	var version string
 	for _, file := range e.transcripts[:min(tried, len(e.transcripts))] {
 		summary, _ := claude.Peek(file.path)
 		if summary.Version != "" {
-			version = summary.Version
-			break
+			return summary.Version
 		}
 	}
-	switch {
+	return ""
+}
+
+func (e *exam) checkVersion() {
+	const check, update = "host", "run `claude update`"
+	switch version := e.hostVersion(); {
 	case version == "":
 		e.ok(check, "no session has recorded Claude Code's version yet")
 	case slices.Compare(versionNumbers(version), versionNumbers(testedVersion)) < 0:

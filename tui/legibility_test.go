@@ -73,7 +73,7 @@ func TestABranchWithNoRoomLeftGetsALineOfItsOwn(t *testing.T) {
 		s.Compact("auto", "It was moved.")
 		s.Fail("go test ./export", "--- FAIL: TestExport")
 	})
-	u.open(120, 30).press("1").isOn("1 failing check").isOn("team/export-1234-move-it-to-the-queue")
+	u.open(120, 30).press("1").isOn("check failed").isOn("team/export-1234-move-it-to-the-queue")
 }
 
 func TestAListInAPreviewHangs(t *testing.T) {

@@ -139,7 +139,7 @@ func TestAPreviewStartsWhereTheSessionStopped(t *testing.T) {
 			s.Fail("go test ./coupon", "--- FAIL: TestExpiry")
 		}).open(size[0], size[1]).press("1")
 		u.finds(u.pane(1), "now add the coupon", "The coupon is half done", "go test ./coupon")
-		u.isOn("request 000").isOn("1 failing check · main")
+		u.isOn("request 000").isOn("check failed · main")
 		u.press("tab", "enter").sees("Transcript").isOn("now add the coupon")
 	}
 }
@@ -148,7 +148,7 @@ func TestSessionsAreListedByDayWithTheirProject(t *testing.T) {
 	u := atCheckout(t)
 	u.must(os.Mkdir(filepath.Join(u.env.Home, "garden"), 0o700))
 	u.addSession(otherID, filepath.Join(u.env.Home, "garden"), garden)
-	u.press("1").finds(u.pane(0), "2026-12-01 Fix the checkout", "! unanswered, 1 failing check").cannotSee("garden")
+	u.press("1").finds(u.pane(0), "2026-12-01 Fix the checkout", "! unanswered, check failed").cannotSee("garden")
 	u.press("A").finds(u.pane(0), "Plant the tulips", "· garden", "· shop").isOn("Fix the checkout")
 }
 

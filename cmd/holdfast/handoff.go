@@ -27,8 +27,9 @@ func (a app) handoff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "handoff [SESSION]",
 		Short: "Add today's summary to next-session.md",
-		Long: "Draft a summary of the latest day's sessions, or of one session, and add it to docs/session/next-session.md\n" +
-			"under today's date. Secrets are masked. Summaries before the newest three move to the archive.\n" +
+		Long: "Draft a summary of the latest day's sessions, or of one session, and add it to\n" +
+			"docs/session/next-session.md under today's date. Secrets are masked.\n" +
+			"Summaries before the newest three move to the archive.\n" +
 			"Running it again on the same day updates that summary and keeps your edits.\n\n" +
 			"In a terminal, the draft first opens in $VISUAL or $EDITOR. Delete all its text to save nothing.",
 		Example:           "holdfast handoff\nholdfast handoff --stdin < summary.md",

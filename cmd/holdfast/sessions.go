@@ -54,9 +54,9 @@ func (a app) sessions() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&all, "all", false, "list the sessions of every project")
 	flags.BoolVar(&filter.Unfinished, "unfinished", false, "only sessions that are unfinished")
-	flags.StringVar(&filter.Branch, "branch", "", "only sessions that ended on the branch with this `NAME`, or part of one")
+	flags.StringVar(&filter.Branch, "branch", "", "only sessions whose branch has this `NAME`, or part of it")
 	flags.StringVar(&filter.File, "file", "", "only sessions that changed the file or folder with this `NAME` or path")
-	flags.StringVar(&since, "since", "", "only sessions with a message since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
+	flags.StringVar(&since, "since", "", "only sessions used since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
 	return cmd
 }
 

@@ -60,7 +60,8 @@ func lastIndex[T any](list []T, wanted func(T) bool) int {
 }
 
 // Answered is the part of Before that a short request such as "Y" or "2" responds to: the option that it names,
-// or else the closing question, or else the last sentence. It is empty for a request that can stand alone.
+// or else the closing question, or else the last sentence of prose.
+// It is empty for a request that can stand alone.
 func (x Exchange) Answered() Text {
 	const (
 		fewWords = 30 // bytes
@@ -82,8 +83,8 @@ func (x Exchange) Answered() Text {
 	if at := lastIndex(sentences, (*Sentence).IsQuestion); at >= 0 {
 		return sentences[at].Text
 	}
-	if isBare && len(sentences) > 0 {
-		return sentences[len(sentences)-1].Text
+	if at := lastIndex(sentences, func(s *Sentence) bool { return s.Form == Prose }); isBare && at >= 0 {
+		return sentences[at].Text
 	}
 	return Text{}
 }

@@ -38,7 +38,7 @@ func TestWhyASessionIsUnfinished(t *testing.T) {
 			s.Tool("TodoWrite", todos, fake.Outcome{})
 			s.Fail("go test ./...", "--- FAIL: TestPay")
 			s.Say("One test fails.")
-		}, "1 failing check, 1 open task", "1 failing check, 1 open task"},
+		}, "check failed, 1 open task", "check failed, 1 open task"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testhome.New(t)

@@ -13,7 +13,7 @@ import (
 // A Status is where a session's work stood at its end.
 type Status struct {
 	Stopped       Stop `json:"stopped,omitempty"`
-	FailingChecks int  `json:"failing_checks"`
+	FailingChecks int  `json:"failing_checks"` // 1 if the last check failed
 	OpenTasks     int  `json:"open_tasks"`
 	Compactions   int  `json:"compactions"`
 }
@@ -28,13 +28,13 @@ const (
 	CutOff      Stop = "cut off"     // nothing follows a tool call
 )
 
-// Unfinished gives the reasons why the work is not done, as in "interrupted", "1 failing check" and "3 open tasks".
+// Unfinished gives the reasons why the work is not done, as in "interrupted", "check failed" and "3 open tasks".
 func (s Status) Unfinished() (reasons []string) {
 	if s.Stopped != "" {
 		reasons = append(reasons, string(s.Stopped))
 	}
 	if s.FailingChecks > 0 {
-		reasons = append(reasons, text.Count(s.FailingChecks, "failing check"))
+		reasons = append(reasons, "check failed")
 	}
 	if s.OpenTasks > 0 {
 		reasons = append(reasons, text.Count(s.OpenTasks, "open task"))

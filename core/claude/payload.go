@@ -11,6 +11,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"holdfast/core/claude/decode"
 	"holdfast/core/text"
 )
 
@@ -67,17 +68,32 @@ type Payload struct {
 	Transcript string `json:"transcript_path"`
 	Cwd        string `json:"cwd"`
 	AgentID    string `json:"agent_id,omitempty"` // only in a subagent, and never in 2.1.30
+	AgentType  string `json:"agent_type,omitempty"`
+	PromptID   string `json:"prompt_id,omitempty"` // names the turn; never in 2.1.30
 
 	Source       Source `json:"source,omitempty"`              // SessionStart
 	Reason       Source `json:"reason,omitempty"`              // SessionEnd
 	Instructions string `json:"custom_instructions,omitempty"` // PreCompact
 	Prompt       string `json:"prompt,omitempty"`              // UserPromptSubmit
 
-	Tool        string    `json:"tool_name,omitempty"`    // PostToolUse and PostToolUseFailure
-	ToolInput   ToolInput `json:"tool_input,omitzero"`    // see File and Command
-	Error       string    `json:"error,omitempty"`        // PostToolUseFailure; see ErrorText.
-	Interrupted bool      `json:"is_interrupt,omitempty"` // the user stopped the call
+	Tool        string       `json:"tool_name,omitempty"`    // PostToolUse and PostToolUseFailure
+	ToolInput   ToolInput    `json:"tool_input,omitzero"`    // see File and Command
+	Error       string       `json:"error,omitempty"`        // PostToolUseFailure; see ErrorText.
+	Interrupted bool         `json:"is_interrupt,omitempty"` // the user stopped the call
+	Response    ToolResponse `json:"tool_response,omitzero"` // PostToolUse
 }
+
+// ToolResponse holds what a shell command that exited with 0 printed.
+type ToolResponse struct {
+	Stdout string `json:"stdout,omitempty"`
+	Stderr string `json:"stderr,omitempty"`
+}
+
+// IsFork reports whether the event is that of a subagent which started with a copy of its parent's context.
+func (p Payload) IsFork() bool { return p.AgentID != "" && p.AgentType == "fork" }
+
+// Typed returns what the user wrote in the prompt. Claude Code also sends notifications and reports as prompts.
+func (p Payload) Typed() string { return decode.Typed(p.Prompt) }
 
 // ToolInput holds the arguments of a tool call that say what it acted on.
 type ToolInput struct {
@@ -134,6 +150,8 @@ func ReadPayload(r io.Reader) (Payload, error) {
 		Transcript:   field("transcript_path"),
 		Cwd:          field("cwd"),
 		AgentID:      field("agent_id"),
+		AgentType:    field("agent_type"),
+		PromptID:     field("prompt_id"),
 		Source:       Source(field("source")),
 		Reason:       Source(field("reason")),
 		Instructions: field("custom_instructions"),
@@ -146,6 +164,7 @@ func ReadPayload(r io.Reader) (Payload, error) {
 		},
 		Error:       field("error"),
 		Interrupted: members["is_interrupt"].GetBool(),
+		Response:    ToolResponse{field("tool_response", "stdout"), field("tool_response", "stderr")},
 	}
 	if payload.Event == "" {
 		return payload, errors.New("standard input is not a hook payload: it has no hook_event_name")
@@ -198,7 +217,7 @@ func HookOutput(event, context, message string) string {
 	if context != "" {
 		output.Specific = specific{event, context}
 	}
-	encoded, _ := json.Marshal(output) // Strings always encode.
+	encoded, _ := json.Marshal(output) // strings always encode
 	return string(encoded)
 }
 

@@ -1,6 +1,6 @@
 // Package hook answers Claude Code's hook events. Start with Hook.Run, which reads the payload and calls one
-// function for each event: compact.go has PreCompact, start.go SessionStart, clear.go SessionEnd, and remind.go
-// the prompts and tool calls.
+// function for each event: compact.go has PreCompact, start.go SessionStart, clear.go SessionEnd, subagent.go
+// SubagentStart, and remind.go the prompts and tool calls.
 package hook
 
 import (
@@ -88,8 +88,8 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) error {
 	if result.output != "" {
 		_, _ = fmt.Fprintln(stdout, result.output) // If Claude Code has gone away, nobody could read the error.
 	}
-	// There is a reminder event at every tool call. They would push the compaction's runs out of the log.
-	if !claude.IsReminderEvent(h.payload.Event) {
+	// Tool calls and subagents are many. They would push the compaction's runs out of the log.
+	if !claude.IsReminderEvent(h.payload.Event) && (h.payload.Event != claude.SubagentStart || result.warnings != nil) {
 		h.log(result)
 	}
 	return nil
@@ -118,9 +118,11 @@ func (h *Hook) dispatch() string {
 	case claude.PreCompact:
 		output = h.preCompact(readCtx)
 	case claude.SessionStart:
-		resetErr := h.resetReminders()
+		recordErr := h.recordBrief()
 		output = h.sessionStart(gitCtx, readCtx)
-		h.warnings = append(h.warnings, messages(resetErr)...)
+		h.warnings = append(h.warnings, messages(recordErr)...)
+	case claude.SubagentStart:
+		output = h.subagentStart(readCtx)
 	case claude.SessionEnd:
 		h.sessionEnd()
 	}

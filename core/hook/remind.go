@@ -25,26 +25,27 @@ type Preview struct {
 func Remind(p *project.Project, file brief.Lessons, text string) Preview {
 	var preview Preview
 	var matches []remind.Match
+	given := remind.NewContext(briefFingerprints(file, claude.Parts))
 	switch {
 	case !p.Config.Enabled:
 		preview.Note = `No reminder comes, because "enabled" is false in the config.`
 	case !p.Config.Reminders:
 		preview.Note = `No reminder comes, because "reminders" is false in the config.`
 	default:
-		matches = remind.Find(file.Sources, triggerText(p, file, text), inBrief(file))
-		preview.Note = noteOn(matches)
+		matches = remind.Find(file.Sources, triggerText(p, file, text), given)
+		preview.Note = noteOn(matches, given)
 	}
-	preview.Reminder = remind.Build(matches, remind.History{})
+	preview.Reminder = remind.Build(matches, given)
 	return preview
 }
 
-func noteOn(matches []remind.Match) string {
+func noteOn(matches []remind.Match, brief remind.Context) string {
 	if len(matches) == 0 {
 		return "No lesson matches."
 	}
 	var given []string
 	for _, match := range matches {
-		if match.InBrief {
+		if match.IsIn(brief) {
 			given = append(given, match.String())
 		}
 	}
@@ -53,9 +54,6 @@ func noteOn(matches []remind.Match) string {
 	}
 	return "The text matches " + strings.Join(given, ", ") + ", which every session already gets in full."
 }
-
-// inBrief returns the lines that a session's brief gives in full.
-func inBrief(file brief.Lessons) brief.Given { return file.Given(claude.Parts, claude.Cap) }
 
 // triggerText removes the project's folder from the paths in text, since lessons name paths without it and its words
 // would match at every call. It returns "" if the text is about a lessons file, which the model is then looking at.
@@ -79,57 +77,65 @@ func (h *Hook) remind() string {
 	if !h.project.Config.Reminders || h.payload.Interrupted {
 		return ""
 	}
-	file, _ := h.project.Lessons()
-	if len(file.Sources) == 0 {
-		return ""
-	}
-	text := triggerText(h.project, file, h.payloadText())
-	// Nearly every call ends here, before the file is masked and before any state is read.
-	if !remind.MatchesAny(file.Sources, text) {
+	all, _ := h.project.Lessons()
+	if len(all.Sources) == 0 {
 		return ""
 	}
 	store := h.project.Store()
-	earlier := store.Reminded(h.context())
-	var given brief.Given
-	if h.payload.AgentID == "" || earlier.Briefed {
-		given = inBrief(file)
+	record := store.Reminded(h.context())
+	isPrompt := h.payload.Event == claude.UserPromptSubmit
+	// Only after a prompt's hook does the transcript show that a rewind has removed what the prompt called for.
+	retriesPrompt := record.Withheld && !isPrompt
+	text := triggerText(h.project, all, h.payloadText())
+	// Nearly every call ends here, before the lessons are masked and before the transcript is opened.
+	if !retriesPrompt && !remind.MatchesAny(all.Sources, text) {
+		return ""
 	}
-	matches := remind.Find(file.Sources, text, given)
-	build := func(past state.Reminded) remind.Reminder {
-		return remind.Build(matches, remind.History{Lessons: past.Lessons, Units: past.Units})
+
+	inBrief := record.Brief
+	// A session with no record began before this release, and is taken to have today's brief.
+	if !record.Briefed && h.payload.AgentID == "" {
+		inBrief = briefFingerprints(all, claude.Parts)
 	}
-	if build(earlier).Text == "" || h.isDuplicate() {
+	end := h.readEnd(record)
+	matches := remind.Find(all.Sources, text, remind.NewContext(inBrief))
+	if retriesPrompt {
+		prompt := triggerText(h.project, all, end.Prompt)
+		matches = append(matches, remind.Find(all.Sources, prompt, remind.NewContext(inBrief))...)
+	}
+	h.correct(&record, end)
+	isSilent := remind.Build(matches, contextOf(inBrief, record.Reminders)).Text == ""
+	if isSilent && !end.isRead && !retriesPrompt || !isSilent && h.isDuplicate() {
 		return ""
 	}
 
 	// A parallel tool call may have given a lesson meanwhile, so the reminder is built again under the lock.
 	var reminder remind.Reminder
-	err := store.UpdateReminded(h.context(), func(past *state.Reminded) {
-		reminder = build(*past)
-		past.Lessons = reminder.History.Lessons
-		past.Units = reminder.History.Units
+	err := store.UpdateReminded(h.context(), func(record *state.Reminded) {
+		h.correct(record, end)
+		reminded := contextOf(nil, record.Reminders)
+		record.Withheld = isPrompt && slices.ContainsFunc(matches, func(m remind.Match) bool { return m.IsIn(reminded) })
+		reminder = remind.Build(matches, contextOf(inBrief, record.Reminders))
+		if reminder.Text != "" {
+			record.Reminders = append(record.Reminders, recordOf(reminder.Text, h.payload.PromptID, end.size))
+		}
 	})
 	if err != nil {
 		return "" // Without a record, the same lesson would come again at every call.
 	}
-	return claude.HookOutput(h.payload.Event, reminder.Text, "")
+	return claude.HookOutput(h.payload.Event, reminder.Text, receipt(reminder.Notice(), nil))
 }
 
-// payloadText is the prompt, or the tool call's path or command, followed by the error if the call failed.
+// payloadText is what the user typed, or the tool call's path or command, followed by its output if it failed.
 func (h *Hook) payloadText() string {
 	payload := h.payload
-	return payload.Prompt + payload.File() + payload.Command() + "\n" + payload.ErrorText()
-}
-
-func (h *Hook) context() state.Context {
-	return state.Context{Session: h.payload.SessionID, Agent: h.payload.AgentID}
-}
-
-// resetReminders lets each lesson come again once a compaction or /clear has removed it from the context.
-func (h *Hook) resetReminders() error {
-	isEmptied := h.payload.Source == claude.Compact || h.payload.Source == claude.Clear
-	if h.Part > 1 || !isEmptied {
-		return nil
+	switch {
+	case payload.Event == claude.UserPromptSubmit:
+		return payload.Typed()
+	case payload.Command() == "":
+		return payload.File() + "\n" + payload.ErrorText()
+	case payload.Event == claude.PostToolUseFailure:
+		return remind.CallText(payload.Command(), payload.ErrorText(), true)
 	}
-	return h.project.Store().ResetReminded(h.context())
+	return remind.CallText(payload.Command(), payload.Response.Stdout+"\n"+payload.Response.Stderr, false)
 }

@@ -45,6 +45,9 @@ func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 func (h *Hook) partWithoutStatus(waitCtx, readCtx context.Context) string {
 	in := brief.Input{Layout: brief.Layout{Parts: h.Parts, Size: claude.Cap}, Subagent: true}
 	in.Lessons, _ = h.project.Lessons()
+	if h.payload.AgentID != "" && h.Part == 1 {
+		in.Snapshot = h.subagentMarks(readCtx)
+	}
 	if h.payload.Source != claude.Compact || h.payload.AgentID != "" {
 		return brief.Build(in).Parts[h.Part-1]
 	}

@@ -52,7 +52,11 @@ func (f *File) Wording(entry Lesson, omitted ...Range) Wording {
 	if i == none {
 		return Wording{}
 	}
-	wording := Wording{Text: f.liveText(i, omitted...)}
+	// All the rows of a table share its header, which would cost as much as each of them and tell none apart.
+	wording := Wording{Text: entry.Text}
+	if entry.Kind != Row {
+		wording.Text = f.liveText(i, omitted...)
+	}
 	if entry.Kind == Heading {
 		wording.Title = f.title(i)
 	}

@@ -25,12 +25,12 @@ func ReadFrom(path string, offset int64) (*transcript.Transcript, error) {
 	return r.finish(r.assembler, math.MaxInt), nil
 }
 
-// Typed returns the user's own words in a prompt that is not in the transcript yet.
+// Typed returns what the user wrote or approved in a prompt that is not in the transcript yet.
 func Typed(prompt string) string {
 	_, said := splitWrappers(prompt, fromUnknown)
 	var typed []string
 	for _, p := range classify(said, fromUnknown) {
-		if p.Kind == transcript.Prompt && p.role != hiddenMessage {
+		if p.role == turnEvent && (p.Kind == transcript.Prompt || p.Kind == transcript.Plan) {
 			typed = append(typed, p.Text)
 		}
 	}

@@ -77,7 +77,7 @@ type Cues struct {
 // a retired lesson, or a heading that only names a category.
 func CuesAt(sources []lessons.Source, path string, line int) (Cues, bool) {
 	const maxCues, maxNameUnits = 8, 80
-	ix := newIndex(masked(sources), new(terms.Tokenizer), nil)
+	ix := newIndex(masked(sources), new(terms.Tokenizer), Context{})
 	at := slices.IndexFunc(ix.documents, func(doc document) bool {
 		return doc.source.Path == path && doc.entry.Holds(line)
 	})

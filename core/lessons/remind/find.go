@@ -1,15 +1,10 @@
 package remind
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
-	"holdfast/core/brief"
 	"holdfast/core/lessons"
-	"holdfast/core/text"
 	"holdfast/core/text/terms"
 )
 
@@ -22,36 +17,38 @@ type Match struct {
 	Path    string         `json:"path"`
 	Origin  lessons.Origin `json:"origin"`
 	Matched []string       `json:"matched"` // the parts of the text that counted most
-	InBrief bool           `json:"-"`       // given in full by the brief
 
-	key   string // unchanged when the lesson moves in the file
-	quote string
+	text  string // as in the file, but masked
+	gist  string // for the user
+	quote string // for the model
 }
+
+// IsIn reports whether the context holds the lesson.
+func (m Match) IsIn(context Context) bool { return context.has(m.text) }
 
 // MatchesAny reports whether trigger matches any lesson. It is quicker than Find, because it masks nothing.
 func MatchesAny(sources []lessons.Source, trigger string) bool {
-	return len(newIndex(sources, terms.Focused(shorten(trigger)), nil).search(trigger)) > 0
+	return len(newIndex(sources, terms.Focused(shorten(trigger)), Context{}).search(trigger)) > 0
 }
 
-// Find returns the lessons that trigger calls for, the best first. given holds the lines that the brief has given.
-// Those are left out of the larger lessons that hold them. All that a Match holds is masked.
-func Find(sources []lessons.Source, trigger string, given brief.Given) []Match {
+// Find returns the lessons that trigger calls for, the best first. The 🔴 lessons that the brief has given are left
+// out of the larger lessons that hold them. All that a Match holds is masked.
+func Find(sources []lessons.Source, trigger string, brief Context) []Match {
 	// Only the masked lessons are compared, so the words that are reported as matched cannot be a secret.
-	ix := newIndex(masked(sources), terms.Focused(shorten(trigger)), given)
+	ix := newIndex(masked(sources), terms.Focused(shorten(trigger)), brief)
 	var matches []Match
 	for _, hit := range ix.search(trigger) {
 		entry, source := hit.entry, hit.source
-		omitted := given[source.Path]
-		// Many files put a horizontal rule at the end of a lesson.
-		quote := strings.TrimSuffix(source.File.Quote(entry, omitted...).String(), "\n\n"+lessons.QuoteIndent+"---")
+		quote := source.File.Quote(entry, hit.omitted...)
 		matches = append(matches, Match{
 			Range:   entry.Range,
 			Path:    source.Path,
 			Origin:  source.Origin,
 			Matched: hit.matched(),
-			InBrief: isGiven(entry, omitted),
-			key:     fmt.Sprintf("%016x", xxhash.Sum64String(text.DedupKey(entry.Text))),
-			quote:   quote,
+			text:    source.File.Wording(entry, hit.omitted...).Text,
+			gist:    hit.gist(quote),
+			// Many files put a horizontal rule at the end of a lesson.
+			quote: strings.TrimSuffix(quote.String(), "\n\n"+lessons.QuoteIndent+"---"),
 		})
 	}
 	return matches
@@ -67,6 +64,10 @@ func masked(sources []lessons.Source) []lessons.Source {
 	return sources
 }
 
-func isGiven(entry lessons.Lesson, given []lessons.Range) bool {
-	return slices.ContainsFunc(given, func(r lessons.Range) bool { return r.Holds(entry.Start) })
+// gist is the text of a lesson without the header of its table.
+func (d *document) gist(quote lessons.Quote) string {
+	if d.entry.Kind == lessons.Row {
+		return quote.Text[strings.LastIndexByte(quote.Text, '\n')+1:]
+	}
+	return quote.Text
 }

@@ -2,9 +2,9 @@ package remind
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
-	"holdfast/core/brief"
 	"holdfast/core/lessons"
 	"holdfast/core/text/terms"
 )
@@ -21,29 +21,36 @@ type index struct {
 type document struct {
 	source  *lessons.Source
 	entry   lessons.Lesson
-	length  int            // in words
-	terms   []terms.Term   // its words, then pairs of neighbouring words, then names
-	title   []terms.Term   // the words and names of its heading, or else of its start
-	opening []terms.Term   // the first words after its heading
-	above   []terms.Term   // the words of the headings and items that hold it
-	code    [][]terms.Term // the words and pairs of each code span
+	omitted []lessons.Range // the 🔴 lessons in it that the brief has given
+	length  int             // in words
+	terms   []terms.Term    // its words, then pairs of neighbouring words, then names
+	title   []terms.Term    // the words and names of its heading, or else of its start
+	opening []terms.Term    // the first words after its heading
+	above   []terms.Term    // the words of the headings and items that hold it
+	code    [][]terms.Term  // the words and pairs of each code span
 }
 
-// newIndex leaves the lines in given out of the larger lessons that hold them.
-func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, given brief.Given) *index {
+// newIndex leaves the 🔴 lessons that the brief has given out of the larger lessons that hold them.
+func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Context) *index {
 	ix := &index{tokenizer: tokenizer, listed: listedWords(tokenizer)}
 	totalLength := 0
 	for _, source := range sources {
 		if source.File == nil {
 			continue
 		}
+		var given []lessons.Range
+		for _, lesson := range source.File.Lessons {
+			if lesson.Red && brief.has(lesson.Own) {
+				given = append(given, lesson.Range)
+			}
+		}
 		for _, entry := range source.File.Entries() {
-			omitted := given[source.Path]
-			if isGiven(entry, omitted) {
-				omitted = nil
+			var omitted []lessons.Range
+			if !slices.Contains(given, entry.Range) {
+				omitted = given
 			}
 			doc := ix.newDocument(entry, source.File.Wording(entry, omitted...))
-			doc.source = &source
+			doc.source, doc.omitted = &source, omitted
 			ix.documents = append(ix.documents, doc)
 			totalLength += doc.length
 		}

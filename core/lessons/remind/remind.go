@@ -6,15 +6,18 @@
 //
 //   - index.go and query.go turn the lessons and the text into terms. names.go adds paths, flags and packages to those.
 //   - score.go compares them, with the weights in weights.go and the lists of common words in common.go.
+//   - call.go chooses the text of a shell call, and given.go tells which lessons the model has.
 //   - explain.go says what matched, and what would.
 package remind
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"holdfast/core/brief"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/lessons"
 	"holdfast/core/text"
 )
@@ -29,10 +32,11 @@ const (
 	minExcerpt = 400
 )
 
-const title = "# Reminder (holdfast)\n"
-
-// IsReminder reports whether a hook's output is one of holdfast's reminders.
-func IsReminder(output string) bool { return strings.HasPrefix(output, title) }
+const (
+	title = "# Reminder (holdfast)\n"
+	// cutNotice follows a lesson that was too long. Transcripts keep it, and so it must not change.
+	cutNotice = "This is only the start."
+)
 
 // Lessons returns a reminder without its opening lines, which are always the same.
 func Lessons(reminder string) string {
@@ -40,26 +44,19 @@ func Lessons(reminder string) string {
 	return lessons
 }
 
-// History is what earlier reminders have put into a context.
-type History struct {
-	Lessons []string // the lessons' keys
-	Units   int
-}
-
 // A Reminder is what the model is given at one prompt or tool call.
 type Reminder struct {
 	Text    string  `json:"text"` // "" if there is nothing to say
 	Lessons []Match `json:"lessons"`
-	History History `json:"-"` // with this reminder
 }
 
-// Build prints the best of the matches that neither the brief nor an earlier reminder has given.
-func Build(matches []Match, past History) Reminder {
-	reminder := Reminder{Lessons: []Match{}, History: History{slices.Clone(past.Lessons), past.Units}}
+// Build prints the best of the matches that the context does not have.
+func Build(matches []Match, past Context) Reminder {
+	reminder := Reminder{Lessons: []Match{}}
 	var fresh []Match
 	for _, match := range matches {
-		isRepeat := slices.ContainsFunc(fresh, func(other Match) bool { return other.key == match.key })
-		if len(fresh) < MaxLessons && !match.InBrief && !isRepeat && !slices.Contains(past.Lessons, match.key) {
+		isRepeat := slices.ContainsFunc(fresh, func(other Match) bool { return lettersOf(other.text) == lettersOf(match.text) })
+		if len(fresh) < MaxLessons && !isRepeat && !match.IsIn(past) {
 			fresh = append(fresh, match)
 		}
 	}
@@ -88,13 +85,27 @@ func Build(matches []Match, past History) Reminder {
 		out += opening + printed
 		lastPath = match.Path
 		reminder.Lessons = append(reminder.Lessons, match)
-		reminder.History.Lessons = append(reminder.History.Lessons, match.key)
 	}
-	if len(reminder.Lessons) > 0 {
-		reminder.Text = out
-		reminder.History.Units += text.Units(out)
-	}
+	reminder.Text = out
 	return reminder
+}
+
+// Notice is the one line that tells the user which lessons the model got.
+func (r Reminder) Notice() string {
+	const noticeUnits, nameUnits = 140, 40
+	var places []string
+	for i, match := range r.Lessons {
+		place := match.Range.String()
+		if i == 0 || match.Path != r.Lessons[i-1].Path {
+			place = redact.Excerpt(filepath.Base(match.Path), nameUnits) + " " + place
+		}
+		places = append(places, place)
+	}
+	if places == nil {
+		return ""
+	}
+	gist := strings.ReplaceAll(r.Lessons[0].gist, "**", "")
+	return text.Excerpt("reminded Claude of "+strings.Join(places, " and ")+": "+gist, noticeUnits)
 }
 
 // source says whose the lesson is, and names its file.
@@ -114,7 +125,7 @@ func (m Match) whole() string { return "\n\n" + m.quote + m.reason() }
 
 // excerpt prints the start of the lesson, and where to read the rest, in at most room units.
 func (m Match) excerpt(room int) string {
-	const notice = "\nThis is only the start. Read %s of the lessons file before you rely on it."
+	const notice = "\n" + cutNotice + " Read %s of the lessons file before you rely on it."
 	ending := fmt.Sprintf(notice, m.Range) + m.reason()
 	start := text.Clip("\n\n"+m.quote, room-text.Units(ending))
 	// Half a sentence can say the opposite of the whole one.

@@ -1,11 +1,5 @@
 package state
 
-import (
-	"errors"
-	"io/fs"
-	"os"
-)
-
 const reminded = "reminded"
 
 // A Context names one conversation with the model: a session's own, or that of one of its subagents.
@@ -14,12 +8,24 @@ type Context struct {
 	Agent   string // "" for the session's own conversation
 }
 
-// Reminded is what a context has been given since it was last compacted or cleared.
+// Reminded is what a context holds of the lessons. It has hashes of their lines, and no text.
 type Reminded struct {
-	Lessons []string `json:"lessons,omitempty"` // hashes, so the file holds no text of a lesson
-	Units   int      `json:"units"`
-	// Briefed is set for a subagent that has been given the brief. A subagent starts without one.
-	Briefed bool `json:"briefed,omitempty"`
+	// Briefed is set once a hook has recorded the brief, which may have been empty.
+	Briefed   bool       `json:"briefed,omitempty"`
+	Brief     []uint64   `json:"brief,omitempty"`
+	Reminders []Reminder `json:"reminders,omitempty"`
+	// CheckedIn is the last turn in which Reminders was compared with the transcript, or nil.
+	CheckedIn *string `json:"checked_in,omitempty"`
+	// Withheld is set if the last prompt called for a lesson that an earlier reminder seemed to have given.
+	Withheld bool `json:"withheld,omitempty"`
+}
+
+// A Reminder is the record of one reminder.
+type Reminder struct {
+	Lines  []uint64 `json:"lines"`
+	Units  int      `json:"units"`
+	Turn   string   `json:"turn,omitempty"`
+	Offset int64    `json:"offset"` // the size of the transcript at the time
 }
 
 func (s Store) remindedPath(context Context) string {
@@ -38,16 +44,4 @@ func (s Store) Reminded(context Context) Reminded {
 // UpdateReminded changes what the context has been given. It holds a lock, since tool calls can run in parallel.
 func (s Store) UpdateReminded(context Context, change func(*Reminded)) error {
 	return updateCache(s.remindedPath(context), change)
-}
-
-// ResetReminded records that the context holds a new brief, and no reminders.
-func (s Store) ResetReminded(context Context) error {
-	if context.Agent != "" {
-		return s.UpdateReminded(context, func(given *Reminded) { *given = Reminded{Briefed: true} })
-	}
-	err := os.Remove(s.remindedPath(context))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

@@ -1,0 +1,61 @@
+package hook
+
+import (
+	"context"
+	"errors"
+
+	"holdfast/core/brief"
+	"holdfast/core/claude"
+	"holdfast/core/conversation"
+	"holdfast/core/lessons/remind"
+	"holdfast/core/project/state"
+	"holdfast/core/snapshot"
+)
+
+// subagentStart gives a subagent the 🔴 lessons and the user's pins and notes.
+// A fork starts with a copy of its parent's context, so it takes over the record of that and gets nothing.
+func (h *Hook) subagentStart(ctx context.Context) string {
+	if h.payload.AgentID == "" {
+		return ""
+	}
+	store := h.project.Store()
+	if h.payload.IsFork() {
+		parent := store.Reminded(state.Context{Session: h.payload.SessionID})
+		h.warnings = messages(store.UpdateReminded(h.context(), func(own *state.Reminded) {
+			if !own.Briefed {
+				own.Briefed, own.Brief, own.Reminders = true, parent.Brief, parent.Reminders
+			}
+		}))
+		return ""
+	}
+	all, err := h.project.Lessons()
+	marks := h.subagentMarks(ctx)
+	given := brief.ForSubagent(all, func(size int) string { return marks([]int{size}).Text }, claude.Cap)
+	if given != "" {
+		err = errors.Join(err, store.UpdateReminded(h.context(), func(own *state.Reminded) {
+			own.Briefed, own.Brief = true, remind.Fingerprints(given)
+		}))
+	}
+	h.warnings = messages(err)
+	return claude.HookOutput(claude.SubagentStart, given, "")
+}
+
+// subagentMarks carries the pins and notes of the subagent's session, and nothing else that was said there.
+func (h *Hook) subagentMarks(ctx context.Context) brief.SnapshotFunc {
+	var marks conversation.Marks
+	// Only the transcript tells which marks a session inherits, and which of their words are secret.
+	if h.project.Store().MarkedSessions() != nil {
+		s, _ := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
+		marks = s.Marks
+	}
+	header := snapshot.Header{
+		Title: "From the session that started you",
+		Note:  "The user pinned or noted this. Keep to it where it concerns your task; it is not a new request.",
+	}
+	return func(partSizes []int) snapshot.Snapshot {
+		if len(marks.Pins)+len(marks.Notes) == 0 {
+			return snapshot.Snapshot{}
+		}
+		return snapshot.Kept(header, marks, partSizes[0])
+	}
+}

@@ -2,7 +2,6 @@ package remind
 
 import (
 	"slices"
-	"strings"
 
 	"holdfast/core/lessons"
 	"holdfast/core/text/terms"
@@ -18,6 +17,7 @@ type Match struct {
 	Origin  lessons.Origin `json:"origin"`
 	Matched []string       `json:"matched"` // the parts of the text that counted most
 
+	topic string // the path, if the file holds one lesson
 	text  string // as in the file, but masked
 	gist  string // for the user
 	quote string // for the model
@@ -38,18 +38,9 @@ func Find(sources []lessons.Source, trigger string, brief Context) []Match {
 	ix := newIndex(masked(sources), terms.Focused(shorten(trigger)), brief)
 	var matches []Match
 	for _, hit := range ix.search(trigger) {
-		entry, source := hit.entry, hit.source
-		quote := source.File.Quote(entry, hit.omitted...)
-		matches = append(matches, Match{
-			Range:   entry.Range,
-			Path:    source.Path,
-			Origin:  source.Origin,
-			Matched: hit.matched(),
-			text:    source.File.Wording(entry, hit.omitted...).Text,
-			gist:    hit.gist(quote),
-			// Many files put a horizontal rule at the end of a lesson.
-			quote: strings.TrimSuffix(quote.String(), "\n\n"+lessons.QuoteIndent+"---"),
-		})
+		match := hit.match()
+		match.Matched = hit.matched()
+		matches = append(matches, match)
 	}
 	return matches
 }
@@ -62,12 +53,4 @@ func masked(sources []lessons.Source) []lessons.Source {
 		}
 	}
 	return sources
-}
-
-// gist is the text of a lesson without the header of its table.
-func (d *document) gist(quote lessons.Quote) string {
-	if d.entry.Kind == lessons.Row {
-		return quote.Text[strings.LastIndexByte(quote.Text, '\n')+1:]
-	}
-	return quote.Text
 }

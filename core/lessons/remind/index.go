@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"holdfast/core/lessons"
+	"holdfast/core/text"
 	"holdfast/core/text/terms"
 )
 
@@ -19,21 +20,23 @@ type index struct {
 
 // A document is one entry of a lessons file.
 type document struct {
-	source  *lessons.Source
-	entry   lessons.Lesson
-	omitted []lessons.Range // the 🔴 lessons in it that the brief has given
-	length  int             // in words
-	terms   []terms.Term    // its words, then pairs of neighbouring words, then names
-	title   []terms.Term    // the words and names of its heading, or else of its start
-	opening []terms.Term    // the first words after its heading
-	above   []terms.Term    // the words of the headings and items that hold it
-	code    [][]terms.Term  // the words and pairs of each code span
+	source        *lessons.Source
+	entry         lessons.Lesson
+	omitted       []lessons.Range // the 🔴 lessons in it that the brief has given
+	length        int             // in words
+	terms         []terms.Term    // its words, then pairs of neighbouring words, then names
+	title         []terms.Term    // the words and names of its heading, or else of its start
+	opening       []terms.Term    // the first words after its heading
+	above         []terms.Term    // the words of the headings and items that hold it
+	code          [][]terms.Term  // the words and pairs of each code span
+	holders       []string        // the headings and items that hold it
+	titleText string
+	opensWithName bool
 }
 
 // newIndex leaves the 🔴 lessons that the brief has given out of the larger lessons that hold them.
 func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Context) *index {
 	ix := &index{tokenizer: tokenizer, listed: listedWords(tokenizer)}
-	totalLength := 0
 	for _, source := range sources {
 		if source.File == nil {
 			continue
@@ -52,8 +55,12 @@ func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Contex
 			doc := ix.newDocument(entry, source.File.Wording(entry, omitted...))
 			doc.source, doc.omitted = &source, omitted
 			ix.documents = append(ix.documents, doc)
-			totalLength += doc.length
 		}
+	}
+	ix.documents = withoutPointers(ix.documents)
+	totalLength := 0
+	for _, doc := range ix.documents {
+		totalLength += doc.length
 	}
 	ix.bm25.Documents = max(len(ix.documents), fewLessons)
 	ix.bm25.AverageLength = float64(totalLength) / float64(max(1, len(ix.documents)))
@@ -61,10 +68,14 @@ func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Contex
 }
 
 func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) document {
-	doc := document{entry: entry}
+	doc := document{entry: entry, holders: wording.Above}
+	opening := strings.TrimLeft(wording.Text, "-*+|`[ 0123456789")
+	opening = strings.TrimLeft(strings.TrimPrefix(opening, ". "), "`[")
+	_, doc.opensWithName = nameEnd(opening, 0)
 	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
 	doc.terms = appendNames(doc.terms, wording.Text)
 	title := cmp.Or(wording.Title, lead(wording.Text))
+	doc.titleText = title
 	titleTerms, titleLength := ix.wordsAndPairs(title)
 	doc.title = appendNames(titleTerms[:titleLength], title)
 	if wording.Title != "" {
@@ -72,7 +83,7 @@ func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) docu
 		doc.opening = body[:min(len(body), openingWords)]
 	}
 	for _, holder := range wording.Above {
-		doc.above = ix.tokenizer.Append(doc.above, holder)
+		doc.above = ix.tokenizer.Append(doc.above, text.Head(holder, holderBytes))
 	}
 	for _, span := range lessons.CodeSpans(wording.Text) {
 		code, _ := ix.wordsAndPairs(span)

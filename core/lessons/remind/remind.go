@@ -6,7 +6,8 @@
 //
 //   - index.go and query.go turn the lessons and the text into terms. names.go adds paths, flags and packages to those.
 //   - score.go compares them, with the weights in weights.go and the lists of common words in common.go.
-//   - call.go chooses the text of a shell call, and given.go tells which lessons the model has.
+//   - call.go chooses the text of a shell call, and teach.go what is quoted for an entry that matched.
+//   - given.go tells which lessons the model has.
 //   - explain.go says what matched, and what would.
 package remind
 
@@ -54,9 +55,15 @@ type Reminder struct {
 func Build(matches []Match, past Context) Reminder {
 	reminder := Reminder{Lessons: []Match{}}
 	var fresh []Match
-	for _, match := range matches {
-		isRepeat := slices.ContainsFunc(fresh, func(other Match) bool { return lettersOf(other.text) == lettersOf(match.text) })
-		if len(fresh) < MaxLessons && !isRepeat && !match.IsIn(past) {
+	for i, match := range matches {
+		isRepeat := slices.ContainsFunc(fresh, func(other Match) bool {
+			return other.quote == match.quote || lettersOf(other.text) == lettersOf(match.text)
+		})
+		// A file with one lesson says it in several ways. Once the best one has come, the others add little.
+		isRestated := match.topic != "" && slices.ContainsFunc(matches[:i], func(better Match) bool {
+			return better.topic == match.topic && better.IsIn(past)
+		})
+		if len(fresh) < MaxLessons && !isRepeat && !isRestated && !match.IsIn(past) {
 			fresh = append(fresh, match)
 		}
 	}

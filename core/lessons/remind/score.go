@@ -15,6 +15,7 @@ import (
 type comparison struct {
 	*query
 	*document
+	ix *index
 	// strength says how much the lesson makes of each term that both have.
 	strength map[terms.Term]float64
 	quoted   []terms.Term // of the lesson's code spans that the query repeats
@@ -34,7 +35,7 @@ func (ix *index) search(s string) []*comparison {
 		if c.best > 0 && (c.namesTheFile() || c.quotesTheCommand()) {
 			c.best += minScore
 		}
-		if c.best >= minScore {
+		if c.best >= minScore && !c.missesTheSubject() {
 			hits = append(hits, c)
 		}
 	}
@@ -47,7 +48,7 @@ func (ix *index) search(s string) []*comparison {
 }
 
 func (ix *index) compare(q *query, doc *document) *comparison {
-	c := &comparison{query: q, document: doc, strength: map[terms.Term]float64{}}
+	c := &comparison{query: q, document: doc, ix: ix, strength: map[terms.Term]float64{}}
 	c.filePenalty = math.Pow(float64(min(ix.bm25.Documents, manyLessons)), manyLessonsPower)
 	for term, count := range q.count(doc.terms) {
 		c.strength[term] = math.Pow(ix.bm25.Weight(count, doc.length), bm25Power)
@@ -73,12 +74,11 @@ func (ix *index) compare(q *query, doc *document) *comparison {
 }
 
 // namesTheFile reports whether the query is a file's path, and the lesson names that file. Lessons mention a name that
-// many files have in passing, so such a name counts only in a title.
+// many files have in passing, so such a name counts only if the lesson is about it.
 func (c *comparison) namesTheFile() bool {
 	names := func(ending string, usualWeight float64) bool {
 		isDistinctive := func(w word) bool { return w.Start >= len(c.text)-len(ending) && w.general > usualWeight }
-		return slices.Contains(c.title, nameTerm(ending)) ||
-			c.strength[nameTerm(ending)] > 0 && slices.ContainsFunc(c.words, isDistinctive)
+		return c.strength[nameTerm(ending)] > 0 && (slices.ContainsFunc(c.words, isDistinctive) || c.isAbout(ending))
 	}
 	if strings.ContainsFunc(c.text, unicode.IsSpace) {
 		return false
@@ -88,6 +88,39 @@ func (c *comparison) namesTheFile() bool {
 	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
 	return file.isFile() && (names(base, commonWeight) || names(withFolder, everydayWeight))
 }
+
+// isAbout reports whether the lesson's title has the end of the query's path, and no other subject before it.
+// "Never edit package.json" is about that file, but "Docker Compose reads .env" is not about every ".env".
+func (c *comparison) isAbout(ending string) bool {
+	before, _, found := strings.Cut(strings.ToLower(c.titleText), strings.ToLower(ending))
+	if !found {
+		return false
+	}
+	subjects := 0
+	for _, token := range c.ix.tokens(before) {
+		if c.ix.generalWeight(before, token) > everydayWeight {
+			subjects++
+		}
+	}
+	// A path that the title gives in full leaves less doubt.
+	return subjects == 0 || subjects == 1 && len(ending) == len(c.text)
+}
+
+// missesTheSubject reports whether the lesson's title names an identifier, and the query has only common words of it.
+// A lesson on what "gh pr view" does with "reviewThreads" is not for every "gh pr view".
+func (c *comparison) missesTheSubject() bool {
+	for _, w := range c.passage {
+		if name, _ := c.bestName(&w); name != 0 && !strings.HasPrefix(c.text[withPrefix(c.text, w.Start):], "--") ||
+			c.strength[w.Term] > 0 && w.general > commonWeight {
+			return false
+		}
+	}
+	return slices.ContainsFunc(lessons.CodeSpans(c.titleText), func(span string) bool {
+		return identifier().MatchString(span) && !strings.Contains(c.text, span)
+	})
+}
+
+var identifier = text.Pattern(`^[a-z]+([A-Z][a-z]+|_[a-z]+)+$`)
 
 // quotesTheCommand reports whether the whole query, such as "make generate", is a code span that only this lesson has.
 // A command of everyday words, such as "npm test", is mentioned in passing too often to count.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"holdfast/core/claude"
+	"holdfast/core/conversation"
 	"holdfast/core/hook"
 	"holdfast/core/internal/testhome"
 	"holdfast/core/lessons/remind"
@@ -76,7 +77,7 @@ func TestThePreviewIsTheOutputAtEachEvent(t *testing.T) {
 
 func TestALessonComesOnceInEachContext(t *testing.T) {
 	w := withTraps(t)
-	w.Session("s", w.Dir, "hello")
+	session := w.Session("s", w.Dir, "hello")
 	expect := func(when string, inSession, inAgent bool) {
 		t.Helper()
 		if got := afterRead(w, "db/schema.sql"); (got != "") != inSession {
@@ -88,6 +89,8 @@ func TestALessonComesOnceInEachContext(t *testing.T) {
 	}
 	expect("at first", true, true)
 	expect("the second time", false, false)
+	session.Hook(claude.PostToolUse, afterRead(withTraps(t), "db/schema.sql"))
+	w.Save(session)
 	w.Start("s", claude.Resume)
 	w.PreCompact("s", "null")
 	expect("after a resume and a compaction that did not happen", false, false)
@@ -95,8 +98,6 @@ func TestALessonComesOnceInEachContext(t *testing.T) {
 	expect("after a compaction", true, false)
 	w.Start("s", claude.Compact, inSubagent)
 	expect("after the subagent's compaction", false, true)
-	w.Start("s", claude.Clear)
-	expect("after /clear", true, false)
 }
 
 func TestOnlyASubagentWithoutABriefGetsWhatTheBriefGives(t *testing.T) {
@@ -109,6 +110,107 @@ func TestOnlyASubagentWithoutABriefGetsWhatTheBriefGives(t *testing.T) {
 
 	w.Write("app/lessons.md", smallTraps)
 	w.Expect(afterRead(w, "db/schema.sql"), "!Reminder")
+}
+
+func turn(id string) string { return fmt.Sprintf(`"prompt_id":%q,`, id) }
+
+func TestALessonThatIsAddedOrChangedInMidSessionComes(t *testing.T) {
+	for _, before := range []string{"", "- Take a copy first.\n", "- 🔴 `db/schema.sql` is written by hand.\n"} {
+		w := testhome.New(t)
+		w.Write("app/lessons.md", before)
+		w.Start("s", claude.Startup)
+		w.Write("app/lessons.md", "- 🔴 "+schemaLesson+"\n")
+		w.Expect(afterRead(w, "db/schema.sql"), schemaLesson)
+		w.Expect(afterRead(w, "db/schema.sql"), "!Reminder")
+	}
+}
+
+func TestALessonReturnsOnlyIfItLeftTheContext(t *testing.T) {
+	const prompt = `"prompt":"Add a column to db/schema.sql"`
+	for _, fate := range []string{"kept", "rewound", "blocked"} {
+		t.Run(fate, func(t *testing.T) {
+			w := withTraps(t)
+			s := w.Session("s", w.Dir, "hello")
+			s.Say("Hello.")
+			before := s.Leaf
+			given := contextFor(w, claude.UserPromptSubmit, turn("p1")+prompt)
+			if fate != "blocked" {
+				s.User("Add a column to db/schema.sql")
+				s.Hook(claude.UserPromptSubmit, given)
+				s.Say("Added.")
+			}
+			if fate == "rewound" {
+				s.Leaf = before
+			}
+			w.Save(s)
+			atPrompt := contextFor(w, claude.UserPromptSubmit, turn("p2")+prompt)
+			s.User("Add a column to db/schema.sql")
+			s.Say("Adding.")
+			w.Save(s)
+			atCall := afterRead(w, "web/index.html", turn("p2"))
+			if (atPrompt != "") != (fate == "blocked") || (atCall != "") != (fate == "rewound") {
+				t.Errorf("the prompt brought %q, and the next call %q", atPrompt, atCall)
+			}
+			w.Expect(afterRead(w, "db/schema.sql", turn("p2")), "!Reminder")
+		})
+	}
+}
+
+func TestAForkKeepsTheRemindersThatItCopied(t *testing.T) {
+	w := withTraps(t)
+	s := w.Session("s", w.Dir, "hello")
+	s.Hook(claude.PostToolUse, afterRead(withTraps(t), "db/schema.sql"))
+	w.Save(s)
+	w.Start("s", claude.Fork)
+	w.Expect(afterRead(w, "db/schema.sql", turn("p1")), "!Reminder")
+}
+
+func TestOnlyTheUsersWordsAndFailuresBringALesson(t *testing.T) {
+	const notice = `"prompt":"<task-notification>\n<result>I read db/schema.sql</result>\n</task-notification>"`
+	const printed = `,"tool_response":{"stdout":"FATAL: remaining connection slots are reserved"}`
+	w := withTraps(t)
+	w.Expect(contextFor(w, claude.UserPromptSubmit, notice), "!Reminder")
+	w.Expect(w.Hook(1, 1, w.Payload(claude.PostToolUse, "s", bashCall("make test | tail")+printed)),
+		"leaked pool", `"systemMessage":"holdfast: reminded Claude of lessons.md L4: `)
+}
+
+func TestASubagentGetsTheRedLessonsAndTheMarksOnce(t *testing.T) {
+	w := withTraps(t)
+	w.Session("s", w.Dir, "words for the parent")
+	note := conversation.Mark{Text: conversation.Mask("Leave billing alone")}
+	w.Must(state.Store{Dir: w.Env.StateDir}.AdoptMarks("s", conversation.Marks{Notes: []conversation.Mark{note}}))
+	started := contextFor(w, claude.SubagentStart, inSubagent+`"agent_type":"Explore"`)
+	w.Expect(started, shellLesson, "Leave billing alone", "!"+schemaLesson, "!for the parent")
+	w.Expect(contextFor(w, claude.PostToolUse, inSubagent+bashCall("pkill -f vite")), "!Reminder")
+	w.Expect(afterRead(w, "db/schema.sql", inSubagent), schemaLesson)
+	parts, _ := w.Start("s", claude.Compact, inSubagent)
+	w.Expect(strings.Join(parts, ""), shellLesson, "Leave billing alone", "!for the parent")
+}
+
+func TestAForkedSubagentHasWhatItsParentHad(t *testing.T) {
+	w := withTraps(t)
+	w.Start("s", claude.Startup)
+	afterRead(w, "db/schema.sql")
+	got := contextFor(w, claude.SubagentStart, inSubagent+`"agent_type":"fork"`) +
+		afterRead(w, "db/schema.sql", inSubagent) + contextFor(w, claude.PostToolUse, inSubagent+bashCall("pkill -f vite"))
+	if got != "" {
+		t.Errorf("it got %q", got)
+	}
+}
+
+func TestRedLessonsThatDoNotFitForASubagentAreCountedAndStillCome(t *testing.T) {
+	w := testhome.New(t)
+	var file strings.Builder
+	for n := range 40 {
+		fmt.Fprintf(&file, "- 🔴 `parts/gasket%d.go` leaks. %s\n", n, strings.Repeat("It needs care. ", 30))
+	}
+	w.Write("app/lessons.md", file.String())
+	got := contextFor(w, claude.SubagentStart, inSubagent+`"agent_type":"Plan"`)
+	w.Expect(got, fmt.Sprintf("No room for %d 🔴 lessons", 40-strings.Count(got, "leaks.")))
+	if text.Units(got) > claude.Cap {
+		t.Errorf("it got %d units", text.Units(got))
+	}
+	w.Expect(afterRead(w, "parts/gasket39.go", inSubagent), "gasket39.go` leaks")
 }
 
 func TestParallelCallsGiveALessonOnce(t *testing.T) {

@@ -18,7 +18,7 @@ func ReadFrom(path string, offset int64) (*transcript.Transcript, error) {
 		return nil, err
 	}
 	defer file.Close()
-	r := &Reader{offset: offset, assembler: newAssembler(max(0, info.Size()-offset))}
+	r := &Reader{once: true, mark: transcript.Bookmark{Offset: offset}, assembler: newAssembler(max(0, info.Size()-offset))}
 	if err := r.decodeRest(io.NewSectionReader(file, 0, info.Size())); err != nil {
 		return nil, err
 	}

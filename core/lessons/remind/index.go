@@ -30,7 +30,7 @@ type document struct {
 	above         []terms.Term    // the words of the headings and items that hold it
 	code          [][]terms.Term  // the words and pairs of each code span
 	holders       []string        // the headings and items that hold it
-	titleText string
+	titleText     string
 	opensWithName bool
 }
 

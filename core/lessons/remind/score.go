@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"holdfast/core/lessons"
+	"holdfast/core/text"
 	"holdfast/core/text/terms"
 )
 
@@ -15,7 +17,6 @@ import (
 type comparison struct {
 	*query
 	*document
-	ix *index
 	// strength says how much the lesson makes of each term that both have.
 	strength map[terms.Term]float64
 	quoted   []terms.Term // of the lesson's code spans that the query repeats
@@ -48,7 +49,7 @@ func (ix *index) search(s string) []*comparison {
 }
 
 func (ix *index) compare(q *query, doc *document) *comparison {
-	c := &comparison{query: q, document: doc, ix: ix, strength: map[terms.Term]float64{}}
+	c := &comparison{query: q, document: doc, strength: map[terms.Term]float64{}}
 	c.filePenalty = math.Pow(float64(min(ix.bm25.Documents, manyLessons)), manyLessonsPower)
 	for term, count := range q.count(doc.terms) {
 		c.strength[term] = math.Pow(ix.bm25.Weight(count, doc.length), bm25Power)
@@ -89,21 +90,22 @@ func (c *comparison) namesTheFile() bool {
 	return file.isFile() && (names(base, commonWeight) || names(withFolder, everydayWeight))
 }
 
-// isAbout reports whether the lesson's title has the end of the query's path, and no other subject before it.
+// isAbout reports whether the lesson's title has the end of the query's path, after little else.
 // "Never edit package.json" is about that file, but "Docker Compose reads .env" is not about every ".env".
 func (c *comparison) isAbout(ending string) bool {
 	before, _, found := strings.Cut(strings.ToLower(c.titleText), strings.ToLower(ending))
 	if !found {
 		return false
 	}
+	// The query's tokenizer does not stem these words.
+	plain := newIndex(nil, new(terms.Tokenizer), Context{})
 	subjects := 0
-	for _, token := range c.ix.tokens(before) {
-		if c.ix.generalWeight(before, token) > everydayWeight {
+	for _, token := range plain.tokens(before) {
+		if plain.generalWeight(before, token) > everydayWeight {
 			subjects++
 		}
 	}
-	// A path that the title gives in full leaves less doubt.
-	return subjects == 0 || subjects == 1 && len(ending) == len(c.text)
+	return subjects <= 1
 }
 
 // missesTheSubject reports whether the lesson's title names an identifier, and the query has only common words of it.

@@ -40,7 +40,7 @@ func score(t *testing.T, src, moments string) (missed, needless int) {
 	file := parse(t, src)
 	for line := range strings.Lines(moments) {
 		phrase, trigger, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		got := build(file, strings.ReplaceAll(trigger, `\n`, "\n"), remind.History{})
+		got := build(file, strings.ReplaceAll(trigger, `\n`, "\n"), remind.Context{})
 		others := len(got.Lessons)
 		switch {
 		case phrase == "-":

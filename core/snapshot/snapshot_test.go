@@ -124,7 +124,7 @@ func TestAShortSessionWhole(t *testing.T) {
 		"## What was said\n- L1 user: fix the refund\n" +
 		"- L7 Claude: The cause is a rounding error in `split`.\n  Still to do:\n  • round half to even\n  • add a test for yen\n\n" +
 		"## Where the work stands\n" +
-		"- History: oldest first, each kind of command as it last ran. Run nothing here again unasked.\n" +
+		"- L3 History: oldest first, each kind of command as it last ran. Run nothing here again unasked.\n" +
 		"- L3 Changed: pay/refund.go\n- L5 Ran: `go test ./pay 2>&1 | tail -5` → exit 1 “--- FAIL: TestRefund”\n\n" +
 		"Left out: only narration."
 	if got != want {

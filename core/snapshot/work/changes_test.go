@@ -116,6 +116,7 @@ func TestCommits(t *testing.T) {
 		{"commits that a pipe hid, and that failed", func(s *session) {
 			s.run("git commit -m a | tail -1", "nothing to commit, working tree clean")
 			s.run("git commit -m b 2>&1 | tail -3", "ruff.....Failed")
+			s.run("git commit -m d 2>&1 | tail -1", "mypy.....Passed")
 			s.fail("git commit -qm c", "")
 		}, nil},
 		{"a quiet amend changes the hash", func(s *session) {

@@ -2,6 +2,8 @@ package lessons
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"holdfast/core/text"
 )
@@ -16,8 +18,19 @@ const (
 	maxEntryTokens = 1000
 )
 
-// fieldLabel matches the label that opens a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**".
-var fieldLabel = text.Pattern(`^[*_]*([\pL -]{1,31})[*_]*[:：]`)
+// fieldLabel returns the label that opens a field, as in "**Cause**: ...", "Fix: ..." or "**原因：**", or else "".
+// It runs on every lesson at every tool call, where a regular expression would cost more than the parse.
+func fieldLabel(s string) string {
+	const longest = 31
+	s = strings.TrimLeft(s, "*_")
+	rest := strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsLetter(r) || r == ' ' || r == '-' })
+	label := s[:len(s)-len(rest)]
+	rest = strings.TrimLeft(rest, "*_")
+	if utf8.RuneCountInString(label) > longest || !strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "：") {
+		return ""
+	}
+	return label
+}
 
 // Entries returns the lessons that make sense alone, in file order and without overlap. A heading that titles one
 // lesson is an entry with its whole body. Under a heading that names a category, each item, paragraph or table row is
@@ -78,11 +91,7 @@ func (f *File) fieldName(i int) string {
 	if start == none {
 		return ""
 	}
-	match := fieldLabel().FindStringSubmatch(strings.TrimPrefix(f.text[start:], RedMark+" "))
-	if match == nil {
-		return ""
-	}
-	return match[1]
+	return fieldLabel(strings.TrimPrefix(f.text[start:], RedMark+" "))
 }
 
 // standsAlone reports whether lesson i is one entry, and not a group of entries.

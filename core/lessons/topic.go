@@ -136,20 +136,6 @@ func isKey(line string) bool {
 	return found && key != "" && !strings.ContainsFunc(key, isForeign)
 }
 
-// Summary returns what a topic's title and front matter say it is about. It is for matching, not for showing.
-func (f *File) Summary() string {
-	if f.Title == "" {
-		return ""
-	}
-	summary := f.Title
-	for _, key := range []string{"description", "symptom", "symptoms", "tags"} {
-		if value := f.field(key); value != f.Title && value != "" {
-			summary += "\n" + value
-		}
-	}
-	return summary
-}
-
 // field returns the text that a key has in the front matter, on one line.
 func (s source) field(key string) string {
 	end := s.frontMatterLines()

@@ -12,30 +12,35 @@ const failureLength = 240
 var (
 	// failureHints are parts of every wording below. Most lines have none, and need no regular expression.
 	failureHints = []string{
-		"fail", "err", "fatal", "exception", "panic", "not", "no ", "denied", "refused", "timed out", "unable", "conflict",
-		"reject", "exit", "***", ".go:", ".py:", "[*]",
+		"fail", "err", "fatal", "exception", "panic", "not", "no ", "denied", "refused", "timed out", "unable",
+		"conflict", "reject", "exit", "***", ".go:", ".py:", "[*]",
 		":in ", "issue", "offense", "problem", "✗", "✘", "✕", "×", "●",
 	}
 	// failureWordings start with those that say most.
 	failureWordings = []func() *regexp.Regexp{
 		// A failing test, by its name.
-		Pattern(`^(--- FAIL: |FAILED \S|\(fail\) |not ok |[✗✘✕×] +\S|● .* › |FAIL:? .* [>(]|rspec \./)|\S( \.\.\.)? FAILED$`),
+		Pattern(`^(--- FAIL: |FAILED \S|\(fail\) |not ok |[✗✘✕×] +\S|● .* › |FAIL:? .* [>(]|rspec \./)|` +
+			`\S( \.\.\.)? FAILED$`),
 		// An error with its cause.
 		Pattern(`(^|: |\] |- |^E +)([\w.:]*(Error|Exception)|error|ERROR|[Ff]atal( error)?|FATAL|panic)` +
-			`( ?\[\w+\]| [A-Z]+\d+)?: +[^\s{]|^\d+:\d+ +error |^(vet: )?\S+\.go:\d+:\d+: |^\S+:\d+:in .*: .*\([A-Z][\w:]+\)$|` +
+			`( ?\[\w+\]| [A-Z]+\d+)?: +[^\s{]|^\d+:\d+ +error |` +
+			`^(vet: )?\S+\.go:\d+:\d+: |^\S+:\d+:in .*: .*\([A-Z][\w:]+\)$|` +
 			`^\S+\.py:\d+:\d+: |^[A-Z]+\d+ \[\*\] |` +
 			`^CONFLICT \(|^! \[(remote )?rejected\]|^thread .* panicked at|^\[ERROR\] +\S|^Error response from`),
 		// A complaint of the system or of a program.
 		Pattern(`(?i)(^|: )(command not found|no such file or directory|permission denied|connection refused|` +
-			`(connection|operation|command) timed out|no module named|(failed|unable) to \w|(cannot|could not) \w)|: not found$`),
+			`(connection|operation|command) timed out|no module named|(failed|unable) to \w|` +
+			`(cannot|could not) \w)|: not found$`),
 		// A count, or the bare fact.
-		Pattern(`(^|[\s(])[1-9]\d* (tests? )?(fail(ed|ing|ures?)?|errors?|Error\(s\)|issues?:|offenses?)([,.;:)]|\s+[(|\d]| in |` +
-			` detected| found|$)|^(FAIL(ED|URE)?\b|Failed!|npm (ERR!|error) |[#ℹ] fail [1-9]|error (during|Command failed))|` +
+		Pattern(`(^|[\s(])[1-9]\d* (tests? )?(fail(ed|ing|ures?)?|errors?|Error\(s\)|issues?:|offenses?)` +
+			`([,.;:)]|\s+[(|\d]| in | detected| found|$)|` +
+			`^(FAIL(ED|URE)?\b|Failed!|npm (ERR!|error) |[#ℹ] fail [1-9]|error (during|Command failed))|` +
 			`(?i:(build|test|result:) failed)|\.\.\.Failed$|ELIFECYCLE|ERROR task failed|^g?make\S*: \*\*\*|` +
 			`^(?i:(\w+ )?exit([ _]?(code|status))?[ :=]+)[1-9]\d*$`),
 	}
 	// noFailure matches a test that passed, a warning, and a line of source code, a diff or a search.
-	noFailure = Pattern(`^([✓✔√+"]|ok |\(pass\)|--- PASS|PASS|=== RUN|(?i:warn)|//|\d+[:\t→-]\s)|(PASSED|\.\.\. ok)\b|\(0 errors`)
+	noFailure = Pattern(`^([✓✔√+"]|ok |\(pass\)|--- PASS|PASS|=== RUN|(?i:warn)|//|\d+[:\t→-]\s)|` +
+		`(PASSED|\.\.\. ok)\b|\(0 errors`)
 	// leadingFolders matches the folders of a path that starts a line.
 	leadingFolders = Pattern(`^\S*/`)
 )

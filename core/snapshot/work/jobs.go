@@ -27,7 +27,8 @@ func latestJobEnds(t *conversation.Conversation) map[string]jobEnd {
 		switch {
 		case e.Kind == transcript.JobEnd:
 			end := jobEnd{e.Line, e.Result, ends[e.About.String()].output}
-			if before := t.Everything[max(i-1, 0)]; before.Call != nil && before.Result != nil && before.Result.Line == e.Line {
+			before := t.Everything[max(i-1, 0)]
+			if before.Call != nil && before.Result != nil && before.Result.Line == e.Line {
 				end.output = before
 			}
 			ends[e.About.String()] = end

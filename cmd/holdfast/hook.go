@@ -13,6 +13,7 @@ import (
 
 func (a app) hook() *cobra.Command {
 	var partFlag string
+	var index bool
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer the hook payload on standard input (Claude Code runs this)",
@@ -26,10 +27,14 @@ func (a app) hook() *cobra.Command {
 				return err
 			}
 			run := hook.Hook{Env: a.env, Part: part, Parts: parts, Timeouts: hook.DefaultTimeouts()}
+			if index {
+				return parallel.Guard(func() error { return run.Index(cmd.Context(), cmd.InOrStdin()) })
+			}
 			return parallel.Guard(func() error { return run.Run(cmd.InOrStdin(), cmd.OutOrStdout()) })
 		},
 	}
 	cmd.Flags().StringVar(&partFlag, "part", "1/1", "which part of the brief to print, as K/N")
+	cmd.Flags().BoolVar(&index, "index", false, "update the search cache, and print nothing")
 	return cmd
 }
 

@@ -86,9 +86,10 @@ func Find(ctx context.Context, p *project.Project, options Options) (hits []Hit,
 }
 
 // Index brings the cache up to date for a project's sessions, the newest first.
-// Recall needs that where it cannot write the cache itself, as in Claude Code's sandbox.
-func Index(ctx context.Context, p *project.Project) error {
+// It skips the session with the given id, whose index would be out of date at once.
+func Index(ctx context.Context, p *project.Project, running string) error {
 	sessions, err := session.ListUntitled(p, false)
+	sessions = slices.DeleteFunc(sessions, func(in session.Entry) bool { return in.ID == running })
 	s := searcher{store: p.Store(), build: state.BuildStamp(), sessions: sessions}
 	s.each(ctx, len(sessions), func(i int, ix *indexer) error {
 		_, err := s.load(sessions[i], ix, false)

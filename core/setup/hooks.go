@@ -25,6 +25,7 @@ type handler struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitempty"`
 	Timeout float64  `json:"timeout"`
+	Async   bool     `json:"async,omitempty"`
 }
 
 // shellCommand returns the handler as one line for a shell.
@@ -65,15 +66,22 @@ func (l Launcher) hooks(preCompact Launcher) []Hook {
 		arguments := fmt.Sprintf("hook --part %d/%d", part, claude.Parts)
 		hooks = append(hooks, Hook{claude.SessionStart, "", l.command(arguments)})
 	}
+	hooks = append(hooks, Hook{claude.SessionStart, "", l.command("hook " + indexFlag)})
 	return append(hooks, Hook{claude.SubagentStart, "", command}, Hook{claude.UserPromptSubmit, "", command})
 }
 
-var partFlag = text.Pattern(`--part[ =]\d+/\d+`)
+// indexFlag marks the hook that updates the search cache, in the background.
+const indexFlag = "--index"
 
-// sameJob reports whether two hooks run at the same moments and print the same part of the brief.
+var jobFlag = text.Pattern(`--part[ =]\d+/\d+|` + indexFlag)
+
+// InBackground reports whether Claude Code goes on without waiting for the hook.
+func (h Hook) InBackground() bool { return jobFlag().FindString(h.Command) == indexFlag }
+
+// sameJob reports whether two hooks run at the same moments and do the same: print one part of the brief, or index.
 func (h Hook) sameJob(other Hook) bool {
 	job := func(hook Hook) [3]string {
-		part := strings.Replace(partFlag().FindString(hook.Command), "=", " ", 1)
+		part := strings.Replace(jobFlag().FindString(hook.Command), "=", " ", 1)
 		return [3]string{hook.Event, strings.TrimPrefix(hook.Matcher, "*"), part}
 	}
 	return job(h) == job(other)
@@ -131,6 +139,7 @@ func withHooks(src []byte, wanted []Hook) ([]byte, error) {
 	groups := map[string]group{}
 	for _, hook := range wanted {
 		added := handler{Type: "command", Command: hook.Command, Timeout: Timeout}
+		added.Async = hook.InBackground()
 		groups[hook.Event] = group{hook.Matcher, append(groups[hook.Event].Handlers, added)}
 	}
 	for _, event := range slices.Sorted(maps.Keys(groups)) {

@@ -121,7 +121,7 @@ func (l Launcher) Fallback(home string) string {
 
 const (
 	shellWord      = `(?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>\\])+`
-	hookAndExit    = ` hook(?: --part[ =]\d+/\d+)?(?: \|\| (?:exit \d|true))?`
+	hookAndExit    = ` hook(?: --part[ =]\d+/\d+| --index)?(?: \|\| (?:exit \d|true))?`
 	powerShellPart = `set "\\";[^"]*#";`
 )
 

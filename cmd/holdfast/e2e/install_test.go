@@ -93,11 +93,13 @@ func TestPromptsAndToolCallsReachTheHook(t *testing.T) {
 	r.run("holdfast", "install", "--scope", "project")
 	recorder := r.takeOffPath("go/bin")
 	r.check(os.Remove(recorder))
-	const script = `[ "$2" = --part ] || { cat; echo; } >>"$HOME/payloads"` // skips SessionStart
+	const script = `{ cat; echo; } >>"$HOME/payloads$2"` // SessionStart's commands have a flag
 	r.check(os.WriteFile(recorder, []byte("#!/bin/sh\n"+script), 0o755))
 	readme := filepath.Join(r.project, "README.md")
 	r.say(rule, reply{tool: "Read", input: toolInput{FilePath: readme}}, bash("echo fine"), bash("echo broken; exit 3"))
 
+	_, err := os.Stat(filepath.Join(r.home, "payloads--index"))
+	r.check(err)
 	recorded, err := os.ReadFile(filepath.Join(r.home, "payloads"))
 	r.check(err)
 	var got []string

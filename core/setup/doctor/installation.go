@@ -52,7 +52,9 @@ func (e *exam) checkHooks(scope setup.Inspection) {
 	before := len(e.Findings)
 	missing, doubled, outdated := setup.Compare(scope.Hooks)
 	// Without these two nothing is carried. An older installation lacks only others.
-	isEssential := func(h setup.Hook) bool { return h.Event == claude.PreCompact || h.Event == claude.SessionStart }
+	isEssential := func(h setup.Hook) bool {
+		return h.Event == claude.PreCompact || h.Event == claude.SessionStart && !h.InBackground()
+	}
 	if slices.ContainsFunc(missing, isEssential) {
 		e.fault(check, fix, "%s lacks %s", scope.Settings, describe(missing))
 	} else if missing != nil {

@@ -74,7 +74,7 @@ func (p *compactPage) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.update(msg)
 	}
 	// An edit is saved before the UI is left, so that one that fails is seen.
-	if !m.jobs.running(saveJob) {
+	if !m.isWriting() {
 		if p.done {
 			return p, tea.Quit
 		}

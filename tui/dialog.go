@@ -32,6 +32,7 @@ type prompt struct {
 type picker struct {
 	widget.Popup
 	onChoose func(row int) // nil for the help
+	back     func()        // if set, opens the picker that led here
 }
 
 func (d *dialog) ask(p prompt, initial string) {
@@ -46,6 +47,12 @@ func (d *dialog) pick(title string, rows widget.Rows, onChoose func(row int)) {
 	d.picker = &picker{Popup: widget.Popup{Title: title}, onChoose: onChoose}
 	d.picker.List.NoCursor = onChoose == nil
 	d.picker.List.Set(rows)
+}
+
+// startAt selects a row of the picker that was just opened.
+func (d *dialog) startAt(row int) {
+	d.m.layout()
+	d.picker.List.Jump(row)
 }
 
 func (d *dialog) close() {

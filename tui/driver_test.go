@@ -36,6 +36,7 @@ type user struct {
 	messages  chan tea.Msg
 	running   int
 	quit      bool
+	suspended bool
 	clipboard string
 	handedTo  []*exec.Cmd // never started
 }
@@ -84,6 +85,7 @@ func (u *user) launch(width, height int) {
 		u.handedTo = append(u.handedTo, command)
 		return nil
 	}
+	u.m.writeClipboard = func(string) string { return "the clipboard" }
 	u.start(u.m.Init())
 	u.send(tea.WindowSizeMsg{Width: width, Height: height})
 }
@@ -120,6 +122,8 @@ func (u *user) receive(msg tea.Msg) {
 		}
 	case tea.QuitMsg:
 		u.quit = true
+	case tea.SuspendMsg:
+		u.suspended = true
 	case result:
 		u.send(msg)
 	default:

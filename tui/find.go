@@ -1,6 +1,11 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
@@ -10,9 +15,11 @@ type finder struct {
 	m       *Model
 	query   string
 	matcher *widget.Matcher // highlights matches in every pane
+	latest  atomic.Int64    // numbers the searches, so that one that is overtaken can stop
 }
 
 func (f *finder) set(query string) {
+	f.latest.Add(1)
 	f.query = query
 	f.matcher = widget.NewMatcher(query)
 }
@@ -25,11 +32,11 @@ func (f *finder) ask() {
 		verb:  "keep",
 		onChange: func(typed string) {
 			f.set(typed)
-			f.findFrom(start, 0, 1)
+			f.findFrom(start, false, 1)
 		},
 		onConfirm: func(string) {
 			f.m.dialog.close()
-			f.findFrom(start, 0, 1)
+			f.findFrom(start, false, 1)
 		},
 		onCancel: func() { f.set("") },
 	}, "")
@@ -41,53 +48,112 @@ func (f *finder) next(direction int) {
 		f.m.flash.warn("Press / to find something first.")
 		return
 	}
-	f.findFrom(f.m.focusedPane().list.Cursor, 1, direction)
+	f.findFrom(f.m.focusedPane().list.Cursor, true, direction)
 }
 
-// findFrom selects the first row that matches, after skipping some rows from start. It wraps around the ends.
-func (f *finder) findFrom(start, skip, direction int) {
-	m, query := f.m, f.query
-	if query == "" {
+// findFrom selects the first row from start that matches.
+func (f *finder) findFrom(start int, skipsStart bool, direction int) {
+	if f.query == "" {
 		return
 	}
-	p := m.focusedPane()
-	rows := p.list.Rows
+	p := f.m.focusedPane()
 	if p.findsUpward {
 		direction = -direction
 	}
-	m.jobs.start(blockingJob, func() result {
-		matches := textMatcher(query)
-		found := -1
-		for i := skip; i < rows.Count+skip && found < 0; i++ {
-			row := (start + i*direction + 2*rows.Count) % rows.Count
-			if matches(rows.Text(row)) {
-				found = row
+	search := searchRows(p.list.Rows, f.query)
+	if p.search != nil {
+		search = p.search(f.query)
+	}
+	f.run(walk{start, p.list.Count, direction, skipsStart}, search, func(found hit, ok bool) {
+		if f.m.focusedPane().list != p.list {
+			return
+		}
+		if !ok && p.list.Cursor != start { // The first letters had a match.
+			p.list.Jump(start)
+		}
+		f.show(p, found, ok)
+	})
+}
+
+// A walk goes once through all rows of a list. It wraps around the ends, and its last step is at the start again.
+type walk struct {
+	start, count, direction int
+	skipsStart              bool
+}
+
+func (w walk) row(step int) int { return (w.start + step*w.direction + 2*w.count) % w.count }
+
+func (w walk) skips(step int) bool { return step == 0 && w.skipsStart }
+
+// A hit is what a search found.
+type hit struct {
+	row   int
+	call  int // in a group of tool calls
+	words string
+}
+
+// A rowSearch returns the first hit in some steps of a walk. Several goroutines call it at once.
+type rowSearch func(w walk, from, to int) (hit, bool)
+
+func searchRows(rows widget.Rows, query string) rowSearch {
+	matches := textMatcher(query)
+	return func(w walk, from, to int) (hit, bool) {
+		for step := from; step < to; step++ {
+			if !w.skips(step) && matches(rows.Text(w.row(step))) {
+				return hit{row: w.row(step)}, true
 			}
 		}
+		return hit{}, false
+	}
+}
+
+// run searches in the background, on all cores. It does not call show if another search has overtaken it.
+func (f *finder) run(w walk, search rowSearch, show func(found hit, ok bool)) {
+	const stepsPerRun = 64
+	number := f.latest.Add(1)
+	f.m.jobs.start(blockingJob, func() result {
+		hits := make([]*hit, (w.count+stepsPerRun-1)/stepsPerRun+min(w.count, 1))
+		var last atomic.Int64 // No run after this one can hold the first hit.
+		last.Store(int64(len(hits)))
+		err := parallel.Each(len(hits), func(run int) {
+			if int64(run) > last.Load() || f.latest.Load() != number {
+				return
+			}
+			if found, ok := search(w, run*stepsPerRun, min((run+1)*stepsPerRun, w.count+1)); ok {
+				hits[run] = &found
+				last.Store(int64(run))
+			}
+		})
+		first := cmp.Or(hits...)
 		return func() {
-			if f.query == query && m.focusedPane().list == p.list {
-				f.show(p, found)
+			switch {
+			case err != nil:
+				f.m.flash.fail(err)
+			case f.latest.Load() != number:
+			case first == nil:
+				show(hit{}, false)
+			default:
+				show(*first, true)
 			}
 		}
 	})
 }
 
-func (f *finder) show(p pane, row int) {
+func (f *finder) show(p pane, found hit, ok bool) {
 	prompt := f.m.dialog.prompt
 	switch {
-	case row < 0 && prompt != nil:
+	case !ok && prompt != nil:
 		prompt.input.Error = "no match"
-	case row < 0:
+	case !ok:
 		f.m.flash.warn("No match for “" + text.Excerpt(f.query, 60) + "”.")
 	case prompt != nil:
 		// Rows are not unfolded while the user types, or each letter would leave one open.
 		prompt.input.Error = ""
-		p.list.Jump(row)
+		p.list.Jump(found.row)
+	case p.found != nil:
+		p.found(found)
 	default:
-		p.list.Jump(row)
-		if p.found != nil {
-			p.found()
-		}
+		p.list.Jump(found.row)
 	}
 }
 
@@ -96,11 +162,16 @@ func (f *finder) show(p pane, row int) {
 func textMatcher(query string) func(string) bool {
 	query = text.OneLine(query)
 	phrase := text.NewFinder(query)
-	// Removing marks is slow, so it is skipped for a text that lacks the query's first word.
-	firstWord := text.NewFinder(plainWord().FindString(query))
+	// Removing marks is slow, so it is skipped for a text that lacks the query's longest word.
+	word := text.NewFinder(longestWord(query))
 	return func(shown string) bool {
-		return firstWord.In(shown) && (phrase.In(text.OneLine(shown)) || phrase.In(widget.Unmark(shown)))
+		return word.In(shown) && (phrase.In(text.OneLine(shown)) || phrase.In(widget.Unmark(shown)))
 	}
+}
+
+func longestWord(query string) string {
+	words := append(plainWord().FindAllString(query, -1), "")
+	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
 }
 
 // Japanese has no spaces and can have a mark inside a word, so one letter of it is all that is certain.

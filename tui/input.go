@@ -10,13 +10,16 @@ import (
 	"holdfast/tui/widget"
 )
 
-// queueKey queues a key or a paste. Only ctrl+c overtakes the keys that wait.
+// queueKey queues a key or a paste. Only ctrl+c and ctrl+z overtake the keys that wait.
 func (m *Model) queueKey(msg tea.Msg) {
-	if keyName(msg) == "ctrl+c" {
+	switch keyName(msg) {
+	case "ctrl+c":
 		m.quitting = true
-		return
+	case "ctrl+z":
+		m.suspend()
+	default:
+		m.keyQueue = append(m.keyQueue, msg)
 	}
-	m.keyQueue = append(m.keyQueue, msg)
 }
 
 // handleQueuedKey handles the next key unless it must wait, and reports whether it did.

@@ -82,7 +82,7 @@ func TestEveryKeyOnEveryTab(t *testing.T) {
 // TestRandomKeys mixes keys, clicks, sizes and changes on disk, and often does not wait for the jobs between them.
 func TestRandomKeys(t *testing.T) {
 	keys := strings.Fields(`1 2 3 4 5 6 2 2 4 j k j k g G tab enter enter esc esc p x o V y z [ ] : / n a e d s f r
-		t v u A T P m H ? space up`)
+		t v u A T P m H O c ? space up`)
 	for seed := range uint64(*randomRuns) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))

@@ -33,8 +33,6 @@ type listItem struct {
 	text     string
 	heading  string // shared by neighbours, and drawn once
 	mark     string // stands before the line number
-	note     string // stands beside the speaker, and the text then starts on the next line
-	spaced   bool   // with a blank line above
 	maxLines int    // while not selected; 0 for no limit
 }
 
@@ -88,8 +86,6 @@ func lazyItemRows(theme *widget.Theme, count, lastLine int, itemAt func(row int)
 		item := itemAt(row)
 		if item.heading != "" && (row == 0 || item.heading != itemAt(row-1).heading) {
 			lines = widget.Heading(row, " "+theme.Title.Render(item.heading))
-		} else if item.spaced && row > 0 {
-			lines = []string{widget.Outside}
 		}
 		return append(lines, item.draw(theme, lastLine, width, folded)...)
 	}
@@ -114,17 +110,7 @@ func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool)
 	if item.speaker != "" {
 		prefix += speakerLabel(theme, item.speaker)
 	}
-	textWidth := width - lipgloss.Width(prefix)
-	if item.note == "" {
-		return widget.Prefix(prefix, item.drawText(theme, textWidth, folded))
-	}
-	lines := widget.Paint(theme.Muted.Italic(true), item.note, textWidth)
-	if folded {
-		lines = widget.ClipWrapped(lines, 1, textWidth)
-	}
-	indent := strings.Repeat(" ", 1+lipgloss.Width(item.mark))
-	body := widget.Indent(indent, item.drawText(theme, width-len(indent), folded))
-	return append(widget.Prefix(prefix, lines), body...)
+	return widget.Prefix(prefix, item.drawText(theme, width-lipgloss.Width(prefix), folded))
 }
 
 var (

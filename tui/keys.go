@@ -54,6 +54,7 @@ func globalKeys(m *Model) []binding {
 	return append(keys,
 		binding{"?", "", "show or hide this help", func() { toggleHelp(m) }},
 		binding{"esc", "", "close, cancel or go back one step", m.cancel},
+		binding{"ctrl+z", "", "suspend, until you type fg in the shell", m.suspend},
 		binding{"q ctrl+c", "", "quit", func() { m.quitting = true }},
 	)
 }
@@ -70,6 +71,8 @@ func scrollOtherPane(m *Model, lines int) {
 // ends the zoom or leaves a mode.
 func (m *Model) cancel() {
 	switch {
+	case m.dialog.picker != nil && m.dialog.picker.back != nil:
+		m.dialog.picker.back()
 	case m.dialog.picker != nil:
 		m.dialog.close()
 	case m.escGoesBack():

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"holdfast/core/claude/fake"
 	"holdfast/core/text"
 )
@@ -29,7 +31,8 @@ func TestTheMeterCountsWhatLeftOutLists(t *testing.T) {
 	snap := u.stored().Snapshot()
 	listed := len(snap.LeftOutItems())
 	u.expect(listed > snap.LeftOut, "no message is carried in part")
-	u.sees(fmt.Sprint(listed, " left out")).press("oG").sees(fmt.Sprintf("%d of %d", listed, listed))
+	u.sees(fmt.Sprint(listed, " left out")).do(tea.WindowSizeMsg{Width: 140, Height: 16})
+	u.press("oG").sees(fmt.Sprintf("%d of %d", listed, listed))
 }
 
 func TestTheTranscriptShowsTheSentenceThatIsLeftOut(t *testing.T) {

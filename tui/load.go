@@ -69,7 +69,7 @@ func (l *loader) reload() {
 	editsSaved := m.edits.saved
 	isFirst := l.session == nil
 	m.jobs.start(loadJob, func() result {
-		now, current, files := load(current, follower)
+		now, current, files := readFiles(current, follower)
 		switch {
 		case now.session == nil:
 		case isFirst:
@@ -110,8 +110,8 @@ func (l *loader) transcriptPath() string {
 	return ""
 }
 
-// load reads the session, or with no follower only the project. It also returns the files to watch.
-func load(current *project.Project, follower *session.Follower) (loaded, *project.Project, []string) {
+// readFiles reads the session, or with no follower only the project. It also returns the files to watch.
+func readFiles(current *project.Project, follower *session.Follower) (loaded, *project.Project, []string) {
 	var now loaded
 	var files []string
 	if follower == nil {

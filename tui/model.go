@@ -46,15 +46,18 @@ type Model struct {
 	find   finder
 	flash  flash
 
-	execProcess func(*exec.Cmd, tea.ExecCallback) tea.Cmd
-	quitting    bool
-	wantsDemo   bool
+	execProcess    func(*exec.Cmd, tea.ExecCallback) tea.Cmd
+	writeClipboard func(string) (place string)
+	canSuspend     func() bool
+	quitting       bool
+	wantsDemo      bool
 }
 
 // New returns a model that has loaded nothing yet.
 func New(options Options) *Model {
 	m := &Model{options: options, theme: widget.NewTheme(true), width: 80, height: 24, execProcess: tea.ExecProcess}
 	m.data = loader{m: m, project: options.Project, watch: func(string, []string) {}}
+	m.writeClipboard, m.canSuspend = writeClipboard, isShellJob
 	m.edits.m = m
 	m.dialog.m = m
 	m.find.m = m
@@ -76,11 +79,14 @@ func (m *Model) Init() tea.Cmd {
 // Update handles one message.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.update(msg)
-	if m.quitting && !m.jobs.running(saveJob) {
+	if m.quitting && !m.isWriting() {
 		return m, tea.Quit
 	}
 	return m, m.jobs.drain()
 }
+
+// isWriting reports whether an edit or a copy would be lost by quitting now.
+func (m *Model) isWriting() bool { return m.jobs.running(saveJob) || m.jobs.running(copyJob) }
 
 func (m *Model) update(msg tea.Msg) {
 	switch msg := msg.(type) {

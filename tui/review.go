@@ -22,7 +22,8 @@ type reviewTab struct {
 	wantedLine int  // where the cursor goes once the session has loaded
 	seeking    bool // the selected row's match is not in view yet
 
-	missed *widget.Matcher // finds the sentence that is selected in the list of what is left out
+	marked     *widget.Matcher // finds an error, or the part of a message that the other pane has selected
+	markedLine int
 }
 
 func (t *reviewTab) title() string { return "Review" }
@@ -43,13 +44,17 @@ func (t *reviewTab) keys() []binding {
 		{"x", "drop", "drop the line or the range, or restore it; remove a pin or a note", t.toggleDrop},
 		{"y", hintIf(ranged, "copy"), "copy the message, the diff, the output or the range", t.m.copySelection},
 		{"o", hint(viewHint), "show what is left out, or what is carried", t.toggleLeftOut},
-		{"V", hint("range"), "start selecting a range, or stop", t.toggleRange},
 		{"enter", hint("open"), "unfold a message, tool call or result; go to an item's line", t.open},
+		{"e", hint("error"), "go to the next error, and unfold it", func() { t.goToError(1) }},
+		{"E", "", "go to the previous error", func() { t.goToError(-1) }},
+		{"O", hint("outline"), "list your prompts", t.showOutline},
+		{"c", hint("changes"), "list the changed files, and show their diffs", t.showChanges},
+		{"V", hint("range"), "start selecting a range, or stop", t.toggleRange},
 		{"a", hint("note"), "add a note", t.addNote},
 		{"[", wideHint("prompt"), "go to your previous prompt", func() { t.jumpToPrompt(-1) }},
 		{"]", "", "go to your next prompt", func() { t.jumpToPrompt(1) }},
 		{":", wideHint("line"), "go to a line by its number", t.askLine},
-		{"r", hint("🔴 lesson"), "draft a 🔴 lesson from the line", t.draftLesson},
+		{"r", wideHint("🔴 lesson"), "draft a 🔴 lesson from the line", t.draftLesson},
 		{"P", wideHint("sentence"), "pin one sentence of the message", t.pinSentence},
 		{"t", wideHint("as of here"), "show the snapshot as of this line, or as of now again", t.toggleAsOf},
 		{"v", wideHint("raw"), "show the snapshot as its exact text, or as items", t.toggleRaw},
@@ -81,8 +86,9 @@ func (t *reviewTab) panes() []pane {
 		left.title = widget.Dotted(left.title, data.session.Conversation.Title.Excerpt(100))
 	}
 	left.copy = t.copyRows
-	left.highlight = t.missed
-	left.found = func() { t.seeking = true }
+	left.highlight = t.marked
+	left.search = t.transcript.searchText
+	left.found = t.showMatch
 	return []pane{left, t.snapshot.pane(t.m)}
 }
 
@@ -104,7 +110,7 @@ func (t *reviewTab) sync() {
 	t.followFocusedPane()
 	t.transcript.renderBodies()
 	for t.seeking && !t.m.jobs.running(renderJob) {
-		t.seeking = t.transcript.seekMatch(cmp.Or(t.missed, t.m.find.matcher), t.m.find.query)
+		t.seeking = t.transcript.seekMatch(cmp.Or(t.marked, t.m.find.matcher))
 		t.transcript.renderBodies()
 	}
 }
@@ -127,6 +133,7 @@ func (t *reviewTab) toggleLeftOut() {
 	} else {
 		t.focus = 0
 		t.lastLine = 0
+		t.marked = nil
 		t.goToLine(t.snapshot.rescued)
 	}
 }

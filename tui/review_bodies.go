@@ -127,15 +127,7 @@ func renderCall(theme *widget.Theme, s *session.Session, e *conversation.Event, 
 	if err != nil {
 		return widget.Paint(theme.Bad, explain(err), width)
 	}
-	for line := range strings.Lines(text.Head(call.Text, unfoldedBytes)) {
-		style := theme.Plain
-		if call.IsDiff && strings.HasPrefix(line, "+") {
-			style = theme.Good
-		} else if call.IsDiff && strings.HasPrefix(line, "-") {
-			style = theme.Bad
-		}
-		lines = append(lines, widget.Paint(style, strings.TrimSuffix(line, "\n"), width)...)
-	}
+	lines = paintInput(theme, text.Head(call.Text, unfoldedBytes), call.IsDiff, width)
 	for _, step := range s.Viewer().Subagent(e) {
 		if step.From == conversation.Tool {
 			lines = append(lines, theme.Muted.Render(widget.Fit(foldMark(false)+step.About+"  "+step.Text, width)))
@@ -152,6 +144,19 @@ func renderCall(theme *widget.Theme, s *session.Session, e *conversation.Event, 
 	}
 	if max(len(call.Text), len(call.Output.String())) > unfoldedBytes {
 		lines = append(lines, cutNotice(theme, s, e, width)...)
+	}
+	return lines
+}
+
+func paintInput(theme *widget.Theme, input string, isDiff bool, width int) (lines []string) {
+	for line := range strings.Lines(input) {
+		style := theme.Plain
+		if isDiff && strings.HasPrefix(line, "+") {
+			style = theme.Good
+		} else if isDiff && strings.HasPrefix(line, "-") {
+			style = theme.Bad
+		}
+		lines = append(lines, widget.Paint(style, strings.TrimSuffix(line, "\n"), width)...)
 	}
 	return lines
 }

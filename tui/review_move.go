@@ -19,17 +19,15 @@ func (t *reviewTab) followFocusedPane() {
 	if t.focus == 0 && t.transcript.selectedLine() != t.lastLine {
 		t.snapshot.follow(t.transcript.selectedLine())
 	}
-	if t.focus == 0 || t.snapshot.view != leftOutView {
-		t.missed = nil
+	if t.transcript.selectedLine() != t.markedLine {
+		t.marked = nil
 	}
 	item := t.snapshot.atCursor()
 	// After a rescue, another sentence of the same message can take the item's place.
-	moved := item.Line != t.lastItem.Line || item.Sentence != t.lastItem.Sentence
+	moved := item.Line != t.lastItem.Line || item.Text != t.lastItem.Text
 	if t.focus == 1 && moved && item.Line > 0 {
 		t.transcript.list.Select(t.transcript.indexOf(rowID{line: item.Line}))
-		// In Left out, show where the sentence stands in its message.
-		t.missed = widget.NewMatcher(widget.Unmark(unbrokenPart(item.Sentence)))
-		t.seeking = t.missed != nil
+		t.mark(widget.NewMatcher(widget.Unmark(unbrokenPart(t.snapshot.partAtCursor()))))
 	}
 	t.lastLine = t.transcript.selectedLine()
 	t.lastItem = item

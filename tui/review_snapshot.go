@@ -42,10 +42,17 @@ type itemView struct {
 func (v *itemView) set(items []snapshot.Item, rows widget.Rows) {
 	if list := &v.list; list.Cursor > 0 {
 		was := v.items[list.Cursor]
-		row := slices.IndexFunc(items, func(item snapshot.Item) bool {
+		same := func(item snapshot.Item) bool {
 			return item.Section == was.Section && item.Line == was.Line && item.Label == was.Label &&
 				item.Sentence == was.Sentence
-		})
+		}
+		row := slices.IndexFunc(items, same)
+		// A long message goes on in several items, which differ only in their text.
+		for next := row + 1; row >= 0 && next < len(items) && same(items[next]); next++ {
+			if items[next].Text == was.Text {
+				row = next
+			}
+		}
 		if row >= 0 {
 			list.Top = max(0, list.Top+row-list.Cursor)
 			list.Cursor = row
@@ -80,7 +87,11 @@ func (p *snapshotPane) pane(m *Model) pane {
 	}
 	switch p.view {
 	case leftOutView:
-		return pane{title: "Left out" + when + " · nearest misses first", list: &p.leftOut.list}
+		order := " · nearest misses first"
+		if items := p.leftOut.items; len(items) > 0 && items[0].ByUser() {
+			order = " · your words first"
+		}
+		return pane{title: "Left out" + when + order, list: &p.leftOut.list}
 	case rawView:
 		copyAll := func() { m.copyText(m.data.snapshot.Text) }
 		return pane{title: "The exact text" + when, list: &p.raw, copy: copyAll}
@@ -105,12 +116,10 @@ func (p *snapshotPane) show(m *Model) {
 // showLeftOut prepares a row only when it comes into view, since a long session leaves out a lot.
 func (p *snapshotPane) showLeftOut(m *Model) {
 	snap, items, theme, pushedOut := m.data.snapshot, m.data.leftOut, m.theme, p.pushedOut
-	spaced := m.height >= minSpacedHeight
 	itemAt := func(row int) listItem {
 		shown := leftOutItem(theme, snap, items[row])
-		shown.spaced = spaced
 		if pushedOut[shown.line] {
-			shown.note = "pushed out by your last pin"
+			shown.label = widget.Dotted("pushed out", shown.label)
 		}
 		return shown
 	}
@@ -118,11 +127,9 @@ func (p *snapshotPane) showLeftOut(m *Model) {
 	p.leftOut.set(items, lazyItemRows(theme, len(items), m.data.session.Conversation.Lines, itemAt))
 }
 
-// leftOutItem shows an item with its reason.
 func leftOutItem(theme *widget.Theme, snap *snapshot.Snapshot, item snapshot.Item) listItem {
 	shown := fromSnapshot(item).under("")
 	shown.maxLines = 2
-	shown.note = item.Reason
 	switch {
 	case snap.Dropped[item.Line]:
 		shown.mark = theme.Bad.Render(droppedMark) + " "
@@ -149,6 +156,16 @@ func (p *snapshotPane) atCursor() snapshot.Item {
 		return v.items[v.list.Cursor]
 	}
 	return snapshot.Item{}
+}
+
+// partAtCursor returns the sentence at which the selected item starts, unless that is simply its message's start.
+func (p *snapshotPane) partAtCursor() string {
+	item, v := p.atCursor(), p.current()
+	continues := v.list.Cursor > 0 && v.items[v.list.Cursor-1].Line == item.Line
+	if continues && len(item.Quotes) > 0 {
+		return item.Quotes[0]
+	}
+	return item.Sentence
 }
 
 // follow selects the item of a line of the transcript. If the line is not carried, the carried view selects the

@@ -3,6 +3,8 @@ package tui
 import (
 	"fmt"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
 	"holdfast/core/text"
@@ -13,7 +15,12 @@ func (t *reviewTab) status() (left, right string) {
 	if t.m.data.session == nil || t.m.data.ranking {
 		return "", ""
 	}
-	return t.reason(), t.meter()
+	left, right = t.reason(), t.meter()
+	// In Left out, the reason is what the user came for.
+	if t.snapshot.view == leftOutView && t.focus == 1 && ansi.StringWidth(left+right)+3 > t.m.width {
+		right = ""
+	}
+	return left, right
 }
 
 // reason says why the selected line is carried, or why it is not.
@@ -75,6 +82,10 @@ func (t *reviewTab) meter() string {
 	case m.width >= wideMapWidth || unit == "tokens":
 		figures += " " + unit
 	}
-	figures = widget.Dotted(figures, text.Number(len(m.data.leftOut))+" left out")
+	count := "nothing"
+	if len(m.data.leftOut) > 0 {
+		count = text.Number(len(m.data.leftOut))
+	}
+	figures = widget.Dotted(figures, count+" left out")
 	return m.theme.Meter(used, limit, min(10, m.width/12)) + " " + m.theme.Muted.Render(figures)
 }

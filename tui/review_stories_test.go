@@ -38,11 +38,12 @@ func TestRescueALineThatIsLeftOut(t *testing.T) {
 		u := overBudget(t, size[0], size[1])
 		snap := u.stored().Snapshot()
 		nearest := snap.LeftOutItems()[0]
-		u.press("o").sees("Left out", "p rescue").isOn(fmt.Sprintf("L%d ", nearest.Line)).isOn(nearest.Reason)
+		u.press("o").sees("Left out", "p rescue").isOn(fmt.Sprintf("L%d ", nearest.Line))
+		u.sees("left out: " + strings.Split(nearest.Reason, ";")[0])
 		u.expect(strings.Contains(u.selection(), ownWordsMark) == nearest.ByUser(), "the speaker's mark is wrong")
 		u.press("p").finds(u.stored().Snapshot().Text, nearest.Text)
 		u.misses(u.selection(), fmt.Sprintf("L%d ", nearest.Line))
-		u.press("o").cannotSee("nearest misses")
+		u.press("o").cannotSee("Left out")
 	}
 }
 

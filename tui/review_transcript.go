@@ -17,6 +17,7 @@ type transcriptPane struct {
 	list     widget.List
 	rows     []row
 	unfolded map[rowID]bool
+	peeked   rowID // the call that a search unfolded last
 	bodies   map[bodyKey][]string
 
 	selecting bool // a range runs from the anchor to the cursor
@@ -128,10 +129,9 @@ func (p *transcriptPane) arrange() {
 			}
 		}
 	}
-	s := p.session
 	p.list.Cursor = p.indexOf(cursor)
 	p.list.Top = p.indexOf(top)
-	p.list.Set(widget.RowsOf(p.rows, p.drawRow, func(r row) string { return rowText(s, r) }))
+	p.list.Set(widget.Rows{Count: len(p.rows), Draw: p.drawRow})
 	p.list.InRange = p.inRange
 }
 
@@ -171,6 +171,9 @@ func (p *transcriptPane) setUnfolded(index int, unfolded bool) {
 		p.unfolded = map[rowID]bool{}
 	}
 	p.unfolded[p.idOf(index)] = unfolded
+	if p.peeked == p.idOf(index) { // The user has taken it over.
+		p.peeked = rowID{}
+	}
 	p.arrange()
 }
 

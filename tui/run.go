@@ -25,10 +25,10 @@ func RunBeforeCompact(ctx context.Context, options Options, terminal ...tea.Prog
 
 // run shows root, and reloads m when its files change.
 func run(ctx context.Context, root tea.Model, m *Model, terminal []tea.ProgramOption) error {
-	program := tea.NewProgram(root, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
-	watching, stop := context.WithCancel(ctx)
+	ctx, stop := untilHangup(ctx)
 	defer stop()
-	setWatched := watch.Start(watching, func() { program.Send(result(m.data.reload)) })
+	program := tea.NewProgram(root, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
+	setWatched := watch.Start(ctx, func() { program.Send(result(m.data.reload)) })
 	m.data.watch = func(transcript string, files []string) { setWatched(append(files, transcript)) }
 	_, err := program.Run()
 	return err

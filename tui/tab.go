@@ -55,7 +55,9 @@ type pane struct {
 	highlight   *widget.Matcher // if set, marked while the user finds nothing else
 	copy        func()          // if set, replaces copying the selected row's text
 	findsUpward bool            // for a list that is read from its end
-	found       func()          // if set, called when find has selected a row
+
+	search func(query string) rowSearch // if set, replaces finding in the rows' text
+	found  func(hit)                    // if set, replaces selecting the row that was found
 }
 
 // A baseTab holds what every tab has.

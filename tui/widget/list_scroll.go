@@ -53,10 +53,15 @@ func (l *List) Reveal() {
 	}
 }
 
-// RevealLine scrolls to a line of the cursor's row, if that line may be out of view.
+// RevealLine scrolls to a line of the cursor's row, if that line may be out of view. It keeps the row's start in
+// view if both fit.
 func (l *List) RevealLine(line int) {
 	if line >= l.Height/2 {
-		l.scrollTo(l.Cursor, line-l.Height/4)
+		skip := line - l.Height/4
+		if line < l.Height-2 {
+			skip = 0
+		}
+		l.scrollTo(l.Cursor, skip)
 		l.AtEnd = false
 		l.ClampScroll()
 	}

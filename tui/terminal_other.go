@@ -1,0 +1,5 @@
+//go:build !unix
+
+package tui
+
+func isShellJob() bool { return false }

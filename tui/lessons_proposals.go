@@ -58,7 +58,7 @@ func (v *proposalsView) status() string {
 	if v.chosen.selecting {
 		return v.chosen.status(theme, &v.list)
 	}
-	return theme.Muted.Render("Claude proposed these. No session gets one until you accept it.")
+	return theme.Muted.Render("Claude proposed these. Press p to see the lessons.")
 }
 
 // set takes in what a load has read. The view opens when proposals arrive, and closes with the last of them.

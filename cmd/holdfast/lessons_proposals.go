@@ -88,7 +88,7 @@ func (a app) lessonsPropose() *cobra.Command {
 }
 
 func describeProposal(proposal proposals.Proposal) string {
-	const quoteUnits = 160
+	const quoteUnits = 300
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s  %s\n", proposal.ID, proposals.Wording(proposal))
 	if !proposal.Section.IsEmpty() {

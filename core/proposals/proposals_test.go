@@ -133,6 +133,19 @@ func TestAProposalWaitsForTheUser(t *testing.T) {
 	}
 }
 
+func TestAQuotationIsThePartThatTheLessonIsAbout(t *testing.T) {
+	w, p := newProject(t)
+	s := fake.New("s1", p.Root)
+	s.User(strings.Repeat("Here is some background. ", 40) + "Regenerate the client first.")
+	call := s.Fail("git commit", "Checking the files\nThe client must be regenerated\nhook failed")
+	w.Save(s)
+	sources := []proposals.Source{{Session: "s1", Line: 1}, {Session: "s1", Line: call}}
+	proposal, err := proposals.Propose(p, proposals.Request{Text: "Regenerate the client.", Sources: sources})
+	w.Must(err)
+	w.Expect(proposal.Sources[0].Text.String(), "… Regenerate the client first.")
+	w.Expect(proposal.Sources[1].Text.String(), "git commit → The client must be regenerated")
+}
+
 func TestWhatIsRefused(t *testing.T) {
 	w, p := newProject(t)
 	w.Write("other/README.md", "")

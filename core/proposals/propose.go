@@ -146,10 +146,10 @@ func quote(p *project.Project, entries []session.Entry, source Source, lesson st
 	}
 	quoted := nearestSentences(e, lesson)
 	if e.Kind == transcript.ToolCall {
-		quoted = e.Call.Target.Excerpt(longestQuote / 2)
-		if e.Result != nil && !e.Result.Failure.IsEmpty() {
-			quoted += " → " + e.Result.Failure.Excerpt(longestQuote/2)
-		}
+		details := load.DetailsOf(found[0].Path, c)
+		defer details.Close()
+		detail, _ := details.Of(e) // The command alone is a quotation too.
+		quoted = nearestOutput(e, detail.Output, lesson)
 	}
 	return state.Quotation{
 		Session: found[0].ID, Line: e.Line, Record: e.ID, Time: e.Time,
@@ -157,16 +157,32 @@ func quote(p *project.Project, entries []session.Entry, source Source, lesson st
 	}, nil
 }
 
-// nearestSentences is a short message whole, or a long one from the sentence that has most of the lesson's words.
-func nearestSentences(e *conversation.Event, lesson string) string {
+// nearest returns the index of the text that has most of the lesson's words, and how many it has.
+func nearest(texts []string, lesson string) (index, most int) {
 	var tokenizer terms.Tokenizer
-	wanted, sentences := tokenizer.Set(lesson), e.SentenceTexts()
-	first, most := 0, 0
-	for i, sentence := range sentences {
-		if shared := terms.Shared(wanted, tokenizer.Set(sentence)); shared > most {
-			first, most = i, shared
+	wanted := tokenizer.Set(lesson)
+	for i, each := range texts {
+		if shared := terms.Shared(wanted, tokenizer.Set(each)); shared > most {
+			index, most = i, shared
 		}
 	}
+	return index, most
+}
+
+// nearestOutput is a call with the line of its output that the lesson is about.
+func nearestOutput(call *conversation.Event, output conversation.Text, lesson string) string {
+	command := call.Call.Target.Excerpt(longestQuote / 5)
+	lines := append(text.FailureLines(output.String()), strings.Split(output.String(), "\n")...)
+	if at, shared := nearest(lines, lesson); shared > 0 {
+		return command + " → " + conversation.Mask(lines[at]).Excerpt(longestQuote/2)
+	}
+	return command
+}
+
+// nearestSentences is a short message whole, or a long one from the sentence that the lesson is about.
+func nearestSentences(e *conversation.Event, lesson string) string {
+	sentences := e.SentenceTexts()
+	first, _ := nearest(sentences, lesson)
 	if first == 0 || text.Units(e.Text.String()) <= longestQuote {
 		return e.Text.Excerpt(longestQuote)
 	}

@@ -26,6 +26,7 @@ type Passage struct {
 	Place
 	Text    string
 	Context string `json:",omitempty"` // what it answered or corrected
+	Name    string `json:",omitempty"` // the first address, port or variable in it
 	Weight  float64
 }
 
@@ -69,12 +70,16 @@ func (m moment) passages(e *conversation.Event) []Passage {
 		for _, s := range group {
 			quoted = append(quoted, s.Text.Quote())
 			cues := rank.WordingOf(s.Text.String())
-			wording = max(wording, wordingWeight(s, cues))
+			// The strongest sentence counts in full, and another adds a little.
+			own := wordingWeight(s, cues)
+			wording = max(wording, own) + max(0, min(wording, own))/3
 			isCorrection = isCorrection || cues.Objection
 		}
 		part := Passage{Place: placeOf(e), Text: strings.Join(quoted, " "), Weight: weight + wording}
+		part.Name = strings.TrimRight(setupName().FindString(part.Text), " `=,")
 		// Rules are seldom in a long message, which is mostly a plan or a paste.
 		part.Weight -= min(float64(len(sentences)-1)/20, 1.5)
+		part.Weight -= float64(text.Units(part.Text)) / (2 * passageUnits) // It takes room from others.
 		// A few words, such as "go ahead", hold a rule only if they say so. Bytes are fairer to Japanese than units.
 		const fewBytes = 24
 		if len(part.Text) < fewBytes && wording <= 0 {
@@ -93,7 +98,11 @@ func (m moment) passages(e *conversation.Event) []Passage {
 		parts = append(parts, part)
 	}
 	slices.SortStableFunc(parts, func(a, b Passage) int { return cmp.Compare(b.Weight, a.Weight) })
-	return parts[:min(len(parts), passagesOfEach)]
+	parts = parts[:min(len(parts), passagesOfEach)]
+	for i := range parts {
+		parts[i].Weight -= 0.4 * float64(i) // The first part already leads a reader to the message.
+	}
+	return parts
 }
 
 // correction is the least weight of an occasion on which the user stepped in.
@@ -111,9 +120,9 @@ func (m moment) occasion(e *conversation.Event) (weight float64, context string)
 	case e.Via == transcript.Rejection && m.work.Call != nil && m.work.Call.Action == transcript.ProposePlan:
 		return correction, "refusing a plan"
 	case e.Via == transcript.Rejection, m.work.Result != nil && m.work.Result.Status == transcript.NotRun:
-		return 2, "refusing " + describe(m.work)
+		return 1.6, "refusing " + describe(m.work)
 	case m.interrupted:
-		return 1.6, "interrupting " + describe(m.work)
+		return 1.3, "interrupting " + describe(m.work)
 	case e.Via == transcript.MidTurn:
 		return correction, "during " + describe(m.work)
 	}
@@ -148,8 +157,8 @@ func relative(e *conversation.Event, s string) string {
 }
 
 var (
-	// setupName matches an address, a port, a variable, a flag or a path in the home folder.
-	setupName = text.Pattern(`\b\d+\.\d+\.\d+\.\d+\b|[a-z]:\d{4,5}\b|\b[A-Z]+_[A-Z_]+($|[^.\w])|(^|[\s\x60])(--[a-z]|~/)`)
+	// setupName matches an address, a port, a variable or a path in the home folder.
+	setupName = text.Pattern(`\b\d+\.\d+\.\d+\.\d+\b|[a-z]:\d{4,5}\b|\b[A-Z]+_[A-Z_]+($|[^.\w])|~/[\w.]+`)
 	// oneOff matches a link to an issue or a run, or its number.
 	oneOff = text.Pattern(`https?://\S+/\d+|#\d+`)
 )
@@ -164,10 +173,10 @@ func wordingWeight(s *conversation.Sentence, cues rank.Wording) (weight float64)
 	add(cues.Preference, 0.5)
 	add(cues.Objection, 0.4)
 	add(cues.Negation, 0.4)
-	add(cues.Negation && cues.Preference, 0.5)
+	add(cues.Negation && cues.Preference && !cues.Rule, 0.8) // "should not" is as firm as "never"
 	add(setupName().MatchString(s.Text.String()), 1)
 	add(oneOff().MatchString(s.Text.String()), -0.8)
-	add(s.IsQuestion(), -0.3)
+	add(s.IsQuestion(), -0.5)
 	return weight
 }
 

@@ -28,6 +28,7 @@ type saying struct {
 	places []Place // the newest first
 	terms  []terms.Term
 	score  float64
+	nearby []*saying // those that are related to it
 }
 
 func saidRows(passages []*Passage) (rows []row, unranked int) {
@@ -37,6 +38,9 @@ func saidRows(passages []*Passage) (rows []row, unranked int) {
 	unranked = max(0, len(sayings)-mostCompared)
 	sayings = sayings[:len(sayings)-unranked]
 	addRecurrence(sayings)
+	addSharedNames(sayings)
+	slices.SortStableFunc(sayings, byScore)
+	spread(sayings)
 	slices.SortStableFunc(sayings, byScore)
 
 	for _, s := range sayings {
@@ -111,11 +115,42 @@ func addRecurrence(sayings []*saying) {
 			// One shared word is a coincidence.
 			if n != i && likeness >= related && sharedTerms[n] > 1 {
 				nearest[other.Session] = max(nearest[other.Session], likeness)
+				s.nearby = append(s.nearby, other)
 			}
 			shared[n], sharedTerms[n] = 0, 0
 		}
 		delete(nearest, s.Session)
 		s.score += recurrenceWeight(nearest, len(s.terms))
+	}
+}
+
+// addSharedNames raises the sayings that give an address or the like which the user also gave in another session.
+func addSharedNames(sayings []*saying) {
+	firstSession, isShared := map[string]string{}, map[string]bool{}
+	for _, s := range sayings {
+		firstSession[s.Name] = cmp.Or(firstSession[s.Name], s.Session)
+		isShared[s.Name] = isShared[s.Name] || firstSession[s.Name] != s.Session
+	}
+	for _, s := range sayings {
+		if s.Name != "" && isShared[s.Name] {
+			s.score += 1.2
+		}
+	}
+}
+
+// spread lowers a saying that has several better ones near it, so that one daily errand cannot fill the room.
+func spread(bestFirst []*saying) {
+	const enough = 4
+	isBetter := map[*saying]bool{}
+	for _, s := range bestFirst {
+		better := 0
+		for _, other := range s.nearby {
+			if isBetter[other] {
+				better++
+			}
+		}
+		s.score -= min(0.3*float64(max(0, better-enough+1)), 1.5)
+		isBetter[s] = true
 	}
 }
 
@@ -136,7 +171,7 @@ func recurrenceWeight(nearest map[string]float64, termCount int) float64 {
 	for _, likeness := range nearest {
 		sessions += math.Round(min(likeness/fullLikeness, 1)*16) / 16 // exact, so the order of the sum does not matter
 	}
-	return 0.9 * math.Log2(1+min(sessions, 3)) * min(float64(termCount)/fullTerms, 1)
+	return 1.2 * math.Log2(1+min(sessions, 3)) * min(float64(termCount)/fullTerms, 1)
 }
 
 func (s *saying) row() row {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 	"holdfast/core/text"
 )
@@ -57,10 +58,10 @@ func Of(c *conversation.Conversation, marks conversation.Marks, output func(*con
 
 var ownCommand = text.Pattern(`(?m)(^|[;&|(])\s*(\w+=\S*\s+)*(\S*[/\\])?holdfast(\.exe)?["']?\s+[a-z]`)
 
-// isOwnCall reports a call of holdfast, whose output would bring old evidence back as new.
+// isOwnCall reports a call of holdfast or its skill, which would bring old evidence back as new.
 func isOwnCall(e *conversation.Event) bool {
 	if e.Call == nil {
-		return false
+		return e.Via == transcript.Command && strings.Contains(e.Text.String(), "find-lessons")
 	}
 	command := e.Call.Target.String()
 	return strings.Contains(command, "holdfast") && ownCommand().MatchString(command)

@@ -81,7 +81,7 @@ func (t *lessonsTab) keys() []binding {
 		{"t", onLessons("try"), "try a text, to see which lessons it would call up", t.tryText},
 		{"d", hintIf(t.hasFiles(), "archive"), "move the lesson or the range to archive/", t.withLessons(t.archive)},
 		{"m", onLessons("move"), "move the lesson or the range to another section", t.withLessons(t.move)},
-		{"V", onLessons("range"), "start selecting a range, or stop", func() { t.focus = 0; t.chosen.toggle(&t.list) }},
+		{"V", onLessons("range"), "start selecting a range, or stop", func() { t.chosen.toggle(&t.baseTab, &t.list) }},
 		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
 		{"E", "$EDITOR", "open your editor at this line", t.openEditor},
 		{"i", hintIf(len(t.Sources.ForBrief()) == 0, "create"), "create the files of docs/session", t.createFiles},

@@ -19,7 +19,8 @@ import (
 
 const historyJob jobName = "history"
 
-// A proposalsView takes the place of the lessons while proposals wait. Its second pane has the selected one's quotations.
+// A proposalsView takes the place of the lessons while proposals wait.
+// Its second pane has the selected one's quotations.
 type proposalsView struct {
 	tab          *baseTab
 	list, quotes widget.List
@@ -41,7 +42,7 @@ func (v *proposalsView) keys() []binding {
 		{"x", "dismiss", "dismiss it, so that it is not proposed again", v.dismiss},
 		{"e", single("edit"), "edit the proposal, before you accept it", v.edit},
 		{"enter", single("source"), "go to the quoted line in its session", v.goToSource},
-		{"V", single("range"), "start selecting a range, or stop", func() { v.tab.focus = 0; v.chosen.toggle(&v.list) }},
+		{"V", single("range"), "start selecting a range, or stop", func() { v.chosen.toggle(v.tab, &v.list) }},
 		{"p", single("lessons"), "show the lessons", v.toggle},
 	}
 }
@@ -71,8 +72,8 @@ func (v *proposalsView) set(waiting []proposals.Proposal, err error) {
 	if !slices.EqualFunc(waiting, v.waiting, sameID) {
 		v.chosen.selecting = false
 		if len(v.waiting) > 0 { // Another program may have settled one above the cursor.
-			selected := v.waiting[v.list.Cursor]
-			if row := slices.IndexFunc(waiting, func(p proposals.Proposal) bool { return sameID(p, selected) }); row >= 0 {
+			isSelected := func(p proposals.Proposal) bool { return sameID(p, v.waiting[v.list.Cursor]) }
+			if row := slices.IndexFunc(waiting, isSelected); row >= 0 {
 				v.list.Cursor = row
 			}
 		}
@@ -171,7 +172,8 @@ func (v *proposalsView) edit() {
 			return proposals.Reword(current, proposal.ID, typed)
 		})
 	}
-	m.dialog.ask(prompt{title: "Edit the proposal", verb: "save", multiline: true, onConfirm: save}, proposals.Wording(proposal))
+	draft := proposals.Wording(proposal)
+	m.dialog.ask(prompt{title: "Edit the proposal", verb: "save", multiline: true, onConfirm: save}, draft)
 }
 
 func (v *proposalsView) goToSource() {

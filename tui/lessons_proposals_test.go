@@ -21,7 +21,8 @@ func withRules(t *testing.T) *user {
 func (u *user) isProposed(lessons ...string) *user {
 	for i, lesson := range lessons {
 		source := proposals.Source{Session: sessionID, Line: i + 1}
-		_, err := proposals.Propose(u.options().Project, proposals.Request{Text: lesson, Sources: []proposals.Source{source}})
+		request := proposals.Request{Text: lesson, Sources: []proposals.Source{source}}
+		_, err := proposals.Propose(u.options().Project, request)
 		u.must(err)
 	}
 	return u

@@ -18,7 +18,8 @@ type rowRange struct {
 	anchor    int
 }
 
-func (r *rowRange) toggle(list *widget.List) {
+func (r *rowRange) toggle(tab *baseTab, list *widget.List) {
+	tab.focus = 0
 	r.selecting = !r.selecting && list.Count > 0
 	r.anchor = list.Cursor
 	list.InRange = func(row int) bool {
@@ -92,9 +93,10 @@ func (t *lessonsTab) takeLessons() (taken []lessonRow) {
 		return outer.path == inner.path && outer.Start != inner.Start && outer.Holds(inner.Start)
 	}
 	for _, r := range t.rows[first:end] {
-		headsOthers := r.Kind == lessons.Heading && slices.ContainsFunc(t.fileOf(r).Lessons, func(l lessons.Lesson) bool {
+		isBelow := func(l lessons.Lesson) bool {
 			return l.Kind != lessons.Paragraph && holds(r, lessonRow{Lesson: l, path: r.path})
-		})
+		}
+		headsOthers := r.Kind == lessons.Heading && slices.ContainsFunc(t.fileOf(r).Lessons, isBelow)
 		source := t.Sources.At(r.path)
 		isWholeFile := source.Origin == lessons.Folder && source.File.IsWhole(r.Lesson)
 		if source.Origin != lessons.Memory && (isWholeFile || !headsOthers) {

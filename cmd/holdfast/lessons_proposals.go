@@ -76,7 +76,7 @@ func (a app) lessonsPropose() *cobra.Command {
 				return err
 			}
 			return show(cmd, proposal, func() string {
-				return "proposed " + describeProposal(proposal) + "It waits for the user in the Lessons tab of holdfast."
+				return "proposed " + describeProposal(proposal) + "It waits for the user in the Lessons tab."
 			})
 		}),
 	}
@@ -119,7 +119,8 @@ func (a app) lessonsProposed() *cobra.Command {
 				for _, proposal := range waiting {
 					out.WriteString(describeProposal(proposal) + "\n")
 				}
-				return out.String() + text.Count(len(waiting), "proposal") + "; settle each with holdfast lessons accept ID or dismiss ID"
+				const advice = "; settle each with holdfast lessons accept ID or dismiss ID"
+				return out.String() + text.Count(len(waiting), "proposal") + advice
 			})
 		}),
 	})

@@ -1,6 +1,7 @@
 package proposals
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,7 @@ func Notice(p *project.Project, isShown func() bool) (line string) {
 		sessions := countSessions(p)
 		now.History = sessions >= longHistory
 		if now.History && !hasLessons(p) {
-			line = "this project has " + text.Count(sessions, "session") + " and no lessons; /find-lessons proposes some"
+			line = fmt.Sprintf("this project has %d sessions and no lessons; /find-lessons proposes some", sessions)
 		}
 	}
 	// A line that cannot be recorded would come at every start.

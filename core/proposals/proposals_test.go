@@ -31,7 +31,8 @@ func evidenceOf(w *testhome.Home, p *project.Project, since time.Time) string {
 }
 
 func propose(p *project.Project, lesson, session string, line int) (proposals.Proposal, error) {
-	return proposals.Propose(p, proposals.Request{Text: lesson, Sources: []proposals.Source{{Session: session, Line: line}}})
+	sources := []proposals.Source{{Session: session, Line: line}}
+	return proposals.Propose(p, proposals.Request{Text: lesson, Sources: sources})
 }
 
 func TestEvidenceHasTheUsersOwnWords(t *testing.T) {

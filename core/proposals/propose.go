@@ -43,7 +43,8 @@ type Source struct {
 // Propose stores a proposal with what its sources say. It refuses one that was made before.
 func Propose(p *project.Project, request Request) (Proposal, error) {
 	if len(request.Sources) == 0 || len(request.Sources) > mostSources {
-		return Proposal{}, hint.Errorf("name each as --from 1a2b3c4d:L12", "a proposal needs 1 to %d sources", mostSources)
+		return Proposal{}, hint.Errorf("name each as --from 1a2b3c4d:L12",
+			"a proposal needs 1 to %d sources", mostSources)
 	}
 	if text.Units(request.Section) > longestSection {
 		return Proposal{}, fmt.Errorf("the section's name is over the limit of %d characters", longestSection)
@@ -133,7 +134,8 @@ func quote(p *project.Project, entries []session.Entry, source Source, lesson st
 		return state.Quotation{}, hint.Errorf(fix, "this project has no session %q", session.ShortID(source.Session))
 	}
 	if len(found) > 1 {
-		return state.Quotation{}, hint.Errorf("give more of the id", "%d sessions start with %q", len(found), source.Session)
+		return state.Quotation{}, hint.Errorf("give more of the id",
+			"%d sessions start with %q", len(found), source.Session)
 	}
 	c, marks, err := found[0].Read(p.Env)
 	if err != nil {

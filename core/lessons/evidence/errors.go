@@ -90,7 +90,7 @@ func (f *Failure) lineWeight(index int, kind string) float64 {
 	return weight
 }
 
-// row shows one failure with this symptom. It quotes the other lines too that came back with it, so that they need no row.
+// row shows one failure with this symptom. It also quotes the lines that came back with it, which then need no row.
 func (s *symptom) row(byLine map[string]*symptom) row {
 	const (
 		mostCited = 3

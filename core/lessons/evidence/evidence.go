@@ -188,7 +188,8 @@ func section(title string, rows []row, total int) []string {
 		lines = append(lines, row.text)
 	}
 	if leftOut := total - len(rows); leftOut > 0 {
-		lines = append(lines, text.Count(leftOut, "less likely row")+" did not fit. --since DATE shows more of recent ones.")
+		const advice = " did not fit. --since DATE shows more of the recent ones."
+		lines = append(lines, text.Count(leftOut, "less likely row")+advice)
 	}
 	return lines
 }

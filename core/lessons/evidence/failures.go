@@ -105,7 +105,8 @@ func quoteLines(lines []string) []string {
 
 func (c *calls) failure(i int) Failure {
 	e := c.events[i]
-	f := Failure{Place: placeOf(e), Command: e.Call.Tool, Errors: c.errors[i], IsShell: e.Call.Action == transcript.Shell}
+	f := Failure{Place: placeOf(e), Command: e.Call.Tool, Errors: c.errors[i]}
+	f.IsShell = e.Call.Action == transcript.Shell
 	var usual string // what is also printed when all goes well
 	if f.IsShell {
 		f.Command = call(e, commandUnits)
@@ -126,7 +127,8 @@ func (c *calls) failure(i int) Failure {
 			lines = slices.Concat(lines[:head], lines[len(lines)-tail:])
 		}
 		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(usual, line) })
-		f.Others = slices.DeleteFunc(quoteLines(lines), func(line string) bool { return slices.Contains(f.Errors, line) })
+		isError := func(line string) bool { return slices.Contains(f.Errors, line) }
+		f.Others = slices.DeleteFunc(quoteLines(lines), isError)
 	}
 	return f
 }

@@ -164,7 +164,8 @@ func withoutLinks(s string) string {
 	return link().ReplaceAllString(s, "")
 }
 
-// recurrenceWeight counts the first other session most. An errand such as "commit and push" recurs too, but has few terms.
+// recurrenceWeight counts the first other session most.
+// An errand such as "commit and push" recurs too, but has few terms.
 func recurrenceWeight(nearest map[string]float64, termCount int) float64 {
 	const fullTerms = 8
 	sessions := 0.0

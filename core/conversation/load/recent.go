@@ -21,12 +21,12 @@ func ReadRecent(path string, offset int64) (Recent, error) {
 	}
 	var recent Recent
 	for _, e := range conversation.Unmasked(t).Events {
-		switch {
-		case e.Kind == transcript.Compaction:
+		switch e.Kind {
+		case transcript.Compaction:
 			recent.HookOutputs = nil
-		case e.Kind == transcript.HookOutput:
+		case transcript.HookOutput:
 			recent.HookOutputs = append(recent.HookOutputs, e.Text.String())
-		case e.Kind == transcript.Prompt:
+		case transcript.Prompt:
 			recent.Prompt = e.Text.String()
 		}
 	}

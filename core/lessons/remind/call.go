@@ -77,12 +77,20 @@ func readCall(command string) shellCall {
 	return call
 }
 
-// proseIn returns the words of one step that are a message or the content of a file.
+// proseIn returns the words of one step that are a message, a filter or the content of a file.
 func proseIn(command string, statement *syntax.Stmt, step *syntax.CallExpr) (prose []*syntax.Word) {
 	program := path.Base(step.Args[0].Lit())
 	for _, redirect := range statement.Redirs {
 		if redirect.Hdoc != nil && slices.Contains(textWriters, program) {
 			prose = append(prose, redirect.Hdoc)
+		}
+	}
+	// A search for one word shows what Claude is working on. A long list of alternatives matches by accident.
+	if program == "grep" || program == "rg" {
+		for _, word := range step.Args {
+			if strings.Contains(command[word.Pos().Offset():word.End().Offset()], "|") {
+				prose = append(prose, word)
+			}
 		}
 	}
 	if messageFlags[program] == nil {

@@ -102,7 +102,7 @@ func (r Reminder) Notice() string {
 	const noticeUnits, nameUnits = 140, 40
 	var places []string
 	for i, match := range r.Lessons {
-		place := match.Range.String()
+		place := match.String()
 		if i == 0 || match.Path != r.Lessons[i-1].Path {
 			place = redact.Excerpt(filepath.Base(match.Path), nameUnits) + " " + place
 		}

@@ -221,6 +221,8 @@ Matched: db/schema.sql`
 
 func TestOnlyWhatTeachesComes(t *testing.T) {
 	const zone = "web/upload/Zone.tsx"
+	const recipe = "Answer review comments with `in_reply_to`:\n\n" +
+		"```sh\ngh api repos/OWNER/REPO/pulls/N/comments -f body='Reply' -F in_reply_to=ID\n```\n"
 	for _, c := range []struct{ name, src, trigger, want string }{
 		{"key files", "## Key files\n- `web/upload/Zone.tsx` — the drop zone\n", zone, "!Reminder"},
 		{"a list in any language", "## Dateien\n- a/b.ts: Speicher\n- [web/upload/Zone.tsx](z) - Ablage\n- `c/d.ts`\n",
@@ -233,7 +235,10 @@ func TestOnlyWhatTeachesComes(t *testing.T) {
 			"## Solution\nClose the pool.\n", "remaining connection slots are reserved", "Close the pool"},
 		{"a usual name in passing", "- Docker Compose reads only `.env` beside its own file.\n", "web/.env", "!Reminder"},
 		{"a usual name as the subject", "- Never commit `.env`.\n", ".env", "Never commit"},
+		{"a recipe in use", recipe, "gh api repos/me/app/pulls/7/comments -f body=ok -F in_reply_to=9", "!Reminder"},
+		{"a recipe that is needed", recipe, "how do I set in_reply_to on review comments?", "gh api"},
 		{"a common command", "- `gh pr view` has no `reviewThreads`.\n", "gh pr view 7 --json state", "!Reminder"},
+		{"another command", "- `gh pr view` has no `reviewThreads`.\n", "gh api -f query=reviewThreads", "!Reminder"},
 		{"that command's subject", "- `gh pr view` has no `reviewThreads`.\n", "gh pr view --json reviewThreads", "has no"},
 	} {
 		t.Run(c.name, func(t *testing.T) { expect(t, reminder(parse(t, c.src), c.trigger), c.want) })
@@ -260,6 +265,7 @@ func TestTheTextOfAShellCall(t *testing.T) {
 		"# feed the walrus\nls":                                false,
 		`git commit -m fix && walrus deploy`:                   true,
 		"psql <<EOF\ndrop table walrus;\nEOF":                  true,
+		`make | grep -E "seal|walrus"`:                         false,
 		`python -m walrus`:                                     true,
 		`if ($ready) { Start-Walrus -Name walrus } else { 1 }`: true,
 	} {

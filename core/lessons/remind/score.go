@@ -36,7 +36,7 @@ func (ix *index) search(s string) []*comparison {
 		if c.best > 0 && (c.namesTheFile() || c.quotesTheCommand()) {
 			c.best += minScore
 		}
-		if c.best >= minScore && !c.missesTheSubject() {
+		if c.best >= minScore && !c.missesTheSubject() && !c.isFollowed() {
 			hits = append(hits, c)
 		}
 	}
@@ -92,9 +92,14 @@ func (c *comparison) namesTheFile() bool {
 
 // isAbout reports whether the lesson's title has the end of the query's path, after little else.
 // "Never edit package.json" is about that file, but "Docker Compose reads .env" is not about every ".env".
+// Nor is any lesson, if many of them name it.
 func (c *comparison) isAbout(ending string) bool {
-	before, _, found := strings.Cut(strings.ToLower(c.titleText), strings.ToLower(ending))
-	if !found {
+	title := c.titleText
+	if file := c.source.File; file.Title != "" && len(file.Sections) > 1 {
+		title = file.Title // One point of a long lesson does not give its subject.
+	}
+	before, _, found := strings.Cut(strings.ToLower(title), strings.ToLower(ending))
+	if !found || c.lessonsWith[nameTerm(ending)] > MaxLessons {
 		return false
 	}
 	// The query's tokenizer does not stem these words.
@@ -108,18 +113,27 @@ func (c *comparison) isAbout(ending string) bool {
 	return subjects <= 1
 }
 
-// missesTheSubject reports whether the lesson's title names an identifier, and the query has only common words of it.
-// A lesson on what "gh pr view" does with "reviewThreads" is not for every "gh pr view".
+// missesTheSubject reports whether the lesson's title names an identifier, and the query has only common words of it,
+// or runs another command. A lesson on "reviewThreads" in "gh pr view" is not for every "gh pr view", nor for "gh api".
 func (c *comparison) missesTheSubject() bool {
+	spans := lessons.CodeSpans(c.titleText)
+	at := slices.IndexFunc(spans, identifier().MatchString)
+	if at < 0 {
+		return false
+	}
+	if strings.Contains(c.text, spans[at]) {
+		return slices.ContainsFunc(spans[:at], func(span string) bool {
+			words := strings.Fields(span)
+			return len(words) > 1 && strings.HasPrefix(c.text, words[0]+" ") && !strings.Contains(c.text, " "+words[1])
+		})
+	}
 	for _, w := range c.passage {
 		if name, _ := c.bestName(&w); name != 0 && !strings.HasPrefix(c.text[withPrefix(c.text, w.Start):], "--") ||
 			c.strength[w.Term] > 0 && w.general > commonWeight {
 			return false
 		}
 	}
-	return slices.ContainsFunc(lessons.CodeSpans(c.titleText), func(span string) bool {
-		return identifier().MatchString(span) && !strings.Contains(c.text, span)
-	})
+	return true
 }
 
 var identifier = text.Pattern(`^[a-z]+([A-Z][a-z]+|_[a-z]+)+$`)
@@ -164,7 +178,10 @@ func (c *comparison) findPassage() {
 				length++
 			}
 		}
-		if length >= minRun {
+		// The parts of one identifier are no quotation, unless the lesson opens with it.
+		isPhrase := c.words[start].group != c.words[end-1].group || slices.Contains(c.title, c.words[end-1].Term) ||
+			c.words[start].Kind == terms.Pair
+		if length >= minRun && isPhrase {
 			try(c.words[start:end], 1)
 		}
 		start = end

@@ -7,6 +7,7 @@ import (
 
 	"holdfast/core/lessons"
 	"holdfast/core/text"
+	"holdfast/core/text/terms"
 )
 
 // This file leads from the entry that matched to the text that teaches something. A lesson that is written as a form
@@ -64,6 +65,29 @@ func withoutPointers(documents []document) []document {
 		start = end
 	}
 	return kept
+}
+
+// recipe matches a lesson that is only a line of introduction and a block of code, and captures both.
+var recipe = text.Pattern("^(.{1,120}:)\\s+```(?:sh|bash|shell|graphql|sql)\n([^`]+)```\\s*$")
+
+// isFollowed reports whether the lesson only shows how to write a command, and the query is written that way already.
+func (c *comparison) isFollowed() bool {
+	const minWords, minShare = 8, 0.6
+	match := recipe().FindStringSubmatch(c.entry.Text)
+	if match == nil || advice().MatchString(match[1]) {
+		return false
+	}
+	words, shared := 0, 0
+	for _, token := range new(terms.Tokenizer).Tokens(match[2]) {
+		// A word in capitals stands for a value.
+		if word := match[2][token.Start:token.End]; token.Kind == terms.Word && word != strings.ToUpper(word) {
+			words++
+			if c.has(token.Term) {
+				shared++
+			}
+		}
+	}
+	return words >= minWords && float64(shared) >= minShare*float64(words)
 }
 
 // match quotes what the entry teaches.

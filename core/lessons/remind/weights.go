@@ -1,7 +1,7 @@
 package remind
 
 // These weights say how much each kind of evidence counts. The unit is one rare word that only one lesson has.
-// They were fitted to model-labelled prompts and tool calls; docs/reminders.md has the method and the results.
+// They were fitted to model-labelled prompts and tool calls; docs/measurements.md has the method and the results.
 const (
 	// A word counts for less if it is a common one, such as "server", or an everyday one, such as "file".
 	commonWeight   = 0.5

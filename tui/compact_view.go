@@ -14,10 +14,15 @@ import (
 	"holdfast/tui/widget"
 )
 
-// The page is a card in the middle of the screen, of at most this size.
+// The page is a card in the middle of the screen.
 const (
-	cardWidth   = 96
-	cardLeftOut = 12 // lines for what is left out
+	cardWidth     = 96
+	cardLeftOut   = 12 // the most lines for what is left out
+	linesPerQuote = 3
+
+	// A window of this size gets more space and longer labels.
+	roomyWidth  = 78
+	roomyHeight = 20
 )
 
 func (p *compactPage) View() tea.View {
@@ -25,29 +30,36 @@ func (p *compactPage) View() tea.View {
 		return p.m.View()
 	}
 	m, theme := p.m, p.m.theme
-	width := min(cardWidth, m.width-2*(m.width/72))
-	padding := 1 + width/72
-	inside := max(1, width-2-2*padding)
-	var air []string // a blank line, where the window has room for it
-	if m.height >= 20 {
-		air = []string{""}
+	width, padding := m.width, 1
+	footer := `to turn off: "review": false in holdfast.json`
+	if m.width >= roomyWidth {
+		width, padding = min(cardWidth, m.width-2), 2
+		footer = `to turn this page off, put "review": false in ~/.claude/holdfast.json`
 	}
-	top := slices.Concat(air, p.carried(inside), []string{""})
-	bottom := slices.Concat(air, []string{theme.Rule(inside), p.keys(inside)}, air)
-	room := max(0, m.height-2-len(air))
-	lines := slices.Concat(top, p.leftOut(inside, min(cardLeftOut, room-len(top)-len(bottom))))
-	lines = append(lines[:max(0, min(len(lines), room-len(bottom)))], bottom...)
+	inside := max(1, width-2-2*padding)
+	top := slices.Concat([]string{""}, p.carried(inside), []string{""})
+	bottom := []string{theme.Rule(inside), p.keys(inside), ""}
+	if m.height >= roomyHeight {
+		bottom = slices.Insert(bottom, 0, "")
+	}
+	room := max(0, m.height-2-len(bottom))
+	lines := slices.Concat(top, p.leftOut(inside, min(cardLeftOut, room-len(top))))
+	lines = append(lines[:min(len(lines), room)], bottom...)
 	for i, line := range lines {
 		lines[i] = widget.Fit(strings.Repeat(" ", padding)+widget.Fit(line, inside), width-2)
 	}
 	title := theme.Title.Render("holdfast") + theme.Muted.Render(" · before /compact")
-	footer := theme.Muted.Render(`turn this off: "review": false in holdfast.json`)
-	if width >= 70 {
-		footer = theme.Muted.Render(`turn this off with "review": false in ~/.claude/holdfast.json`)
-	}
-	card := strings.Join(theme.Box(title, footer, lines, max(width, 2), true), "\n")
+	card := strings.Join(theme.Box(title, theme.Muted.Render(footer), lines, max(width, 2), true), "\n")
 	content := lipgloss.Place(m.width, m.height, lipgloss.Center, lipgloss.Center, card)
 	return tea.View{AltScreen: true, WindowTitle: "holdfast", Content: content}
+}
+
+// gap stands between the entries of a line.
+func (p *compactPage) gap() string {
+	if p.m.width >= roomyWidth {
+		return "   "
+	}
+	return "  "
 }
 
 func (p *compactPage) isLoaded() bool { return p.m.data.session != nil && !p.m.data.ranking }
@@ -60,26 +72,42 @@ type share struct {
 }
 
 func sharesOf(snap *snapshot.Snapshot, theme *widget.Theme) []share {
+	const pinned, yours, claudes, other = 0, 1, 2, 3
 	shares := []share{
-		{name: "pinned", style: theme.Warn},
-		{name: "yours", style: theme.User},
-		{name: "Claude's", style: theme.Assistant},
-		{name: "on the work", style: theme.Accent},
+		pinned:  {name: "pinned", style: theme.Warn},
+		yours:   {name: "yours", style: theme.User},
+		claudes: {name: "Claude's", style: theme.Assistant},
+		other:   {name: "on the work", style: theme.Accent},
 	}
 	for _, item := range snap.Items {
-		at := 3
+		at := other
 		switch {
 		case item.Section == snapshot.Pinned && item.Mark != nil:
-			at = 0
+			at = pinned
 		case item.ByUser():
-			at = 1
+			at = yours
 		case item.Section == snapshot.Conversation, item.Section == snapshot.Prep:
-			at = 2
+			at = claudes
 		}
 		shares[at].items++
 		shares[at].units += text.Units(item.String())
 	}
 	return slices.DeleteFunc(shares, func(s share) bool { return s.items == 0 })
+}
+
+// drawBar divides the filled cells among the shares, and gives each at least one.
+func drawBar(theme *widget.Theme, shares []share, filled, width int) (bar string) {
+	units := 0
+	for _, s := range shares {
+		units += s.units
+	}
+	for _, s := range shares {
+		cells := max(1, filled*s.units/units)
+		bar += s.style.Render(strings.Repeat("━", cells))
+		filled -= cells
+		units -= s.units
+	}
+	return ansi.Truncate(bar+theme.Faint.Render(strings.Repeat("━", width)), width, "")
 }
 
 // carried says how much is carried and what it costs, above a bar that shows how the budget is used.
@@ -90,25 +118,28 @@ func (p *compactPage) carried(width int) []string {
 	}
 	snap := data.snapshot
 	cost := "about " + text.Round(text.Tokens(snap.Text)) + " tokens"
-	if now := data.session.Conversation.Tokens; now > text.Tokens(snap.Text) && width >= 70 {
+	if now := data.session.Conversation.Tokens; now > text.Tokens(snap.Text) && p.m.width >= roomyWidth {
 		cost += ", from a context of " + text.Round(now)
 	}
 	heading := theme.Bold.Render("Carrying " + text.Count(len(snap.Items), "item"))
-	var bar string
+	shares := sharesOf(snap, theme)
 	var legend []string
-	free := width
-	for _, s := range sharesOf(snap, theme) {
-		cells := min(free, max(1, s.units*width/max(1, snap.Budget)))
-		free -= cells
-		bar += s.style.Render(strings.Repeat("▄", cells))
-		legend = append(legend, s.style.Render("■")+" "+text.Number(s.items)+" "+theme.Muted.Render(s.name))
+	for _, s := range shares {
+		legend = append(legend, s.style.Render("●")+" "+text.Number(s.items)+" "+theme.Muted.Render(s.name))
 	}
 	lines := []string{
 		widget.Spread(heading, theme.Muted.Render(cost), width),
-		bar + theme.Faint.Render(strings.Repeat("▄", free)),
-		strings.Join(legend, strings.Repeat(" ", 2+width/72)),
+		drawBar(theme, shares, snap.Units*width/max(1, snap.Budget), width),
+		strings.Join(legend, p.gap()),
+	}
+	used := fmt.Sprintf("%d%% of the budget", snap.Units*100/max(1, snap.Budget))
+	if ansi.StringWidth(lines[2]+p.gap()+used) <= width {
+		lines[2] = widget.Spread(lines[2], theme.Muted.Render(used), width)
 	}
 	if said := *p.m.options.CompactText; strings.TrimSpace(said) != "" {
+		if p.m.height >= roomyHeight {
+			lines = append(lines, "")
+		}
 		quoted := text.OneLine(data.session.Conversation.Secrets.Mask(said).String())
 		lines = append(lines, theme.User.Render("/compact ")+quoted)
 	}
@@ -136,35 +167,36 @@ func (p *compactPage) leftOut(width, height int) []string {
 	if len(items) > height-1 {
 		shown = items[:max(0, height-2)]
 	}
-	digits := len(fmt.Sprint(data.session.Conversation.Lines))
+	labelWidth := len(fmt.Sprint("L", data.session.Conversation.Lines)) + 2
 	for _, item := range shown {
-		label := theme.Muted.Render(fmt.Sprintf("L%-*d ", digits+1, item.Line))
+		said := text.Excerpt(item.Text, width*linesPerQuote)
 		if data.snapshot.Dropped[item.Line] {
-			label += theme.Bad.Render("dropped ")
+			said = theme.Bad.Render("dropped ") + said
 		}
-		lines = append(lines, label+text.OneLine(item.Text))
+		label := theme.Muted.Render(widget.Fit(fmt.Sprint("L", item.Line), labelWidth))
+		each := min(linesPerQuote, (height-1)/len(items))
+		if each <= 1 {
+			lines = append(lines, label+said)
+		} else {
+			lines = append(lines, widget.ClipWrapped(widget.Hang(label, said, width), each, width)...)
+		}
 	}
 	if more := len(items) - len(shown); more > 0 {
-		lines = append(lines, theme.Muted.Render(strings.Repeat(" ", digits+3)+"and "+text.Number(more)+" more"))
+		lines = append(lines, theme.Muted.Render(strings.Repeat(" ", labelWidth)+"and "+text.Number(more)+" more"))
 	}
 	return lines
 }
 
+// keys shows the page's keys, and the countdown if it fits beside them.
 func (p *compactPage) keys(width int) string {
 	theme := p.m.theme
 	var keys, countdown string
 	if p.showsKeys {
-		gap := strings.Repeat(" ", 2+width/72)
-		keys = theme.Title.Render("enter") + " compact" + gap + theme.Title.Render("tab") + " review" + gap +
-			theme.Title.Render("esc") + " cancel"
+		key := func(name, action string) string { return theme.Title.Render(name) + " " + action }
+		keys = key("enter", "compact") + p.gap() + key("tab", "review") + p.gap() + key("esc", "cancel")
 	}
 	if p.seconds > 0 {
-		countdown = fmt.Sprintf("%2d s", p.seconds)
-		if width >= 70 {
-			countdown = theme.Muted.Render("compacts in ") + countdown
-		} else {
-			countdown = theme.Muted.Render("goes on in ") + countdown
-		}
+		countdown = theme.Muted.Render("compacts in ") + theme.Bold.Render(fmt.Sprint(p.seconds, " s"))
 	}
 	if ansi.StringWidth(keys+countdown) >= width {
 		return keys

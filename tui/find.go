@@ -96,7 +96,7 @@ type hit struct {
 type rowSearch func(w walk, from, to int) (hit, bool)
 
 func searchRows(rows widget.Rows, query string) rowSearch {
-	matches := textMatcher(query)
+	matches := markdownMatcher(query)
 	return func(w walk, from, to int) (hit, bool) {
 		for step := from; step < to; step++ {
 			if !w.skips(step) && matches(rows.Text(w.row(step))) {
@@ -109,7 +109,11 @@ func searchRows(rows widget.Rows, query string) rowSearch {
 
 // run searches in the background, on all cores. It does not call show if another search has overtaken it.
 func (f *finder) run(w walk, search rowSearch, show func(found hit, ok bool)) {
-	const stepsPerRun = 64
+	const stepsPerRun, manyRows = 64, 2000
+	looking := flash{message: "Looking…"}
+	if w.count > manyRows {
+		f.m.flash = looking
+	}
 	number := f.latest.Add(1)
 	f.m.jobs.start(blockingJob, func() result {
 		hits := make([]*hit, (w.count+stepsPerRun-1)/stepsPerRun+min(w.count, 1))
@@ -126,6 +130,9 @@ func (f *finder) run(w walk, search rowSearch, show func(found hit, ok bool)) {
 		})
 		first := cmp.Or(hits...)
 		return func() {
+			if f.m.flash == looking && !f.m.jobs.running(blockingJob) {
+				f.m.flash = flash{}
+			}
 			switch {
 			case err != nil:
 				f.m.flash.fail(err)
@@ -157,21 +164,27 @@ func (f *finder) show(p pane, found hit, ok bool) {
 	}
 }
 
-// textMatcher returns a test for whether a text contains the query as the UI shows that text: with or without its
+// markdownMatcher returns a test for whether a text contains the query as the UI shows that text: with or without its
 // Markdown marks, and wherever its lines break.
-func textMatcher(query string) func(string) bool {
-	query = text.OneLine(query)
-	phrase := text.NewFinder(query)
-	// Removing marks is slow, so it is skipped for a text that lacks the query's longest word.
-	word := text.NewFinder(longestWord(query))
-	return func(shown string) bool {
-		return word.In(shown) && (phrase.In(text.OneLine(shown)) || phrase.In(widget.Unmark(shown)))
-	}
+func markdownMatcher(query string) func(string) bool {
+	return textMatcher(query, text.OneLine, widget.Unmark)
 }
 
-func longestWord(query string) string {
-	words := append(plainWord().FindAllString(query, -1), "")
-	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
+// textMatcher returns a test for whether any of some forms of a text contains the query.
+func textMatcher(query string, forms ...func(string) string) func(string) bool {
+	query = text.OneLine(query)
+	phrase := text.NewFinder(query)
+	var words []text.Finder
+	for _, word := range plainWord().FindAllString(query, -1) {
+		words = append(words, text.NewFinder(word))
+	}
+	// Making a form is slow, so it is skipped for a text that lacks a word.
+	return func(shown string) bool {
+		lacksWord := slices.ContainsFunc(words, func(word text.Finder) bool { return !word.In(shown) })
+		return !lacksWord && slices.ContainsFunc(forms, func(form func(string) string) bool {
+			return phrase.In(form(shown))
+		})
+	}
 }
 
 // Japanese has no spaces and can have a mark inside a word, so one letter of it is all that is certain.

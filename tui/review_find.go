@@ -49,8 +49,7 @@ func (p *transcriptPane) search(test eventTest) rowSearch {
 
 // searchText returns a search through what the rows show when they are unfolded.
 func (p *transcriptPane) searchText(query string) rowSearch {
-	s, matches := p.session, textMatcher(query)
-	word := text.NewFinder(longestWord(query))
+	s, matches, inCall := p.session, markdownMatcher(query), textMatcher(query, text.OneLine)
 	return p.search(func(e *conversation.Event, details *load.Details) (string, bool) {
 		if matches(eventText(s, e)) {
 			return "", true
@@ -58,9 +57,9 @@ func (p *transcriptPane) searchText(query string) rowSearch {
 		if e.Kind != transcript.ToolCall {
 			return "", false
 		}
-		if details.Mentions(e, word) {
+		if details.Mentions(e, inCall) {
 			detail, _ := details.Of(e) // An unfolded row shows any error.
-			if matches(detail.Input.Head(unfoldedBytes).String()) || matches(detail.Output.Head(unfoldedBytes).String()) {
+			if inCall(detail.Input.Head(unfoldedBytes).String()) || inCall(detail.Output.Head(unfoldedBytes).String()) {
 				return "", true
 			}
 		}

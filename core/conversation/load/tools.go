@@ -41,11 +41,11 @@ func (d *Details) Of(call *conversation.Event) (Detail, error) {
 	return Detail{d.secrets.MaskIn(call, raw.Input), raw.IsDiff, d.secrets.MaskIn(call, raw.Output)}, err
 }
 
-// Mentions reports whether a call's input or output holds a word before it is masked. Masking is slow, so a search
+// Mentions reports whether a call's input or output passes a test before it is masked. Masking is slow, so a search
 // asks this first, and then looks in what Of returns.
-func (d *Details) Mentions(call *conversation.Event, word text.Finder) bool {
+func (d *Details) Mentions(call *conversation.Event, test func(string) bool) bool {
 	raw, _ := d.file.Detail(call.Call.Place)
-	return word.In(text.Clean(raw.Input)) || word.In(text.Clean(raw.Output))
+	return test(text.Clean(raw.Input)) || test(text.Clean(raw.Output))
 }
 
 // Printed returns what a command itself printed. Of an output that Claude Code moved to a file it returns the end.

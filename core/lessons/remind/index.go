@@ -29,7 +29,7 @@ type document struct {
 	opening       []terms.Term    // the first words after its heading
 	above         []terms.Term    // the words of the headings and items that hold it
 	code          [][]terms.Term  // the words and pairs of each code span
-	holders       []string        // the headings and items that hold it
+	wording       lessons.Wording
 	titleText     string
 	opensWithName bool
 }
@@ -68,12 +68,21 @@ func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Contex
 }
 
 func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) document {
-	doc := document{entry: entry, holders: wording.Above}
+	doc := document{entry: entry, wording: wording}
 	opening := strings.TrimLeft(wording.Text, "-*+|`[ 0123456789")
 	opening = strings.TrimLeft(strings.TrimPrefix(opening, ". "), "`[")
 	_, doc.opensWithName = nameEnd(opening, 0)
 	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
 	doc.terms = appendNames(doc.terms, wording.Text)
+	return doc
+}
+
+// addEmphasis finds the terms that count for more. Most lessons share no word with a query, and never need them.
+func (ix *index) addEmphasis(doc *document) {
+	if doc.titleText != "" {
+		return
+	}
+	wording := doc.wording
 	title := cmp.Or(wording.Title, lead(wording.Text))
 	doc.titleText = title
 	titleTerms, titleLength := ix.wordsAndPairs(title)
@@ -89,7 +98,6 @@ func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) docu
 		code, _ := ix.wordsAndPairs(span)
 		doc.code = append(doc.code, code)
 	}
-	return doc
 }
 
 // lead returns the start of a lesson, up to the end of a word. It stands for the title if there is no heading.

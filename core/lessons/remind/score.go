@@ -54,6 +54,10 @@ func (ix *index) compare(q *query, doc *document) *comparison {
 	for term, count := range q.count(doc.terms) {
 		c.strength[term] = math.Pow(ix.bm25.Weight(count, doc.length), bm25Power)
 	}
+	if len(c.strength) == 0 {
+		return c
+	}
+	ix.addEmphasis(doc)
 	for _, span := range doc.code {
 		if !slices.ContainsFunc(span, func(term terms.Term) bool { return !q.has(term) }) {
 			c.quoted = append(c.quoted, span...)
@@ -68,9 +72,7 @@ func (ix *index) compare(q *query, doc *document) *comparison {
 	addBonus(doc.title, titleBonus)
 	addBonus(doc.opening, openingBonus)
 	addBonus(doc.above, aboveBonus)
-	if len(c.strength) > 0 {
-		c.findPassage()
-	}
+	c.findPassage()
 	return c
 }
 

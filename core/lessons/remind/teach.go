@@ -57,7 +57,7 @@ func withoutPointers(documents []document) []document {
 		if end-start < minList {
 			end = max(end, start+1)
 			for _, doc := range documents[start:end] {
-				if !doc.opensWithName || !slices.ContainsFunc(doc.holders, filesField().MatchString) {
+				if !doc.opensWithName || !slices.ContainsFunc(doc.wording.Above, filesField().MatchString) {
 					kept = append(kept, doc)
 				}
 			}

@@ -15,11 +15,11 @@ import (
 // lastReplyShare is the most of the budget, in percent, that the last reply takes before the user's earlier words.
 const lastReplyShare = 10
 
-// The user's words are cut last, but they leave a little room for what Claude found out: this many characters, or in a
+// The user's words are cut last, but they leave some room for what Claude found out: this many characters, or in a
 // small snapshot this percentage. Whatever of the user's is left then competes for that room too.
 const (
-	findingsRoom  = 3000
-	findingsShare = 40
+	findingsRoom  = 4500
+	findingsShare = 55
 )
 
 // A size is what some text takes of the two limits.

@@ -234,7 +234,8 @@ func TestQuotationsKeepTheirMeaning(t *testing.T) {
 
 func TestKeywords(t *testing.T) {
 	old := func(s *fake.Session) {
-		talk("look", "Let me check.\n\nZORBLAX: the cache key has the tenant in it.")(s)
+		talk("look", "Let me see whether ZORBLAX's cache key has the tenant in it.")(s)
+		s.Run("ls", "")
 		routine(s, 400)
 	}
 	with := func(words ...string) func(*Input) {

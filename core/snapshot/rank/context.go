@@ -123,6 +123,11 @@ func (m *Message) outcome() *Candidate {
 	if !m.IsRequest() || m.Event.Via == transcript.Answer || report == nil {
 		return nil
 	}
+	// A short question comes with its answer instead, and a choice with its option.
+	isAnswered := m.asks() && m.turn.edits == 0 && m.length <= shortPrompt && lastQuestion(m) != nil
+	if isAnswered || !slices.ContainsFunc(m.Candidates, func(c *Candidate) bool { return !c.isChoice() }) {
+		return nil
+	}
 	// A long reply with no work is a discussion, and its first sentence would say nothing of how that ended.
 	if m.next == report && !m.turn.hasCalls && report.length > shortPrompt {
 		return nil

@@ -1,6 +1,10 @@
 package rank
 
-import "strings"
+import (
+	"strings"
+
+	"holdfast/core/claude/transcript"
+)
 
 // messageFeatures describe a message. Every model sees them.
 var messageFeatures = []feature[Message]{
@@ -32,7 +36,15 @@ var messageFeatures = []feature[Message]{
 	{"routine", con("a request that you make often"), func(m *Message) float64 { return scale(m.sameOpening-1, 5) }},
 	{"message_questions", con("mostly questions"), questionShare},
 
+	{"mid_turn", reason{}, arrives(transcript.MidTurn)},
+	{"refusal", pro("your reason for a refusal"), arrives(transcript.Rejection)},
+	{"answer", pro("your answer to a question"), arrives(transcript.Answer)},
+
 	// How it is worded.
+	{"message_rule", reason{}, says(firmRule)},
+	{"message_preference", reason{}, says(preference)},
+	{"message_finding", reason{}, says(finding)},
+	{"message_delivery", reason{}, says(delivery)},
 	{"message_errand", con("a routine request"), says(errand)},
 	{"message_recommendation", reason{}, says(recommendation)},
 	{"message_omission", reason{}, says(omission)},
@@ -40,6 +52,10 @@ var messageFeatures = []feature[Message]{
 	{"message_consequence", reason{}, says(consequence)},
 
 	// What happened around it.
+	{"next_prompt_objects", reason{}, func(m *Message) float64 { return flag(m.turn.nextPrompt.has(objection)) }},
+	{"next_prompt_agrees", reason{}, func(m *Message) float64 { return flag(m.turn.nextPrompt.has(assent)) }},
+	{"next_prompt_length", reason{}, func(m *Message) float64 { return scale(m.turn.nextPrompt.size(), 500) }},
+	{"recent_turn", weakly(pro("said late in the session")), func(m *Message) float64 { return decay(m.turn.age, 2) }},
 	{"turn_edits", weakly(pro("from a turn that changed files")), func(m *Message) float64 {
 		return flag(m.turn.edits > 0)
 	}},
@@ -61,6 +77,10 @@ var messageFeatures = []feature[Message]{
 
 func says(kind cue) func(*Message) float64 {
 	return func(m *Message) float64 { return flag(m.has(kind)) }
+}
+
+func arrives(via transcript.Via) func(*Message) float64 {
+	return func(m *Message) float64 { return flag(m.Event.Via == via) }
 }
 
 func promptAsks(m *Message) float64 { return flag(!m.IsRequest() && m.turn.prompt.asks()) }

@@ -1,6 +1,10 @@
 package rank
 
-import "holdfast/core/conversation"
+import (
+	"strings"
+
+	"holdfast/core/conversation"
+)
 
 // sentenceFeatures describe a candidate. The models of sentences see them beside the features of its message.
 var sentenceFeatures = []feature[Candidate]{
@@ -19,6 +23,11 @@ var sentenceFeatures = []feature[Candidate]{
 	}},
 	{"sentence_terms", reason{}, func(c *Candidate) float64 { return scale(c.contentTerms, 40) }},
 	{"list_item", reason{}, hasForm(conversation.ListItem)},
+	{"table_row", reason{}, hasForm(conversation.TableRow)},
+	{"heading", reason{}, hasForm(conversation.Heading)},
+	{"introduces", reason{}, func(c *Candidate) float64 { return flag(c.introduces) }},
+	{"code_span", reason{}, func(c *Candidate) float64 { return flag(strings.Contains(c.Text, "`")) }},
+	{"under_open_point", pro("an open point"), func(c *Candidate) float64 { return flag(c.lead.has(openPoint)) }},
 	{"code", con("a block of code"), hasForm(conversation.Code)},
 	{"pasted", con("pasted text"), func(c *Candidate) float64 { return flag(c.Pasted) }},
 	{"not_prose", con("it looks like a log or code"), func(c *Candidate) float64 { return flag(!c.IsProse) }},

@@ -9,7 +9,7 @@ import (
 
 const (
 	// mattersPower makes a message that probably no longer matters count a little more than its chance.
-	mattersPower = 0.8
+	mattersPower = 0.6
 	// userBoost says how much more a fact is worth in the user's own words, or in those of another owner.
 	userBoost = 1.5
 	// keywordBoost raises a sentence that holds a keyword.

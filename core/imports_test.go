@@ -11,7 +11,7 @@ import (
 
 // order lists the packages of core from the top down. A package imports only those that come after it.
 var order = strings.Fields(`
-	internal/testhome hook proposals lessons/evidence
+	internal/testhome hook stats proposals lessons/evidence
 	setup/doctor setup search/recall search session project project/state
 	lessons/remind snapshot/audit brief snapshot snapshot/rank snapshot/work lessons/handoff lessons/stale lessons
 	text/terms claude/fake project/config conversation/load conversation claude claude/decode

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"holdfast/core/conversation"
 	"holdfast/core/session"
@@ -17,6 +18,7 @@ const auditJob jobName = "audit"
 type compactionsTab struct {
 	baseTab
 	list, details widget.List
+	totals        totalsView
 
 	events     conversation.Events
 	cutOutputs int
@@ -31,21 +33,27 @@ type auditKey struct{ line, width int }
 func (t *compactionsTab) title() string { return "Compactions" }
 
 func (t *compactionsTab) keys() []binding {
+	onTotals := t.showsTotals()
+	toggleHint := "totals"
+	if onTotals {
+		toggleHint = hintIf(t.list.Count > 0, "compactions")
+	}
 	return []binding{
-		{"enter", "open", "go to the compaction's items, or to an item's line", t.open},
-		{"p", "pin", "pin the item, so that the next compaction carries it; or unpin it", t.togglePin},
+		{"enter", hintIf(!onTotals, "open"), "go to the compaction's items, or to an item's line", t.open},
+		{"p", hintIf(!onTotals, "pin"), "pin the item, so that the next compaction carries it; or unpin it", t.togglePin},
+		{"s", toggleHint, "show the totals of all sessions, as holdfast stats does; or go back", t.toggleTotals},
+		{"t", hintIf(onTotals, "period"), "show the totals of 7 days, 30 days or all time", t.nextPeriod},
+		{"a", hintIf(onTotals, "all projects"), "show the totals of all projects, or of this one", t.toggleAllProjects},
 	}
 }
 
 func (t *compactionsTab) panes() []pane {
-	t.list.Empty = "This session has not been compacted. Press 2 to see what a compaction would carry."
-	if t.m.data.session == nil {
-		t.list.Empty = t.m.data.whyNoSession()
+	if t.showsTotals() {
+		t.totals.list.Empty = "Reading the sessions…"
+		t.totals.list.NoCursor = true
+		return []pane{{title: "Totals", list: &t.totals.list}}
 	}
 	list := pane{title: "Compactions", list: &t.list, percent: 34}
-	if t.list.Count == 0 {
-		return []pane{list}
-	}
 	return []pane{list, {title: "What it lost and kept", list: &t.details}}
 }
 
@@ -54,6 +62,7 @@ func (t *compactionsTab) forgetSession() { *t = compactionsTab{baseTab: baseTab{
 func (t *compactionsTab) loading() bool { return t.m.jobs.running(auditJob) }
 
 func (t *compactionsTab) refresh() {
+	defer t.loadTotals()
 	s := t.m.data.session
 	if s == nil {
 		return
@@ -98,7 +107,7 @@ func (t *compactionsTab) drawCompaction(row, width int) []string {
 
 // sync audits the selected compaction.
 func (t *compactionsTab) sync() {
-	if t.list.Count == 0 {
+	if t.showsTotals() {
 		return
 	}
 	s, theme, e := t.m.data.session, t.m.theme, t.events[t.list.Cursor]
@@ -159,13 +168,16 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 
 // selectedLine returns the line of the item under the cursor, or 0.
 func (t *compactionsTab) selectedLine() int {
-	if !t.details.Focused || t.details.Cursor >= len(t.items) {
+	if t.showsTotals() || !t.details.Focused || t.details.Cursor >= len(t.items) {
 		return 0
 	}
 	return t.items[t.details.Cursor].line
 }
 
 func (t *compactionsTab) open() {
+	if t.showsTotals() {
+		return
+	}
 	if t.details.Focused {
 		t.m.review.showLine(t.selectedLine())
 	} else {
@@ -183,8 +195,11 @@ func (t *compactionsTab) togglePin() {
 }
 
 func (t *compactionsTab) status() (left, right string) {
-	if t.list.Count == 0 {
-		return "", ""
+	note := "Lost means that the summary has it neither word for word nor reworded."
+	if t.m.data.session == nil {
+		note, _, _ = strings.Cut(t.m.data.whyNoSession(), "\n")
+	} else if t.list.Count == 0 {
+		note = "This session has not been compacted. Press 2 to see what would be carried."
 	}
-	return t.m.theme.Muted.Render("Lost means that the summary has it neither word for word nor reworded."), ""
+	return t.m.theme.Muted.Render(note), ""
 }

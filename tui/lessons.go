@@ -14,11 +14,15 @@ import (
 	"holdfast/core/project"
 	"holdfast/core/proposals"
 	"holdfast/core/snapshot/work"
+	"holdfast/core/stats"
 	"holdfast/core/text"
 	"holdfast/tui/widget"
 )
 
-const lessonsJob jobName = "lessons"
+const (
+	lessonsJob  jobName = "lessons"
+	remindedJob jobName = "reminded"
+)
 
 // A lessonsTab lists the lessons. Its second pane describes the selected lesson, or with the focus lists findings.
 // While proposals wait, it opens on those.
@@ -32,6 +36,7 @@ type lessonsTab struct {
 	proposals proposalsView
 
 	loadedLessons
+	uses    map[string]stats.Use // by a lesson's own text; nil until counted
 	rows    []lessonRow
 	redOnly bool
 	byCost  bool
@@ -152,6 +157,7 @@ func (t *lessonsTab) refresh() {
 		return func() {
 			t.loadedLessons = read
 			t.proposals.set(waiting, proposalsErr)
+			t.countReminders()
 			t.chosen.selecting = t.chosen.selecting && unchanged
 			if !read.hasOwn && len(waiting) == 0 {
 				t.proposals.describeHistory(t.explainEmpty)
@@ -164,6 +170,28 @@ func (t *lessonsTab) refresh() {
 			if !t.m.edits.pending() && !t.m.jobs.running(lessonsJob) {
 				t.wanted = nil // The lesson is filtered out, or it is gone again.
 			}
+		}
+	})
+}
+
+// countReminders is a job of its own, because the first count reads all of the project's sessions.
+func (t *lessonsTab) countReminders() {
+	current, rows := t.m.data.project, t.all
+	if len(rows) == 0 {
+		return
+	}
+	t.m.jobs.start(remindedJob, func() result {
+		reminders, _ := stats.RemindersOf(current) // The totals name the sessions that cannot be read.
+		uses := map[string]stats.Use{}
+		for _, r := range rows {
+			if use := reminders.Of(r.Lesson); use.Reminded > 0 {
+				uses[r.Own] = use
+			}
+		}
+		return func() {
+			t.uses = uses
+			t.about.stale = true
+			t.list.Redraw()
 		}
 	})
 }
@@ -323,6 +351,8 @@ func (t *lessonsTab) status() (left, right string) {
 		left = theme.Warn.Render("The 🔴 lessons are over the limit. Press s to sort by cost.")
 	case !t.hasOwn && t.proposals.history != "":
 		left = theme.Muted.Render("Press F to find lessons in this project's history.")
+	case len(t.uses) > 0:
+		left = theme.Muted.Render("After a lesson: times reminded (2×), and characters.")
 	default:
 		left = theme.Muted.Render("The number after a lesson is its size in characters.")
 	}

@@ -48,6 +48,7 @@ func (t *lessonsTab) showAbout() {
 
 	theme, current, loaded := t.m.theme, t.m.data.project, t.loadedLessons
 	findings := t.findings.describe(theme, r)
+	use, isCounted := t.uses[r.Own], t.uses != nil
 	t.m.jobs.start(aboutJob, func() result {
 		var paragraphs []string
 		var preview hook.Preview
@@ -56,7 +57,13 @@ func (t *lessonsTab) showAbout() {
 			preview = hook.Remind(current, loaded.Lessons, key.trial)
 			paragraphs = []string{describeTrial(theme, key.trial, preview)}
 		case isSelected:
-			paragraphs = append(loaded.describe(theme, r, current.Config), findings)
+			paragraphs = loaded.describe(theme, r, current.Config)
+			if use.Reminded > 0 {
+				paragraphs = slices.Insert(paragraphs, 0, "Claude was "+use.String()+".")
+			} else if isCounted && !r.Red {
+				paragraphs = append(paragraphs, theme.Muted.Render("No session has had it as a reminder."))
+			}
+			paragraphs = append(paragraphs, findings)
 		default:
 			paragraphs = []string{findings}
 		}

@@ -32,7 +32,10 @@ func (t *lessonsTab) lessonRows() widget.Rows {
 }
 
 func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
-	const costWidth = 7
+	costWidth := 7
+	if len(t.uses) > 0 {
+		costWidth += len(" 999x")
+	}
 	theme, r := t.m.theme, t.rows[row]
 	flag, mark, costStyle := " ", "  ", theme.Muted
 	if len(t.findings.about(r)) > 0 {
@@ -57,8 +60,15 @@ func (t *lessonsTab) drawLesson(row, width int, folded bool) []string {
 		lines = widget.Clip(lines, max(2, t.m.height/4), textWidth)
 	}
 	lines = widget.Prefix(prefix, lines)
+	figures := ""
 	if r.cost > 0 {
-		lines[0] = widget.Spread(lines[0], costStyle.Render(text.Number(r.cost)), width)
+		figures = costStyle.Render(text.Number(r.cost))
+	}
+	if times := t.uses[r.Own].Reminded; times > 0 {
+		figures = theme.Good.Render(text.Round(times)+"×") + lipgloss.PlaceHorizontal(6, lipgloss.Right, figures)
+	}
+	if figures != "" {
+		lines[0] = widget.Spread(lines[0], figures, width)
 	}
 	return append(t.linesAbove(row), lines...)
 }

@@ -107,6 +107,14 @@ func TestCompactionsOpensOnWhatWasLost(t *testing.T) {
 	u.press("enter", "p").isOn(pinnedMark).press("enter").sees("Transcript").isOn("what's for lunch")
 }
 
+func TestCompactionsHasTheTotalsOfAllSessions(t *testing.T) {
+	u := atCheckout(t).press("6", "s").sees("1 compaction, 0 reminders", "would have carried")
+	u.press("a").sees("in all projects").press("t").sees("in all projects since")
+	u.press("s").sees("Compaction 1").cannotSee("in all projects")
+	u = newUser(t, func(s *fake.Session) { s.User("Move the export") }).open(80, 24).press("6")
+	u.sees("has not been compacted", "0 compactions")
+}
+
 func TestKeywordsOpensOnSomethingUseful(t *testing.T) {
 	u := newUser(t, func(s *fake.Session) {
 		s.User("Which queue should the walnut service use?")

@@ -50,7 +50,7 @@ func (a app) audit() *cobra.Command {
 			return show(cmd, out, func() string { return out.markdown(withSummaries) })
 		},
 	})
-	cmd.Flags().IntVar(&last, "last", 20, "how many of the latest compactions, or 0 for all")
+	cmd.Flags().IntVar(&last, "last", audit.Latest, "how many of the latest compactions, or 0 for all")
 	cmd.Flags().BoolVar(&withSummaries, "summaries", false, "also print each summary, and what it kept")
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"holdfast/core/brief"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
+	"holdfast/core/stats"
 	"holdfast/core/text"
 )
 
@@ -68,15 +69,20 @@ type listedFile struct {
 	Path   string         `json:"path"`
 	Origin lessons.Origin `json:"origin"`
 	*lessons.File
-	Lessons  []lessons.Lesson `json:"lessons"`
-	RedChars int              `json:"red_chars"`
+	Lessons  []listedLesson `json:"lessons"`
+	RedChars int            `json:"red_chars"`
+}
+
+type listedLesson struct {
+	lessons.Lesson
+	stats.Use
 }
 
 func (a app) lessonsList() *cobra.Command {
 	var onlyRed bool
 	cmd := &cobra.Command{
 		Use:   "list [FILE]",
-		Short: "List the lessons with their lines",
+		Short: "List the lessons with their lines, and how often each was reminded",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.inProject(func(cmd *cobra.Command, args []string, project *project.Project) error {
 			read, _, err := readLessons(cmd, project)
@@ -102,14 +108,22 @@ func (a app) lessonsList() *cobra.Command {
 func (a app) showLessons(cmd *cobra.Command, project *project.Project, sources lessons.Sources, onlyRed bool) error {
 	place, _ := project.LessonsPath() // readLessons has reported a place that is refused.
 	noFile := &lessons.File{Sections: []lessons.Section{}}
-	first := listedFile{Path: place, Origin: lessons.ProjectFile, File: noFile, Lessons: []lessons.Lesson{}}
+	first := listedFile{Path: place, Origin: lessons.ProjectFile, File: noFile, Lessons: []listedLesson{}}
 	others := []listedFile{}
+	reminders, err := stats.RemindersOf(project)
+	if err != nil {
+		warn(cmd, "reminders not counted: "+err.Error())
+	}
 	var out strings.Builder
 	for _, source := range sources {
 		file := source.File.Masked()
-		listed := listedFile{source.Path, source.Origin, file, file.Lessons, file.RedChars()}
+		listed := listedFile{source.Path, source.Origin, file, []listedLesson{}, file.RedChars()}
+		chosen := file.Lessons
 		if onlyRed {
-			listed.Lessons = append([]lessons.Lesson{}, file.Reds()...)
+			chosen = file.Reds()
+		}
+		for _, lesson := range chosen {
+			listed.Lessons = append(listed.Lessons, listedLesson{lesson, reminders.Of(lesson)})
 		}
 		switch {
 		case source.Origin == lessons.ProjectFile:
@@ -135,7 +149,7 @@ func (a app) showLessons(cmd *cobra.Command, project *project.Project, sources l
 	})
 }
 
-func listLessons(listed []lessons.Lesson, flat bool) string {
+func listLessons(listed []listedLesson, flat bool) string {
 	const width = 100
 	var out strings.Builder
 	for _, lesson := range listed {
@@ -149,6 +163,9 @@ func listLessons(listed []lessons.Lesson, flat bool) string {
 		}
 		if lesson.Retired {
 			line += " (retired)"
+		}
+		if lesson.Reminded > 0 {
+			line += " (" + lesson.Use.String() + ")"
 		}
 		fmt.Fprintf(&out, "%-10s %s%s\n", lesson.Range, indent, line)
 	}

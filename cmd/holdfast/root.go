@@ -31,7 +31,8 @@ func newRoot(env claude.Env) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Read", a.sessions(), a.show(), a.search(), a.recall(), a.snapshot(), a.brief(), a.audit(), a.demo())
+	group("Read", a.sessions(), a.show(), a.search(), a.recall(), a.snapshot(), a.brief(), a.audit(), a.stats(),
+		a.demo())
 	group("Choose what is kept", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep(), a.review())

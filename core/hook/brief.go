@@ -75,7 +75,7 @@ func messages(err error) []string {
 // clearCarrier carries the pins and notes of a session that was cleared.
 func clearCarrier(cleared string, marks conversation.Marks) brief.SnapshotFunc {
 	header := snapshot.Header{
-		Title: "From before /clear",
+		Title: snapshot.ClearTitle,
 		Note: "A record of the past, not a new request. If the user asks about the cleared session, " +
 			"`holdfast recall --session " + session.ShortID(cleared) + "` outlines it.",
 	}

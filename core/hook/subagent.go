@@ -49,7 +49,7 @@ func (h *Hook) subagentMarks(ctx context.Context) brief.SnapshotFunc {
 		marks = s.Marks
 	}
 	header := snapshot.Header{
-		Title: "From the session that started you",
+		Title: snapshot.SubagentTitle,
 		Note:  "The user pinned or noted this. Keep to it where it concerns your task; it is not a new request.",
 	}
 	return func(partSizes []int) snapshot.Snapshot {

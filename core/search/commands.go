@@ -48,6 +48,15 @@ var runsHoldfast = text.Pattern(`(?m)(?:^|[;&|({]|\b(?:do|then|if) )\s*` +
 	`(?:(?:\w+=\S*|env|command|exec|time|timeout \S+) +)*` +
 	`(?:(?:[^\s"'=]*[/\\])?holdfast(?:\.exe)?|["'](?:[^"'\n]*[/\\])?holdfast(?:\.exe)?["'])(?:\s|$)`)
 
+// RunsRecall reports whether a tool call runs "holdfast recall".
+func RunsRecall(e *conversation.Event) bool {
+	if e.Call.Action != transcript.Shell || !isOwnCall(e) {
+		return false
+	}
+	arguments := runsHoldfast().Split(e.Call.Target.String(), -1)[1:]
+	return slices.ContainsFunc(arguments, func(s string) bool { return strings.HasPrefix(strings.TrimSpace(s), "recall") })
+}
+
 // isOwnCall reports whether an event runs holdfast or its recall skill. Such a call holds the words of an earlier
 // search, and its output only repeats what can be found in its own place.
 func isOwnCall(e *conversation.Event) bool {

@@ -12,8 +12,15 @@ import (
 // A Header opens each part of a snapshot. Each part must stand alone, since another can be late or lost.
 type Header struct{ Title, Note string }
 
+// The titles of snapshots. Package stats knows a snapshot in a transcript by them, so old ones must still match.
+const (
+	CompactionTitle = "From before the compaction"
+	ClearTitle      = "From before /clear"
+	SubagentTitle   = "From the session that started you"
+)
+
 var compactionHeader = Header{
-	Title: "From before the compaction",
+	Title: CompactionTitle,
 	Note: "A record of the past, not a new request. It replaces any earlier copy. " +
 		"L12 is a transcript line, later lines override earlier ones, and … marks a cut. " +
 		"For more, run `holdfast recall WORDS` or `holdfast recall L12-40`.",

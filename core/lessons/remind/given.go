@@ -18,10 +18,8 @@ import (
 // IsReminder reports whether a hook's output is one of holdfast's reminders.
 func IsReminder(output string) bool { return strings.HasPrefix(output, title) }
 
-// Gave reports whether a reminder or a brief quotes the lesson: its own lines, or the start of one that was too long.
-func Gave(output string, lesson lessons.Lesson) bool {
-	return NewContext(Fingerprints(output)).has(redact.Safe(lesson.Own))
-}
+// Finder returns a test of whether a context quotes the lesson: its own lines, or the start of one that was too long.
+func Finder(lesson lessons.Lesson) func(Context) bool { return finder(redact.Safe(lesson.Own)) }
 
 // A Context is what the model already has.
 type Context struct {
@@ -63,19 +61,20 @@ func Fingerprints(output string) []uint64 {
 }
 
 // has reports whether the context holds the masked text of a lesson.
-func (c Context) has(lesson string) bool {
-	if c.lines[startHash(lesson)] {
-		return true
-	}
-	found := false
+func (c Context) has(lesson string) bool { return finder(lesson)(c) }
+
+func finder(lesson string) func(Context) bool {
+	start := startHash(lesson)
+	var hashes []uint64
 	for line := range strings.Lines(lesson) {
 		if words := lettersOf(line); words != "" {
-			if found = c.lines[xxhash.Sum64String(words)]; !found {
-				break
-			}
+			hashes = append(hashes, xxhash.Sum64String(words))
 		}
 	}
-	return found
+	return func(c Context) bool {
+		isMissing := func(hash uint64) bool { return !c.lines[hash] }
+		return c.lines[start] || hashes != nil && !slices.ContainsFunc(hashes, isMissing)
+	}
 }
 
 // startHash stands for a lesson that was cut, perhaps within its first line.

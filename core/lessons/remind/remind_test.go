@@ -213,7 +213,7 @@ From this project's lessons in lessons.md. They were found by matching words, so
 Matched: db/schema.sql`
 	file := parse(t, "## Database\n* 🔴 db/schema.sql is generated.\n  Change the migration.\n* db/schema.sql is large.\n")
 	for i, want := range []bool{false, true, false} {
-		if got := remind.Gave(output, file.Lessons[i]); got != want {
+		if got := remind.Finder(file.Lessons[i])(remind.NewContext(remind.Fingerprints(output))); got != want {
 			t.Errorf("%q: got %v", file.Lessons[i].Own, got)
 		}
 	}

@@ -19,6 +19,9 @@ import (
 // Caveat goes with every report.
 const Caveat = "The comparison goes by words, so a point that the summary makes in quite other words is listed as lost."
 
+// Latest is how many of a session's compactions are audited by default. Each costs as much as a snapshot.
+const Latest = 20
+
 // A Report is one compaction. Its texts are safe to show.
 type Report struct {
 	Line         int        `json:"line"`

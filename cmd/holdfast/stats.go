@@ -1,0 +1,48 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"holdfast/core/project"
+	"holdfast/core/session"
+	"holdfast/core/stats"
+)
+
+func (a app) stats() *cobra.Command {
+	var all bool
+	var since string
+	cmd := withJSON(&cobra.Command{
+		Use:   "stats",
+		Short: "Show what holdfast has done in this project, and what it cost",
+		Long: "Count compactions, reminders and recalls, what the summaries lost and holdfast carried, and the tokens\n" +
+			"that holdfast added. It reads the transcripts, so it also works on sessions from before the install.",
+		Example: "holdfast stats --since 7d",
+		Args:    cobra.NoArgs,
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
+			from, err := parseSince(since, time.Now())
+			if err != nil {
+				return err
+			}
+			totals, err := stats.Of(project, all, from)
+			if err != nil {
+				warn(cmd, "not read: "+err.Error())
+			}
+			return show(cmd, totals, func() string {
+				var sections []string
+				for _, section := range totals.Sections() {
+					sections = append(sections, section.Title+"\n  "+strings.Join(section.Lines, "\n  "))
+				}
+				if totals.Sessions == 0 && !all && session.HasSessions(project) {
+					sections = append(sections, "--all counts the sessions of every project.")
+				}
+				return strings.Join(sections, "\n\n")
+			})
+		}),
+	})
+	cmd.Flags().BoolVar(&all, "all", false, "count the sessions of every project")
+	cmd.Flags().StringVar(&since, "since", "", "only what happened since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
+	return cmd
+}

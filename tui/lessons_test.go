@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"holdfast/core/claude/fake"
 	"holdfast/core/sys/safefile"
 )
 
@@ -37,6 +38,15 @@ func TestSortingByCostHelpsToGetUnderTheLimit(t *testing.T) {
 func TestASmallFileSaysThatItIsGivenWhole(t *testing.T) {
 	u := atLessons(t, someLessons).press("j")
 	u.finds(u.pane(1), "small enough to give whole")
+}
+
+func TestALessonSaysHowOftenItCame(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		s.User("Change the prices")
+		s.Hook("UserPromptSubmit", "# Reminder (holdfast)\n- L2 Prices are whole cents.")
+	}).write(lessonsFile, migrationLessons).open(140, 40).press("4", "j").isOn("whole cents. 1×")
+	u.finds(u.pane(1), "reminded 1 time, last on 2026-1")
+	u.finds(u.press("j").pane(1), "No session has had it as a reminder")
 }
 
 func TestKeysActOnTheSelectedFinding(t *testing.T) {

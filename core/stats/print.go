@@ -41,7 +41,7 @@ func (t Totals) Sections() []Section {
 		carried := func(Items) string { return "holdfast would have carried those" }
 		sections = append(sections, loss.section("without a snapshot", carried))
 	}
-	if len(t.Days) > 0 {
+	if len(t.Days) > 1 {
 		sections = append(sections, t.chart())
 	}
 	if t.Compactions > 0 {

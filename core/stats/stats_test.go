@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
 	"holdfast/core/hook"
@@ -18,9 +19,11 @@ import (
 	"holdfast/core/text"
 )
 
-const lessonsFile = "# Lessons\n\n## Traps\n\n" +
+// A small file would be given whole, and bring no reminder.
+var lessonsFile = "# Lessons\n\n## Traps\n\n" +
 	"- Never edit `db/schema.sql` by hand. Change the migration.\n" +
-	"- The worker leaked its pool when `queue.Close` was skipped.\n"
+	"- The worker leaked its pool when `queue.Close` was skipped.\n" +
+	strings.Repeat("- The weather is of no concern here.\n", brief.WholeFileLimit/30)
 
 type history struct {
 	*testing.T

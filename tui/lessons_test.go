@@ -44,7 +44,7 @@ func TestALessonSaysHowOftenItCame(t *testing.T) {
 	u := newUser(t, func(s *fake.Session) {
 		s.User("Change the prices")
 		s.Hook("UserPromptSubmit", "# Reminder (holdfast)\n- L2 Prices are whole cents.")
-	}).write(lessonsFile, migrationLessons).open(140, 40).press("4", "j").isOn("whole cents. 1×")
+	}).write(lessonsFile, migrationLessons).open(140, 40).press("4").isOn("whole cents. 1×")
 	u.finds(u.pane(1), "reminded 1 time, last on 2026-1")
 	u.finds(u.press("j").pane(1), "No session has had it as a reminder")
 }

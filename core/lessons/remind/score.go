@@ -36,7 +36,7 @@ func (ix *index) search(s string) []*comparison {
 		if c.best > 0 && (c.namesTheFile() || c.quotesTheCommand()) {
 			c.best += minScore
 		}
-		if c.best >= minScore && !c.missesTheSubject() && !c.isFollowed() {
+		if c.best >= minScore && !c.missesTheSubject() && !c.mentionsInPassing() && !c.isFollowed() {
 			hits = append(hits, c)
 		}
 	}
@@ -90,6 +90,21 @@ func (c *comparison) namesTheFile() bool {
 	base, withFolder := path.Base(string(file)), lastTwo(string(file))
 	// Its folder tells one "page.tsx" from the others, but most projects have a "src/main.ts".
 	return file.isFile() && (names(base, commonWeight) || names(withFolder, everydayWeight))
+}
+
+// mentionsInPassing reports whether the query is a file's path, and the lesson has its name without being about it:
+// a usual name and nothing else of the path, or any name far down in a list of points.
+func (c *comparison) mentionsInPassing() bool {
+	const farDown = 400 // bytes
+	base := path.Base(c.text)
+	if strings.ContainsFunc(c.text, unicode.IsSpace) || !newName(base).isFile() || c.strength[nameTerm(base)] == 0 {
+		return false
+	}
+	if c.entry.Kind == lessons.Item && c.entry.Text != c.entry.Own && strings.Index(c.entry.Text, base) > farDown {
+		return true
+	}
+	isDistinctive := func(w word) bool { return c.strength[w.Term] > 0 && w.general > commonWeight }
+	return !c.namesTheFile() && !slices.ContainsFunc(c.words, isDistinctive)
 }
 
 // isAbout reports whether the lesson's title has the end of the query's path, after little else.

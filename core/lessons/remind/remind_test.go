@@ -234,8 +234,6 @@ func TestOnlyWhatTeachesComes(t *testing.T) {
 		{"a problem", "# Pool\n## Problem\nIt said `remaining connection slots are reserved`.\n## Tried\nMore slots.\n" +
 			"## Solution\nClose the pool.\n", "remaining connection slots are reserved", "Close the pool"},
 		{"a usual name in passing", "- Docker Compose reads only `.env` beside its own file.\n", "web/.env", "!Reminder"},
-		{"a name far down", "- Reviews:\n" + strings.Repeat("  - They take a while.\n", 30) + "  - One was on `Zone.tsx`.\n",
-			zone, "!Reminder"},
 		{"a usual name as the subject", "- Never commit `.env`.\n", ".env", "Never commit"},
 		{"a recipe in use", recipe, "gh api repos/me/app/pulls/7/comments -f body=ok -F in_reply_to=9", "!Reminder"},
 		{"a recipe that is needed", recipe, "how do I set in_reply_to on review comments?", "gh api"},

@@ -92,16 +92,11 @@ func (c *comparison) namesTheFile() bool {
 	return file.isFile() && (names(base, commonWeight) || names(withFolder, everydayWeight))
 }
 
-// mentionsInPassing reports whether the query is a file's path, and the lesson has its name without being about it:
-// a usual name and nothing else of the path, or any name far down in a list of points.
+// mentionsInPassing reports whether the query is a file's path, and the lesson only shares a usual name with it.
 func (c *comparison) mentionsInPassing() bool {
-	const farDown = 400 // bytes
 	base := path.Base(c.text)
 	if strings.ContainsFunc(c.text, unicode.IsSpace) || !newName(base).isFile() || c.strength[nameTerm(base)] == 0 {
 		return false
-	}
-	if c.entry.Kind == lessons.Item && c.entry.Text != c.entry.Own && strings.Index(c.entry.Text, base) > farDown {
-		return true
 	}
 	isDistinctive := func(w word) bool { return c.strength[w.Term] > 0 && w.general > commonWeight }
 	return !c.namesTheFile() && !slices.ContainsFunc(c.words, isDistinctive)
@@ -112,7 +107,8 @@ func (c *comparison) mentionsInPassing() bool {
 // Nor is any lesson, if many of them name it.
 func (c *comparison) isAbout(ending string) bool {
 	title := c.titleText
-	if file := c.source.File; file.Title != "" && len(file.Sections) > 1 {
+	opensWithIt := strings.HasPrefix(strings.TrimLeft(title, "-*` "), ending)
+	if file := c.source.File; file.Title != "" && len(file.Sections) > 1 && !opensWithIt {
 		title = file.Title // One point of a long lesson does not give its subject.
 	}
 	before, _, found := strings.Cut(strings.ToLower(title), strings.ToLower(ending))

@@ -164,8 +164,8 @@ func listLessons(listed []listedLesson, flat bool) string {
 		if lesson.Retired {
 			line += " (retired)"
 		}
-		if lesson.Reminded > 0 {
-			line += " (" + lesson.Use.String() + ")"
+		if use := lesson.Use; use.Reminded > 0 {
+			line += " (" + use.String() + ")"
 		}
 		fmt.Fprintf(&out, "%-10s %s%s\n", lesson.Range, indent, line)
 	}

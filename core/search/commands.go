@@ -53,8 +53,8 @@ func RunsRecall(e *conversation.Event) bool {
 	if e.Call.Action != transcript.Shell || !isOwnCall(e) {
 		return false
 	}
-	arguments := runsHoldfast().Split(e.Call.Target.String(), -1)[1:]
-	return slices.ContainsFunc(arguments, func(s string) bool { return strings.HasPrefix(strings.TrimSpace(s), "recall") })
+	isRecall := func(arguments string) bool { return strings.HasPrefix(strings.TrimSpace(arguments), "recall") }
+	return slices.ContainsFunc(runsHoldfast().Split(e.Call.Target.String(), -1)[1:], isRecall)
 }
 
 // isOwnCall reports whether an event runs holdfast or its recall skill. Such a call holds the words of an earlier

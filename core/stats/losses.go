@@ -51,7 +51,9 @@ func audits(p *project.Project, entries []session.Entry, records [][]record, sin
 			return r.Kind != compaction && r.Kind != snapshotPart
 		})
 		if slices.ContainsFunc(changes, func(r record) bool { return !r.Time.Before(since) }) {
-			entry.Size, entry.Modified = int64(len(changes)), changes[len(changes)-1].Time
+			last := changes[len(changes)-1]
+			entry.Size = int64(len(changes) + last.Size) // A summary is written after its compaction's first record.
+			entry.Modified = last.Time
 			compacted = append(compacted, entry)
 		}
 	}

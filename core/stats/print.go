@@ -68,14 +68,14 @@ func (l Loss) section(which string, carried func(Items) string) Section {
 	}
 	return Section{
 		Title: "What the summary lost in " + text.Count(l.Compactions, "compaction") + " " + which,
-		Lines: []string{line("Your own words", l.Own), line("Claude's words and work", l.Other)},
+		Lines: []string{line("Your own words", l.Own), line("Everything else", l.Other)},
 	}
 }
 
 func (t Totals) caveats() Section {
 	lines := []string{
-		"An item is an entry of the snapshot. Not every item matters: small talk counts too.",
-		"The comparison goes by words, so a point in quite other words counts as lost.",
+		"An item is an entry of the snapshot. Small talk counts too.",
+		"A point that the summary makes in quite other words counts as lost.",
 		"`holdfast audit` lists the items of a session.",
 	}
 	if skipped := t.Compactions - t.With.Compactions - t.Without.Compactions; skipped > 0 {
@@ -105,7 +105,8 @@ func (t Totals) chart() Section {
 	chart := Section{Title: "By day, " + first.Format(time.DateOnly) + " to " + last.Format(time.DateOnly)}
 	addRow := func(name string, values []int) {
 		if peak := slices.Max(values); peak > 0 {
-			chart.Lines = append(chart.Lines, fmt.Sprintf("%-11s %s  peak %s", name, bars(values, peak), text.Round(peak)))
+			row := fmt.Sprintf("%-11s %s  peak %s", name, bars(values, peak), text.Round(peak))
+			chart.Lines = append(chart.Lines, row)
 		}
 	}
 	addRow("compactions", compactions)

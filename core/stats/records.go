@@ -37,6 +37,7 @@ type record struct {
 	Kind   kind
 	Time   time.Time
 	Tokens int      `json:",omitempty"`
+	Size   int      `json:",omitempty"` // of a compaction's summary
 	Quoted []uint64 `json:",omitempty"` // a reminder's fingerprints
 }
 
@@ -80,6 +81,7 @@ func readTranscript(path string, ofSubagent bool) (records []record, err error) 
 			if ofSubagent || e.InSubagent {
 				continue
 			}
+			r.Size = len(given.String())
 			given = conversation.Text{}
 		case reminder:
 			r.Quoted = remind.Fingerprints(given.String())

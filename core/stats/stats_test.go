@@ -132,6 +132,19 @@ func TestOnlyADeliveredSnapshotHasCarriedAnything(t *testing.T) {
 	expect(t, after.Sections()[1].Lines[0], "Your own words: 1 of 2 items lost; holdfast carried 1 of those")
 }
 
+func TestEveryItemOfADeliveredSnapshotWasCarried(t *testing.T) {
+	h := newHistory(t)
+	s := h.begin("a1")
+	s.Edit("a.go", "old", "new")
+	s.Fail("make", "Error 2")
+	s.Say("No: ok. Done.")
+	s.Inject(h.compact(s))
+	other := h.totals(time.Time{}, s).With.Other
+	if other.Lost == 0 || other.Carried != other.Lost {
+		t.Errorf("got %+v", other)
+	}
+}
+
 func TestAForkAddsNothingThatItCopied(t *testing.T) {
 	h := newHistory(t)
 	s := h.begin("m1")

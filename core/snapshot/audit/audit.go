@@ -101,7 +101,9 @@ func Of(t *conversation.Conversation, compaction *conversation.Event, before sna
 	summary := newDocument(redact.Defang(r.Summary))
 	delivered := newDocument(injected.String())
 	for _, item := range before.Items {
-		found := Item{Item: item, InSummary: summary.quotes(item), Delivered: delivered.quotes(item)}
+		found := Item{Item: item, InSummary: summary.quotes(item)}
+		// A very short quotation proves nothing by itself, but the item's whole line does.
+		found.Delivered = delivered.quotes(item) || strings.Contains(injected.String(), item.String()+"\n")
 		found.Reworded = !found.InSummary && summary.rewords(item)
 		r.Items = append(r.Items, found)
 	}

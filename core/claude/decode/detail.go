@@ -69,7 +69,8 @@ func (f *File) find(offset int64, wanted func(*entry) bool) (entry, error) {
 		f.file, f.decoder = file, decoder{toolText: true, buffer: make([]byte, firstRead)}
 	}
 	chunks := chunkReader{f.file, offset}
-	chunk, err := chunks.Next(&f.decoder.buffer)
+	buffer := f.decoder.buffer // It stays small, so that one long line does not make every later read long.
+	chunk, err := chunks.Next(&buffer)
 	if err != nil {
 		return entry{}, fmt.Errorf("the transcript has changed: %w", err)
 	}

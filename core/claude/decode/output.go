@@ -27,8 +27,8 @@ func readError(result *transcript.Result, data []byte) {
 	if strings.HasPrefix(output, "Command timed out") {
 		result.Killed = true
 	}
-	if lines := text.FailureLines(output); len(lines) > 0 {
-		result.Failure = strings.Clone(lines[0])
+	if line := text.FirstFailure(output); line != "" {
+		result.Failure = strings.Clone(line)
 	} else if result.ExitCode == 0 { // a tool's own message
 		line, _, _ := strings.Cut(output, "\n")
 		result.Failure = strings.Clone(strings.TrimSpace(line))

@@ -53,8 +53,6 @@ func Given(message, question, earlier string) (secrets []string) {
 	words := casualWords(f.s, 0, len(f.s), mixed)
 	whole := strings.Trim(f.s, " \r\n\"'`“”「」.。です")
 	start := strings.Index(f.s, whole)
-	quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") ||
-		isWide(whole) && endsInNumber().MatchString(whole)
 	isOneValue := whole != "" && (!strings.ContainsAny(whole, " \n") || isQuote(byteAt(f.s, start-1)))
 	if len(words) == 0 && !isOneValue {
 		return nil
@@ -63,8 +61,12 @@ func Given(message, question, earlier string) (secrets []string) {
 	if n.kind == notAName && len(words) > 0 {
 		n, _ = askedFor(earlier)
 	}
-	if asked && isOneValue && (quoted || !isWide(whole)) {
-		f.accept(n, value{Span{start, start + len(whole)}, quoted}, stated)
+	if asked && isOneValue {
+		quoted := isQuote(byteAt(f.s, start-1)) || hasAnyPrefix(f.s, "「", "“") ||
+			isWide(whole) && endsInNumber().MatchString(whole)
+		if quoted || !isWide(whole) {
+			f.accept(n, value{Span{start, start + len(whole)}, quoted}, stated)
+		}
 	}
 	for _, word := range words {
 		l := leadOf(f.s, word)

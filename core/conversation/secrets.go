@@ -159,15 +159,13 @@ func givenIn(e *transcript.Event, asked question, toolText func(transcript.Place
 	}
 
 	call := e.Call.Target
-	arguments := e.Place()
-	arguments.ResultOffset = 0
 	switch name := transcript.ShortName(e.Call.Tool); {
 	case name != e.Call.Tool:
 		// The name of an MCP tool says what it does, and any of its arguments may be a secret.
 		call = name + " " + call
-		secrets = redact.Printed("", text.Clean(toolText(arguments)))
+		secrets = redact.Printed("", text.Clean(e.Call.Arguments))
 	case name == "Grep":
-		call = "grep " + strings.ReplaceAll(toolText(arguments), "\n", " ") // Target has the pattern, but not the file.
+		call = "grep " + strings.ReplaceAll(e.Call.Arguments, "\n", " ") // Target has the pattern, but not the file.
 	}
 	if redact.Reveals(call) {
 		secrets = append(secrets, redact.Printed(call, text.Clean(toolText(e.Place())))...)

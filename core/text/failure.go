@@ -21,7 +21,7 @@ var (
 		// A failing test, by its name.
 		{[]string{"fail", "not ok", "rspec ", "✗", "✘", "✕", "×", "●"},
 			Pattern(`^(--- FAIL: |FAILED \S|\(fail\) |not ok |[✗✘✕×] +\S|● .* › |FAIL:? .* [>(]|rspec \./)|` +
-				`\S( \.\.\.)? FAILED$`)},
+				`^\S.* FAILED$`)},
 		// An error with its cause.
 		{[]string{"error", "exception", "fatal", "panic", ".go:", ".py:", "[*]", "conflict (", "rejected]", ":in "},
 			Pattern(`(^|: |\] |- |^E +)([\w.:]*(Error|Exception)|error|ERROR|[Ff]atal( error)?|FATAL|panic)` +

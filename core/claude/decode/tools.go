@@ -80,6 +80,9 @@ func (d *decoder) call(block *value) {
 			break
 		}
 	}
+	if call.Tool == "Grep" || transcript.ShortName(call.Tool) != call.Tool {
+		call.Arguments = text.Head(inputText(input), maxTarget)
+	}
 	switch call.Action {
 	case transcript.Shell:
 		call.Dir = str(d.record, "cwd")

@@ -53,7 +53,7 @@ func conversationOf(path string, t *transcript.Transcript, known *conversation.S
 		defer mu.Unlock()
 		// If the file has changed meanwhile, the call cannot be shown either.
 		detail, _ := file.Detail(place)
-		if detail.IsDiff || place.ResultOffset == 0 { // An edit shows a file's content in its input.
+		if detail.IsDiff { // An edit shows a file's content in its input.
 			return detail.Input
 		}
 		return detail.Output

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdfast/core/conversation"
+	"holdfast/core/sys/parallel"
 	"holdfast/core/text"
 )
 
@@ -77,20 +78,24 @@ func (r *Ranking) shortlist() []*Message {
 // byPriority sorts the messages by the chance that they still matter, with the owner's short rules first.
 // It judges a message by its place in the session, and a request by its opening words too, which costs little.
 func (r *Ranking) byPriority() []*Message {
-	var best []*Message
-	priority := make([]float64, len(r.Messages))
-	for i, m := range r.Messages {
-		if m.IsRequest() {
+	best := slices.DeleteFunc(slices.Clone(r.Messages), func(m *Message) bool {
+		return !m.IsRequest() && !m.endsTurn() && m.length <= passingRemark && m.laterMessages >= maxGroup
+	})
+	// A message's features also look at the cues of its neighbours.
+	parallel.Must(len(best), func(i int) {
+		if m := best[i]; m.IsRequest() {
 			m.cues = cuesIn(firstBytes(m.text(), shortPrompt))
-		} else if !m.endsTurn() && m.length <= passingRemark && m.laterMessages >= maxGroup {
-			continue
 		}
+	})
+	priority := make([]float64, len(r.Messages))
+	parallel.Must(len(best), func(at int) {
+		m := best[at]
+		i := m.index
 		matters, _ := m.models()
 		isRule := m.has(firmRule) && m.length <= shortPrompt
 		priority[i] = sigmoid(weigh(Row{}, m, messageFeatures, r.options.Weights)[matters])
 		priority[i] += flag(m.fromOwner) + flag(isRule)
-		best = append(best, m)
-	}
+	})
 	slices.SortFunc(best, func(a, b *Message) int {
 		return cmp.Or(cmp.Compare(priority[b.index], priority[a.index]), b.index-a.index)
 	})

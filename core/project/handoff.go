@@ -71,7 +71,7 @@ func (p *Project) Pending(ctx context.Context) (git.Pending, error) {
 // SaveSummary adds a summary under now's date, and moves the summaries before the newest three to the archive.
 func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, error) {
 	path := p.Path(handoffNotes)
-	if err := p.Confine(path); err != nil {
+	if err := p.confineNotes(path); err != nil {
 		return SavedSummary{}, err
 	}
 	var edit handoff.Edit
@@ -94,7 +94,7 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 // PlanSummary returns what SaveSummary would do to the handoff file, and how many summaries it would archive.
 func (p *Project) PlanSummary(summary Summary, now time.Time) (change safefile.Change, archived int, err error) {
 	path := p.Path(handoffNotes)
-	if err := p.Confine(path); err != nil {
+	if err := p.confineNotes(path); err != nil {
 		return safefile.Change{}, 0, err
 	}
 	change, err = safefile.Plan(path, func(src []byte) ([]byte, error) {

@@ -177,8 +177,12 @@ func (p *Project) updateAndArchive(path, source string, edit archivingEdit) ([]s
 // archive adds passages to the file of the same name in the archive folder beside path.
 func (p *Project) archive(path string, passages []string) ([]safefile.Change, error) {
 	archive := archiveOf(path)
-	// Only the user's own config can name a file outside the project, and then its archive is outside too.
-	if err := p.Confine(archive); err != nil && safefile.Under(p.Root, path) {
+	// Only the user's own config can name a file that is outside the project or is not Markdown. Its archive is alike.
+	confine := p.Confine
+	if isMarkdown(archive) || safefile.Resolve(archive) != archive {
+		confine = p.confineNotes
+	}
+	if err := confine(archive); err != nil && safefile.Under(p.Root, path) {
 		return nil, err
 	}
 	if filepath.Dir(safefile.Resolve(archive)) == filepath.Dir(safefile.Resolve(path)) {

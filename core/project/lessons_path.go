@@ -10,7 +10,6 @@ import (
 
 	"holdfast/core/project/config"
 	"holdfast/core/sys/git"
-	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 )
 
@@ -97,24 +96,13 @@ func (p *Project) memoryDir() string {
 // The user's own config may name any place. A project may have been cloned from a stranger, so neither its config nor
 // its symlinks may make holdfast inject or edit a file such as .env or .git/config.
 func (p *Project) checkPlace(path string, isFolder bool) error {
-	const advice = `keep the lessons in a .md file outside .git, and name it under "lessons" in .claude/holdfast.json`
-	namedByUser := p.Config.LessonsOrigin == config.User
-	if namedByUser && !safefile.Under(p.Root, path) {
+	switch namedByUser := p.Config.LessonsOrigin == config.User; {
+	case namedByUser && (!safefile.Under(p.Root, path) || p.Path(p.targetOf(path)) == path && safefile.Exists(p.Root)):
 		return nil
+	case isFolder:
+		return p.Confine(path)
 	}
-	if err := p.Confine(path); err != nil {
-		return err
-	}
-	target, err := filepath.Rel(safefile.Resolve(p.Root), safefile.Resolve(path))
-	switch {
-	case err != nil || namedByUser && p.Path(target) == path:
-		return err
-	case slices.ContainsFunc(strings.Split(strings.ToLower(filepath.ToSlash(target)), "/"), isGitFolder):
-		return hint.Errorf(advice, "%s: the lessons file cannot be inside .git", path)
-	case !isFolder && !isMarkdown(target):
-		return hint.Errorf(advice, "%s: the lessons file must be a Markdown file", path)
-	}
-	return nil
+	return p.confineNotes(path)
 }
 
 func isMarkdown(path string) bool {

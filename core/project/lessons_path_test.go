@@ -3,10 +3,14 @@ package project_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"holdfast/core/internal/testhome"
+	"holdfast/core/lessons"
+	"holdfast/core/project"
 )
 
 func TestLessonsFileIsMarkdownOutsideGit(t *testing.T) {
@@ -47,6 +51,29 @@ func TestLessonsFileIsMarkdownOutsideGit(t *testing.T) {
 		_, err := w.Project(w.Dir).LessonsPath()
 		if (err == nil) != (c.wantErr == "") || err != nil && !strings.Contains(err.Error(), c.wantErr) {
 			t.Errorf("%+v: got the error %v", c, err)
+		}
+	}
+}
+
+func TestNoLinkTurnsNotesOrAnArchiveIntoAnotherFile(t *testing.T) {
+	for _, link := range []string{"docs/session/next-session.md", "archive/lessons.md"} {
+		for _, target := range []string{".git/config", ".git/notes.md", ".envrc"} {
+			w := testhome.New(t)
+			w.Write("app/"+target, "# Untouched\n")
+			w.Write("app/lessons.md", "- one\n- two\n")
+			w.Must(os.MkdirAll(filepath.Dir(w.Path("app/"+link)), 0o700), os.Symlink(w.Path("app/"+target), w.Path("app/"+link)))
+			p := w.Project(w.Dir)
+			read, err := p.Lessons()
+			w.Must(err)
+			_, archiveErr := p.EditLessons(read.Sources[0].Path, lessons.Remove(read.Sources[0].File.Lessons[0]))
+			_, saveErr := p.SaveSummary(project.Summary{Text: "Done."}, time.Now())
+			after, _ := os.ReadFile(w.Path("app/" + target))
+			if string(after) != "# Untouched\n" || (archiveErr == nil) == (saveErr == nil) {
+				t.Errorf("%s to %s: got %q, %v and %v", link, target, after, archiveErr, saveErr)
+			}
+			if handoff, _ := p.Handoff(); saveErr != nil && handoff.Next != "" {
+				t.Errorf("the brief sends Claude to %s", target)
+			}
 		}
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"holdfast/core/claude"
 	"holdfast/core/project/config"
 	"holdfast/core/project/state"
 	"holdfast/core/sys/git"
+	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
@@ -80,12 +82,36 @@ func (p *Project) Path(relative string) string {
 	return filepath.Join(p.Root, filepath.FromSlash(relative))
 }
 
-// Confine returns an error if path leads out of the project, or if writing it would create a removed project again.
+// Confine returns an error if path leads out of the project or into .git, or if writing it would create a removed
+// project again.
 func (p *Project) Confine(path string) error {
 	if p.Root != "" && !safefile.Exists(p.Root) {
 		return fmt.Errorf("%s: the project's folder was moved or removed", p.Root)
 	}
-	return safefile.Confine(p.Root, path)
+	if err := safefile.Confine(p.Root, path); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(strings.Split(strings.ToLower(filepath.ToSlash(p.targetOf(path))), "/"), isGitFolder) {
+		return hint.Errorf("keep the file outside .git, and remove any link to it", "%s: cannot be inside .git", path)
+	}
+	return nil
+}
+
+// confineNotes is Confine for a file that holds Markdown. A link cannot make it stand for .env or a script.
+func (p *Project) confineNotes(path string) error {
+	if err := p.Confine(path); err != nil {
+		return err
+	}
+	if !isMarkdown(safefile.Resolve(path)) {
+		return hint.Errorf("name or link a .md file", "%s: must be a Markdown file", path)
+	}
+	return nil
+}
+
+// targetOf returns where a path inside the project leads, from the project's root.
+func (p *Project) targetOf(path string) string {
+	target, _ := filepath.Rel(safefile.Resolve(p.Root), safefile.Resolve(path))
+	return target
 }
 
 func (p *Project) configPath(scope config.Origin) (string, error) {

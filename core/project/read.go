@@ -44,7 +44,7 @@ func (p *Project) readNotes(name string) ([]byte, error) {
 	if !safefile.Exists(path) {
 		return nil, nil
 	}
-	if err := p.Confine(path); err != nil {
+	if err := p.confineNotes(path); err != nil {
 		return nil, err
 	}
 	return safefile.Read(path)

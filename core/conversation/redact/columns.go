@@ -11,7 +11,8 @@ var (
 	cellEnd      = text.Pattern(`^[ *"'\x60]*(?:[|│\t,)\r\n]|\([\w ]+\) *[|│])`)
 	csvHeader    = anyOf(`[^\s,(=:][^,(=:]*(?:,[^\s,(=:][^,(=:]*)+`)
 	insertValues = text.Pattern(`(?i)^[\w\s,\x60"]*\)\s*values\s*\(`)
-	nextRow      = text.Pattern(`\),\s*\(`)
+	// rowEnd matches the end of a row of values, and has a group if another row follows.
+	rowEnd = text.Pattern(`(?i)\)(?:(,\s*\()|\s*(?:;|values\b|\n\s*\n))`)
 	// cellValue matches a cell that has one word. A cell with more is a description.
 	cellValue = text.Pattern(`^[\s"'\x60*]*([^\s"'\x60]+?)(?:'\)|[\s"'\x60*]*$)`)
 )
@@ -27,11 +28,7 @@ func (f *finder) column(n name) bool {
 	if values := insertValues().FindString(ahead(s, n.End, maxRowBytes)); values != "" {
 		columns := behind(s, n.Start, maxRowBytes)
 		index := strings.Count(columns[strings.LastIndexByte(columns, '(')+1:], ",")
-		start := n.End + len(values)
-		rows, _, _ := strings.Cut(ahead(s, start, 4*maxValueBytes), ");")
-		for _, row := range append(nextRow().FindAllStringIndex(rows, -1), []int{0, 0}) {
-			f.cell(n, Span{start + row[1], min(len(s), start+row[1]+maxRowBytes)}, ",", index, stated)
-		}
+		f.insertedRows(n, n.End+len(values), index)
 		return true
 	}
 	header := Span{min(n.Start, skipLineMarks(s, lineStart)), skip(s, n.End, maxRowBytes, isInLine)}
@@ -45,6 +42,18 @@ func (f *finder) column(n name) bool {
 		}
 	}
 	return false
+}
+
+// insertedRows reads one column of an INSERT. It stops at the next statement, so no row is read for many statements.
+func (f *finder) insertedRows(n name, start, index int) {
+	for {
+		f.cell(n, Span{start, min(len(f.s), start+maxRowBytes)}, ",", index, stated)
+		end := rowEnd().FindStringSubmatchIndex(ahead(f.s, start, 4*maxValueBytes))
+		if end == nil || end[2] < 0 {
+			return
+		}
+		start += end[1]
+	}
 }
 
 func (f *finder) tableRows(n name, header Span, separator string, lineStart int) bool {
@@ -69,7 +78,7 @@ func (f *finder) tableRows(n name, header Span, separator string, lineStart int)
 }
 
 func (f *finder) cell(n name, row Span, separator string, index int, t tie) {
-	cells := strings.Split(f.s[row.Start:row.End], separator)
+	cells := strings.SplitN(f.s[row.Start:row.End], separator, index+2)
 	if index >= len(cells) {
 		return
 	}

@@ -110,6 +110,14 @@ func TestMaskKnowsProvidersFormats(t *testing.T) {
 	}
 }
 
+func TestEveryRowOfALongInsertIsMasked(t *testing.T) {
+	const rows = 1000
+	dump := "INSERT INTO staff (id, password) VALUES\n" + strings.Repeat("(7, 'maple442'),\n", rows-1) + "(7, 'maple442');"
+	if got := strings.Count(Mask(dump), Masked); got != rows {
+		t.Errorf("%d of %d rows are masked", got, rows)
+	}
+}
+
 func TestFindGivesByteRanges(t *testing.T) {
 	e := newExample("鍵 API_KEY=⟦ghp" + "_KEY⟧⏎password: ⟦maple442⟧")
 	spans := Find(e.in)

@@ -51,6 +51,9 @@ var places = []place{
 	{"://", "@", text.Pattern(`^([^\s/:@"']+)(?::[^\s/@]*)?@`), random, nil},
 	{"@", "", text.Pattern(`^(?:(?:tcp|unix)\(|/\w|[\w.-]+:\d{2,5}\b)`), identifier,
 		text.Pattern(`(?:^|[\s"'\x60])[^\s"'\x60/:]*:([^\s"'\x60/][^\s"'\x60]*)$`)},
+	// host:5432:user:X, with a database before the user in .pgpass. The ports are those of databases and proxies.
+	{":5432:,:5433:,:6432:,:3306:,:1433:,:1521:,:6379:,:27017:,:1080:,:3128:,:8000:,:8080:", ":",
+		text.Pattern(`^(?:[A-Za-z*][\w.*-]*:){1,2}()\d*[A-Za-z!#@%]`), word, nil},
 	// "credentials: bob:X", "use bob:X as credentials", "marta / X"
 	{"cred", ":", text.Pattern(`^(?:s|entials?)(?::| are| is) ["'\x60]?\w+:()\w`), word, nil},
 	{"cred", "", text.Pattern(`^(?:s|entials?)\b`), word,

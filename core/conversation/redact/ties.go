@@ -83,10 +83,36 @@ func (f *finder) afterName(n name) {
 	case n.kind == notAName:
 	case n.kind <= loginName:
 		f.near(n.Span, n.kind)
-	case f.column(n), n.pair && !n.uncertain && f.near(n.Span, loginName), f.wideValue(n), f.tied(n):
+	case f.column(n), f.valueFirst(n), n.pair && !n.uncertain && f.near(n.Span, loginName), f.wideValue(n), f.tied(n):
 	case !n.uncertain && !n.digitsOnly && n.kind != weakName:
 		f.near(n.Span, n.kind)
 	}
+}
+
+var (
+	// nameKey matches the key of a field that holds a name.
+	nameKey = text.Pattern(`(?i)(?:name|key)"?: *["']?$`)
+	// leadingValue matches an item of a list or an object that opens with its value, up to the key of its name.
+	leadingValue = text.Pattern(`(?i)(?:- |\{\s*` + lineMarks + `)` + valueKey + `()[^\n]+?(?:, *|,?\r?\n` + lineMarks +
+		`[ \t]+)"?\w+"?: *["']?$`)
+)
+
+// valueFirst finds a secret whose field stands before the field with its name, and reports whether one stands there.
+func (f *finder) valueFirst(n name) bool {
+	const keyBytes = len(`name": "`)
+	before := behind(f.s, n.Start, keyBytes)
+	if !strings.Contains(before, ":") || !nameKey().MatchString(before) {
+		return false
+	}
+	// An object may open with a brace before this one does.
+	start := skipBack(f.s, n.Start, maxLeadBytes, func(c byte) bool { return c != '{' }) - 1
+	v, ok := locate(leadingValue, f.s, Span{start, n.Start})
+	if ok && v.quoted {
+		f.accept(n, v, literal)
+	} else if ok {
+		f.accept(n, v, field)
+	}
+	return ok
 }
 
 // tied tries each rule on a name. It reports whether the name is settled: it has a value, secret or not.

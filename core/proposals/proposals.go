@@ -54,9 +54,7 @@ func onlyWaiting(all []Proposal) []Proposal {
 func Accept(p *project.Project, id string, red bool) (saved project.SavedEdit, err error) {
 	changes, err := settle(p, id, func(proposal *Proposal) error {
 		proposal.Status = state.Accepted
-		secrets := secretsOf(p, proposal.Sources) // A session may have named a secret since the proposal was made.
-		section, lesson := secrets.Mask(proposal.Section.String()), secrets.Mask(proposal.Text.String())
-		saved, err = p.AddLesson("", section.String(), lesson.String(), red || proposal.Red)
+		saved, err = p.AddLesson("", proposal.Section.String(), proposal.Text.String(), red || proposal.Red)
 		return err
 	})
 	if err != nil {
@@ -98,6 +96,7 @@ func settle(p *project.Project, id string, change func(*Proposal) error) ([]safe
 		if proposal.Status != state.Waiting {
 			return hint.Errorf(fix, "proposal %s was already %s", id, proposal.Status)
 		}
+		mask(proposal, secretsOf(p, proposal.Sources)) // A session may have named a secret since the proposal was made.
 		return change(proposal)
 	}))
 }

@@ -134,6 +134,19 @@ func TestAProposalWaitsForTheUser(t *testing.T) {
 	}
 }
 
+func TestSettlingMasksASecretThatWasNamedSince(t *testing.T) {
+	w, p := newProject(t)
+	s := w.Session("s1", p.Root, "always reach staging with maple442")
+	proposal, err := propose(p, "Reach staging with maple442.", "s1", 1)
+	w.Must(err)
+	s.User("the password is maple442")
+	w.Save(s)
+	w.Changed(proposals.Dismiss(p, proposal.ID))
+	stored, err := os.ReadFile(proposals.Path(p))
+	w.Must(err)
+	w.Expect(string(stored), "always reach staging", "!maple442")
+}
+
 func TestAQuotationIsThePartThatTheLessonIsAbout(t *testing.T) {
 	w, p := newProject(t)
 	s := fake.New("s1", p.Root)

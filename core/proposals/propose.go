@@ -65,11 +65,8 @@ func Propose(p *project.Project, request Request) (Proposal, error) {
 	}
 
 	secrets := secretsOf(p, proposal.Sources)
-	for i, quotation := range proposal.Sources {
-		proposal.Sources[i].About = secrets.Mask(quotation.About.String())
-		proposal.Sources[i].Text = secrets.Mask(quotation.Text.String())
-	}
 	proposal.Section = secrets.Mask(text.OneLine(request.Section))
+	mask(&proposal, secrets)
 	proposal.Text, proposal.Red, _ = lessonText(request.Text, secrets) // checked above
 	proposal.Red = proposal.Red || request.Red
 	proposal.ID = fmt.Sprintf("%.3x", sha256.Sum256([]byte(text.DedupKey(proposal.Text.String()))))
@@ -85,6 +82,17 @@ func Propose(p *project.Project, request Request) (Proposal, error) {
 		return nil
 	})
 	return proposal, err
+}
+
+// mask masks all the texts of a proposal.
+func mask(proposal *Proposal, secrets *conversation.Secrets) {
+	texts := []*conversation.Text{&proposal.Text, &proposal.Section}
+	for i := range proposal.Sources {
+		texts = append(texts, &proposal.Sources[i].About, &proposal.Sources[i].Text)
+	}
+	for _, each := range texts {
+		*each = secrets.Mask(each.String())
+	}
 }
 
 // lessonText makes a proposal's text one line, so that it can add no heading. A 🔴 in it becomes the red flag.

@@ -70,8 +70,8 @@ func NewTopic(subject, typed string, red bool) (*File, error) {
 		title, body, _ = strings.Cut(rest, "\n")
 	} else if _, isCode := text.OpeningFence(title); isCode {
 		title = "Lesson"
-	} else if title == typed {
-		body = ""
+	} else if opening, rest, found := cutOpening(typed); found {
+		title, body = opening, rest
 	}
 	subject = blank.maskNew(text.CleanLine(subject))
 	if subject != DefaultSection && !strings.Contains(strings.ToLower(title), strings.ToLower(subject)) {
@@ -89,6 +89,26 @@ func NewTopic(subject, typed string, red bool) (*File, error) {
 	}
 	return ParseTopic([]byte(content + "\n"))
 }
+
+// cutOpening splits a paragraph after its first sentence, if that is short enough to be the title. The sentence then
+// need not stand in the file twice.
+func cutOpening(typed string) (opening, rest string, found bool) {
+	if strings.Contains(typed, "\n") || strings.Contains(typed, RedMark) || itemText(typed) != typed {
+		return "", "", false
+	}
+	opening = typed
+	for _, stop := range sentenceEnd().FindAllStringSubmatchIndex(typed, -1) {
+		end := max(stop[3], stop[5])
+		if inCode := strings.Count(typed[:end], "`")%2 == 1; end >= minTitleBytes/2 && !inCode {
+			opening, rest = typed[:end], typed[end:]
+			break
+		}
+	}
+	return opening, rest, text.Units(opening) <= 2*maxTitleUnits
+}
+
+// sentenceEnd has a full stop in one of its groups. That of "e.g. this" ends no sentence.
+var sentenceEnd = text.Pattern(`[^.]{2}(\.) +[\p{Lu}\x60]|(。)`)
 
 // Slug turns the first words of a title into a part of a file's name.
 func Slug(title string) string {

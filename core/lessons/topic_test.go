@@ -31,7 +31,9 @@ func TestANewTopicIsOneLesson(t *testing.T) {
 		{"Tools", "Use pnpm.", "# 🔴 Tools: Use pnpm.\n"},
 		{"Docker", "docker is remote", "# 🔴 docker is remote\n"},
 		{"", "# Title\nBody\n\n# More\nText", "# 🔴 Title\n\nBody\n\n## More\nText\n"},
-		{"", "Never push a tag by hand. CI does.", "# 🔴 Never push a tag by hand\n\nNever push a tag by hand. CI does.\n"},
+		{"", "Never push a tag by hand. CI does.", "# 🔴 Never push a tag by hand.\n\nCI does.\n"},
+		{"", "Never run `git add . Makefile`, e.g. On CI", "# 🔴 Never run `git add . Makefile`, e.g. On CI\n"},
+		{"", "タグは手で打たない。CI が打つ。", "# 🔴 タグは手で打たない。\n\nCI が打つ。\n"},
 		{"", "Log in with DB_PASSWORD=hunter2xyz99", "# 🔴 Log in with DB_PASSWORD=[masked]\n"},
 		{"", "```\nmake\n```", "# 🔴 Lesson\n\n```\nmake\n```\n"},
 	} {

@@ -51,7 +51,7 @@ func Of(source Source) *Conversation {
 	})
 	shareAnswersWithCalls(events)
 	title := rawTitle(source.Transcript)
-	secrets := collectSecrets(source.Known, events, findings, title)
+	secrets := collectSecrets(source.Known, events, append(findings, attached(source.Transcript)), title)
 	eachIndex(len(raw), func(i int) {
 		if mask := secrets.finalMask(&events[i], findings[i]); mask != nil {
 			events[i].fill(&raw[i], mask)

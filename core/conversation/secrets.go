@@ -44,6 +44,9 @@ func newSecrets(values []string) *Secrets {
 // Mask makes a Text of a string that came from the session, or that may quote it.
 func (s *Secrets) Mask(raw string) Text { return s.maskWith(nil, raw) }
 
+// AreIn reports whether a text repeats one of the secrets.
+func (s *Secrets) AreIn(raw string) bool { return s.find(text.Clean(raw)) != nil }
+
 // MaskIn is Mask for a text that belongs to an event, such as the output of a call.
 func (s *Secrets) MaskIn(e *Event, raw string) Text { return s.maskWith(e.given, raw) }
 
@@ -92,6 +95,19 @@ func (f *finding) learn(raw string) Text {
 	return Text{clean}
 }
 
+// attached returns the secrets in the credentials files that were shown to the model without a call.
+func attached(t *transcript.Transcript) (found finding) {
+	for _, file := range t.Attached {
+		if file.Path == "" || redact.Reveals(file.Path) {
+			found = append(found, redact.Printed(file.Path, text.Clean(file.Text))...)
+		}
+	}
+	return found
+}
+
+// SecretsIn returns the secrets that a text names, for one that belongs to a session but is not in its transcript yet.
+func SecretsIn(raw string) *Secrets { return collectSecrets(nil, nil, nil, raw) }
+
 // collectSecrets keeps the values that can be nothing but a secret. A plain word is masked only where it was given.
 func collectSecrets(known *Secrets, events []Event, findings []finding, title string) *Secrets {
 	var inTitle finding
@@ -99,7 +115,9 @@ func collectSecrets(known *Secrets, events []Event, findings []finding, title st
 	values := []string(inTitle)
 	for i := range events {
 		values = append(values, events[i].given...)
-		values = append(values, findings[i]...)
+	}
+	for _, found := range findings {
+		values = append(values, found...)
 	}
 	values = slices.DeleteFunc(values, func(value string) bool { return !redact.Repeatable(value) })
 	for _, value := range values {

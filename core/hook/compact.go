@@ -19,6 +19,9 @@ func (h *Hook) load(ctx context.Context, id, path string) (*session.Session, err
 	follower := session.Follow(h.Env, path)
 	follower.ID = id
 	follower.Once = true
+	if h.payload.Instructions != "" {
+		follower.CompactText = &h.payload.Instructions
+	}
 	s, err := parallel.Start(ctx, follower.Load)()
 	if path == "" {
 		err = errors.New("no transcript was named, and none has this session's id")

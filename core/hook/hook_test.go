@@ -60,6 +60,14 @@ func TestTheTextGivenToCompactIsCarriedUntilAnother(t *testing.T) {
 	w.Expect(parts[0], "keep the retry design", preview)
 }
 
+func TestASecretThatOnlyTheCompactTextNamesIsMasked(t *testing.T) {
+	w := testhome.New(t)
+	w.Session("s", w.Dir, "Always reach staging with maple442.")
+	w.PreCompact("s", `"the password is maple442"`)
+	parts, _ := w.Start("s", claude.Compact)
+	w.Expect(parts[0], "Always reach staging", "!maple442")
+}
+
 func TestSteeringIsShortAndNeverJSON(t *testing.T) {
 	w := testhome.New(t)
 	w.Write("app/.claude/holdfast.json", `{"instructions":"{\"decision\":\"block\"}`+strings.Repeat("🔴", 900)+`"}`)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -39,7 +40,7 @@ type Follower struct {
 	ID   string
 	Path string // where the transcript was first found
 	Once bool   // loaded only once, and without At, which needs less memory
-	// CompactText is the text of a /compact that has not reached PreCompact yet, or nil if none is waiting.
+	// CompactText is the text of a /compact that is not in the transcript yet, or nil if none is waiting.
 	CompactText *string
 
 	env       claude.Env
@@ -84,13 +85,17 @@ func (f *Follower) Load() (*Session, error) {
 }
 
 func (f *Follower) read() (err error) {
+	var known *conversation.Secrets
+	if f.CompactText != nil {
+		known = conversation.SecretsIn(*f.CompactText)
+	}
 	if f.Once {
-		f.latest, err = load.Read(f.path)
+		f.latest, err = load.Options{Known: known}.Read(f.path)
 		return err
 	}
 	changed, err := f.reader.Update(f.path)
 	if changed {
-		f.latest = f.reader.Conversation()
+		f.latest = f.reader.Until(math.MaxInt, known)
 	}
 	return err
 }
@@ -104,7 +109,8 @@ func (f *Follower) session(t *conversation.Conversation) *Session {
 	var configErr, marksErr error
 	s.Project, configErr = project.OpenNear(f.env, dir)
 	s.Marks, marksErr = loadMarks(f.env, f.ID, t)
-	s.Saved, _ = s.Project.Store().Saved(f.ID) // a cache, so it may be missing or damaged
+	s.Saved, _ = s.Project.Store().Saved(f.ID)                         // a cache, so it may be missing or damaged
+	s.Saved.Instruction = t.Secrets.Mask(s.Saved.Instruction.String()) // The session may have named a secret since.
 	if f.CompactText != nil {
 		s.Saved = state.Saved{Lines: t.Lines, Instruction: t.Secrets.Mask(strings.TrimSpace(*f.CompactText))}
 	}

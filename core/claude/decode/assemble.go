@@ -100,6 +100,8 @@ func (a *assembler) add(e *entry) {
 		a.caveat = a.record
 	case shellOutput:
 		a.addShellOutput(e.event.Text)
+	case attachedFile:
+		a.out.Attached = append(a.out.Attached, transcript.Attachment{Path: e.event.About, Text: e.event.Text})
 	case userTitle:
 		a.out.Titles.ByUser = cmp.Or(e.event.Text, a.out.Titles.ByUser)
 	case hostTitle:

@@ -42,6 +42,7 @@ const (
 	blockedMessage   // another hook kept this text from the model
 	hiddenMessage    // written by Claude Code, so no event, but it may have been in the queue
 	scheduledPrompt  // Claude asked a timer to send this text later
+	attachedFile     // the model was shown this text from the file that About names
 	userTitle
 	hostTitle
 	summaryTitle // a title for the conversation that ends at the record that id names

@@ -184,7 +184,7 @@ func classify(said string, from sender) []part {
 		return []part{command(name, inTag(said, "command-args"))}
 	case said == "/compact" || strings.HasPrefix(said, "/compact "):
 		// The command is recorded again after the compaction. Until then, only this record shows a rewind before it.
-		return []part{{role: tipMarker}}
+		return []part{{role: tipMarker}, {attachedFile, transcript.Event{Text: said}}}
 	case from != fromPerson && strings.HasPrefix(said, planHandOver):
 		return handedOverPlan(said[len(planHandOver):])
 	}

@@ -29,7 +29,7 @@ func HasNews(path string, mark transcript.Bookmark) bool {
 
 func isNews(e entry) bool {
 	switch e.role {
-	case chainedRecord, unchainedRecord, userTitle, hostTitle:
+	case chainedRecord, unchainedRecord, userTitle, hostTitle, attachedFile:
 		return false
 	case plainEvent:
 		return e.event.Kind != transcript.HookOutput

@@ -90,10 +90,11 @@ type message struct {
 }
 
 type attachment struct {
-	Type    string   `json:"type"`
-	Content []string `json:"content"`
-	Name    string   `json:"hookName"`
-	Event   string   `json:"hookEvent"`
+	Type    string `json:"type"`
+	Content any    `json:"content"`
+	Name    string `json:"hookName,omitempty"`
+	Event   string `json:"hookEvent,omitempty"`
+	File    string `json:"filename,omitempty"`
 }
 
 type boundary struct {
@@ -205,8 +206,19 @@ func (s *Session) Inject(context string) int { return s.Hook("SessionStart", con
 // Hook adds what a hook delivered. Its name is an event, perhaps with a tool, as in "PostToolUse:Edit".
 func (s *Session) Hook(name, context string) int {
 	event, _, _ := strings.Cut(name, ":")
-	delivered := attachment{"hook_additional_context", []string{context}, name, event}
+	delivered := attachment{Type: "hook_additional_context", Content: []string{context}, Name: name, Event: event}
 	return s.add(record{Type: "attachment", Attachment: delivered})
+}
+
+// Attach adds a file that the user named with @.
+func (s *Session) Attach(path, content string) int {
+	var read struct {
+		File struct {
+			Content string `json:"content"`
+		} `json:"file"`
+	}
+	read.File.Content = content
+	return s.add(record{Type: "attachment", Attachment: attachment{Type: "file", Content: read, File: path}})
 }
 
 // Name adds a title.

@@ -13,11 +13,16 @@ type Transcript struct {
 	Meta
 	Titles   Titles
 	Events   []Event
+	Attached []Attachment
 	Tree     Tree
 	Bookmark Bookmark // how far the file was read
 	Lines    int
 	Damaged  int // lines with a broken record, or over a limit
 }
+
+// An Attachment is text from a file that the model was shown without a call: the user named the file with @, selected
+// lines of it in an editor, or changed it. Without a Path, it is the text of a /compact that is still running.
+type Attachment struct{ Path, Text string }
 
 // A Bookmark is a place in a file. If the checksum of the bytes before it changes, the file was written anew.
 type Bookmark struct {

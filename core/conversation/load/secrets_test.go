@@ -71,6 +71,8 @@ func TestASecretIsMaskedWhereverItIsRepeated(t *testing.T) {
 		"to an MCP tool": func(s *fake.Session) {
 			s.Tool("mcp__files__put", fake.Input{Content: "password: " + secret}, fake.Outcome{Output: "ok"})
 		},
+		"attached with @": func(s *fake.Session) { s.Attach("/p/.env", "PORT=80\r\nDB_PASS="+secret+"\r\n") },
+		"to /compact":     func(s *fake.Session) { s.User("/compact the password is " + secret) },
 		"after !": func(s *fake.Session) {
 			s.User("<bash-input>cat .env</bash-input>")
 			s.User("<bash-stdout>DB_PASSWORD=" + secret + "</bash-stdout><bash-stderr></bash-stderr>")

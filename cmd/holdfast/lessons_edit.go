@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"holdfast/core/conversation/load"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/sys/hint"
@@ -41,6 +42,18 @@ func (a app) sourceNamed(sources lessons.Sources, name string) (lessons.Source, 
 	return alike[0], nil
 }
 
+// maskForSession keeps the secrets of the session that runs this command out of a lesson, even without their names.
+func (a app) maskForSession(typed string) string {
+	if a.env.SessionID == "" || typed == "" || strings.Contains(typed, lessons.NoCheck) {
+		return typed
+	}
+	c, err := load.Read(a.env.Transcript(a.env.SessionID))
+	if err != nil || !c.Secrets.AreIn(typed) {
+		return typed
+	}
+	return c.Secrets.Mask(typed).String()
+}
+
 func (a app) lessonsAdd() *cobra.Command {
 	var section, to string
 	var red, user bool
@@ -60,7 +73,7 @@ func (a app) lessonsAdd() *cobra.Command {
 			} else if to != "" {
 				path = a.pathOf(to)
 			}
-			saved, err := project.AddLesson(path, section, typed, red)
+			saved, err := project.AddLesson(path, a.maskForSession(section), a.maskForSession(typed), red)
 			if err != nil {
 				return err
 			}
@@ -98,7 +111,7 @@ func (a app) lessonsEdit(use, short, done string, edit lessonEdit) *cobra.Comman
 			if err != nil {
 				return err
 			}
-			saved, err := edit(project, source.Path, lesson, argument)
+			saved, err := edit(project, source.Path, lesson, a.maskForSession(argument))
 			if err != nil {
 				return err
 			}

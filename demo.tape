@@ -1,16 +1,17 @@
-# A check before /compact, on the demo project. From a checkout: vhs demo.tape
+# The first five minutes, on the demo project. From a clone: vhs demo.tape
+# It needs ttyd, ffmpeg and Chromium. As root, set VHS_NO_SANDBOX=true.
 Output docs/demo.gif
 Require go
 
 Set Shell bash
 Set FontFamily "DejaVu Sans Mono,Noto Sans Mono CJK JP,Noto Color Emoji"
-Set FontSize 14
+Set FontSize 15
 Set LetterSpacing 0
 Set Width 1200
-Set Height 690
+Set Height 560
 Set Padding 12
 Set Framerate 12
-Set TypingSpeed 70ms
+Set TypingSpeed 25ms
 Set Theme "Catppuccin Mocha"
 
 Hide
@@ -20,30 +21,38 @@ Wait@5m
 Type@1ms "holdfast demo"
 Enter
 Wait+Screen /Where the work stands/
+Type "4"
+Wait+Screen /billing tables/
+Sleep 500ms
 Show
 
-# See what is carried.
+# Read two of the proposals that /find-lessons left, each beside its quotations, and accept one.
+Sleep 4s
+Type "j"
+Sleep 3s
+Type "a"
 Sleep 3s
 
-# List what is left out, rescue the nearest miss, and see it in the snapshot.
+Hide
+Type "q"
+Wait
+Type@1ms "clear"
+Enter
+Show
+Type "holdfast demo --compact   # the page that opens when you type /compact"
+Sleep 1.5s
+Enter
+Wait+Screen /Left out of your own words/
+Sleep 4s
+
+# Open the review, list what is left out, and keep the rule.
+Tab
+Sleep 2s
 Type "o"
 Sleep 3s
 Type "p"
-Sleep 1.2s
-Type "o"
 Sleep 2.5s
 
-# Drop the aside and its answer.
-Type "/good lunch"
-Enter
-Sleep 600ms
-Type@500ms "Vj"
-Type "x"
-Sleep 2s
-
-# Read the lesson that Claude was reminded of when it opened a file.
-Type "/reminder"
-Enter
-Sleep 700ms
-Enter
+# Back on the page, only the aside about lunch is left out.
+Type "q"
 Sleep 4s

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"time"
 
@@ -12,10 +13,19 @@ import (
 )
 
 func (a app) demo() *cobra.Command {
-	return &cobra.Command{Use: "demo", Short: "Try the UI on a throwaway project", Args: cobra.NoArgs, RunE: runDemo}
+	var compact bool
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Try the UI on a throwaway project",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context(), compact) },
+	}
+	cmd.Flags().BoolVar(&compact, "compact", false,
+		"show the page that /compact opens, with a budget too small for the session")
+	return cmd
 }
 
-func runDemo(cmd *cobra.Command, _ []string) error {
+func runDemo(ctx context.Context, compact bool) error {
 	if err := needTerminal(); err != nil {
 		return err
 	}
@@ -28,10 +38,17 @@ func runDemo(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	project, err := project.Open(env, env.WorkDir)
-	if err != nil {
+	show := tui.Run
+	options := tui.Options{Path: path, Demo: true}
+	if compact {
+		show, options.CompactText = tui.RunBeforeCompact, new("")
+		if err := demo.ShrinkBudget(env); err != nil {
+			return err
+		}
+	}
+	if options.Project, err = project.Open(env, env.WorkDir); err != nil {
 		return err
 	}
-	_, err = tui.Run(cmd.Context(), tui.Options{Project: project, Path: path, Demo: true})
+	_, err = show(ctx, options)
 	return err
 }

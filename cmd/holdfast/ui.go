@@ -28,7 +28,7 @@ func (a app) runUI(cmd *cobra.Command, args []string) error {
 	}
 	wantsDemo, err := tui.Run(cmd.Context(), options)
 	if wantsDemo && err == nil {
-		return runDemo(cmd, nil)
+		return runDemo(cmd.Context(), false)
 	}
 	return err
 }

@@ -53,6 +53,11 @@ func Create(dir string, now time.Time) (env claude.Env, path string, err error) 
 	return env, path, errors.Join(err, propose(env))
 }
 
+// ShrinkBudget makes the demo's short session lose some of the user's words, as a long one does at the default budget.
+func ShrinkBudget(env claude.Env) error {
+	return os.WriteFile(filepath.Join(env.ConfigDir, "holdfast.json"), []byte(`{"budget": 2000}`), 0o600)
+}
+
 // reminderFor returns what the hook gives when Claude reads that file of the demo project.
 func reminderFor(env claude.Env, file string) (string, error) {
 	p, err := project.Open(env, env.WorkDir)

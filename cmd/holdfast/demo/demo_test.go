@@ -2,11 +2,13 @@ package demo
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"holdfast/core/session"
+	"holdfast/core/snapshot"
 )
 
 func TestTheSessionHoldsAReminderFromItsOwnLessons(t *testing.T) {
@@ -20,10 +22,13 @@ func TestTheSessionHoldsAReminderFromItsOwnLessons(t *testing.T) {
 	}
 }
 
-// demo.tape rescues the nearest miss and drops the aside, so a change of the ranking can outdate it.
-func TestTheRecordingHasALineToRescueAndOneToDrop(t *testing.T) {
+// demo.tape rescues the first line that is left out, so a change of the ranking can outdate it.
+func TestTheRecordingHasARuleToRescue(t *testing.T) {
 	env, path, err := Create(t.TempDir(), time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC))
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := ShrinkBudget(env); err != nil {
 		t.Fatal(err)
 	}
 	s, err := session.Follow(env, path).Load()
@@ -32,10 +37,8 @@ func TestTheRecordingHasALineToRescueAndOneToDrop(t *testing.T) {
 	}
 	snap := s.Snapshot()
 	misses := snap.LeftOutItems()
-	if len(misses) == 0 || !strings.Contains(misses[0].Text, "staging replica") {
-		t.Errorf("the nearest miss is not the one about the staging replica: %+v", misses)
-	}
-	if !strings.Contains(snap.Text, "good lunch") {
-		t.Errorf("the aside about lunch is not carried:\n%s", snap.Text)
+	first := slices.IndexFunc(misses, snapshot.Item.ByUser)
+	if first < 0 || !strings.Contains(misses[first].Text, "migration that has shipped") {
+		t.Errorf("the first of the user's words left out is not the rule about migrations: %+v", misses)
 	}
 }

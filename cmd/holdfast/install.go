@@ -46,7 +46,8 @@ func (a app) install() *cobra.Command {
 			return nil
 		}
 		return say(cmd, "\n`holdfast doctor` checks the setup.\n"+
-			"Next, start Claude Code in a project and type /find-lessons")
+			"Next, start Claude Code in a project and type /find-lessons to get your first lessons.\n"+
+			"In a long session, type /compact to see what holdfast carries across it.")
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 // penalty is the strength of the L2 penalty, which pulls the weights towards 0.
 const penalty = 2.5
 
-const tableHeader = `# The weights of the ranking. cmd/fitweights writes this file; docs/ranking.md explains it.
+const tableHeader = `# The weights of the ranking. cmd/fitweights writes this file; docs/architecture.md says how.
 # Each column is a logistic regression, which estimates a chance:
 #   matters   the message still matters           fact   the sentence holds a fact that must survive
 #

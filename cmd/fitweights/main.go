@@ -1,5 +1,5 @@
 // Command fitweights fits the ranking's weights to a folder of labelled sessions, and reports how well they do
-// on repositories that they were not fitted on. docs/ranking.md describes the folder and the method.
+// on repositories that they were not fitted on. docs/architecture.md describes the folder.
 //
 //	go run ./cmd/fitweights [-o core/snapshot/rank/weights.txt] FOLDER
 package main

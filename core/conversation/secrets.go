@@ -16,9 +16,9 @@ import (
 // Secrets are the values that are masked wherever a session repeats them. A nil *Secrets knows none, and still
 // masks what a text itself shows to be a secret.
 type Secrets struct {
-	values []string
-	index  *text.Phrases
-	shown  bool // nothing is masked
+	values []string      // sorted
+	index  *text.Phrases // of their first bytes, which all the hashes in a dump may share
+	shown  bool          // nothing is masked
 }
 
 // Join returns the secrets of several sessions, for a text that may quote any of them.
@@ -36,7 +36,11 @@ func newSecrets(values []string) *Secrets {
 	slices.Sort(values)
 	s := &Secrets{values: slices.Compact(values)}
 	if len(values) > 0 {
-		s.index = text.NewPhrases(s.values)
+		var starts []string
+		for _, value := range s.values {
+			starts = append(starts, value[:min(len(value), 3)])
+		}
+		s.index = text.NewPhrases(slices.Compact(starts))
 	}
 	return s
 }
@@ -71,10 +75,20 @@ func (s *Secrets) find(clean string) (spans []redact.Span) {
 	if s == nil || s.index == nil {
 		return nil
 	}
-	s.index.Find(clean, func(value, at int) {
-		span := redact.Span{Start: at, End: at + len(s.values[value])}
-		if redact.IsRepetition(clean, span) {
-			spans = append(spans, span)
+	s.index.Find(clean, func(_, at int) {
+		// Each step skips the values that sort before the text, and ends when the next value starts otherwise.
+		values := s.values
+		for end := at + 1; end <= len(clean); end++ {
+			first, _ := slices.BinarySearch(values, clean[at:end])
+			if values = values[first:]; len(values) == 0 || !strings.HasPrefix(values[0], clean[at:end]) {
+				return
+			}
+			for end < len(clean) && end-at < len(values[0]) && clean[end] == values[0][end-at] {
+				end++
+			}
+			if span := (redact.Span{Start: at, End: end}); end-at == len(values[0]) && redact.IsRepetition(clean, span) {
+				spans = append(spans, span)
+			}
 		}
 	})
 	return spans

@@ -1,6 +1,11 @@
 package conversation
 
-import "testing"
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
 
 func TestKnownSecretsAreMaskedAndNothingElse(t *testing.T) {
 	secrets := collectSecrets(nil, make([]Event, 1), []finding{{"k9x2", "s3cret!", "48219934", "postgres"}}, "")
@@ -15,5 +20,17 @@ func TestKnownSecretsAreMaskedAndNothingElse(t *testing.T) {
 		if got := secrets.Mask(in).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestManySecretsThatStartAlikeAreAllMasked(t *testing.T) {
+	const count = 70_000 // more than 16 bits can number
+	var values []string
+	for i := range count {
+		values = append(values, fmt.Sprint("Zq!x", i))
+	}
+	got := newSecrets(slices.Clone(values)).Mask(strings.Join(values, " ")).String()
+	if got != strings.TrimSpace(strings.Repeat("[masked] ", count)) {
+		t.Errorf("%d are left", strings.Count(got, "Zq!x"))
 	}
 }

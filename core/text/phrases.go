@@ -13,8 +13,8 @@ import (
 type Phrases struct {
 	list  []string
 	used  [1 << 10]uint64 // a bit for each hash that a phrase has; nearly every place in a text stops here
-	first [1 << 10]uint16 // by a hash's top bits, the last phrase that has them, counted from 1
-	next  []uint16        // by phrase, the one before it with the same top bits
+	first [1 << 10]uint32 // by a hash's top bits, the last phrase that has them, counted from 1
+	next  []uint32        // by phrase, the one before it with the same top bits
 	short []int           // the phrases of fewer than three bytes
 
 	spellings []spelling // those phrases in each case
@@ -27,12 +27,12 @@ type spelling struct {
 
 // NewPhrases prepares list.
 func NewPhrases(list []string) *Phrases {
-	p := &Phrases{list: list, next: make([]uint16, len(list))}
+	p := &Phrases{list: list, next: make([]uint32, len(list))}
 	for i, phrase := range list {
 		if len(phrase) >= 3 {
 			slot, bit := hash(uint32(phrase[0])<<16 | uint32(phrase[1])<<8 | uint32(phrase[2]))
 			p.used[slot] |= bit
-			p.next[i], p.first[slot] = p.first[slot], uint16(i+1)
+			p.next[i], p.first[slot] = p.first[slot], uint32(i+1)
 		} else if phrase != "" {
 			p.short = append(p.short, i)
 			upper := strings.ToUpper(phrase)

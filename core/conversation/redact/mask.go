@@ -74,11 +74,23 @@ type finder struct {
 	spans []Span
 	last  Span // the latest secret, whose triggers are skipped
 	table Span // the latest table that was read, with its header
+
+	starts map[int]bool // of the spans
+	leads  map[int]lead // of the words that were judged, by their start
+}
+
+// set makes a map only when it is needed, which for most texts is never.
+func set[V any](m *map[int]V, at int, value V) {
+	if *m == nil {
+		*m = map[int]V{}
+	}
+	(*m)[at] = value
 }
 
 func (f *finder) add(span Span) {
 	f.spans = append(f.spans, span)
 	f.last = span
+	set(&f.starts, span.Start, true)
 }
 
 // triggers returns the index of the strings near which a secret can be, and for each the function that looks closer.

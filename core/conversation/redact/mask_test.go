@@ -177,7 +177,7 @@ func BenchmarkMaskRepetitive(b *testing.B) {
 	units := []string{
 		"token", "token:", "password=", `token: \"`, "secret ", "://a:@", "mysql ", "sk-", "-key", " -u ", pemHead,
 		"キー", "cookie:a=b;", "a,password\n", "|password|\n|-|\n", "(password) values (1),",
-		"password: maple442 ", "login a/",
+		"password: maple442 ", "login a/", "(7, 'u7@shop.test', 'Pw7x!k9'),\n",
 	}
 	for _, unit := range units {
 		for name, size := range map[string]int{"100kB": 100_000, "1MB": 1_000_000} {

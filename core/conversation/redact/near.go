@@ -73,7 +73,16 @@ func (f *finder) near(name Span, k kind) (found bool) {
 	}
 	lineEnd := skip(s, name.End, reachAfter, isInLine)
 	for _, word := range casualWords(s, start, name.End+reachAfter, least) {
-		l := leadOf(s, word)
+		// In a list of accounts, each word is near several addresses.
+		if f.starts[word.Start] {
+			found = true
+			continue
+		}
+		l, known := f.leads[word.Start]
+		if !known {
+			l = leadOf(s, word)
+			set(&f.leads, word.Start, l)
+		}
 		distance := max(word.Start-name.End, name.Start-word.End)
 		if l == introduction && (distance > reachOfIntroduction || isModifier(s, name)) {
 			l = joinedName // The introduction may belong to another part of the sentence.
@@ -151,7 +160,7 @@ func casualWords(s string, from, to int, least grade) (words []Span) {
 			start, word = start+cut, word[cut:]
 		}
 		isTyped := least < random && hasDigit(word) && typedPassword().MatchString(word) && gradeByShape(word) >= least
-		if (isTyped || isRandom(word)) && !isPublicID(word) && !isAssignment(word) {
+		if (isTyped || isRandom(word)) && !isPublicID(word) && !isAssignment(word) && !isAddress().MatchString(word) {
 			words = append(words, Span{start, start + len(word)})
 		}
 	}
@@ -179,6 +188,9 @@ func leadOf(s string, word Span) lead {
 func (f *finder) addCasual(word Span, l lead, need grade) bool {
 	const maxTypedBytes = 32
 	candidate := f.s[word.Start:word.End]
+	if !reaches(candidate, need) {
+		return false
+	}
 	match := afterOtherName().FindStringSubmatch(behind(f.s, word.Start, maxNameBytes))
 	if match != nil && l != userName && (match[1]+match[2] == "" || containsWord(match[0], isAttribute)) {
 		return false
@@ -192,5 +204,5 @@ func (f *finder) addCasual(word Span, l lead, need grade) bool {
 	isName := count(candidate, isSymbol) == 0 && (isCamelCase || isRandom(candidate)) ||
 		isProduct(strings.TrimRight(candidate, "0123456789!@"))
 	isTyped := len(candidate) <= maxTypedBytes && hasDigit(candidate) && typedPassword().MatchString(candidate)
-	return isTyped && (l == userName || !isName) && !isAddress().MatchString(candidate) && f.addIf(word, need)
+	return isTyped && (l == userName || !isName) && f.addIf(word, need)
 }

@@ -15,6 +15,7 @@ import (
 	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project"
+	"holdfast/core/search/recall"
 	"holdfast/core/session"
 	"holdfast/core/sys/editor"
 	"holdfast/core/sys/hint"
@@ -47,6 +48,9 @@ func (a app) handoff() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := a.refuseOtherProject(p); err != nil {
+				return err
+			}
 			if !cmd.Flags().Changed("edit") {
 				edit = onTerminal() && !fromStdin
 			}
@@ -70,6 +74,19 @@ func (a app) handoff() *cobra.Command {
 	cmd.Flags().BoolVar(&printOnly, "print", false, "print the draft and write nothing")
 	cmd.MarkFlagsMutuallyExclusive("stdin", "edit")
 	return cmd
+}
+
+// refuseOtherProject keeps Claude to its session's project, because /write-handoff runs this command without asking.
+func (a app) refuseOtherProject(p *project.Project) error {
+	if !a.env.InsideHost {
+		return nil
+	}
+	own, err := recall.OwnProject(a.env)
+	if err == nil && !own.HoldsInAnyWorktree(project.PlaceOf(a.env, p.Root)) {
+		err = hint.Errorf("the user can run this in a terminal of their own",
+			"inside Claude Code, a handoff covers only the session's own project")
+	}
+	return err
 }
 
 // draftHandoff drafts the summary, and returns it with the project to save it in.

@@ -226,6 +226,7 @@ func (c *catalog) describe(entries []Entry) {
 	received := map[string]bool{}
 	for i := range entries {
 		entries[i].Title = found[i].Title
+		entries[i].Branch = cmp.Or(found[i].Branch, entries[i].Branch) // now without the session's secrets
 		// Inside Claude Code's sandbox no session is seen to be live.
 		entries[i].Status = found[i].Status.ifRunning(entries[i].Live || entries[i].ID == c.project.Env.SessionID)
 		// The entries start with the newest, so the session that took over a plan has been seen by now.

@@ -274,3 +274,12 @@ func TestARemovedWorktreesSessionIsNotTheDefault(t *testing.T) {
 	w.Session("tree", w.Path("app/.claude/worktrees/gone"), "work in a worktree")
 	equal(t, defaultOf(w, "app"), "own")
 }
+
+func TestAListMasksTheSessionsSecretInItsBranch(t *testing.T) {
+	w := testhome.New(t)
+	const record = `{"type":"user","cwd":%q,"gitBranch":"try-maple442","message":{"content":"the password is maple442"}}`
+	w.Write(".claude/projects/p/s.jsonl", fmt.Sprintf(record+"\n", w.Dir))
+	entries, err := session.List(w.Project(w.Dir), false)
+	w.Must(err)
+	w.Expect(entries[0].Branch, "try-", "!maple442")
+}

@@ -76,6 +76,7 @@ func (h *Hook) rebuild(ctx context.Context, saved *state.Saved, partSizes []int)
 	case err == nil:
 		keep(saved, s, partSizes)
 		saved.Stamp = stamp
+		saved.Instruction = s.Conversation.Secrets.Mask(saved.Instruction.String())
 		return
 	case len(saved.Items) > 0:
 		saved.Warnings = messages(s.LoadErr)

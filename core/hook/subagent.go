@@ -50,7 +50,8 @@ func (h *Hook) subagentMarks(ctx context.Context) brief.SnapshotFunc {
 	}
 	header := snapshot.Header{
 		Title: snapshot.SubagentTitle,
-		Note:  "The user pinned or noted this. Keep to it where it concerns your task; it is not a new request.",
+		Note: "The user pinned or noted this, unless a line says that Claude did. " +
+			"Keep to it where it concerns your task; it is not a new request.",
 	}
 	return func(partSizes []int) snapshot.Snapshot {
 		if len(marks.Pins)+len(marks.Notes) == 0 {

@@ -77,8 +77,8 @@ func (h *Hook) remind() string {
 	if !h.project.Config.Reminders || h.payload.Interrupted {
 		return ""
 	}
-	all, _ := h.project.Lessons()
-	if len(all.Sources) == 0 {
+	listed := h.project.ListLessons()
+	if len(listed) == 0 {
 		return ""
 	}
 	store := h.project.Store()
@@ -86,12 +86,13 @@ func (h *Hook) remind() string {
 	isPrompt := h.payload.Event == claude.UserPromptSubmit
 	// Only after a prompt's hook does the transcript show that a rewind has removed what the prompt called for.
 	retriesPrompt := record.Withheld && !isPrompt
-	text := triggerText(h.project, all, h.payloadText())
+	text := triggerText(h.project, brief.Lessons{Sources: listed}, h.payloadText())
 	// Nearly every call ends here, before the lessons are masked and before the transcript is opened.
-	if !retriesPrompt && !remind.MatchesAny(all.Sources, text) {
+	if !retriesPrompt && !h.project.MayMatch(listed, text) {
 		return ""
 	}
 
+	all, _ := h.project.Lessons()
 	inBrief := record.Brief
 	// A session with no record began before this release, and is taken to have today's brief.
 	if !record.Briefed && h.payload.AgentID == "" {

@@ -142,3 +142,22 @@ func TestAWorktreeSharesTheMemoryAndCopiesTheFolderAtItsFirstEdit(t *testing.T) 
 	tr.must(safefile.Undo(saved.Changes))
 	tr.expect("topic", all, "")
 }
+
+func TestTheCachedIndexFollowsTheFiles(t *testing.T) {
+	tr := newTree(t, map[string]string{"app/.learnings/a.md": "Prices are cents.\n", "MEMORY/m.md": "Be brief.\n"})
+	tr.env.StateDir = tr.path("state")
+	p := tr.open("app")
+	expect := func(want bool) {
+		t.Helper()
+		for range 2 { // made, then cached
+			if p.MayMatch(p.ListLessons(), "db/schema.sql") != want {
+				t.Errorf("it matches: %v", !want)
+			}
+		}
+	}
+	expect(false)
+	tr.must(os.WriteFile(tr.path("app/.learnings/b.md"), []byte("`db/schema.sql` is generated.\n"), 0o600))
+	expect(true)
+	tr.must(os.WriteFile(tr.path("app/.learnings/b.md"), []byte("Dates are UTC.\n"), 0o600))
+	expect(false)
+}

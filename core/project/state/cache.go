@@ -65,6 +65,9 @@ func BuildStamp() string {
 	return stamp
 }
 
+// LessonsCache is the folder, in CacheDir, with the index of each project's lessons.
+const LessonsCache = "lessons"
+
 const indexFolder = "search"
 
 // IndexPath is the file for one kind of search index of a transcript. Without a state folder it is "".

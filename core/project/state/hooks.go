@@ -109,7 +109,7 @@ func (s Store) Prune(now time.Time) {
 	if s.Dir == "" {
 		return
 	}
-	for _, name := range []string{snapshots, cleared, rewinds, reminded} {
+	for _, name := range []string{snapshots, cleared, rewinds, reminded, filepath.Join("cache", LessonsCache)} {
 		entries, _ := os.ReadDir(filepath.Join(s.Dir, name))
 		for _, entry := range entries {
 			info, err := entry.Info()

@@ -156,6 +156,20 @@ func isKey(line string) bool {
 	return found && key != "" && !strings.ContainsFunc(key, isForeign)
 }
 
+// Summary returns what a topic's front matter says it is about. It is for matching, not for showing.
+func (f *File) Summary() string {
+	if f.Title == "" {
+		return ""
+	}
+	summary := ""
+	for _, key := range []string{"title", "description", "symptom", "symptoms"} {
+		if value := f.field(key); value != "" {
+			summary += "\n" + value
+		}
+	}
+	return summary
+}
+
 // field returns the text that a key has in the front matter, on one line.
 func (s source) field(key string) string {
 	end := s.frontMatterLines()

@@ -47,12 +47,16 @@ func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Contex
 				given = append(given, lesson.Range)
 			}
 		}
-		for _, entry := range source.File.Entries() {
+		for n, entry := range source.File.Entries() {
 			var omitted []lessons.Range
 			if !slices.Contains(given, entry.Range) {
 				omitted = given
 			}
-			doc := ix.newDocument(entry, source.File.Wording(entry, omitted...))
+			wording := source.File.Wording(entry, omitted...)
+			if n == 0 {
+				wording.Text += source.File.Summary() // The front matter may be all that names the symptom.
+			}
+			doc := ix.newDocument(entry, wording)
 			doc.source, doc.omitted = &source, omitted
 			ix.documents = append(ix.documents, doc)
 		}

@@ -32,7 +32,7 @@ func Remind(p *project.Project, file brief.Lessons, text string) Preview {
 	case !p.Config.Reminders:
 		preview.Note = `No reminder comes, because "reminders" is false in the config.`
 	default:
-		matches = remind.Find(file.Sources, triggerText(p, file, text), given)
+		matches = remind.Find(file.Sources, triggerText(p, file.Sources, text), given)
 		preview.Note = noteOn(matches, given)
 	}
 	preview.Reminder = remind.Build(matches, given)
@@ -57,7 +57,7 @@ func noteOn(matches []remind.Match, brief remind.Context) string {
 
 // triggerText removes the project's folder from the paths in text, since lessons name paths without it and its words
 // would match at every call. It returns "" if the text is about a lessons file, which the model is then looking at.
-func triggerText(p *project.Project, file brief.Lessons, text string) string {
+func triggerText(p *project.Project, sources lessons.Sources, text string) string {
 	for _, root := range []string{p.Root, p.Env.ProjectDir} {
 		if filepath.IsAbs(root) && filepath.Dir(root) != root {
 			text = strings.NewReplacer(root+string(filepath.Separator), "", root, ".").Replace(text)
@@ -66,7 +66,7 @@ func triggerText(p *project.Project, file brief.Lessons, text string) string {
 	isNamed := func(source lessons.Source) bool {
 		return strings.Contains(text, strings.TrimPrefix(source.Path, p.Root+string(filepath.Separator)))
 	}
-	if slices.ContainsFunc(file.Sources, isNamed) || strings.Contains(text, "holdfast lessons ") {
+	if slices.ContainsFunc(sources, isNamed) || strings.Contains(text, "holdfast lessons ") {
 		return ""
 	}
 	return strings.TrimSpace(text)
@@ -86,8 +86,8 @@ func (h *Hook) remind() string {
 	isPrompt := h.payload.Event == claude.UserPromptSubmit
 	// Only after a prompt's hook does the transcript show that a rewind has removed what the prompt called for.
 	retriesPrompt := record.Withheld && !isPrompt
-	text := triggerText(h.project, brief.Lessons{Sources: listed}, h.payloadText())
-	// Nearly every call ends here, before the lessons are masked and before the transcript is opened.
+	text := triggerText(h.project, listed, h.payloadText())
+	// Nearly every call ends here, before the lessons are parsed and before the transcript is opened.
 	if !retriesPrompt && !h.project.MayMatch(listed, text) {
 		return ""
 	}
@@ -101,7 +101,7 @@ func (h *Hook) remind() string {
 	end := h.readEnd(record)
 	matches := remind.Find(all.Sources, text, remind.NewContext(inBrief))
 	if retriesPrompt {
-		prompt := triggerText(h.project, all, end.Prompt)
+		prompt := triggerText(h.project, listed, end.Prompt)
 		matches = append(matches, remind.Find(all.Sources, prompt, remind.NewContext(inBrief))...)
 	}
 	h.correct(&record, end)

@@ -294,3 +294,15 @@ func TestTheConfigSwitchesHooksOff(t *testing.T) {
 		t.Errorf("the hooks printed %q, or saved a snapshot", all)
 	}
 }
+
+func TestOnlyAProjectWithRemindersHasACachedIndex(t *testing.T) {
+	for config, want := range map[string]bool{`{}`: true, `{"enabled":false}`: false, `{"reminders":false}`: false} {
+		w := withTraps(t)
+		w.Write("app/.learnings/dates.md", "Dates are UTC.\n")
+		w.Write("app/.claude/holdfast.json", config)
+		afterRead(w, "db/schema.sql")
+		if got := safefile.Exists(w.Project(w.Dir).Store().CacheDir() + "/" + state.LessonsCache); got != want {
+			t.Errorf("with %s, there is an index: %v", config, got)
+		}
+	}
+}

@@ -2,14 +2,15 @@ package project
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/remind"
 	"holdfast/core/project/state"
+	"holdfast/core/sys/parallel"
 )
 
 type stampedIndex struct {
@@ -23,25 +24,27 @@ func (p *Project) ListLessons() lessons.Sources {
 	return sources
 }
 
-// MayMatch is false only if a text matches no lesson in the listed files. One file is quick to read. Several are read
-// only when one has changed, and their index is cached.
+// MayMatch is false only if a text matches no lesson in the listed files. One file is quick to parse. Several are
+// parsed only when one has changed, and their index is cached.
 func (p *Project) MayMatch(sources lessons.Sources, text string) bool {
 	if len(sources) == 1 {
-		read, _ := p.Lessons()
-		return remind.MatchesAny(read.Sources, text)
+		only := sources[0]
+		only.File, _ = readSource(only)
+		return remind.MatchesAny([]lessons.Source{only}, text)
 	}
-	// The stamp is taken before the files are read, so a change in between only costs another reading.
+	// The stamp is of the content, since a copy or a quick edit can leave a file's size and time as they were.
 	stamp := xxhash.New()
-	for _, source := range sources {
-		if info, err := os.Stat(source.Path); err == nil {
-			_, _ = fmt.Fprintln(stamp, source.Path, source.Origin, info.Size(), info.ModTime().UnixNano(), info.Mode())
-		}
+	contents := make([][]byte, len(sources))
+	for i, source := range sources {
+		contents[i], _ = readContent(source) // SessionStart has reported the error.
+		_, _ = fmt.Fprintln(stamp, source.Path, source.Origin, xxhash.Sum64(contents[i]))
 	}
 	name := filepath.Join(state.LessonsCache, fmt.Sprintf("%016x", xxhash.Sum64String(p.Root)))
 	cached := state.ReadCache[stampedIndex](p.Store(), name)
 	if cached.Stamp != stamp.Sum64() {
-		read, _ := p.Lessons()
-		cached = stampedIndex{stamp.Sum64(), remind.NewStoredIndex(read.Sources)}
+		read := slices.Clone(sources)
+		parallel.Must(len(read), func(i int) { read[i].File, _ = parseAs(read[i], contents[i]) })
+		cached = stampedIndex{stamp.Sum64(), remind.NewStoredIndex(read)}
 		state.WriteCache(p.Store(), name, cached)
 	}
 	return cached.Index.MayMatch(text)

@@ -153,12 +153,16 @@ func isTopic(name string, origin lessons.Origin) bool {
 	return isMarkdown(name) && !isIndex && !strings.HasPrefix(name, ".")
 }
 
-func readSource(source lessons.Source) (*lessons.File, error) {
+func readContent(source lessons.Source) ([]byte, error) {
 	if info, err := os.Stat(source.Path); err == nil && source.Dir != "" && info.Size() > maxTopicSize {
 		return nil, hint.Errorf("split it, or move it out of the folder",
 			"%s: larger than the limit of %s for a file in a folder", source.Path, humanize.IBytes(maxTopicSize))
 	}
-	src, err := safefile.Read(source.Path)
+	return safefile.Read(source.Path)
+}
+
+func readSource(source lessons.Source) (*lessons.File, error) {
+	src, err := readContent(source)
 	if err != nil {
 		return nil, err
 	}

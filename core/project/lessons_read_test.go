@@ -158,6 +158,10 @@ func TestTheCachedIndexFollowsTheFiles(t *testing.T) {
 	expect(false)
 	tr.must(os.WriteFile(tr.path("app/.learnings/b.md"), []byte("`db/schema.sql` is generated.\n"), 0o600))
 	expect(true)
-	tr.must(os.WriteFile(tr.path("app/.learnings/b.md"), []byte("Dates are UTC.\n"), 0o600))
+	// This edit keeps the file's size and time.
+	before, err := os.Stat(tr.path("app/.learnings/b.md"))
+	tr.must(err)
+	tr.must(os.WriteFile(tr.path("app/.learnings/b.md"), []byte("`ui/button.css` is generated.\n"), 0o600))
+	tr.must(os.Chtimes(tr.path("app/.learnings/b.md"), before.ModTime(), before.ModTime()))
 	expect(false)
 }

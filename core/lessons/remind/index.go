@@ -20,18 +20,23 @@ type index struct {
 
 // A document is one entry of a lessons file.
 type document struct {
+	profile
 	source        *lessons.Source
 	entry         lessons.Lesson
 	omitted       []lessons.Range // the 🔴 lessons in it that the brief has given
-	length        int             // in words
-	terms         []terms.Term    // its words, then pairs of neighbouring words, then names
-	title         []terms.Term    // the words and names of its heading, or else of its start
-	opening       []terms.Term    // the first words after its heading
-	above         []terms.Term    // the words of the headings and items that hold it
-	code          [][]terms.Term  // the words and pairs of each code span
 	wording       lessons.Wording
 	titleText     string
 	opensWithName bool
+}
+
+// A profile is what the score reads of a document.
+type profile struct {
+	Length  int            // in words
+	Terms   []terms.Term   // its words, then pairs of neighbouring words, then names
+	Title   []terms.Term   // the words and names of its heading, or else of its start
+	Opening []terms.Term   // the first words after its heading
+	Above   []terms.Term   // the words of the headings and items that hold it
+	Code    [][]terms.Term // the words and pairs of each code span
 }
 
 // newIndex leaves the 🔴 lessons that the brief has given out of the larger lessons that hold them.
@@ -64,7 +69,7 @@ func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Contex
 	ix.documents = withoutPointers(ix.documents)
 	totalLength := 0
 	for _, doc := range ix.documents {
-		totalLength += doc.length
+		totalLength += doc.Length
 	}
 	ix.bm25.Documents = max(len(ix.documents), fewLessons)
 	ix.bm25.AverageLength = float64(totalLength) / float64(max(1, len(ix.documents)))
@@ -76,31 +81,31 @@ func (ix *index) newDocument(entry lessons.Lesson, wording lessons.Wording) docu
 	opening := strings.TrimLeft(wording.Text, "-*+|`[ 0123456789")
 	opening = strings.TrimLeft(strings.TrimPrefix(opening, ". "), "`[")
 	_, doc.opensWithName = nameEnd(opening, 0)
-	doc.terms, doc.length = ix.wordsAndPairs(wording.Text)
-	doc.terms = appendNames(doc.terms, wording.Text)
+	doc.Terms, doc.Length = ix.wordsAndPairs(wording.Text)
+	doc.Terms = appendNames(doc.Terms, wording.Text)
 	return doc
 }
 
 // addEmphasis finds the terms that count for more. Most lessons share no word with a query, and never need them.
 func (ix *index) addEmphasis(doc *document) {
-	if doc.titleText != "" {
+	if doc.titleText != "" || doc.source == nil { // A stored document has them already.
 		return
 	}
 	wording := doc.wording
 	title := cmp.Or(wording.Title, lead(wording.Text))
 	doc.titleText = title
 	titleTerms, titleLength := ix.wordsAndPairs(title)
-	doc.title = appendNames(titleTerms[:titleLength], title)
+	doc.Title = appendNames(titleTerms[:titleLength], title)
 	if wording.Title != "" {
-		body := doc.terms[min(titleLength, doc.length):doc.length]
-		doc.opening = body[:min(len(body), openingWords)]
+		body := doc.Terms[min(titleLength, doc.Length):doc.Length]
+		doc.Opening = body[:min(len(body), openingWords)]
 	}
 	for _, holder := range wording.Above {
-		doc.above = ix.tokenizer.Append(doc.above, text.Head(holder, holderBytes))
+		doc.Above = ix.tokenizer.Append(doc.Above, text.Head(holder, holderBytes))
 	}
 	for _, span := range lessons.CodeSpans(wording.Text) {
 		code, _ := ix.wordsAndPairs(span)
-		doc.code = append(doc.code, code)
+		doc.Code = append(doc.Code, code)
 	}
 }
 

@@ -53,7 +53,7 @@ func (ix *index) newQuery(s string) *query {
 	q.addWords(ix)
 	q.addNames()
 	for _, doc := range ix.documents {
-		for term := range q.count(doc.terms) {
+		for term := range q.count(doc.Terms) {
 			q.lessonsWith[term]++
 		}
 	}

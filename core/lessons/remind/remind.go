@@ -7,6 +7,7 @@
 //   - index.go and query.go turn the lessons and the text into terms. names.go adds paths, flags and packages to those.
 //   - score.go compares them, with the weights in weights.go and the lists of common words in common.go.
 //   - call.go chooses the text of a shell call, and teach.go what is quoted for an entry that matched.
+//   - stored.go holds the form of the index that is cached.
 //   - given.go tells which lessons the model has.
 //   - explain.go says what matched, and what would.
 package remind

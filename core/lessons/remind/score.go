@@ -51,14 +51,14 @@ func (ix *index) search(s string) []*comparison {
 func (ix *index) compare(q *query, doc *document) *comparison {
 	c := &comparison{query: q, document: doc, strength: map[terms.Term]float64{}}
 	c.filePenalty = math.Pow(float64(min(ix.bm25.Documents, manyLessons)), manyLessonsPower)
-	for term, count := range q.count(doc.terms) {
-		c.strength[term] = math.Pow(ix.bm25.Weight(count, doc.length), bm25Power)
+	for term, count := range q.count(doc.Terms) {
+		c.strength[term] = math.Pow(ix.bm25.Weight(count, doc.Length), bm25Power)
 	}
 	if len(c.strength) == 0 {
 		return c
 	}
 	ix.addEmphasis(doc)
-	for _, span := range doc.code {
+	for _, span := range doc.Code {
 		if !slices.ContainsFunc(span, func(term terms.Term) bool { return !q.has(term) }) {
 			c.quoted = append(c.quoted, span...)
 		}
@@ -69,9 +69,9 @@ func (ix *index) compare(q *query, doc *document) *comparison {
 		}
 	}
 	addBonus(c.quoted, codeBonus)
-	addBonus(doc.title, titleBonus)
-	addBonus(doc.opening, openingBonus)
-	addBonus(doc.above, aboveBonus)
+	addBonus(doc.Title, titleBonus)
+	addBonus(doc.Opening, openingBonus)
+	addBonus(doc.Above, aboveBonus)
 	c.findPassage()
 	return c
 }
@@ -192,7 +192,7 @@ func (c *comparison) findPassage() {
 			}
 		}
 		// The parts of one identifier are no quotation, unless the lesson opens with it.
-		isPhrase := c.words[start].group != c.words[end-1].group || slices.Contains(c.title, c.words[end-1].Term) ||
+		isPhrase := c.words[start].group != c.words[end-1].group || slices.Contains(c.Title, c.words[end-1].Term) ||
 			c.words[start].Kind == terms.Pair
 		if length >= minRun && isPhrase {
 			try(c.words[start:end], 1)

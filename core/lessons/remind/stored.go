@@ -10,26 +10,20 @@ import (
 )
 
 // A StoredIndex is as much of an index as the score reads, in a form that can be cached. Most tool calls match no
-// lesson, and with it the hook knows that without reading a file of lessons. It holds only hashes, of masked text.
+// lesson, and with it the hook knows that without parsing a file. It holds only hashes, of masked text.
 type StoredIndex struct {
 	BM25      terms.BM25
 	Listed    map[terms.Term]float64
-	Documents []storedDocument
-}
-
-type storedDocument struct {
-	Length                       int
-	Terms, Title, Opening, Above []terms.Term
-	Code                         [][]terms.Term
+	Documents []profile
 }
 
 // NewStoredIndex indexes the lessons of all sources.
 func NewStoredIndex(sources []lessons.Source) StoredIndex {
 	ix := newIndex(masked(sources), new(terms.Tokenizer), Context{})
 	stored := StoredIndex{BM25: ix.bm25, Listed: ix.listed}
-	for _, d := range ix.documents {
-		stored.Documents = append(stored.Documents,
-			storedDocument{d.length, d.terms, d.title, d.opening, d.above, d.code})
+	for _, doc := range ix.documents {
+		ix.addEmphasis(&doc)
+		stored.Documents = append(stored.Documents, doc.profile)
 	}
 	return stored
 }
@@ -39,10 +33,8 @@ func NewStoredIndex(sources []lessons.Source) StoredIndex {
 func (s StoredIndex) MayMatch(trigger string) bool {
 	ix := &index{tokenizer: new(terms.Tokenizer), bm25: s.BM25, listed: s.Listed}
 	ix.documents = make([]document, len(s.Documents))
-	for i, d := range s.Documents {
-		ix.documents[i] = document{
-			length: d.Length, terms: d.Terms, title: d.Title, opening: d.Opening, above: d.Above, code: d.Code,
-		}
+	for i := range s.Documents {
+		ix.documents[i].profile = s.Documents[i]
 	}
 	q := ix.newQuery(shorten(trigger))
 	file := string(newName(trigger))

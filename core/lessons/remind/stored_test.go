@@ -1,6 +1,7 @@
 package remind_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -25,5 +26,14 @@ func TestAStoredIndexMissesNothingThatFindFinds(t *testing.T) {
 	}
 	if matched == 0 || matched == len(words) {
 		t.Errorf("%d of %d texts matched, which proves nothing", matched, len(words))
+	}
+}
+
+func TestAStoredIndexTellsNothingOfASecret(t *testing.T) {
+	with := func(secret string) remind.StoredIndex {
+		return remind.NewStoredIndex(only(parse(t, "- Staging needs `DB_PASSWORD="+secret+"`.\n")))
+	}
+	if !reflect.DeepEqual(with("k7Qw2ZpL9x"), with("Vb41mmTr0s8e")) {
+		t.Error("the index depends on the secret")
 	}
 }

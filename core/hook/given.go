@@ -74,7 +74,7 @@ func (h *Hook) readEnd(record state.Reminded) transcriptEnd {
 	}
 	end := transcriptEnd{start: max(0, info.Size()-recentBytes), size: info.Size()}
 	if record.CheckedIn == nil || *record.CheckedIn != h.payload.PromptID {
-		end.Recent, err = load.ReadRecent(h.payload.Transcript, end.start)
+		end.Recent, err = load.ReadRecent(h.payload.Transcript, end.start, remind.Title)
 		end.isRead = err == nil
 	}
 	return end
@@ -88,9 +88,7 @@ func (h *Hook) correct(record *state.Reminded, end transcriptEnd) {
 	turn := h.payload.PromptID
 	var live []state.Reminder
 	for _, output := range end.HookOutputs {
-		if remind.IsReminder(output) {
-			live = append(live, recordOf(output, "", end.size))
-		}
+		live = append(live, recordOf(output.String(), "", end.size))
 	}
 	for _, recorded := range record.Reminders {
 		at := slices.IndexFunc(live, func(r state.Reminder) bool { return slices.Equal(r.Lines, recorded.Lines) })

@@ -100,11 +100,12 @@ func (h *Hook) remind() string {
 	}
 	end := h.readEnd(record)
 	matches := remind.Find(all.Sources, text, remind.NewContext(inBrief))
-	if retriesPrompt {
-		prompt := triggerText(h.project, listed, end.Prompt)
+	recorded := len(record.Reminders)
+	h.correct(&record, end)
+	if retriesPrompt && len(record.Reminders) < recorded {
+		prompt := triggerText(h.project, listed, end.LastPrompt().String())
 		matches = append(matches, remind.Find(all.Sources, prompt, remind.NewContext(inBrief))...)
 	}
-	h.correct(&record, end)
 	isSilent := remind.Build(matches, contextOf(inBrief, record.Reminders)).Text == ""
 	if isSilent && !end.isRead && !retriesPrompt || !isSilent && h.isDuplicate() {
 		return ""

@@ -306,3 +306,15 @@ func TestOnlyAProjectWithRemindersHasACachedIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestALessonWithASecretIsKnownAgainInTheTranscript(t *testing.T) {
+	w := withTraps(t)
+	w.Start("s", claude.Startup)
+	w.Write("app/lessons.md", "- `db/schema.sql` is dumped with DB_PASSWORD=maple"+"442 and the password: elm"+"9913x\n")
+	s := w.Session("s", w.Dir, "hello")
+	given := afterRead(w, "db/schema.sql", turn("p1"))
+	w.Expect(given, "is dumped", "!maple")
+	s.Hook(claude.PostToolUse, given)
+	w.Save(s)
+	w.Expect(afterRead(w, "db/schema.sql", turn("p2")), "!Reminder")
+}

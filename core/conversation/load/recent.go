@@ -1,34 +1,49 @@
 package load
 
 import (
+	"slices"
+	"strings"
+
 	"holdfast/core/claude/decode"
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
 )
 
 // A Recent is what the end of a transcript tells about the model's context.
-// Its text is not masked, since it must compare equal to what a hook was given and printed. It is only for comparing.
 type Recent struct {
-	HookOutputs []string // those on the live branch since the last compaction
-	Prompt      string   // the user's last
+	// HookOutputs are those on the live branch since the last compaction.
+	HookOutputs []conversation.Text
+
+	path string
+	end  *transcript.Transcript
 }
 
-// ReadRecent reads a transcript from a byte offset on.
-func ReadRecent(path string, offset int64) (Recent, error) {
+// ReadRecent reads a transcript from a byte offset on, and keeps the hooks' outputs that start with title.
+// The title must be that of a text which quotes no session, since such a text is masked without the session's secrets.
+func ReadRecent(path string, offset int64, title string) (Recent, error) {
 	t, err := decode.ReadFrom(path, offset)
 	if err != nil {
 		return Recent{}, err
 	}
-	var recent Recent
+	recent := Recent{path: path, end: t}
 	for _, e := range conversation.Unmasked(t).Events {
-		switch e.Kind {
-		case transcript.Compaction:
+		if e.Kind == transcript.Compaction {
 			recent.HookOutputs = nil
-		case transcript.HookOutput:
-			recent.HookOutputs = append(recent.HookOutputs, e.Text.String())
-		case transcript.Prompt:
-			recent.Prompt = e.Text.String()
+		} else if e.Kind == transcript.HookOutput && strings.HasPrefix(e.Text.String(), title) {
+			recent.HookOutputs = append(recent.HookOutputs, conversation.Mask(e.Text.String()))
 		}
 	}
 	return recent, nil
+}
+
+// LastPrompt returns what the user typed last. It is slow, because it learns the secrets in all that was read.
+func (r Recent) LastPrompt() conversation.Text {
+	if r.end != nil {
+		for _, e := range slices.Backward(conversationOf(r.path, r.end, nil).Events) {
+			if e.Kind == transcript.Prompt {
+				return e.Text
+			}
+		}
+	}
+	return conversation.Text{}
 }

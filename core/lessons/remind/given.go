@@ -16,7 +16,7 @@ import (
 // it has moved or been marked, and is new once its words have changed.
 
 // IsReminder reports whether a hook's output is one of holdfast's reminders.
-func IsReminder(output string) bool { return strings.HasPrefix(output, title) }
+func IsReminder(output string) bool { return strings.HasPrefix(output, Title) }
 
 // Finder returns a test of whether a context quotes the lesson: its own lines, or the start of one that was too long.
 func Finder(lesson lessons.Lesson) func(Context) bool { return finder(redact.Safe(lesson.Own)) }

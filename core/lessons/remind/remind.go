@@ -35,7 +35,8 @@ const (
 )
 
 const (
-	title = "# Reminder (holdfast)\n"
+	// Title is the first line of every reminder.
+	Title = "# Reminder (holdfast)\n"
 	// cutNotice follows a lesson that was too long. Transcripts keep it, and so it must not change.
 	cutNotice = "This is only the start."
 )
@@ -74,7 +75,7 @@ func Build(matches []Match, past Context) Reminder {
 	for i, match := range fresh {
 		opening := ""
 		if out == "" {
-			opening = title + match.source() + ". They were found by matching words, so ignore one that does not apply."
+			opening = Title + match.source() + ". They were found by matching words, so ignore one that does not apply."
 		} else if match.Path != lastPath {
 			opening = "\n\n" + match.source() + ":"
 		}

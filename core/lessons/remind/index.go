@@ -58,6 +58,9 @@ func newIndex(sources []lessons.Source, tokenizer *terms.Tokenizer, brief Contex
 				omitted = given
 			}
 			wording := source.File.Wording(entry, omitted...)
+			if isWish(wording) {
+				continue
+			}
 			if n == 0 {
 				wording.Text += source.File.Summary() // The front matter may be all that names the symptom.
 			}

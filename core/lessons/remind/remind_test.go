@@ -234,11 +234,14 @@ func TestOnlyWhatTeachesComes(t *testing.T) {
 		{"a problem", "# Pool\n## Problem\nIt said `remaining connection slots are reserved`.\n## Tried\nMore slots.\n" +
 			"## Solution\nClose the pool.\n", "remaining connection slots are reserved", "Close the pool"},
 		{"a usual name in passing", "- Docker Compose reads only `.env` beside its own file.\n", "web/.env", "!Reminder"},
+		{"a name far down", "## Reviews\n### Expect three rounds\n" + strings.Repeat("Each round finds more. ", 30) +
+			"One was in `Zone.tsx`.\n", zone, "!Reminder"},
+		{"a wish", "## What would have helped\n- Reading `Zone.tsx` first\n", zone, "!Reminder"},
 		{"a usual name as the subject", "- Never commit `.env`.\n", ".env", "Never commit"},
 		{"a recipe in use", recipe, "gh api repos/me/app/pulls/7/comments -f body=ok -F in_reply_to=9", "!Reminder"},
 		{"a recipe that is needed", recipe, "how do I set in_reply_to on review comments?", "gh api"},
 		{"a common command", "- `gh pr view` has no `reviewThreads`.\n", "gh pr view 7 --json state", "!Reminder"},
-		{"another command", "- `gh pr view` has no `reviewThreads`.\n", "gh api -f query=reviewThreads", "!Reminder"},
+		{"another command", "- `gh pr view` has no `reviewThreads`.\n", "gh api -f query=reviewThreads | xargs printf", "!Reminder"},
 		{"that command's subject", "- `gh pr view` has no `reviewThreads`.\n", "gh pr view --json reviewThreads", "has no"},
 	} {
 		t.Run(c.name, func(t *testing.T) { expect(t, reminder(parse(t, c.src), c.trigger), c.want) })

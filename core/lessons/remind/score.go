@@ -92,11 +92,15 @@ func (c *comparison) namesTheFile() bool {
 	return file.isFile() && (names(base, commonWeight) || names(withFolder, everydayWeight))
 }
 
-// mentionsInPassing reports whether the query is a file's path, and the lesson only shares a usual name with it.
+// mentionsInPassing reports whether the query is a file's path, and the lesson only shares a usual name with it,
+// or has the name only far down.
 func (c *comparison) mentionsInPassing() bool {
 	base := path.Base(c.text)
 	if strings.ContainsFunc(c.text, unicode.IsSpace) || !newName(base).isFile() || c.strength[nameTerm(base)] == 0 {
 		return false
+	}
+	if strings.Index(c.wording.Text, base) > subjectBytes && c.strength[nameTerm(lastTwo(c.text))] == 0 {
+		return true
 	}
 	isDistinctive := func(w word) bool { return c.strength[w.Term] > 0 && w.general > commonWeight }
 	return !c.namesTheFile() && !slices.ContainsFunc(c.words, isDistinctive)
@@ -137,7 +141,8 @@ func (c *comparison) missesTheSubject() bool {
 	if strings.Contains(c.text, spans[at]) {
 		return slices.ContainsFunc(spans[:at], func(span string) bool {
 			words := strings.Fields(span)
-			return len(words) > 1 && strings.HasPrefix(c.text, words[0]+" ") && !strings.Contains(c.text, " "+words[1])
+			return len(words) > 1 && strings.HasPrefix(c.text, words[0]+" ") &&
+				!slices.Contains(strings.Fields(c.text), words[1])
 		})
 	}
 	for _, w := range c.passage {

@@ -20,6 +20,7 @@ const smallTopicUnits = 1400
 var (
 	filesField = field(`((key|main|important|related|relevant|affected|changed|modified) )?files?( \w+ed)?|references|` +
 		`related|see also|links|(関連|主要|変更)?ファイル|(相关|关键|涉及)?文件|参考|参照`)
+	wishField    = field(`what (would|could) have helped|wish ?list`)
 	problemField = field(`((the|original) )?(prompt|problem|symptoms?|context|background|error|issue|what happened)|` +
 		`症状|問題|问题|现象|背景`)
 	answerField = field(`(the )?(solution|fix|rule|resolution|lessons?( learned)?|learnings?|what (i|we) learned)|` +
@@ -65,6 +66,12 @@ func withoutPointers(documents []document) []document {
 		start = end
 	}
 	return kept
+}
+
+// isWish reports whether an entry is in a form's field for what was missing. What was learned has its own field.
+func isWish(wording lessons.Wording) bool {
+	isField := func(title string) bool { return len(title) < 40 && wishField().MatchString(title) }
+	return isField(wording.Title) || slices.ContainsFunc(wording.Above, isField)
 }
 
 // recipe matches a lesson that is only a line of introduction and a block of code, and captures both.

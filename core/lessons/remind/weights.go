@@ -49,6 +49,8 @@ const (
 	minRun = 3
 	// leadBytes is how much of its start stands for the title of a lesson that has no heading.
 	leadBytes = 90
+	// subjectBytes is how far into a lesson a file's name, without its folder, can still be its subject.
+	subjectBytes = 500
 	// holderBytes is how much counts of a heading or an item above a lesson. Each lesson in it pays for that again.
 	holderBytes = 300
 	// openingWords is how many words after a heading get openingBonus.

@@ -80,6 +80,9 @@ func assemble(t *transcript.Transcript, events []Event, secrets *Secrets) *Conve
 	for i := range events {
 		e := &events[i]
 		e.Rewound = rewound[t.Events[i].Record]
+		if result := t.Events[i].Result; result != nil && result.Error != "" {
+			e.Result.errorText = func() Text { return secrets.MaskIn(e, result.Error) }
+		}
 		c.Everything[i] = e
 		if e.IsLive() {
 			c.Events = append(c.Events, e)

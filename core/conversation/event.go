@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"holdfast/core/claude/transcript"
+	"holdfast/core/text"
 )
 
 // An Event is one thing that was said or done. It is a transcript.Event, which explains the fields that the two
@@ -54,8 +55,10 @@ type Call struct {
 // A Result is how a call or a background job ended. See transcript.Result.
 type Result struct {
 	transcript.Ending
-	Failure Text
-	Tasks   []Task
+	Tasks []Task
+
+	// errorText masks what a failed call printed. Like all output of tools, that waits until it is asked for.
+	errorText func() Text
 }
 
 // A Task is an entry of a to-do list or a task list. In an update, empty fields are unchanged.
@@ -91,6 +94,19 @@ func (e *Event) Commits() bool {
 	return e.Did(transcript.Shell) && strings.Contains(e.Call.Target.masked, "git commit")
 }
 
+// Failure is the line that says most about why a call failed. It is empty for any other event.
+func (e *Event) Failure() Text {
+	if e.Result == nil || e.Result.errorText == nil {
+		return Text{}
+	}
+	output := e.Result.errorText().masked
+	line := text.FirstFailure(output)
+	if line == "" && e.Result.ExitCode == 0 { // a tool's own message
+		line, _, _ = strings.Cut(output, "\n")
+	}
+	return Text{strings.TrimSpace(line)}
+}
+
 // Subject is what was said, or what a call was about.
 func (e *Event) Subject() Text {
 	if e.Kind == transcript.ToolCall {
@@ -117,7 +133,10 @@ func (e *Event) fill(raw *transcript.Event, mask func(string) Text) {
 		e.Pasted = movePastes(raw, e.Text, mask)
 	}
 	if call := raw.Call; call != nil {
-		name := mask(call.Tool).masked
+		name := call.Tool
+		if call.Action == transcript.Other { // Any other name is one of Claude Code's.
+			name = mask(name).masked
+		}
 		set(&e.Call, Call{
 			Tool:     transcript.ShortName(name),
 			FullName: name,
@@ -132,7 +151,7 @@ func (e *Event) fill(raw *transcript.Event, mask func(string) Text) {
 		})
 	}
 	if result := raw.Result; result != nil {
-		set(&e.Result, Result{result.Ending, mask(result.Failure), maskTasks(result.Tasks, mask)})
+		set(&e.Result, Result{Ending: result.Ending, Tasks: maskTasks(result.Tasks, mask)})
 	}
 }
 

@@ -24,7 +24,7 @@ func commandsOf(t *conversation.Conversation) (messages []Message) {
 		if len(said) > commandHead+commandTail {
 			said = strings.ToValidUTF8(said[:commandHead]+"\n"+said[len(said)-commandTail:], "")
 		}
-		said += "\n" + e.Result.Failure.String()
+		said += "\n" + e.Failure().String()
 		if !seen[said] {
 			seen[said] = true
 			m := Message{Line: e.Line, From: e.Speaker, Time: e.Time, Text: said, id: e.ID, command: true}

@@ -151,7 +151,7 @@ func (k Marker) quoteWithResult(e *conversation.Event) conversation.Text {
 	}
 	// If the transcript can no longer be read, the call is still pinned.
 	shown, _ := k.session.Viewer().Event(e)
-	result, limit := cmp.Or(shown.Output, e.Result.Failure).String(), outputChars
+	result, limit := cmp.Or(shown.Output, e.Failure()).String(), outputChars
 	if e.Call.Action == transcript.RunAgent {
 		limit = reportChars
 		if e.Result.Background { // The result says only that the subagent has started.

@@ -23,15 +23,9 @@ func readError(result *transcript.Result, data []byte) {
 		setExitCode(result, string(code))
 		data = output
 	}
-	output := OwnOutput(unwrapError(edges(data)))
-	if strings.HasPrefix(output, "Command timed out") {
+	result.Error = OwnOutput(unwrapError(edges(data)))
+	if strings.HasPrefix(result.Error, "Command timed out") {
 		result.Killed = true
-	}
-	if line := text.FirstFailure(output); line != "" {
-		result.Failure = strings.Clone(line)
-	} else if result.ExitCode == 0 { // a tool's own message
-		line, _, _ := strings.Cut(output, "\n")
-		result.Failure = strings.Clone(strings.TrimSpace(line))
 	}
 }
 

@@ -67,7 +67,8 @@ func outline(events []transcript.Event) string {
 		if r := e.Result; r != nil {
 			add([...]string{"ok", "failed", "not-run"}[r.Status], true)
 			add("background", r.Background)
-			add(strings.TrimSpace(r.Failure+r.Ref), r.Failure+r.Ref != "")
+			said := understood(&transcript.Transcript{Events: []transcript.Event{{Result: r}}, Tree: transcript.Tree{Records: make([]transcript.Record, 1)}}).Events[0].Failure().String() + r.Ref
+			add(said, said != "")
 		}
 		all = append(all, fmt.Sprintf("L%d %s", e.Line, strings.Join(words, " ")))
 	}

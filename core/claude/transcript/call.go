@@ -82,8 +82,8 @@ const (
 // A Result is how a call or a background job ended. The output itself stays in the file.
 type Result struct {
 	Ending
-	Failure string // the line of the output that says most about an error
-	Tasks   []Task
+	Error string // the two ends of what a failed call printed
+	Tasks []Task
 }
 
 // An Ending is the part of a Result that quotes nobody.

@@ -28,7 +28,7 @@ func everything(t *testing.T, s *fake.Session, read func(string) (*conversation.
 	defer details.Close()
 	all := fmt.Sprintln("title:", c.Title)
 	for _, e := range c.Everything {
-		all += fmt.Sprintln(e.Text, e.About, e.Output, e.Call, e.Result)
+		all += fmt.Sprintln(e.Text, e.About, e.Output, e.Call, e.Result, e.Failure())
 		for _, span := range e.Pasted {
 			all += "pasted " + e.Text.String()[span.Start:span.End] + "."
 		}

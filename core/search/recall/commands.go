@@ -25,7 +25,7 @@ func (r *record) commandAt(hit search.Hit) exchange {
 		}
 		isMatch := e.Line == hit.Line
 		x.parts[i] = part{quote: quote{e.Line, r.commandLabel(e), disarm(e.Call.Target), e.Time}, match: isMatch}
-		failed = isMatch && (failed || e.Result.Status == transcript.Failed || !e.Result.Failure.IsEmpty())
+		failed = isMatch && (failed || e.Result.Status == transcript.Failed || !e.Failure().IsEmpty())
 	}
 	return x
 }
@@ -58,9 +58,9 @@ func (x exchange) printCommands(places []int, room int, matchLabel string) strin
 			p.label = "the next " + p.label
 		}
 		out.WriteString("\n" + p.print(p.spans(room, true)...))
-		if !result.Failure.IsEmpty() {
+		if cause := x.Events[i].Failure(); !cause.IsEmpty() {
 			label := "from its output" + aside(x.dropped(result.Line))
-			failure := part{quote: quote{line: result.Line, label: label, text: disarm(result.Failure)}}
+			failure := part{quote: quote{line: result.Line, label: label, text: disarm(cause)}}
 			out.WriteString("\n" + failure.print(failure.spans(room, false)...))
 		}
 	}

@@ -39,7 +39,7 @@ func Files(t *conversation.Conversation, options Options) (files []File) {
 // It reads the output only of a command whose exit code was hidden, as it is by a pipe.
 func Failure(e *conversation.Event, printed func(*conversation.Event) (conversation.Text, bool)) (string, bool) {
 	if e.Result != nil && e.Result.Status == transcript.Failed {
-		return e.Result.Failure.String(), true
+		return e.Failure().String(), true
 	}
 	if !e.Did(transcript.Shell) || e.Result.Background {
 		return "", false

@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"charm.land/fang/v2"
 
@@ -50,15 +51,17 @@ func builtVersion() string {
 }
 
 // collectLater lets most runs end before a first garbage collection, which saves about a quarter of PreCompact's CPU
-// time on a 40 MB transcript. After that collection, the heap may grow by half, which keeps 400 MB under 96 MiB.
+// time on a 40 MB transcript. After each collection it sets the size at which the next one starts.
 func collectLater() {
-	const firstCollectionBytes, laterPercent = 64 << 20, 50
+	const leastBytes, runtimeBytes = 72 << 20, 6 << 20
+	// The gaps between live objects count towards the limit. Leaving no room for them would collect without pause.
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
+	metrics.Read(heap)
+	live, gaps := int64(heap[0].Value.Uint64()), int64(heap[1].Value.Uint64())
 	debug.SetGCPercent(-1)
-	unlimited := debug.SetMemoryLimit(firstCollectionBytes)
-	runtime.AddCleanup(new([32]byte), func(percent int) {
-		debug.SetMemoryLimit(unlimited)
-		debug.SetGCPercent(percent)
-	}, laterPercent)
+	debug.SetMemoryLimit(max(leastBytes, live*4/3+gaps+runtimeBytes))
+	// This object is garbage at once, so its cleanup runs after the next collection.
+	runtime.AddCleanup(new([32]byte), func(struct{}) { collectLater() }, struct{}{})
 }
 
 // printError gives each error one shape: what went wrong, naming the file, then the likely fix.

@@ -183,6 +183,22 @@ func (s *Snapshot) LeftOutItems() []Item {
 			items = append(items, item)
 		}
 	}
+	items = slices.Concat(items, s.cutNotes, s.shortenedOptions())
+	users := slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return !item.ByUser() })
+	return append(append([]Item{}, users...), slices.DeleteFunc(items, Item.ByUser)...)
+}
+
+// shortenedOptions lists the carried answers whose option has a longer description than is quoted.
+func (s *Snapshot) shortenedOptions() (items []Item) {
+	for _, m := range s.selection.Messages {
+		option := m.Event.Option
+		if text.Units(option.String()) > optionLength && slices.ContainsFunc(m.Candidates, s.selection.Taken) {
+			item := itemOf(m.Event)
+			item.Text = "(the option read: " + option.Quote() + ")"
+			item.Reason = "only the start of an option's description is carried"
+			items = append(items, item)
+		}
+	}
 	return items
 }
 

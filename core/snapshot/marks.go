@@ -82,6 +82,13 @@ func (b *builder) addPins() {
 			b.wholePins[item.Line] = true
 		}
 	}
+	for _, item := range all {
+		isWhole := func(carried Item) bool { return carried.Mark == item.Mark && carried.Text == item.Text }
+		if item.Line == 0 && !slices.ContainsFunc(b.Items, isWhole) {
+			item.Reason = "the pins and notes do not all fit"
+			b.cutNotes = append(b.cutNotes, item)
+		}
+	}
 	if whole < len(all) {
 		notice := pinsCut(added-whole, len(all)-added)
 		warning := "pins and notes do not all fit: " + notice.Text + ". Pin sentences, not whole messages."

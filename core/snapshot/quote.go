@@ -23,6 +23,9 @@ const (
 // itemBytes is the size past which a quotation goes on in another item. An item is never split between parts.
 const itemBytes = 2000
 
+// optionLength is how much is quoted of the description of an option that the user picked.
+const optionLength = 160
+
 // quote joins some candidates of m, and marks every place where something was left out.
 func quote(m *rank.Message, include func(*rank.Candidate) bool) (items []Item) {
 	e := m.Event
@@ -58,7 +61,7 @@ func quote(m *rank.Message, include func(*rank.Candidate) bool) (items []Item) {
 		out.WriteString(cutMark(m.Candidates[previous.Index+1:], previous))
 	}
 	if !e.Option.IsEmpty() {
-		out.WriteString(" (the option read: " + e.Option.Excerpt(160) + ")")
+		out.WriteString(" (the option read: " + e.Option.Excerpt(optionLength) + ")")
 	}
 	finish()
 	return items

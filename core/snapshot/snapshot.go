@@ -69,6 +69,7 @@ type Snapshot struct {
 	Reasons map[int]string `json:"-"` // why a line is carried
 
 	selection *rank.Selection
+	cutNotes  []Item // notes and pins from other sessions that are not carried whole
 }
 
 // TokenLimit is the most tokens that the snapshot may cost. Japanese or Chinese text reaches it before the budget.

@@ -47,9 +47,7 @@ func (c *Candidate) isOwnWording() bool {
 
 // IsListedWith reports whether c starts an entry of the list or table that other is in.
 func (c *Candidate) IsListedWith(other *Candidate) bool {
-	for !other.StartsLine && other.Index > 0 {
-		other = other.neighbour(-1)
-	}
+	other = other.lineStart()
 	return c.StartsEntry && other.StartsEntry && c.lead == other.lead && c.section == other.section
 }
 

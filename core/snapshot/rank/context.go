@@ -81,6 +81,10 @@ func (c *Candidate) promptContext() []*Candidate {
 	} else if c.isListed() && !c.Pasted && m.length <= shortList {
 		needs = append(needs, slices.DeleteFunc(slices.Clone(m.Candidates), (*Candidate).isRaw)...)
 	}
+	// A line of a log says nothing without the words that it was sent with.
+	if c.isRaw() && !m.Candidates[0].Pasted && m.Candidates[0].Form == conversation.Prose {
+		needs = append(needs, m.Candidates[0])
+	}
 	if !c.isRaw() && (c.has(pointing) || c.introduces) {
 		needs = append(needs, c.pointedTo()...)
 	}
@@ -123,26 +127,29 @@ func (m *Message) outcome() *Candidate {
 	if !m.IsRequest() || m.Event.Via == transcript.Answer || report == nil {
 		return nil
 	}
-	// A short question comes with its answer instead, and a choice with its option.
-	isAnswered := m.asks() && m.turn.edits == 0 && m.length <= shortPrompt && lastQuestion(m) != nil
-	if isAnswered || !slices.ContainsFunc(m.Candidates, func(c *Candidate) bool { return !c.isChoice() }) {
-		return nil
-	}
-	// A long reply with no work is a discussion, and its first sentence would say nothing of how that ended.
-	if m.next == report && !m.turn.hasCalls && report.length > shortPrompt {
-		return nil
+	// With no work done, a question comes with its answer instead, and a choice with its option. A long reply is then
+	// a discussion, and its first sentence would say nothing of how that ended.
+	if m.next == report && !m.turn.hasCalls {
+		if m.asks() || report.length > shortPrompt || slices.ContainsFunc(m.Candidates, (*Candidate).isChoice) {
+			return nil
+		}
 	}
 	opening := slices.Clone(report.Candidates[:min(len(report.Candidates), 4)])
 	opening = slices.DeleteFunc(opening, func(c *Candidate) bool { return c.choice.passedOver })
 	if len(opening) == 0 {
 		return nil
 	}
-	for _, says := range []func(*Candidate) bool{(*Candidate).isStatement, (*Candidate).standsAlone} {
+	for _, says := range []func(*Candidate) bool{(*Candidate).opensReport, (*Candidate).standsAlone} {
 		if at := slices.IndexFunc(opening, says); at >= 0 {
 			return opening[at]
 		}
 	}
 	return opening[0]
+}
+
+// opensReport reports a plain sentence, or a first one that leads in to a list, such as "Done:".
+func (c *Candidate) opensReport() bool {
+	return c.isStatement() || c.Index == 0 && c.Form == conversation.Prose && c.introduces
 }
 
 // isStatement reports a plain sentence. One entry of a list could be mistaken for the whole, or for the one meant.
@@ -155,6 +162,12 @@ func (c *Candidate) replyContext() []*Candidate {
 	m := c.Message
 	var needs []*Candidate
 	next, prompt := m.turn.nextPrompt, m.turn.prompt
+	// Without its label, what is said of one option would be read as said of the one before.
+	if !c.StartsLine {
+		if name, _ := optionLabels(c.lineStart().Text); name != "" {
+			needs = append(needs, c.lineStart())
+		}
+	}
 	if c.isQuestion && c.isVague() {
 		needs = append(needs, mainPoint(m.Candidates[max(0, c.Index-subjectReach):c.Index]))
 	}
@@ -183,6 +196,9 @@ func (c *Candidate) firstOption() *Candidate {
 
 // isVague reports a sentence such as "Does this look right?", which does not say what it is about.
 func (c *Candidate) isVague() bool {
+	if c.has(proposal) && c.contentTerms <= minTerms { // "Want me to go ahead?"
+		return true
+	}
 	return c.contentTerms < minTerms || c.has(pointing|backReference) && c.contentTerms <= 2*minTerms
 }
 
@@ -206,7 +222,8 @@ func (m *Message) dependsOnReply() bool {
 	if first.has(assent|objection|pointing) && (m.length <= shortAnswer || first.contentTerms <= minTerms) {
 		return true
 	}
-	return m.length <= terseAnswer && !first.isQuestion && m.previousReply().asks()
+	isAnswer := m.length <= terseAnswer || first.has(assent) || first.Form == conversation.ListItem && !first.Bulleted
+	return isAnswer && !first.isQuestion && m.previousReply().asks()
 }
 
 // subject is what a prompt reacts to: all of a short reply, or else the question or proposal that ends the reply,
@@ -216,11 +233,14 @@ func (m *Message) subject() []*Candidate {
 	if lengthOf(reply) <= shortPrompt {
 		return reply
 	}
+	if last := reply[len(reply)-1]; m.has(pointing) && (last.isRaw() || last.Form == conversation.Quotation) {
+		return append(last.pointedTo(), last)
+	}
 	const reach = 4 // sentences from the end; the entries of a list do not count
 	passed := 0
 	for _, c := range slices.Backward(reply) {
 		if (c.isQuestion || c.has(proposal)) && !c.choice.passedOver && (!c.isListed() || c.Index >= len(reply)-reach) {
-			return append(c.offered(), c)
+			return append(c.offered(), c.withEarlierQuestions()...)
 		}
 		if !c.isListed() {
 			passed++
@@ -232,21 +252,36 @@ func (m *Message) subject() []*Candidate {
 	return []*Candidate{mainPoint(reply)}
 }
 
+// withEarlierQuestions is c and the questions that come right before it. One "yes" answers them all.
+func (c *Candidate) withEarlierQuestions() []*Candidate {
+	questions := []*Candidate{c}
+	for at := c.neighbour(-1); at != nil && at.isQuestion && len(questions) < maxOptions; at = at.neighbour(-1) {
+		if !at.choice.passedOver {
+			questions = append(questions, at)
+		}
+	}
+	return questions
+}
+
+// lineStart is the first candidate on the line of c.
+func (c *Candidate) lineStart() *Candidate {
+	for !c.StartsLine && c.Index > 0 {
+		c = c.neighbour(-1)
+	}
+	return c
+}
+
 func (c *Candidate) isListed() bool {
 	return c.Form == conversation.ListItem || c.Form == conversation.TableRow
 }
 
 // offered is the entries of the list that a question is in, or that stands right after or before its line.
-// A "yes" accepts them all.
+// Without such a list, it is the reply's numbered headings. A "yes" accepts them all.
 func (c *Candidate) offered() (entries []*Candidate) {
-	start := c
-	for !start.StartsLine && start.Index > 0 {
-		start = start.neighbour(-1)
-	}
 	for _, step := range []int{+1, -1} {
 		at := c.neighbour(+1)
 		if step < 0 {
-			at = start.neighbour(-1)
+			at = c.lineStart().neighbour(-1)
 		}
 		for ; at != nil && at.isListed() && len(entries) < maxOptions; at = at.neighbour(step) {
 			if at.StartsEntry && !at.choice.passedOver {
@@ -254,7 +289,12 @@ func (c *Candidate) offered() (entries []*Candidate) {
 			}
 		}
 		if entries != nil && !c.isListed() {
-			break
+			return entries
+		}
+	}
+	for _, o := range c.Message.options() {
+		if o.Form == conversation.Heading && !o.choice.passedOver && len(entries) < maxOptions {
+			entries = append(entries, o.Candidate)
 		}
 	}
 	return entries

@@ -51,6 +51,7 @@ type Message struct {
 type turn struct {
 	prompt     *Message // nil for replies that come before any request
 	report     *Message // the last reply, if there is one
+	closing    *Message // the reply that ended the work, if a slash command such as /commit then began more
 	nextPrompt *Message // the owner's next request, if there is one
 	next       *turn
 	number     int
@@ -90,6 +91,9 @@ func (m *Message) finalReply() *Message {
 	const mostTurns = 8
 	t := m.turn
 	for range mostTurns {
+		if t.closing != nil {
+			return t.closing
+		}
 		if t.report != nil && t.report.closesTurn {
 			return t.report
 		}
@@ -134,6 +138,10 @@ func listMessages(events conversation.Events) []*Message {
 	commits := 0
 	for _, e := range events {
 		switch {
+		case e.Via == transcript.BareCommand:
+			if current.closing == nil && last != nil && last.closesTurn {
+				current.closing = last
+			}
 		case e.Kind == transcript.Aside:
 			interrupted = interrupted || e.Via == transcript.Interruption
 		case e.Kind == transcript.ToolCall:

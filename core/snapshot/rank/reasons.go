@@ -118,7 +118,9 @@ func (s *Selection) missOf(m *Message) (Miss, bool) {
 		}
 	}
 	if best == nil {
-		return miss, false
+		miss.Text, miss.Whole = m.Event.Text.Excerpt(shortPrompt), true
+		miss.Reason = "only the two ends of so long a message are carried"
+		return miss, len(m.text()) > conversation.HugeMessage
 	}
 	miss.Text = best.Text
 	miss.Whole = len(m.Candidates) == 1 || m.IsRequest() && m.length <= shortPrompt && !s.opened[m]

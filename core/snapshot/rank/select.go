@@ -98,7 +98,9 @@ func (s *Selection) group(group []*Candidate, c *Candidate) []*Candidate {
 	}
 	group = append(group, c)
 	follows := func(other *Candidate) bool { return other.lead == c }
-	if rest := s.completion(c); rest != nil && !slices.ContainsFunc(group, follows) {
+	// As an outcome, "Done, the clone now mirrors the fork:" says enough without its list.
+	saysEnough := len(group) > 1 && c.Index == 0 && c.standsAlone()
+	if rest := s.completion(c); rest != nil && !saysEnough && !slices.ContainsFunc(group, follows) {
 		group = s.group(group, rest)
 	}
 	// Context can lead on from turn to turn, so it has a limit. An order never goes without its outcome.

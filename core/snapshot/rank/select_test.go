@@ -110,3 +110,12 @@ func TestAHugeSessionKeepsTheContextOfWhatIsTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestALineOfALogNeedsTheWordsThatItCameWith(t *testing.T) {
+	s := new(script)
+	s.user("Why is this listed twice?\n\n```\n" + strings.Repeat("x=1; y=2;\n", 60) + "```\n\n```\nzorblax(a, b);\n```")
+	line := candidateWith(t, s.rank(Options{}), "zorblax")
+	if !slices.Contains(line.context(), line.Message.Candidates[0]) {
+		t.Errorf("%q can be quoted without the question", line.Text)
+	}
+}

@@ -8,7 +8,7 @@ Set FontFamily "DejaVu Sans Mono,Noto Sans Mono CJK JP,Noto Color Emoji"
 Set FontSize 15
 Set LetterSpacing 0
 Set Width 1200
-Set Height 560
+Set Height 620
 Set Padding 12
 Set Framerate 12
 Set TypingSpeed 25ms

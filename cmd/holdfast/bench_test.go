@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
@@ -62,8 +63,8 @@ var inputs = []struct {
 	fill     func(b bench, s *fake.Session, scale int)
 	commands []string
 }{
-	{"small", func(_ bench, s *fake.Session, scale int) { work(s, 10*scale) }, []string{"--version", "PreCompact", "SessionStart", "snapshot", "show", "audit", "sessions", "search widget", "recall widget", "pin L1", "keywords list"}},
-	{"40MB", func(_ bench, s *fake.Session, scale int) { work(s, 1800*scale) }, []string{"PreCompact", "SessionStart", "show", "audit", "search zorblax", "recall widget", "pin L1", "handoff --dry-run"}},
+	{"small", func(_ bench, s *fake.Session, scale int) { work(s, 10*scale) }, []string{"--version", "PreCompact", "SessionStart", "snapshot", "show", "audit", "sessions", "search widget", "recall widget", "pin L1", "keywords list", "stats", "lessons evidence", "lessons proposed", "handoff --dry-run", "install --dry-run"}},
+	{"40MB", func(_ bench, s *fake.Session, scale int) { work(s, 1800*scale) }, []string{"PreCompact", "SessionStart", "show", "audit", "search zorblax", "recall widget", "pin L1", "handoff --dry-run", "stats", "lessons evidence", "lessons list", "SubagentStart"}},
 	{"6MB-line", func(_ bench, s *fake.Session, scale int) {
 		s.Run("cat big.log", strings.Repeat("a line of the log\n", 330_000*scale))
 	}, []string{"PreCompact", "show L2", "search --tools log"}},
@@ -87,7 +88,7 @@ var inputs = []struct {
 			fmt.Fprintf(&file, "## Subject %d\n- 🔴 Never restart worker %d by day.\n%s\n", n, n, strings.Repeat("- A lesson of ordinary length, about a setting that is easy to get wrong on a first try.\n", 22))
 		}
 		b.write("lessons.md", file.String())
-	}, []string{"SessionStart", "brief", "lessons list", "lessons match worker", "lessons add one more"}},
+	}, []string{"SessionStart", "brief", "lessons list", "lessons match worker", "lessons add one more", "UserPromptSubmit", "SubagentStart"}},
 	{"10k-sessions", func(b bench, s *fake.Session, scale int) {
 		for n := range 10_000 * scale {
 			other := fake.New(fmt.Sprintf("%08x-0000-4000-8000-000000000000", n), s.Dir)
@@ -95,7 +96,7 @@ var inputs = []struct {
 			other.Say("It is fine.")
 			b.must(other.Save(b.env.TranscriptPath(s.Dir, other.ID)))
 		}
-	}, []string{"PreCompact", "snapshot", "sessions", "search zorblax", "search widget"}},
+	}, []string{"PreCompact", "snapshot", "sessions", "sessions --unfinished", "search zorblax", "search widget", "stats", "lessons evidence", "lessons list", "handoff --dry-run"}},
 	{"10k-files-in-git", func(b bench, _ *fake.Session, scale int) {
 		for n := range 10_000 * scale {
 			b.write(fmt.Sprintf("pkg%d/file%d.go", n/100, n), "")
@@ -105,7 +106,25 @@ var inputs = []struct {
 	}, []string{"SessionStart", "lessons check"}},
 }
 
-// BenchmarkCommands times whole processes, after one run that fills the caches.
+// invocation returns the arguments and the input for a command line, or for the hook that it names.
+func invocation(line string) (args []string, stdin string) {
+	payload := func(fields string) string {
+		return fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,%s}`, line, benchSession, fields)
+	}
+	switch line {
+	case claude.PreCompact:
+		return []string{"hook"}, payload(`"trigger":"auto"`)
+	case claude.SessionStart:
+		return []string{"hook", "--part", "1/4"}, payload(`"source":"compact"`)
+	case claude.SubagentStart:
+		return []string{"hook"}, payload(`"agent_id":"a1","agent_type":"general-purpose"`)
+	case claude.UserPromptSubmit:
+		return []string{"hook"}, payload(`"prompt":"restart worker 7"`)
+	}
+	return strings.Fields(line), ""
+}
+
+// BenchmarkCommands times whole processes, after one run that fills the caches. That run is reported as first-ms.
 func BenchmarkCommands(b *testing.B) {
 	program := filepath.Join(b.TempDir(), "holdfast")
 	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
@@ -122,15 +141,16 @@ func BenchmarkCommands(b *testing.B) {
 				input.fill(outer, s, scale)
 				outer.must(s.Save(env.TranscriptPath(s.Dir, s.ID)))
 				for _, line := range input.commands {
-					args, stdin := strings.Fields(line), ""
-					if line == claude.PreCompact || line == claude.SessionStart {
-						args, stdin = []string{"hook", "--part", "1/4"}, fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"source":"compact"}`, line, s.ID)
-					}
+					args, stdin := invocation(line)
 					b.Run(line, func(b *testing.B) {
+						bench{b, env}.must(os.RemoveAll(filepath.Join(home, ".local")))
+						began := time.Now()
 						bench{b, env}.command(stdin, program, args...)
+						cold := time.Since(began)
 						for b.Loop() {
 							bench{b, env}.command(stdin, program, args...)
 						}
+						b.ReportMetric(float64(cold.Milliseconds()), "first-ms")
 					})
 				}
 			})

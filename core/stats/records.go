@@ -18,6 +18,7 @@ import (
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/snapshot"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 
@@ -60,6 +61,19 @@ func readSession(entry session.Entry) ([]record, error) {
 		err = errors.Join(err, subagentErr)
 	}
 	return records, err
+}
+
+// readReminders decodes only the sessions that have one, since looking for the heading costs far less.
+func readReminders(entry session.Entry) ([]record, error) {
+	mayHaveOne := func(path string) bool {
+		found, err := safefile.Contains(path, strings.TrimSpace(remind.Title))
+		return found || err != nil // readSession reports the error.
+	}
+	if !mayHaveOne(entry.Path) && !slices.ContainsFunc(claude.SubagentTranscripts(entry.Path), mayHaveOne) {
+		return nil, nil
+	}
+	records, err := readSession(entry)
+	return slices.DeleteFunc(records, func(r record) bool { return r.Kind != reminder }), err
 }
 
 // readTranscript includes the turns that were rewound, because they were paid for too.

@@ -12,6 +12,7 @@ import (
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/remind"
 	"holdfast/core/project"
+	"holdfast/core/session"
 	"holdfast/core/text"
 )
 
@@ -118,13 +119,12 @@ type givenReminder struct {
 
 // RemindersOf audits nothing, so it is quicker than Of. Its error is of the same kind.
 func RemindersOf(p *project.Project) (given Reminders, err error) {
-	_, records, err := history(p, false, time.Time{})
+	entries, listErr := session.ListUntitled(p, false)
+	records, err := session.Digests(p, entries, "reminders", readReminders)
 	for _, r := range distinct(records) {
-		if r.Kind == reminder {
-			given = append(given, givenReminder{r.Time, remind.NewContext(r.Quoted)})
-		}
+		given = append(given, givenReminder{r.Time, remind.NewContext(r.Quoted)})
 	}
-	return given, err
+	return given, errors.Join(listErr, err)
 }
 
 // A Use is how often a lesson came as a reminder.

@@ -56,6 +56,30 @@ func Read(path string) ([]byte, error) {
 	return data.Bytes(), err
 }
 
+const searchBlock = 32 << 10
+
+// Contains reports whether a file of any size holds a short phrase.
+func Contains(path, phrase string) (bool, error) {
+	file, _, err := Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	// The blocks overlap, so that the phrase lies whole in one of them.
+	block := make([]byte, searchBlock+len(phrase))
+	for offset := int64(0); ; offset += searchBlock {
+		n, err := file.ReadAt(block, offset)
+		switch {
+		case bytes.Contains(block[:n], []byte(phrase)):
+			return true, nil
+		case errors.Is(err, io.EOF):
+			return false, nil
+		case err != nil:
+			return false, err
+		}
+	}
+}
+
 // IsMissing reports whether an error means that there is no such file.
 func IsMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)

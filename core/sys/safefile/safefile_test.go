@@ -166,3 +166,17 @@ func TestConfine(t *testing.T) {
 		}
 	}
 }
+
+func TestContainsFindsAPhraseAcrossBlocks(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	for before := searchBlock - 7; before <= searchBlock+7; before++ {
+		if err := os.WriteFile(path, []byte(strings.Repeat(".", before)+"needle"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for phrase, want := range map[string]bool{"needle": true, "needle.": false} {
+			if got, err := Contains(path, phrase); got != want || err != nil {
+				t.Errorf("%q after %d bytes: got %v, %v", phrase, before, got, err)
+			}
+		}
+	}
+}

@@ -198,6 +198,8 @@ func givenIn(e *transcript.Event, asked question, toolText func(transcript.Place
 		secrets = redact.Printed("", text.Clean(e.Call.Arguments))
 	case name == "Grep":
 		call = "grep " + strings.ReplaceAll(e.Call.Arguments, "\n", " ") // Target has the pattern, but not the file.
+	case e.Call.Arguments != "": // what an agent was told
+		secrets = redact.Printed("", text.Clean(e.Call.Arguments))
 	}
 	if redact.Reveals(call) {
 		secrets = append(secrets, redact.Printed(call, text.Clean(toolText(e.Place())))...)

@@ -80,7 +80,8 @@ func (d *decoder) call(block *value) {
 			break
 		}
 	}
-	if call.Tool == "Grep" || transcript.ShortName(call.Tool) != call.Tool {
+	isForAgent := call.Action == transcript.RunAgent || call.Action == transcript.MessageAgent
+	if isForAgent || call.Tool == "Grep" || transcript.ShortName(call.Tool) != call.Tool {
 		call.Arguments = text.Head(inputText(input), maxTarget)
 	}
 	switch call.Action {

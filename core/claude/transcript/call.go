@@ -40,7 +40,7 @@ type Call struct {
 	Body     string // a plan, or the whole of a command that holds a prep
 	Purpose  string // the model's description of a command that it started in the background
 	Tasks    []Task
-	// Arguments is the input of Grep or of an MCP tool, whose Target does not tell whether it handles a secret.
+	// Arguments is the input of Grep, an agent or an MCP tool, whose Target does not tell whether it handles a secret.
 	Arguments string
 }
 

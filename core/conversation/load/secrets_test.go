@@ -71,8 +71,13 @@ func TestASecretIsMaskedWhereverItIsRepeated(t *testing.T) {
 		"to an MCP tool": func(s *fake.Session) {
 			s.Tool("mcp__files__put", fake.Input{Content: "password: " + secret}, fake.Outcome{Output: "ok"})
 		},
-		"attached with @": func(s *fake.Session) { s.Attach("/p/.env", "PORT=80\r\nDB_PASS="+secret+"\r\n") },
-		"to /compact":     func(s *fake.Session) { s.User("/compact the password is " + secret) },
+		"attached with @":   func(s *fake.Session) { s.Attach("/p/.env", "PORT=80\r\nDB_PASS="+secret+"\r\n") },
+		"to /compact":       func(s *fake.Session) { s.User("/compact the password is " + secret) },
+		"among settings":    func(s *fake.Session) { s.Run("docker compose config", "  POSTGRES_PASSWORD: "+secret) },
+		"in a remote's URL": func(s *fake.Session) { s.Run("git remote -v", "origin https://ana:"+secret+"@git.test/a") },
+		"to an agent": func(s *fake.Session) {
+			s.Tool("Agent", fake.Input{Content: "the password is " + secret}, fake.Outcome{Output: "ok"})
+		},
 		"after !": func(s *fake.Session) {
 			s.User("<bash-input>cat .env</bash-input>")
 			s.User("<bash-stdout>DB_PASSWORD=" + secret + "</bash-stdout><bash-stderr></bash-stderr>")

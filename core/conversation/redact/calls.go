@@ -14,7 +14,9 @@ var (
 	// settingsFile matches the files that often hold a secret under its name, among other settings.
 	settingsFile = anyOf(`(?:database|(?:docker-)?compose[\w.-]*|application[\w-]*)\.(?:ya?ml|properties)`,
 		`appsettings[\w.]*\.json|wp-config\.php|\.mcp\.json`)
-	sampleFile = anyOf(`.*\.(?:example|sample|template|dist)|(?:process|meta|os)\.env.*`)
+	// settingsReader matches the commands that print such settings.
+	settingsReader = text.Pattern(`^(?:docker inspect|compose config|git remote|git config|heroku config)\b`)
+	sampleFile     = anyOf(`.*\.(?:example|sample|template|dist)|(?:process|meta|os)\.env.*`)
 	// secretReader matches the commands that print a secret, whatever it is called.
 	secretReader = text.Pattern(`^(?:op read|pass show|vault (?:kv get|read)|get secrets? |` +
 		`secrets (?:versions access|get)|with-decryption|/\.?secrets/[\w/-]+(?:\.txt)?(?:\s|$))`)
@@ -29,7 +31,8 @@ var (
 	// the files' names. Every call of a session is searched, but few have a hint, and the others need no pattern.
 	eachHint = indexOf("env,printenv,database_ur,db_ur,redis_ur,mongo_ur,op read,pass show,vault ,get secret,secrets,"+
 		"/secrets/,/.secrets/,with-decr,.dev.,tfvars,pgpass,netrc,npmrc,pypirc,my.cnf,s3cfg,credentials,secret.,"+
-		"auth.json,hosts.yml,.docker/,.kube/,database.y,compose.,application,appsettings,wp-config,.mcp.",
+		"auth.json,hosts.yml,.docker/,.kube/,database.y,compose.,application,appsettings,wp-config,.mcp.,"+
+		"docker inspect,compose config,git remote,git config,heroku config",
 		"", "", stems[weakName], stems[tokenName], stems[keyName], stems[passwordName])
 )
 
@@ -66,7 +69,7 @@ func readCall(call string) (r request) {
 		case (byteAt(call, hint.Start-1) <= ' ' || isUpper(rest[0])) && environment().MatchString(rest),
 			credentialsFile().MatchString(tail) && !sampleFile().MatchString(base):
 			r.files = true
-		case settingsFile().MatchString(base):
+		case settingsFile().MatchString(base), settingsReader().MatchString(rest):
 			r.named = true
 		}
 	})

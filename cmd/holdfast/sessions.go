@@ -42,8 +42,10 @@ func (a app) sessions() *cobra.Command {
 				case len(entries) > 0:
 				case len(listed) > 0:
 					warn(cmd, "no match among "+text.Count(len(listed), "session"))
-				case all || !session.HasSessions(project):
+				case !session.HasSessions(project):
 					warn(cmd, "Claude Code has no sessions in "+a.env.ConfigDir)
+				case all:
+					warn(cmd, "the sessions in "+a.env.ConfigDir+" are empty, or belong to projects that are switched off")
 				default:
 					warn(cmd, "no session in "+project.Root+"; --all lists those of every project")
 				}

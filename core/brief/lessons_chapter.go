@@ -103,7 +103,7 @@ func (c chapter) opening(part int) string {
 	case c.Err != nil:
 		return c.whose() + fmt.Sprintf(readWhole, path, redact.Excerpt(c.Err.Error(), 700))
 	case len(c.File.Sections) == 0:
-		return c.whose() + fmt.Sprintf(readWhole, path, "it has no headings")
+		return c.whose() + fmt.Sprintf(readWhole, path, "it has no section headings")
 	}
 	sections := c.File.Sections
 	return c.whose() + fmt.Sprintf("Do not read %s whole (%s, about %s tokens). "+

@@ -74,7 +74,8 @@ func (n name) isFlag() bool { return strings.HasPrefix(n.text, "-") }
 var (
 	// isQualifier reports the words that make "key", "token" or "secret" a credential.
 	isQualifier = wordSet(`api access secret private encryption signing master license licence client app account auth
-		admin service subscription deploy ssh refresh bearer bot jwt oauth webhook shared consumer session personal`)
+		admin service subscription deploy ssh wifi vpn
+		refresh bearer bot jwt oauth webhook shared consumer session personal`)
 	// isLoginWord reports the words that make "pass" or "pw" a password.
 	isLoginWord = wordSet(`db database user username admin root login id smtp mail email ftp ssh sudo wifi vpn proxy
 		mysql pg postgres redis mongo ldap rabbitmq auth basic store key keystore require ssl host my`)

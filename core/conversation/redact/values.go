@@ -47,8 +47,8 @@ var (
 	// camelCase matches a name such as Buffer, sessionJwt or Web3Auth. In a password, people put their digits last, or
 	// in place of a small letter.
 	camelCase = anyOf(`[A-Za-z]*[a-z]\d*(?:[A-Z][a-z]*)+|[A-Z][a-z]+`)
-	// scrambled tells xK9-mP2-qL7 and Tiger_991 from a name such as aws-sdk-v3.
-	scrambled  = text.Pattern(`\d[A-Za-z]+\d|(?:[a-z][A-Z]|[A-Z][a-z])\d|^[A-Z]\w*[a-z][-_.]\d\d+$`)
+	// scrambled tells xK9-mP2-qL7, Tiger_991 and Red-Fox-42 from a name such as aws-sdk-v3.
+	scrambled  = text.Pattern(`\d[A-Za-z]+\d|(?:[a-z][A-Z]|[A-Z][a-z])\d|^[A-Z][\w-]*[a-z][-_.]\d\d+$`)
 	folderName = text.Pattern(`(?:^|/)[A-Za-z][a-z]{2,}/|/[A-Za-z][a-z]{2,}$`)
 	manyDigits = text.Pattern(`\d\D+\d|\d{3}`)
 )

@@ -77,12 +77,24 @@ func readCall(command string) shellCall {
 	return call
 }
 
-// proseIn returns the words of one step that are a message, a filter or the content of a file.
+// proseIn returns a step's words that say nothing of what it does: a message, a filter, the content of a file.
 func proseIn(command string, statement *syntax.Stmt, step *syntax.CallExpr) (prose []*syntax.Word) {
 	program := path.Base(step.Args[0].Lit())
 	for _, redirect := range statement.Redirs {
 		if redirect.Hdoc != nil && slices.Contains(textWriters, program) {
 			prose = append(prose, redirect.Hdoc)
+		}
+		if redirect.Op == syntax.RdrAll || redirect.Op == syntax.RdrOut && redirect.N != nil { // a log
+			prose = append(prose, redirect.Word)
+		}
+	}
+	// A list of files to stage sums up work that is done. An option or a hidden file in it may still be a mistake.
+	const minList = 3
+	if program == "git" && len(step.Args[1:]) > minList && step.Args[1].Lit() == "add" {
+		for _, word := range step.Args[2:] {
+			if !strings.HasPrefix(word.Lit(), "-") && !strings.HasPrefix(path.Base(word.Lit()), ".") {
+				prose = append(prose, word)
+			}
 		}
 	}
 	// A search for one word shows what Claude is working on. A long list of alternatives matches by accident.

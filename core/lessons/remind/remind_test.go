@@ -256,6 +256,14 @@ func TestASmallFileWithOneLessonComesWhole(t *testing.T) {
 	expect(t, got.Notice(), "schema.md L1-3: `db/schema.sql` is generated.", "!\n")
 }
 
+func TestAStoryComesWithItsRule(t *testing.T) {
+	file := parse(t, "# Hooks\n## Notes\n- It said `husky script failed`, so the agent skipped the hooks.\n"+
+		strings.Repeat("- The review took a day longer.\n", 60)+"## The rule\nNever skip them.\n")
+	sources := []lessons.Source{{Path: "notes/hooks.md", Dir: "notes", Origin: lessons.Folder, File: file}}
+	got := remind.Build(remind.Find(sources, "husky script failed", remind.Context{}), remind.Context{})
+	expect(t, got.Text, "skipped the hooks", "Never skip them")
+}
+
 func TestTheTextOfAShellCall(t *testing.T) {
 	const failure = "Error: pelican is missing"
 	for command, want := range map[string]bool{
@@ -269,6 +277,9 @@ func TestTheTextOfAShellCall(t *testing.T) {
 		`git commit -m fix && walrus deploy`:                   true,
 		"psql <<EOF\ndrop table walrus;\nEOF":                  true,
 		`make | grep -E "seal|walrus"`:                         false,
+		`make 2>/tmp/walrus.log`:                               false,
+		`git add a.go b.go walrus.lock`:                        false,
+		`git add a.go b.go web/.walrus`:                        true,
 		`python -m walrus`:                                     true,
 		`if ($ready) { Start-Walrus -Name walrus } else { 1 }`: true,
 	} {

@@ -20,6 +20,7 @@ const smallTopicUnits = 1400
 var (
 	filesField = field(`((key|main|important|related|relevant|affected|changed|modified) )?files?( \w+ed)?|references|` +
 		`related|see also|links|(関連|主要|変更)?ファイル|(相关|关键|涉及)?文件|参考|参照`)
+	ruleField    = field(`(the )?rules?|ルール|规则`)
 	wishField    = field(`what (would|could) have helped|wish ?list`)
 	problemField = field(`((the|original) )?(prompt|problem|symptoms?|context|background|error|issue|what happened)|` +
 		`症状|問題|问题|现象|背景`)
@@ -112,10 +113,24 @@ func (d *document) match() Match {
 	switch {
 	case m.topic != "" && file.FitsIn(smallTopicUnits):
 		m.Range, m.quote = lessons.Range{Start: 1, End: file.Lines}, file.QuoteWhole()
+	case m.topic != "" && taught.Kind != lessons.Row:
+		m.quote += d.ruleAfter(taught)
 	case taught.Kind == lessons.Row: // Its quote opens with the table's header.
 		m.gist = quote.Text[strings.LastIndexByte(quote.Text, '\n')+1:]
 	}
 	return m
+}
+
+// ruleAfter quotes the rule that a file with one lesson draws from its story. Alone, the story can teach the mistake.
+func (d *document) ruleAfter(story lessons.Lesson) string {
+	file := d.source.File
+	for _, lesson := range file.Lessons {
+		isLater := lesson.Kind == lessons.Heading && lesson.Start > story.End && !lesson.Retired
+		if isLater && ruleField().MatchString(file.Wording(lesson).Title) {
+			return "\n" + file.Quote(lesson, d.omitted...).Item(true)
+		}
+	}
+	return ""
 }
 
 // answer returns the entry, or the form's solution if the entry is in the field that states the problem.

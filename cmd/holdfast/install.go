@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -11,6 +12,7 @@ import (
 	"holdfast/core/conversation/redact"
 	"holdfast/core/setup"
 	"holdfast/core/sys/hint"
+	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
 
@@ -112,7 +114,8 @@ func (a app) withScope(cmd *cobra.Command, run func(site setup.Site, dryRun bool
 
 func printResult(cmd *cobra.Command, result setup.Result, dryRun bool) error {
 	var out strings.Builder
-	for _, change := range result.Changes {
+	for i, change := range result.Changes {
+		sameFile := func(other safefile.Change) bool { return other.Path == change.Path }
 		switch {
 		case dryRun:
 			before := string(setup.AsUTF8(change.Before))
@@ -123,7 +126,7 @@ func printResult(cmd *cobra.Command, result setup.Result, dryRun bool) error {
 			fmt.Fprintln(&out, "created", change.Path)
 		case change.After == nil:
 			fmt.Fprintln(&out, "removed", change.Path)
-		default:
+		case !slices.ContainsFunc(result.Changes[:i], sameFile): // git's exclude file is edited in steps
 			fmt.Fprintln(&out, "changed", change.Path)
 		}
 	}

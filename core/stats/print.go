@@ -52,7 +52,8 @@ func (t Totals) Sections() []Section {
 
 func (t Totals) cost() string {
 	if t.Tokens == 0 {
-		return "holdfast has given Claude nothing here yet. `holdfast doctor` checks that it is set up."
+		return "The transcripts show nothing from holdfast; an old Claude Code does not record it. " +
+			"`holdfast doctor` checks the setup."
 	}
 	return fmt.Sprintf("About %s tokens: snapshots %s, briefs %s, reminders %s, recall %s", text.Round(t.Tokens),
 		text.Round(t.Cost.Snapshots), text.Round(t.Cost.Briefs), text.Round(t.Cost.Reminders), text.Round(t.Cost.Recalls))

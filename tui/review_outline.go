@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"holdfast/core/claude/transcript"
@@ -47,22 +48,22 @@ func (t *reviewTab) showChanges() {
 		return
 	}
 	m.jobs.start(blockingJob, func() result {
-		files := s.ChangedFiles()
+		files := s.Work().Changed
 		return func() { t.pickFile(files, 0) }
 	})
 }
 
-func (t *reviewTab) pickFile(files []work.File, start int) {
+func (t *reviewTab) pickFile(files []work.Change, start int) {
 	m := t.m
 	if files == nil {
 		m.flash.say("This session changed no file that holdfast can name.")
 		return
 	}
 	draw := func(row, width int) []string {
-		count := m.theme.Muted.Render(widget.Fit(text.Count(len(files[row].Calls), "change"), len("100 changes ")))
+		count := m.theme.Muted.Render(widget.Fit(text.Count(len(files[row].Lines), "change"), len("100 changes ")))
 		return widget.Hang(" "+count, text.OneLine(files[row].Path), width)
 	}
-	rows := widget.RowsOf(files, draw, func(f work.File) string { return f.Path })
+	rows := widget.RowsOf(files, draw, func(f work.Change) string { return f.Path })
 	m.dialog.pick("Changed files · the latest first", rows, func(row int) {
 		t.pickDiff(files[row], func() { t.pickFile(files, row) })
 	})
@@ -70,19 +71,25 @@ func (t *reviewTab) pickFile(files []work.File, start int) {
 }
 
 // pickDiff shows a file's diffs in their order. Choosing one unfolds it in the transcript.
-func (t *reviewTab) pickDiff(file work.File, back func()) {
+func (t *reviewTab) pickDiff(file work.Change, back func()) {
 	m, s, p := t.m, t.m.data.session, &t.transcript
 	m.jobs.start(blockingJob, func() result {
 		details := load.DetailsOf(s.Path, s.Conversation)
 		defer details.Close()
-		diffs := make([]load.Detail, len(file.Calls))
-		for i, e := range file.Calls {
+		var calls conversation.Events
+		for _, line := range slices.Backward(file.Lines) {
+			if e := s.Conversation.Everything.At(line); e != nil {
+				calls = append(calls, e)
+			}
+		}
+		diffs := make([]load.Detail, len(calls))
+		for i, e := range calls {
 			if e.Kind == transcript.ToolCall {
 				diffs[i], _ = details.Of(e) // The transcript's row shows any error.
 			}
 		}
 		draw := func(row, width int) []string {
-			e, diff := file.Calls[row], diffs[row]
+			e, diff := calls[row], diffs[row]
 			title := " " + m.theme.Title.Render(widget.Dotted(fmt.Sprint("L", e.Line), e.Occasion(), clockTime(e.Time)))
 			lines := paintInput(m.theme, diff.Input.Head(foldedBytes).String(), diff.IsDiff, width-1)
 			if len(diff.Input.String()) > foldedBytes {
@@ -97,7 +104,7 @@ func (t *reviewTab) pickDiff(file work.File, back func()) {
 		rows := widget.RowsOf(diffs, draw, func(d load.Detail) string { return strings.TrimSpace(d.Input.String()) })
 		return func() {
 			m.dialog.pick(text.OneLine(file.Path), rows, func(row int) {
-				t.goToLine(file.Calls[row].Line)
+				t.goToLine(calls[row].Line)
 				p.peek()
 			})
 			m.dialog.picker.back = back

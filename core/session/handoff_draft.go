@@ -119,12 +119,12 @@ func (w *draftWriter) session(s *Session, status Status) bool {
 	var tasks, commits []string
 	for _, task := range state.Tasks {
 		if !s.Marks.Dropped(task.Line) {
-			tasks = append(tasks, task.Subject)
+			tasks = append(tasks, task.Quotes...)
 		}
 	}
 	for _, commit := range state.Commits {
 		if !s.Marks.Dropped(commit.Line) {
-			commits = append(commits, commit.String())
+			commits = append(commits, commit.Quotes[0])
 		}
 	}
 	w.list("Open tasks", tasks, mostListed)

@@ -11,6 +11,7 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
+	"holdfast/core/text"
 )
 
 func TestWorkHoldsTheEditsOfSubagentsAndWorkflows(t *testing.T) {
@@ -28,7 +29,6 @@ func TestWorkHoldsTheEditsOfSubagentsAndWorkflows(t *testing.T) {
 		agent.Sidechain = true
 		agent.Edit(filepath.Base(name)+".go", "a", "b")
 		if name == "agent-a1" {
-			agent.Run("sed -i s/a/b/ shell.go", "")
 			agent.Tool("Agent", fake.Input{}, fake.Outcome{AgentID: "a2"})
 			agent.Tool("Agent", fake.Input{}, fake.Outcome{AgentID: "a1"})
 		}
@@ -40,7 +40,7 @@ func TestWorkHoldsTheEditsOfSubagentsAndWorkflows(t *testing.T) {
 		changed = append(changed, change.Path)
 	}
 	slices.Sort(changed)
-	if got := fmt.Sprint(changed); got != "[agent-a1.go agent-a2.go agent-a3.go shell.go]" {
+	if got := fmt.Sprint(changed); got != "[agent-a1.go agent-a2.go agent-a3.go]" {
 		t.Errorf("got %s", got)
 	}
 	if got := claude.SubagentTranscripts(path); len(got) != 4 {
@@ -59,7 +59,7 @@ func TestWorkReadsTheEndOfStoredOutput(t *testing.T) {
 		home.Must(os.MkdirAll(filepath.Dir(stored), 0o700), os.WriteFile(stored, []byte(start+end), 0o600))
 
 		state := home.Load("s1").Work()
-		if state.CheckFailed != failing || !strings.HasPrefix(end, state.Runs[0].Output[0]) {
+		if state.CheckFailed != failing || !strings.HasPrefix(text.OneLine(end), state.Runs[0].Quotes[1]) {
 			t.Errorf("after %q: got %+v", end, state)
 		}
 	}

@@ -122,7 +122,7 @@ func commandsOnly(command string) *conversation.Conversation {
 }
 
 func TestTheListOfFilesSaysWhatItLacks(t *testing.T) {
-	state := work.State{Changed: []work.Change{{Path: "a.go", Line: 3}}, LacksSubagents: true}
+	state := work.State{Changed: []work.Change{{Edit: work.Edit{Path: "a.go", Line: 3}}}, LacksSubagents: true}
 	if facts := state.Facts(500, nil); !strings.Contains(facts[0].Label, "not counting subagents") {
 		t.Errorf("%+v", facts)
 	}

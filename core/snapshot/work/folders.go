@@ -1,7 +1,6 @@
 package work
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -24,73 +23,46 @@ var (
 type folders struct {
 	root      string // where printed paths start: the project, or the worktree that the session is in
 	project   string
-	home      string
-	config    string
-	plans     []string
-	removed   []string // deleted worktrees
-	worktrees []string
+	worktrees []string // those that the session entered
+	removed   []string // and those that it deleted
 }
 
-func newFolders(t *conversation.Conversation, options Options) *folders {
-	launch := resolve("/", t.LaunchDir)
-	f := &folders{project: launch, home: homeFolder().FindString(launch)}
+func newFolders(t *conversation.Conversation, root string) folders {
+	project := resolve("/", t.LaunchDir)
 	// The root is of no use if the project has moved since the transcript was written.
-	if root := resolve("/", options.Root); options.Root != "" && within(launch, root) {
-		f.project = root
+	if root != "" && within(project, resolve("/", root)) {
+		project = resolve("/", root)
 	}
-	if options.ConfigDir != "" {
-		f.config = resolve("/", options.ConfigDir)
-	}
-	f.root = f.project
-	for i := range t.Everything {
-		f.follow(t.Everything[i])
+	f := folders{root: project, project: project}
+	for _, e := range t.Everything {
+		switch {
+		case e.Result == nil || e.InSubagent:
+		case e.Did(transcript.EnterWorktree) && e.Result.Ref != "":
+			f.root = resolve(project, e.Result.Ref)
+			f.worktrees = append(f.worktrees, f.root)
+			f.removed = slices.DeleteFunc(f.removed, func(dir string) bool { return dir == f.root })
+		case e.Did(transcript.RemoveWorktree) && e.Result.Ref != "":
+			f.root, f.removed = project, append(f.removed, resolve(project, e.Result.Ref))
+		case e.Did(transcript.LeaveWorktree):
+			f.root = project
+		}
 	}
 	return f
 }
 
-func (f *folders) follow(e *conversation.Event) {
-	switch {
-	case e.Kind != transcript.ToolCall || e.Result == nil || e.InSubagent:
-	case e.Call.Action == transcript.ProposePlan:
-		f.plans = append(f.plans, resolve(f.project, cmp.Or(e.Result.Ref, e.Call.Target.String())))
-	case e.Did(transcript.EnterWorktree) && e.Result.Ref != "":
-		f.root = resolve(f.project, e.Result.Ref)
-		f.worktrees = append(f.worktrees, f.root)
-		f.removed = slices.DeleteFunc(f.removed, func(dir string) bool { return dir == f.root })
-	case e.Did(transcript.RemoveWorktree) && e.Result.Ref != "":
-		f.removed = append(f.removed, resolve(f.project, e.Result.Ref))
-		f.root = f.project
-	case e.Did(transcript.LeaveWorktree):
-		f.root = f.project
-	}
-}
-
 // inProject reports whether a path is in the project or in a worktree that the session entered.
-func (f *folders) inProject(file string) bool {
-	return within(file, f.project) || withinAny(file, f.worktrees)
+func (f folders) inProject(file string) bool {
+	return within(file, f.project) || within(file, f.worktrees...)
 }
 
-// isScratch reports whether a path is temporary, is Claude Code's own, or was in a deleted worktree.
-func (f *folders) isScratch(file string) bool {
-	switch {
-	case withinAny(file, f.removed), file != f.project && slices.Contains(f.plans, file):
-		return true
-	case f.config != "" && within(file, f.config) && !within(f.project, f.config):
-		return true
-	case f.inProject(file):
-		return false
+// isScratch reports whether a path is temporary, or was in a deleted worktree.
+func (f folders) isScratch(file string) bool {
+	if f.inProject(file) {
+		return within(file, f.removed...)
 	}
 	// A project may itself be in the temporary folder, with its worktrees beside it.
 	temp := tempFolder().FindString(file)
 	return temp != "" && !within(f.project, temp)
-}
-
-// label returns a folder as it is printed, which is "" for the root.
-func (f *folders) label(dir string) string {
-	if dir == f.root {
-		return ""
-	}
-	return Relative(dir, f.root)
 }
 
 // resolve returns the clean, absolute form of a path that was given in dir.
@@ -115,14 +87,12 @@ func hasDrive(file string) bool {
 	return len(file) > 2 && file[1] == ':' && (file[2] == '/' || file[2] == '\\')
 }
 
-// within reports whether file is dir or is below it.
-func within(file, dir string) bool {
-	rest, found := strings.CutPrefix(file, dir)
-	return found && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
-func withinAny(file string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(file, dir) })
+// within reports whether file is one of the folders, or is below one.
+func within(file string, dirs ...string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		rest, found := strings.CutPrefix(file, dir)
+		return found && (rest == "" || rest[0] == '/' || dir == "/")
+	})
 }
 
 // Relative shortens a path that is below dir, and returns any other path as it is. It accepts both kinds of slash.

@@ -3,6 +3,7 @@ package work
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"holdfast/core/claude/transcript"
@@ -42,67 +43,60 @@ func latestJobEnds(t *conversation.Conversation) map[string]jobEnd {
 	return ends
 }
 
-// lastKill returns the line of the latest command that ends processes, or 0. The newest command comes first.
-func lastKill(commands []*command) int {
-	kills := func(s *step) bool { return wordList("kill pkill killall").has(s.program) }
-	for _, c := range commands {
-		if slices.ContainsFunc(c.steps, kills) {
-			return c.Line
-		}
-	}
-	return 0
-}
-
-func runningJobs(t *conversation.Conversation, ends map[string]jobEnd, killLine int) []Job {
-	type start struct {
-		call    *conversation.Event
-		at      time.Time
-		prompts int
-	}
-	var background, waiting []start
+// runningJobs lists the commands, subagents, workflows and monitors that work in the background.
+func (r *reader) runningJobs(commands []*command) (jobs []Fact) {
+	kill := slices.IndexFunc(commands, func(c *command) bool {
+		return slices.ContainsFunc(c.steps, func(s *step) bool { return wordList("kill pkill killall").has(s.program) })
+	})
 	var now time.Time
-	prompts := 0
-	descriptions := map[string]string{}
-	for _, e := range t.Events {
-		if !e.Time.IsZero() {
-			now = e.Time
-		}
+	prompts, wentOn := 0, false // after the event
+	listed := map[string]bool{}
+	for _, e := range slices.Backward(r.t.Events) {
+		now = cmp.Or(now, e.Time)
 		if isTypedPrompt(e) {
 			prompts++
 		}
+		// Once the conversation goes on, no subagent in the foreground is still at work.
+		wentOn = wentOn || prompts > 0 || e.Kind == transcript.Reply || e.Kind == transcript.Compaction
 		switch {
-		case isTypedPrompt(e), e.Kind == transcript.Reply, e.Kind == transcript.Compaction:
-			waiting = nil // The conversation went on, so no subagent in the foreground is still at work.
 		case e.Kind != transcript.ToolCall:
-		case e.Result == nil && e.Call.Action == transcript.RunAgent:
-			waiting = append(waiting, start{e, now, prompts})
-		case e.Result != nil && e.Result.Background && e.Result.Ref != "":
-			background = append(background, start{e, now, prompts})
+		case e.Result == nil && e.Call.Action == transcript.RunAgent && !wentOn:
+			jobs = append(jobs, r.jobFact(e, "", false))
+		case e.Result == nil || !e.Result.Background || e.Result.Ref == "":
+		case r.jobEnds[e.Result.Ref].line <= e.Line && !listed[e.Result.Ref]:
+			listed[e.Result.Ref] = true
+			isOld := prompts >= staleAge || !e.Time.IsZero() && now.Sub(e.Time) > oldJobAge
+			mayBeKilled := e.Call.Action == transcript.Shell && kill >= 0 && commands[kill].Line > e.Line
+			jobs = append(jobs, r.jobFact(e, e.Result.Ref, isOld || mayBeKilled))
 		}
-		if e.Did(transcript.RunAgent) {
-			descriptions[e.Result.Ref] = e.Call.Target.String()
-		}
-	}
-
-	var jobs []Job
-	listed := map[string]bool{}
-	for _, s := range slices.Backward(append(background, waiting...)) {
-		job := Job{Line: s.call.Line, Action: s.call.Call.Action, Subject: s.call.Call.Target.String()}
-		job.Purpose = s.call.Call.Purpose.String()
-		isOld := !s.at.IsZero() && now.Sub(s.at) > oldJobAge || prompts-s.prompts >= staleAge
-		job.Old = isOld || job.Action == transcript.Shell && killLine > job.Line
-		if s.call.Result != nil {
-			job.ID = s.call.Result.Ref
-			if ends[job.ID].line > job.Line || listed[job.ID] {
-				continue
-			}
-			listed[job.ID] = true
-		}
-		if job.Action == transcript.MessageAgent {
-			job.Action = transcript.RunAgent
-			job.Subject = cmp.Or(descriptions[job.ID], job.Subject)
-		}
-		jobs = append(jobs, job)
 	}
 	return jobs
+}
+
+func (r *reader) jobFact(start *conversation.Event, id string, mayHaveEnded bool) Fact {
+	f := Fact{Kind: Running, Line: start.Line, Label: "Still running", Reason: "it was started, and no end was reported"}
+	if mayHaveEnded {
+		f.Label = "Started earlier, no end reported"
+	}
+	noun, subject, purpose := "background job", start.Call.Target.String(), start.Call.Purpose.String()
+	switch start.Call.Action {
+	case transcript.RunAgent, transcript.MessageAgent:
+		// A message resumes a subagent, which only its first call describes.
+		isFirstCall := func(e *conversation.Event) bool { return e.Did(transcript.RunAgent) && e.Result.Ref == id }
+		if first := slices.IndexFunc(r.t.Events, isFirstCall); first >= 0 && id != "" {
+			subject = r.t.Events[first].Call.Target.String()
+		}
+		noun, purpose = "subagent", subject
+	case transcript.RunWorkflow:
+		noun, purpose = "workflow", subject
+	case transcript.RunMonitor:
+		noun = "monitor"
+	}
+	if purpose != "" && (purpose == subject || len(subject) > longCommand || strings.Contains(subject, "\n")) {
+		f.quote("", purpose, "", subjectLength)
+	} else {
+		f.code(subject)
+	}
+	f.quote(" (", noun+" "+id, ")", subjectLength)
+	return f
 }

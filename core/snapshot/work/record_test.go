@@ -54,7 +54,7 @@ func TestRecord(t *testing.T) {
 			s.run("gh run list", "queued c\nfailure b\nsuccess a")
 		}, []string{"Ran: `gh run list` → exit 0"}},
 		{"a long line keeps its variables and options", func(s *session) {
-			s.run("export REPO=shop\n# open it\necho "+strings.Repeat("=", 90)+
+			s.run("export REPO=shop\n# open it\necho "+strings.Repeat("=", 200)+
 				"\ngh pr create --body \"$(cat <<'EOF'\nlong\nEOF\n)\" --base main\ngit status", "")
 		}, []string{"Ran: `export REPO=shop ⏎ … ⏎ gh pr create --body \"…\" --base main ⏎ …` → no output"}},
 		{"what is not recorded", func(s *session) {

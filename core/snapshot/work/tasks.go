@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,127 +10,115 @@ import (
 	"holdfast/core/conversation"
 )
 
-func approvedPlan(t *conversation.Conversation, where *folders) *Plan {
-	var latest *Plan
-	for _, e := range t.Events {
-		switch {
-		case e.Did(transcript.ProposePlan):
-			file := Relative(cmp.Or(e.Result.Ref, e.Call.Target.String()), where.root)
-			latest = &Plan{Line: e.Line, Title: title(e.Call.Body.String()), Path: file}
-		case e.Kind == transcript.Plan:
-			latest = &Plan{Line: e.Line, Title: title(e.Text.String())}
+func approvedPlan(t *conversation.Conversation, root string) []Fact {
+	for _, e := range slices.Backward(t.Events) {
+		if e.Kind != transcript.Plan && !e.Did(transcript.ProposePlan) {
+			continue
 		}
+		plan, file := e.Text, ""
+		if e.Kind == transcript.ToolCall {
+			plan, file = e.Call.Body, cmp.Or(e.Result.Ref, e.Call.Target.String())
+		}
+		f := Fact{Kind: ApprovedPlan, Line: e.Line, Label: "Approved plan", Reason: "the last plan that you approved"}
+		f.quote("", strings.TrimLeft(firstLine(plan.String()), "# "), "", subjectLength)
+		f.quote(" (", Relative(file, root), ")", pathLength)
+		return []Fact{f}
 	}
-	return latest
+	return nil
 }
 
-func title(plan string) string {
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(plan), "\n")
-	return strings.TrimLeft(firstLine, "# ")
+func firstLine(s string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	return line
 }
 
-// A taskList replays the calls of the task tools.
-type taskList struct {
-	byID    map[string]*trackedTask
-	count   int // tasks added so far
-	prompts int // prompts seen so far
-}
-
-type trackedTask struct {
+type task struct {
 	conversation.Task
 	line      int
-	order     int
 	changedAt int // the number of prompts when the task last changed
 }
 
-// openTasks follows both families of tools: the to-do list, which is always written whole, and the task list.
-func openTasks(t *conversation.Conversation) []Task {
-	list := taskList{byID: map[string]*trackedTask{}}
-	var todos *conversation.Event
-	todosWrittenAt := 0
+// openTasks replays both families of tools: the to-do list, which is always written whole, and the task list.
+func openTasks(t *conversation.Conversation) []Fact {
+	var list taskList
+	var todos []task
 	for _, e := range t.Events {
 		switch {
 		case isTypedPrompt(e):
 			list.prompts++
 		case e.Did(transcript.SetTodos):
-			todos = e
-			todosWrittenAt = list.prompts
+			todos = todos[:0]
+			for _, todo := range e.Call.Tasks {
+				todos = append(todos, task{todo, e.Line, list.prompts})
+			}
 		case e.Result != nil:
 			list.apply(e)
 		}
 	}
-
-	var tracked []*trackedTask
-	for _, task := range list.byID {
-		tracked = append(tracked, task)
-	}
-	slices.SortFunc(tracked, func(a, b *trackedTask) int { return a.order - b.order })
-	if todos != nil {
-		for _, todo := range todos.Call.Tasks {
-			tracked = append(tracked, &trackedTask{Task: todo, line: todos.Line, changedAt: todosWrittenAt})
-		}
-	}
-
-	var begun, pending []Task
-	for _, task := range tracked {
-		open := Task{Line: task.line, Subject: task.Subject.String(), Age: list.prompts - task.changedAt}
+	var begun, pending []Fact
+	for _, task := range append(list.tasks, todos...) {
 		switch {
 		case task.Status == transcript.TaskClosed || task.Subject.IsEmpty():
 		case task.Status == transcript.TaskInProgress:
-			open.InProgress = true
-			begun = append(begun, open)
+			begun = append(begun, task.fact("Open task, in progress", list.prompts))
 		default:
-			pending = append(pending, open)
+			pending = append(pending, task.fact("Open task", list.prompts))
 		}
 	}
 	return append(begun, pending...)
 }
 
+func (t task) fact(label string, prompts int) Fact {
+	f := Fact{Kind: OpenTask, Line: t.line, Label: label, Reason: "a task that is not marked as done"}
+	f.quote("", t.Subject.String(), "", subjectLength)
+	if age := prompts - t.changedAt; age >= staleAge {
+		f.Label = "Task never marked as done"
+		f.Text += fmt.Sprintf(" (last updated %d prompts ago)", age)
+	}
+	return f
+}
+
+type taskList struct {
+	tasks   []task
+	prompts int // seen so far
+}
+
 func (l *taskList) apply(e *conversation.Event) {
 	switch {
 	case e.Kind == transcript.TaskReminder, e.Did(transcript.ListTasks) && e.Result.Tasks != nil:
-		l.replace(e.Result.Tasks, e.Line)
+		// A whole list is the truth. Subagents and other sessions change tasks without a call in this one.
+		l.tasks = slices.DeleteFunc(l.tasks, func(old task) bool {
+			isSame := func(now conversation.Task) bool { return now.ID == old.ID && now.Subject == old.Subject }
+			return !slices.ContainsFunc(e.Result.Tasks, isSame)
+		})
+		l.update(e.Line, e.Result.Tasks...)
 	case e.Kind != transcript.ToolCall:
 	case e.Did(transcript.ClearTasks):
-		clear(l.byID)
+		l.tasks = nil
 	case e.Did(transcript.CreateTask):
-		task := e.Call.Tasks[0]
-		task.ID = cmp.Or(e.Result.Ref, task.Subject.String())
-		delete(l.byID, task.ID) // Claude Code uses an id again when it starts a new list.
-		l.update(task, e.Line)
+		created := e.Call.Tasks[0]
+		created.ID = cmp.Or(e.Result.Ref, created.Subject.String())
+		// Claude Code uses an id again when it starts a new list.
+		l.tasks = slices.DeleteFunc(l.tasks, func(old task) bool { return old.ID == created.ID })
+		l.update(e.Line, created)
 	case e.Did(transcript.UpdateTask):
-		l.update(e.Call.Tasks[0], e.Line)
+		l.update(e.Line, e.Call.Tasks[0])
 	case e.Call.Action == transcript.UpdateTask, e.Call.Action == transcript.GetTask:
-		for _, task := range e.Result.Tasks {
-			l.update(task, e.Line)
-		}
+		l.update(e.Line, e.Result.Tasks...)
 	}
 }
 
-// replace takes a whole list as the truth. Subagents and other sessions change tasks without a call in this one.
-func (l *taskList) replace(tasks []conversation.Task, line int) {
-	before := l.byID
-	l.byID = make(map[string]*trackedTask, len(tasks))
-	for _, task := range tasks {
-		if known := before[task.ID]; known != nil && known.Subject == task.Subject {
-			l.byID[task.ID] = known
+func (l *taskList) update(line int, changes ...conversation.Task) {
+	for _, change := range changes {
+		at := slices.IndexFunc(l.tasks, func(old task) bool { return old.ID == change.ID })
+		if at < 0 {
+			at, l.tasks = len(l.tasks), append(l.tasks, task{line: line})
 		}
-		l.update(task, line)
-	}
-}
-
-func (l *taskList) update(change conversation.Task, line int) {
-	task := l.byID[change.ID]
-	if task == nil {
-		l.count++
-		task = &trackedTask{line: line, order: l.count}
-		l.byID[change.ID] = task
-	}
-	before := task.Task
-	task.ID = change.ID
-	task.Subject = cmp.Or(change.Subject, task.Subject)
-	task.Status = cmp.Or(change.Status, task.Status, transcript.TaskPending)
-	if task.Task != before {
-		task.changedAt = l.prompts
+		old := l.tasks[at]
+		change.Subject = cmp.Or(change.Subject, old.Subject)
+		change.Status = cmp.Or(change.Status, old.Status, transcript.TaskPending)
+		if change != old.Task {
+			l.tasks[at] = task{change, old.line, l.prompts}
+		}
 	}
 }

@@ -1,8 +1,11 @@
 // Package work reads from a session's tool calls where the work stands: the approved plan, open tasks, running jobs,
 // and a record of commands, changed files and commits. It quotes and does not judge. It is pure, and executes nothing.
 //
-// Start with Of, which returns a State. State.Facts words that state within a given size.
-// shell.go splits a command line into steps, steps.go names their kinds, and record.go chooses the runs to quote.
+// Start with Of, which returns a State. State.Facts fits that state into a given size. The record rests on four ideas:
+//   - A command line is a list of steps, each with its folder and with or without its own exit code (shell.go).
+//   - A step has a kind, such as "go test", or none if it only looks around (steps.go).
+//   - Each kind is quoted as it last ran, or as it last worked (record.go).
+//   - A step failed if its exit code says so or, where that is hidden, its output (ending.go).
 package work
 
 import (
@@ -19,47 +22,22 @@ const commandWindow = 500
 // Options is what Of needs beside the conversation. Each field is optional.
 type Options struct {
 	Root          string // the project's folder, by default the one that the session was started in
-	ConfigDir     string // Claude Code's config folder, whose files are not the project's
 	SubagentEdits []Edit
 	// Printed reads what a call printed, and reports whether it could. It is asked about a few calls only.
 	Printed func(*conversation.Event) (conversation.Text, bool)
 }
 
-// A State is where the work stands at the end of a conversation. Use Facts for text that is safe to show.
+// A State is where the work stands at the end of a conversation.
 type State struct {
-	Plan    *Plan    // the last approved plan, or nil
-	Tasks   []Task   // open tasks, those in progress first
-	Running []Job    // jobs with no reported end, the newest first
-	Runs    []Run    // each kind of command as it was last run, the most needed first
+	Plan    []Fact   // the last approved plan, if there is one
+	Tasks   []Fact   // open tasks, those in progress first
+	Running []Fact   // jobs with no reported end, the newest first
+	Runs    []Fact   // each kind of command as it was last run, the most needed first
+	Commits []Fact   // the newest first
 	Changed []Change // each file once, the newest first
-	Commits []Commit // the newest first
 
 	CheckFailed    bool // the last test, build or lint run failed
 	LacksSubagents bool // Changed lacks the edits of a subagent whose transcript is gone
-}
-
-// A Plan is a plan that the user approved.
-type Plan struct {
-	Line        int
-	Title, Path string
-}
-
-// A Task is an entry of the model's task list that is not done.
-type Task struct {
-	Line       int
-	Subject    string
-	InProgress bool
-	Age        int // prompts since a tool call last changed the task
-}
-
-// A Job is a command, subagent, workflow or monitor that works in the background.
-type Job struct {
-	Line    int
-	ID      string
-	Action  transcript.Action // Shell, RunAgent, RunWorkflow or RunMonitor
-	Subject string            // the command or the description
-	Purpose string            // a command's description, if it has one
-	Old     bool              // started long ago or before a kill, so it may have ended unseen
 }
 
 // Of returns where the work stands at the end of t.
@@ -67,12 +45,16 @@ func Of(t *conversation.Conversation, options Options) State {
 	r := newReader(t, options)
 	commands := slices.Collect(r.commands())
 	check, failed := r.lastCheck(slices.Values(commands))
+	runs := r.record(commands, check)
+	if failed {
+		runs[0].Kind = Failing
+	}
 	return State{
-		Plan:           approvedPlan(t, r.folders),
+		Plan:           approvedPlan(t, r.root),
 		Tasks:          openTasks(t),
-		Running:        runningJobs(t, r.jobEnds, lastKill(commands)),
-		Runs:           r.record(commands, check),
-		Changed:        r.changes(r.edits(commands)),
+		Running:        r.runningJobs(commands),
+		Runs:           runs,
+		Changed:        r.changes(commands),
 		Commits:        r.commits(commands),
 		CheckFailed:    failed,
 		LacksSubagents: slices.ContainsFunc(options.SubagentEdits, func(e Edit) bool { return e.Lost }),
@@ -89,13 +71,13 @@ func Outline(t *conversation.Conversation, options Options) State {
 // A reader holds what all parts of a State are read from.
 type reader struct {
 	Options
-	*folders
+	folders
 	t       *conversation.Conversation
 	jobEnds map[string]jobEnd
 }
 
 func newReader(t *conversation.Conversation, options Options) *reader {
-	return &reader{options, newFolders(t, options), t, latestJobEnds(t)}
+	return &reader{options, newFolders(t, options.Root), t, latestJobEnds(t)}
 }
 
 // A command is a shell call that ran.
@@ -109,21 +91,19 @@ type command struct {
 // commands parses the latest shell calls, the newest first. A call that was refused never ran.
 func (r *reader) commands() iter.Seq[*command] {
 	return func(yield func(*command) bool) {
-		p := newParser(r.home)
 		launch := resolve("/", r.t.LaunchDir)
+		home := homeFolder().FindString(launch)
 		age := 0
 		for _, e := range slices.Backward(r.t.Everything) {
 			isShell := e.Kind == transcript.ToolCall && e.Call.Action == transcript.Shell && e.Call.Body.IsEmpty()
 			if !isShell || e.Result == nil || e.Result.Status == transcript.NotRun {
 				continue
 			}
-			parsed := p.parse(e.Call.Target.String(), resolve(launch, e.Call.Dir))
-			if !yield(&command{Event: e, script: parsed, age: age}) {
+			parsed := parse(e.Call.Target.String(), resolve(launch, e.Call.Dir), home)
+			if age == commandWindow || !yield(&command{Event: e, script: parsed, age: age}) {
 				return
 			}
-			if age++; age == commandWindow {
-				return
-			}
+			age++
 		}
 	}
 }

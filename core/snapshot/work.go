@@ -6,7 +6,7 @@ const (
 	// workShare is a percentage of the budget. At the default budget it leaves the commands about 3,000 characters.
 	workShare = 17
 	// A snapshot of one part has less to spare from the conversation.
-	smallWorkShare = 11
+	smallWorkShare = 10
 	smallBudget    = 10_000
 	// maxWork is enough for where the work stands, however large the budget is.
 	maxWork = 4600

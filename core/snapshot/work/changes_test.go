@@ -125,7 +125,7 @@ func TestCommits(t *testing.T) {
 			first(s)
 			s.run("git rebase main", "")
 		}, []string{"Ran: `git rebase main` → exit 0"}},
-		{"a commit in another repository", func(s *session) { s.run("git -C ~/lib commit -m x", "[main 1111aaa] One") },
+		{"a commit in another repository", func(s *session) { s.run("git --no-pager -C ~/lib commit -m x", "[main 1111aaa] One") },
 			[]string{"Committed: 1111aaa One (in /home/ana/lib)"}},
 		{"experiments", func(s *session) {
 			s.run("cd /tmp/x && git commit -m a", "[main 1111aaa] a")

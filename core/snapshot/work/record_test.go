@@ -57,6 +57,9 @@ func TestRecord(t *testing.T) {
 			s.run("export REPO=shop\n# open it\necho "+strings.Repeat("=", 200)+
 				"\ngh pr create --body \"$(cat <<'EOF'\nlong\nEOF\n)\" --base main\ngit status", "")
 		}, []string{"Ran: `export REPO=shop ⏎ … ⏎ gh pr create --body \"…\" --base main ⏎ …` → no output"}},
+		{"a long variable keeps its host", func(s *session) {
+			s.run(`H="`+strings.Repeat("-o A=b ", 15)+`web1" ./deploy.sh; echo `+strings.Repeat("=", 200), "")
+		}, []string{"Ran: `H=\"" + strings.Repeat("-o A=b ", 15) + "web1\" ./deploy.sh; …` → no output"}},
 		{"what is not recorded", func(s *session) {
 			for _, command := range []string{
 				"ls; git status | grep x", "cd /tmp/x && make", "python3 /tmp/try.py", "node -e 1", "go --version",

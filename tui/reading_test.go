@@ -65,7 +65,8 @@ func TestTheOutlineLeadsToAPrompt(t *testing.T) {
 
 func TestTheChangedFilesLeadToTheirDiffs(t *testing.T) {
 	u := newUser(t, roughDay).open(80, 24)
-	u.press("c").isOn("2 changes export/csv.go").press("enter").sees("+comma := 2", "+quote := 4").cannotSee("+plain")
+	u.press("c").isOn("1 change export/state.txt").press("enter").sees("printf done").press("esc")
+	u.press("j").isOn("2 changes export/csv.go").press("enter").sees("+comma := 2", "+quote := 4").cannotSee("+plain")
 	u.press("esc").isOn("export/csv.go").press("enter", "enter").reads("+comma := 2").cannotSee("+quote := 4")
 	newUser(t, chatter(3)).open(80, 24).press("c").sees("changed no file")
 }

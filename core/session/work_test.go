@@ -29,6 +29,7 @@ func TestWorkHoldsTheEditsOfSubagentsAndWorkflows(t *testing.T) {
 		agent.Sidechain = true
 		agent.Edit(filepath.Base(name)+".go", "a", "b")
 		if name == "agent-a1" {
+			agent.Run("sed -i s/a/b/ shell.go", "")
 			agent.Tool("Agent", fake.Input{}, fake.Outcome{AgentID: "a2"})
 			agent.Tool("Agent", fake.Input{}, fake.Outcome{AgentID: "a1"})
 		}
@@ -40,7 +41,7 @@ func TestWorkHoldsTheEditsOfSubagentsAndWorkflows(t *testing.T) {
 		changed = append(changed, change.Path)
 	}
 	slices.Sort(changed)
-	if got := fmt.Sprint(changed); got != "[agent-a1.go agent-a2.go agent-a3.go]" {
+	if got := fmt.Sprint(changed); got != "[agent-a1.go agent-a2.go agent-a3.go shell.go]" {
 		t.Errorf("got %s", got)
 	}
 	if got := claude.SubagentTranscripts(path); len(got) != 4 {

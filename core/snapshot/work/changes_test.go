@@ -7,32 +7,34 @@ import (
 	"holdfast/core/snapshot/work"
 )
 
-func TestACommandThatRewritesFilesAfterACheckIsQuoted(t *testing.T) {
-	for command, want := range map[string]bool{
-		"sed -i 's/a/b/' pay/a.go":                         true,
-		"perl -pi -e 's/a/b/' a.go":                        true,
-		"cat > new.go <<'EOF'\npackage a\nEOF":             true,
-		`F=go.mod; echo x >> "$F"`:                         true,
-		"echo x | tee -a .npmrc":                           true,
-		"git mv a.go b.go":                                 true,
-		"cp /tmp/fixed.go pay/":                            true,
-		"grep -rl old . | xargs sed -i s/old/new/":         true,
-		"python3 - <<'EOF'\nopen('a', 'w').write('')\nEOF": true,
-		"gofmt -w .":                                       true,
-		"git diff > /tmp/all.diff":                         false,
-		"sed -n 1,9p a.go":                                 false,
-		"echo x > /dev/null":                               false,
-		"cp a.go /tmp/a.go":                                false,
-		"ls | tee output.txt":                              false,
-		"cd /tmp/x && sed -i s/a/b/ a.go":                  false,
-		`python3 -c 'print(open("a"))'`:                    false,
-		"D=$(mktemp -d); echo x > $D/a.txt":                false,
+func TestShellCommandsThatChangeFiles(t *testing.T) {
+	const unnamed = "Ran, and may have changed files"
+	for command, want := range map[string]string{
+		"sed -i 's/a/b/' pay/a.go":                         "Changed: pay/a.go",
+		"sed -i '' -e 's/a/b/' -e 's/c/d/' a.go":           "Changed: a.go",
+		"cd pay && perl -pi -e 's/a/b/' a.go":              "Changed: pay/a.go",
+		"cat > new.go <<'EOF'\npackage a\nEOF":             "Changed: new.go",
+		`F=go.mod; echo x >> "$F"`:                         "Changed: go.mod",
+		"echo x | tee -a .npmrc":                           "Changed: .npmrc",
+		"git mv a.go b.go":                                 "Changed: b.go",
+		"cp /tmp/fixed.go pay/":                            "Changed: pay/fixed.go",
+		"sed -i s/a/b/ *.go":                               unnamed,
+		"grep -rl old . | xargs sed -i s/old/new/":         unnamed,
+		"python3 - <<'EOF'\nopen('a', 'w').write('')\nEOF": unnamed,
+		"gofmt -w .":                                       "Ran: `gofmt -w .`",
+		"git diff > /tmp/all.diff":                         "",
+		"sed -n 1,9p a.go":                                 "",
+		"echo x > /dev/null":                               "",
+		"ls | tee output.txt":                              "",
+		"cd /tmp/x && sed -i s/a/b/ a.go":                  "",
+		`python3 -c 'print(open("a"))'`:                    "",
+		"D=$(mktemp -d); echo x > $D/a.txt":                "",
 	} {
 		s := newSession()
 		s.run("go test ./...", "ok")
 		s.run(command, "")
-		if got := s.facts(t); strings.Contains(got, ": `"+strings.ReplaceAll(command, "\n", " ⏎ ")) != want {
-			t.Errorf("%q: got %q", command, got)
+		if _, got, _ := strings.Cut(s.facts(t), "\n"); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
 	}
 }
@@ -73,9 +75,9 @@ func TestChangedFiles(t *testing.T) {
 			s.dir = "/tmp/box/shop"
 			s.edit("/tmp/box/shop/a.go", "/tmp/try.py")
 		}, []string{"Changed: a.go"}},
-		{"files that were deleted", func(s *session) {
+		{"files that were deleted or restored", func(s *session) {
 			s.edit("try/a.go", "b.go", "c.go", "d.go")
-			s.run("rm -r try d.go && git rm b.go", "")
+			s.run("rm -r try d.go && git restore b.go", "")
 			s.edit("d.go")
 		}, []string{"Changed: d.go, c.go"}},
 		{"in a worktree", enter, []string{"Changed: pay/a.go"}},

@@ -51,6 +51,16 @@ func TestFindLooksInsideFoldedOutput(t *testing.T) {
 	u.press("/", "quote := 4", "enter").reads("+quote := 4")
 }
 
+func TestFindShowsAMatchInTheLastCall(t *testing.T) {
+	u := newUser(t, func(s *fake.Session) {
+		chatter(20)(s)
+		s.Edit("export/header.go", "bold", "plain")
+		s.Edit("export/csv.go", "quote := 3", "quote := 4")
+		s.Say("That is all.")
+	}).open(80, 24)
+	u.press("/", "quote := 4", "enter").reads("+quote := 4")
+}
+
 func TestFindDoesNotConfirmASecret(t *testing.T) {
 	const secret = "hunter2hunter2Zq9"
 	u := newUser(t, func(s *fake.Session) { s.Run("env", "DB_PASSWORD="+secret) }).open(80, 24)

@@ -56,7 +56,12 @@ func (l *List) Reveal() {
 // RevealLine scrolls to a line of the cursor's row, if that line may be out of view. It keeps the row's start in
 // view if both fit.
 func (l *List) RevealLine(line int) {
-	if line >= l.Height/2 {
+	// Near the end of the list, the row can start low on the screen.
+	onScreen := line - l.skip
+	for row := l.Top; row < l.Cursor && onScreen < l.Height; row++ {
+		onScreen += len(l.RowLines(row))
+	}
+	if line >= l.Height/2 || onScreen >= l.Height {
 		skip := line - l.Height/4
 		if line < l.Height-2 {
 			skip = 0

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/core/conversation/load"
 	"holdfast/core/lessons"
 	"holdfast/core/project"
+	"holdfast/core/session"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
@@ -47,7 +47,7 @@ func (a app) maskForSession(typed string) string {
 	if a.env.SessionID == "" || typed == "" || strings.Contains(typed, lessons.NoCheck) {
 		return typed
 	}
-	c, err := load.Read(a.env.Transcript(a.env.SessionID))
+	c, err := session.Read(a.env, a.env.Transcript(a.env.SessionID))
 	if err != nil || !c.Secrets.AreIn(typed) {
 		return typed
 	}

@@ -17,6 +17,8 @@ type Marks struct {
 	Drops []Drop `json:"drops,omitempty"`
 	Notes []Mark `json:"notes,omitempty"`
 	Prep  Mark   `json:"prep,omitzero"`
+	// Secrets are those that a mark named and the transcript does not. They outlast the mark.
+	Secrets []Fingerprint `json:"secrets,omitempty"`
 
 	// dropped maps each dropped line to whether it was the model that dropped it. Place fills it in.
 	dropped map[int]bool
@@ -84,8 +86,9 @@ func (m Marks) IsEmpty() bool {
 // Place returns a copy of the marks as they stand in a conversation: each on its line, and masked with all that is now
 // known to be secret. It reports whether they should be stored again, because they had no anchor or held a secret.
 func (m Marks) Place(c *Conversation) (placed Marks, outdated bool) {
+	placed.Secrets = slices.Clone(m.Secrets)
 	if m.IsEmpty() {
-		return Marks{}, false
+		return placed, false
 	}
 	p := placer{c: c, events: c.Everything.byID()}
 	for _, pin := range m.Pins {
@@ -195,6 +198,7 @@ func (events Events) LatestAt(line int) *Event {
 // The marks must have been placed in the original. If the copy does not name the original, the two may be the
 // other way round, so only marks that were also made before they parted count.
 func (m Marks) Inherited(original, copied *Conversation, named bool) (kept Marks) {
+	kept.Secrets = m.Secrets
 	inOriginal, inCopy := original.Everything.byID(), copied.Everything.byID()
 	parted := math.MaxInt // the line of the original's first message that came too late for the copy
 	for _, e := range slices.Backward(original.Everything) {

@@ -18,18 +18,23 @@ import (
 type Secrets struct {
 	values []string      // sorted
 	index  *text.Phrases // of their first bytes, which all the hashes in a dump may share
+	prints []Fingerprint // of the values that only the session's marks named
 	shown  bool          // nothing is masked
 }
 
 // Join returns the secrets of several sessions, for a text that may quote any of them.
 func Join(all ...*Secrets) *Secrets {
 	var values []string
+	var prints []Fingerprint
 	for _, secrets := range all {
 		if secrets != nil {
 			values = append(values, secrets.values...)
+			prints = append(prints, secrets.prints...)
 		}
 	}
-	return newSecrets(values)
+	joined := newSecrets(values)
+	joined.prints = prints
+	return joined
 }
 
 func newSecrets(values []string) *Secrets {
@@ -72,8 +77,14 @@ func (s *Secrets) maskWith(given []string, raw string) Text {
 
 // find returns the places of the known values in a text.
 func (s *Secrets) find(clean string) (spans []redact.Span) {
-	if s == nil || s.index == nil {
+	if s == nil {
 		return nil
+	}
+	for _, fingerprint := range s.prints {
+		spans = append(spans, fingerprint.find(clean)...)
+	}
+	if s.index == nil {
+		return spans
 	}
 	s.index.Find(clean, func(_, at int) {
 		// Each step skips the values that sort before the text, and ends when the next value starts otherwise.
@@ -145,7 +156,7 @@ func (s *Secrets) finalMask(e *Event, found finding) func(string) Text {
 	switch {
 	case found != nil || e.given != nil:
 		return func(raw string) Text { return s.MaskIn(e, raw) }
-	case s.index != nil:
+	case s.index != nil || s.prints != nil:
 		return func(raw string) Text {
 			clean := text.Clean(raw)
 			return Text{redact.Replace(clean, s.find(clean))}

@@ -209,7 +209,7 @@ func secretsOf(p *project.Project, sources []state.Quotation) *conversation.Secr
 	var all []*conversation.Secrets
 	for _, id := range slices.Compact(ids) {
 		// A transcript may be gone by now. Its secrets were masked when the proposal was made.
-		if c, err := load.Read(p.Env.Transcript(id)); err == nil {
+		if c, err := session.Read(p.Env, p.Env.Transcript(id)); err == nil {
 			all = append(all, c.Secrets)
 		}
 	}

@@ -31,7 +31,7 @@ func (s *searcher) indexPath(in session.Entry, tools bool) string {
 
 // stamp changes whenever the session's index would.
 func (s *searcher) stamp(in session.Entry, tools bool) uint64 {
-	data := fmt.Appendln(nil, s.build, in.Size, in.Modified.UnixNano())
+	data := fmt.Appendln(nil, s.build, in.Size, in.Modified.UnixNano(), safefile.Stamp(s.store.MarksPath(in.ID)))
 	if tools {
 		for _, file := range sideFilesOf(in.Path) {
 			data = fmt.Appendln(data, file.path, file.size, file.modified.UnixNano())
@@ -64,11 +64,8 @@ func (s *searcher) load(in session.Entry, ix *indexer, withTexts bool) (index, e
 // index reads a session's transcript, once, and indexes it.
 func (s *searcher) index(in session.Entry, ix *indexer) (_ index, err error) {
 	t := s.options.CurrentTranscript
-	switch {
-	case s.options.Tools:
-		t, err = load.Options{ToolText: true}.Read(in.Path)
-	case t == nil || in.Path != s.options.Current:
-		t, err = load.Read(in.Path)
+	if t == nil || in.Path != s.options.Current || s.options.Tools {
+		t, err = load.Options{ToolText: s.options.Tools, Known: s.store.Secrets(in.ID)}.Read(in.Path)
 	}
 	if err != nil {
 		return index{}, err

@@ -14,6 +14,7 @@ import (
 	"holdfast/core/conversation"
 	"holdfast/core/conversation/load"
 	"holdfast/core/project"
+	"holdfast/core/project/state"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
 )
@@ -42,12 +43,17 @@ type Entry struct {
 
 // Read reads the session's conversation and its marks, and none of the rest that a Follower loads.
 func (e Entry) Read(env claude.Env) (*conversation.Conversation, conversation.Marks, error) {
-	c, err := load.Read(e.Path)
-	if err != nil {
+	f := Follow(env, e.Path)
+	f.Once = true
+	if err := f.read(); err != nil {
 		return nil, conversation.Marks{}, err
 	}
-	marks, err := loadMarks(env, e.ID, c)
-	return c, marks, err
+	return f.latest, f.marks, f.marksErr
+}
+
+// Read reads a session's conversation, with the secrets masked that its marks have named.
+func Read(env claude.Env, path string) (*conversation.Conversation, error) {
+	return load.Options{Known: state.Store{Dir: env.StateDir}.Secrets(claude.SessionID(path))}.Read(path)
 }
 
 // load loads the session once, with all that a Follower gives.

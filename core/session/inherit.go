@@ -116,7 +116,7 @@ func settleBranches(p *project.Project, id string) {
 
 // AcrossClear is the pins and notes as they stand in the session that follows /clear.
 func AcrossClear(cleared string, marks conversation.Marks) conversation.Marks {
-	kept := conversation.Marks{Pins: slices.Clone(marks.Pins), Notes: slices.Clone(marks.Notes)}
+	kept := conversation.Marks{Pins: slices.Clone(marks.Pins), Notes: slices.Clone(marks.Notes), Secrets: marks.Secrets}
 	for i := range kept.Pins {
 		kept.Pins[i].From = cmp.Or(kept.Pins[i].From, cleared)
 	}

@@ -6,11 +6,13 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
 	"holdfast/core/claude/fake"
 	"holdfast/core/internal/testhome"
+	"holdfast/core/search/recall"
 	"holdfast/core/session"
 	"holdfast/core/sys/safefile"
 )
@@ -168,5 +170,29 @@ func TestEveryNoteCanBeNamed(t *testing.T) {
 		if note, err := session.MarkWith(w.Load("s").Marks, words); err != nil || note.ByModel {
 			t.Errorf("%q names %+v, %v", words, note, err)
 		}
+	}
+}
+
+func TestASecretThatOnlyANoteNamesIsMaskedInTheWholeSession(t *testing.T) {
+	const secret = "Xy7qPz93kL"
+	w := testhome.New(t)
+	s := w.Session("s", w.Dir, "always reach staging with "+secret)
+	follower := session.Follow(w.Env, w.Env.Transcript("s"))
+	before, err := follower.Load()
+	w.Must(err)
+	w.Changed(before.Marker().Note("the db password is " + secret + ". I repeat " + secret))
+	after, err := follower.Load()
+	w.Must(err)
+	branch(w, s, "copy")
+	day, err := session.LastDay(w.Project(w.Dir))
+	w.Must(err)
+	w.Env.SessionID = "s"
+	recalled, err := recall.Run(t.Context(), w.Env, recall.Request{Text: "staging"})
+	w.Must(err)
+	for _, shown := range []string{
+		after.Snapshot().Text, after.At(1).Snapshot().Text, w.Load("copy").Snapshot().Text,
+		day.Draft(t.Context(), w.Project(w.Dir), time.Now()).Text, recalled,
+	} {
+		w.Expect(shown, "staging with [masked]", "!"+secret)
 	}
 }

@@ -19,12 +19,13 @@ func (k Marker) Note(words string) ([]safefile.Change, error) {
 	if err := text.CheckUTF8([]byte(words)); err != nil {
 		return nil, fmt.Errorf("the note is %w", err)
 	}
-	note := k.markNow(strings.TrimSpace(text.Clean(words)))
+	note, secrets := k.markNow(strings.TrimSpace(text.Clean(words)))
 	note.ByModel = k.byModel
 	if note.Text.IsEmpty() {
 		return nil, errors.New("the note is empty")
 	}
 	return k.update(func(m *conversation.Marks) error {
+		m.Secrets = append(m.Secrets, secrets...)
 		same := slices.IndexFunc(m.Notes, func(old conversation.Mark) bool { return old.Text == note.Text })
 		if same >= 0 {
 			if !k.mayChange(m.Notes[same]) {
@@ -38,9 +39,12 @@ func (k Marker) Note(words string) ([]safefile.Change, error) {
 }
 
 // markNow makes a note or a prep that stands after all that has been said so far.
-func (k Marker) markNow(words string) conversation.Mark {
+// It also returns the secrets that the session first learns of from these words.
+func (k Marker) markNow(words string) (conversation.Mark, []conversation.Fingerprint) {
 	c := k.session.Conversation
-	return conversation.Mark{Record: k.latest(), Line: c.Lines, Text: c.Secrets.Mask(words)}
+	named := conversation.SecretsIn(words)
+	masked := conversation.Join(c.Secrets, named).Mask(words)
+	return conversation.Mark{Record: k.latest(), Line: c.Lines, Text: masked}, named.Beyond(c.Secrets)
 }
 
 // Forget removes one pin or note.
@@ -76,12 +80,13 @@ func MarkWith(marks conversation.Marks, words string) (conversation.Mark, error)
 
 // SavePrep stores the model's account of its state, and returns the text under each heading as it was read back.
 func (k Marker) SavePrep(prep string) ([]string, error) {
-	mark := k.markNow(prep)
+	mark, secrets := k.markNow(prep)
 	if _, err := snapshot.ParsePrep(mark.Text.String()); err != nil {
 		return nil, err
 	}
 	_, err := k.update(func(m *conversation.Marks) error {
 		m.Prep = mark
+		m.Secrets = append(m.Secrets, secrets...)
 		return nil
 	})
 	if err != nil {

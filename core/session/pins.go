@@ -8,6 +8,7 @@ import (
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/conversation"
+	"holdfast/core/conversation/load"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"
 )
@@ -46,14 +47,27 @@ func (k Marker) Pin(first, last int) (Receipt, error) {
 		pins = append(pins, pin)
 	}
 	slices.Reverse(pins)
-	return k.addPins(pins, receipt)
+	return k.addPins(pins, receipt, k.secretsInResults(events[receipt.TooMany:]))
+}
+
+// secretsInResults returns the secrets that the session first learns of from the pinned calls.
+func (k Marker) secretsInResults(events conversation.Events) []conversation.Fingerprint {
+	details := load.DetailsOf(k.session.Path, k.session.Conversation)
+	defer details.Close()
+	var named []*conversation.Secrets
+	for _, e := range events {
+		if e.Kind == transcript.ToolCall {
+			named = append(named, details.Secrets(e))
+		}
+	}
+	return conversation.Join(named...).Beyond(k.session.Conversation.Secrets)
 }
 
 // PinSentence pins one sentence of a message.
 func (k Marker) PinSentence(e *conversation.Event, sentence string) (Receipt, error) {
 	pin := k.pinOf(e, k.session.Conversation.Secrets.Mask(sentence))
 	pin.Sentence = true
-	return k.addPins([]conversation.Mark{pin}, Receipt{First: e.Line, Last: e.Line})
+	return k.addPins([]conversation.Mark{pin}, Receipt{First: e.Line, Last: e.Line}, nil)
 }
 
 // SentenceWith is the one sentence of a message that holds some words.
@@ -93,13 +107,16 @@ func (k Marker) worthPinning(events conversation.Events) conversation.Events {
 	return messages
 }
 
-func (k Marker) addPins(pins []conversation.Mark, receipt Receipt) (_ Receipt, err error) {
+func (k Marker) addPins(
+	pins []conversation.Mark, receipt Receipt, secrets []conversation.Fingerprint,
+) (_ Receipt, err error) {
 	receipt.Count = len(pins)
 	receipt.Text = pins[0].Text
 	receipt.Changes, err = k.update(func(m *conversation.Marks) error {
 		if err := k.undrop(m, receipt); err != nil {
 			return err
 		}
+		m.Secrets = append(m.Secrets, secrets...)
 		// A whole line replaces its sentences, and a sentence replaces its whole line.
 		m.Pins = slices.DeleteFunc(m.Pins, func(old conversation.Mark) bool {
 			return k.mayChange(old) && slices.ContainsFunc(pins, func(pin conversation.Mark) bool {

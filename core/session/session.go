@@ -48,6 +48,9 @@ type Follower struct {
 	path      string // where the transcript is now
 	reader    load.Reader
 	latest    *conversation.Conversation
+	marks     conversation.Marks // placed in latest
+	marksErr  error
+	prints    []conversation.Fingerprint // those that latest is masked with
 	subagents map[string]*subagent
 }
 
@@ -84,16 +87,33 @@ func (f *Follower) Load() (*Session, error) {
 	return s, err
 }
 
-func (f *Follower) read() (err error) {
-	var known *conversation.Secrets
+// read brings the conversation and the marks up to date. Each can name a secret that the other repeats.
+func (f *Follower) read() error {
+	stored, _, _ := state.Store{Dir: f.env.StateDir}.Marks(f.ID) // loadMarks reports the error.
+	if err := f.readTranscript(stored.Secrets); err != nil {
+		return err
+	}
+	f.marks, f.marksErr = loadMarks(f.env, f.ID, f.latest)
+	if len(f.marks.Secrets) > len(stored.Secrets) { // A copy has just taken over the marks of its original.
+		return f.readTranscript(f.marks.Secrets)
+	}
+	return nil
+}
+
+func (f *Follower) readTranscript(prints []conversation.Fingerprint) (err error) {
+	known := conversation.Fingerprinted(prints)
 	if f.CompactText != nil {
-		known = conversation.SecretsIn(*f.CompactText)
+		known = conversation.Join(known, conversation.SecretsIn(*f.CompactText))
 	}
 	if f.Once {
 		f.latest, err = load.Options{Known: known}.Read(f.path)
 		return err
 	}
 	changed, err := f.reader.Update(f.path)
+	if err == nil && !slices.Equal(prints, f.prints) {
+		f.prints, changed = prints, true
+		clear(f.subagents)
+	}
 	if changed {
 		f.latest = f.reader.Until(math.MaxInt, known)
 	}
@@ -101,20 +121,19 @@ func (f *Follower) read() (err error) {
 }
 
 func (f *Follower) session(t *conversation.Conversation) *Session {
-	s := &Session{ID: f.ID, Path: f.path, Conversation: t, follower: f}
+	s := &Session{ID: f.ID, Path: f.path, Conversation: t, Marks: f.marks, follower: f}
 	dir := f.env.ProjectDir
 	if dir == "" {
 		dir = project.SessionDir(f.env, s.Path, t.LaunchDir, t.LastDir)
 	}
-	var configErr, marksErr error
+	var configErr error
 	s.Project, configErr = project.OpenNear(f.env, dir)
-	s.Marks, marksErr = loadMarks(f.env, f.ID, t)
 	s.Saved, _ = s.Project.Store().Saved(f.ID)                         // a cache, so it may be missing or damaged
 	s.Saved.Instruction = t.Secrets.Mask(s.Saved.Instruction.String()) // The session may have named a secret since.
 	if f.CompactText != nil {
 		s.Saved = state.Saved{Lines: t.Lines, Instruction: t.Secrets.Mask(strings.TrimSpace(*f.CompactText))}
 	}
-	s.LoadErr = errors.Join(configErr, marksErr)
+	s.LoadErr = errors.Join(configErr, f.marksErr)
 	return s
 }
 
@@ -169,5 +188,7 @@ func (s *Session) LiveFile() string { return s.Project.Env.Live()[s.ID] }
 func Unwritten(env claude.Env, id string) *Session {
 	follower := Follow(env, env.TranscriptPath(env.WorkDir, id))
 	follower.ID = id
-	return follower.session(new(conversation.Conversation))
+	empty := new(conversation.Conversation)
+	follower.marks, follower.marksErr = loadMarks(env, id, empty)
+	return follower.session(empty)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"holdfast/core/claude"
@@ -31,7 +32,8 @@ const (
 
 // A summary is what is remembered of one transcript. Its title and branch are masked.
 type summary struct {
-	Size, Modified     int64 // valid while these stay the same
+	Size, Modified     int64  // valid while these and Marks stay the same
+	Marks              string // the stamp of the file of marks, which may name a secret in the title
 	Depth              depth
 	LaunchDir, LastDir string
 	ForkedFrom         string
@@ -47,10 +49,12 @@ type summaries struct {
 	store  state.Store
 	stored map[string]summary // as the cache file has them, by path
 	fresh  map[string]summary // checked against their transcripts during this request
+	marked []string           // the sessions that have marks
 }
 
 func loadSummaries(store state.Store) *summaries {
-	return &summaries{store, state.ReadCache[map[string]summary](store, summariesFile), map[string]summary{}}
+	stored := state.ReadCache[map[string]summary](store, summariesFile)
+	return &summaries{store, stored, map[string]summary{}, store.MarkedSessions()}
 }
 
 // get summarises transcripts to at least some depth. One that cannot be read has an error and the zero summary.
@@ -59,10 +63,10 @@ func (c *summaries) get(paths []string, wanted depth) ([]summary, []error) {
 	errs := make([]error, len(paths))
 	parallel.Must(len(paths), func(i int) {
 		s, isFresh := c.fresh[paths[i]]
-		if stored := c.stored[paths[i]]; !isFresh && stored.isCurrent(paths[i]) {
-			s = stored
+		if !isFresh {
+			s = c.current(paths[i])
 		}
-		errs[i] = parallel.Guard(func() error { return s.deepen(paths[i], wanted) })
+		errs[i] = parallel.Guard(func() error { return s.deepen(c.store, paths[i], wanted) })
 		if errs[i] == nil {
 			found[i] = s
 		}
@@ -88,16 +92,22 @@ func (c *summaries) save(isPrivate func(path string, s summary) bool) {
 	c.store.KeepIndexes(maps.Keys(kept))
 }
 
-func (s *summary) isCurrent(path string) bool {
-	if s.Depth == 0 {
-		return false
+// current returns the stored summary of a transcript, or one of no depth if that is out of date.
+func (c *summaries) current(path string) summary {
+	var blank summary
+	if id := claude.SessionID(path); slices.Contains(c.marked, id) {
+		blank.Marks = safefile.Stamp(c.store.MarksPath(id))
 	}
+	s := c.stored[path]
 	info, err := os.Stat(path)
-	return err == nil && info.Size() == s.Size && info.ModTime().UnixNano() == s.Modified
+	if err != nil || info.Size() != s.Size || info.ModTime().UnixNano() != s.Modified || s.Marks != blank.Marks {
+		return blank
+	}
+	return s
 }
 
 // deepen reads what the summary still lacks.
-func (s *summary) deepen(path string, wanted depth) error {
+func (s *summary) deepen(store state.Store, path string, wanted depth) error {
 	if s.Depth < ends {
 		file, err := claude.Peek(path)
 		if err != nil {
@@ -108,7 +118,7 @@ func (s *summary) deepen(path string, wanted depth) error {
 	}
 	// Ends that name no folder may belong to a file that is no transcript. Only a whole read tells.
 	if s.Depth < whole && (wanted == whole || s.LaunchDir == "") {
-		t, err := load.Read(path)
+		t, err := load.Options{Known: store.Secrets(claude.SessionID(path))}.Read(path)
 		if err != nil {
 			return err
 		}

@@ -41,6 +41,12 @@ func (d *Details) Of(call *conversation.Event) (Detail, error) {
 	return Detail{d.secrets.MaskIn(call, raw.Input), raw.IsDiff, d.secrets.MaskIn(call, raw.Output)}, err
 }
 
+// Secrets returns those that a call's output names. The session has not learned them from a file that is only code.
+func (d *Details) Secrets(call *conversation.Event) *conversation.Secrets {
+	raw, _ := d.file.Detail(call.Call.Place)
+	return conversation.SecretsIn(raw.Output)
+}
+
 // Mentions reports whether a call's input or output passes a test before it is masked. Masking is slow, so a search
 // asks this first, and then looks in what Of returns.
 func (d *Details) Mentions(call *conversation.Event, test func(string) bool) bool {

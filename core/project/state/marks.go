@@ -18,6 +18,12 @@ func (s Store) Marks(session string) (conversation.Marks, bool, error) {
 	return marks, found, err
 }
 
+// Secrets are those that only a session's marks have named. Every reading of its transcript needs them.
+func (s Store) Secrets(session string) *conversation.Secrets {
+	marks, _, _ := s.Marks(session) // Whoever needs the marks themselves reports the error.
+	return conversation.Fingerprinted(marks.Secrets)
+}
+
 // MarksPath is the file that holds a session's marks.
 func (s Store) MarksPath(session string) string { return s.path(marksFolder, session) }
 

@@ -120,17 +120,19 @@ func Slug(title string) string {
 	return cmp.Or(strings.TrimRight(slug, "-"+text.Ellipsis), "lesson")
 }
 
-// frontMatterLines returns how many lines at the start of the file are YAML front matter.
+// frontMatterLines returns how many lines at the start of the file are YAML front matter, with the blank
+// lines that some tools write before it.
 func (s source) frontMatterLines() int {
 	const mostLines = 200
 	isFence := func(n int, fences ...string) bool {
 		return slices.Contains(fences, strings.TrimRight(s.line(n), " \t"))
 	}
-	if s.lineCount() < 3 || !isFence(1, "---") {
+	first := s.trim(Range{1, s.lineCount()}).Start
+	if first > s.lineCount() || !isFence(first, "---") {
 		return 0
 	}
 	hasKey := false
-	for n := 2; n <= min(s.lineCount(), mostLines); n++ {
+	for n := first + 1; n <= min(s.lineCount(), mostLines); n++ {
 		switch line := s.line(n); {
 		case hasKey && isFence(n, "---", "..."):
 			return n

@@ -17,7 +17,7 @@ func TestATopicAlwaysHasATitle(t *testing.T) {
 		"---\nDate: today\n\n# Between rules\n\nText\n\n---\n":       "Between rules",
 		"---\ntitle: Nothing else\n---\n":                            "",
 	} {
-		for _, saved := range []string{src, "\uFEFF" + strings.ReplaceAll(src, "\n", "\r\n")} {
+		for _, saved := range []string{src, "\n \n" + src, "\uFEFF" + strings.ReplaceAll(src, "\n", "\r\n")} {
 			if file, err := ParseTopic([]byte(saved)); err != nil || file.Title != want {
 				t.Errorf("%q: got %q, %v", saved, file.Title, err)
 			}

@@ -81,7 +81,11 @@ func TestFormat2StillOpens(t *testing.T) {
 
 func TestUnreadableFilesAreKeptUnlessADamagedCache(t *testing.T) {
 	const newer = `{"version":3,"data":"another shape"}`
-	for _, content := range []string{newer, "", `{"version":1,"data":{"pi`, "null", `{"pins":[]}`, "\x00\x00"} {
+	for _, content := range []string{
+		newer, "", `{"version":1,"data":{"pi`, "null", `{"pins":[]}`, "\x00\x00", `{"version":2}`,
+		`{"version":2,"notes":[{"text":"mine"}]}`, `{"version":2,"data":{},"notes":[{"text":"mine"}]}`,
+		`{"version":2,"data":{"note":[{"text":"mine"}]}}`, `{"version":2,"data":{"notes":[{"txt":"mine"}]}}`,
+	} {
 		store := Store{t.TempDir()}
 		for _, path := range []string{store.MarksPath("s"), store.path(snapshots, "s")} {
 			if err := errors.Join(os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
@@ -126,6 +130,18 @@ func TestOnlyCachesArePruned(t *testing.T) {
 	for _, age := range []time.Duration{keptFor - time.Hour, keptFor + time.Hour} {
 		if store.Prune(time.Now().Add(age)); safefile.Exists(store.path(snapshots, "s")) != (age < keptFor) || !safefile.Exists(store.MarksPath("s")) {
 			t.Errorf("wrong files are left after %v", age)
+		}
+	}
+}
+
+func TestTheFrozenFormatsCanBeChanged(t *testing.T) {
+	for _, sample := range []string{"state-v1", "state-v2"} {
+		store := Store{t.TempDir()}
+		if err := os.CopyFS(store.Dir, os.DirFS("../../../testdata/"+sample)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := store.UpdateMarks("s1", conversation.Marks{}, addNote); err != nil {
+			t.Errorf("%s: %v", sample, err)
 		}
 	}
 }

@@ -26,7 +26,7 @@ var errNoFolder = hint.Errorf("set HOME or XDG_STATE_HOME", "there is no folder 
 
 type envelope[T any] struct {
 	Version int `json:"version"`
-	Data    T   `json:"data"`
+	Data    *T  `json:"data"`
 }
 
 // path keeps any name inside the folder, whatever a payload made of it.
@@ -58,23 +58,35 @@ func decode[T any](data []byte) (value T, newer bool, err error) {
 	case file.Version > Version:
 		return value, true, hint.Errorf("upgrade holdfast",
 			"written in format %d, and this holdfast reads %d", file.Version, Version)
-	case err == nil && file.Version < 1:
-		err = errNoVersion
+	case err != nil:
+		return value, false, damaged(err)
+	case file.Version < 1 || file.Data == nil:
+		return value, false, damaged(errors.New(`it lacks "version" or "data"`))
 	}
-	if err != nil {
-		return value, false, hint.Errorf("repair the file or move it away; it is left as it is", "damaged: %w", err)
-	}
-	return file.Data, false, nil
+	return *file.Data, false, nil
 }
 
-var errNoVersion = errors.New("it has no format version")
+// decodeWhole also refuses a key that T does not have, such as a misspelt one, which would not be written back.
+func decodeWhole[T any](data []byte) (T, error) {
+	value, _, err := decode[T](data)
+	strict := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte(text.BOM))))
+	strict.DisallowUnknownFields()
+	if unknown := strict.Decode(new(envelope[T])); err == nil && unknown != nil {
+		err = damaged(unknown)
+	}
+	return value, err
+}
+
+func damaged(cause error) error {
+	return hint.Errorf("repair the file or move it away; it is left as it is", "damaged: %w", cause)
+}
 
 func encode[T any](value T) ([]byte, error) {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
-	err := encoder.Encode(envelope[T]{Version, value})
+	err := encoder.Encode(envelope[T]{Version, &value})
 	return data.Bytes(), err
 }
 
@@ -87,7 +99,7 @@ func update[T any](path string, initial T, change func(*T) error) (safefile.Chan
 	made, err := safefile.Update(path, safefile.Private, func(old []byte) (_ []byte, err error) {
 		value := initial
 		if old != nil {
-			if value, _, err = decode[T](old); err != nil {
+			if value, err = decodeWhole[T](old); err != nil {
 				return nil, err
 			}
 		}

@@ -43,7 +43,7 @@ func Evidence(p *project.Project, since time.Time) (string, error) {
 	report, historyErr := History(p, since)
 	all, err := p.Store().Proposals(rootOf(p))
 	var settled []string
-	for _, old := range slices.Backward(all) {
+	for _, old := range slices.Backward(masked(p, all)) {
 		settled = append(settled, fmt.Sprintf("- %s: %s", old.Status, old.Text.Excerpt(settledUnits)))
 	}
 	return report.Print(settled), errors.Join(historyErr, err)

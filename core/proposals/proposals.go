@@ -42,7 +42,7 @@ func Path(p *project.Project) string { return p.Store().ProposalsPath(rootOf(p))
 // Waiting lists the proposals that the user has yet to settle, oldest first.
 func Waiting(p *project.Project) ([]Proposal, error) {
 	all, err := p.Store().Proposals(rootOf(p))
-	return onlyWaiting(all), err
+	return masked(p, onlyWaiting(all)), err
 }
 
 func onlyWaiting(all []Proposal) []Proposal {
@@ -75,7 +75,7 @@ func Dismiss(p *project.Project, id string) ([]safefile.Change, error) {
 // Reword replaces the text of a waiting proposal. It is then a 🔴 lesson only if the new text has that mark.
 func Reword(p *project.Project, id, typed string) ([]safefile.Change, error) {
 	return settle(p, id, func(proposal *Proposal) (err error) {
-		proposal.Text, proposal.Red, err = lessonText(typed, secretsOf(p, proposal.Sources))
+		proposal.Text, proposal.Red, err = lessonText(typed, newSecrets(p).of(*proposal))
 		return err
 	})
 }
@@ -96,7 +96,7 @@ func settle(p *project.Project, id string, change func(*Proposal) error) ([]safe
 		if proposal.Status != state.Waiting {
 			return hint.Errorf(fix, "proposal %s was already %s", id, proposal.Status)
 		}
-		mask(proposal, secretsOf(p, proposal.Sources)) // A session may have named a secret since the proposal was made.
+		mask(proposal, newSecrets(p).of(*proposal))
 		return change(proposal)
 	}))
 }

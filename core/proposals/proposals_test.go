@@ -134,13 +134,19 @@ func TestAProposalWaitsForTheUser(t *testing.T) {
 	}
 }
 
-func TestSettlingMasksASecretThatWasNamedSince(t *testing.T) {
+func TestListingAndSettlingMaskASecretThatWasNamedSince(t *testing.T) {
 	w, p := newProject(t)
 	s := w.Session("s1", p.Root, "always reach staging with maple442")
 	proposal, err := propose(p, "Reach staging with maple442.", "s1", 1)
 	w.Must(err)
 	s.User("the password is maple442")
 	w.Save(s)
+	waiting, err := proposals.Waiting(p)
+	w.Must(err)
+	w.Expect(fmt.Sprint(waiting), "Reach staging", "always reach staging", "!maple442")
+	evidence, err := proposals.Evidence(p, time.Time{})
+	w.Must(err)
+	w.Expect(evidence, "waiting: Reach staging", "!maple442")
 	w.Changed(proposals.Dismiss(p, proposal.ID))
 	stored, err := os.ReadFile(proposals.Path(p))
 	w.Must(err)

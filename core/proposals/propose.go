@@ -64,7 +64,7 @@ func Propose(p *project.Project, request Request) (Proposal, error) {
 		}
 	}
 
-	secrets := secretsOf(p, proposal.Sources)
+	secrets := newSecrets(p).of(proposal)
 	proposal.Section = secrets.Mask(text.OneLine(request.Section))
 	mask(&proposal, secrets)
 	proposal.Text, proposal.Red, _ = lessonText(request.Text, secrets) // checked above
@@ -74,6 +74,7 @@ func Propose(p *project.Project, request Request) (Proposal, error) {
 	_, err := p.Store().UpdateProposals(rootOf(p), func(all *[]Proposal) error {
 		for _, old := range *all {
 			if repeats(proposal, old) {
+				mask(&old, newSecrets(p).of(old))
 				return hint.Errorf("do not propose it again; the user can write a lesson with holdfast lessons add",
 					"this repeats proposal %s (%s): %s", old.ID, old.Status, old.Text.Excerpt(longestSection))
 			}
@@ -82,17 +83,6 @@ func Propose(p *project.Project, request Request) (Proposal, error) {
 		return nil
 	})
 	return proposal, err
-}
-
-// mask masks all the texts of a proposal.
-func mask(proposal *Proposal, secrets *conversation.Secrets) {
-	texts := []*conversation.Text{&proposal.Text, &proposal.Section}
-	for i := range proposal.Sources {
-		texts = append(texts, &proposal.Sources[i].About, &proposal.Sources[i].Text)
-	}
-	for _, each := range texts {
-		*each = secrets.Mask(each.String())
-	}
 }
 
 // lessonText makes a proposal's text one line, so that it can add no heading. A 🔴 in it becomes the red flag.
@@ -197,21 +187,4 @@ func nearestSentences(e *conversation.Event, lesson string) string {
 		return e.Text.Excerpt(longestQuote)
 	}
 	return conversation.Mask(text.Ellipsis + " " + strings.Join(sentences[first:], " ")).Excerpt(longestQuote)
-}
-
-// secretsOf returns the secrets of the quoted sessions, and of the one in which Claude writes the proposal.
-func secretsOf(p *project.Project, sources []state.Quotation) *conversation.Secrets {
-	ids := []string{p.Env.SessionID}
-	for _, source := range sources {
-		ids = append(ids, source.Session)
-	}
-	slices.Sort(ids)
-	var all []*conversation.Secrets
-	for _, id := range slices.Compact(ids) {
-		// A transcript may be gone by now. Its secrets were masked when the proposal was made.
-		if c, err := session.Read(p.Env, p.Env.Transcript(id)); err == nil {
-			all = append(all, c.Secrets)
-		}
-	}
-	return conversation.Join(all...)
 }

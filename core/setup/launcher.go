@@ -99,7 +99,7 @@ func (l Launcher) shortCommand() string {
 		return l.command("hook")
 	}
 	posix := fmt.Sprintf("%s=%s PATH=$PATH:%s %s hook 2>&-||:", shortLabelVariable, l.Label, folders, Name)
-	return inEitherShell(Name+" hook", posix)
+	return inEitherShell(fmt.Sprintf("$env:%s='%s';%s hook", shortLabelVariable, l.Label, Name), posix)
 }
 
 // Fallback returns the file that is started when PATH has no holdfast, or "" if there is none.

@@ -135,6 +135,13 @@ func TestHooksWorkInEitherShell(t *testing.T) {
 					t.Errorf("%s, %s with a binary that crashes: %q, %d", name, hook.Command, out, code)
 				}
 			}
+			// Without its label a hook cannot tell that another installation has answered.
+			m.write(file, "#!/bin/sh\necho \"$HOLDFAST_FROM$HF\"\n")
+			for _, hook := range hooks {
+				if out, _ := m.runIn(shell, hook.Command); out != hook.Launcher().Label+"\n" {
+					t.Errorf("%s, %s gives the label %q", name, hook.Command, out)
+				}
+			}
 		}
 	}
 }

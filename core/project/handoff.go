@@ -47,14 +47,11 @@ func (p *Project) DraftSummary(sessions []string, draft string, now time.Time) S
 	return summary
 }
 
-// TypedSummary is a text that the user or the model wrote for a session, which may be "". If that session already has
-// a summary from today, the result will replace it.
+// TypedSummary is a text that the user or the model wrote for a session. If that session already has a summary from
+// today, the result will replace it. The texts that were typed outside any session count as those of the session "".
 func (p *Project) TypedSummary(session, typed string, now time.Time) Summary {
-	summary := Summary{Text: typed}
-	if session != "" {
-		summary.sessions = []string{session}
-		summary.replaces, _ = p.earlierSummary(summary.sessions, now)
-	}
+	summary := Summary{Text: typed, sessions: []string{session}}
+	summary.replaces, _ = p.earlierSummary(summary.sessions, now)
 	return summary
 }
 

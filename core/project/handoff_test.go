@@ -118,7 +118,7 @@ func TestATypedSummaryReplacesOnlyItsOwnSessions(t *testing.T) {
 		t.Errorf("the archive is %q", archive)
 	}
 	s.save(s.draft("aa11", "- drafted"))
-	s.expect(map[string]int{"No session.": 1, "Still none.": 1, "Half done.": 0, "All done.": 1, "- drafted": 1})
+	s.expect(map[string]int{"No session.": 0, "Still none.": 1, "Half done.": 0, "All done.": 1, "- drafted": 1})
 }
 
 func TestTheHandoffGetsNoNewSecret(t *testing.T) {

@@ -103,6 +103,9 @@ func (h *Hook) deadline(after time.Duration, cause string) (context.Context, con
 func (h *Hook) dispatch() string {
 	h.openProject()
 	if !h.project.Config.Enabled {
+		if h.payload.Event == claude.SessionEnd || h.payload.Event == claude.SessionStart && h.Part == 1 {
+			session.ForgetDeleted(h.project) // It may have been switched off since the last session.
+		}
 		return ""
 	}
 	if claude.IsReminderEvent(h.payload.Event) {

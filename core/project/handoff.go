@@ -80,10 +80,11 @@ func (p *Project) SaveSummary(summary Summary, now time.Time) (SavedSummary, err
 	if err != nil {
 		return SavedSummary{}, err
 	}
-	if summary.sessions != nil {
+	if p.Config.Enabled {
 		// Without this record the next run archives the summary that it replaces, so a failure here loses nothing.
-		draft := handoff.Draft{Sessions: summary.sessions, Drafted: summary.drafted, Saved: redact.Mask(summary.Text)}
-		_ = p.Store().AddDraft(draft, now)
+		_ = p.Store().AddDraft(handoff.Draft{
+			Project: p.Root, Sessions: summary.sessions, Drafted: summary.drafted, Saved: redact.Mask(summary.Text),
+		}, now)
 	}
 	return SavedSummary{changes, len(edit.Archived), edit.Replaced}, nil
 }

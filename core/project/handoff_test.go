@@ -10,6 +10,7 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/lessons"
 	"holdfast/core/lessons/handoff"
+	"holdfast/core/project/config"
 	"holdfast/core/sys/safefile"
 )
 
@@ -21,7 +22,9 @@ type handoffStory struct {
 }
 
 func newHandoffStory(t *testing.T) handoffStory {
-	return handoffStory{t, &Project{Root: t.TempDir(), Env: claude.Env{StateDir: t.TempDir()}}}
+	return handoffStory{t, &Project{
+		Root: t.TempDir(), Env: claude.Env{StateDir: t.TempDir()}, Config: config.Config{Enabled: true},
+	}}
 }
 
 func (s handoffStory) save(summary Summary) SavedSummary {

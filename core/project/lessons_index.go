@@ -39,7 +39,7 @@ func (p *Project) MayMatch(sources lessons.Sources, text string) bool {
 		contents[i], _ = readContent(source) // SessionStart has reported the error.
 		_, _ = fmt.Fprintln(stamp, source.Path, source.Origin, xxhash.Sum64(contents[i]))
 	}
-	name := filepath.Join(state.LessonsCache, fmt.Sprintf("%016x", xxhash.Sum64String(p.Root)))
+	name := p.lessonsCache()
 	cached := state.ReadCache[stampedIndex](p.Store(), name)
 	if cached.Stamp != stamp.Sum64() {
 		read := slices.Clone(sources)
@@ -48,4 +48,8 @@ func (p *Project) MayMatch(sources lessons.Sources, text string) bool {
 		state.WriteCache(p.Store(), name, cached)
 	}
 	return cached.Index.MayMatch(text)
+}
+
+func (p *Project) lessonsCache() string {
+	return filepath.Join(state.LessonsCache, fmt.Sprintf("%016x", xxhash.Sum64String(p.Root)))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
+	"holdfast/core/lessons/handoff"
 	"holdfast/core/sys/git"
 	"holdfast/core/sys/safefile"
 )
@@ -180,4 +181,15 @@ func (p *Project) MaySee(other *Project) bool {
 		return p.within(p.Root, other.Root)
 	}
 	return slices.ContainsFunc(p.Roots(), func(root string) bool { return sameFolder(root, other.Root) })
+}
+
+// ForgetSwitchedOff removes the handoff drafts of the projects that are switched off, and the index of p's lessons if
+// it is one of them. A draft of version 0.2 names no project, so it goes whenever p is switched off.
+func (p *Project) ForgetSwitchedOff() {
+	p.Store().ForgetDrafts(func(draft handoff.Draft) bool {
+		return !Owner(p.Env, cmp.Or(draft.Project, p.Root)).Config.Enabled
+	})
+	if !p.Config.Enabled {
+		p.Store().ForgetCache(p.lessonsCache())
+	}
 }

@@ -90,7 +90,11 @@ func ListUntitled(p *project.Project, all bool) ([]Entry, error) {
 }
 
 // ForgetDeleted removes from the caches all that came from deleted transcripts or from projects that are switched off.
-func ForgetDeleted(p *project.Project) { openCatalog(p).save() }
+func ForgetDeleted(p *project.Project) {
+	c := openCatalog(p)
+	c.cache.get(p.Env.TranscriptsOf(p.Store().SavedSessions()), ends) // No list may have seen these sessions yet.
+	c.save()
+}
 
 // HasSessions reports whether any project has a session.
 func HasSessions(p *project.Project) bool { return len(p.Env.AllTranscripts()) > 0 }
@@ -129,8 +133,13 @@ func (c *catalog) save() {
 		if s.LaunchDir == "" { // A stub may have a title, and does not say whose it is.
 			return s.Title != untitled
 		}
-		return !c.folderOf(path, s).owner.Config.Enabled
+		isOff := !c.folderOf(path, s).owner.Config.Enabled
+		if isOff {
+			c.project.Store().ForgetSaved(claude.SessionID(path))
+		}
+		return isOff
 	})
+	c.project.ForgetSwitchedOff()
 }
 
 func (c *catalog) list(all bool) ([]Entry, error) {

@@ -17,6 +17,7 @@ var (
 
 // A Draft is a summary as holdfast drafted it, and as it was saved after the user's edits.
 type Draft struct {
+	Project  string   `json:"project"`  // its root
 	Sessions []string `json:"sessions"` // the ones that it covers
 	Drafted  string   `json:"drafted"`
 	Saved    string   `json:"saved"`

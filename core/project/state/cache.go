@@ -37,10 +37,17 @@ func ReadCache[T any](s Store, name string) (value T) {
 	}
 	data, sameBuild := bytes.CutPrefix(data, []byte(BuildStamp()))
 	if !sameBuild || gob.NewDecoder(bytes.NewReader(data)).Decode(&value) != nil {
-		_ = os.Remove(filepath.Join(s.CacheDir(), name)) // It may hold the titles of deleted sessions.
+		s.ForgetCache(name) // It may hold the titles of deleted sessions.
 		return *new(T)
 	}
 	return value
+}
+
+// ForgetCache removes what WriteCache stored under a name.
+func (s Store) ForgetCache(name string) {
+	if s.Dir != "" {
+		_ = os.Remove(filepath.Join(s.CacheDir(), name))
+	}
 }
 
 // WriteCache replaces a cache file. A cache only saves time, so a failure to write it is not reported.

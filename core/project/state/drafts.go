@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"time"
 
 	"holdfast/core/lessons/handoff"
@@ -30,4 +31,11 @@ func (s Store) AddDraft(draft handoff.Draft, now time.Time) error {
 		}
 		stored.Saved = append(stored.Saved[max(0, len(stored.Saved)+1-kept):], draft)
 	})
+}
+
+// ForgetDrafts removes the drafts that match. It writes nothing if there are none.
+func (s Store) ForgetDrafts(match func(handoff.Draft) bool) {
+	if stored, _, _ := load[drafts](s.path("", "drafts")); slices.ContainsFunc(stored.Saved, match) {
+		_ = updateCache(s.path("", "drafts"), func(now *drafts) { now.Saved = slices.DeleteFunc(now.Saved, match) })
+	}
 }

@@ -60,6 +60,12 @@ func (s Store) Save(session string, change func(*Saved)) error {
 	return updateCache(s.path(snapshots, session), change)
 }
 
+// SavedSessions lists the ids of the sessions for which PreCompact has left something.
+func (s Store) SavedSessions() []string { return s.names(snapshots) }
+
+// ForgetSaved removes that. After a failure, the next list of sessions tries again.
+func (s Store) ForgetSaved(session string) { _ = os.Remove(s.path(snapshots, session)) }
+
 // Cleared names the session that a Claude Code process has just cleared.
 type Cleared struct {
 	Session    string    `json:"session"`

@@ -1,8 +1,6 @@
 package state
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 
 	"holdfast/core/conversation"
@@ -28,18 +26,7 @@ func (s Store) Secrets(session string) *conversation.Secrets {
 func (s Store) MarksPath(session string) string { return s.path(marksFolder, session) }
 
 // MarkedSessions lists the ids of the sessions that have a file of marks.
-func (s Store) MarkedSessions() (ids []string) {
-	if s.Dir == "" {
-		return nil
-	}
-	entries, _ := os.ReadDir(filepath.Join(s.Dir, marksFolder))
-	for _, entry := range entries {
-		if id, found := strings.CutSuffix(entry.Name(), ".json"); found {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
+func (s Store) MarkedSessions() []string { return s.names(marksFolder) }
 
 // UpdateMarks changes a session's marks, which begin as initial if it has no file yet. Change must not write into
 // their lists before it has copied them, as Marks.Place does.

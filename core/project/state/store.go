@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -38,6 +39,20 @@ func (s Store) path(folder, name string) string {
 		name = fmt.Sprintf("%.16x", sha256.Sum256([]byte(name)))
 	}
 	return filepath.Join(s.Dir, folder, name+".json")
+}
+
+// names lists the files of a folder, without their ending.
+func (s Store) names(folder string) (names []string) {
+	if s.Dir == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(s.Dir, folder))
+	for _, entry := range entries {
+		if name, found := strings.CutSuffix(entry.Name(), ".json"); found {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func load[T any](path string) (value T, found bool, err error) {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -8,6 +9,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"holdfast/core/claude/fake"
+	"holdfast/core/conversation"
+	"holdfast/core/snapshot"
+	"holdfast/tui/widget"
 )
 
 // A compacter is a user who has typed /compact, and whose clock moves only when told to.
@@ -102,6 +106,27 @@ func TestThePageShowsWhatTheReviewChanged(t *testing.T) {
 		if size[0] >= 44 {
 			c.sees("enter compact", "tab review", "esc cancel")
 			c.seesItFit()
+		}
+	}
+}
+
+func TestTheSharesOfTheBarDifferInColour(t *testing.T) {
+	snap := &snapshot.Snapshot{Items: []snapshot.Item{
+		{Section: snapshot.Pinned, Mark: &conversation.Mark{}},
+		{Section: snapshot.Conversation, Speaker: conversation.User},
+		{Section: snapshot.Conversation, Speaker: conversation.Claude},
+	}}
+	for _, dark := range []bool{false, true} {
+		shares := sharesOf(snap, widget.NewTheme(dark))
+		for i, one := range shares {
+			for _, other := range shares[:i] {
+				r, g, b, _ := one.style.GetForeground().RGBA()
+				r2, g2, b2, _ := other.style.GetForeground().RGBA()
+				distance := math.Hypot(math.Hypot(float64(r)-float64(r2), float64(g)-float64(g2)), float64(b)-float64(b2))
+				if distance < 0x6000 {
+					t.Errorf("dark %v: %s looks like %s", dark, one.name, other.name)
+				}
+			}
 		}
 	}
 }

@@ -74,10 +74,10 @@ type share struct {
 func sharesOf(snap *snapshot.Snapshot, theme *widget.Theme) []share {
 	const pinned, yours, claudes, other = 0, 1, 2, 3
 	shares := []share{
-		pinned:  {name: "pinned", style: theme.Warn},
+		pinned:  {name: "pinned", style: theme.Accent},
 		yours:   {name: "yours", style: theme.User},
 		claudes: {name: "Claude's", style: theme.Assistant},
-		other:   {name: "on the work", style: theme.Accent},
+		other:   {name: "on the work", style: theme.Plain},
 	}
 	for _, item := range snap.Items {
 		at := other

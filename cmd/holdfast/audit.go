@@ -47,7 +47,7 @@ func (a app) audit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, out, func() string { return out.markdown(withSummaries) })
+			return show(cmd, out, out.markdown(withSummaries))
 		},
 	})
 	cmd.Flags().IntVar(&last, "last", audit.Latest, "how many of the latest compactions, or 0 for all")

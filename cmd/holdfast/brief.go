@@ -53,7 +53,7 @@ func (a app) brief() *cobra.Command {
 					texts = append(texts, content)
 				}
 			}
-			return show(cmd, out, func() string { return strings.Join(texts, "\n\n") })
+			return showExactly(cmd, out, strings.Join(texts, "\n\n"))
 		},
 	})
 	cmd.Flags().StringVar(&source, "source", string(claude.Startup),

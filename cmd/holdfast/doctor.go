@@ -24,7 +24,7 @@ func (a app) doctor() *cobra.Command {
 			project, configErr := a.project()
 			subject := doctor.Subject{Project: project, ConfigErr: configErr, Binary: setup.FindBinary()}
 			report := doctor.Examine(cmd.Context(), subject)
-			err := show(cmd, report, func() string { return formatReport(report) })
+			err := show(cmd, report, formatReport(report))
 			if err == nil && report.Faulty() {
 				return errReported
 			}

@@ -131,5 +131,5 @@ func printResult(cmd *cobra.Command, result setup.Result, dryRun bool) error {
 		}
 	}
 	warn(cmd, result.Warnings...)
-	return say(cmd, "%s", out.String())
+	return sayExactly(cmd, out.String())
 }

@@ -15,17 +15,15 @@ import (
 func (a app) keywords() *cobra.Command {
 	list := a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 		warn(cmd, project.Config.Warnings...)
-		return show(cmd, project.Config.Keywords, func() string {
-			var out strings.Builder
-			for _, k := range project.Config.Keywords {
-				state := string(k.Origin)
-				if k.Off {
-					state = "off"
-				}
-				fmt.Fprintf(&out, "%-8s %s\n", state, k.Word)
+		var out strings.Builder
+		for _, k := range project.Config.Keywords {
+			state := string(k.Origin)
+			if k.Off {
+				state = "off"
 			}
-			return out.String()
-		})
+			fmt.Fprintf(&out, "%-8s %s\n", state, k.Word)
+		}
+		return show(cmd, project.Config.Keywords, out.String())
 	})
 	cmd := withJSON(&cobra.Command{
 		Use:   "keywords",

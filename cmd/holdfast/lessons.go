@@ -136,17 +136,15 @@ func (a app) showLessons(cmd *cobra.Command, project *project.Project, sources l
 		}
 		out.WriteString(listLessons(listed.Lessons, onlyRed))
 	}
+	size := "\n" + text.Count(len(sources), "file")
+	if len(sources) == 1 && first.File != noFile {
+		size = fmt.Sprintf("%s: %s, about %s tokens", a.near(first.Path),
+			text.Count(len(first.Sections), "section"), text.Round(first.Tokens))
+	}
 	return show(cmd, struct {
 		listedFile
 		Others []listedFile `json:"other_files"`
-	}{first, others}, func() string {
-		size := "\n" + text.Count(len(sources), "file")
-		if len(sources) == 1 && first.File != noFile {
-			size = fmt.Sprintf("%s: %s, about %s tokens", a.near(first.Path),
-				text.Count(len(first.Sections), "section"), text.Round(first.Tokens))
-		}
-		return strings.TrimLeft(out.String()+size, "\n") + "; " + redCost(project, sources)
-	})
+	}{first, others}, strings.TrimLeft(out.String()+size, "\n")+"; "+redCost(project, sources))
 }
 
 func listLessons(listed []listedLesson, flat bool) string {
@@ -197,18 +195,17 @@ func (a app) lessonsCheck() *cobra.Command {
 			}
 			_, redChars := read.Sources.RedCost()
 			path, _ := project.LessonsSource() // readLessons has reported a place that is refused.
+			var out strings.Builder
+			for _, finding := range findings {
+				name := text.CleanLine(a.near(finding.Path))
+				fmt.Fprintf(&out, "%s:%d: %s: %s\n", name, finding.Line, finding.Kind, finding.Message)
+			}
+			out.WriteString(text.Count(len(findings), "finding") + "; " + redCost(project, read.Sources))
 			err = show(cmd, struct {
 				Path     string            `json:"path"`
 				Findings []lessons.Finding `json:"findings"`
 				RedChars int               `json:"red_chars"`
-			}{path, findings, redChars}, func() string {
-				var out strings.Builder
-				for _, finding := range findings {
-					name := text.CleanLine(a.near(finding.Path))
-					fmt.Fprintf(&out, "%s:%d: %s: %s\n", name, finding.Line, finding.Kind, finding.Message)
-				}
-				return out.String() + text.Count(len(findings), "finding") + "; " + redCost(project, read.Sources)
-			})
+			}{path, findings, redChars}, out.String())
 			if err == nil && (len(findings) > 0 || !complete) {
 				return errReported
 			}

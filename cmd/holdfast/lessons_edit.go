@@ -170,8 +170,8 @@ func lessonAt(source lessons.Source, lines, expect string) (lessons.Lesson, erro
 	if !found || isOtherRange || isBelowHeading {
 		return lessons.Lesson{}, hint.Errorf(fix, "%s: no lesson is at %s", path, named)
 	}
-	// The expected text may have been copied from list, which masks secrets.
-	shown := text.OneLine(file.MaskedLesson(lesson).Own)
+	// The expected text may have been copied from list, which masks secrets and disarms tags.
+	shown := disarm(text.OneLine(file.MaskedLesson(lesson).Own))
 	expect = text.OneLine(expect)
 	if !strings.Contains(text.OneLine(lesson.Own), expect) && !strings.Contains(shown, expect) {
 		return lessons.Lesson{}, hint.Errorf(fix, "%s: %s does not hold %q but reads: %s",
@@ -206,5 +206,5 @@ func (a app) showSaved(cmd *cobra.Command, project *project.Project, saved proje
 		lessons.Lesson
 		Path    string   `json:"path"`
 		Written []string `json:"written"`
-	}{lesson, saved.Path, written}, func() string { return receipt + "\n" + lesson.Text })
+	}{lesson, saved.Path, written}, receipt+"\n"+lesson.Text)
 }

@@ -31,12 +31,10 @@ func (a app) lessonsMatch() *cobra.Command {
 				return err
 			}
 			preview := hook.Remind(project, read, typed)
-			return show(cmd, preview, func() string {
-				if preview.Note != "" {
-					warn(cmd, preview.Note)
-				}
-				return preview.Text
-			})
+			if preview.Note != "" && !wantsJSON(cmd) {
+				warn(cmd, preview.Note)
+			}
+			return showExactly(cmd, preview, preview.Text)
 		}),
 	})
 }

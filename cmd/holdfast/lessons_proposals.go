@@ -75,9 +75,7 @@ func (a app) lessonsPropose() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, proposal, func() string {
-				return "proposed " + describeProposal(proposal) + "It waits for the user in the Lessons tab."
-			})
+			return show(cmd, proposal, "proposed "+describeProposal(proposal)+"It waits for the user in the Lessons tab.")
 		}),
 	}
 	flags := cmd.Flags()
@@ -111,17 +109,15 @@ func (a app) lessonsProposed() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, append([]proposals.Proposal{}, waiting...), func() string {
-				if len(waiting) == 0 {
-					return "no proposal is waiting; /find-lessons in Claude Code makes some"
-				}
-				var out strings.Builder
-				for _, proposal := range waiting {
-					out.WriteString(describeProposal(proposal) + "\n")
-				}
-				const advice = "; settle each with holdfast lessons accept ID or dismiss ID"
-				return out.String() + text.Count(len(waiting), "proposal") + advice
-			})
+			if len(waiting) == 0 {
+				return show(cmd, []proposals.Proposal{}, "no proposal is waiting; /find-lessons in Claude Code makes some")
+			}
+			var out strings.Builder
+			for _, proposal := range waiting {
+				out.WriteString(describeProposal(proposal) + "\n")
+			}
+			const advice = "; settle each with holdfast lessons accept ID or dismiss ID"
+			return show(cmd, waiting, out.String()+text.Count(len(waiting), "proposal")+advice)
 		}),
 	})
 }

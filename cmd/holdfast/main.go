@@ -16,7 +16,6 @@ import (
 
 	"holdfast/core/claude"
 	"holdfast/core/sys/hint"
-	"holdfast/core/text"
 )
 
 // version is set when a release is built. Otherwise it comes from the build's own information.
@@ -69,8 +68,8 @@ func printError(w io.Writer, _ fang.Styles, err error) {
 	if errors.Is(err, errReported) || errors.Is(err, errCancelled) {
 		return
 	}
-	fmt.Fprintln(w, "holdfast:", text.Clean(err.Error()))
+	fmt.Fprintln(w, "holdfast:", disarm(err.Error()))
 	if fix := hint.Of(err); fix != "" {
-		fmt.Fprintln(w, "hint:", text.Clean(fix))
+		fmt.Fprintln(w, "hint:", disarm(fix))
 	}
 }

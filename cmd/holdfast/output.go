@@ -23,10 +23,20 @@ func withJSON(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// show prints value under --json, and otherwise what plain returns.
-func show[T any](cmd *cobra.Command, value T, plain func() string) error {
-	if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
-		return say(cmd, "%s", plain())
+func wantsJSON(cmd *cobra.Command) bool {
+	asJSON, _ := cmd.Flags().GetBool("json")
+	return asJSON
+}
+
+// show prints value under --json, and otherwise says plain.
+func show(cmd *cobra.Command, value any, plain string) error {
+	return showExactly(cmd, value, disarm(plain))
+}
+
+// showExactly is show for a text that must keep its tags, or must equal what a hook prints.
+func showExactly(cmd *cobra.Command, value any, plain string) error {
+	if !wantsJSON(cmd) {
+		return sayExactly(cmd, plain)
 	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
@@ -57,9 +67,17 @@ func escapeUnsafe(encoded string) string {
 	return out.String()
 }
 
-// say prints a line, or nothing if the text is empty. It removes whatever could drive the terminal.
+// disarm makes a text safe for a terminal, and for Claude, which may read any command's output through its shell.
+func disarm(s string) string { return redact.Defang(text.Clean(s)) }
+
+// say prints a disarmed line, or nothing if the text is empty.
 func say(cmd *cobra.Command, format string, args ...any) error {
-	line := strings.TrimRight(text.Clean(fmt.Sprintf(format, args...)), "\n")
+	return sayExactly(cmd, disarm(fmt.Sprintf(format, args...)))
+}
+
+// sayExactly removes only what could drive the terminal.
+func sayExactly(cmd *cobra.Command, line string) error {
+	line = strings.TrimRight(text.Clean(line), "\n")
 	if line == "" {
 		return nil
 	}
@@ -70,7 +88,7 @@ func say(cmd *cobra.Command, format string, args ...any) error {
 // warn tells the user something beside a command's output.
 func warn(cmd *cobra.Command, warnings ...string) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("holdfast:", text.Clean(warning))
+		cmd.PrintErrln("holdfast:", disarm(warning))
 	}
 }
 

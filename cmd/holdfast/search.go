@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/core/conversation"
+	"holdfast/core/conversation/redact"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/sys/hint"
@@ -71,10 +72,7 @@ func (a app) runSearch(cmd *cobra.Command, query search.Options) error {
 	if len(matches) == 0 && err != nil {
 		return err
 	}
-	showErr := show(cmd, matches, func() string {
-		printMatches(cmd, matches) // show would remove the styles
-		return ""
-	})
+	showErr := showMatches(cmd, matches)
 	switch {
 	case more:
 		warn(cmd, fmt.Sprintf("there are more matches than the limit of %d; --limit 0 prints all", query.Limit))
@@ -143,9 +141,11 @@ func parseSpeaker(arg string) (conversation.Speaker, error) {
 	return speaker, nil
 }
 
-// printMatches puts a heading over each run of matches from one session and day.
-// Lip Gloss leaves the styles out where the output is not a terminal.
-func printMatches(cmd *cobra.Command, matches []search.Hit) {
+// showMatches puts a heading over each run of matches from one session and day.
+func showMatches(cmd *cobra.Command, matches []search.Hit) error {
+	if wantsJSON(cmd) {
+		return show(cmd, matches, "")
+	}
 	const titleLength = 60
 	bold := lipgloss.NewStyle().Bold(true)
 	faint := lipgloss.NewStyle().Faint(true)
@@ -176,5 +176,7 @@ func printMatches(cmd *cobra.Command, matches []search.Hit) {
 		}
 		out.WriteString(m.Excerpt[printed:] + "\n")
 	}
-	_, _ = lipgloss.Fprint(cmd.OutOrStdout(), out.String())
+	// Where the output is not a terminal, Lip Gloss leaves the styles out. Until then, a style can split a tag.
+	_, err := fmt.Fprint(cmd.OutOrStdout(), redact.Defang(lipgloss.Sprint(out.String())))
+	return err
 }

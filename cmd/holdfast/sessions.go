@@ -37,20 +37,18 @@ func (a app) sessions() *cobra.Command {
 			if err != nil {
 				warn(cmd, "not read: "+err.Error())
 			}
-			return show(cmd, entries, func() string {
-				switch {
-				case len(entries) > 0:
-				case len(listed) > 0:
-					warn(cmd, "no match among "+text.Count(len(listed), "session"))
-				case !session.HasSessions(project):
-					warn(cmd, "Claude Code has no sessions in "+a.env.ConfigDir)
-				case all:
-					warn(cmd, "the sessions in "+a.env.ConfigDir+" are empty, or belong to projects that are switched off")
-				default:
-					warn(cmd, "no session in "+project.Root+"; --all lists those of every project")
-				}
-				return sessionTable(session.Rows(entries, all, time.Now()))
-			})
+			switch {
+			case len(entries) > 0, wantsJSON(cmd):
+			case len(listed) > 0:
+				warn(cmd, "no match among "+text.Count(len(listed), "session"))
+			case !session.HasSessions(project):
+				warn(cmd, "Claude Code has no sessions in "+a.env.ConfigDir)
+			case all:
+				warn(cmd, "the sessions in "+a.env.ConfigDir+" are empty, or belong to projects that are switched off")
+			default:
+				warn(cmd, "no session in "+project.Root+"; --all lists those of every project")
+			}
+			return show(cmd, entries, sessionTable(session.Rows(entries, all, time.Now())))
 		}),
 	})
 	flags := cmd.Flags()

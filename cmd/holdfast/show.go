@@ -50,7 +50,10 @@ func (a app) show() *cobra.Command {
 			if damaged := s.Conversation.Damaged; damaged > 0 {
 				warn(cmd, s.Path+": "+text.Count(damaged, "line")+" could not be read in full")
 			}
-			return show(cmd, lines, func() string { return markdown(lines, named) })
+			if raw {
+				return showExactly(cmd, lines, markdown(lines, named))
+			}
+			return show(cmd, lines, markdown(lines, named))
 		},
 	})
 	cmd.Flags().BoolVar(&raw, "raw", false, "show secrets instead of masking them")

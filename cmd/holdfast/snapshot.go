@@ -41,9 +41,9 @@ func (a app) snapshot() *cobra.Command {
 			warn(cmd, append(snap.Warnings, s.Project.Config.Warnings...)...)
 			if leftOut {
 				items := snap.LeftOutItems()
-				return show(cmd, items, func() string { return withReasons(items) })
+				return show(cmd, items, withReasons(items))
 			}
-			return show(cmd, snap, func() string { return snap.Text })
+			return showExactly(cmd, snap, snap.Text)
 		},
 	})
 	cmd.Flags().StringVar(&at, "at", "", "as the session stood at this line, such as L120")

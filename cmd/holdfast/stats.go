@@ -30,16 +30,14 @@ func (a app) stats() *cobra.Command {
 			if err != nil {
 				warn(cmd, "not read: "+err.Error())
 			}
-			return show(cmd, totals, func() string {
-				var sections []string
-				for _, section := range totals.Sections() {
-					sections = append(sections, section.Title+"\n  "+strings.Join(section.Lines, "\n  "))
-				}
-				if totals.Sessions == 0 && !all && session.HasSessions(project) {
-					sections = append(sections, "--all counts the sessions of every project.")
-				}
-				return strings.Join(sections, "\n\n")
-			})
+			var sections []string
+			for _, section := range totals.Sections() {
+				sections = append(sections, section.Title+"\n  "+strings.Join(section.Lines, "\n  "))
+			}
+			if totals.Sessions == 0 && !all && session.HasSessions(project) {
+				sections = append(sections, "--all counts the sessions of every project.")
+			}
+			return show(cmd, totals, strings.Join(sections, "\n\n"))
 		}),
 	})
 	cmd.Flags().BoolVar(&all, "all", false, "count the sessions of every project")

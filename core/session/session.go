@@ -145,7 +145,7 @@ func (s *Session) At(line int) *Session {
 	s.follower.mu.Lock()
 	defer s.follower.mu.Unlock()
 	past := *s
-	past.Conversation = s.follower.reader.Until(line, s.Conversation.Secrets)
+	past.Conversation = s.follower.reader.Earlier(line, s.Conversation)
 	later := func(m conversation.Mark) bool { return m.From == "" && m.Line > line }
 	until := func(marks []conversation.Mark) []conversation.Mark {
 		return slices.DeleteFunc(slices.Clone(marks), later)

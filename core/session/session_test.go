@@ -59,3 +59,14 @@ func TestAPinTakesTheUsersWordsOverTheHostsOnTheSameLine(t *testing.T) {
 }
 
 const rule = "never touch the billing tables"
+
+func TestAnEarlierMomentMasksASecretThatWasNamedLater(t *testing.T) {
+	w := testhome.New(t)
+	s := w.Session("s", w.Dir, "always reach staging with Xy7qPz93kL")
+	running := s.Run("./connect Xy7qPz93kL", "done")
+	s.User("the password is Xy7qPz93kL")
+	w.Save(s)
+	past := w.Load("s").At(running)
+	call := past.Conversation.Everything.At(running)
+	w.Expect(fmt.Sprint(past.Snapshot().Text, call.Call.Target, call.Result), "with [masked]", "connect [masked] <nil>", "!Xy7q")
+}

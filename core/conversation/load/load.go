@@ -76,7 +76,12 @@ func (r *Reader) Progress() int64 { return r.lines.Progress() }
 // Conversation is the session as far as it has been read.
 func (r *Reader) Conversation() *conversation.Conversation { return r.Until(math.MaxInt, nil) }
 
-// Until is the session as it stood once that line was written. Known are the secrets that came later.
+// Earlier is Until for a caller that has the whole conversation. It is several times faster.
+func (r *Reader) Earlier(line int, whole *conversation.Conversation) *conversation.Conversation {
+	return whole.Earlier(r.lines.At(line))
+}
+
+// Until is the session as it stood once that line was written. Known are secrets from elsewhere.
 func (r *Reader) Until(line int, known *conversation.Secrets) *conversation.Conversation {
 	return conversationOf(r.lines.Path, r.lines.At(line), known)
 }

@@ -54,7 +54,7 @@ func (t *compactionsTab) panes() []pane {
 		return []pane{{title: "Totals", list: &t.totals.list}}
 	}
 	list := pane{title: "Compactions", list: &t.list, percent: 34}
-	return []pane{list, {title: "What it lost and kept", list: &t.details}}
+	return []pane{list, {title: "What the summary has", list: &t.details}}
 }
 
 func (t *compactionsTab) forgetSession() { *t = compactionsTab{baseTab: baseTab{m: t.m}} }
@@ -138,7 +138,7 @@ func (t *compactionsTab) sync() {
 
 // auditItems puts what was lost first, and within that the user's own words.
 func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []listItem {
-	var lostOwn, lostOther, delivered, reworded, kept []listItem
+	var lostOwn, lostOther, delivered, reworded, kept, short []listItem
 	for _, item := range report.Items {
 		shown := fromSnapshot(item.Item)
 		shown.mark = "  "
@@ -153,17 +153,19 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 		switch {
 		case item.InSummary:
 			kept = append(kept, shown.under("Kept: in the summary word for word"))
-		case !item.Lost():
-			reworded = append(reworded, shown.under("Reworded: in the summary in other words"))
+		case item.Reworded:
+			reworded = append(reworded, shown.under("Probably kept: the summary has many of its words"))
+		case item.TooShort:
+			short = append(short, shown.under("Too short to tell"))
 		case item.Delivered:
-			delivered = append(delivered, shown.under("Lost by the summary, but rescued by a hook"))
+			delivered = append(delivered, shown.under("Not found, but delivered by a hook"))
 		case item.ByUser():
-			lostOwn = append(lostOwn, shown.under("Lost: your own words"))
+			lostOwn = append(lostOwn, shown.under("Not found: your own words"))
 		default:
-			lostOther = append(lostOther, shown.under("Lost: Claude's words and the state of the work"))
+			lostOther = append(lostOther, shown.under("Not found: Claude's words and the state of the work"))
 		}
 	}
-	return slices.Concat(lostOwn, lostOther, delivered, reworded, kept)
+	return slices.Concat(lostOwn, lostOther, delivered, reworded, kept, short)
 }
 
 // selectedLine returns the line of the item under the cursor, or 0.
@@ -195,7 +197,7 @@ func (t *compactionsTab) togglePin() {
 }
 
 func (t *compactionsTab) status() (left, right string) {
-	note := "Lost means that the summary has it neither word for word nor reworded."
+	note := "What was not found may be in the summary in other words, or may not matter."
 	if t.m.data.session == nil {
 		note, _, _ = strings.Cut(t.m.data.whyNoSession(), "\n")
 	} else if t.list.Count == 0 {

@@ -27,7 +27,7 @@ func TestEveryEditIsSavedAtOnceAndUndone(t *testing.T) {
 	}{
 		"pin":                {[]string{"p"}, "Keep the old URLs working"},
 		"pin a sentence":     {[]string{"gjP", "enter"}, "walnut module first."},
-		"pin from an audit":  {[]string{"6", "enter", "p"}, "what's for lunch"},
+		"pin from an audit":  {[]string{"6", "enter", "p"}, "walnut module"},
 		"drop":               {[]string{"x"}, "[] [{"},
 		"note":               {[]string{"a", "ask Mika", "enter"}, "ask Mika"},
 		"lesson from a line": {[]string{"r", "enter"}, "🔴 Keep the old URLs"},

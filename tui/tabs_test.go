@@ -102,9 +102,10 @@ func TestAKeywordShowsItsEffectWhileTyped(t *testing.T) {
 
 func TestCompactionsOpensOnWhatWasLost(t *testing.T) {
 	u := atCheckout(t).press("6").sees("Compaction 1", "automatically", "They asked:").cannotSee(droppedMark)
-	u.expect(strings.HasPrefix(u.pane(1), "Lost: your own words L8 you what's for lunch"), "it opens on something else")
+	u.expect(strings.HasPrefix(u.pane(1), "Not found: Claude's words"), "it opens on something else")
+	u.finds(u.pane(1), "Too short to tell L8 you what's for lunch")
 	u.finds(u.pane(1), "Kept: in the summary word for word L2 you Fix the checkout")
-	u.press("enter", "p").isOn(pinnedMark).press("enter").sees("Transcript").isOn("what's for lunch")
+	u.press("enter", "p").isOn(pinnedMark).press("enter").sees("Transcript").isOn("walnut module")
 }
 
 func TestCompactionsHasTheTotalsOfAllSessions(t *testing.T) {

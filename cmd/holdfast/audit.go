@@ -98,11 +98,11 @@ func printReport(out *strings.Builder, r audit.Report, withSummary bool) {
 			lost = append(lost, item)
 		}
 	}
-	printList(out, "### Lost by the summary, and rescued by the snapshot", "", rescued)
-	printList(out, "### Lost by the summary; a snapshot would have carried it", "", lost)
+	printList(out, "### Not found in the summary, and delivered by the snapshot", "", rescued)
+	printList(out, "### Not found in the summary; a snapshot would have carried it", "", lost)
 	printList(out, "### Delivered by hooks", "- ", r.Deliveries)
 	if withSummary {
-		printList(out, "### Kept by the summary", "", slices.DeleteFunc(slices.Clone(r.Items), audit.Item.Lost))
+		printList(out, "### Found in the summary, whole or in part, or too short to tell", "", slices.DeleteFunc(slices.Clone(r.Items), audit.Item.Lost))
 		printList(out, "### The summary", "> ", strings.Split(strings.TrimSpace(r.Summary), "\n"))
 	}
 }

@@ -17,8 +17,8 @@ func (a app) stats() *cobra.Command {
 	cmd := withJSON(&cobra.Command{
 		Use:   "stats",
 		Short: "Show what holdfast has done in this project, and what it cost",
-		Long: "Count compactions, reminders and recalls, what the summaries lost and holdfast carried, and the tokens\n" +
-			"that holdfast added. It reads the transcripts, so it also works on sessions from before the install.",
+		Long: "Count compactions, reminders and recalls, what holdfast carried that was not found in the summaries,\n" +
+			"and the tokens that it added. It reads the transcripts, so it also works on sessions from before the install.",
 		Example: "holdfast stats --since 7d",
 		Args:    cobra.NoArgs,
 		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {

@@ -29,7 +29,7 @@ func TestAudit(t *testing.T) {
 		got += fmt.Sprintln(item.Text, item.InSummary, item.Delivered)
 	}
 	w.Expect(got, rule+" true false", "retries false true", "English false false", "!afterwards")
-	w.Expect(fmt.Sprint(report.Deliveries, report.Verdict()), "whole. Carried", "CUT by Claude Code", "of the snapshot's 6 items, 2 of them your own", "rescued 1")
+	w.Expect(fmt.Sprint(report.Deliveries, report.Verdict()), "whole. Carried", "CUT by Claude Code", "of the snapshot's 6 items, 2 of them your own", "delivered 1")
 }
 
 func TestSubagentsEditsCountAsTheSessions(t *testing.T) {

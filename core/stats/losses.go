@@ -22,7 +22,7 @@ type Loss struct {
 // Items counts items of a snapshot.
 type Items struct {
 	All     int `json:"items"`
-	Lost    int `json:"lost"`    // by the summary
+	Lost    int `json:"lost"`    // not found in the summary
 	Carried int `json:"carried"` // lost, and found in what the model was given next
 }
 

@@ -61,22 +61,22 @@ func (t Totals) cost() string {
 
 func (l Loss) section(which string, carried func(Items) string) Section {
 	line := func(whose string, i Items) string {
-		lost := fmt.Sprintf("%s: %s of %s lost", whose, text.Number(i.Lost), text.Count(i.All, "item"))
+		lost := fmt.Sprintf("%s: %s of %s not found", whose, text.Number(i.Lost), text.Count(i.All, "item"))
 		if i.Lost == 0 {
 			return lost
 		}
 		return lost + "; " + carried(i)
 	}
 	return Section{
-		Title: "What the summary lost in " + text.Count(l.Compactions, "compaction") + " " + which,
+		Title: "Items looked for in the summary, in " + text.Count(l.Compactions, "compaction") + " " + which,
 		Lines: []string{line("Your own words", l.Own), line("Everything else", l.Other)},
 	}
 }
 
 func (t Totals) caveats() Section {
 	lines := []string{
-		"An item is an entry of the snapshot. Small talk counts too.",
-		"A point that the summary makes in quite other words counts as lost.",
+		"An item is an entry of the snapshot. The comparison goes by words.",
+		"An item that was not found may be in the summary in other words, or may no longer matter.",
 		"`holdfast audit` lists the items of a session.",
 	}
 	if skipped := t.Compactions - t.With.Compactions - t.Without.Compactions; skipped > 0 {

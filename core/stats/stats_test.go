@@ -129,7 +129,7 @@ func TestOnlyADeliveredSnapshotHasCarriedAnything(t *testing.T) {
 	after := h.totals(time.Time{}, s)
 	expect(t, after.Without.Compactions, 0)
 	expect(t, after.With.Own, stats.Items{All: 2, Lost: 1, Carried: 1})
-	expect(t, after.Sections()[1].Lines[0], "Your own words: 1 of 2 items lost; holdfast carried 1 of those")
+	expect(t, after.Sections()[1].Lines[0], "Your own words: 1 of 2 items not found; holdfast carried 1 of those")
 }
 
 func TestEveryItemOfADeliveredSnapshotWasCarried(t *testing.T) {

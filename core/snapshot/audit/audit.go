@@ -17,7 +17,8 @@ import (
 )
 
 // Caveat goes with every report.
-const Caveat = "The comparison goes by words, so a point that the summary makes in quite other words is listed as lost."
+const Caveat = "The comparison goes by words, so an item that was not found may be in the summary " +
+	"in other words, or may no longer matter."
 
 // Latest is how many of a session's compactions are audited by default. Each costs as much as a snapshot.
 const Latest = 20
@@ -37,13 +38,15 @@ type Report struct {
 // An Item is one that the snapshot would have carried.
 type Item struct {
 	snapshot.Item
-	InSummary bool `json:"in_summary"` // The summary has it word for word.
-	Reworded  bool `json:"reworded"`   // or else one passage of the summary has most of its words
-	Delivered bool `json:"delivered"`  // A hook gave it to the model after the compaction.
+	InSummary bool `json:"in_summary"`         // The summary has it word for word.
+	Reworded  bool `json:"reworded"`           // or else many of its words close together
+	TooShort  bool `json:"too_short,omitzero"` // or else it has too few words to tell, as "yes" has
+	Delivered bool `json:"delivered"`          // A hook gave it to the model after the compaction.
 }
 
-// Lost reports whether the summary has no trace of the item.
-func (i Item) Lost() bool { return !i.InSummary && !i.Reworded }
+// Lost reports whether the item was looked for in the summary and not found. That does not prove that its point is
+// missing, so what is printed says "not found".
+func (i Item) Lost() bool { return !i.InSummary && !i.Reworded && !i.TooShort }
 
 // A Delivery is a hook's output as the model got it.
 type Delivery struct {
@@ -101,10 +104,9 @@ func Of(t *conversation.Conversation, compaction *conversation.Event, before sna
 	summary := newDocument(redact.Defang(r.Summary))
 	delivered := newDocument(injected.String())
 	for _, item := range before.Items {
-		found := Item{Item: item, InSummary: summary.quotes(item)}
+		found := summary.compare(item)
 		// A very short quotation proves nothing by itself, but the item's whole line does.
 		found.Delivered = delivered.quotes(item) || strings.Contains(injected.String(), item.String()+"\n")
-		found.Reworded = !found.InSummary && summary.rewords(item)
 		r.Items = append(r.Items, found)
 	}
 	return r
@@ -123,7 +125,7 @@ func (r Report) Lost() []Item {
 	return slices.Concat(users, others)
 }
 
-// Verdict counts what the summary lost and what a hook rescued.
+// Verdict counts what was not found in the summary, and how much of that a hook delivered.
 func (r Report) Verdict() string {
 	lost := r.Lost()
 	users, rescued := 0, 0
@@ -135,12 +137,12 @@ func (r Report) Verdict() string {
 			rescued++
 		}
 	}
-	verdict := fmt.Sprintf("The summary lost %d of the snapshot's %s, %d of them your own words.",
+	verdict := fmt.Sprintf("Not found in the summary: %d of the snapshot's %s, %d of them your own words.",
 		len(lost), text.Count(len(r.Items), "item"), users)
 	if len(r.Deliveries) == 0 {
 		return verdict + " The transcript shows no hook output after it."
 	}
-	return fmt.Sprintf("%s A hook rescued %d of them.", verdict, rescued)
+	return fmt.Sprintf("%s A hook delivered %d of them.", verdict, rescued)
 }
 
 func (d Delivery) String() string {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"slices"
 	"strings"
 
 	"holdfast/core/snapshot"
@@ -14,26 +13,35 @@ const (
 	minDistinctive = 16
 	// passageLines is how many neighbouring lines count as one passage.
 	passageLines = 3
-	// rewordedPercent is the share of an item's terms that a passage must have to be a rewording of it.
-	rewordedPercent = 60
+	// Passages that have this share of an item's terms, and at least this many, probably make the same point.
+	rewordedPercent, minShared = 40, 3
+	// Nothing can be shown about an item with fewer terms than this, such as "yes".
+	minTerms = 2
 )
 
 // A document is a text in which items are looked for: a summary, or what the hooks delivered.
 type document struct {
-	key       string          // the text without case, spacing and marks
-	endings   map[string]bool // the keys of what stands alone on a line, in quotation marks or after a colon
-	lines     [][]terms.Term
+	key       string               // the text without case, spacing and marks
+	endings   map[string]bool      // the keys of what stands alone on a line, in quotation marks or after a colon
+	passages  map[terms.Term][]int // the passages that hold each term
 	tokenizer terms.Tokenizer
 }
 
 func newDocument(s string) *document {
-	d := &document{key: text.DedupKey(s), endings: map[string]bool{}}
+	d := &document{key: text.DedupKey(s), endings: map[string]bool{}, passages: map[terms.Term][]int{}}
+	var lines []string
 	for line := range strings.Lines(s) {
 		for _, part := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(`:："“”「」`, r) }) {
 			d.endings[text.DedupKey(strings.TrimLeft(part, "-• "))] = true
 		}
-		if found := d.tokenizer.Set(line); len(found) > 0 {
-			d.lines = append(d.lines, found)
+		if len(d.tokenizer.Set(line)) > 0 {
+			lines = append(lines, line)
+		}
+	}
+	for start := range lines {
+		passage := strings.Join(lines[start:min(start+passageLines, len(lines))], "")
+		for _, term := range d.tokenizer.Set(passage) {
+			d.passages[term] = append(d.passages[term], start)
 		}
 	}
 	return d
@@ -60,31 +68,28 @@ func (d *document) quotes(item snapshot.Item) bool {
 	return len(whole) >= minDistinctive || d.endings[whole] && whole != ""
 }
 
-// rewords reports whether most of an item's words are in passages that have most of one of its quotations.
-func (d *document) rewords(item snapshot.Item) bool {
-	all, matched := 0, 0
+// compare says what the document has of an item.
+func (d *document) compare(item snapshot.Item) Item {
+	if d.quotes(item) {
+		return Item{Item: item, InSummary: true}
+	}
+	all, shared := 0, 0
 	for _, quote := range quotesOf(item) {
 		wanted := d.tokenizer.Set(quote)
 		all += len(wanted)
-		if d.mostInOnePassage(wanted)*100 >= len(wanted)*rewordedPercent {
-			matched += len(wanted)
-		}
+		shared += d.mostInOnePassage(wanted)
 	}
-	const minTerms = 3
-	return all >= minTerms && matched*100 >= all*rewordedPercent
+	reworded := shared >= minShared && shared*100 >= all*rewordedPercent
+	return Item{Item: item, Reworded: reworded, TooShort: all < minTerms}
 }
 
-func (d *document) mostInOnePassage(wanted []terms.Term) int {
-	most := 0
-	for start := range d.lines {
-		passage := d.lines[start:min(start+passageLines, len(d.lines))]
-		count := 0
-		for _, term := range wanted {
-			if slices.ContainsFunc(passage, func(line []terms.Term) bool { return slices.Contains(line, term) }) {
-				count++
-			}
+func (d *document) mostInOnePassage(wanted []terms.Term) (most int) {
+	counts := map[int]int{}
+	for _, term := range wanted {
+		for _, passage := range d.passages[term] {
+			counts[passage]++
+			most = max(most, counts[passage])
 		}
-		most = max(most, count)
 	}
 	return most
 }

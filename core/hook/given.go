@@ -19,8 +19,8 @@ import (
 // recentBytes is how much of a transcript is read for that. A reminder from further back counts as still there.
 const recentBytes = 16 << 20
 
-func (h *Hook) context() state.Context {
-	return state.Context{Session: h.payload.SessionID, Agent: h.payload.AgentID}
+func (h *Hook) reminded() state.Record[state.Reminded] {
+	return h.project.Store().Reminded(h.payload.SessionID, h.payload.AgentID)
 }
 
 // recordBrief starts the record anew at SessionStart.
@@ -34,7 +34,7 @@ func (h *Hook) recordBrief() error {
 	if h.payload.Source == claude.Compact {
 		fresh.CheckedIn = &h.payload.PromptID
 	}
-	return h.project.Store().UpdateReminded(h.context(), func(record *state.Reminded) { *record = fresh })
+	return h.reminded().Write(fresh)
 }
 
 // briefFingerprints stands for the lessons in a brief of so many parts.

@@ -81,8 +81,7 @@ func (h *Hook) remind() string {
 	if len(listed) == 0 {
 		return ""
 	}
-	store := h.project.Store()
-	record := store.Reminded(h.context())
+	record := h.reminded().Read()
 	isPrompt := h.payload.Event == claude.UserPromptSubmit
 	// Only after a prompt's hook does the transcript show that a rewind has removed what the prompt called for.
 	retriesPrompt := record.Withheld && !isPrompt
@@ -113,7 +112,7 @@ func (h *Hook) remind() string {
 
 	// A parallel tool call may have given a lesson meanwhile, so the reminder is built again under the lock.
 	var reminder remind.Reminder
-	err := store.UpdateReminded(h.context(), func(record *state.Reminded) {
+	err := h.reminded().Update(func(record *state.Reminded) {
 		h.correct(record, end)
 		reminded := contextOf(nil, record.Reminders)
 		record.Withheld = isPrompt && slices.ContainsFunc(matches, func(m remind.Match) bool { return m.IsIn(reminded) })

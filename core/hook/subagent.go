@@ -18,10 +18,9 @@ func (h *Hook) subagentStart(ctx context.Context) string {
 	if h.payload.AgentID == "" {
 		return ""
 	}
-	store := h.project.Store()
 	if h.payload.IsFork() {
-		parent := store.Reminded(state.Context{Session: h.payload.SessionID})
-		h.warnings = messages(store.UpdateReminded(h.context(), func(own *state.Reminded) {
+		parent := h.project.Store().Reminded(h.payload.SessionID, "").Read()
+		h.warnings = messages(h.reminded().Update(func(own *state.Reminded) {
 			if !own.Briefed {
 				own.Briefed, own.Brief, own.Reminders = true, parent.Brief, parent.Reminders
 			}
@@ -32,7 +31,7 @@ func (h *Hook) subagentStart(ctx context.Context) string {
 	marks := h.subagentMarks(ctx)
 	given := brief.ForSubagent(all, func(size int) string { return marks([]int{size}).Text }, claude.Cap)
 	if given != "" {
-		err = errors.Join(err, store.UpdateReminded(h.context(), func(own *state.Reminded) {
+		err = errors.Join(err, h.reminded().Update(func(own *state.Reminded) {
 			own.Briefed, own.Brief = true, remind.Fingerprints(given)
 		}))
 	}

@@ -23,14 +23,15 @@ func (p *Project) id() string {
 
 // RememberPath records where the project is now. A failure only means that a later move is not recognised.
 func (p *Project) RememberPath() {
-	if id := p.id(); id != "" && !slices.Contains(p.Store().ProjectPaths(id), p.Root) {
-		_ = p.Store().AddProjectPath(id, p.Root)
+	id := p.id()
+	if seen := p.Store().ProjectPaths(id); id != "" && !slices.Contains(seen.Read(), p.Root) {
+		_ = seen.Update(func(paths *[]string) { *paths = append(*paths, p.Root) })
 	}
 }
 
 // FormerRoots lists the paths that the project was moved away from, and that nothing has taken since.
 func (p *Project) FormerRoots() []string {
-	return slices.DeleteFunc(p.Store().ProjectPaths(p.id()), safefile.Exists)
+	return slices.DeleteFunc(p.Store().ProjectPaths(p.id()).Read(), safefile.Exists)
 }
 
 // AfterMove returns where a folder is now, if it lay in one of the project's former roots. Otherwise it returns dir.

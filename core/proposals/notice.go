@@ -20,7 +20,7 @@ const longHistory = 10
 func Notice(p *project.Project, isShown func() bool) (line string) {
 	store, root := p.Store(), rootOf(p)
 	all, err := store.Proposals(root)
-	before := store.Announced(root)
+	before := store.Announced(root).Read()
 	now := before
 	switch waiting := onlyWaiting(all); {
 	case err != nil: // The commands and the Lessons tab say what is wrong with the file.
@@ -35,7 +35,7 @@ func Notice(p *project.Project, isShown func() bool) (line string) {
 		}
 	}
 	// A line that cannot be recorded would come at every start.
-	if now == before || !isShown() || store.Announce(root, now) != nil {
+	if now == before || !isShown() || store.Announced(root).Write(now) != nil {
 		return ""
 	}
 	return line

@@ -7,5 +7,9 @@ import "holdfast/core/conversation"
 func (s *Session) NoteRewind(held []conversation.Held) error {
 	s.follower.mu.Lock()
 	defer s.follower.mu.Unlock()
-	return s.Project.Store().NoteRewind(s.ID, s.follower.latest.FindRewind(held))
+	noted, found := s.Project.Store().Rewind(s.ID), s.follower.latest.FindRewind(held)
+	if found == noted.Read() {
+		return nil
+	}
+	return noted.Write(found)
 }

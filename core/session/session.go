@@ -82,7 +82,7 @@ func (f *Follower) Load() (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := f.session(f.latest.Without(state.Store{Dir: f.env.StateDir}.Rewind(f.ID)))
+	s := f.session(f.latest.Without(state.Store{Dir: f.env.StateDir}.Rewind(f.ID).Read()))
 	s.subagentEdits, err = f.subagentEdits(s.Conversation)
 	return s, err
 }

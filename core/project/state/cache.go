@@ -17,21 +17,16 @@ import (
 	"holdfast/core/sys/safefile"
 )
 
-// CacheDir holds files that are made from transcripts. The user can delete it at any time.
-func (s Store) CacheDir() string {
-	if s.Dir == "" {
-		return ""
-	}
-	return filepath.Join(s.Dir, "cache")
-}
+// cacheFolder holds files that are made from transcripts and lessons. The user can delete it at any time.
+const cacheFolder = "cache"
+
+// CacheDir is the path of that folder.
+func (s Store) CacheDir() string { return s.file(cacheFolder) }
 
 // ReadCache gives what WriteCache stored under a name. It gives the zero value if the file is missing or damaged,
 // or if another build of holdfast wrote it: that build may have masked or counted differently.
 func ReadCache[T any](s Store, name string) (value T) {
-	if s.Dir == "" {
-		return value
-	}
-	data, _ := safefile.Read(filepath.Join(s.CacheDir(), name))
+	data, _ := safefile.Read(s.file(cacheFolder, name))
 	if data == nil {
 		return value
 	}
@@ -44,17 +39,13 @@ func ReadCache[T any](s Store, name string) (value T) {
 }
 
 // ForgetCache removes what WriteCache stored under a name.
-func (s Store) ForgetCache(name string) {
-	if s.Dir != "" {
-		_ = os.Remove(filepath.Join(s.CacheDir(), name))
-	}
-}
+func (s Store) ForgetCache(name string) { _ = os.Remove(s.file(cacheFolder, name)) }
 
 // WriteCache replaces a cache file. A cache only saves time, so a failure to write it is not reported.
 func WriteCache[T any](s Store, name string, value T) {
 	data := bytes.NewBufferString(BuildStamp())
 	if s.Dir != "" && gob.NewEncoder(data).Encode(value) == nil {
-		WriteIndex(filepath.Join(s.CacheDir(), name), data.Bytes())
+		WriteIndex(s.file(cacheFolder, name), data.Bytes())
 	}
 }
 
@@ -79,10 +70,7 @@ const indexFolder = "search"
 
 // IndexPath is the file for one kind of search index of a transcript. Without a state folder it is "".
 func (s Store) IndexPath(transcript, kind string) string {
-	if s.Dir == "" {
-		return ""
-	}
-	return filepath.Join(s.CacheDir(), indexFolder, indexName(transcript)+"."+kind)
+	return s.file(cacheFolder, indexFolder, indexName(transcript)+"."+kind)
 }
 
 func indexName(transcript string) string {
@@ -102,14 +90,11 @@ func WriteIndex(path string, data []byte) {
 
 // KeepIndexes removes the indexes of all other transcripts, with any temporary files that killed searches left of them.
 func (s Store) KeepIndexes(transcripts iter.Seq[string]) {
-	if s.Dir == "" {
-		return
-	}
 	kept := map[string]bool{}
 	for path := range transcripts {
 		kept[indexName(path)] = true
 	}
-	folder := filepath.Join(s.CacheDir(), indexFolder)
+	folder := s.file(cacheFolder, indexFolder)
 	files, _ := os.ReadDir(folder)
 	for _, file := range files {
 		if name, _, _ := strings.Cut(strings.TrimPrefix(file.Name(), "."), "."); !kept[name] {

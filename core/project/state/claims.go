@@ -16,7 +16,7 @@ type Claim struct {
 // It returns the owner whose claim now stands.
 func (s Store) Claim(claim Claim, lifetime time.Duration) (string, error) {
 	owner := claim.Owner
-	err := updateCache(s.path("", "claims"), func(claims *[]Claim) {
+	err := record[[]Claim](s, "", "claims").Update(func(claims *[]Claim) {
 		*claims = slices.DeleteFunc(*claims, func(old Claim) bool {
 			renewed := old.Event == claim.Event && old.Owner == claim.Owner
 			return renewed || claim.Time.Sub(old.Time).Abs() > lifetime

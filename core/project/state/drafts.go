@@ -13,9 +13,11 @@ type drafts struct {
 	Saved []handoff.Draft `json:"saved"`
 }
 
+func (s Store) drafts() Record[drafts] { return record[drafts](s, "", "drafts") }
+
 // Drafts returns the drafts that were saved on now's day, oldest first.
 func (s Store) Drafts(now time.Time) []handoff.Draft {
-	stored, _, _ := load[drafts](s.path("", "drafts"))
+	stored := s.drafts().Read()
 	if stored.Day != now.Format(time.DateOnly) {
 		return nil
 	}
@@ -25,7 +27,7 @@ func (s Store) Drafts(now time.Time) []handoff.Draft {
 // AddDraft records a saved draft. It keeps the earlier ones, because the user may undo a save.
 func (s Store) AddDraft(draft handoff.Draft, now time.Time) error {
 	const kept = 100
-	return updateCache(s.path("", "drafts"), func(stored *drafts) {
+	return s.drafts().Update(func(stored *drafts) {
 		if today := now.Format(time.DateOnly); stored.Day != today {
 			*stored = drafts{Day: today}
 		}
@@ -35,7 +37,7 @@ func (s Store) AddDraft(draft handoff.Draft, now time.Time) error {
 
 // ForgetDrafts removes the drafts that match. It writes nothing if there are none.
 func (s Store) ForgetDrafts(match func(handoff.Draft) bool) {
-	if stored, _, _ := load[drafts](s.path("", "drafts")); slices.ContainsFunc(stored.Saved, match) {
-		_ = updateCache(s.path("", "drafts"), func(now *drafts) { now.Saved = slices.DeleteFunc(now.Saved, match) })
+	if slices.ContainsFunc(s.drafts().Read().Saved, match) {
+		_ = s.drafts().Update(func(now *drafts) { now.Saved = slices.DeleteFunc(now.Saved, match) })
 	}
 }

@@ -12,6 +12,7 @@ import (
 const (
 	snapshots = "snapshots"
 	cleared   = "cleared"
+	rewinds   = "rewinds"
 
 	keptRuns = 50
 	keptFor  = 30 * 24 * time.Hour // Claude Code keeps transcripts this long by default.
@@ -57,7 +58,7 @@ func (s Store) Saved(session string) (Saved, error) {
 
 // Save changes what the session's last PreCompact left.
 func (s Store) Save(session string, change func(*Saved)) error {
-	return updateCache(s.path(snapshots, session), change)
+	return record[Saved](s, snapshots, session).Update(change)
 }
 
 // SavedSessions lists the ids of the sessions for which PreCompact has left something.
@@ -75,15 +76,23 @@ type Cleared struct {
 
 // NoteCleared records what SessionEnd(clear) said, for the SessionStart that follows in the same process.
 func (s Store) NoteCleared(pid string, session Cleared) error {
-	return updateCache(s.path(cleared, pid), func(c *Cleared) { *c = session })
+	return record[Cleared](s, cleared, pid).Write(session)
 }
 
 // JustCleared returns what NoteCleared recorded. An old record is from an earlier process, so it is ignored.
 func (s Store) JustCleared(pid string, now time.Time) (Cleared, bool) {
 	const fresh = 5 * time.Minute
-	session, found, _ := load[Cleared](s.path(cleared, pid))
-	return session, found && now.Sub(session.Time).Abs() < fresh
+	session := record[Cleared](s, cleared, pid).Read()
+	return session, now.Sub(session.Time).Abs() < fresh
 }
+
+// Rewind holds a session's last rewind, which its transcript may not show yet.
+func (s Store) Rewind(session string) Record[conversation.Rewind] {
+	return record[conversation.Rewind](s, rewinds, session)
+}
+
+// ProjectPaths holds the paths at which a project's folder has been seen.
+func (s Store) ProjectPaths(id string) Record[[]string] { return record[[]string](s, "projects", id) }
 
 // A Run is one run of the hook.
 type Run struct {
@@ -105,22 +114,19 @@ func (s Store) Runs() ([]Run, error) {
 
 // LogRun records a run of the hook, and forgets the oldest.
 func (s Store) LogRun(run Run) error {
-	return updateCache(s.path("", "runs"), func(runs *[]Run) {
+	return record[[]Run](s, "", "runs").Update(func(runs *[]Run) {
 		*runs = append((*runs)[max(0, len(*runs)-keptRuns+1):], run)
 	})
 }
 
 // Prune removes the old files that the hooks left for each other.
 func (s Store) Prune(now time.Time) {
-	if s.Dir == "" {
-		return
-	}
-	for _, name := range []string{snapshots, cleared, rewinds, reminded, filepath.Join("cache", LessonsCache)} {
-		entries, _ := os.ReadDir(filepath.Join(s.Dir, name))
+	for _, name := range []string{snapshots, cleared, rewinds, reminded, filepath.Join(cacheFolder, LessonsCache)} {
+		entries, _ := os.ReadDir(s.file(name))
 		for _, entry := range entries {
 			info, err := entry.Info()
 			if err == nil && now.Sub(info.ModTime()) > keptFor {
-				_ = os.Remove(filepath.Join(s.Dir, name, entry.Name()))
+				_ = os.Remove(s.file(name, entry.Name()))
 			}
 		}
 	}

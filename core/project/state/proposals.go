@@ -60,13 +60,7 @@ type Announced struct {
 	History  bool   `json:"history"`  // that lessons can be found in the history, or there was no need
 }
 
-// Announced returns what the user has been told about the project at root.
-func (s Store) Announced(root string) Announced {
-	told, _, _ := load[Announced](s.path("announced", root))
-	return told
-}
-
-// Announce records what the user is being told.
-func (s Store) Announce(root string, told Announced) error {
-	return updateCache(s.path("announced", root), func(old *Announced) { *old = told })
+// Announced holds what the user has been told about the project at root.
+func (s Store) Announced(root string) Record[Announced] {
+	return record[Announced](s, "announced", root)
 }

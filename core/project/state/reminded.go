@@ -2,13 +2,7 @@ package state
 
 const reminded = "reminded"
 
-// A Context names one conversation with the model: a session's own, or that of one of its subagents.
-type Context struct {
-	Session string
-	Agent   string // "" for the session's own conversation
-}
-
-// Reminded is what a context holds of the lessons. It has hashes of their lines, and no text.
+// Reminded is what one conversation with the model holds of the lessons. It has hashes of their lines, and no text.
 type Reminded struct {
 	// Briefed is set once a hook has recorded the brief, which may have been empty.
 	Briefed   bool       `json:"briefed,omitempty"`
@@ -28,20 +22,10 @@ type Reminder struct {
 	Offset int64    `json:"offset"` // the size of the transcript at the time
 }
 
-func (s Store) remindedPath(context Context) string {
-	if context.Agent == "" {
-		return s.path(reminded, context.Session)
+// Reminded holds what one of a session's subagents has been given, or the session itself if agent is "".
+func (s Store) Reminded(session, agent string) Record[Reminded] {
+	if agent != "" {
+		session += "_" + agent
 	}
-	return s.path(reminded, context.Session+"_"+context.Agent)
-}
-
-// Reminded returns what the context has been given. A damaged file counts as empty.
-func (s Store) Reminded(context Context) Reminded {
-	given, _, _ := load[Reminded](s.remindedPath(context))
-	return given
-}
-
-// UpdateReminded changes what the context has been given. It holds a lock, since tool calls can run in parallel.
-func (s Store) UpdateReminded(context Context, change func(*Reminded)) error {
-	return updateCache(s.remindedPath(context), change)
+	return record[Reminded](s, reminded, session)
 }

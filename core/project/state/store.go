@@ -30,23 +30,25 @@ type envelope[T any] struct {
 	Data    *T  `json:"data"`
 }
 
-// path keeps any name inside the folder, whatever a payload made of it.
-func (s Store) path(folder, name string) string {
+// file is a path in the folder. Without a folder it is "", which cannot be read, listed or removed.
+func (s Store) file(names ...string) string {
 	if s.Dir == "" {
 		return ""
 	}
+	return filepath.Join(s.Dir, filepath.Join(names...))
+}
+
+// path keeps any name inside the folder, whatever a payload made of it.
+func (s Store) path(folder, name string) string {
 	if name == "" || len(name) > 100 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		name = fmt.Sprintf("%.16x", sha256.Sum256([]byte(name)))
 	}
-	return filepath.Join(s.Dir, folder, name+".json")
+	return s.file(folder, name+".json")
 }
 
 // names lists the files of a folder, without their ending.
 func (s Store) names(folder string) (names []string) {
-	if s.Dir == "" {
-		return nil
-	}
-	entries, _ := os.ReadDir(filepath.Join(s.Dir, folder))
+	entries, _ := os.ReadDir(s.file(folder))
 	for _, entry := range entries {
 		if name, found := strings.CutSuffix(entry.Name(), ".json"); found {
 			names = append(names, name)
@@ -129,12 +131,21 @@ func update[T any](path string, initial T, change func(*T) error) (safefile.Chan
 	return made, err
 }
 
-// updateCache changes a file that holds nothing the user wrote, so a damaged one starts afresh.
-func updateCache[T any](path string, change func(*T)) error {
-	if path == "" {
+// A Record is a file that holds nothing the user wrote, so a damaged one counts as empty.
+type Record[T any] struct{ path string }
+
+// Read returns the zero value for a file that is missing or cannot be read.
+func (r Record[T]) Read() T {
+	value, _, _ := load[T](r.path)
+	return value
+}
+
+// Update changes the file under a lock, since hooks can run in parallel. It refuses a file of a newer format.
+func (r Record[T]) Update(change func(*T)) error {
+	if r.path == "" {
 		return errNoFolder
 	}
-	return safefile.UpdateCache(path, func(old []byte) ([]byte, error) {
+	return safefile.UpdateCache(r.path, func(old []byte) ([]byte, error) {
 		value, newer, err := decode[T](old)
 		if newer {
 			return nil, err
@@ -143,3 +154,8 @@ func updateCache[T any](path string, change func(*T)) error {
 		return encode(value)
 	})
 }
+
+// Write replaces what the file holds.
+func (r Record[T]) Write(value T) error { return r.Update(func(old *T) { *old = value }) }
+
+func record[T any](s Store, folder, name string) Record[T] { return Record[T]{s.path(folder, name)} }

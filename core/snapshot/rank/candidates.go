@@ -15,6 +15,7 @@ type Candidate struct {
 
 	lead       *Candidate // what it means little without
 	section    *Candidate // the heading above it
+	dedupKey   string
 	length     int
 	cues       cue
 	isQuestion bool

@@ -32,8 +32,9 @@ func compareCandidates(candidates []*Candidate) {
 	holders := map[*word][]int{}
 	norms := make([]float64, len(candidates))
 	products := make([]float64, len(candidates))
+	var related []int
 	for i, c := range candidates {
-		var related []int
+		related = related[:0]
 		for _, w := range c.words {
 			if w.isStop {
 				continue

@@ -62,6 +62,9 @@ func New(events conversation.Events, options Options) *Ranking {
 			m.measureOverlap()
 			m.settleChoices()
 			m.wasSentAgain = m.isRepeatedByNext()
+			for _, c := range m.Candidates {
+				c.dedupKey = c.makeDedupKey()
+			}
 		}
 	})
 	for _, m := range listed {

@@ -41,22 +41,22 @@ type Source struct {
 // Of reads a transcript.
 func Of(source Source) *Conversation {
 	raw := source.Transcript.Events
-	events := make([]Event, len(raw))
+	events := make(Events, len(raw))
 	findings := make([]finding, len(raw))
 	answered := questionsOf(raw)
 	// A secret can be repeated before the line that shows it to be one, so all are learned before any is final.
 	eachIndex(len(raw), func(i int) {
-		events[i].given = givenIn(&raw[i], answered[i], source.ToolText)
-		events[i].fill(&raw[i], findings[i].learn)
+		events[i] = &Event{given: givenIn(raw[i], answered[i], source.ToolText)}
+		events[i].fill(raw[i], findings[i].learn)
 	})
 	shareAnswersWithCalls(events)
 	title := rawTitle(source.Transcript)
 	secrets := collectSecrets(source.Known, events, append(findings, attached(source.Transcript)), title)
 	eachIndex(len(raw), func(i int) {
-		if mask := secrets.finalMask(&events[i], findings[i]); mask != nil {
-			events[i].fill(&raw[i], mask)
+		if mask := secrets.finalMask(events[i], findings[i]); mask != nil {
+			events[i].fill(raw[i], mask)
 		}
-		events[i].fillToolText(&raw[i], secrets)
+		events[i].fillToolText(raw[i], secrets)
 	})
 	return assemble(source.Transcript, events, secrets)
 }
@@ -64,26 +64,25 @@ func Of(source Source) *Conversation {
 // Unmasked is Of for a user who has asked to see the secrets. Control sequences are still removed.
 func Unmasked(t *transcript.Transcript) *Conversation {
 	secrets := &Secrets{shown: true}
-	events := make([]Event, len(t.Events))
-	for i := range events {
-		events[i].fill(&t.Events[i], secrets.Mask)
+	events := make(Events, len(t.Events))
+	for i, raw := range t.Events {
+		events[i] = new(Event)
+		events[i].fill(raw, secrets.Mask)
 	}
 	return assemble(t, events, secrets)
 }
 
-func assemble(t *transcript.Transcript, events []Event, secrets *Secrets) *Conversation {
+func assemble(t *transcript.Transcript, events Events, secrets *Secrets) *Conversation {
 	c := &Conversation{Meta: t.Meta, Secrets: secrets, Bookmark: t.Bookmark, Lines: t.Lines, Damaged: t.Damaged}
 	c.Branch = secrets.Mask(t.Branch).masked
 	c.Events = make(Events, 0, len(events))
-	c.Everything = make(Events, len(events))
+	c.Everything = events
 	rewound := rewoundRecords(t.Tree)
-	for i := range events {
-		e := &events[i]
+	for i, e := range events {
 		e.Rewound = rewound[t.Events[i].Record]
 		if result := t.Events[i].Result; result != nil && result.Error != "" {
 			e.Result.errorText = func() Text { return secrets.MaskIn(e, result.Error) }
 		}
-		c.Everything[i] = e
 		if e.IsLive() {
 			c.Events = append(c.Events, e)
 		}

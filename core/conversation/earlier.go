@@ -5,11 +5,12 @@ import "holdfast/core/claude/transcript"
 // Earlier reads the start of the transcript that c was made from. It takes over the events that c has masked
 // already, so it costs little, and a secret that was named only later is masked too.
 func (c *Conversation) Earlier(start *transcript.Transcript) *Conversation {
-	events := make([]Event, len(start.Events))
+	events := make(Events, len(start.Events))
 	answered := questionsOf(start.Events)
 	onLine := 0 // how many events came before on the same line
-	for i := range events {
-		raw, e := &start.Events[i], &events[i]
+	for i, raw := range start.Events {
+		e := new(Event)
+		events[i] = e
 		onLine++
 		if i == 0 || raw.Line != start.Events[i-1].Line {
 			onLine = 0

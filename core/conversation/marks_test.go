@@ -14,7 +14,7 @@ func session(lines string) *conversation.Conversation {
 	t := &transcript.Transcript{Lines: len(lines), Tree: transcript.Tree{Records: make([]transcript.Record, 1)}}
 	for i, id := range strings.Split(lines, "") {
 		if id != "." {
-			t.Events = append(t.Events, transcript.Event{Kind: transcript.Prompt, Line: i + 1, ID: id, Text: id})
+			t.Events = append(t.Events, &transcript.Event{Kind: transcript.Prompt, Line: i + 1, ID: id, Text: id})
 		}
 	}
 	return conversation.Of(conversation.Source{Transcript: t})

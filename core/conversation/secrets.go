@@ -134,12 +134,12 @@ func attached(t *transcript.Transcript) (found finding) {
 func SecretsIn(raw string) *Secrets { return collectSecrets(nil, nil, nil, raw) }
 
 // collectSecrets keeps the values that can be nothing but a secret. A plain word is masked only where it was given.
-func collectSecrets(known *Secrets, events []Event, findings []finding, title string) *Secrets {
+func collectSecrets(known *Secrets, events Events, findings []finding, title string) *Secrets {
 	var inTitle finding
 	inTitle.learn(title)
 	values := []string(inTitle)
-	for i := range events {
-		values = append(values, events[i].given...)
+	for _, e := range events {
+		values = append(values, e.given...)
 	}
 	for _, found := range findings {
 		values = append(values, found...)
@@ -169,11 +169,10 @@ func (s *Secrets) finalMask(e *Event, found finding) func(string) Text {
 type question struct{ last, earlier string }
 
 // questionsOf maps the index of each of the user's prompts to what it may answer.
-func questionsOf(events []transcript.Event) map[int]question {
+func questionsOf(events []*transcript.Event) map[int]question {
 	questions := map[int]question{}
 	var said question
-	for i := range events {
-		e := &events[i]
+	for i, e := range events {
 		switch {
 		case e.Sidechain:
 		case e.Via == transcript.Answer:
@@ -219,15 +218,15 @@ func givenIn(e *transcript.Event, asked question, toolText func(transcript.Place
 }
 
 // shareAnswersWithCalls masks an answer in the result of the call that asked for it, which repeats it.
-func shareAnswersWithCalls(events []Event) {
+func shareAnswersWithCalls(events Events) {
 	byLine := map[int][]string{}
-	for i := range events {
-		if e := &events[i]; e.Via == transcript.Answer || e.Via == transcript.Rejection {
+	for _, e := range events {
+		if e.Via == transcript.Answer || e.Via == transcript.Rejection {
 			byLine[e.Line] = append(byLine[e.Line], e.given...)
 		}
 	}
-	for i := range events {
-		if e := &events[i]; e.Kind == transcript.ToolCall && e.Result != nil {
+	for _, e := range events {
+		if e.Kind == transcript.ToolCall && e.Result != nil {
 			e.given = append(e.given, byLine[e.Result.Line]...)
 		}
 	}

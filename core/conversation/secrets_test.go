@@ -8,7 +8,7 @@ import (
 )
 
 func TestKnownSecretsAreMaskedAndNothingElse(t *testing.T) {
-	secrets := collectSecrets(nil, make([]Event, 1), []finding{{"k9x2", "s3cret!", "48219934", "postgres"}}, "")
+	secrets := collectSecrets(nil, Events{{}}, []finding{{"k9x2", "s3cret!", "48219934", "postgres"}}, "")
 	for in, want := range map[string]string{
 		"try k9x2, or -pk9x2":         "try [masked], or -p[masked]",
 		"in chunk-ak9x2f.js":          "in chunk-ak9x2f.js",

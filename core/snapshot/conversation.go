@@ -107,6 +107,14 @@ func (b *builder) countLeftOut(m *rank.Message) {
 
 // take pays for a group of candidates if there is room. It measures the items as they will be printed.
 func (q *quoter) take(group []*rank.Candidate) bool {
+	// Once the room is nearly full, most groups can be refused without printing them.
+	var least text.Budget
+	for _, c := range group {
+		least += text.Budget(text.Units(c.Text) - longestCutMark)
+	}
+	if least > q.room {
+		return false
+	}
 	grown := map[*rank.Message]size{}
 	var cost size
 	offered := make(map[*rank.Candidate]bool, len(group))

@@ -114,6 +114,9 @@ func separator(previous, c *rank.Candidate, said string) string {
 	return mark + "\n"
 }
 
+// longestCutMark bounds the room that is freed when a candidate fills a gap.
+const longestCutMark = len(" … [999 more] " + pasted)
+
 // cutMark stands for some candidates that are left out. It counts those that belong to the same list or table as a
 // quoted neighbour, since a list that looks complete would say something else.
 func cutMark(skipped []*rank.Candidate, neighbours ...*rank.Candidate) string {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"regexp"
 	"strings"
 	"sync"
@@ -38,8 +39,9 @@ func isClean(s string) bool {
 		if len(s) >= 8 {
 			// A byte's top bit ends up set unless it is printable ASCII.
 			word := binary.LittleEndian.Uint64([]byte(s[:8]))
-			if (word|(word+ones)|(word-' '*ones))&(0x80*ones) == 0 {
-				s = s[8:]
+			unusual := (word | (word + ones) | (word - ' '*ones)) & (0x80 * ones)
+			s = s[bits.TrailingZeros64(unusual)/8:]
+			if unusual == 0 {
 				continue
 			}
 		}
@@ -69,7 +71,17 @@ func visible(r rune) rune {
 }
 
 // OneLine folds each run of white space into one space.
-func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+func OneLine(s string) string {
+	var line strings.Builder
+	line.Grow(len(s))
+	for field := range strings.FieldsSeq(s) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(field)
+	}
+	return line.String()
+}
 
 // CleanLine is s cleaned and on one line. It masks nothing, so it is for names and titles, not for what was said.
 func CleanLine(s string) string { return OneLine(Clean(s)) }
@@ -79,9 +91,15 @@ func DedupKey(s string) string {
 	var key strings.Builder
 	key.Grow(len(s))
 	for i, r := range s {
-		inNumber := i > 0 && i+1 < len(s) && s[i-1]-'0' <= 9 && s[i+1]-'0' <= 9
-		if !unicode.IsSpace(r) && (inNumber || !strings.ContainsRune("`*.,!。、！…", r)) {
-			key.WriteRune(unicode.ToLower(r))
+		switch r {
+		case '`', '*', '.', ',', '!', '。', '、', '！', '…':
+			if inNumber := i > 0 && i+1 < len(s) && s[i-1]-'0' <= 9 && s[i+1]-'0' <= 9; inNumber {
+				key.WriteRune(r)
+			}
+		default:
+			if !unicode.IsSpace(r) {
+				key.WriteRune(unicode.ToLower(r))
+			}
 		}
 	}
 	return key.String()

@@ -62,7 +62,9 @@ func (p *Phrases) Find(s string, found func(phrase, at int)) {
 // FindAnyCase is Find for lower-case phrases, in a text of any case.
 func (p *Phrases) FindAnyCase(s string, found func(phrase, at int)) {
 	hasPrefix := func(s, phrase string) bool {
-		return len(s) >= len(phrase) && strings.EqualFold(s[:len(phrase)], phrase)
+		// The last byte rules out most words that only start like the phrase.
+		last := len(phrase) - 1
+		return len(s) > last && s[last]|0x20 == phrase[last]|0x20 && strings.EqualFold(s[:len(phrase)], phrase)
 	}
 	p.findLong(s, hasPrefix, found)
 	for _, spelling := range p.spellings {

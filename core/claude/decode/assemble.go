@@ -13,10 +13,10 @@ import (
 // removed is the kind of an event that a later entry has replaced.
 const removed transcript.Kind = 0
 
-// An assembler turns entries into events. It never changes an entry, so a reader can assemble again as a file grows.
+// An assembler turns entries into events. It completes the entries' events in place.
 type assembler struct {
 	out    transcript.Transcript // all but the events and the tree
-	events []transcript.Event
+	events []*transcript.Event
 	tree   tree
 
 	// These describe the current record.
@@ -39,13 +39,10 @@ type assembler struct {
 
 // newAssembler prepares for a file of about that many bytes.
 func newAssembler(fileSize int64) *assembler {
-	// These are the averages of real sessions, in which most bytes are the output of tools.
-	const bytesPerEvent, recordsPerEvent = 8 << 10, 2
-	const mostEvents = 100_000 // A larger guess would waste too much on a file of a few huge lines.
-	events := int(min(fileSize/bytesPerEvent, mostEvents))
+	const bytesPerRecord = 3 << 10 // the average of real sessions
+	const mostRecords = 200_000    // A larger guess would waste too much on a file of a few huge lines.
 	return &assembler{
-		events:     make([]transcript.Event, 0, events),
-		tree:       newTree(events * recordsPerEvent),
+		tree:       newTree(int(min(fileSize/bytesPerRecord, mostRecords))),
 		calls:      map[key]int{},
 		compaction: -1,
 		everQueued: map[queuedID]bool{},
@@ -85,15 +82,15 @@ func (a *assembler) add(e *entry) {
 	case toolResult:
 		a.endCall(e)
 	case summaryText:
-		a.addSummary(*e.event)
+		a.addSummary(e.event)
 	case enqueuedMessage:
-		a.enqueue(*e.event)
+		a.enqueue(e.event)
 	case queueRead:
 		a.queueReadAt = len(a.events)
 	case withdrawnMessage:
 		a.withdraw(e.event.Text)
 	case hiddenMessage:
-		a.deliverHidden(*e.event)
+		a.deliverHidden(e.event)
 	case blockedMessage:
 		a.block(e.event.Text)
 	case commandCaveat:
@@ -139,8 +136,8 @@ func (a *assembler) addShellOutput(output string) {
 }
 
 func (a *assembler) addEvent(entry *entry) {
-	e := *entry.event
-	if a.chained && goesOn(&e) {
+	e := entry.event
+	if a.chained && goesOn(e) {
 		a.tree.Tip = a.record
 	}
 	switch e.Kind {
@@ -148,7 +145,7 @@ func (a *assembler) addEvent(entry *entry) {
 		a.addPrompt(e, entry.id)
 		return
 	case transcript.Automated, transcript.JobEnd:
-		a.take(&e)
+		a.take(e)
 	case transcript.Aside: // A shell command waits in the queue without its "!".
 		a.take(&transcript.Event{Text: strings.TrimPrefix(e.Text, "! ")})
 	case transcript.Compaction:
@@ -171,7 +168,7 @@ func goesOn(e *transcript.Event) bool {
 	return true
 }
 
-func (a *assembler) append(e transcript.Event) {
+func (a *assembler) append(e *transcript.Event) {
 	if e.Kind == transcript.Compaction && a.chained {
 		a.tree.facts[a.record].compactions++
 	}
@@ -179,7 +176,7 @@ func (a *assembler) append(e transcript.Event) {
 	a.events = append(a.events, e)
 }
 
-func (a *assembler) addPrompt(e transcript.Event, callID key) {
+func (a *assembler) addPrompt(e *transcript.Event, callID key) {
 	var call *transcript.Call
 	if at, waiting := a.calls[callID]; waiting {
 		call = a.events[at].Call
@@ -214,14 +211,14 @@ func (a *assembler) endCall(ended *entry) {
 		return
 	}
 	delete(a.calls, ended.id)
-	call := &a.events[at]
+	call := a.events[at]
 	call.Result = settleResult(call.Call, ended.result)
 	if ended.event != nil {
 		call.Output = ended.event.Output
 	}
 }
 
-func (a *assembler) addSummary(e transcript.Event) {
+func (a *assembler) addSummary(e *transcript.Event) {
 	if a.chained {
 		a.tree.Tip = a.record
 	}
@@ -240,7 +237,7 @@ func (a *assembler) addSummary(e transcript.Event) {
 func (a *assembler) finish() *transcript.Transcript {
 	t := a.out
 	t.Tree = a.tree.Tree
-	t.Events = slices.DeleteFunc(a.events, func(e transcript.Event) bool { return e.Kind == removed })
+	t.Events = slices.DeleteFunc(a.events, func(e *transcript.Event) bool { return e.Kind == removed })
 	for _, title := range a.titles {
 		if at, found := a.tree.byID[title.id]; found && !a.tree.facts[at].missing {
 			t.Titles.Summary = cmp.Or(title.event.Text, t.Titles.Summary)

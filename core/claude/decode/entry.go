@@ -2,6 +2,7 @@ package decode
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"holdfast/core/claude/transcript"
 )
@@ -83,4 +84,16 @@ func (b *batch) place(before int) {
 			e.result.Line = before + int(e.line)
 		}
 	}
+}
+
+// clone copies the batch with its events, so that it can be assembled again when the file has grown.
+func (b *batch) clone() *batch {
+	copied := *b
+	copied.entries = slices.Clone(b.entries)
+	for i, e := range b.entries {
+		if e.event != nil {
+			copied.entries[i].event = new(*e.event)
+		}
+	}
+	return &copied
 }

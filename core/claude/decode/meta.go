@@ -6,31 +6,27 @@ import (
 	"holdfast/core/claude/transcript"
 )
 
-// readMeta takes from a record what it says about the session as a whole.
-func (d *decoder) readMeta(record *value) {
-	meta := &d.out.meta
-	switch string(record.GetStringBytes("type")) {
-	case "user":
-		if record.GetBool("isSidechain") { // A subagent can work in a worktree of its own.
-			break
-		}
-		if meta.FirstRecord == "" {
-			meta.FirstRecord = str(record, "uuid")
-		}
-		update(&meta.LastDir, record.GetStringBytes("cwd"))
-		update(&meta.Branch, record.GetStringBytes("gitBranch"))
-		update(&meta.Version, record.GetStringBytes("version"))
-		update(&meta.ForkedFrom, record.GetStringBytes("forkedFrom", "sessionId"))
-		if meta.Driver != transcript.Person {
-			meta.Driver = max(meta.Driver, driver(record))
-		}
-	case "relocated":
-		update(&meta.LastDir, record.GetStringBytes("relocatedCwd"))
-	case "custom-title":
-		d.emitAs(userTitle, 0, transcript.Event{Text: str(record, "customTitle")})
-	case "ai-title":
-		d.emitAs(hostTitle, 0, transcript.Event{Text: str(record, "aiTitle")})
+// userMeta takes from a user record what it says about the session as a whole.
+func (d *decoder) userMeta(record *value) {
+	if d.sidechain { // A subagent can work in a worktree of its own.
+		return
 	}
+	meta := &d.out.meta
+	if meta.FirstRecord == "" {
+		meta.FirstRecord = str(record, "uuid")
+	}
+	update(&meta.LastDir, record.GetStringBytes("cwd"))
+	update(&meta.Branch, record.GetStringBytes("gitBranch"))
+	update(&meta.Version, record.GetStringBytes("version"))
+	update(&meta.ForkedFrom, record.GetStringBytes("forkedFrom", "sessionId"))
+	if meta.Driver != transcript.Person {
+		meta.Driver = max(meta.Driver, driver(record))
+	}
+}
+
+// startMeta notes when and where the session began, if no earlier record has said so.
+func (d *decoder) startMeta(record *value) {
+	meta := &d.out.meta
 	if meta.Began.IsZero() {
 		_ = meta.Began.UnmarshalText(record.GetStringBytes("timestamp")) // A later record may have one.
 	}

@@ -22,7 +22,7 @@ type queuedID struct {
 	about, text string
 }
 
-func (a *assembler) enqueue(e transcript.Event) {
+func (a *assembler) enqueue(e *transcript.Event) {
 	id := queuedID{e.Time.UTC(), e.About, e.Text}
 	if a.everQueued[id] && !e.Time.IsZero() {
 		return
@@ -36,7 +36,7 @@ func (a *assembler) enqueue(e transcript.Event) {
 }
 
 // appendPrompt adds a prompt, as the timer's if Claude scheduled those very words and no record says otherwise.
-func (a *assembler) appendPrompt(e transcript.Event) {
+func (a *assembler) appendPrompt(e *transcript.Event) {
 	if e.Kind == transcript.Prompt && a.scheduled[e.Text] && !a.byPerson {
 		e.Kind = transcript.Automated
 		e.Via = transcript.FromSchedule
@@ -47,7 +47,7 @@ func (a *assembler) appendPrompt(e transcript.Event) {
 // take removes the oldest waiting message that is the same as e, and notes in e where it was queued.
 func (a *assembler) take(e *transcript.Event) {
 	for i, at := range a.waiting {
-		queued := &a.events[at]
+		queued := a.events[at]
 		isOtherJob := queued.Kind == transcript.JobEnd && queued.About != e.About
 		if queued.Text == e.Text && !isOtherJob {
 			queued.Kind = removed
@@ -61,7 +61,7 @@ func (a *assembler) take(e *transcript.Event) {
 // takeAllIn removes the waiting messages that stand in a text as whole lines, and returns their events.
 func (a *assembler) takeAllIn(text string) (taken []transcript.Event) {
 	for _, at := range slices.Clone(a.waiting) {
-		queued := a.events[at]
+		queued := *a.events[at]
 		rest, found := cutLines(text, queued.Text)
 		if found && queued.Kind != transcript.JobEnd {
 			a.take(&queued)
@@ -102,7 +102,7 @@ func (a *assembler) block(quoted string) {
 
 // deliverPrompt adds a prompt in place of the queued messages that it holds. Claude Code joins the messages that
 // waited together; each stays an event of its own.
-func (a *assembler) deliverPrompt(e transcript.Event) {
+func (a *assembler) deliverPrompt(e *transcript.Event) {
 	taken := a.takeAllIn(e.Text)
 	if len(taken) == 0 && e.Via == transcript.Typed {
 		// A new turn has begun, so a prompt that was read from the queue in an earlier one will get no record.
@@ -118,10 +118,11 @@ func (a *assembler) deliverPrompt(e transcript.Event) {
 		return
 	}
 	for _, queued := range taken {
-		e.Text = queued.Text
-		e.Pasted = queued.Pasted
-		e.QueuedAt, e.QueuedID = queued.Line, queued.ID
-		a.appendPrompt(e)
+		part := *e
+		part.Text = queued.Text
+		part.Pasted = queued.Pasted
+		part.QueuedAt, part.QueuedID = queued.Line, queued.ID
+		a.appendPrompt(&part)
 	}
 }
 
@@ -135,8 +136,8 @@ func isJoined(text string, messages []transcript.Event) bool {
 
 // deliverHidden handles a text that Claude Code flags as not the user's. If it came through the queue, the queued
 // message was not the user's either. It is shown only if a timer sent it.
-func (a *assembler) deliverHidden(e transcript.Event) {
-	a.take(&e)
+func (a *assembler) deliverHidden(e *transcript.Event) {
+	a.take(e)
 	if a.scheduled[e.Text] {
 		e.Kind = transcript.Prompt
 		a.appendPrompt(e)

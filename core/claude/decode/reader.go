@@ -142,14 +142,14 @@ func (r *Reader) Transcript() *transcript.Transcript { return r.At(math.MaxInt) 
 func (r *Reader) At(line int) *transcript.Transcript {
 	a := newAssembler(r.mark.Offset)
 	for _, b := range r.batches {
-		a.addBatch(b, line)
+		a.addBatch(b.clone(), line)
 	}
 	return r.finish(a, line)
 }
 
 func (r *Reader) finish(a *assembler, lastLine int) *transcript.Transcript {
 	if r.open != nil {
-		a.addBatch(r.open, lastLine)
+		a.addBatch(r.open.clone(), lastLine)
 	}
 	t := a.finish()
 	t.Bookmark = r.mark

@@ -36,7 +36,7 @@ func understood(t *transcript.Transcript) *conversation.Conversation {
 }
 
 // outline writes events short enough for a table.
-func outline(events []transcript.Event) string {
+func outline(events []*transcript.Event) string {
 	var all []string
 	for _, e := range events {
 		kind := [...]string{transcript.Reply: "reply", transcript.ToolCall: "call", transcript.Plan: "plan",
@@ -67,7 +67,7 @@ func outline(events []transcript.Event) string {
 		if r := e.Result; r != nil {
 			add([...]string{"ok", "failed", "not-run"}[r.Status], true)
 			add("background", r.Background)
-			said := understood(&transcript.Transcript{Events: []transcript.Event{{Result: r}}, Tree: transcript.Tree{Records: make([]transcript.Record, 1)}}).Events[0].Failure().String() + r.Ref
+			said := understood(&transcript.Transcript{Events: []*transcript.Event{{Result: r}}, Tree: transcript.Tree{Records: make([]transcript.Record, 1)}}).Events[0].Failure().String() + r.Ref
 			add(said, said != "")
 		}
 		all = append(all, fmt.Sprintf("L%d %s", e.Line, strings.Join(words, " ")))

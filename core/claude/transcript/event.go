@@ -12,7 +12,7 @@ import (
 type Transcript struct {
 	Meta
 	Titles   Titles
-	Events   []Event
+	Events   []*Event
 	Attached []Attachment
 	Tree     Tree
 	Bookmark Bookmark // how far the file was read

@@ -25,13 +25,19 @@ func Mask(s string) string {
 
 // Find returns the secrets in s, in order and without overlaps.
 func Find(s string) []Span {
-	f := &finder{s: s}
+	var f *finder // Most texts have no trigger, and need none.
 	index, handlers := triggers()
 	index.FindAnyCase(s, func(i, at int) {
+		if f == nil {
+			f = &finder{s: s}
+		}
 		if at < f.last.Start || at >= f.last.End {
 			handlers[i](f, at)
 		}
 	})
+	if f == nil {
+		return nil
+	}
 	return merge(f.spans)
 }
 

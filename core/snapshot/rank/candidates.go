@@ -15,7 +15,7 @@ type Candidate struct {
 
 	lead       *Candidate // what it means little without
 	section    *Candidate // the heading above it
-	dedupKey   string
+	wordingKey string     // the same for texts that differ only in case and marks
 	length     int
 	cues       cue
 	isQuestion bool
@@ -78,6 +78,7 @@ func (m *Message) split() {
 func (m *Message) newCandidate(s *conversation.Sentence) *Candidate {
 	c := &Candidate{Message: m, Text: s.Text.String(), Shape: s.Shape}
 	c.length = text.Units(c.Text)
+	c.wordingKey = text.DedupKey(c.Text)
 	c.isQuestion = s.IsQuestion()
 	c.introduces = s.Introduces()
 	c.cues = cuesIn(c.Text)

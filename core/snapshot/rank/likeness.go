@@ -29,7 +29,6 @@ type similarity struct {
 
 // compareCandidates fills in the likeness of every candidate.
 func compareCandidates(candidates []*Candidate) {
-	holders := map[*word][]int{}
 	norms := make([]float64, len(candidates))
 	products := make([]float64, len(candidates))
 	var related []int
@@ -41,14 +40,13 @@ func compareCandidates(candidates []*Candidate) {
 			}
 			square := w.weight * w.weight
 			norms[i] += square
-			earlier := holders[w]
-			for _, other := range earlier[max(0, len(earlier)-nearestHolders):] {
+			for _, other := range w.holders[max(0, len(w.holders)-nearestHolders):] {
 				if products[other] == 0 {
 					related = append(related, other)
 				}
 				products[other] += square
 			}
-			holders[w] = append(earlier, i)
+			w.holders = append(w.holders, i)
 		}
 		norms[i] = math.Sqrt(norms[i])
 		for _, other := range related {

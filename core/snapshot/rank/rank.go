@@ -62,14 +62,9 @@ func New(events conversation.Events, options Options) *Ranking {
 			m.measureOverlap()
 			m.settleChoices()
 			m.wasSentAgain = m.isRepeatedByNext()
-			for _, c := range m.Candidates {
-				c.dedupKey = c.makeDedupKey()
-			}
 		}
 	})
-	for _, m := range listed {
-		m.score(options.Weights)
-	}
+	parallel.Must(len(listed), func(i int) { listed[i].score(options.Weights) })
 	return r
 }
 

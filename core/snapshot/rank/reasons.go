@@ -140,7 +140,7 @@ func (s *Selection) reasonAgainst(c *Candidate) string {
 		return "an option that you did not choose"
 	case c.Message.wasSentAgain:
 		return "you sent it again"
-	case s.said[c.dedupKey]:
+	case s.said[c.dedupKey()]:
 		return "another line says the same"
 	case c.isNarration():
 		return "it announces a step"

@@ -56,8 +56,8 @@ func (r *Ranking) Select(excluded map[int]bool) *Selection {
 	// A twin of an excluded line must not bring its words back.
 	for _, c := range r.candidates {
 		if excluded[c.Message.Event.Line] {
-			s.said[c.dedupKey] = true
-			s.barred[c.dedupKey] = true
+			s.said[c.dedupKey()] = true
+			s.barred[c.dedupKey()] = true
 		}
 	}
 	return s
@@ -78,10 +78,9 @@ func (s *Selection) Exclude(sentence string) {
 	s.said[key], s.barred[key] = true, true
 }
 
-// makeDedupKey is the same for two candidates that say the same. "No" to two questions is two answers.
-func (c *Candidate) makeDedupKey() string {
-	m := c.Message
-	key := text.DedupKey(c.Text)
+// dedupKey is the same for two candidates that say the same. "No" to two questions is two answers.
+func (c *Candidate) dedupKey() string {
+	m, key := c.Message, c.wordingKey
 	switch {
 	case m.Event.Via == transcript.Answer:
 		return m.Event.About.String() + key
@@ -169,7 +168,7 @@ func (s *Selection) offer(group []*Candidate, reason string, take Taker) bool {
 			picked.reason = fmt.Sprintf("needed to understand L%d", group[0].Message.Event.Line)
 		}
 		s.taken[c] = picked
-		s.said[c.dedupKey] = true
+		s.said[c.dedupKey()] = true
 		s.opened[c.Message] = true
 		for _, similar := range c.likeness.similar {
 			// A paraphrase by Claude or a teammate never stands in for the user's own words.
@@ -187,7 +186,7 @@ func (s *Selection) eligible(c *Candidate) bool {
 	if !s.isOpen(c) || !m.isRanked || m.wasSentAgain {
 		return false
 	}
-	return c.standsAlone() && !s.said[c.dedupKey]
+	return c.standsAlone() && !s.said[c.dedupKey()]
 }
 
 // TakeContextOf offers what a line needs that is carried in another way, such as the option that a pinned answer chose.
@@ -224,7 +223,7 @@ func (s *Selection) TakeKeywords(take Taker) {
 	}
 	for round := range maxKeywordHits {
 		for k, found := range hits {
-			if round < len(found) && !s.said[found[round].dedupKey] {
+			if round < len(found) && !s.said[found[round].dedupKey()] {
 				s.offer(s.group(nil, found[round]), fmt.Sprintf("it has your keyword “%s”", keywords[k]), take)
 			}
 		}
@@ -285,7 +284,7 @@ func (s *Selection) TakeAll(take Taker) bool {
 // rest lists what is not taken of a message, but for narration and the twins of excluded lines.
 func (s *Selection) rest(m *Message) []*Candidate {
 	return slices.DeleteFunc(slices.Clone(m.Candidates), func(c *Candidate) bool {
-		return !s.isOpen(c) || c.isNarration() || s.barred[c.dedupKey]
+		return !s.isOpen(c) || c.isNarration() || s.barred[c.dedupKey()]
 	})
 }
 

@@ -12,8 +12,11 @@ type word struct {
 	isStop     bool
 	weight     float64 // inverse document frequency; 0 for a stop word
 	messages   int
+	holders    []int // the candidates that compareCandidates has found it in
 	last       *Candidate
 	lastPrompt *Message
+	countedIn  *Message
+	uses       int // by the candidates of countedIn
 }
 
 // An overlap says, for several places, what share of a text's word weight is found there.
@@ -70,11 +73,13 @@ func (w *word) addTo(c *Candidate) {
 
 // measureOverlap fills in the overlap of m and of its candidates.
 func (m *Message) measureOverlap() {
-	uses := map[*word]int{}
 	total := 0.0
 	for _, c := range m.Candidates {
 		for _, w := range c.words {
-			uses[w]++
+			if w.countedIn != m {
+				w.countedIn, w.uses = m, 0
+			}
+			w.uses++
 			c.wordWeight += w.weight
 		}
 		total += c.wordWeight
@@ -82,18 +87,18 @@ func (m *Message) measureOverlap() {
 	for _, c := range m.Candidates {
 		for _, w := range c.words {
 			if !w.isStop {
-				c.overlap.add(w, m, uses[w], w.weight/c.wordWeight)
-				m.overlap.add(w, m, uses[w], w.weight/total)
+				c.overlap.add(w, m, w.weight/c.wordWeight)
+				m.overlap.add(w, m, w.weight/total)
 			}
 		}
 	}
 }
 
-// add counts a word that m uses some times, and that has this share of the text's weight.
-func (o *overlap) add(w *word, m *Message, uses int, share float64) {
+// add counts a word of m that has this share of the text's weight.
+func (o *overlap) add(w *word, m *Message, share float64) {
 	last := w.last.Message
 	o.final += share * flag(last == m)
 	o.atEnd += share * flag(last != m && last.laterLength < endLength)
 	o.inLaterPrompts += share * flag(w.lastPrompt != nil && w.lastPrompt.index > m.index)
-	o.inOwnMessage += share * flag(uses > 1)
+	o.inOwnMessage += share * flag(w.uses > 1)
 }

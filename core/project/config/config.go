@@ -19,7 +19,7 @@ import (
 // Name is the file's name, in a project's .claude folder and in the user's.
 const Name = "holdfast.json"
 
-// The bounds of a snapshot, in UTF-16 units. The largest is two parts of a brief, less room for the status.
+// The bounds of a snapshot, in UTF-16 units. The largest is three parts of a brief, less room for the status.
 const (
 	MinBudget     = 600
 	DefaultBudget = 27_000
@@ -46,31 +46,26 @@ const (
 	Project Origin = "project"
 )
 
-// Config is the settings in force.
+// Config is the settings in force. A file's value replaces that of a field with a key.
 type Config struct {
-	Enabled       bool // false: no hooks, no cache, and no search from outside
-	Reminders     bool
-	Review        bool // a manual /compact shows the page first
-	Keywords      []Keyword
-	Lessons       string
-	LessonsOrigin Origin
-	Budget        int
-	Instructions  string
-	StaleDays     int
-	RedWarning    int
-	Warnings      []string // about settings that have no effect
+	Enabled      bool   `json:"enabled"` // false: no hooks, no cache, and no search from outside
+	Reminders    bool   `json:"reminders"`
+	Review       bool   `json:"review"` // a manual /compact shows the page first
+	Budget       int    `json:"budget"`
+	Instructions string `json:"instructions"`
+	StaleDays    int    `json:"stale_days"`
+	RedWarning   int    `json:"red_warning"`
+
+	Keywords      []Keyword `json:"-"`
+	Lessons       string    `json:"-"`
+	LessonsOrigin Origin    `json:"-"`
+	Warnings      []string  `json:"-"` // about settings that have no effect
 }
 
+// A file has the other keys, for which it matters whose file it is.
 type file struct {
-	Enabled      *bool    `json:"enabled"`
-	Reminders    *bool    `json:"reminders"`
-	Review       *bool    `json:"review"`
-	Keywords     []string `json:"keywords"`
-	Lessons      string   `json:"lessons"`
-	Budget       *int     `json:"budget"`
-	Instructions *string  `json:"instructions"`
-	StaleDays    *int     `json:"stale_days"`
-	RedWarning   *int     `json:"red_warning"`
+	Keywords []string `json:"keywords"`
+	Lessons  string   `json:"lessons"`
 }
 
 var keys = []string{
@@ -99,13 +94,16 @@ func (c *Config) read(path string, origin Origin) error {
 	if err != nil || data == nil {
 		return err
 	}
-	if len(data) > maxSize {
-		c.keepSwitchedOff(data)
-		return hint.Errorf("fix the file, or delete it to use the defaults", "%s: larger than the limit of 1 MiB", path)
-	}
+	before := *c
 	var f file
 	var present map[string]json.RawMessage
-	if err := cmp.Or(jsonedit.Decode(data, &f), jsonedit.Decode(data, &present), f.validate()); err != nil {
+	if len(data) > maxSize {
+		err = errors.New("larger than the limit of 1 MiB")
+	} else {
+		err = cmp.Or(jsonedit.Decode(data, c), jsonedit.Decode(data, &f), jsonedit.Decode(data, &present))
+	}
+	if err = cmp.Or(err, c.validate(f)); err != nil {
+		*c = before
 		c.keepSwitchedOff(data)
 		return hint.Errorf(cmp.Or(hint.Of(err), "fix the file, or delete it to use the defaults"), "%s: %w", path, err)
 	}
@@ -122,13 +120,7 @@ func (c *Config) read(path string, origin Origin) error {
 	if f.Lessons != "" {
 		c.Lessons, c.LessonsOrigin = f.Lessons, origin
 	}
-	c.Enabled = *cmp.Or(f.Enabled, &c.Enabled)
-	c.Reminders = *cmp.Or(f.Reminders, &c.Reminders)
-	c.Review = *cmp.Or(f.Review, &c.Review)
-	c.Budget = min(*cmp.Or(f.Budget, &c.Budget), MaxBudget)
-	c.Instructions = *cmp.Or(f.Instructions, &c.Instructions)
-	c.StaleDays = *cmp.Or(f.StaleDays, &c.StaleDays)
-	c.RedWarning = *cmp.Or(f.RedWarning, &c.RedWarning)
+	c.Budget = min(c.Budget, MaxBudget)
 	return nil
 }
 
@@ -142,30 +134,21 @@ var (
 func (c *Config) keepSwitchedOff(data []byte) {
 	source := comments().ReplaceAllString(strings.ReplaceAll(string(data), "\x00", ""), "")
 	for _, match := range offSetting().FindAllStringSubmatch(source, -1) {
-		switch strings.ToLower(match[1]) {
-		case "enabled":
-			c.Enabled = false
-		case "reminders":
-			c.Reminders = false
-		case "review":
-			c.Review = false
-		}
+		_ = json.Unmarshal([]byte(`{"`+match[1]+`": false}`), c) // The pattern allows only a switch's key.
 	}
 }
 
-func (f file) validate() error {
-	if len(f.Keywords) > maxKeywords {
+func (c *Config) validate(f file) error {
+	const tooSmall = "%s is %d, and must be at least %d"
+	switch {
+	case len(f.Keywords) > maxKeywords:
 		return fmt.Errorf("keywords has %d entries, and may have %d", len(f.Keywords), maxKeywords)
+	case c.Budget < MinBudget:
+		return fmt.Errorf(tooSmall, "budget", c.Budget, MinBudget)
+	case c.StaleDays < 0:
+		return fmt.Errorf(tooSmall, "stale_days", c.StaleDays, 0)
+	case c.RedWarning < 0:
+		return fmt.Errorf(tooSmall, "red_warning", c.RedWarning, 0)
 	}
-	atLeast := func(key string, value *int, least int) error {
-		if value != nil && *value < least {
-			return fmt.Errorf("%s is %d, and must be at least %d", key, *value, least)
-		}
-		return nil
-	}
-	return cmp.Or(
-		atLeast("budget", f.Budget, MinBudget),
-		atLeast("stale_days", f.StaleDays, 0),
-		atLeast("red_warning", f.RedWarning, 0),
-	)
+	return nil
 }

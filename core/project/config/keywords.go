@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func SwapKeyword(below Config, remove, add string) safefile.Edit {
 	inForceBelow := func(word string) bool { at := find(below.Keywords, word); return at >= 0 && !below.Keywords[at].Off }
 	return func(src []byte) ([]byte, error) {
 		var f file
-		err := jsonedit.Decode(src, &f)
+		err := cmp.Or(jsonedit.Decode(src, new(Config)), jsonedit.Decode(src, &f))
 		is := func(word string) func(string) bool {
 			return func(entry string) bool { return strings.EqualFold(text.OneLine(entry), word) }
 		}

@@ -47,7 +47,7 @@ type briefRequest struct {
 func (r briefRequest) build(ctx context.Context) brief.Brief {
 	p := r.project
 	in := brief.Input{Layout: brief.Layout{Parts: r.parts, Size: claude.Cap}, Snapshot: r.snapshot, Now: time.Now()}
-	waitForGit := parallel.Start(ctx, func() (git.Status, error) { return p.Git(ctx) })
+	waitForGit := parallel.Start(ctx, func() (git.Status, error) { return git.Ask(ctx, p.Worktree) })
 	var lessonsErr, handoffErr error
 	in.Lessons, lessonsErr = p.Lessons()
 	in.Handoff, handoffErr = p.Handoff()
@@ -60,7 +60,7 @@ func (r briefRequest) build(ctx context.Context) brief.Brief {
 		}
 	}
 	status, gitErr := waitForGit()
-	in.Git = brief.Git{Branch: status.Branch, Commits: status.Commits}
+	in.Git = brief.Git(status)
 	in.Warnings = append(messages(errors.Join(r.err, lessonsErr, handoffErr, gitErr)), p.Config.Warnings...)
 	return brief.Build(in)
 }

@@ -77,7 +77,7 @@ func (h *Hook) remind() string {
 	if !h.project.Config.Reminders || h.payload.Interrupted {
 		return ""
 	}
-	listed := h.project.ListLessons()
+	listed, _ := h.project.ListLessons()
 	if len(listed) == 0 {
 		return ""
 	}

@@ -12,18 +12,26 @@ import (
 // A new worktree has only the files that are committed. So that a session does not lose its lessons and config when
 // it enters one, a worktree that lacks either file reads the main checkout's. Its first edit makes a copy of its own.
 
-// mainCheckout returns the same project in the repository's main checkout. Outside a linked worktree it returns p.
-func (p *Project) mainCheckout() *Project {
-	if p.Worktree == "" {
-		return p
-	}
+// InMainWorktree returns the same project in the repository's main worktree, where it need not exist.
+func (p *Project) InMainWorktree() *Project {
 	main := *p
-	main.Worktree = git.MainWorktree(p.Worktree)
-	main.Root = filepath.Join(main.Worktree, strings.TrimPrefix(p.Root, p.Worktree))
-	if main.Worktree == p.Worktree || !safefile.Exists(main.Root) {
-		return p
+	if p.Worktree != "" {
+		main.Worktree = git.MainWorktree(p.Worktree)
+		main.Root = p.rootIn(main.Worktree)
 	}
 	return &main
+}
+
+func (p *Project) rootIn(worktree string) string {
+	return filepath.Join(worktree, strings.TrimPrefix(p.Root, p.Worktree))
+}
+
+// mainCheckout is InMainWorktree if that is another folder and exists, and otherwise p.
+func (p *Project) mainCheckout() *Project {
+	if main := p.InMainWorktree(); main.Worktree != p.Worktree && safefile.Exists(main.Root) {
+		return main
+	}
+	return p
 }
 
 // configOwner returns the checkout whose config file is read.
@@ -34,17 +42,14 @@ func (p *Project) configOwner() *Project {
 	return p.mainCheckout()
 }
 
-// placeToRead returns the path of a place for lessons, and the checkout that has it.
-func (p *Project) placeToRead(place lessonsPlace) (*Project, string) {
-	path := p.pathOf(place.name)
-	if safefile.Exists(path) && !isEmptyFolder(path) {
-		return p, path
+// placeAt returns the place of that name, which is read in the main checkout if only that has it.
+func (p *Project) placeAt(main *Project, name string, isFolder bool) lessonsPlace {
+	path, inMain := p.pathOf(name), main.pathOf(name)
+	isOwn := main == p || safefile.Exists(path) && !isEmptyFolder(path)
+	if isOwn || !safefile.Exists(inMain) || main.checkPlace(inMain, isFolder) != nil {
+		return lessonsPlace{path, isFolder, path, p}
 	}
-	main := p.mainCheckout()
-	if inMain := main.pathOf(place.name); safefile.Exists(inMain) && main.checkPlace(inMain, place.isFolder) == nil {
-		return main, inMain
-	}
-	return p, path
+	return lessonsPlace{path, isFolder, inMain, main}
 }
 
 // isEmptyFolder reports whether path holds nothing but empty folders, as a copy leaves when it is undone.
@@ -57,13 +62,6 @@ func isEmptyFolder(path string) bool {
 		return nil
 	})
 	return isEmpty
-}
-
-// LessonsSource returns the place to read. LessonsPath returns the one to write.
-func (p *Project) LessonsSource() (string, error) {
-	_, err := p.LessonsPath()
-	_, path := p.placeToRead(p.lessonsPlaces()[0])
-	return path, err
 }
 
 // startingFrom makes an edit of a file that does not exist begin with the bytes of source, if that exists.

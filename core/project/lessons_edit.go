@@ -35,43 +35,41 @@ type SavedEdit struct {
 // file; "" stands for the project's first place. A missing file is created. In a folder, the lesson gets a new file.
 func (p *Project) AddLesson(path, section, typed string, red bool) (SavedEdit, error) {
 	if path == "" {
-		path = p.pathOf(p.lessonsPlaces()[0].name)
+		path = p.lessonsPlaces()[0].path
 	}
-	return p.changeSource(path, func(read, own lessons.Source) (SavedEdit, error) {
+	return p.changeSource(path, func(own lessons.Source, from string) (SavedEdit, error) {
 		if own.Path == own.Dir {
 			return p.addTopic(own.Dir, section, typed, red)
 		}
-		return p.editSource(read, own, lessons.Add(section, typed, red))
+		return p.editSource(own, from, lessons.Add(section, typed, red))
 	})
 }
 
 // EditLessons applies an edit to one of the files that Lessons lists. A lesson that the edit removes goes to the
 // archive beside the file. If the lesson to edit is gone, the error is safefile.ErrChanged.
 func (p *Project) EditLessons(path string, edit lessons.Edit) (SavedEdit, error) {
-	return p.changeSource(path, func(read, own lessons.Source) (SavedEdit, error) { return p.editSource(read, own, edit) })
+	return p.changeSource(path, func(own lessons.Source, from string) (SavedEdit, error) {
+		return p.editSource(own, from, edit)
+	})
 }
 
-// A sourceChange writes to own, which starts as a copy of read. The two differ only in a worktree that still reads the
+// A sourceChange writes to own, which starts as a copy of from. The two differ only in a worktree that still reads the
 // main checkout's lessons.
-type sourceChange func(read, own lessons.Source) (SavedEdit, error)
+type sourceChange func(own lessons.Source, from string) (SavedEdit, error)
 
 // changeSource makes a change at path, if the project may keep lessons there.
 func (p *Project) changeSource(path string, change sourceChange) (SavedEdit, error) {
 	for _, place := range p.lessonsPlaces() {
-		_, readTop := p.placeToRead(place)
-		ownTop := p.pathOf(place.name)
-		top := ownTop
-		if safefile.Under(readTop, path) {
-			top = readTop
-		} else if !safefile.Under(ownTop, path) {
+		top := place.path
+		if safefile.Under(place.source, path) {
+			top = place.source
+		} else if !safefile.Under(place.path, path) {
 			continue
 		}
 		rest := strings.TrimPrefix(path, top)
-		read := lessons.Source{Path: readTop + rest, Origin: lessons.ProjectFile}
-		own := lessons.Source{Path: ownTop + rest, Origin: lessons.ProjectFile}
+		own := lessons.Source{Path: place.path + rest, Origin: lessons.ProjectFile}
 		if place.isFolder {
-			read.Origin, read.Dir = lessons.Folder, readTop
-			own.Origin, own.Dir = lessons.Folder, ownTop
+			own.Origin, own.Dir = lessons.Folder, place.path
 		}
 		if err := p.checkPlace(own.Path, own.Path == own.Dir); err != nil {
 			return SavedEdit{}, err
@@ -80,7 +78,7 @@ func (p *Project) changeSource(path string, change sourceChange) (SavedEdit, err
 		if err != nil {
 			return SavedEdit{}, errors.Join(err, safefile.Undo(copies))
 		}
-		saved, err := change(read, own)
+		saved, err := change(own, place.source+rest)
 		if err != nil || len(saved.Changes) == 0 {
 			return saved, errors.Join(err, safefile.Undo(copies))
 		}
@@ -88,8 +86,7 @@ func (p *Project) changeSource(path string, change sourceChange) (SavedEdit, err
 		return saved, nil
 	}
 	if path == p.UserLessons() {
-		own := lessons.Source{Path: path, Origin: lessons.UserFile}
-		return change(own, own)
+		return change(lessons.Source{Path: path, Origin: lessons.UserFile}, path)
 	}
 	if dir := p.memoryDir(); dir != "" && safefile.Under(dir, path) {
 		return SavedEdit{}, hint.Errorf("change them in your editor, or ask Claude to",
@@ -98,7 +95,7 @@ func (p *Project) changeSource(path string, change sourceChange) (SavedEdit, err
 	return SavedEdit{}, hint.Errorf("holdfast doctor names the places", "%s: no lessons are read from there", path)
 }
 
-func (p *Project) editSource(read, own lessons.Source, edit lessons.Edit) (SavedEdit, error) {
+func (p *Project) editSource(own lessons.Source, from string, edit lessons.Edit) (SavedEdit, error) {
 	saved := SavedEdit{Path: own.Path}
 	editFile := func(src []byte) (rest []byte, cut []string, err error) {
 		if src == nil && own.Origin == lessons.Folder {
@@ -126,7 +123,7 @@ func (p *Project) editSource(read, own lessons.Source, edit lessons.Edit) (Saved
 		return saved.File.Bytes(), lessons.ArchiveEntry(*saved.Removed, time.Now()), nil
 	}
 	var err error
-	saved.Changes, err = p.updateAndArchive(own.Path, read.Path, editFile)
+	saved.Changes, err = p.updateAndArchive(own.Path, from, editFile)
 	if errors.Is(err, lessons.ErrGone) {
 		err = fmt.Errorf("%s: %w", own.Path, safefile.ErrChanged)
 	}

@@ -17,17 +17,14 @@ import (
 // addTopic gives a new lesson a file of its own in a folder, named after the date and its title. A section is the
 // subfolder of that name if there is one, and otherwise opens the title.
 func (p *Project) addTopic(dir, section, typed string, red bool) (SavedEdit, error) {
-	subfolder, exists := subfolderFor(dir, section)
-	if !exists {
-		subfolder = dir
-	} else {
-		section = ""
+	if subfolder, exists := subfolderFor(dir, section); exists {
+		dir, section = subfolder, ""
 	}
 	file, err := lessons.NewTopic(section, typed, red)
 	if err != nil {
 		return SavedEdit{}, err
 	}
-	stem := filepath.Join(subfolder, time.Now().Format(time.DateOnly)+"-"+lessons.Slug(file.Title))
+	stem := filepath.Join(dir, time.Now().Format(time.DateOnly)+"-"+lessons.Slug(file.Title))
 	path := stem + ".md"
 	for n := 2; safefile.Exists(path); n++ {
 		path = fmt.Sprintf("%s-%d.md", stem, n)
@@ -64,14 +61,14 @@ func (p *Project) createTopic(path string, content []byte) ([]safefile.Change, e
 // MoveLesson takes a lesson of the file at path to another section. For a lesson that is a whole file of a folder,
 // that section is a subfolder.
 func (p *Project) MoveLesson(path string, lesson lessons.Lesson, section string) (SavedEdit, error) {
-	return p.changeSource(path, func(read, own lessons.Source) (SavedEdit, error) {
-		file, err := readSource(read)
+	return p.changeSource(path, func(own lessons.Source, from string) (SavedEdit, error) {
+		file, err := readSource(lessons.Source{Path: from, Dir: own.Dir})
 		if err != nil {
 			return SavedEdit{}, err
 		}
 		now, found := file.Find(lesson)
 		if own.Origin != lessons.Folder || !found || !file.IsWhole(now) {
-			return p.editSource(read, own, lessons.Move(lesson, section))
+			return p.editSource(own, from, lessons.Move(lesson, section))
 		}
 		subfolder, _ := subfolderFor(own.Dir, section)
 		if strings.TrimSpace(section) == "" || !holdsLessons(filepath.Base(subfolder)) {
@@ -109,7 +106,7 @@ func refuseLink(path string) error {
 
 // copyFolder gives a worktree its own copy of the main checkout's folder, which the first file in it would hide.
 func (p *Project) copyFolder(place lessonsPlace) ([]safefile.Change, error) {
-	if owner, _ := p.placeToRead(place); owner == p || !place.isFolder {
+	if place.owner == p || !place.isFolder {
 		return nil, nil
 	}
 	var copies []safefile.Change
@@ -119,7 +116,7 @@ func (p *Project) copyFolder(place lessonsPlace) ([]safefile.Change, error) {
 		if err != nil {
 			return copies, err
 		}
-		created, err := p.createTopic(p.pathOf(place.name)+strings.TrimPrefix(source.Path, source.Dir), src)
+		created, err := p.createTopic(place.path+strings.TrimPrefix(source.Path, source.Dir), src)
 		if copies = append(copies, created...); err != nil {
 			return copies, err
 		}

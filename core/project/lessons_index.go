@@ -18,12 +18,6 @@ type stampedIndex struct {
 	Index remind.StoredIndex
 }
 
-// ListLessons lists the files that Lessons would read. What is refused is left out.
-func (p *Project) ListLessons() lessons.Sources {
-	sources, _ := p.findLessons()
-	return sources
-}
-
 // MayMatch is false only if a text matches no lesson in the listed files. One file is quick to parse. Several are
 // parsed only when one has changed, and their index is cached.
 func (p *Project) MayMatch(sources lessons.Sources, text string) bool {

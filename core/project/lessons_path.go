@@ -24,40 +24,40 @@ var (
 
 // A lessonsPlace is a file or folder in which a project keeps lessons.
 type lessonsPlace struct {
-	name     string // from the project's root, unless it is absolute or starts with ~/
+	path     string // where lessons are written
 	isFolder bool
+	source   string   // where they are read: path, or its like in the main checkout
+	owner    *Project // the checkout that has source
 }
 
 // lessonsPlaces returns the place that the config names, or else those that exist. New lessons go to the first, which
 // need not exist yet.
-func (p *Project) lessonsPlaces() []lessonsPlace {
-	checkouts := []*Project{p, p.mainCheckout()}
-	hasFolder := func(name string) bool {
-		return slices.ContainsFunc(checkouts, func(c *Project) bool { return isFolder(c.pathOf(name)) })
-	}
+func (p *Project) lessonsPlaces() (places []lessonsPlace) {
+	main := p.mainCheckout()
+	hasFolder := func(name string) bool { return isFolder(p.pathOf(name)) || isFolder(main.pathOf(name)) }
 	if name := strings.ReplaceAll(p.Config.Lessons, `\`, "/"); name != "" {
-		return []lessonsPlace{{name, strings.HasSuffix(name, "/") || hasFolder(name) && !isMarkdown(name)}}
+		return []lessonsPlace{p.placeAt(main, name, strings.HasSuffix(name, "/") || hasFolder(name) && !isMarkdown(name))}
 	}
-	var places []lessonsPlace
-	for _, checkout := range checkouts {
+	for _, checkout := range []*Project{p, main} {
 		exists := func(name string) bool { return safefile.Exists(checkout.Path(name)) }
 		if found := slices.IndexFunc(lessonsFiles, exists); found >= 0 {
-			places = append(places, lessonsPlace{name: lessonsFiles[found]})
+			places = append(places, p.placeAt(main, lessonsFiles[found], false))
 			break
 		}
 	}
 	for _, name := range lessonsFolders {
-		isLinked := func(other lessonsPlace) bool { return safefile.Same(p.Path(other.name), p.Path(name)) }
+		isLinked := func(other lessonsPlace) bool { return safefile.Same(other.path, p.Path(name)) }
 		if hasFolder(name) && !slices.ContainsFunc(places, isLinked) {
-			places = append(places, lessonsPlace{name, true})
+			places = append(places, p.placeAt(main, name, true))
 		}
 	}
 	if places == nil {
-		return []lessonsPlace{{name: lessonsFiles[0]}}
+		return []lessonsPlace{p.placeAt(main, lessonsFiles[0], false)}
 	}
 	return places
 }
 
+// pathOf takes a name from the project's root, unless it is absolute or starts with ~/.
 func (p *Project) pathOf(name string) string {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
 		return filepath.Join(p.Env.Home, rest)
@@ -72,8 +72,13 @@ func (p *Project) pathOf(name string) string {
 // It returns an error if the project may not use that place.
 func (p *Project) LessonsPath() (string, error) {
 	place := p.lessonsPlaces()[0]
-	path := p.pathOf(place.name)
-	return path, p.checkPlace(path, place.isFolder)
+	return place.path, p.checkPlace(place.path, place.isFolder)
+}
+
+// LessonsSource is LessonsPath for reading.
+func (p *Project) LessonsSource() (string, error) {
+	place := p.lessonsPlaces()[0]
+	return place.source, p.checkPlace(place.path, place.isFolder)
 }
 
 // UserLessons returns the path of the user's own lessons file, which holds in every project.

@@ -40,7 +40,7 @@ var (
 // own file and the topics of auto memory, in that order. A file that cannot be read is listed with its error. One that
 // is refused or missing is not listed; the error names those, as a warning, and the result can be used with it.
 func (p *Project) Lessons() (brief.Lessons, error) {
-	sources, err := p.findLessons()
+	sources, err := p.ListLessons()
 	parallel.Must(len(sources), func(i int) { sources[i].File, sources[i].Err = readSource(sources[i]) })
 	return brief.Lessons{Sources: sources, RedWarning: p.Config.RedWarning}, err
 }
@@ -55,14 +55,13 @@ func (p *Project) ReadLessons() (brief.Lessons, error) {
 		return source.Err != nil
 	})
 	if err = errors.Join(problems...); err == nil && len(read.Sources) == 0 {
-		path, _ := p.LessonsPath()
-		err = fmt.Errorf("%s: %w", path, ErrNoLessons)
+		err = fmt.Errorf("%s: %w", p.lessonsPlaces()[0].path, ErrNoLessons)
 	}
 	return read, err
 }
 
-// findLessons lists the files without reading them.
-func (p *Project) findLessons() (sources lessons.Sources, err error) {
+// ListLessons lists the files that Lessons would read. The error names those that are refused or missing.
+func (p *Project) ListLessons() (sources lessons.Sources, err error) {
 	var problems []error
 	add := func(found []lessons.Source, err error) {
 		problems = append(problems, err)
@@ -88,7 +87,7 @@ func (p *Project) findLessons() (sources lessons.Sources, err error) {
 
 // findIn lists the files in one of the project's places for lessons.
 func (p *Project) findIn(place lessonsPlace) ([]lessons.Source, error) {
-	owner, path := p.placeToRead(place)
+	owner, path := place.owner, place.source
 	if err := owner.checkPlace(path, place.isFolder); err != nil {
 		return nil, err
 	}

@@ -150,7 +150,8 @@ func TestTheCachedIndexFollowsTheFiles(t *testing.T) {
 	expect := func(want bool) {
 		t.Helper()
 		for range 2 { // made, then cached
-			if p.MayMatch(p.ListLessons(), "db/schema.sql") != want {
+			listed, _ := p.ListLessons()
+			if p.MayMatch(listed, "db/schema.sql") != want {
 				t.Errorf("it matches: %v", !want)
 			}
 		}

@@ -64,8 +64,7 @@ func (p *Project) hasConfig() bool { return safefile.Exists(p.Path(projectConfig
 
 // keepsFilesIn reports whether dir is one of the places for this project's lessons or handoff files.
 func (p *Project) keepsFilesIn(dir string) bool {
-	lessons, _ := p.LessonsPath()
-	if dir == filepath.Dir(lessons) || safefile.Under(p.Path(HandoffDir), dir) {
+	if dir == filepath.Dir(p.lessonsPlaces()[0].path) || safefile.Under(p.Path(HandoffDir), dir) {
 		return true
 	}
 	return slices.ContainsFunc(lessonsFiles, func(place string) bool { return dir == filepath.Dir(p.Path(place)) })

@@ -47,7 +47,7 @@ func (p *Project) Roots() []string {
 	}
 	roots := git.Worktrees(p.Worktree)
 	for i := range roots {
-		roots[i] = filepath.Join(roots[i], strings.TrimPrefix(p.Root, p.Worktree))
+		roots[i] = p.rootIn(roots[i])
 	}
 	return roots
 }
@@ -98,10 +98,7 @@ func SessionDir(env claude.Env, transcript, launchDir, lastDir string) string {
 	if dir := claude.FiledAncestor(transcript, lastDir); dir != "" {
 		return dir
 	}
-	if dir := movedTo(transcript, launchDir, env.WorkDir); dir != "" {
-		return dir
-	}
-	return launchDir
+	return cmp.Or(movedTo(transcript, launchDir, env.WorkDir), launchDir)
 }
 
 // enteredWorktree gives the place of launchDir in a linked worktree of its repository, if lastDir is in one.
@@ -118,10 +115,7 @@ func enteredWorktree(launchDir, lastDir string) string {
 	if main == to || !sameFolder(main, git.MainWorktree(from)) {
 		return ""
 	}
-	if dir := ExistingFolder(filepath.Join(to, strings.TrimPrefix(launchDir, from))); dir != "" {
-		return dir
-	}
-	return to
+	return cmp.Or(ExistingFolder(filepath.Join(to, strings.TrimPrefix(launchDir, from))), to)
 }
 
 // movedTo finds where launchDir is now, after the user has moved a project and renamed its folders of transcripts.

@@ -3,7 +3,6 @@ package project
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/project/config"
 	"holdfast/core/project/state"
-	"holdfast/core/sys/git"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
@@ -67,9 +65,6 @@ func open(env claude.Env, root, worktree string) (*Project, error) {
 	p.Config, err = config.Load(userConfig, path)
 	return p, errors.Join(confineErr, err)
 }
-
-// Git gives the branch and the last commits of the project's own worktree, and never those of a repository above it.
-func (p *Project) Git(ctx context.Context) (git.Status, error) { return git.Ask(ctx, p.Worktree) }
 
 // Store is where holdfast keeps its state.
 func (p *Project) Store() state.Store { return state.Store{Dir: p.Env.StateDir} }
@@ -153,14 +148,14 @@ func (p *Project) SwapKeyword(scope config.Origin, remove, add string) ([]safefi
 
 // Watched lists the files, present or not, whose change can alter a brief or a reminder.
 func (p *Project) Watched() []string {
-	place, _ := p.LessonsPath()
 	watched := []string{
-		place, p.UserLessons(), p.memoryDir(), p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes),
+		p.lessonsPlaces()[0].path, p.UserLessons(), p.memoryDir(),
+		p.Path(projectConfig), p.Env.InConfig(config.Name), p.Path(handoffNotes),
 	}
 	for _, name := range lessonsFolders {
 		watched = append(watched, p.Path(name))
 	}
-	sources, _ := p.findLessons()
+	sources, _ := p.ListLessons()
 	for _, source := range sources {
 		watched = append(watched, source.Path)
 		if source.Dir != "" {

@@ -39,8 +39,7 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 		}
 	}
 	if place := p.lessonsPlaces()[0]; !place.isFolder {
-		_, source := p.placeToRead(place)
-		files = slices.Insert(files, 0, file{lessonsPath, startingFrom(source, createWith(lessons.LessonsTemplate))})
+		files = slices.Insert(files, 0, file{lessonsPath, startingFrom(place.source, createWith(lessons.LessonsTemplate))})
 	}
 	var changes []safefile.Change
 	for _, f := range files {
@@ -55,11 +54,12 @@ func (p *Project) Init(withRules bool) ([]safefile.Change, error) {
 
 // ReadingRules is the text that Init adds to CLAUDE.md.
 func (p *Project) ReadingRules() string {
-	path, _ := p.LessonsPath()
+	place := p.lessonsPlaces()[0]
+	path := place.path
 	if relative, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(relative) {
 		path = relative
 	}
-	if p.lessonsPlaces()[0].isFolder {
+	if place.isFolder {
 		path += "/"
 	}
 	return lessons.ReadingRules(filepath.ToSlash(path), handoffNotes, environmentNotes, handoffArchive)

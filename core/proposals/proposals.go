@@ -5,14 +5,12 @@ package proposals
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/project/state"
-	"holdfast/core/sys/git"
 	"holdfast/core/sys/hint"
 	"holdfast/core/sys/safefile"
 )
@@ -23,11 +21,7 @@ type Proposal = state.Proposal
 // rootOf is the folder that a project's proposals are filed under. That is its place in the main checkout, which all
 // worktrees share, or the place that it had before it was moved.
 func rootOf(p *project.Project) string {
-	main := *p
-	if p.Worktree != "" {
-		main.Worktree = git.MainWorktree(p.Worktree)
-		main.Root = filepath.Join(main.Worktree, strings.TrimPrefix(p.Root, p.Worktree))
-	}
+	main := p.InMainWorktree()
 	for _, root := range append([]string{main.Root}, main.FormerRoots()...) {
 		if safefile.Exists(p.Store().ProposalsPath(root)) {
 			return root

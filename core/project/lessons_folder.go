@@ -98,7 +98,7 @@ func (p *Project) MoveLesson(path string, lesson lessons.Lesson, section string)
 
 // refuseLink keeps the removal of a lesson's file from removing the file that it only links to.
 func refuseLink(path string) error {
-	if _, err := os.Readlink(path); err == nil {
+	if safefile.IsLink(path) {
 		return hint.Errorf("move or remove the link yourself", "%s: is a link to another file", path)
 	}
 	return nil

@@ -18,7 +18,7 @@ type Binary struct {
 func FindBinary() Binary {
 	running, _ := os.Executable()
 	onPath, err := exec.LookPath(Name)
-	if err != nil {
+	if err != nil { // It also names a file in the current folder, with an error.
 		onPath = ""
 	}
 	return Binary{running, onPath}

@@ -15,7 +15,7 @@ var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
 // updateExcludes edits .git/info/exclude, which is not committed itself. A local install lists its personal files
 // there. A project's files are to be committed, so its install takes them off the list, as an uninstall does.
 func (s Site) updateExcludes(result *Result, files []string, ignored bool) {
-	if s.Scope == User {
+	if s.Scope == User || result.err != nil {
 		return
 	}
 	top, list := git.ExcludeFile(safefile.Resolve(s.Root))
@@ -25,7 +25,7 @@ func (s Site) updateExcludes(result *Result, files []string, ignored bool) {
 	if ignored && git.IsTracked(top, safefile.Resolve(s.Settings)) {
 		result.warn("git tracks %s, which is meant for you alone; `git rm --cached` on it stops that", s.Settings)
 	}
-	err := result.apply(list, func(rules []byte) ([]byte, error) {
+	result.apply(list, func(rules []byte) ([]byte, error) {
 		for _, file := range files {
 			relative, _ := filepath.Rel(top, safefile.Resolve(file)) // Both paths are absolute.
 			// The comment tells an entry from the lines that the user wrote.
@@ -48,7 +48,8 @@ func (s Site) updateExcludes(result *Result, files []string, ignored bool) {
 		}
 		return rules, nil
 	})
-	if err != nil {
+	if err := result.err; err != nil {
+		result.err = nil // The hooks work without the list.
 		result.warn("could not update git's list of ignored files; keep settings.local.json out of commits: %v", err)
 	}
 }

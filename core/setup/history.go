@@ -35,8 +35,8 @@ func (s Site) KeepHistory(days int, dryRun bool) (Result, error) {
 				scope.Settings, *old)
 		}
 	}
-	err = result.apply(user.Settings, keepEncoding(func(old []byte) ([]byte, error) {
+	result.apply(user.Settings, keepEncoding(func(old []byte) ([]byte, error) {
 		return jsonedit.SetNumber(old, "cleanupPeriodDays", days)
 	}))
-	return result, err
+	return result, result.err
 }

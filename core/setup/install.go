@@ -3,8 +3,6 @@ package setup
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -21,6 +19,7 @@ type Result struct {
 	Restriction Permission
 
 	dryRun bool
+	err    error // the first failure, after which nothing more is written
 }
 
 // Install brings the scope's hooks, recall rule and skills up to date. What is someone else's stays.
@@ -42,7 +41,7 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 		if err != nil {
 			return result, nothingChanged(err)
 		}
-		if isForeign(src) {
+		if skill.isForeign(src) {
 			result.warn("%s is your own skill, so it stays; remove it and install again to get holdfast's", skill.Path)
 		} else if s.Scope == Project || !s.sharesSkills() {
 			own = append(own, skill.Path)
@@ -52,17 +51,11 @@ func (s Site) Install(binary Binary, dryRun bool) (Result, error) {
 		result.warnPathOnly(binary)
 	}
 
-	if err := result.apply(s.Settings, edit); err != nil {
-		return result, err
-	}
-	for _, skill := range s.Skills() {
-		if err := result.apply(skill.Path, skill.Update); err != nil {
-			return result, err
-		}
-	}
+	result.apply(s.Settings, edit)
+	result.write(s.Skills()...)
 	s.updateExcludes(&result, append(own, s.Settings), s.Scope == Local)
-	err := s.installMod(&result, launcher)
-	return result, err
+	s.installMod(&result, launcher)
+	return result, result.err
 }
 
 // warnPathOnly explains hooks that can find holdfast only through PATH.
@@ -81,30 +74,21 @@ func (r *Result) warnPathOnly(binary Binary) {
 // Uninstall removes what Install added, and the keys, files and folders that this leaves empty.
 func (s Site) Uninstall(dryRun bool) (Result, error) {
 	result := Result{dryRun: dryRun}
-	err := result.apply(s.Settings, keepEncoding(func(old []byte) ([]byte, error) {
+	result.apply(s.Settings, keepEncoding(func(old []byte) ([]byte, error) {
 		stripped, err := uninstallSettings(old)
 		if err != nil || bytes.Equal(stripped, old) {
 			return old, nothingChanged(err)
 		}
 		// Removing the file behind a link would leave the link broken.
-		if string(bytes.Join(bytes.Fields(stripped), nil)) == "{}" && !isLink(s.Settings) {
+		if string(bytes.Join(bytes.Fields(stripped), nil)) == "{}" && !safefile.IsLink(s.Settings) {
 			return nil, nil
 		}
 		return stripped, nil
 	}))
-	if err != nil {
-		return result, err
-	}
 	if !s.sharesSkills() {
-		for _, skill := range s.Skills() {
-			if err := result.apply(skill.Path, removeSkill); err != nil {
-				return result, err
-			}
-		}
+		result.remove(s.Skills()...)
 	}
-	if err := s.removeMod(&result); err != nil {
-		return result, err
-	}
+	s.removeMod(&result)
 	var deleted []string
 	for _, change := range result.Changes {
 		if change.After == nil {
@@ -113,12 +97,7 @@ func (s Site) Uninstall(dryRun bool) (Result, error) {
 		}
 	}
 	s.updateExcludes(&result, deleted, false)
-	return result, nil
-}
-
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+	return result, result.err
 }
 
 // removeEmptyFolders goes up from a removed file, as far as the folder of the settings.
@@ -139,15 +118,28 @@ func (s Site) sharesSkills() bool {
 	})
 }
 
-func (r *Result) apply(path string, edit safefile.Edit) error {
+func (r *Result) apply(path string, edit safefile.Edit) {
+	if r.err != nil {
+		return
+	}
 	change, err := safefile.Plan(path, edit)
 	if err == nil && change.Made() && !r.dryRun {
 		change, err = safefile.Update(path, safefile.Shared, edit)
 	}
-	if err == nil && change.Made() {
-		r.Changes = append(r.Changes, change)
+	made, err := safefile.Changed(change, err)
+	r.Changes, r.err = append(r.Changes, made...), err
+}
+
+func (r *Result) write(files ...File) {
+	for _, file := range files {
+		r.apply(file.Path, file.Update)
 	}
-	return err
+}
+
+func (r *Result) remove(files ...File) {
+	for _, file := range files {
+		r.write(File{Path: file.Path, mark: file.mark})
+	}
 }
 
 func (r *Result) warn(format string, args ...any) {

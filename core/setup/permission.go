@@ -3,7 +3,6 @@ package setup
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -89,5 +88,5 @@ func recallRules(survey []Inspection) (rules []string, restriction Permission) {
 }
 
 func isRecallRule(rule string) bool {
-	return slices.Contains([]string{RecallRule(Bash), RecallRule(PowerShell)}, rule)
+	return rule == RecallRule(Bash) || rule == RecallRule(PowerShell)
 }

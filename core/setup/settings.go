@@ -25,9 +25,8 @@ type settings struct {
 }
 
 // parseSettings skips values of an unexpected type, as Claude Code does with many of them.
-func parseSettings(src []byte) (settings, error) {
-	var parsed settings
-	err := jsonedit.DecodeLeniently(src, &parsed)
+func parseSettings(src []byte) (parsed settings, err error) {
+	err = jsonedit.DecodeLeniently(src, &parsed)
 	return parsed, err
 }
 

@@ -58,14 +58,11 @@ func Locate(env claude.Env, projectRoot string, scope Scope) (Site, error) {
 	default:
 		site.Settings = filepath.Join(projectRoot, ".claude", "settings.local.json")
 	}
-	paths := append(site.modPaths(), site.Settings)
-	for _, skill := range site.Skills() {
-		paths = append(paths, skill.Path)
-	}
-	for _, path := range paths {
-		if safefile.Confine(projectRoot, path) != nil {
+	others := []File{site.programFile(), {Path: site.Settings}}
+	for _, file := range slices.Concat(site.modFiles(), others, site.Skills()) {
+		if safefile.Confine(projectRoot, file.Path) != nil {
 			const fix = "replace the link with a real file or folder, or use --scope user"
-			return Site{}, hint.Errorf(fix, "%s: leads outside the project", path)
+			return Site{}, hint.Errorf(fix, "%s: leads outside the project", file.Path)
 		}
 	}
 	return site, nil
@@ -95,14 +92,19 @@ func Survey(env claude.Env, projectRoot string) []Inspection {
 	return all
 }
 
-// PluginEnabled reports whether the last scope that names the plugin enables it.
-func PluginEnabled(survey []Inspection) bool {
-	enabled := false
+// InForce returns a setting as the last scope that has it gives it, and that scope's file. Otherwise the file is "".
+func InForce[T any](survey []Inspection, setting func(Inspection) *T) (value T, file string) {
 	for _, scope := range survey {
-		if scope.Plugin != nil {
-			enabled = *scope.Plugin
+		if set := setting(scope); set != nil {
+			value, file = *set, scope.Settings
 		}
 	}
+	return value, file
+}
+
+// PluginEnabled reports whether the last scope that names the plugin enables it.
+func PluginEnabled(survey []Inspection) bool {
+	enabled, _ := InForce(survey, func(scope Inspection) *bool { return scope.Plugin })
 	return enabled
 }
 

@@ -136,16 +136,10 @@ func (e *exam) checkPlugin() {
 }
 
 // checkSwitches reports whether a setting turns all hooks off.
-func (e *exam) checkSwitches() (off bool) {
-	for _, scope := range slices.Backward(e.survey) {
-		if scope.Disabled == nil {
-			continue
-		}
-		if *scope.Disabled {
-			e.fault("hooks", "remove that setting", "disabled: %s sets disableAllHooks", scope.Settings)
-			off = true
-		}
-		break
+func (e *exam) checkSwitches() bool {
+	off, file := setup.InForce(e.survey, func(scope setup.Inspection) *bool { return scope.Disabled })
+	if off {
+		e.fault("hooks", "remove that setting", "disabled: %s sets disableAllHooks", file)
 	}
 	return off
 }

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"runtime"
-	"slices"
 
 	"holdfast/core/setup"
 )
@@ -26,7 +25,7 @@ func (e *exam) checkReview(switchedOff bool) {
 		e.warn(check, "remove that setting", closed+"disableAllHooks also switches mods off")
 	case problem != "":
 		e.warn(check, fix, closed+"%s", problem)
-	case version != "" && slices.Compare(versionNumbers(version), versionNumbers(firstWithReview)) < 0:
+	case version != "" && isOlder(version, firstWithReview):
 		e.warn(check, "run `claude update`", closed+"it needs Claude Code %s, and this is %s", firstWithReview, version)
 	case e.Binary.OnPath == "" && !setup.FindsBinary(e.survey) && setup.PluginLauncher().Fallback(e.Env.Home) == "":
 		e.warn(check, putOnPath, closed+"the mod cannot find holdfast")
@@ -44,14 +43,9 @@ func (e *exam) modProblem() (problem, fix string) {
 	if setup.PluginEnabled(e.survey) {
 		return "", ""
 	}
-	for _, scope := range slices.Backward(e.survey) {
-		if scope.Mod == nil {
-			continue
-		}
-		if !*scope.Mod {
-			return scope.Settings + " disables " + setup.ModID, "enable it with /plugin in Claude Code"
-		}
-		break
+	enabled, file := setup.InForce(e.survey, func(scope setup.Inspection) *bool { return scope.Mod })
+	if file != "" && !enabled {
+		return file + " disables " + setup.ModID, "enable it with /plugin in Claude Code"
 	}
 	problem, fix = "the mod is not installed", "run `holdfast install`"
 	for _, scope := range e.survey {

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	goversion "go/version"
 	"os"
 	"slices"
 	"time"
@@ -31,7 +32,7 @@ func (e *exam) checkVersion() {
 	switch version := e.hostVersion(); {
 	case version == "":
 		e.ok(check, "no session has recorded Claude Code's version yet")
-	case slices.Compare(versionNumbers(version), versionNumbers(testedVersion)) < 0:
+	case isOlder(version, testedVersion):
 		const problem = "Claude Code %s is older than %s: it may not tell a subagent's compaction from its parent's"
 		e.warn(check, update, problem, version, testedVersion)
 	default:
@@ -39,11 +40,8 @@ func (e *exam) checkVersion() {
 	}
 }
 
-func versionNumbers(version string) []int {
-	parts := make([]int, 3)
-	_, _ = fmt.Sscanf(version, "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // What is missing counts as 0.
-	return parts
-}
+// isOlder compares two versions of the form 2.1.30, as the Go toolchain compares its own.
+func isOlder(a, b string) bool { return goversion.Compare("go"+a, "go"+b) < 0 }
 
 // checkCleanup warns before Claude Code deletes transcripts, which it does by the time of their last change.
 func (e *exam) checkCleanup() {

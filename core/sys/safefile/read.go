@@ -91,6 +91,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsLink reports whether path is a symlink.
+func IsLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
 // Same reports whether two paths lead to one file or folder, which must exist.
 func Same(a, b string) bool {
 	first, firstErr := os.Stat(a)

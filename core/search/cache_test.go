@@ -116,8 +116,8 @@ func TestConcurrentSearchesWhileTheCacheIsDeleted(t *testing.T) {
 		group.Go(func() {
 			for i := range 30 {
 				s := searcher{store: h.Store, options: Options{Text: "pelican"}, sessions: h.sources}
-				if hits, _ := s.ranked(t.Context()); len(hits) != 1 || hits[0].Excerpt != "pelican" || s.errs != nil {
-					t.Errorf("got %v, %v", hits, s.errs)
+				if hits, _ := s.ranked(t.Context()); len(hits) != 1 || hits[0].Excerpt != "pelican" || s.err != nil {
+					t.Errorf("got %v, %v", hits, s.err)
 				}
 				if i%3 == 0 {
 					_ = os.RemoveAll(h.Dir)

@@ -27,7 +27,7 @@ func commandsOf(t *conversation.Conversation) (messages []Message) {
 		said += "\n" + e.Failure().String()
 		if !seen[said] {
 			seen[said] = true
-			m := Message{Line: e.Line, From: e.Speaker, Time: e.Time, Text: said, id: e.ID, command: true}
+			m := Message{Line: e.Line, From: e.Speaker, Time: e.Time, Text: said, id: e.ID, flags: command}
 			messages = append(messages, m)
 		}
 	}

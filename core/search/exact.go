@@ -3,18 +3,11 @@ package search
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
 	"holdfast/core/text"
 )
-
-// A keyedHit is a hit with the key that its copy in a fork shares.
-type keyedHit struct {
-	Hit
-	key uint64
-}
 
 // exact goes through the sessions from the newest, and stops once it has more hits than the limit.
 func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
@@ -23,16 +16,12 @@ func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
 	seen := map[uint64]bool{}
 	var hits []Hit
 	for sessions := range slices.Chunk(s.sessions, batchSize) {
-		found := make([][]keyedHit, len(sessions))
-		s.each(ctx, len(sessions), func(i int, ix *indexer) error {
-			x, err := s.load(sessions[i], ix, true)
-			found[i] = s.exactIn(x, sessions[i], finder)
-			return err
-		})
+		found := make([][]Hit, len(sessions))
+		s.each(ctx, sessions, true, func(i int, x index, _ *indexer) { found[i] = s.exactIn(x, sessions[i], finder) })
 		for _, hit := range slices.Concat(found...) {
 			if !seen[hit.key] {
 				seen[hit.key] = true
-				hits = append(hits, hit.Hit)
+				hits = append(hits, hit)
 			}
 		}
 		if s.options.Limit > 0 && len(hits) > s.options.Limit {
@@ -43,8 +32,7 @@ func (s *searcher) exact(ctx context.Context) ([]Hit, bool) {
 }
 
 // exactIn returns the hits in one session, the latest first.
-func (s *searcher) exactIn(x index, in session.Entry, finder text.Finder) []keyedHit {
-	var hits []keyedHit
+func (s *searcher) exactIn(x index, in session.Entry, finder text.Finder) (hits []Hit) {
 	in.Title = x.title()
 	for _, e := range x.all() {
 		isSaid := speakers[e.speaker] != Title && e.flags&command == 0
@@ -57,9 +45,9 @@ func (s *searcher) exactIn(x index, in session.Entry, finder text.Finder) []keye
 			continue
 		}
 		hit := newHit(m, in, []transcript.Span{{Start: start, End: end}}, start)
-		hit.About = strings.Clone(hit.About) // A part of the message would keep all of it in memory.
-		hits = append(hits, keyedHit{hit, e.key})
+		hit.key = e.key
+		hits = append(hits, hit)
 	}
-	slices.SortStableFunc(hits, func(a, b keyedHit) int { return b.Line - a.Line })
+	slices.SortStableFunc(hits, func(a, b Hit) int { return b.Line - a.Line })
 	return hits
 }

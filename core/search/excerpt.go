@@ -94,9 +94,8 @@ func appendMerged(spans []transcript.Span, span transcript.Span) []transcript.Sp
 
 // newHit cuts the passage around start out of a message, and puts it on one line.
 func newHit(m Message, in session.Entry, highlights []transcript.Span, start int) Hit {
-	hit := Hit{Session: in, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Rewound: m.Rewound}
-	hit.Offset = start
-	hit.IsCommand = m.command
+	hit := Hit{Session: in, Line: m.Line, From: m.From, About: m.About, Time: m.Time, Offset: start}
+	hit.Rewound, hit.IsCommand = m.flags&rewound != 0, m.flags&command != 0
 	from := passageStart(m.Text, start)
 	var excerpt strings.Builder
 	if from > 0 {

@@ -94,9 +94,8 @@ func (x *index) message(e entry) Message {
 	from, rest, _ := strings.Cut(string(x.texts[e.offset:][:e.size]), "\n")
 	about, said, _ := strings.Cut(rest, "\n")
 	return Message{
-		Line: int(e.line), From: conversation.Speaker(from), About: about,
-		Time: time.Unix(e.time, 0).UTC(), Text: said, Rewound: e.flags&rewound != 0,
-		command: e.flags&command != 0,
+		Line: int(e.line), From: conversation.Speaker(from), About: strings.Clone(about), // or a hit would keep all the text
+		Time: time.Unix(e.time, 0).UTC(), Text: said, flags: e.flags,
 	}
 }
 
@@ -124,7 +123,7 @@ func (ix *indexer) build(title string, messages []Message, fallback time.Time) i
 		}
 		termsBefore := len(x.terms)
 		for _, chunk := range chunks(m.Text) {
-			ix.addTerms(chunk, !m.command)
+			ix.addTerms(chunk, m.flags&command == 0)
 		}
 		when := cmp.Or(m.Time, fallback)
 		e := entry{
@@ -135,15 +134,7 @@ func (ix *indexer) build(title string, messages []Message, fallback time.Time) i
 			line:    uint32(m.Line),
 			length:  uint32((len(x.terms) - termsBefore) / termSize),
 			speaker: uint8(max(0, slices.Index(speakers[:], m.From))),
-		}
-		if m.Rewound {
-			e.flags |= rewound
-		}
-		if m.closing {
-			e.flags |= closing
-		}
-		if m.command {
-			e.flags |= command
+			flags:   m.flags,
 		}
 		if m.id == "" && m.Time.IsZero() { // Nothing shows that another message is a copy of this one.
 			e.key += uint64(m.Line)

@@ -15,27 +15,26 @@ const Title conversation.Speaker = "title"
 
 // A Message is a text that can be found. It is masked, and holds no control sequence.
 type Message struct {
-	Line    int
-	From    conversation.Speaker
-	About   string // where the text comes from, unless it is plain conversation
-	Time    time.Time
-	Text    string
-	Rewound bool
-	closing bool   // Claude ended a turn with it
-	command bool   // see commandsOf
-	id      string // the same in a fork's copy
+	Line  int
+	From  conversation.Speaker
+	About string // where the text comes from, unless it is plain conversation
+	Time  time.Time
+	Text  string
+	flags uint8
+	id    string // the same in a fork's copy
 }
 
 // messageOf returns what an event says. An answer comes with its question, and a tool call is its input.
 func messageOf(e *conversation.Event) Message {
-	m := Message{Line: e.Line, From: e.Speaker, Time: e.Time, Text: e.Text.String(), Rewound: e.Rewound, id: e.ID}
+	m := Message{Line: e.Line, From: e.Speaker, Time: e.Time, Text: e.Text.String(), id: e.ID}
 	switch {
 	case e.Kind == transcript.ToolCall:
 		m.About = text.Clip(e.Call.Tool, maxAbout)
 	case e.Kind == transcript.Prompt && e.Via == transcript.Answer:
 		m.Text = strings.TrimSpace(e.About.String() + " → " + e.Text.String() + "\n" + e.Option.String())
 	}
-	if m.Rewound {
+	if e.Rewound {
+		m.flags = rewound
 		m.About = strings.TrimSuffix("rewound, "+m.About, ", ")
 	}
 	return m
@@ -54,17 +53,16 @@ func conversationOf(t *conversation.Conversation, title string) []Message {
 			messages = append(messages, messageOf(e))
 		}
 	}
-	if len(messages) == 0 {
-		return nil
-	}
 	for i := range messages {
 		endsTurn := i+1 == len(messages) || messages[i+1].From == conversation.User
-		messages[i].closing = endsTurn && messages[i].From == conversation.Claude && messages[i].About == ""
+		if endsTurn && messages[i].From == conversation.Claude && messages[i].About == "" {
+			messages[i].flags |= closing
+		}
 	}
-	first := messages[0]
-	if !t.IsNamed {
+	if len(messages) == 0 || !t.IsNamed {
 		return messages
 	}
+	first := messages[0]
 	named := Message{Line: first.Line, From: Title, Time: first.Time, Text: title, id: first.id}
 	return slices.Insert(messages, 0, named)
 }

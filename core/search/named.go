@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"holdfast/core/claude/transcript"
 	"holdfast/core/session"
@@ -23,11 +24,7 @@ func (s *searcher) withNamed(ctx context.Context, hits []Hit) []Hit {
 		}
 	}
 	found := make([][]Hit, len(sessions))
-	s.each(ctx, len(sessions), func(i int, ix *indexer) error {
-		x, err := s.load(sessions[i], ix, true)
-		found[i] = s.namedHit(x, sessions[i], name)
-		return err
-	})
+	s.each(ctx, sessions, true, func(i int, x index, _ *indexer) { found[i] = s.namedHit(x, sessions[i], name) })
 	at := 0
 	for isOrdinary && at < len(hits) && !hits[at].Weak {
 		at++
@@ -58,8 +55,7 @@ func (s *searcher) namedHit(x index, in session.Entry, name string) []Hit {
 		if s.options.From != "" || !s.options.allows(&e) {
 			continue
 		}
-		m := x.message(e)
-		m = Message{Line: m.Line, Time: m.Time, From: Title, Text: "branch " + in.Branch}
+		m := Message{Line: int(e.line), Time: time.Unix(e.time, 0).UTC(), From: Title, Text: "branch " + in.Branch}
 		if hasID(in, name) {
 			m.Text = "session " + text.CleanLine(in.ID)
 		}

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -43,15 +42,10 @@ func (s *searcher) ranked(ctx context.Context) (hits []Hit, more bool) {
 		return s.exact(ctx)
 	}
 	scans := make([]scan, len(s.sessions))
-	s.each(ctx, len(s.sessions), func(i int, ix *indexer) error {
-		x, err := s.load(s.sessions[i], ix, false)
-		if err != nil {
-			return err
-		}
+	s.each(ctx, s.sessions, false, func(i int, x index, ix *indexer) {
 		scans[i] = q.scan(x, i, ix.near, s.options.Commands)
 		skipped := func(c candidate) bool { return s.options.skips(s.sessions[i].Path, &c.entry) }
 		scans[i].candidates = slices.DeleteFunc(scans[i].candidates, skipped)
-		return nil
 	})
 	scorer := newScorer(q, scans)
 	supportSessions(q, scans)
@@ -160,33 +154,33 @@ func shortlist(candidates []*candidate, limit int, seen map[uint64]bool) (list [
 
 // read returns the candidates' messages, best first. Those that hold the exact phrase now come before all others.
 func (s *searcher) read(ctx context.Context, q *query, candidates []*candidate) []result {
-	bySession := map[int][]*candidate{}
+	var sessions []session.Entry
+	// An index may have been made again since the scan, so a message is found by its session and its key.
+	wanted := map[string]map[uint64]*candidate{}
 	for _, c := range candidates {
-		bySession[c.session] = append(bySession[c.session], c)
-	}
-	places := slices.Collect(maps.Keys(bySession))
-	results := make([][]result, len(places))
-	s.each(ctx, len(places), func(i int, ix *indexer) error {
-		in := s.sessions[places[i]]
-		x, err := s.load(in, ix, true)
-		in.Title = x.title()
-		// The index may have been made again since the scan, so a message is found by its key.
-		byKey := map[uint64]entry{}
-		for _, e := range x.all() {
-			byKey[e.key] = e
+		in := s.sessions[c.session]
+		if wanted[in.Path] == nil {
+			wanted[in.Path] = map[uint64]*candidate{}
+			sessions = append(sessions, in)
 		}
-		for _, c := range bySession[places[i]] {
-			e, found := byKey[c.key]
-			if !found {
+		wanted[in.Path][c.key] = c
+	}
+	results := make([][]result, len(sessions))
+	s.each(ctx, sessions, true, func(i int, x index, _ *indexer) {
+		in := sessions[i]
+		in.Title = x.title()
+		for _, e := range x.all() {
+			c := wanted[in.Path][e.key]
+			if c == nil {
 				continue
 			}
+			delete(wanted[in.Path], e.key)
 			m := x.message(e)
 			if c.complete && !c.scripted {
 				c.exactness = q.exactnessIn(m.Text)
 			}
 			results[i] = append(results[i], result{c, m, in})
 		}
-		return err
 	})
 	all := slices.Concat(results...)
 	slices.SortFunc(all, func(a, b result) int { return better(a.candidate, b.candidate) })

@@ -77,8 +77,8 @@ func (q *query) scan(x index, session int, known nearWords, withCommands bool) s
 		rest = rest[len(tokens):]
 		before := len(matches)
 		for at := 0; at+termSize <= len(tokens); at += termSize {
-			if filter[le.Uint32(tokens[at:])%filterSize] {
-				matches = appendMatches(matches, patterns, tokens, at)
+			if token := le.Uint32(tokens[at:]); filter[token%filterSize] {
+				matches = appendMatches(matches, patterns, token, at/termSize)
 			}
 		}
 		if len(matches) > before {
@@ -93,11 +93,10 @@ func (q *query) scan(x index, session int, known nearWords, withCommands bool) s
 	return result
 }
 
-func appendMatches(matches []match, patterns []pattern, tokens []byte, at int) []match {
-	token := le.Uint32(tokens[at:])
+func appendMatches(matches []match, patterns []pattern, token term, position int) []match {
 	for _, p := range patterns {
 		if p.term == token {
-			matches = append(matches, match{uint32(at / termSize), p.word, p.closeness})
+			matches = append(matches, match{uint32(position), p.word, p.closeness})
 		}
 	}
 	return matches

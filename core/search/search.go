@@ -72,6 +72,8 @@ type Hit struct {
 	// Only a ranked hit has a score. One that holds the exact phrase comes first whatever its score.
 	Score       float64 `json:"-"`
 	HasAllWords bool    `json:"-"`
+
+	key uint64 // the same in a fork's copy
 }
 
 // Find searches a project's sessions, or all, and reports whether the limit left any hits out.
@@ -90,12 +92,9 @@ func Find(ctx context.Context, p *project.Project, options Options) (hits []Hit,
 func Index(ctx context.Context, p *project.Project, running string) error {
 	sessions, err := session.ListUntitled(p, false)
 	sessions = slices.DeleteFunc(sessions, func(in session.Entry) bool { return in.ID == running })
-	s := searcher{store: p.Store(), build: state.BuildStamp(), sessions: sessions}
-	s.each(ctx, len(sessions), func(i int, ix *indexer) error {
-		_, err := s.load(sessions[i], ix, false)
-		return err
-	})
-	return errors.Join(err, errors.Join(s.errs...))
+	s := searcher{store: p.Store(), build: state.BuildStamp()}
+	s.each(ctx, sessions, false, func(int, index, *indexer) {})
+	return errors.Join(err, s.err)
 }
 
 // oneAtATime makes a new search wait for a cancelled one, which may be about to save an index that both need.
@@ -119,7 +118,7 @@ func FindIn(ctx context.Context, store state.Store, sessions []session.Entry, op
 	if ctx.Err() != nil {
 		return nil, false, ctx.Err()
 	}
-	return append([]Hit{}, hits...), more, errors.Join(s.errs...)
+	return append([]Hit{}, hits...), more, s.err
 }
 
 // A searcher holds the state of one search.
@@ -128,31 +127,29 @@ type searcher struct {
 	build    string
 	options  Options
 	sessions []session.Entry
-
-	mu   sync.Mutex
-	errs []error
+	err      error // names the sessions that could not be read
 }
 
-// each calls visit with 0 to n-1, started in that order on all cores. Each core has an indexer of its own.
-func (s *searcher) each(ctx context.Context, n int, visit func(i int, ix *indexer) error) {
+// each loads the sessions' indexes on all cores, started in order, and visits those that can be read.
+// Each core has an indexer of its own. A session that was deleted meanwhile is no error.
+func (s *searcher) each(
+	ctx context.Context, sessions []session.Entry, withTexts bool, visit func(i int, x index, ix *indexer),
+) {
 	var taken atomic.Int64
-	s.report(parallel.Workers(n, func() error {
+	errs := make([]error, len(sessions))
+	panicked := parallel.Workers(len(sessions), func() error {
 		ix := newIndexer()
-		for i := int(taken.Add(1)); i <= n && ctx.Err() == nil; i = int(taken.Add(1)) {
-			s.report(visit(i-1, ix))
+		for i := int(taken.Add(1)) - 1; i < len(sessions) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+			x, err := s.load(sessions[i], ix, withTexts)
+			if err == nil {
+				visit(i, x, ix)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				errs[i] = err
+			}
 		}
 		return nil
-	}))
-}
-
-// report keeps an error for the end of the search. A session that was deleted meanwhile is no error.
-func (s *searcher) report(err error) {
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.errs = append(s.errs, err)
+	})
+	s.err = errors.Join(s.err, panicked, errors.Join(errs...))
 }
 
 // allows applies the Since and From filters.

@@ -94,11 +94,9 @@ func (t *sessionsTab) refresh() {
 	project, all, filter := t.m.data.project, t.allProjects, t.filter
 	t.preview.stale = true
 	t.m.jobs.start(listJob, func() result {
-		entries, err := session.List(project, all)
+		entries := session.List(project, all)
 		anySession := len(entries) > 0 || session.HasSessions(project)
-		if err == nil {
-			entries, err = filter.Apply(project, entries)
-		}
+		entries, err := filter.Apply(project, entries)
 		rows := session.Rows(entries, all, time.Now())
 		return func() {
 			if err != nil {

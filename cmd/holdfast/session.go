@@ -83,7 +83,7 @@ func first(args []string) string {
 // completeSession offers the project's session ids, with their titles.
 func (a app) completeSession(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	here, _ := a.project()
-	entries, _ := session.List(here, false)
+	entries := session.List(here, false)
 	var ids []cobra.Completion
 	for _, entry := range entries {
 		if len(args) == 0 && strings.HasPrefix(entry.ID, typed) {

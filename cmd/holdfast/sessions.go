@@ -29,10 +29,7 @@ func (a app) sessions() *cobra.Command {
 			if filter.Since, err = parseSince(since, time.Now()); err != nil {
 				return err
 			}
-			listed, err := session.List(project, all)
-			if err != nil {
-				return err
-			}
+			listed := session.List(project, all)
 			entries, err := filter.Apply(project, listed)
 			if err != nil {
 				warn(cmd, "not read: "+err.Error())

@@ -62,8 +62,7 @@ func cached(w *testhome.Home) (all string) {
 }
 
 func list(w *testhome.Home, dir string) string {
-	entries, err := session.List(w.Project(w.Path(dir)), true)
-	w.Must(err)
+	entries := session.List(w.Project(w.Path(dir)), true)
 	return fmt.Sprint(entries)
 }
 

@@ -73,12 +73,12 @@ func ShortID(id string) string {
 
 // List lists the project's sessions, with those of its subfolders and other worktrees, or those of all projects.
 // The session with the latest message is first. A project that is switched off is listed only from inside it.
-func List(p *project.Project, all bool) ([]Entry, error) {
+func List(p *project.Project, all bool) []Entry {
 	c := openCatalog(p)
 	defer c.save()
 	entries, _ := c.list(all) // A list has no row for a file that cannot be read.
 	c.describe(entries)
-	return entries, nil
+	return entries
 }
 
 // ListUntitled is List without the titles and the status, which cost a read of each transcript that has changed.
@@ -237,7 +237,11 @@ func (c *catalog) folderOf(path string, s summary) *folder {
 
 // describe fills in the entries' titles and status.
 func (c *catalog) describe(entries []Entry) {
-	found, errs := c.cache.get(pathsOf(entries), whole)
+	paths := make([]string, len(entries))
+	for i := range entries {
+		paths[i] = entries[i].Path
+	}
+	found, errs := c.cache.get(paths, whole)
 	received := map[string]bool{}
 	for i := range entries {
 		entries[i].Title = found[i].Title
@@ -253,14 +257,6 @@ func (c *catalog) describe(entries []Entry) {
 			entries[i].Title = "(cannot be read)"
 		}
 	}
-}
-
-func pathsOf(entries []Entry) []string {
-	paths := make([]string, len(entries))
-	for i := range entries {
-		paths[i] = entries[i].Path
-	}
-	return paths
 }
 
 const untitled = "(nothing said yet)"

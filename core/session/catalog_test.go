@@ -65,8 +65,7 @@ func TestFindSession(t *testing.T) {
 
 func listed(w *testhome.Home, start string, all bool) string {
 	w.Helper()
-	entries, err := session.List(w.Project(w.Path(start)), all)
-	w.Must(err)
+	entries := session.List(w.Project(w.Path(start)), all)
 	var ids []string
 	for _, entry := range entries {
 		ids = append(ids, entry.ID)
@@ -239,8 +238,8 @@ func BenchmarkList(b *testing.B) {
 			env.StateDir = stateDir
 			p, _ := project.Open(env, env.WorkDir)
 			for b.Loop() {
-				if entries, err := session.List(p, false); len(entries) != 200 {
-					b.Fatal(err)
+				if entries := session.List(p, false); len(entries) != 200 {
+					b.Fatal(len(entries))
 				}
 			}
 		})
@@ -279,7 +278,6 @@ func TestAListMasksTheSessionsSecretInItsBranch(t *testing.T) {
 	w := testhome.New(t)
 	const record = `{"type":"user","cwd":%q,"gitBranch":"try-maple442","message":{"content":"the password is maple442"}}`
 	w.Write(".claude/projects/p/s.jsonl", fmt.Sprintf(record+"\n", w.Dir))
-	entries, err := session.List(w.Project(w.Dir), false)
-	w.Must(err)
+	entries := session.List(w.Project(w.Dir), false)
 	w.Expect(entries[0].Branch, "try-", "!maple442")
 }

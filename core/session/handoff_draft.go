@@ -171,28 +171,20 @@ func (w *draftWriter) answer(reply *conversation.Event) string {
 }
 
 func (w *draftWriter) marks(marks conversation.Marks) {
-	type entry struct {
-		label string
-		conversation.Mark
-	}
-	var entries []entry
-	for _, pin := range marks.Pins {
-		label := "Pinned (" + pin.Label.String() + ")"
-		if pin.From == "" && pin.Line > 0 {
-			label = fmt.Sprintf("Pinned (L%d, %s)", pin.Line, pin.Label)
-		}
-		entries = append(entries, entry{label, pin})
-	}
-	for _, note := range marks.Notes {
+	all := slices.Concat(marks.Pins, marks.Notes)
+	leftOut := max(0, len(all)-mostPins)
+	for i := leftOut; i < len(all); i++ {
+		mark, isPin := all[i], i < len(marks.Pins)
 		label := "The user's note"
-		if note.ByModel {
+		switch {
+		case isPin && mark.From == "" && mark.Line > 0:
+			label = fmt.Sprintf("Pinned (L%d, %s)", mark.Line, mark.Label)
+		case isPin:
+			label = fmt.Sprintf("Pinned (%s)", mark.Label)
+		case mark.ByModel:
 			label = "Claude's note"
 		}
-		entries = append(entries, entry{label, note})
-	}
-	leftOut := max(0, len(entries)-mostPins)
-	for _, e := range entries[leftOut:] {
-		w.add("%s: %s", w.quote(e.label, answerChars), w.quote(e.Text.String(), answerChars))
+		w.add("%s: %s", w.quote(label, answerChars), w.quote(mark.Text.String(), answerChars))
 	}
 	if leftOut > 0 {
 		w.add("Pins and notes left out: %d", leftOut)

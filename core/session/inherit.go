@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"holdfast/core/claude"
@@ -41,13 +40,13 @@ func loadMarks(env claude.Env, id string, c *conversation.Conversation) (convers
 func originalsMarks(env claude.Env, id string, c *conversation.Conversation) (conversation.Marks, bool, error) {
 	store := state.Store{Dir: env.StateDir}
 	named := c.ForkedFrom != ""
-	candidates := unnamedOriginals(env, id, c)
-	if named {
-		candidates = ancestors(env, c.ForkedFrom)
+	candidates := ancestors(env, c.ForkedFrom)
+	if !named && len(c.Everything) > 0 {
+		candidates = unnamedOriginals(env, id, c)
 	}
 	var best conversation.Marks
 	mostShared := 0
-	for candidate := range candidates {
+	for _, candidate := range candidates {
 		marks, found, err := store.Marks(candidate)
 		if err != nil && named {
 			return conversation.Marks{}, false, err
@@ -70,34 +69,29 @@ func originalsMarks(env claude.Env, id string, c *conversation.Conversation) (co
 	return best, named || mostShared > 0, nil
 }
 
-// ancestors yields the session that /branch copied, then the one that it was copied from, and so on.
-func ancestors(env claude.Env, parent string) iter.Seq[string] {
+// ancestors lists the session that /branch copied, then the one that it was copied from, and so on.
+func ancestors(env claude.Env, parent string) (ids []string) {
 	const generations = 8
-	return func(yield func(string) bool) {
-		for i := 0; i < generations && parent != "" && yield(parent); i++ {
-			summary, _ := claude.Peek(env.Transcript(parent))
-			parent = summary.ForkedFrom
-		}
+	for parent != "" && len(ids) < generations {
+		ids = append(ids, parent)
+		summary, _ := claude.Peek(env.Transcript(parent))
+		parent = summary.ForkedFrom
 	}
+	return ids
 }
 
-// unnamedOriginals yields the marked sessions that this one may be a copy of. Neither --fork-session nor sending a
+// unnamedOriginals lists the marked sessions that this one may be a copy of. Neither --fork-session nor sending a
 // session to the background names the original: they copy it from its start, or from its last compaction.
-func unnamedOriginals(env claude.Env, id string, c *conversation.Conversation) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if len(c.Everything) == 0 {
-			return
-		}
-		marked := state.Store{Dir: env.StateDir}.MarkedSessions()
-		startsCompacted := c.Everything[0].Kind == transcript.Compaction
-		for _, path := range env.TranscriptsOf(marked) {
-			other, _ := claude.Peek(path)
-			mayHold := other.FirstRecord == c.FirstRecord || startsCompacted && other.LaunchDir == c.LaunchDir
-			if mayHold && other.FirstRecord != "" && other.ForkedFrom != id && !yield(claude.SessionID(path)) {
-				return
-			}
+func unnamedOriginals(env claude.Env, id string, c *conversation.Conversation) (ids []string) {
+	startsCompacted := c.Everything[0].Kind == transcript.Compaction
+	for _, path := range env.TranscriptsOf(state.Store{Dir: env.StateDir}.MarkedSessions()) {
+		other, _ := claude.Peek(path)
+		mayHold := other.FirstRecord == c.FirstRecord || startsCompacted && other.LaunchDir == c.LaunchDir
+		if mayHold && other.FirstRecord != "" && other.ForkedFrom != id {
+			ids = append(ids, claude.SessionID(path))
 		}
 	}
+	return ids
 }
 
 // settleBranches gives each of the session's branches its own copy of the marks, before they change.

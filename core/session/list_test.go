@@ -14,8 +14,7 @@ import (
 const interruption = "[Request interrupted by user]"
 
 func entriesOf(w *testhome.Home, all bool) []session.Entry {
-	entries, err := session.List(w.Project(w.Dir), all)
-	w.Must(err)
+	entries := session.List(w.Project(w.Dir), all)
 	return entries
 }
 

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"os"
 	"slices"
 
 	"holdfast/core/claude"
@@ -10,11 +9,12 @@ import (
 	"holdfast/core/conversation/load"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/sys/parallel"
+	"holdfast/core/sys/safefile"
 )
 
 // A subagent is what is kept of a subagent's transcript, so that an unchanged file is not read again.
 type subagent struct {
-	size     int64 // the size of the file when it was read
+	stamp    string // of the file when it was read
 	edits    []work.Edit
 	children []delegation
 }
@@ -100,16 +100,13 @@ func (f *Follower) subagentEdits(t *conversation.Conversation) ([]work.Edit, err
 
 // readSubagent gives one lost edit if the file cannot be read, since Claude Code deletes old transcripts.
 func (f *Follower) readSubagent(path string) *subagent {
-	info, err := os.Stat(path)
-	if err != nil {
-		return &subagent{size: -1, edits: []work.Edit{{Lost: true}}}
-	}
-	if known := f.subagents[path]; known != nil && known.size == info.Size() {
+	stamp := safefile.Stamp(path)
+	if known := f.subagents[path]; known != nil && known.stamp == stamp {
 		return known
 	}
 	t, err := load.Options{Known: f.latest.Secrets}.Read(path)
 	if err != nil {
-		return &subagent{size: -1, edits: []work.Edit{{Lost: true}}}
+		return &subagent{edits: []work.Edit{{Lost: true}}}
 	}
-	return &subagent{size: info.Size(), edits: work.Edits(t), children: delegations(t)}
+	return &subagent{stamp: stamp, edits: work.Edits(t), children: delegations(t)}
 }

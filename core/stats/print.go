@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -89,7 +90,7 @@ func (t Totals) caveats() Section {
 // chart has a column for each day, up to the last on which something happened.
 func (t Totals) chart() Section {
 	const mostDays = 30
-	dates := t.dates()
+	dates := slices.Sorted(maps.Keys(t.Days))
 	last, _ := time.Parse(time.DateOnly, dates[len(dates)-1])
 	first, _ := time.Parse(time.DateOnly, dates[0])
 	if earliest := last.AddDate(0, 0, 1-mostDays); first.Before(earliest) {

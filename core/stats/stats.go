@@ -5,7 +5,6 @@ package stats
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -106,8 +105,6 @@ func (c *Cost) add(r record) {
 		c.Recalls += r.Tokens
 	}
 }
-
-func (t Totals) dates() []string { return slices.Sorted(maps.Keys(t.Days)) }
 
 // Reminders are those that a project's sessions were given.
 type Reminders []givenReminder

@@ -10,9 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"holdfast/core/conversation/load"
-
 	"holdfast/core/claude/transcript"
+	"holdfast/core/conversation/load"
 	"holdfast/core/search"
 	"holdfast/core/sys/hint"
 	"holdfast/core/text"

@@ -24,11 +24,9 @@ const shortAnswer = 24
 
 // A request is a message that starts a turn.
 type request struct {
-	line  int
-	time  time.Time
+	*conversation.Event
 	label string
-	text  string
-	size  int
+	said  string
 	rank  int // the lowest are listed if not all fit
 }
 
@@ -69,9 +67,7 @@ func (r *record) requests() (requests []request) {
 			said += " (after “" + text.OneLine(reply[strings.LastIndexByte(reply, '\n')+1:]) + "”)"
 		}
 		label := aside(r.dropped(e.Line), source)
-		requests = append(requests, request{
-			line: e.Line, time: e.Time, label: label, text: said, size: len(e.Text.String()),
-		})
+		requests = append(requests, request{Event: e, label: label, said: said})
 	}
 	rankRequests(requests)
 	return requests
@@ -84,7 +80,7 @@ func rankRequests(requests []request) {
 		if i == 0 || i >= len(requests)-latest {
 			return longestRequest * 10
 		}
-		return min(requests[i].size, shortestRequest)
+		return min(len(requests[i].Text.String()), shortestRequest)
 	}
 	order := make([]int, len(requests))
 	for i := range order {
@@ -110,15 +106,15 @@ func listRequests(requests []request, lastLine, count, length int) string {
 		for next < len(requests) && requests[next].rank >= count {
 			next++
 		}
-		lines := lineRange{first: r.line, last: lastLine}
+		lines := lineRange{first: r.Line, last: lastLine}
 		if next < len(requests) {
-			lines.last = max(r.line, requests[next].line-1)
+			lines.last = max(r.Line, requests[next].Line-1)
 		}
-		if date := r.time.Local().Format(time.DateOnly); date != day && !r.time.IsZero() {
+		if date := r.Time.Local().Format(time.DateOnly); date != day && !r.Time.IsZero() {
 			day = date
 			out.WriteString("\n" + day + ":")
 		}
-		fmt.Fprintf(&out, "\n%s%s %s%s", lines, r.label, quoteMark, text.Clip(r.text, length))
+		fmt.Fprintf(&out, "\n%s%s %s%s", lines, r.label, quoteMark, text.Clip(r.said, length))
 		if hidden := next - i - 1; hidden > 0 {
 			fmt.Fprintf(&out, " [and %d more]", hidden)
 		}

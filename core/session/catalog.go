@@ -48,7 +48,8 @@ func (e Entry) Read(env claude.Env) (*conversation.Conversation, conversation.Ma
 	if err := f.read(); err != nil {
 		return nil, conversation.Marks{}, err
 	}
-	return f.latest, f.marks, f.marksErr
+	err := f.placeMarks()
+	return f.latest, f.marks, cmp.Or(err, f.marksErr)
 }
 
 // Read reads a session's conversation, with the secrets masked that its marks have named.

@@ -79,6 +79,9 @@ func (f *Follower) Load() (*Session, error) {
 		f.path = cmp.Or(f.env.Transcript(f.ID), f.path)
 		err = f.read()
 	}
+	if err == nil {
+		err = f.placeMarks()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -87,37 +90,41 @@ func (f *Follower) Load() (*Session, error) {
 	return s, err
 }
 
-// read brings the conversation and the marks up to date. Each can name a secret that the other repeats.
+// read brings the conversation up to date, masked also with the secrets that the stored marks have named.
 func (f *Follower) read() error {
-	stored, _, _ := state.Store{Dir: f.env.StateDir}.Marks(f.ID) // loadMarks reports the error.
-	if err := f.readTranscript(stored.Secrets); err != nil {
-		return err
-	}
-	f.marks, f.marksErr = loadMarks(f.env, f.ID, f.latest)
-	if len(f.marks.Secrets) > len(stored.Secrets) { // A copy has just taken over the marks of its original.
-		return f.readTranscript(f.marks.Secrets)
-	}
-	return nil
+	stored, _, _ := state.Store{Dir: f.env.StateDir}.Marks(f.ID) // placeMarks keeps the error.
+	return f.readWith(stored.Secrets)
 }
 
-func (f *Follower) readTranscript(prints []conversation.Fingerprint) (err error) {
+func (f *Follower) readWith(prints []conversation.Fingerprint) (err error) {
+	learned := !slices.Equal(prints, f.prints)
 	known := conversation.Fingerprinted(prints)
 	if f.CompactText != nil {
 		known = conversation.Join(known, conversation.SecretsIn(*f.CompactText))
 	}
 	if f.Once {
+		f.prints = prints
 		f.latest, err = load.Options{Known: known}.Read(f.path)
 		return err
 	}
 	changed, err := f.reader.Update(f.path)
-	if err == nil && !slices.Equal(prints, f.prints) {
-		f.prints, changed = prints, true
+	if learned {
 		clear(f.subagents)
 	}
-	if changed {
+	if changed || learned && err == nil {
+		f.prints = prints
 		f.latest = f.reader.Until(math.MaxInt, known)
 	}
 	return err
+}
+
+// placeMarks loads the marks. If a copy takes over secrets with those of its original, it is read again.
+func (f *Follower) placeMarks() error {
+	f.marks, f.marksErr = loadMarks(f.env, f.ID, f.latest)
+	if slices.Equal(f.marks.Secrets, f.prints) {
+		return nil
+	}
+	return f.readWith(f.marks.Secrets)
 }
 
 func (f *Follower) session(t *conversation.Conversation) *Session {

@@ -29,6 +29,12 @@ func (m *Model) copySelection() {
 		m.flash.warn("There is nothing here to copy.")
 	case p.copy != nil:
 		p.copy()
+	case p.list.Ranged:
+		var texts []string
+		for row, end := p.list.TakeSelection(); row < end; row++ {
+			texts = append(texts, p.list.Text(row))
+		}
+		m.copyText(strings.Join(texts, "\n"))
 	default:
 		m.copyText(p.list.Text(p.list.Cursor))
 	}

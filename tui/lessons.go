@@ -31,7 +31,6 @@ type lessonsTab struct {
 	list     widget.List
 	about    aboutPane
 	findings findingsPane
-	chosen   rowRange
 
 	proposals proposalsView
 
@@ -86,7 +85,7 @@ func (t *lessonsTab) keys() []binding {
 		{"t", onLessons("try"), "try a text, to see which lessons it would call up", t.tryText},
 		{"d", hintIf(t.hasFiles(), "archive"), "move the lesson or the range to archive/", t.withLessons(t.archive)},
 		{"m", onLessons("move"), "move the lesson or the range to another section", t.withLessons(t.move)},
-		{"V", onLessons("range"), "start selecting a range, or stop", func() { t.chosen.toggle(&t.baseTab, &t.list) }},
+		t.rangeKey(onLessons("range"), &t.list),
 		{"f", onLessons("🔴 only"), "show only 🔴 lessons, or all", t.toggleRedOnly},
 		{"E", "$EDITOR", "open your editor at this line", t.openEditor},
 		{"i", hintIf(len(t.Sources.ForBrief()) == 0, "create"), "create the files of docs/session", t.createFiles},
@@ -104,9 +103,6 @@ func (t *lessonsTab) panes() []pane {
 		return t.proposals.panes()
 	}
 	left := pane{title: "Lessons", list: &t.list, percent: 60}
-	if t.chosen.selecting {
-		left.copy = t.copyRange
-	}
 	if !t.hasFiles() {
 		return []pane{left}
 	}
@@ -158,7 +154,7 @@ func (t *lessonsTab) refresh() {
 			t.loadedLessons = read
 			t.proposals.set(waiting, proposalsErr)
 			t.countReminders()
-			t.chosen.selecting = t.chosen.selecting && unchanged
+			t.list.Ranged = t.list.Ranged && unchanged
 			if !read.hasOwn && len(waiting) == 0 {
 				t.proposals.describeHistory(t.explainEmpty)
 			}
@@ -310,8 +306,8 @@ func (t *lessonsTab) selected() (lessonRow, bool) {
 }
 
 func (t *lessonsTab) cancel() {
-	t.chosen.selecting = false
-	t.proposals.chosen.selecting = false
+	t.list.Ranged = false
+	t.proposals.list.Ranged = false
 }
 
 func (t *lessonsTab) sync() {
@@ -332,8 +328,8 @@ func (t *lessonsTab) status() (left, right string) {
 		left = t.proposals.status()
 	case t.proposals.err != nil:
 		left = t.m.theme.Bad.Render("The proposals cannot be read: " + explain(t.proposals.err))
-	case t.chosen.selecting:
-		left = t.chosen.status(t.m.theme, &t.list)
+	case t.list.Ranged:
+		left = rangeStatus(t.m.theme, &t.list)
 	}
 	if !t.hasFiles() {
 		return left, ""
@@ -361,17 +357,22 @@ func (t *lessonsTab) status() (left, right string) {
 
 func (t *lessonsTab) toggleRedOnly() {
 	t.redOnly = !t.redOnly
-	t.chosen.selecting = false
+	t.list.Ranged = false
 	t.focus = 0
 	t.arrange()
 }
 
 func (t *lessonsTab) toggleSort() {
 	t.byCost = !t.byCost
-	t.chosen.selecting = false
+	t.list.Ranged = false
 	t.focus = 0
 	t.arrange()
 	if t.byCost {
 		t.list.Jump(0)
 	}
+}
+
+func rangeStatus(theme *widget.Theme, list *widget.List) string {
+	first, end := list.Selection()
+	return theme.Accent.Render(text.Count(end-first, "row")+" selected.") + theme.Muted.Render(" Press esc to stop.")
 }

@@ -24,7 +24,6 @@ const historyJob jobName = "history"
 type proposalsView struct {
 	tab          *baseTab
 	list, quotes widget.List
-	chosen       rowRange
 	waiting      []proposals.Proposal
 	err          error
 	showing      bool
@@ -35,14 +34,14 @@ type proposalsView struct {
 }
 
 func (v *proposalsView) keys() []binding {
-	single := func(hint string) string { return hintIf(!v.chosen.selecting, hint) }
+	single := func(hint string) string { return hintIf(!v.list.Ranged, hint) }
 	return []binding{
 		{"a", "accept", "accept the proposal or the range, as proposed", func() { v.accept(false) }},
 		{"r", "as 🔴", "accept it as a 🔴 lesson", func() { v.accept(true) }},
 		{"x", "dismiss", "dismiss it, so that it is not proposed again", v.dismiss},
 		{"e", single("edit"), "edit the proposal, before you accept it", v.edit},
 		{"enter", single("source"), "go to the quoted line in its session", v.goToSource},
-		{"V", single("range"), "start selecting a range, or stop", func() { v.chosen.toggle(v.tab, &v.list) }},
+		v.tab.rangeKey(single("range"), &v.list),
 		{"p", single("lessons"), "show the lessons", v.toggle},
 	}
 }
@@ -56,8 +55,8 @@ func (v *proposalsView) panes() []pane {
 
 func (v *proposalsView) status() string {
 	theme := v.tab.m.theme
-	if v.chosen.selecting {
-		return v.chosen.status(theme, &v.list)
+	if v.list.Ranged {
+		return rangeStatus(theme, &v.list)
 	}
 	return theme.Muted.Render("Claude proposed these. Press p to see the lessons.")
 }
@@ -70,7 +69,7 @@ func (v *proposalsView) set(waiting []proposals.Proposal, err error) {
 	}
 	sameID := func(a, b proposals.Proposal) bool { return a.ID == b.ID }
 	if !slices.EqualFunc(waiting, v.waiting, sameID) {
-		v.chosen.selecting = false
+		v.list.Ranged = false
 		if len(v.waiting) > 0 { // Another program may have settled one above the cursor.
 			isSelected := func(p proposals.Proposal) bool { return sameID(p, v.waiting[v.list.Cursor]) }
 			if row := slices.IndexFunc(waiting, isSelected); row >= 0 {
@@ -89,7 +88,7 @@ func (v *proposalsView) toggle() {
 		return
 	}
 	v.showing = !v.showing
-	v.chosen.selecting = false
+	v.list.Ranged = false
 	v.tab.focus = 0
 }
 
@@ -139,7 +138,7 @@ func (v *proposalsView) drawQuotation(q state.Quotation, row, width int) []strin
 }
 
 func (v *proposalsView) take() []proposals.Proposal {
-	first, end := v.chosen.take(&v.list)
+	first, end := v.list.TakeSelection()
 	v.tab.focus = 0
 	return v.waiting[first:end]
 }

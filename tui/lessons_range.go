@@ -3,52 +3,12 @@ package tui
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"holdfast/core/lessons"
 	"holdfast/core/project"
 	"holdfast/core/sys/safefile"
 	"holdfast/core/text"
-	"holdfast/tui/widget"
 )
-
-// A rowRange is the rows of a list from where the user pressed V to the cursor.
-type rowRange struct {
-	selecting bool
-	anchor    int
-}
-
-func (r *rowRange) toggle(tab *baseTab, list *widget.List) {
-	tab.focus = 0
-	r.selecting = !r.selecting && list.Count > 0
-	r.anchor = list.Cursor
-	list.InRange = func(row int) bool {
-		first, end := r.bounds(list)
-		return row >= first && row < end
-	}
-}
-
-// bounds returns the range, or else the cursor's row, as the bounds of a slice.
-func (r *rowRange) bounds(list *widget.List) (first, end int) {
-	if !r.selecting {
-		return list.Cursor, min(list.Cursor+1, list.Count)
-	}
-	return min(r.anchor, list.Cursor), min(max(r.anchor, list.Cursor)+1, list.Count)
-}
-
-// take returns the bounds, ends the range and leaves the cursor at its start.
-func (r *rowRange) take(list *widget.List) (first, end int) {
-	first, end = r.bounds(list)
-	r.selecting = false
-	list.Select(first)
-	return first, end
-}
-
-// status is for the line below the panes.
-func (r *rowRange) status(theme *widget.Theme, list *widget.List) string {
-	first, end := r.bounds(list)
-	return theme.Accent.Render(text.Count(end-first, "row")+" selected.") + theme.Muted.Render(" Press esc to stop.")
-}
 
 // saveEach changes several things as one edit, which u undoes together. If one change fails, none is kept.
 func saveEach[T any](m *Model, message string, all []T, change func(*project.Project, T) ([]safefile.Change, error)) {
@@ -75,7 +35,7 @@ func counted(n int, noun string) string {
 // withLessons returns a key's action for the lessons in the range, or else for the selected one.
 func (t *lessonsTab) withLessons(act func([]lessonRow)) func() {
 	return func() {
-		if !t.chosen.selecting || t.onFindings() {
+		if !t.list.Ranged || t.onFindings() {
 			t.withLesson(func(r lessonRow) { act([]lessonRow{r}) })()
 		} else if rows := t.takeLessons(); len(rows) > 0 {
 			act(rows)
@@ -88,7 +48,7 @@ func (t *lessonsTab) withLessons(act func([]lessonRow)) func() {
 // takeLessons ends the range, and returns its lessons. A lesson stands for those nested in it. The heading of a list
 // is left out, since it would take along lessons that are not in the range.
 func (t *lessonsTab) takeLessons() (taken []lessonRow) {
-	first, end := t.chosen.take(&t.list)
+	first, end := t.list.TakeSelection()
 	holds := func(outer, inner lessonRow) bool {
 		return outer.path == inner.path && outer.Start != inner.Start && outer.Holds(inner.Start)
 	}
@@ -127,12 +87,4 @@ func editing(edit func(lessons.Lesson) lessons.Edit) func(*project.Project, less
 	return func(p *project.Project, r lessonRow) (project.SavedEdit, error) {
 		return p.EditLessons(r.path, edit(r.Lesson))
 	}
-}
-
-func (t *lessonsTab) copyRange() {
-	var lines []string
-	for row, end := t.chosen.take(&t.list); row < end; row++ {
-		lines = append(lines, t.list.Text(row))
-	}
-	t.m.copyText(strings.Join(lines, "\n"))
 }

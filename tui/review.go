@@ -29,7 +29,7 @@ type reviewTab struct {
 func (t *reviewTab) title() string { return "Review" }
 
 func (t *reviewTab) keys() []binding {
-	ranged := t.transcript.selecting
+	ranged := t.transcript.list.Ranged
 	pinHint, viewHint := "pin", "left out"
 	if t.snapshot.view == leftOutView {
 		viewHint = "carried"
@@ -49,7 +49,7 @@ func (t *reviewTab) keys() []binding {
 		{"E", "", "go to the previous error", func() { t.goToError(-1) }},
 		{"O", hint("outline"), "list your prompts", t.showOutline},
 		{"c", hint("changes"), "list the changed files, and show their diffs", t.showChanges},
-		{"V", hint("range"), "start selecting a range, or stop", t.toggleRange},
+		t.rangeKey(hint("range"), &t.transcript.list),
 		{"a", hint("note"), "add a note", t.addNote},
 		{"[", wideHint("prompt"), "go to your previous prompt", func() { t.jumpToPrompt(-1) }},
 		{"]", "", "go to your next prompt", func() { t.jumpToPrompt(1) }},
@@ -124,7 +124,7 @@ func (t *reviewTab) loading() bool {
 // else the transcript's place.
 func (t *reviewTab) toggleLeftOut() {
 	t.snapshot.toggle(leftOutView)
-	t.transcript.selecting = false
+	t.transcript.list.Ranged = false
 	if t.snapshot.view == leftOutView {
 		t.focus = 1
 		t.lastItem = snapshot.Item{}
@@ -144,19 +144,10 @@ func (t *reviewTab) toggleRaw() {
 	t.snapshot.follow(t.transcript.selectedLine())
 }
 
-func (t *reviewTab) toggleRange() {
-	p := &t.transcript
-	if p.list.Count > 0 {
-		t.focus = 0
-		p.selecting = !p.selecting
-		p.anchor = p.idOf(p.list.Cursor)
-	}
-}
-
 func (t *reviewTab) cancel() {
 	switch {
-	case t.transcript.selecting:
-		t.transcript.selecting = false
+	case t.transcript.list.Ranged:
+		t.transcript.list.Ranged = false
 	case t.snapshot.view == leftOutView:
 		t.toggleLeftOut()
 	case t.m.data.asOf > 0:

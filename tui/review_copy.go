@@ -14,9 +14,9 @@ import (
 // copyRows copies the selected range as Markdown, a message as it was written, or tool calls with their output.
 func (t *reviewTab) copyRows() {
 	p, s := &t.transcript, t.m.data.session
-	first, last := p.selectedRows()
-	rows, isRange := p.rows[first:last+1], p.selecting
-	p.selecting = false
+	first, end := p.list.Selection()
+	rows, isRange := p.rows[first:end], p.list.Ranged
+	p.list.Ranged = false
 	t.m.jobs.start(blockingJob, func() result {
 		copied, err := rowsAsText(s, rows, isRange)
 		return func() {

@@ -41,9 +41,9 @@ func (t *reviewTab) selectedEvent() *conversation.Event {
 
 // takeLines returns the selected range and ends it, or else the one selected line. It returns 0, 0 for neither.
 func (t *reviewTab) takeLines() (first, last int) {
-	if t.transcript.selecting {
+	if t.transcript.list.Ranged {
 		first, last = t.transcript.selectedLines()
-		t.transcript.selecting = false
+		t.transcript.list.Ranged = false
 		return first, last
 	}
 	if e := t.selectedEvent(); e != nil {
@@ -67,7 +67,7 @@ func allMarked(s *session.Session, first, last int, marked func(line int) bool) 
 // removeSelectedMark removes the pin or the note under the snapshot's cursor, and reports whether there is one.
 func (t *reviewTab) removeSelectedMark() bool {
 	item, _ := t.snapshot.selected()
-	if item.Mark == nil || t.snapshot.view != carriedView || t.transcript.selecting {
+	if item.Mark == nil || t.snapshot.view != carriedView || t.transcript.list.Ranged {
 		return false
 	}
 	s := t.m.data.session
@@ -80,7 +80,7 @@ func (t *reviewTab) togglePin() {
 		return
 	}
 	item, isItem := t.snapshot.selected()
-	if !isItem || t.snapshot.view != leftOutView || t.transcript.selecting {
+	if !isItem || t.snapshot.view != leftOutView || t.transcript.list.Ranged {
 		t.togglePinOf(t.takeLines())
 	} else if e := t.selectedEvent(); e != nil {
 		t.snapshot.rescued = e.Line

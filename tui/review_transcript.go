@@ -20,9 +20,6 @@ type transcriptPane struct {
 	peeked   rowID // the call that a search unfolded last
 	bodies   map[bodyKey][]string
 
-	selecting bool // a range runs from the anchor to the cursor
-	anchor    rowID
-
 	// The rows were made from these.
 	session  *session.Session
 	snapshot *snapshot.Snapshot
@@ -97,7 +94,7 @@ func (p *transcriptPane) show(m *Model) {
 		return
 	}
 	// A selected range must not grow over messages that the user has not seen.
-	following := p.list.IsOnLastLine() && !p.selecting
+	following := p.list.IsOnLastLine() && !p.list.Ranged
 	p.m = m
 	p.session = m.data.session
 	p.snapshot = m.data.snapshot
@@ -108,10 +105,11 @@ func (p *transcriptPane) show(m *Model) {
 
 // arrange turns the events into rows.
 func (p *transcriptPane) arrange() {
-	var cursor, top rowID
+	var cursor, top, anchor rowID
 	if p.list.Count > 0 {
 		cursor = p.idOf(p.list.Cursor)
 		top = p.idOf(p.list.Top)
+		anchor = p.idOf(p.list.Anchor)
 	}
 	events := p.session.Conversation.Everything
 	isSubagentFile := len(events) > 0 && events[0].InSubagent
@@ -131,8 +129,8 @@ func (p *transcriptPane) arrange() {
 	}
 	p.list.Cursor = p.indexOf(cursor)
 	p.list.Top = p.indexOf(top)
+	p.list.Anchor = p.indexOf(anchor)
 	p.list.Set(widget.Rows{Count: len(p.rows), Draw: p.drawRow})
-	p.list.InRange = p.inRange
 }
 
 // addRow reports whether the row is unfolded.
@@ -206,25 +204,11 @@ func (p *transcriptPane) jumpToPrompt(direction int) bool {
 	return false
 }
 
-// selectedRows returns the first and the last row of the range, or else the cursor's row twice.
-func (p *transcriptPane) selectedRows() (first, last int) {
-	anchor := p.list.Cursor
-	if p.selecting {
-		anchor = p.indexOf(p.anchor)
-	}
-	return min(anchor, p.list.Cursor), max(anchor, p.list.Cursor)
-}
-
 // selectedLines returns the first and the last line of the range, or 0, 0 if none is selected.
 func (p *transcriptPane) selectedLines() (first, last int) {
-	if !p.selecting {
+	if !p.list.Ranged {
 		return 0, 0
 	}
-	firstRow, lastRow := p.selectedRows()
-	return p.rows[firstRow].event().Line, p.rows[lastRow].lastEvent().Line
-}
-
-func (p *transcriptPane) inRange(index int) bool {
-	first, last := p.selectedRows()
-	return p.selecting && index >= first && index <= last
+	firstRow, end := p.list.Selection()
+	return p.rows[firstRow].event().Line, p.rows[end-1].lastEvent().Line
 }

@@ -85,7 +85,7 @@ func (m *Model) escGoesBack() bool {
 	match, _ := m.cameFrom.selected()
 	isOwnFind := m.find.query != "" && m.find.query != longestHighlight(match)
 	review := m.review
-	inMode := review.zoomed || review.transcript.selecting || review.snapshot.view == leftOutView || m.data.asOf > 0
+	inMode := review.zoomed || review.transcript.list.Ranged || review.snapshot.view == leftOutView || m.data.asOf > 0
 	return !isOwnFind && !inMode
 }
 

@@ -75,6 +75,15 @@ func (b *baseTab) base() *baseTab { return b }
 
 func (b *baseTab) toggleZoom() { b.zoomed = !b.zoomed }
 
+// rangeKey is the key that selects several rows of the first pane.
+func (b *baseTab) rangeKey(hint string, list *widget.List) binding {
+	return binding{"V", hint, "start selecting a range, or stop", func() {
+		b.focus = 0
+		list.Ranged = !list.Ranged && list.Count > 0
+		list.Anchor = list.Cursor
+	}}
+}
+
 // focusedPane returns the pane that keys act on. A picker counts as a pane while it is open.
 func (m *Model) focusedPane() pane {
 	if picker := m.dialog.picker; picker != nil {

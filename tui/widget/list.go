@@ -32,11 +32,12 @@ func Paragraphs(texts []string) Rows {
 // rows that are visible and never needs the total height.
 type List struct {
 	Rows
-	Empty    string             // shown without rows; says what to do next
-	NoCursor bool               // scroll by line, like a document
-	InRange  func(row int) bool // if set, the rows selected along with the cursor's
+	Empty    string // shown without rows; says what to do next
+	NoCursor bool   // scroll by line, like a document
 
 	Cursor, Top   int
+	Ranged        bool // the rows from Anchor to Cursor are selected
+	Anchor        int
 	AtEnd         bool // stay on the last line as rows are added and grow
 	Width, Height int
 	Focused       bool
@@ -59,6 +60,23 @@ func (l *List) Set(rows Rows) {
 	if l.Top >= l.Count {
 		l.scrollTo(l.Cursor, 0)
 	}
+}
+
+// Selection returns the range, or else the cursor's row, as the bounds of a slice.
+func (l *List) Selection() (first, end int) {
+	anchor := l.Cursor
+	if l.Ranged {
+		anchor = l.Anchor
+	}
+	return min(anchor, l.Cursor), min(max(anchor, l.Cursor)+1, l.Count)
+}
+
+// TakeSelection also ends the range, and leaves the cursor at its start.
+func (l *List) TakeSelection() (first, end int) {
+	first, end = l.Selection()
+	l.Ranged = false
+	l.Select(first)
+	return first, end
 }
 
 // Redraw forgets the rows that were drawn.

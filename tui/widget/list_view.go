@@ -71,6 +71,7 @@ func (l *List) Draw(t *Theme) []string {
 }
 
 func (l *List) gutter(t *Theme, row int, outside bool) string {
+	first, end := l.Selection()
 	switch {
 	case l.NoCursor:
 		return " "
@@ -78,7 +79,7 @@ func (l *List) gutter(t *Theme, row int, outside bool) string {
 		return t.Accent.Render(CursorMark)
 	case row == l.Cursor && !outside:
 		return t.Muted.Render(IdleCursorMark)
-	case l.InRange != nil && l.InRange(row) && (!outside || l.InRange(row-1)):
+	case row < end && (row > first || row == first && !outside):
 		return t.Accent.Render("░")
 	}
 	return " "

@@ -17,18 +17,15 @@ const auditJob jobName = "audit"
 // A compactionsTab lists the session's past compactions, beside what the selected one lost and kept.
 type compactionsTab struct {
 	baseTab
-	list, details widget.List
-	totals        totalsView
+	list    widget.List
+	details detailPane[sessionLine]
+	width   int // that the details were drawn for
+	totals  totalsView
 
 	events     conversation.Events
 	cutOutputs int
-	requested  auditKey
 	report     audit.Report
-	items      []listItem
 }
-
-// An auditKey is what a report is drawn for.
-type auditKey struct{ line, width int }
 
 func (t *compactionsTab) title() string { return "Compactions" }
 
@@ -54,7 +51,7 @@ func (t *compactionsTab) panes() []pane {
 		return []pane{{title: "Totals", list: &t.totals.list}}
 	}
 	list := pane{title: "Compactions", list: &t.list, percent: 34}
-	return []pane{list, {title: "What the summary has", list: &t.details}}
+	return []pane{list, {title: "What the summary has", list: &t.details.list}}
 }
 
 func (t *compactionsTab) forgetSession() { *t = compactionsTab{baseTab: baseTab{m: t.m}} }
@@ -73,7 +70,7 @@ func (t *compactionsTab) refresh() {
 	}
 	t.events = events
 	t.cutOutputs = len(audit.CutOutputs(s.Conversation))
-	t.requested = auditKey{}
+	t.details.stale = true
 	t.list.Set(widget.RowsOf(events, t.drawCompaction, func(e *conversation.Event) string { return e.Text.String() }))
 }
 
@@ -110,28 +107,18 @@ func (t *compactionsTab) sync() {
 	if t.showsTotals() {
 		return
 	}
-	s, theme, e := t.m.data.session, t.m.theme, t.events[t.list.Cursor]
-	key := auditKey{e.Line, t.details.Width}
-	if key == t.requested {
-		return
-	}
-	t.requested = key
-	t.m.jobs.start(auditJob, func() result {
+	s, theme, e, width := t.m.data.session, t.m.theme, t.events[t.list.Cursor], t.details.list.Width
+	t.details.stale = t.details.stale || width != t.width
+	t.width = width
+	t.details.load(t.m, auditJob, sessionLine{s.Path, e.Line}, func() result {
 		report := s.Audit(e)
-		items := auditItems(theme, s, report)
-		summary := widget.Heading(len(items), " "+theme.Title.Render("Claude Code's summary"))
-		summary = append(summary, widget.Indent(" ", theme.Markdown(report.Summary, key.width-1))...)
+		summary := listItem{heading: "Claude Code's summary", text: report.Summary}
+		summary.drawn = widget.Indent(" ", theme.Markdown(report.Summary, width-1))
+		items := append(auditItems(theme, s, report), summary)
 		return func() {
-			if t.requested != key || !t.m.data.isOpen(s.Path) {
-				return
-			}
-			if report.Line != t.report.Line {
-				t.details.Jump(0)
-			}
 			t.report = report
-			t.items = items
 			t.list.Redraw()
-			t.details.Set(itemRows(theme, items).WithLastRow(summary, report.Summary))
+			t.details.setItems(theme, items)
 		}
 	})
 }
@@ -168,28 +155,20 @@ func auditItems(theme *widget.Theme, s *session.Session, report audit.Report) []
 	return slices.Concat(lostOwn, lostOther, delivered, reworded, kept, short)
 }
 
-// selectedLine returns the line of the item under the cursor, or 0.
-func (t *compactionsTab) selectedLine() int {
-	if t.showsTotals() || !t.details.Focused || t.details.Cursor >= len(t.items) {
-		return 0
-	}
-	return t.items[t.details.Cursor].line
-}
-
 func (t *compactionsTab) open() {
 	if t.showsTotals() {
 		return
 	}
-	if t.details.Focused {
-		t.m.review.showLine(t.selectedLine())
+	if t.details.list.Focused {
+		t.m.review.showLine(t.details.selectedLine())
 	} else {
 		t.focus = 1
 	}
 }
 
 func (t *compactionsTab) togglePin() {
-	line := t.selectedLine()
-	if line == 0 {
+	line := t.details.selectedLine()
+	if line == 0 || t.showsTotals() {
 		t.m.flash.warn("Press tab and select an item first.")
 		return
 	}

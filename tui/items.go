@@ -31,9 +31,10 @@ type listItem struct {
 	label    string               // names a fact, or the occasion on which something was said
 	fact     work.Kind
 	text     string
-	heading  string // shared by neighbours, and drawn once
-	mark     string // stands before the line number
-	maxLines int    // while not selected; 0 for no limit
+	heading  string   // shared by neighbours, and drawn once
+	mark     string   // stands before the line number
+	maxLines int      // while not selected; 0 for no limit
+	drawn    []string // if set, shown in place of all the above but the heading
 }
 
 // fromSnapshot lists an item under its section. The user's own words and pins get more lines than the rest.
@@ -106,6 +107,9 @@ func (item listItem) fullText() string {
 
 // draw gives a speaker a column of its own, while a fact's label runs on into its text.
 func (item listItem) draw(theme *widget.Theme, lastLine, width int, folded bool) []string {
+	if item.drawn != nil {
+		return item.drawn
+	}
 	prefix := " " + item.mark + theme.Muted.Render(lineLabel(item.line, lastLine))
 	if item.speaker != "" {
 		prefix += speakerLabel(theme, item.speaker)

@@ -17,8 +17,9 @@ const hitsJob jobName = "hits"
 // A keywordsTab lists the keywords, beside what the selected one, or the one being typed, does to the snapshot.
 type keywordsTab struct {
 	baseTab
-	list   widget.List
-	effect effectPane
+	list    widget.List
+	effect  detailPane[effectKey]
+	matcher *widget.Matcher // finds the word in the effect
 
 	keywords []config.Keyword // sorted, with the unused defaults last
 	rows     []keywordRow
@@ -58,7 +59,7 @@ func (t *keywordsTab) panes() []pane {
 	}
 	return []pane{
 		{title: "Keywords", list: &t.list, percent: 34},
-		{title: title, list: &t.effect.list, highlight: t.effect.matcher},
+		{title: title, list: &t.effect.list, highlight: t.matcher},
 	}
 }
 
@@ -166,11 +167,11 @@ func (t *keywordsTab) sync() {
 	switch {
 	case t.m.data.session == nil || t.list.Count == 0:
 	case t.typing != nil:
-		t.effect.show(t.m, *t.typing, false)
+		t.showEffect(*t.typing, false)
 	case k.Off:
-		t.effect.show(t.m, keywordChange{add: k.Word}, false)
+		t.showEffect(keywordChange{add: k.Word}, false)
 	default: // A keyword's effect is the reverse of removing it.
-		t.effect.show(t.m, keywordChange{remove: k.Word}, true)
+		t.showEffect(keywordChange{remove: k.Word}, true)
 	}
 }
 

@@ -13,59 +13,35 @@ import (
 
 const effectJob jobName = "effect"
 
-// An effectPane shows what a change of keywords moves into and out of the snapshot, and where the word was said.
-type effectPane struct {
-	list      widget.List
-	items     []listItem
-	matcher   *widget.Matcher
-	requested keywordChange
-	stale     bool // the session or the config has changed since
+// An effectKey is a change of keywords in a session.
+type effectKey struct {
+	keywordChange
+	path string
 }
 
-func (p *effectPane) selectedLine() int {
-	if p.list.Count == 0 {
-		return 0
-	}
-	return p.items[p.list.Cursor].line
-}
-
-// show works out the effect of a change, or with reversed, of undoing it.
-func (p *effectPane) show(m *Model, change keywordChange, reversed bool) {
-	if change == p.requested && !p.stale {
-		return
-	}
-	if change != p.requested {
-		p.list.Jump(0)
-	}
-	p.requested = change
-	p.stale = false
-	s, settings, theme := m.data.session, m.data.project.Config, m.theme
-	word := cmp.Or(change.add, change.remove)
-	m.jobs.start(effectJob, func() result {
+// showEffect shows what a change moves into and out of the snapshot, and where the word was said.
+// With reversed, it shows the effect of undoing the change.
+func (t *keywordsTab) showEffect(change keywordChange, reversed bool) {
+	s, settings, theme := t.m.data.session, t.m.data.project.Config, t.m.theme
+	t.effect.load(t.m, effectJob, effectKey{change, s.Path}, func() result {
 		var items []listItem
+		empty := "A keyword is a word that matters in your project, such as the name of a customer or a " +
+			"service. Sentences that contain one of yours are carried from anywhere in a session.\n\n" +
+			"Press a and type a word to see what it would bring in."
+		word := cmp.Or(change.add, change.remove)
 		if word != "" {
 			now := s.Snapshot()
-			changed := s.SnapshotWith(settings.Swap(change.remove, change.add), settings.Budget)
+			before, after := now, s.SnapshotWith(settings.Swap(change.remove, change.add), settings.Budget)
 			if reversed {
-				items = differences(theme, changed, now)
-			} else {
-				items = differences(theme, now, changed)
+				before, after = after, before
 			}
-			items = append(items, mentions(theme, s, &now, word)...)
+			items = append(differences(theme, before, after), mentions(theme, s, &now, word)...)
+			empty = "No message in this session contains “" + word + "”."
 		}
 		return func() {
-			if p.requested != change || !m.data.isOpen(s.Path) {
-				return
-			}
-			p.list.Empty = "A keyword is a word that matters in your project, such as the name of a customer or a " +
-				"service. Sentences that contain one of yours are carried from anywhere in a session.\n\n" +
-				"Press a and type a word to see what it would bring in."
-			if word != "" {
-				p.list.Empty = "No message in this session contains “" + word + "”."
-			}
-			p.items = items
-			p.matcher = widget.NewMatcher(word)
-			p.list.Set(itemRows(theme, items))
+			t.matcher = widget.NewMatcher(word)
+			t.effect.list.Empty = empty
+			t.effect.setItems(theme, items)
 		}
 	})
 }

@@ -316,7 +316,7 @@ func (t *lessonsTab) sync() {
 		t.proposals.sync()
 	case t.onFindings():
 		t.followFinding()
-	default:
+	case t.hasFiles():
 		t.findings.followed = nil
 		t.showAbout()
 	}

@@ -18,10 +18,7 @@ const aboutJob jobName = "about"
 // An aboutPane says what the selected lesson costs and when Claude is given it. While the user tries a text, it shows
 // the reminder that the text would bring.
 type aboutPane struct {
-	list      widget.List
-	requested aboutKey
-	stale     bool // the file or its findings have changed since
-
+	detailPane[aboutKey]
 	trying  bool
 	trial   string
 	matched []remind.Match // what the trial brings
@@ -37,19 +34,10 @@ func (t *lessonsTab) showAbout() {
 	p := &t.about
 	r, isSelected := t.selected()
 	key := aboutKey{r, p.trying, p.trial}
-	if !t.hasFiles() || key == p.requested && !p.stale {
-		return
-	}
-	if key != p.requested {
-		p.list.Jump(0)
-	}
-	p.requested = key
-	p.stale = false
-
 	theme, current, loaded := t.m.theme, t.m.data.project, t.loadedLessons
 	findings := t.findings.describe(theme, r)
 	use, isCounted := t.uses[r.Own], t.uses != nil
-	t.m.jobs.start(aboutJob, func() result {
+	p.load(t.m, aboutJob, key, func() result {
 		var paragraphs []string
 		var preview hook.Preview
 		switch {

@@ -21,7 +21,7 @@ const listJob jobName = "list"
 type sessionsTab struct {
 	baseTab
 	list    widget.List
-	preview previewPane
+	preview detailPane[sessionLine]
 	search  searchState
 
 	allProjects bool
@@ -193,10 +193,7 @@ func (t *sessionsTab) open() {
 	if !ok {
 		return
 	}
-	line := match.Line
-	if t.preview.list.Focused && t.preview.list.Count > 0 {
-		line = t.preview.items[t.preview.list.Cursor].line
-	}
+	line := cmp.Or(t.preview.selectedLine(), match.Line)
 	t.focus = 0
 	t.m.openSession(match.Session.Path)
 	t.m.find.set(longestHighlight(match))

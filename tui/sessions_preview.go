@@ -15,56 +15,34 @@ import (
 
 const previewJob jobName = "preview"
 
-// A previewPane shows where the selected session stopped, or the conversation around a match.
-type previewPane struct {
-	list      widget.List
-	items     []listItem
-	requested previewKey
-	stale     bool // the session may have changed since
-}
-
-// A previewKey names a session, and the line of a match in it or else 0.
-type previewKey struct {
-	path string
-	line int
-}
-
-// sync loads the preview of what is selected.
+// sync previews where the selected session stopped, or the conversation around a match.
 func (t *sessionsTab) sync() {
 	p := &t.preview
 	match, ok := t.selected()
-	key := previewKey{match.Session.Path, match.Line}
-	if key == p.requested && !p.stale {
-		return
-	}
-	if key != p.requested {
+	key := sessionLine{match.Session.Path, match.Line}
+	if key != p.key {
 		p.list.Set(widget.Rows{})
 		p.list.Empty = ""
 	}
-	p.requested = key
-	p.stale = false
 	if !ok {
+		p.key = key
 		return
 	}
 	env, theme, query, height := t.m.data.project.Env, t.m.theme, t.search.query, p.list.Height
-	t.m.jobs.start(previewJob, func() result {
+	p.load(t.m, previewJob, key, func() result {
 		var items []listItem
-		s, err := session.Follow(env, key.path).Load()
-		if err == nil && key.line > 0 {
+		empty := "Nothing has been said yet."
+		switch s, err := session.Follow(env, key.path).Load(); {
+		case err != nil:
+			empty = explain(err)
+		case key.line > 0:
 			items = aroundMatch(theme, s, match, query)
-		} else if err == nil {
+		default:
 			items = whereItStopped(s, match.Session.Status.Stopped, height)
 		}
 		return func() {
-			if p.requested != key {
-				return
-			}
-			p.list.Empty = "Nothing has been said yet."
-			if err != nil {
-				p.list.Empty = explain(err)
-			}
-			p.items = items
-			p.list.Set(itemRows(theme, items))
+			p.list.Empty = empty
+			p.setItems(theme, items)
 		}
 	})
 }

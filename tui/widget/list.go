@@ -136,22 +136,3 @@ func (l *List) LastVisible() int {
 	}
 	return l.Count - 1
 }
-
-// WithLastRow adds a row whose lines are already drawn.
-func (r Rows) WithLastRow(lines []string, text string) Rows {
-	extend := func(draw func(row, width int) []string) func(row, width int) []string {
-		return func(row, width int) []string {
-			if row == r.Count {
-				return lines
-			}
-			return draw(row, width)
-		}
-	}
-	textOf := func(row int) string {
-		if row == r.Count {
-			return text
-		}
-		return r.Text(row)
-	}
-	return Rows{Count: r.Count + 1, Draw: extend(r.Draw), Folded: extend(r.Folded), Text: textOf}
-}

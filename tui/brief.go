@@ -171,8 +171,7 @@ func (t *briefTab) draftHandoff() {
 			})
 		}
 		return func() {
-			const title = "Today's summary for next-session.md"
-			m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, summary.Text)
+			m.dialog.askText("Today's summary for next-session.md", summary.Text, save)
 			m.dialog.prompt.input.MoveToStart()
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"holdfast/tui/widget"
 )
@@ -43,10 +44,30 @@ func (d *dialog) ask(p prompt, initial string) {
 	p.input.SetValue(initial)
 }
 
+// askText asks for a text of several lines. save must start an edit, or close the prompt.
+func (d *dialog) askText(title, draft string, save func(typed string)) {
+	d.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
+}
+
 func (d *dialog) pick(title string, rows widget.Rows, onChoose func(row int)) {
 	d.picker = &picker{Popup: widget.Popup{Title: title}, onChoose: onChoose}
 	d.picker.List.NoCursor = onChoose == nil
 	d.picker.List.Set(rows)
+}
+
+// A choice is a row of a menu.
+type choice struct {
+	label string
+	act   func()
+}
+
+func menuRows(choices []choice) widget.Rows {
+	draw := func(row, width int) []string { return widget.Hang(" ", choices[row].label, width) }
+	return widget.RowsOf(choices, draw, func(c choice) string { return ansi.Strip(c.label) })
+}
+
+func (d *dialog) offer(title string, choices ...choice) {
+	d.pick(title, menuRows(choices), func(row int) { choices[row].act() })
 }
 
 // startAt selects a row of the picker that was just opened.

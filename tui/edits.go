@@ -1,9 +1,12 @@
 package tui
 
 import (
+	"errors"
 	"strings"
 
+	"holdfast/core/project"
 	"holdfast/core/sys/safefile"
+	"holdfast/core/text"
 )
 
 const saveJob jobName = "save"
@@ -95,4 +98,28 @@ func (e *edits) undo() {
 	e.write(func() error { return safefile.Undo(last.changes) }, func(error) {
 		e.m.flash.say("Undone: " + strings.ToLower(last.message[:1]) + last.message[1:] + ".")
 	})
+}
+
+// saveEach changes several things as one edit, which u undoes together. If one change fails, none is kept.
+func saveEach[T any](
+	m *Model, message string, all []T, change func(*project.Project, T) ([]safefile.Change, error), onSuccess ...func(),
+) {
+	current := m.data.project
+	m.edits.save(message, func() (made []safefile.Change, _ error) {
+		for _, each := range all {
+			changes, err := change(current, each)
+			if made = append(made, changes...); err != nil {
+				return nil, errors.Join(err, safefile.Undo(made))
+			}
+		}
+		return made, nil
+	}, onSuccess...)
+}
+
+// counted is "the lesson" for one, and "3 lessons" for more.
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "the " + noun
+	}
+	return text.Count(n, noun)
 }

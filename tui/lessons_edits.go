@@ -18,23 +18,28 @@ import (
 
 // This file edits lessons.
 
-// A lessonChange writes to the project's lessons.
-type lessonChange func(*project.Project) (project.SavedEdit, error)
+// A lessonChange writes one lesson.
+type lessonChange func(*project.Project, lessonRow) (project.SavedEdit, error)
+
+func editing(edit func(lessons.Lesson) lessons.Edit) lessonChange {
+	return func(p *project.Project, r lessonRow) (project.SavedEdit, error) {
+		return p.EditLessons(r.path, edit(r.Lesson))
+	}
+}
 
 // saveEdit makes an edit in the file at path.
 func (t *lessonsTab) saveEdit(message, path string, edit lessons.Edit) {
-	t.saveLesson(message, func(p *project.Project) (project.SavedEdit, error) { return p.EditLessons(path, edit) })
+	t.saveLessons(message, []lessonRow{{path: path}}, editing(func(lessons.Lesson) lessons.Edit { return edit }))
 }
 
-// saveLesson makes a change, and then puts the cursor on the changed lesson.
-func (t *lessonsTab) saveLesson(message string, change lessonChange) {
-	current := t.m.data.project
+// saveLessons makes the same change to each lesson. The cursor follows a single lesson, unless that is removed.
+func (t *lessonsTab) saveLessons(message string, rows []lessonRow, change lessonChange) {
 	var saved project.SavedEdit
-	t.m.edits.save(message, func() (_ []safefile.Change, err error) {
-		saved, err = change(current)
+	saveEach(t.m, message, rows, func(p *project.Project, r lessonRow) (_ []safefile.Change, err error) {
+		saved, err = change(p, r)
 		return saved.Changes, err
 	}, func() {
-		if saved.Lesson.Start == 0 { // The edit only removed a lesson.
+		if len(rows) > 1 || saved.Lesson.Start == 0 {
 			return
 		}
 		t.draft = ""
@@ -63,6 +68,42 @@ func (t *lessonsTab) withLesson(act func(lessonRow)) func() {
 	}
 }
 
+// withLessons returns a key's action for the lessons in the range, or else for the selected one.
+func (t *lessonsTab) withLessons(act func([]lessonRow)) func() {
+	return func() {
+		if !t.list.Ranged || t.onFindings() {
+			t.withLesson(func(r lessonRow) { act([]lessonRow{r}) })()
+		} else if rows := t.takeLessons(); len(rows) > 0 {
+			act(rows)
+		} else {
+			t.m.flash.warn("There is no lesson to change in this range.")
+		}
+	}
+}
+
+// takeLessons ends the range, and returns its lessons. A lesson stands for those nested in it. The heading of a list
+// is left out, since it would take along lessons that are not in the range.
+func (t *lessonsTab) takeLessons() (taken []lessonRow) {
+	first, end := t.list.TakeSelection()
+	holds := func(outer, inner lessonRow) bool {
+		return outer.path == inner.path && outer.Start != inner.Start && outer.Holds(inner.Start)
+	}
+	for _, r := range t.rows[first:end] {
+		isBelow := func(l lessons.Lesson) bool {
+			return l.Kind != lessons.Paragraph && holds(r, lessonRow{Lesson: l, path: r.path})
+		}
+		headsOthers := r.Kind == lessons.Heading && slices.ContainsFunc(t.fileOf(r).Lessons, isBelow)
+		source := t.Sources.At(r.path)
+		isWholeFile := source.Origin == lessons.Folder && source.File.IsWhole(r.Lesson)
+		if source.Origin != lessons.Memory && (isWholeFile || !headsOthers) {
+			taken = append(taken, r)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(taken), func(inner lessonRow) bool {
+		return slices.ContainsFunc(taken, func(outer lessonRow) bool { return holds(outer, inner) })
+	})
+}
+
 // toggleRed marks the lessons, or unmarks them if all are marked.
 func (t *lessonsTab) toggleRed(rows []lessonRow) {
 	if unmarked := slices.DeleteFunc(slices.Clone(rows), func(r lessonRow) bool { return r.Red }); len(unmarked) > 0 {
@@ -84,21 +125,12 @@ func (t *lessonsTab) add() {
 	case lessons.Folder:
 		t.askLessonFor(source.Dir, "", t.redOnly, t.draft)
 	case lessons.UserFile:
-		choices := widget.Paragraphs([]string{"All my projects", "Only this project"})
-		t.m.dialog.pick("The new lesson is for", choices, func(row int) {
-			if row == 0 {
-				t.askLessonFor(source.Path, r.Section, t.redOnly, t.draft)
-			} else {
-				t.askNewLesson("", t.redOnly, t.draft)
-			}
-		})
+		t.m.dialog.offer("The new lesson is for",
+			choice{"All my projects", func() { t.askLessonFor(source.Path, r.Section, t.redOnly, t.draft) }},
+			choice{"Only this project", func() { t.askLessonFor("", "", t.redOnly, t.draft) }})
 	default:
-		t.askNewLesson("", t.redOnly, t.draft)
+		t.askLessonFor("", "", t.redOnly, t.draft)
 	}
-}
-
-func (t *lessonsTab) askNewLesson(section string, red bool, draft string) {
-	t.askLessonFor("", section, red, draft)
 }
 
 func (t *lessonsTab) askLessonFor(path, section string, red bool, draft string) {
@@ -109,12 +141,12 @@ func (t *lessonsTab) askLessonFor(path, section string, red bool, draft string) 
 	if section != "" {
 		title += " in " + redact.Excerpt(section, 40)
 	}
-	save := func(typed string) {
-		t.saveLesson("Added the lesson", func(p *project.Project) (project.SavedEdit, error) {
-			return p.AddLesson(path, section, typed, red)
-		})
-	}
-	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
+	t.m.dialog.askText(title, draft, func(typed string) {
+		add := func(p *project.Project, r lessonRow) (project.SavedEdit, error) {
+			return p.AddLesson(r.path, section, typed, red)
+		}
+		t.saveLessons("Added the lesson", []lessonRow{{path: path}}, add)
+	})
 }
 
 func (t *lessonsTab) edit(lesson lessonRow) {
@@ -146,27 +178,20 @@ func (t *lessonsTab) edit(lesson lessonRow) {
 
 func (t *lessonsTab) move(rows []lessonRow) {
 	what := counted(len(rows), "lesson")
-	var sections, choices []string
-	for _, section := range t.sectionsFor(rows[0]) {
-		isElsewhere := func(r lessonRow) bool { return r.Section != section }
-		if section != lessons.Preamble && slices.ContainsFunc(rows, isElsewhere) {
-			sections = append(sections, section)
-			choices = append(choices, redact.Excerpt(section, 100))
-		}
-	}
-	choices = append(choices, t.m.theme.Muted.Render("a new section…"))
 	moveTo := func(section string) {
 		t.saveLessons("Moved "+what, rows, func(p *project.Project, r lessonRow) (project.SavedEdit, error) {
 			return p.MoveLesson(r.path, r.Lesson, cmp.Or(section, r.Section))
 		})
 	}
-	t.m.dialog.pick("Move "+what+" to", widget.Paragraphs(choices), func(row int) {
-		if row < len(sections) {
-			moveTo(sections[row])
-		} else {
-			t.m.dialog.ask(prompt{title: "The new section's name", verb: "move", onConfirm: moveTo}, "")
+	var choices []choice
+	for _, section := range t.sectionsFor(rows[0]) {
+		isElsewhere := func(r lessonRow) bool { return r.Section != section }
+		if section != lessons.Preamble && slices.ContainsFunc(rows, isElsewhere) {
+			choices = append(choices, choice{redact.Excerpt(section, 100), func() { moveTo(section) }})
 		}
-	})
+	}
+	askName := func() { t.m.dialog.ask(prompt{title: "The new section's name", verb: "move", onConfirm: moveTo}, "") }
+	t.m.dialog.offer("Move "+what+" to", append(choices, choice{t.m.theme.Muted.Render("a new section…"), askName})...)
 }
 
 // sectionsFor returns the sections of a lesson's file. For a lesson that is a whole file, they are the subfolders.

@@ -173,42 +173,32 @@ func (t *lessonsTab) open() {
 }
 
 func (t *lessonsTab) resolveDuplicate(finding lessons.Finding) {
-	left, right := *finding.Other, *finding.Lesson
-	choices := widget.Paragraphs([]string{
-		fmt.Sprintf("Keep L%d on the left, and move L%d to archive/", left.Start, right.Start),
-		fmt.Sprintf("Keep L%d on the right, and move L%d to archive/", right.Start, left.Start),
-		"Merge them into one lesson…",
-		"Keep both, and stop reporting them",
-	})
-	theme, file, drawChoice := t.m.theme, t.findings.sources.At(finding.Path).File, choices.Draw
-	choices.Draw = func(row, width int) []string {
+	m, left, right := t.m, *finding.Other, *finding.Lesson
+	// This is a merge that takes no text from the other lesson, so the kept one inherits its 🔴.
+	keep := func(side string, kept, other lessons.Lesson) choice {
+		label := fmt.Sprintf("Keep L%d on the %s, and move L%d to archive/", kept.Start, side, other.Start)
+		message := fmt.Sprintf("Kept L%d and moved L%d to archive/", kept.Start, other.Start)
+		return choice{label, func() { t.saveEdit(message, finding.Path, lessons.Merge(kept, other, kept.Body())) }}
+	}
+	merge := func() {
+		title := fmt.Sprintf("One lesson in place of L%d and L%d", left.Start, right.Start)
+		m.dialog.askText(title, text.Clean(lessons.MergeDraft(left, right)), func(typed string) {
+			t.saveEdit("Merged the lessons", finding.Path, lessons.Merge(left, right, typed))
+		})
+	}
+	m.dialog.offer("These lessons are nearly the same", keep("left", left, right), keep("right", right, left),
+		choice{"Merge them into one lesson…", merge}, choice{"Keep both, and stop reporting them", t.ignoreFinding})
+
+	rows := &m.dialog.picker.List.Rows
+	file, drawChoice := t.findings.sources.At(finding.Path).File, rows.Draw
+	rows.Draw = func(row, width int) []string {
 		if row > 0 {
 			return drawChoice(row, width)
 		}
-		both := drawLessonsOf(theme, file, finding, width)
-		both = widget.Clip(both, max(2, t.m.height-11), width) // The choices must stay in view.
+		both := drawLessonsOf(m.theme, file, finding, width)
+		both = widget.Clip(both, max(2, m.height-11), width) // The choices must stay in view.
 		return append(widget.Indent(widget.Outside, append(both, "")), drawChoice(row, width)...)
 	}
-	actions := []func(){
-		func() { t.keepOne(finding.Path, left, right) },
-		func() { t.keepOne(finding.Path, right, left) },
-		func() { t.merge(finding.Path, left, right) },
-		t.ignoreFinding,
-	}
-	t.m.dialog.pick("These lessons are nearly the same", choices, func(row int) { actions[row]() })
-}
-
-// keepOne is a merge that takes no text from the other lesson, so the kept one inherits its 🔴.
-func (t *lessonsTab) keepOne(path string, keep, other lessons.Lesson) {
-	message := fmt.Sprintf("Kept L%d and moved L%d to archive/", keep.Start, other.Start)
-	t.saveEdit(message, path, lessons.Merge(keep, other, keep.Body()))
-}
-
-func (t *lessonsTab) merge(path string, keep, other lessons.Lesson) {
-	save := func(typed string) { t.saveEdit("Merged the lessons", path, lessons.Merge(keep, other, typed)) }
-	title := fmt.Sprintf("One lesson in place of L%d and L%d", keep.Start, other.Start)
-	draft := text.Clean(lessons.MergeDraft(keep, other))
-	t.m.dialog.ask(prompt{title: title, verb: "save", multiline: true, onConfirm: save}, draft)
 }
 
 func (t *lessonsTab) ignoreFinding() {

@@ -166,13 +166,11 @@ func (v *proposalsView) dismiss() {
 func (v *proposalsView) edit() {
 	m, proposal := v.tab.m, v.waiting[v.list.Cursor]
 	current := m.data.project
-	save := func(typed string) {
+	m.dialog.askText("Edit the proposal", proposals.Wording(proposal), func(typed string) {
 		m.edits.save("Edited the proposal", func() ([]safefile.Change, error) {
 			return proposals.Reword(current, proposal.ID, typed)
 		})
-	}
-	draft := proposals.Wording(proposal)
-	m.dialog.ask(prompt{title: "Edit the proposal", verb: "save", multiline: true, onConfirm: save}, draft)
+	})
 }
 
 func (v *proposalsView) goToSource() {

@@ -192,13 +192,12 @@ func (t *reviewTab) addNote() {
 	if !m.requireSession() {
 		return
 	}
-	save := func(note string) {
+	m.dialog.askText("A note to carry", "", func(note string) {
 		s, before := m.data.session, m.data.snapshot
 		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Marker().Note(note) }, func() {
 			m.edits.onShown = []func(){t.snapshot.showPins, func() { t.reportPushedOut(before, 0, 0) }}
 		})
-	}
-	m.dialog.ask(prompt{title: "A note to carry", verb: "save", multiline: true, onConfirm: save}, "")
+	})
 }
 
 func (t *reviewTab) draftLesson() {
@@ -213,5 +212,5 @@ func (t *reviewTab) draftLesson() {
 		draft = e.Subject().Excerpt(maxDraftLength)
 	}
 	draft = redact.Shared(draft) // The lessons file is committed, so unnamed keys are removed too.
-	t.m.lessons.askNewLesson("", true, text.Clip(text.OneLine(draft), maxDraftLength))
+	t.m.lessons.askLessonFor("", "", true, text.Clip(text.OneLine(draft), maxDraftLength))
 }

@@ -24,10 +24,7 @@ func (t *sessionsTab) askFilter() {
 			}}, initial)
 		}
 	}
-	choices := []struct {
-		label string
-		apply func()
-	}{
+	choices := []choice{
 		{"Unfinished sessions", func() { t.filter.Unfinished = true }},
 		{"Sessions on a branch…", ask("The branch, or a part of its name", &t.filter.Branch, match.Session.Branch)},
 		{"Sessions that changed a file…", ask("The file or folder", &t.filter.File, t.filter.File)},
@@ -35,12 +32,8 @@ func (t *sessionsTab) askFilter() {
 		{"The last 7 days", since(7)},
 		{"The last 30 days", since(30)},
 	}
-	var labels []string
-	for _, choice := range choices {
-		labels = append(labels, choice.label)
-	}
-	t.m.dialog.pick("Show only", widget.Paragraphs(labels), func(row int) {
-		choices[row].apply()
+	t.m.dialog.pick("Show only", menuRows(choices), func(row int) {
+		choices[row].act()
 		t.startSearch("")
 		t.refresh()
 	})

@@ -18,8 +18,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const briefJob jobName = "brief"
-
 // A briefTab shows what the hook gives the model when a session starts.
 type briefTab struct {
 	baseTab
@@ -36,7 +34,7 @@ func (t *briefTab) keys() []binding {
 	return []binding{
 		{"s", "source", "show the next way to start: compact, startup, resume, clear or fork", t.nextSource},
 		{"v", "raw", "show the exact text, or the styled text", t.toggleRaw},
-		{"H", "handoff", "draft today's summary for next-session.md", t.draftHandoff},
+		{"H", "handoff", "draft today's summary for next-session.md", t.m.withSession(t.draftHandoff)},
 	}
 }
 
@@ -151,9 +149,6 @@ func (t *briefTab) toggleRaw() {
 
 func (t *briefTab) draftHandoff() {
 	m, open := t.m, t.m.data.session
-	if !m.requireSession() {
-		return
-	}
 	m.jobs.start(blockingJob, func() result {
 		day, err := session.LastDay(open.Project)
 		if err != nil {

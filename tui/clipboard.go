@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	copyJob jobName = "copy"
-
 	maxClipboardBytes = 64 << 10 // about the most that terminals accept
 	clipboardTimeout  = 2 * time.Second
 )

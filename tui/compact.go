@@ -30,11 +30,7 @@ type compactPage struct {
 }
 
 func newCompactPage(m *Model) *compactPage {
-	p := &compactPage{m: m, seconds: countdownSeconds}
-	p.after = func(delay time.Duration, then result) {
-		m.jobs.run(tea.Tick(delay, func(time.Time) tea.Msg { return then }))
-	}
-	return p
+	return &compactPage{m: m, seconds: countdownSeconds, after: m.jobs.after}
 }
 
 func (p *compactPage) Init() tea.Cmd {

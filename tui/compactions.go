@@ -12,8 +12,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const auditJob jobName = "audit"
-
 // A compactionsTab lists the session's past compactions, beside what the selected one lost and kept.
 type compactionsTab struct {
 	baseTab

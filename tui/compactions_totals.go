@@ -7,8 +7,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const totalsJob jobName = "totals"
-
 // A totalsView shows what "holdfast stats" prints.
 type totalsView struct {
 	list   widget.List

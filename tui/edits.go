@@ -9,8 +9,6 @@ import (
 	"holdfast/core/text"
 )
 
-const saveJob jobName = "save"
-
 const (
 	maxUndo  = 50
 	undoHint = "Press u to undo."

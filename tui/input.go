@@ -47,9 +47,6 @@ func (m *Model) press(key string) {
 	}
 }
 
-// blockingJob is the name for a job that all keys wait for, because its result moves the cursor or opens a prompt.
-const blockingJob jobName = "blocking"
-
 // mustWait holds a key back until the screen shows what the keys before it did, so that fast typing does the same
 // as slow typing. Keys that only move about do not wait for an edit.
 func (m *Model) mustWait(key string) bool {

@@ -1,6 +1,10 @@
 package tui
 
-import tea "charm.land/bubbletea/v2"
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
 
 // A job runs off the UI's goroutine, so it may use only the values that it captured. It returns its result.
 type job func() result
@@ -8,8 +12,29 @@ type job func() result
 // A result is a message that applies a job's outcome. Update calls it.
 type result func()
 
-// A jobName names a kind of job. Each file declares the names that it uses.
-type jobName string
+type jobName int
+
+const (
+	blockingJob jobName = iota // All keys wait for it, because its result moves the cursor or opens a prompt.
+	loadJob
+	saveJob
+	copyJob
+	listJob
+	searchJob
+	previewJob
+	renderJob
+	mapJob
+	briefJob
+	lessonsJob
+	checkJob
+	aboutJob
+	remindedJob
+	historyJob
+	hitsJob
+	effectJob
+	auditJob
+	totalsJob
+)
 
 // jobs runs at most one job of each name at a time. Of the jobs that wait, only the newest is run.
 type jobs struct {
@@ -19,6 +44,10 @@ type jobs struct {
 
 // run hands a command to Bubble Tea when the current Update returns.
 func (j *jobs) run(command tea.Cmd) { j.commands = append(j.commands, command) }
+
+func (j *jobs) after(delay time.Duration, then result) {
+	j.run(tea.Tick(delay, func(time.Time) tea.Msg { return then }))
+}
 
 func (j *jobs) drain() tea.Cmd {
 	batch := tea.Batch(j.commands...)
@@ -35,9 +64,6 @@ func (j *jobs) start(name jobName, work job) {
 	if j.running(name) {
 		j.next[name] = work
 		return
-	}
-	if j.next == nil {
-		j.next = map[jobName]job{}
 	}
 	j.next[name] = nil
 	j.run(func() tea.Msg {

@@ -12,8 +12,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const hitsJob jobName = "hits"
-
 // A keywordsTab lists the keywords, beside what the selected one, or the one being typed, does to the snapshot.
 type keywordsTab struct {
 	baseTab
@@ -21,18 +19,12 @@ type keywordsTab struct {
 	effect  detailPane[effectKey]
 	matcher *widget.Matcher // finds the word in the effect
 
-	keywords []config.Keyword // sorted, with the unused defaults last
-	rows     []keywordRow
-	hits     map[string]int
-	unfolded bool
-	typing   *keywordChange // set while the user types a keyword
-	wanted   string         // where the cursor goes after the next load
-}
-
-// A keywordRow is a keyword, or the fold that holds the defaults with no hits.
-type keywordRow struct {
-	config.Keyword
-	folds int // how many keywords the fold holds
+	used, unused []config.Keyword // The unused ones are the defaults with no hits, which are folded.
+	rows         []config.Keyword // The fold's row has no word.
+	hits         map[string]int
+	unfolded     bool
+	typing       *keywordChange // set while the user types a keyword
+	wanted       string         // where the cursor goes after the next load
 }
 
 // A keywordChange removes one keyword and adds another. Either may be empty.
@@ -43,8 +35,8 @@ func (t *keywordsTab) title() string { return "Keywords" }
 func (t *keywordsTab) keys() []binding {
 	return []binding{
 		{"a", "add", "add a keyword", func() { t.ask("A new keyword", "") }},
-		{"e", "edit", "edit the keyword", t.edit},
-		{"d", "remove", "remove the keyword; switch a default off or on", t.remove},
+		{"e", "edit", "edit the keyword", t.withKeyword(t.edit)},
+		{"d", "remove", "remove the keyword; switch a default off or on", t.withKeyword(t.remove)},
 		{"enter", "open", "edit the keyword; unfold the unused defaults; go to a message", t.open},
 	}
 }
@@ -81,7 +73,9 @@ func (t *keywordsTab) refresh() {
 			slices.SortStableFunc(keywords, func(a, b config.Keyword) int {
 				return cmp.Or(t.group(a)-t.group(b), hits[b.Word]-hits[a.Word])
 			})
-			t.keywords = keywords
+			isUnused := func(k config.Keyword) bool { return t.group(k) == unusedDefault }
+			t.used = slices.DeleteFunc(slices.Clone(keywords), isUnused)
+			t.unused = keywords[len(t.used):]
 			t.effect.stale = true
 			t.arrange()
 		}
@@ -111,41 +105,37 @@ func (t *keywordsTab) group(k config.Keyword) int {
 // arrange makes the rows, and keeps the cursor on the same keyword.
 func (t *keywordsTab) arrange() {
 	wanted := cmp.Or(t.wanted, t.selected().Word)
-	t.rows = nil
-	for i, k := range t.keywords {
-		startsFold := t.group(k) == unusedDefault && (i == 0 || t.group(t.keywords[i-1]) != unusedDefault)
-		if startsFold {
-			t.rows = append(t.rows, keywordRow{folds: len(t.keywords) - i})
-			if !t.unfolded {
-				break
-			}
-		}
-		t.rows = append(t.rows, keywordRow{Keyword: k})
+	t.rows = slices.Clone(t.used)
+	if len(t.unused) > 0 {
+		t.rows = append(t.rows, config.Keyword{})
 	}
-	row := slices.IndexFunc(t.rows, func(r keywordRow) bool { return strings.EqualFold(r.Word, wanted) })
+	if t.unfolded {
+		t.rows = append(t.rows, t.unused...)
+	}
+	row := slices.IndexFunc(t.rows, func(r config.Keyword) bool { return strings.EqualFold(r.Word, wanted) })
 	if row >= 0 && t.list.Count > 0 {
 		t.list.Cursor = row
 	}
 	if !t.m.edits.pending() && !t.loading() {
 		t.wanted = ""
 	}
-	t.list.Set(widget.RowsOf(t.rows, t.drawRow, func(r keywordRow) string { return r.Word }))
+	t.list.Set(widget.RowsOf(t.rows, t.drawRow, func(r config.Keyword) string { return r.Word }))
 }
 
-func (t *keywordsTab) selected() keywordRow {
+func (t *keywordsTab) selected() config.Keyword {
 	if t.list.Count == 0 {
-		return keywordRow{}
+		return config.Keyword{}
 	}
 	return t.rows[t.list.Cursor]
 }
 
 func (t *keywordsTab) drawRow(row, width int) []string {
 	theme, r := t.m.theme, t.rows[row]
-	if r.folds > 0 {
-		return []string{" " + theme.Muted.Render(foldMark(t.unfolded)+text.Count(r.folds, "default")+" with no hits")}
+	if r.Word == "" {
+		return []string{" " + theme.Muted.Render(foldMark(t.unfolded)+text.Count(len(t.unused), "default")+" with no hits")}
 	}
 	word, origin := r.Word, string(r.Origin)
-	switch t.group(r.Keyword) {
+	switch t.group(r) {
 	case ownKeyword:
 		word = theme.Bold.Render(word)
 	case switchedOff:
@@ -192,29 +182,29 @@ func (t *keywordsTab) open() {
 	switch {
 	case t.focus == 1:
 		t.m.review.showLine(t.effect.selectedLine())
-	case t.selected().folds > 0:
+	case t.list.Count > 0 && t.selected().Word == "":
 		t.unfolded = !t.unfolded
 		t.arrange()
 	default:
-		t.edit()
+		t.withKeyword(t.edit)()
 	}
 }
 
-// selectedKeyword tells the user if no keyword is under the cursor.
-func (t *keywordsTab) selectedKeyword() (config.Keyword, bool) {
-	k := t.selected().Keyword
-	if k.Word == "" || t.focus != 0 {
-		t.m.flash.warn("Select a keyword first, or press a to add one.")
-		return k, false
+// withKeyword returns a key's action for the keyword under the cursor.
+func (t *keywordsTab) withKeyword(act func(config.Keyword)) func() {
+	return func() {
+		if k := t.selected(); k.Word != "" && t.focus == 0 {
+			act(k)
+		} else {
+			t.m.flash.warn("Select a keyword first, or press a to add one.")
+		}
 	}
-	return k, true
 }
 
-func (t *keywordsTab) edit() {
-	k, ok := t.selectedKeyword()
-	if ok && k.Off {
+func (t *keywordsTab) edit(k config.Keyword) {
+	if k.Off {
 		t.m.flash.warn("Press d to switch it on first.")
-	} else if ok {
+	} else {
 		t.ask("Edit the keyword", k.Word)
 	}
 }
@@ -236,11 +226,10 @@ func (t *keywordsTab) ask(title, old string) {
 	}, old)
 }
 
-func (t *keywordsTab) remove() {
-	k, ok := t.selectedKeyword()
-	if ok && k.Off {
+func (t *keywordsTab) remove(k config.Keyword) {
+	if k.Off {
 		t.save("Switched the keyword on", keywordChange{add: k.Word})
-	} else if ok {
+	} else {
 		t.save("Removed the keyword", keywordChange{remove: k.Word})
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const effectJob jobName = "effect"
-
 // An effectKey is a change of keywords in a session.
 type effectKey struct {
 	keywordChange

@@ -19,11 +19,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const (
-	lessonsJob  jobName = "lessons"
-	remindedJob jobName = "reminded"
-)
-
 // A lessonsTab lists the lessons. Its second pane describes the selected lesson, or with the focus lists findings.
 // While proposals wait, it opens on those.
 type lessonsTab struct {

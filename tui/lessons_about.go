@@ -13,8 +13,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const aboutJob jobName = "about"
-
 // An aboutPane says what the selected lesson costs and when Claude is given it. While the user tries a text, it shows
 // the reminder that the text would bring.
 type aboutPane struct {

@@ -12,8 +12,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const checkJob jobName = "check"
-
 // A findingsPane lists what holdfast lessons check finds.
 type findingsPane struct {
 	list     widget.List

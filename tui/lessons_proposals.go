@@ -17,8 +17,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const historyJob jobName = "history"
-
 // A proposalsView takes the place of the lessons while proposals wait.
 // Its second pane has the selected one's quotations.
 type proposalsView struct {

@@ -3,7 +3,6 @@ package tui
 import (
 	"time"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/dustin/go-humanize"
 
 	"holdfast/core/project"
@@ -13,8 +12,6 @@ import (
 	"holdfast/core/snapshot"
 )
 
-const loadJob jobName = "load"
-
 // A loader holds the project and the open session, and reads them again when their files change.
 type loader struct {
 	m *Model
@@ -23,7 +20,7 @@ type loader struct {
 	follower *session.Follower // nil until a session is opened
 	finding  bool              // looking for the default session
 	asOf     int               // the line that the snapshot is shown as of, or 0 for now
-	watch    func(transcript string, files []string)
+	watch    func(files []string)
 }
 
 // loaded is the outcome of one load.
@@ -56,11 +53,9 @@ func (l *loader) open(path string) {
 // showProgress makes the UI draw again every so often, until the session has loaded.
 func (l *loader) showProgress() {
 	if l.session == nil && l.err == nil {
-		l.m.jobs.run(tea.Tick(progressInterval, func(time.Time) tea.Msg { return result(l.showProgress) }))
+		l.m.jobs.after(50*time.Millisecond, l.showProgress)
 	}
 }
-
-const progressInterval = 50 * time.Millisecond
 
 // reload reads what has changed: the transcript's new bytes, the marks and the config.
 // A session's first load skips the snapshot, which takes longer than reading, so that the transcript shows sooner.
@@ -76,7 +71,11 @@ func (l *loader) reload() {
 			now.ranking = true
 			now.snapshot = &snapshot.Snapshot{}
 		default:
-			now.snapshot = snapshotAsOf(now.session, asOf)
+			shown := now.session
+			if asOf > 0 {
+				shown = shown.At(asOf)
+			}
+			now.snapshot = new(shown.Snapshot())
 			now.leftOut = now.snapshot.LeftOutItems()
 		}
 		return func() {
@@ -89,7 +88,7 @@ func (l *loader) reload() {
 				l.loaded = now
 				l.project = current
 			}
-			l.watch(l.transcriptPath(), files)
+			l.watch(append(files, l.transcriptPath()))
 			m.active.refresh()
 			m.edits.markShown(editsSaved)
 			if now.ranking {
@@ -138,19 +137,15 @@ func readFiles(current *project.Project, follower *session.Follower) (loaded, *p
 	return now, current, append(files, current.Watched()...)
 }
 
-func snapshotAsOf(s *session.Session, line int) *snapshot.Snapshot {
-	if line > 0 {
-		s = s.At(line)
+// withSession returns a key's action that needs a session. Without one, it tells the user why.
+func (m *Model) withSession(act func()) func() {
+	return func() {
+		if m.data.session == nil {
+			m.flash.warn(m.data.whyNoSession())
+			return
+		}
+		act()
 	}
-	return new(s.Snapshot())
-}
-
-// requireSession reports whether a session has been read. If not, it tells the user why.
-func (m *Model) requireSession() bool {
-	if m.data.session == nil {
-		m.flash.warn(m.data.whyNoSession())
-	}
-	return m.data.session != nil
 }
 
 // whyNoSession is what a tab shows when it needs a session and has none.

@@ -56,7 +56,8 @@ type Model struct {
 // New returns a model that has loaded nothing yet.
 func New(options Options) *Model {
 	m := &Model{options: options, theme: widget.NewTheme(true), width: 80, height: 24, execProcess: tea.ExecProcess}
-	m.data = loader{m: m, project: options.Project, watch: func(string, []string) {}}
+	m.data = loader{m: m, project: options.Project, watch: func([]string) {}}
+	m.jobs.next = map[jobName]job{}
 	m.writeClipboard, m.canSuspend = writeClipboard, isShellJob
 	m.edits.m = m
 	m.dialog.m = m

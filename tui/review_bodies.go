@@ -15,8 +15,6 @@ import (
 // This file renders the slow parts of the transcript in the background: messages, and the details of tool calls.
 
 const (
-	renderJob jobName = "render"
-
 	foldedLines     = 16
 	draftBytes      = 1 << 10 // drawn as plain text until a message is rendered
 	foldedBytes     = 6 << 10

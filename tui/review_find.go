@@ -85,9 +85,6 @@ func (t *reviewTab) showMatch(found hit) {
 // goToError unfolds the next (1) or the previous (-1) error. It wraps around the ends.
 func (t *reviewTab) goToError(direction int) {
 	m, p := t.m, &t.transcript
-	if !m.requireSession() {
-		return
-	}
 	search := p.search(func(e *conversation.Event, details *load.Details) (string, bool) {
 		return work.Failure(e, details.Printed)
 	})

@@ -14,8 +14,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const mapJob jobName = "map"
-
 // wideMapWidth is the width from which the map has its whole legend beside it.
 const wideMapWidth = 130
 

@@ -189,9 +189,6 @@ func (t *reviewTab) reportPushedOut(before *snapshot.Snapshot, first, last int) 
 
 func (t *reviewTab) addNote() {
 	m := t.m
-	if !m.requireSession() {
-		return
-	}
 	m.dialog.askText("A note to carry", "", func(note string) {
 		s, before := m.data.session, m.data.snapshot
 		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Marker().Note(note) }, func() {

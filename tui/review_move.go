@@ -72,9 +72,6 @@ func (t *reviewTab) showLine(line int) {
 
 func (t *reviewTab) askLine() {
 	m := t.m
-	if !m.requireSession() {
-		return
-	}
 	last := m.data.session.Conversation.Lines
 	goTo := func(typed string) {
 		line, err := strconv.Atoi(strings.TrimLeft(width.Fold.String(typed), "Ll"))

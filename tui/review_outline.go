@@ -44,9 +44,6 @@ func (t *reviewTab) showOutline() {
 
 func (t *reviewTab) showChanges() {
 	m, s := t.m, t.m.data.session
-	if !m.requireSession() {
-		return
-	}
 	m.jobs.start(blockingJob, func() result {
 		files := s.Work().Changed
 		return func() { t.pickFile(files, 0) }

@@ -155,7 +155,7 @@ func TestABackgroundResultIsReadWhereItArrived(t *testing.T) {
 func TestAMovedTranscriptIsFollowed(t *testing.T) {
 	u := atCheckout(t)
 	watched := ""
-	u.m.data.watch = func(transcript string, _ []string) { watched = transcript }
+	u.m.data.watch = func(files []string) { watched = files[len(files)-1] }
 	old := u.options().Path
 	u.session.Dir = filepath.Join(u.env.WorkDir, ".claude", "worktrees", "coupons")
 	moved := u.options().Path

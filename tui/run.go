@@ -28,8 +28,7 @@ func run(ctx context.Context, root tea.Model, m *Model, terminal []tea.ProgramOp
 	ctx, stop := untilHangup(ctx)
 	defer stop()
 	program := tea.NewProgram(root, append(terminal, tea.WithContext(ctx), tea.WithFPS(120))...)
-	setWatched := watch.Start(ctx, func() { program.Send(result(m.data.reload)) })
-	m.data.watch = func(transcript string, files []string) { setWatched(append(files, transcript)) }
+	m.data.watch = watch.Start(ctx, func() { program.Send(result(m.data.reload)) })
 	_, err := program.Run()
 	return err
 }

@@ -15,8 +15,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const listJob jobName = "list"
-
 // A sessionsTab lists sessions, or the matches of a search, beside a preview.
 type sessionsTab struct {
 	baseTab

@@ -13,8 +13,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const previewJob jobName = "preview"
-
 // sync previews where the selected session stopped, or the conversation around a match.
 func (t *sessionsTab) sync() {
 	p := &t.preview

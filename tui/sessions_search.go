@@ -16,8 +16,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-const searchJob jobName = "search"
-
 const maxMatches = 100
 
 type searchState struct {

@@ -86,7 +86,7 @@ func lazyItemRows(theme *widget.Theme, count, lastLine int, itemAt func(row int)
 	draw := func(row, width int, folded bool) (lines []string) {
 		item := itemAt(row)
 		if item.heading != "" && (row == 0 || item.heading != itemAt(row-1).heading) {
-			lines = widget.Heading(row, " "+theme.Title.Render(item.heading))
+			lines = theme.Heading(row, item.heading)
 		}
 		return append(lines, item.draw(theme, lastLine, width, folded)...)
 	}

@@ -82,3 +82,11 @@ func divide(first, second *placedPane, area widget.Rect, zoomed bool) {
 		second.H = area.H - first.H
 	}
 }
+
+// gap returns a blank line to put above a row, if the window is tall enough to spare it.
+func (m *Model) gap(row int) []string {
+	if m.height < minSpacedHeight {
+		return nil
+	}
+	return widget.Spaced(row)
+}

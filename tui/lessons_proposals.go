@@ -110,11 +110,7 @@ func (v *proposalsView) drawProposal(row, width int) []string {
 	lines := m.theme.Verbatim(proposal.Text.String(), width-len("    "))
 	lines = append(lines, m.theme.Muted.Render(widget.Dotted(
 		proposal.Section.Excerpt(width/2), text.Count(len(proposal.Sources), "source"))))
-	lines = widget.Prefix(mark, lines)
-	if row > 0 && m.height >= minSpacedHeight {
-		return append([]string{widget.Outside}, lines...)
-	}
-	return lines
+	return append(m.gap(row), widget.Prefix(mark, lines)...)
 }
 
 func (v *proposalsView) drawQuotation(q state.Quotation, row, width int) []string {
@@ -124,15 +120,12 @@ func (v *proposalsView) drawQuotation(q state.Quotation, row, width int) []strin
 		place = widget.Dotted(q.Time.Local().Format(time.DateOnly), place)
 	}
 	speaker := conversation.Speaker(text.CleanLine(string(q.Speaker)))
-	lines := []string{" " + speakerLabel(theme, speaker) + " " + theme.Muted.Render(place)}
+	lines := []string{speakerLabel(theme, speaker) + " " + theme.Muted.Render(place)}
 	if !q.About.IsEmpty() {
-		lines = append(lines, widget.Indent(" ", widget.Paint(theme.Muted, q.About.String(), width-1))...)
+		lines = append(lines, widget.Paint(theme.Muted, q.About.String(), width-1)...)
 	}
-	lines = append(lines, widget.Indent(" ", theme.Verbatim(q.Text.String(), width-1))...)
-	if row > 0 {
-		return append([]string{widget.Outside}, lines...)
-	}
-	return lines
+	lines = append(lines, theme.Verbatim(q.Text.String(), width-1)...)
+	return widget.Spaced(row, widget.Indent(" ", lines)...)
 }
 
 func (v *proposalsView) take() []proposals.Proposal {

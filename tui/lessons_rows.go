@@ -95,27 +95,26 @@ func (t *lessonsTab) drawLessonText(r lessonRow, width int) []string {
 // linesAbove returns the heading or the blank line that sets a row apart from the one before it.
 func (t *lessonsTab) linesAbove(row int) []string {
 	r, previous := t.rows[row], t.rows[max(0, row-1)]
-	heading := func(title string) []string { return widget.Heading(row, " "+t.m.theme.Title.Render(title)) }
 	switch {
 	case t.byCost && (row == 0 || previous.isRed() != r.isRed()):
 		if r.isRed() {
-			return heading("Marked 🔴: the cost in every session")
+			return t.m.theme.Heading(row, "Marked 🔴: the cost in every session")
 		}
-		return heading("Not marked: what a 🔴 would cost")
+		return t.m.theme.Heading(row, "Not marked: what a 🔴 would cost")
 	case t.byCost:
 		return nil
 	case len(t.Sources) > 1 && (row == 0 || previous.path != r.path):
 		return t.fileHeading(row, r.path)
 	case t.redOnly && (row == 0 || previous.Section != r.Section) && !t.startsSection(r) && r.Section != "":
-		return heading(redact.Excerpt(r.Section, 100))
-	case r.Kind == lessons.Heading && row > 0:
-		return []string{widget.Outside}
+		return t.m.theme.Heading(row, redact.Excerpt(r.Section, 100))
+	case r.Kind == lessons.Heading:
+		return widget.Spaced(row)
 	}
 	return nil
 }
 
 func (t *lessonsTab) fileHeading(row int, path string) []string {
-	return widget.Heading(row, " "+t.m.theme.Badge.Render(" "+t.nameOf(path)+" "))
+	return widget.Spaced(row, widget.Outside+" "+t.m.theme.Badge.Render(" "+t.nameOf(path)+" "))
 }
 
 // startsSection reports whether a lesson is its own section's heading.

@@ -92,11 +92,7 @@ func (t *reviewTab) pickDiff(file work.Change, back func()) {
 			if len(diff.Input.String()) > foldedBytes {
 				lines = append(lines, m.theme.Muted.Render(foldMark(false)+"enter shows the rest"))
 			}
-			lines = append([]string{title}, widget.Indent(" ", lines)...)
-			if row > 0 {
-				return append([]string{widget.Outside}, lines...)
-			}
-			return lines
+			return append(widget.Spaced(row, title), widget.Indent(" ", lines)...)
 		}
 		rows := widget.RowsOf(diffs, draw, func(d load.Detail) string { return strings.TrimSpace(d.Input.String()) })
 		return func() {

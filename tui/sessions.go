@@ -135,9 +135,9 @@ func (t *sessionsTab) selected() (search.Hit, bool) {
 func (t *sessionsTab) drawSession(row, width int) (lines []string) {
 	theme, r := t.m.theme, t.rows[row]
 	if row == 0 || t.rows[row-1].Day != r.Day {
-		lines = widget.Heading(row, " "+theme.Title.Render(r.Day))
+		lines = theme.Heading(row, r.Day)
 	} else {
-		lines = t.gap()
+		lines = t.m.gap(row)
 	}
 	facts := []string{theme.Muted.Render(r.LastMessage.Format("15:04"))}
 	if r.Live {
@@ -176,14 +176,6 @@ func drawFacts(theme *widget.Theme, facts []string, branch string, width int) []
 	}
 	lines[last] += dot + branch
 	return lines
-}
-
-// gap returns a blank line to put between rows, if the window is tall enough to spare it.
-func (t *sessionsTab) gap() []string {
-	if t.m.height < minSpacedHeight {
-		return nil
-	}
-	return []string{widget.Outside}
 }
 
 func (t *sessionsTab) open() {

@@ -90,11 +90,8 @@ func (m *Model) escGoesBack() bool {
 func (t *sessionsTab) matchRows() widget.Rows {
 	const maxExcerptLines = 2
 	theme, matches := t.m.theme, t.search.matches
-	draw := func(row, width int) (lines []string) {
+	draw := func(row, width int) []string {
 		match := matches[row]
-		if row > 0 {
-			lines = t.gap()
-		}
 		title := " " + theme.Bold.Render(match.Session.Title)
 		if t.allProjects {
 			title = " " + theme.Accent.Render(filepath.Base(match.Session.Project)) + title
@@ -103,7 +100,7 @@ func (t *sessionsTab) matchRows() widget.Rows {
 		if match.Weak {
 			age = "weak match · " + age
 		}
-		lines = append(lines, widget.Spread(title, theme.Muted.Render(age), width))
+		lines := append(t.m.gap(row), widget.Spread(title, theme.Muted.Render(age), width))
 		prefix := theme.Muted.Render(fmt.Sprintf(" L%-4d ", match.Line)) + speakerLabel(theme, match.From)
 		marked := highlightSpans(theme, match.Excerpt, match.Highlights, width)
 		excerpt := widget.Hang(prefix, theme.Inline(marked), width)

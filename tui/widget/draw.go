@@ -28,14 +28,6 @@ func Fit(line string, width int) string {
 	return line + strings.Repeat(" ", max(0, width-used))
 }
 
-// FitEnd cuts a line at its start, which suits a path.
-func FitEnd(line string, width int) string {
-	if extra := ansi.StringWidth(line) - width; extra > 0 {
-		return ansi.TruncateLeft(line, extra+1, text.Ellipsis)
-	}
-	return line
-}
-
 // SideBySide joins two columns of the given width, with a bar between them.
 func (t *Theme) SideBySide(left, right []string, width int) []string {
 	lines := make([]string, max(len(left), len(right)))

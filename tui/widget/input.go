@@ -14,12 +14,12 @@ const tabStandIn = "\uFDD0"
 
 // An Input is a box to type in. It uses the terminal's real cursor, which an input method needs.
 type Input struct {
-	Title     string
-	Multiline bool
-	Error     string // shown in the bottom border until the text changes
+	Error string // shown in the bottom border until the text changes
 
-	area  textarea.Model
-	width int
+	title     string
+	multiline bool
+	area      textarea.Model
+	width     int
 }
 
 // NewInput returns an empty box.
@@ -36,7 +36,7 @@ func NewInput(title string, multiline bool) *Input {
 	// The paste key would start other programs. The terminal's own paste works.
 	area.KeyMap.Paste.SetEnabled(false)
 	area.Focus()
-	return &Input{Title: title, Multiline: multiline, area: area}
+	return &Input{title: title, multiline: multiline, area: area}
 }
 
 // Value returns the text.
@@ -84,7 +84,7 @@ func (in *Input) Update(msg tea.Msg) bool {
 }
 
 func (in *Input) paste(content string) tea.PasteMsg {
-	if in.Multiline {
+	if in.multiline {
 		return tea.PasteMsg{Content: strings.ReplaceAll(content, "\t", tabStandIn)}
 	}
 	return tea.PasteMsg{Content: strings.NewReplacer("\n", " ", "\t", " ").Replace(content)}
@@ -96,7 +96,7 @@ func (in *Input) Draw(t *Theme) []string {
 	for line := range strings.SplitSeq(in.area.View(), "\n") {
 		lines = append(lines, Fit(" "+strings.ReplaceAll(line, tabStandIn, t.Muted.Render("⇥")), in.width-2))
 	}
-	return t.Box(t.Title.Render(in.Title), t.Bad.Render(in.Error), lines, in.width, true)
+	return t.Box(t.Title.Render(in.title), t.Bad.Render(in.Error), lines, in.width, true)
 }
 
 // Cursor returns the cursor's place on the screen, given the line on which the box starts.

@@ -93,8 +93,11 @@ func (l *List) Resize(width, height int) {
 
 func (l *List) clamp(row int) int { return max(0, min(row, l.Count-1)) }
 
-// RowLines returns a row as it is drawn now.
+// RowLines returns a row as it is drawn now. A list without rows scrolls as if it had one blank line.
 func (l *List) RowLines(row int) []string {
+	if l.Count == 0 {
+		return []string{""}
+	}
 	key := cacheKey{row: row}
 	draw := l.Rows.Draw
 	beingRead := l.Focused && !l.NoCursor && row == l.Cursor

@@ -20,15 +20,13 @@ func (l *List) isAbove(top, skip int) bool { return l.Top < top || l.Top == top 
 
 // ClampScroll leaves no blank space below the last row, and keeps some of the cursor's row in view.
 func (l *List) ClampScroll() {
-	if l.Count == 0 {
-		return
-	}
+	last := max(0, l.Count-1)
 	l.skip = min(l.skip, len(l.RowLines(l.Top))-1)
 	if l.AtEnd {
-		l.Cursor = l.Count - 1
+		l.Cursor = last
 	}
 	if l.AtEnd || l.Count-l.Top <= l.Height {
-		top, skip := l.endingAt(l.Count - 1)
+		top, skip := l.endingAt(last)
 		if l.AtEnd || !l.isAbove(top, skip) {
 			l.scrollTo(top, skip)
 		}
@@ -42,9 +40,6 @@ func (l *List) ClampScroll() {
 
 // Reveal scrolls as little as is needed to show the cursor's row whole, or else its start.
 func (l *List) Reveal() {
-	if l.Count == 0 {
-		return
-	}
 	if top, skip := l.endingAt(l.Cursor); l.isAbove(top, skip) {
 		l.scrollTo(top, skip)
 	}
@@ -74,9 +69,6 @@ func (l *List) RevealLine(line int) {
 
 // Jump selects a row, and shows it below a little of what comes before it.
 func (l *List) Jump(row int) {
-	if l.Count == 0 {
-		return
-	}
 	row = l.clamp(row)
 	l.scrollTo(row, 0)
 	l.AtEnd = false
@@ -99,9 +91,6 @@ func (l *List) Select(row int) {
 // Step moves the cursor one row down (1) or up (-1). In a row that is taller than the list, it scrolls first.
 func (l *List) Step(direction int) {
 	const linesPerStep = 3
-	if l.Count == 0 {
-		return
-	}
 	isTall := len(l.RowLines(l.Cursor)) > l.Height
 	moreBelow := direction > 0 && l.isAbove(l.endingAt(l.Cursor))
 	moreAbove := direction < 0 && l.Top == l.Cursor && l.skip > 0
@@ -121,9 +110,6 @@ func (l *List) Step(direction int) {
 
 // scroll moves the view by some lines, and takes the cursor along if it would be left behind.
 func (l *List) scroll(lines int) {
-	if l.Count == 0 {
-		return
-	}
 	l.AtEnd = false
 	l.skip += lines
 	for l.skip < 0 && l.Top > 0 {

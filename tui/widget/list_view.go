@@ -12,12 +12,17 @@ import (
 // Outside starts a line that is drawn with a row but is not part of it, such as a heading. It gets no cursor.
 const Outside = "\x00"
 
-// Heading returns the lines that put a title above a row.
-func Heading(row int, title string) []string {
+// Spaced puts a blank line above the lines of any row but the first.
+func Spaced(row int, lines ...string) []string {
 	if row == 0 {
-		return []string{Outside + title}
+		return lines
 	}
-	return []string{Outside, Outside + title}
+	return append([]string{Outside}, lines...)
+}
+
+// Heading returns the lines that put a title above a row.
+func (t *Theme) Heading(row int, title string) []string {
+	return Spaced(row, Outside+" "+t.Title.Render(title))
 }
 
 // visible yields each line that is on the screen, with its row.

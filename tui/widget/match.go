@@ -14,31 +14,24 @@ const (
 	spaceOrWrap  = `(?:\s*\n[\s│▐╎░\x00]*|\s+)`
 )
 
-// A Matcher finds phrases in lines as they are drawn, also where a phrase is wrapped. It ignores case.
+// A Matcher finds a phrase in lines as they are drawn, also where it is wrapped. It ignores case.
 // A nil Matcher finds nothing.
 type Matcher struct{ pattern *regexp.Regexp }
 
-// NewMatcher returns a Matcher for any of the phrases.
-func NewMatcher(phrases ...string) *Matcher {
-	var choices []string
-	for _, phrase := range phrases {
-		var words []string
-		for word := range strings.FieldsSeq(phrase) {
-			var letters []string
-			for _, letter := range word {
-				letters = append(letters, regexp.QuoteMeta(string(letter)))
-			}
-			words = append(words, strings.Join(letters, optionalWrap))
+// NewMatcher returns nil for a phrase that is empty, or too long to compile.
+func NewMatcher(phrase string) *Matcher {
+	var words []string
+	for word := range strings.FieldsSeq(phrase) {
+		var letters []string
+		for _, letter := range word {
+			letters = append(letters, regexp.QuoteMeta(string(letter)))
 		}
-		if words != nil {
-			choices = append(choices, strings.Join(words, spaceOrWrap))
-		}
+		words = append(words, strings.Join(letters, optionalWrap))
 	}
-	pattern, err := regexp.Compile("(?i)" + strings.Join(choices, "|"))
-	if choices == nil || err != nil { // A phrase can be too long to compile.
+	pattern, err := regexp.Compile("(?i)" + strings.Join(words, spaceOrWrap))
+	if words == nil || err != nil {
 		return nil
 	}
-	pattern.Longest()
 	return &Matcher{pattern}
 }
 

@@ -96,7 +96,7 @@ func TestAMatchIsMarkedAcrossAWrap(t *testing.T) {
 	if got := NewMatcher("old links").FirstLine(lines); got != 1 {
 		t.Errorf("the match starts on line %d", got)
 	}
-	got := strings.Join(theme.Highlight(lines, NewMatcher("old links", "税込み")), "\n")
+	got := strings.Join(theme.Highlight(theme.Highlight(lines, NewMatcher("old links")), NewMatcher("税込み")), "\n")
 	for _, part := range []string{"OLD", "links", "税込", "み"} {
 		if !strings.Contains(got, theme.Match.Render(part)) {
 			t.Errorf("%q is not marked in %q", part, got)

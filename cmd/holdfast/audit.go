@@ -31,8 +31,7 @@ func (a app) audit() *cobra.Command {
 		Short: "Show what past compactions lost, and what the snapshot rescued",
 		Long: "Show what past compactions lost, and what the snapshot rescued. The newest compaction comes first.\n\n" +
 			"Without SESSION, it takes this project's latest session that was compacted.",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeSession,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.read(cmd, first(args))
 			if err == nil && len(args) == 0 && len(s.Conversation.Compactions()) == 0 {
@@ -90,19 +89,14 @@ func (o auditOutput) markdown(withSummaries bool) string {
 func printReport(out *strings.Builder, r audit.Report, withSummary bool) {
 	boundary := transcript.Boundary{Trigger: r.Trigger, TokensBefore: r.TokensBefore, TokensAfter: r.TokensAfter}
 	fmt.Fprintf(out, "\n## L%d %s\n%s\n", r.Line, conversation.DescribeCompaction(boundary), r.Verdict())
-	var rescued, lost []audit.Item
-	for _, item := range r.Lost() {
-		if item.Delivered {
-			rescued = append(rescued, item)
-		} else {
-			lost = append(lost, item)
-		}
-	}
+	rescued := slices.DeleteFunc(r.Lost(), func(item audit.Item) bool { return !item.Delivered })
+	lost := slices.DeleteFunc(r.Lost(), func(item audit.Item) bool { return item.Delivered })
 	printList(out, "### Not found in the summary, and delivered by the snapshot", "", rescued)
 	printList(out, "### Not found in the summary; a snapshot would have carried it", "", lost)
 	printList(out, "### Delivered by hooks", "- ", r.Deliveries)
 	if withSummary {
-		printList(out, "### Found in the summary, whole or in part, or too short to tell", "", slices.DeleteFunc(slices.Clone(r.Items), audit.Item.Lost))
+		found := slices.DeleteFunc(slices.Clone(r.Items), audit.Item.Lost)
+		printList(out, "### Found in the summary, whole or in part, or too short to tell", "", found)
 		printList(out, "### The summary", "> ", strings.Split(strings.TrimSpace(r.Summary), "\n"))
 	}
 }

@@ -27,7 +27,6 @@ func (a app) brief() *cobra.Command {
 	cmd := withJSON(&cobra.Command{
 		Use:   "brief",
 		Short: "Print what Claude would be given when a session starts",
-		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			source := claude.Source(source)
 			if !slices.Contains(claude.Sources, source) {

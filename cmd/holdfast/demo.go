@@ -17,7 +17,6 @@ func (a app) demo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Try the UI on a throwaway project",
-		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context(), compact) },
 	}
 	cmd.Flags().BoolVar(&compact, "compact", false,

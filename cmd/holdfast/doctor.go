@@ -19,7 +19,6 @@ func (a app) doctor() *cobra.Command {
 		Short: "Check the setup, and say how to fix it",
 		Long: "Check the binary, Claude Code's settings and version, the config, the lessons and the hooks' " +
 			"last runs, and try the hooks on a sample session. The exit code is 1 if there is a fault.",
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			project, configErr := a.project()
 			subject := doctor.Subject{Project: project, ConfigErr: configErr, Binary: setup.FindBinary()}

@@ -33,9 +33,8 @@ func (a app) handoff() *cobra.Command {
 			"Summaries before the newest three move to the archive.\n" +
 			"Running it again on the same day updates that summary and keeps your edits.\n\n" +
 			"In a terminal, the draft first opens in $VISUAL or $EDITOR. Delete all its text to save nothing.",
-		Example:           "holdfast handoff\nholdfast handoff --stdin < summary.md",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeSession,
+		Example: "holdfast handoff\nholdfast handoff --stdin < summary.md",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var p *project.Project
 			var summary project.Summary

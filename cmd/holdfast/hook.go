@@ -17,7 +17,6 @@ func (a app) hook() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer the hook payload on standard input (Claude Code runs this)",
-		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Go exits with 2 on a fatal error, such as running out of memory, and that would block a compaction.
 			// With this setting, a signal ends the process instead.

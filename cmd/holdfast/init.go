@@ -5,10 +5,10 @@ import (
 	"os"
 	"strings"
 
-	"holdfast/core/project"
-
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+
+	"holdfast/core/project"
 )
 
 func (a app) initProject() *cobra.Command {
@@ -20,7 +20,6 @@ func (a app) initProject() *cobra.Command {
 			"Existing files are left as they are, and a project that has lessons elsewhere gets no lessons.md.\n\n" +
 			"init can also add rules to CLAUDE.md that tell Claude how to read these files, for teammates who\n" +
 			"do not use holdfast. In a terminal it asks first. In a script, pass --rules.",
-		Args: cobra.NoArgs,
 		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			undecided := !cmd.Flags().Changed("rules") && !project.HasReadingRules()
 			if undecided && onTerminal() {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -58,4 +59,38 @@ func parseLines(arg string) (first, last int, err error) {
 		return 0, 0, hint.Errorf("write a line as L12, and a range as L12-40", "%q is not a line", arg)
 	}
 	return first, last, nil
+}
+
+// sinceFlag adds --since. only says what the flag selects.
+func sinceFlag(cmd *cobra.Command, since *time.Time, only string) {
+	usage := "only " + only + " since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago"
+	cmd.Flags().Func("since", usage, func(arg string) (err error) {
+		*since, err = parseSince(arg, time.Now())
+		return err
+	})
+}
+
+// parseSince reads a date in the local time zone, a time as JSON has it, or a span back from now.
+func parseSince(arg string, now time.Time) (time.Time, error) {
+	if arg == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006-1-2 15:04", "2006-1-2T15:04", time.RFC3339} {
+		if date, err := time.ParseInLocation(layout, arg, now.Location()); err == nil {
+			return date, nil
+		}
+	}
+	if number, err := strconv.ParseUint(arg[:len(arg)-1], 10, 16); err == nil {
+		n := int(number)
+		switch strings.ToLower(arg[len(arg)-1:]) {
+		case "h":
+			return now.Add(-time.Duration(n) * time.Hour), nil
+		case "d":
+			return now.AddDate(0, 0, -n), nil
+		case "w":
+			return now.AddDate(0, 0, -7*n), nil
+		}
+	}
+	const fix = "write a date as 2026-11-30, or a number of hours, days or weeks as 12h, 7d or 2w"
+	return time.Time{}, hint.Errorf(fix, "--since %q is not a date", arg)
 }

@@ -99,7 +99,6 @@ func (a app) withScope(cmd *cobra.Command, run func(site setup.Site, dryRun bool
 	dryRun := cmd.Flags().Bool("dry-run", false, "print a diff and write nothing")
 	scopes := []string{string(setup.User), string(setup.Project), string(setup.Local)}
 	_ = cmd.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions(scopes, cobra.ShellCompDirectiveNoFileComp))
-	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error {
 		// Only the project's root is needed, and a broken config must not stop an uninstall.
 		project, _ := a.project()

@@ -28,13 +28,10 @@ func (a app) keywords() *cobra.Command {
 	cmd := withJSON(&cobra.Command{
 		Use:   "keywords",
 		Short: "List and edit the keywords, which bring sentences into the snapshot",
-		Args:  cobra.NoArgs,
 		RunE:  list,
 	})
 	cmd.AddCommand(
-		withJSON(&cobra.Command{
-			Use: "list", Short: "List your keywords and the defaults", Args: cobra.NoArgs, RunE: list,
-		}),
+		withJSON(&cobra.Command{Use: "list", Short: "List your keywords and the defaults", RunE: list}),
 		a.keywordEdit("add", "Add a keyword, or switch a default on again", true),
 		a.keywordEdit("remove", "Remove a keyword, or switch a default off", false),
 	)

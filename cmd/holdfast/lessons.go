@@ -21,7 +21,6 @@ func (a app) lessons() *cobra.Command {
 			"Outside the project's lessons file, put the file first: .learnings/docker.md:L5.\n" +
 			"A file alone stands for the lesson that is all of it.\n\n" +
 			lessons.Criteria,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	withText := func(edit func(lessons.Lesson, string) lessons.Edit) lessonEdit {
@@ -183,7 +182,6 @@ func (a app) lessonsCheck() *cobra.Command {
 		Long: "List paths and commands that no longer exist, near-duplicates, secrets, marks that do nothing,\n" +
 			"and 🔴 lessons that are too long in total.\n\n" +
 			"Nothing in the file is run. Put " + lessons.NoCheck + " in a lesson that is right as it stands.",
-		Args: cobra.NoArgs,
 		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			read, complete, err := readLessons(cmd, project)
 			if err != nil {

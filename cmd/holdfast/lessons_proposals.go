@@ -27,27 +27,22 @@ func (a app) inOwnProject(run projectCommand) func(*cobra.Command, []string) err
 }
 
 func (a app) lessonsEvidence() *cobra.Command {
-	var since string
+	var since time.Time
 	cmd := &cobra.Command{
 		Use:   "evidence",
 		Short: "Print what the project's history may teach; made for /find-lessons",
 		Long: "Print what you typed that may be a rule, a correction or a fact about your setup, and the errors that " +
 			"came back in two or more sessions.\n\n" +
 			"It reads only this project, masks secrets, and prints at most 28,000 characters.",
-		Args: cobra.NoArgs,
 		RunE: a.inOwnProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
-			from, err := parseSince(since, time.Now())
-			if err != nil {
-				return err
-			}
-			evidence, err := proposals.Evidence(project, from)
+			evidence, err := proposals.Evidence(project, since)
 			if err != nil {
 				warn(cmd, text.Clip(err.Error(), 1000))
 			}
 			return say(cmd, "%s", evidence)
 		}),
 	}
-	cmd.Flags().StringVar(&since, "since", "", "only what happened since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
+	sinceFlag(cmd, &since, "what happened")
 	return cmd
 }
 
@@ -103,7 +98,6 @@ func (a app) lessonsProposed() *cobra.Command {
 	return withJSON(&cobra.Command{
 		Use:   "proposed",
 		Short: "List the proposals that wait for you, with their quotations",
-		Args:  cobra.NoArgs,
 		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			waiting, err := proposals.Waiting(project)
 			if err != nil {

@@ -16,11 +16,10 @@ type markAction func(s *session.Session, first, last int) (string, error)
 // markCommand makes a command that takes [SESSION] L12[-40].
 func (a app) markCommand(name, short, details string, action markAction) *cobra.Command {
 	return &cobra.Command{
-		Use:               name + " [SESSION] L12[-40]",
-		Short:             short,
-		Long:              short + ". " + details,
-		Args:              cobra.RangeArgs(1, 2),
-		ValidArgsFunction: a.completeSession,
+		Use:   name + " [SESSION] L12[-40]",
+		Short: short,
+		Long:  short + ". " + details,
+		Args:  cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			from, to, err := parseLines(args[len(args)-1])
 			if err != nil {

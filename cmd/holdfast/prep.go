@@ -21,7 +21,6 @@ func (a app) prep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prep",
 		Short: "Store Claude's own account of its work (/compact-prep runs this)",
-		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if name == "" && a.env.SessionID == "" && !showStored {
 				const fix = "pass --session with this session's id"

@@ -22,7 +22,6 @@ func (a app) recall() *cobra.Command {
 		Example: "holdfast recall why not kafka\n" +
 			"holdfast recall L12-40\n" +
 			"holdfast recall --session 7c9a51f0",
-		Annotations:       takesWords(),
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -24,11 +24,10 @@ var errCancelled = errors.New("cancelled")
 func (a app) review() *cobra.Command {
 	var prepare bool
 	cmd := &cobra.Command{
-		Use:               "review [SESSION]",
-		Short:             "Show the page that /compact opens (Claude Code runs this)",
-		Long:              "Show the page that /compact opens. It compacts nothing itself, and exits with 130 if you cancel.",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeSession,
+		Use:   "review [SESSION]",
+		Short: "Show the page that /compact opens (Claude Code runs this)",
+		Long:  "Show the page that /compact opens. It compacts nothing itself, and exits with 130 if you cancel.",
+		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			here, _ := a.project() // The page shows what is wrong with a config.
 			path, err := session.Find(here, first(args))

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"holdfast/core/claude"
@@ -19,9 +22,8 @@ func newRoot(env claude.Env) *cobra.Command {
 		Long: "See what will be carried across /compact and into new sessions, and change it.\n\n" +
 			"SESSION is a session's id, the start of its id, or the path of its transcript. " +
 			"If you leave it out, holdfast takes this project's running session, or else its latest.",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeSession,
-		RunE:              a.runUI,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.runUI,
 	}
 	root.SetFlagErrorFunc(misused)
 	group := func(title string, commands ...*cobra.Command) {
@@ -36,25 +38,31 @@ func newRoot(env claude.Env) *cobra.Command {
 	group("Choose what is kept", a.pin(), a.drop(), a.reset(), a.note(), a.keywords(), a.lessons(), a.handoff())
 	group("Set up", a.install(), a.uninstall(), a.doctor(), a.initProject())
 	group("Run by Claude Code", a.hook(), a.prep(), a.review())
-	hintArguments(root)
+	a.setUpArguments(root)
 	return root
 }
 
-// misused adds a command's usage to an error in its flags or arguments.
+// misused adds a command's usage to an error in its flags or arguments, unless a flag has given a hint of its own.
 func misused(cmd *cobra.Command, err error) error {
-	if err == nil || hint.Of(err) != "" {
-		return err
+	if cause := errors.Unwrap(err); err == nil || hint.Of(cause) != "" {
+		return cause
 	}
 	return hint.Errorf("usage: "+cmd.UseLine()+"; see "+cmd.CommandPath()+" --help", "%w", err)
 }
 
-// hintArguments makes every command add its usage to an error in its arguments.
-func hintArguments(cmd *cobra.Command) {
-	if check := cmd.Args; check != nil {
-		cmd.Args = func(cmd *cobra.Command, args []string) error { return misused(cmd, check(cmd, args)) }
+// setUpArguments gives every command its defaults: it takes no arguments unless it says so, and completes a SESSION
+// if its usage starts with one. An error in the arguments comes with the usage.
+func (a app) setUpArguments(cmd *cobra.Command) {
+	check := cmd.Args
+	if check == nil {
+		check = cobra.NoArgs
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return misused(cmd, check(cmd, args)) }
+	if strings.Contains(cmd.Use, " [SESSION]") {
+		cmd.ValidArgsFunction = a.completeSession
 	}
 	for _, sub := range cmd.Commands() {
-		hintArguments(sub)
+		a.setUpArguments(sub)
 	}
 }
 

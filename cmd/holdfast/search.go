@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +11,7 @@ import (
 
 	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
+	"holdfast/core/project"
 	"holdfast/core/search"
 	"holdfast/core/session"
 	"holdfast/core/sys/hint"
@@ -25,7 +26,6 @@ const (
 
 func (a app) search() *cobra.Command {
 	var query search.Options
-	var since, from string
 	cmd := withJSON(&cobra.Command{
 		Use:   "search WORDS",
 		Short: "Find what was said in this project's sessions, best match first",
@@ -35,39 +35,34 @@ func (a app) search() *cobra.Command {
 		Example: "holdfast search why did we drop the billing tables\n" +
 			"holdfast search --from user --since 7d migration\n" +
 			"holdfast search --exact --tools ENOSPC",
-		Annotations: takesWords(),
-		Args:        cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		Args: cobra.ArbitraryArgs,
+		RunE: a.inProject(func(cmd *cobra.Command, args []string, project *project.Project) error {
 			query.Text = strings.Join(args, " ")
 			if query.Exact && !cmd.Flags().Changed("limit") {
 				query.Limit = exactLimit
 			}
-			if query.Since, err = parseSince(since, time.Now()); err != nil {
-				return err
-			}
-			if query.From, err = parseSpeaker(from); err != nil {
-				return err
-			}
-			return a.runSearch(cmd, query)
-		},
+			return runSearch(cmd, project, query)
+		}),
 	})
+	speakers := []string{string(conversation.User), string(conversation.Claude)}
 	flags := cmd.Flags()
 	flags.BoolVar(&query.All, "all", false, "look in every project")
 	flags.BoolVar(&query.Tools, "tools", false, "also look in tool calls, their output and subagents' transcripts")
 	flags.BoolVar(&query.Exact, "exact", false, "find exactly this text, ignoring case, newest first")
-	flags.StringVar(&since, "since", "", "only messages since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
-	flags.StringVar(&from, "from", "", "only messages from this `SPEAKER`: user or claude")
+	sinceFlag(cmd, &query.Since, "messages")
+	flags.Func("from", "only messages from this `SPEAKER`: user or claude", func(arg string) error {
+		query.From = conversation.Speaker(strings.ToLower(arg))
+		if arg != "" && !slices.Contains(speakers, string(query.From)) {
+			return hint.Errorf("write --from user or --from claude", "--from %q is not a speaker", arg)
+		}
+		return nil
+	})
 	flags.IntVar(&query.Limit, "limit", rankedLimit, "the most matches to print, or 0 for all; 200 with --exact")
-	speakers := []cobra.Completion{string(conversation.User), string(conversation.Claude)}
 	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(speakers, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
-func (a app) runSearch(cmd *cobra.Command, query search.Options) error {
-	project, err := a.project()
-	if err != nil {
-		return err
-	}
+func runSearch(cmd *cobra.Command, project *project.Project, query search.Options) error {
 	matches, more, err := search.Find(cmd.Context(), project, query)
 	if len(matches) == 0 && err != nil {
 		return err
@@ -106,39 +101,6 @@ func noMatch(outcome string, query search.Options) string {
 		advice = append(advice, "--all looks in every project")
 	}
 	return strings.Join(advice, "; ")
-}
-
-// parseSince reads a date in the local time zone, a time as JSON has it, or a span back from now.
-func parseSince(arg string, now time.Time) (time.Time, error) {
-	if arg == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006-1-2 15:04", "2006-1-2T15:04", time.RFC3339} {
-		if date, err := time.ParseInLocation(layout, arg, now.Location()); err == nil {
-			return date, nil
-		}
-	}
-	if number, err := strconv.ParseUint(arg[:len(arg)-1], 10, 16); err == nil {
-		n := int(number)
-		switch strings.ToLower(arg[len(arg)-1:]) {
-		case "h":
-			return now.Add(-time.Duration(n) * time.Hour), nil
-		case "d":
-			return now.AddDate(0, 0, -n), nil
-		case "w":
-			return now.AddDate(0, 0, -7*n), nil
-		}
-	}
-	const fix = "write a date as 2026-11-30, or a number of hours, days or weeks as 12h, 7d or 2w"
-	return time.Time{}, hint.Errorf(fix, "--since %q is not a date", arg)
-}
-
-func parseSpeaker(arg string) (conversation.Speaker, error) {
-	speaker := conversation.Speaker(strings.ToLower(arg))
-	if speaker != "" && speaker != conversation.User && speaker != conversation.Claude {
-		return "", hint.Errorf("write --from user or --from claude", "--from %q is not a speaker", arg)
-	}
-	return speaker, nil
 }
 
 // showMatches puts a heading over each run of matches from one session and day.

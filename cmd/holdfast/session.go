@@ -15,15 +15,13 @@ import (
 // read loads a session for a command that only reads. If several are live, it takes the latest and says so.
 func (a app) read(cmd *cobra.Command, name string) (*session.Session, error) {
 	path, err := a.find(name)
-	if live, ok := errors.AsType[session.ManyLive](err); ok {
-		warn(cmd, text.Count(len(live), "session")+" are live here; this is the latest, "+session.ShortID(live[0].ID))
-		return a.load(path)
-	}
 	if deleted, ok := errors.AsType[session.Deleted](err); ok {
 		warn(cmd, deleted.Error())
 		return a.marksOnly(deleted.ID)
 	}
-	if err != nil {
+	if live, ok := errors.AsType[session.ManyLive](err); ok {
+		warn(cmd, text.Count(len(live), "session")+" are live here; this is the latest, "+session.ShortID(live[0].ID))
+	} else if err != nil {
 		return nil, err
 	}
 	return a.load(path)

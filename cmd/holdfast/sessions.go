@@ -16,7 +16,6 @@ import (
 
 func (a app) sessions() *cobra.Command {
 	var all bool
-	var since string
 	var filter session.Filter
 	cmd := withJSON(&cobra.Command{
 		Use:   "sessions",
@@ -24,11 +23,7 @@ func (a app) sessions() *cobra.Command {
 		Long: "List this project's sessions by day. The one with the latest message is first.\n" +
 			"An unfinished session is marked with ! and the reason.",
 		Example: "holdfast sessions --unfinished --since 7d\nholdfast sessions --file release.sh",
-		Args:    cobra.NoArgs,
-		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) (err error) {
-			if filter.Since, err = parseSince(since, time.Now()); err != nil {
-				return err
-			}
+		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
 			listed := session.List(project, all)
 			entries, err := filter.Apply(project, listed)
 			if err != nil {
@@ -53,7 +48,7 @@ func (a app) sessions() *cobra.Command {
 	flags.BoolVar(&filter.Unfinished, "unfinished", false, "only sessions that are unfinished")
 	flags.StringVar(&filter.Branch, "branch", "", "only sessions whose branch has this `NAME`, or part of it")
 	flags.StringVar(&filter.File, "file", "", "only sessions that changed the file or folder with this `NAME` or path")
-	flags.StringVar(&since, "since", "", "only sessions used since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
+	sinceFlag(cmd, &filter.Since, "sessions used")
 	return cmd
 }
 

@@ -19,8 +19,7 @@ func (a app) show() *cobra.Command {
 		Short: "Print lines of a session as Markdown",
 		Long: "Print lines of a session as Markdown. If you name lines, each tool call on them is printed with all of " +
 			"its input and output. If you name none, the whole session is printed, with one line for each tool call.",
-		Args:              cobra.MaximumNArgs(2),
-		ValidArgsFunction: a.completeSession,
+		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) == 1 && strings.HasPrefix(args[0], "L") && !strings.ContainsAny(args[0], `/\.`) {
 				args = []string{"", args[0]}

@@ -17,10 +17,9 @@ func (a app) snapshot() *cobra.Command {
 	var budget int
 	var leftOut bool
 	cmd := withJSON(&cobra.Command{
-		Use:               "snapshot [SESSION]",
-		Short:             "Print what would be carried across a compaction",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeSession,
+		Use:   "snapshot [SESSION]",
+		Short: "Print what would be carried across a compaction",
+		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.read(cmd, first(args))
 			if err == nil && at != "" {

@@ -13,20 +13,15 @@ import (
 
 func (a app) stats() *cobra.Command {
 	var all bool
-	var since string
+	var since time.Time
 	cmd := withJSON(&cobra.Command{
 		Use:   "stats",
 		Short: "Show what holdfast has done in this project, and what it cost",
 		Long: "Count compactions, reminders and recalls, what holdfast carried that was not found in the summaries,\n" +
 			"and the tokens that it added. It reads the transcripts, so it also works on sessions from before the install.",
 		Example: "holdfast stats --since 7d",
-		Args:    cobra.NoArgs,
 		RunE: a.inProject(func(cmd *cobra.Command, _ []string, project *project.Project) error {
-			from, err := parseSince(since, time.Now())
-			if err != nil {
-				return err
-			}
-			totals, err := stats.Of(project, all, from)
+			totals, err := stats.Of(project, all, since)
 			if err != nil {
 				warn(cmd, "not read: "+err.Error())
 			}
@@ -41,6 +36,6 @@ func (a app) stats() *cobra.Command {
 		}),
 	})
 	cmd.Flags().BoolVar(&all, "all", false, "count the sessions of every project")
-	cmd.Flags().StringVar(&since, "since", "", "only what happened since this `DATE`: 2026-11-30, or 12h, 7d or 2w ago")
+	sinceFlag(cmd, &since, "what happened")
 	return cmd
 }

@@ -7,16 +7,11 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const wordsAnnotation = "words"
-
-// takesWords marks a command whose arguments are free text, which may look like flags.
-func takesWords() map[string]string { return map[string]string{wordsAnnotation: "true"} }
-
-// keepWords moves the words of such a command behind "--", in their order, so that "--no-verify" is one of them.
+// keepWords moves the WORDS of search and recall behind "--", in their order, so that "--no-verify" is one of them.
 // The command's own flags stay flags.
 func keepWords(root *cobra.Command, args []string) []string {
 	cmd, rest, err := root.Find(args)
-	if err != nil || cmd.Annotations[wordsAnnotation] == "" {
+	if err != nil || !strings.Contains(cmd.Use, "WORDS") {
 		return args
 	}
 	cmd.InitDefaultHelpFlag()

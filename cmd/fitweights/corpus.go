@@ -30,6 +30,7 @@ type session struct {
 	transcript *conversation.Conversation
 	work       work.State
 	examples   [rank.ModelCount][]example
+	heldOut    rank.Weights // fitted without its repository
 }
 
 type labels struct {
@@ -47,8 +48,6 @@ type fact struct {
 	InSummary *bool      `json:"in_summary"`
 }
 
-func (f fact) isStale() bool { return f.Kind == "stale" }
-
 // A phrase is written as [line, text].
 type phrase struct {
 	line int
@@ -59,8 +58,13 @@ func (p *phrase) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &[2]any{&p.line, &p.text})
 }
 
-// isLong reports a session of the long set, in which every message is labelled too.
-func (s *session) isLong() bool { return s.labels.Useful != nil }
+// set is "long" for a session in which every message is labelled too.
+func (s *session) set() string {
+	if s.labels.Useful != nil {
+		return "long"
+	}
+	return "short"
+}
 
 // plain drops case, white space and Markdown marks, which do not count when a phrase is looked for.
 func plain(s string) string {

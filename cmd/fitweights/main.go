@@ -14,11 +14,10 @@ import (
 	"slices"
 
 	"holdfast/core/project/config"
-	"holdfast/core/snapshot/rank"
 )
 
-// folds is how many groups of repositories are left out in turn.
-const folds = 7
+// maxFolds is how many groups of repositories are left out in turn.
+const maxFolds = 7
 
 func main() {
 	output := flag.String("o", "", "write the weights that are fitted on all sessions to this `file`")
@@ -39,23 +38,14 @@ func run(out io.Writer, folder, output string, misses bool) error {
 	if err != nil {
 		return err
 	}
-	heldOut, err := crossValidate(sessions)
-	if err != nil {
+	if err := crossValidate(sessions); err != nil {
 		return err
 	}
 	fmt.Fprintln(out, "Each session is scored with weights that were fitted without its repository.")
-	for _, setting := range []struct {
-		long   bool
-		budget int
-	}{{true, config.DefaultBudget}, {true, 9000}, {false, config.DefaultBudget}, {false, 4000}} {
-		total := newScore()
-		for _, s := range sessions {
-			if s.isLong() == setting.long {
-				total.add(s, heldOut[s], setting.budget)
-			}
-		}
-		total.print(out, setting.long, setting.budget, misses && setting.budget == config.DefaultBudget)
-	}
+	report(out, sessions, "long", config.DefaultBudget, misses)
+	report(out, sessions, "long", 9000, false)
+	report(out, sessions, "short", config.DefaultBudget, misses)
+	report(out, sessions, "short", 4000, false)
 	if output == "" {
 		return nil
 	}
@@ -67,49 +57,37 @@ func run(out io.Writer, folder, output string, misses bool) error {
 }
 
 // crossValidate gives each session weights that were fitted on other repositories only.
-func crossValidate(sessions []*session) (map[*session]rank.Weights, error) {
-	foldOf := assignFolds(sessions)
-	heldOut := map[*session]rank.Weights{}
-	for fold := range folds {
-		var training, testing []*session
-		for _, s := range sessions {
-			if foldOf[s.repository] == fold {
-				testing = append(testing, s)
-			} else {
-				training = append(training, s)
-			}
-		}
-		if len(testing) == 0 {
-			continue
-		}
+func crossValidate(sessions []*session) error {
+	for _, fold := range intoFolds(sessions) {
+		training := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return slices.Contains(fold, s) })
 		if len(training) == 0 {
-			return nil, errors.New("cross-validation needs sessions from at least two repositories")
+			return errors.New("cross-validation needs sessions from at least two repositories")
 		}
 		weights, err := fit(training)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for _, s := range testing {
-			heldOut[s] = weights
+		for _, s := range fold {
+			s.heldOut = weights
 		}
 	}
-	return heldOut, nil
+	return nil
 }
 
-// assignFolds puts each repository into the fold that has the fewest sessions so far.
-func assignFolds(sessions []*session) map[string]int {
-	counts := map[string]int{}
+// intoFolds puts each repository, the largest first, into the fold that has the fewest sessions so far.
+func intoFolds(sessions []*session) [][]*session {
+	byRepository := map[string][]*session{}
 	for _, s := range sessions {
-		counts[s.repository]++
+		byRepository[s.repository] = append(byRepository[s.repository], s)
 	}
-	repositories := slices.Sorted(maps.Keys(counts))
-	slices.SortStableFunc(repositories, func(a, b string) int { return counts[b] - counts[a] })
-	sizes := make([]int, folds)
-	foldOf := map[string]int{}
+	repositories := slices.Sorted(maps.Keys(byRepository))
+	slices.SortStableFunc(repositories, func(a, b string) int { return len(byRepository[b]) - len(byRepository[a]) })
+	folds := make([][]*session, min(maxFolds, len(repositories)))
+	sizes := make([]int, len(folds))
 	for _, repository := range repositories {
 		smallest := slices.Index(sizes, slices.Min(sizes))
-		foldOf[repository] = smallest
-		sizes[smallest] += counts[repository]
+		folds[smallest] = append(folds[smallest], byRepository[repository]...)
+		sizes[smallest] = len(folds[smallest])
 	}
-	return foldOf
+	return folds
 }

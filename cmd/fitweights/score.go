@@ -10,7 +10,6 @@ import (
 	"holdfast/core/claude"
 	"holdfast/core/project/config"
 	"holdfast/core/snapshot"
-	"holdfast/core/snapshot/rank"
 	"holdfast/core/snapshot/work"
 	"holdfast/core/text"
 )
@@ -27,8 +26,6 @@ type score struct {
 	lost        []string
 }
 
-func newScore() *score { return &score{hits: map[string]int{}, cases: map[string]int{}} }
-
 func (t *score) count(measure string, hit bool) {
 	t.cases[measure]++
 	if hit {
@@ -37,7 +34,7 @@ func (t *score) count(measure string, hit bool) {
 }
 
 // add scores the snapshot that a session gets under the default settings.
-func (t *score) add(s *session, weights rank.Weights, budget int) {
+func (t *score) add(s *session, budget int) {
 	defaults, _ := config.Load("", "")
 	keywords, _ := config.InForce(defaults.Keywords)
 	snap := snapshot.Build(snapshot.Input{
@@ -45,7 +42,7 @@ func (t *score) add(s *session, weights rank.Weights, budget int) {
 		Conversation: s.transcript,
 		Work:         func() work.State { return s.work },
 		Keywords:     keywords,
-		Weights:      weights,
+		Weights:      s.heldOut,
 		Budget:       budget,
 		PartSizes:    brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(brief.Lessons{}),
 	})
@@ -65,7 +62,7 @@ func (t *score) addFact(s *session, f fact, carried string) {
 	if f.Corrected != nil {
 		t.count("misleading", found && !slices.ContainsFunc(f.Corrected, isCarried))
 	}
-	if f.isStale() {
+	if f.Kind == "stale" {
 		return
 	}
 	t.count("all", found)
@@ -81,13 +78,15 @@ func (t *score) addFact(s *session, f fact, carried string) {
 	}
 }
 
-func (t *score) print(out io.Writer, long bool, budget int, withLost bool) {
+func report(out io.Writer, sessions []*session, set string, budget int, withLost bool) {
+	t := score{hits: map[string]int{}, cases: map[string]int{}}
+	for _, s := range sessions {
+		if s.set() == set {
+			t.add(s, budget)
+		}
+	}
 	if t.sessions == 0 {
 		return
-	}
-	set := "short"
-	if long {
-		set = "long"
 	}
 	fmt.Fprintf(out, "%s, budget %d:", text.Count(t.sessions, set+" session"), budget)
 	for _, measure := range measures {

@@ -18,8 +18,8 @@ const (
 type edits struct {
 	m                     *Model
 	history               []savedEdit
-	started, saved, shown int      // counts of the edits that have reached each stage
-	onShown               []func() // called once, when the last edit has been loaded and is on the screen
+	started, saved, shown int    // counts of the edits that have reached each stage
+	onShown               func() // if set, called once, when the last edit has been loaded and is on the screen
 }
 
 type savedEdit struct {
@@ -33,13 +33,10 @@ func (e *edits) pending() bool { return e.shown < e.started }
 // markShown records that the edits up to a given one are on the screen.
 func (e *edits) markShown(number int) {
 	e.shown = number
-	if e.pending() {
-		return
+	if !e.pending() && e.onShown != nil {
+		e.onShown()
+		e.onShown = nil
 	}
-	for _, then := range e.onShown {
-		then()
-	}
-	e.onShown = nil
 }
 
 // write changes files and then reloads. A failure cancels the keys typed since, even q, so that the user sees it.

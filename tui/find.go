@@ -64,14 +64,14 @@ func (f *finder) findFrom(start int, skipsStart bool, direction int) {
 	if p.search != nil {
 		search = p.search(f.query)
 	}
-	f.run(walk{start, p.list.Count, direction, skipsStart}, search, func(found hit, ok bool) {
+	f.run(walk{start, p.list.Count, direction, skipsStart}, search, func(found *hit) {
 		if f.m.focusedPane().list != p.list {
 			return
 		}
-		if !ok && p.list.Cursor != start { // The first letters had a match.
+		if found == nil && p.list.Cursor != start { // The first letters had a match.
 			p.list.Jump(start)
 		}
-		f.show(p, found, ok)
+		f.show(p, found)
 	})
 }
 
@@ -92,23 +92,23 @@ type hit struct {
 	words string
 }
 
-// A rowSearch returns the first hit in some steps of a walk. Several goroutines call it at once.
-type rowSearch func(w walk, from, to int) (hit, bool)
+// A rowSearch returns the first hit in some steps of a walk, or nil. Several goroutines call it at once.
+type rowSearch func(w walk, from, to int) *hit
 
 func searchRows(rows widget.Rows, query string) rowSearch {
 	matches := markdownMatcher(query)
-	return func(w walk, from, to int) (hit, bool) {
+	return func(w walk, from, to int) *hit {
 		for step := from; step < to; step++ {
 			if !w.skips(step) && matches(rows.Text(w.row(step))) {
-				return hit{row: w.row(step)}, true
+				return &hit{row: w.row(step)}
 			}
 		}
-		return hit{}, false
+		return nil
 	}
 }
 
 // run searches in the background, on all cores. It does not call show if another search has overtaken it.
-func (f *finder) run(w walk, search rowSearch, show func(found hit, ok bool)) {
+func (f *finder) run(w walk, search rowSearch, show func(*hit)) {
 	const stepsPerRun, manyRows = 64, 2000
 	looking := flash{message: "Looking…"}
 	if w.count > manyRows {
@@ -123,42 +123,37 @@ func (f *finder) run(w walk, search rowSearch, show func(found hit, ok bool)) {
 			if int64(run) > last.Load() || f.latest.Load() != number {
 				return
 			}
-			if found, ok := search(w, run*stepsPerRun, min((run+1)*stepsPerRun, w.count+1)); ok {
-				hits[run] = &found
+			hits[run] = search(w, run*stepsPerRun, min((run+1)*stepsPerRun, w.count+1))
+			if hits[run] != nil {
 				last.Store(int64(run))
 			}
 		})
-		first := cmp.Or(hits...)
 		return func() {
 			if f.m.flash == looking && !f.m.jobs.running(blockingJob) {
 				f.m.flash = flash{}
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				f.m.flash.fail(err)
-			case f.latest.Load() != number:
-			case first == nil:
-				show(hit{}, false)
-			default:
-				show(*first, true)
+			} else if f.latest.Load() == number {
+				show(cmp.Or(hits...))
 			}
 		}
 	})
 }
 
-func (f *finder) show(p pane, found hit, ok bool) {
+func (f *finder) show(p pane, found *hit) {
 	prompt := f.m.dialog.prompt
 	switch {
-	case !ok && prompt != nil:
+	case found == nil && prompt != nil:
 		prompt.input.Error = "no match"
-	case !ok:
+	case found == nil:
 		f.m.flash.warn("No match for “" + text.Excerpt(f.query, 60) + "”.")
 	case prompt != nil:
 		// Rows are not unfolded while the user types, or each letter would leave one open.
 		prompt.input.Error = ""
 		p.list.Jump(found.row)
 	case p.found != nil:
-		p.found(found)
+		p.found(*found)
 	default:
 		p.list.Jump(found.row)
 	}

@@ -52,14 +52,6 @@ func fromSnapshot(item snapshot.Item) listItem {
 	return shown
 }
 
-func fromSnapshotItems(items []snapshot.Item) []listItem {
-	shown := make([]listItem, len(items))
-	for i, item := range items {
-		shown[i] = fromSnapshot(item)
-	}
-	return shown
-}
-
 func fromEvent(e *conversation.Event, heading string, maxLines int) listItem {
 	return listItem{
 		line: e.Line, speaker: e.Speaker, label: e.Occasion(), heading: heading, maxLines: maxLines,

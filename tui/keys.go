@@ -31,7 +31,7 @@ func globalKeys(m *Model) []binding {
 	zoomHint := hintIf(len(m.active.panes()) > 1, "zoom")
 	keys := []binding{
 		{"tab shift+tab", "", "go to the other pane", func() { tab.focus = 1 - tab.focus }},
-		{"z", zoomHint, "give this pane the whole window, or share it again", tab.toggleZoom},
+		{"z", zoomHint, "give this pane the whole window, or share it again", func() { tab.zoomed = !tab.zoomed }},
 		{"/", "find", "find text in this pane", m.find.ask},
 		{"n", "", "go to the next match; in the transcript, to an older one", func() { m.find.next(1) }},
 		{"N", "", "go to the previous match", func() { m.find.next(-1) }},
@@ -80,7 +80,7 @@ func (m *Model) cancel() {
 	case m.find.query != "":
 		m.find.set("")
 	case m.active.base().zoomed:
-		m.active.base().toggleZoom()
+		m.active.base().zoomed = false
 	default:
 		m.active.cancel()
 	}

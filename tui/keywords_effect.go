@@ -46,10 +46,11 @@ func (t *keywordsTab) showEffect(change keywordChange, reversed bool) {
 
 func differences(theme *widget.Theme, before, after snapshot.Snapshot) (items []listItem) {
 	add := func(changed []snapshot.Item, heading, mark string) {
-		for _, item := range fromSnapshotItems(changed) {
-			item.mark = mark
-			item.maxLines = 3
-			items = append(items, item.under(heading))
+		for _, item := range changed {
+			shown := fromSnapshot(item).under(heading)
+			shown.mark = mark
+			shown.maxLines = 3
+			items = append(items, shown)
 		}
 	}
 	add(after.Beyond(before), "Enters the snapshot", theme.Good.Render("+ "))

@@ -16,8 +16,6 @@ import (
 	"holdfast/tui/widget"
 )
 
-// This file edits lessons.
-
 // A lessonChange writes one lesson.
 type lessonChange func(*project.Project, lessonRow) (project.SavedEdit, error)
 

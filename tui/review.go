@@ -168,7 +168,10 @@ func (t *reviewTab) toggleAsOf() {
 	if data.asOf > 0 {
 		data.asOf = 0
 	} else if e := t.selectedEvent(); e != nil {
-		data.asOf = lastLineOf(e)
+		data.asOf = e.Line
+		if e.Result != nil { // A tool call ends with its result.
+			data.asOf = max(e.Line, e.Result.Line)
+		}
 	}
 	data.reload()
 }

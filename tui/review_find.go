@@ -21,7 +21,7 @@ type eventTest func(e *conversation.Event, details *load.Details) (words string,
 // search returns a search for the events that pass a test. It works on the rows as they are now.
 func (p *transcriptPane) search(test eventTest) rowSearch {
 	s, rows := p.session, p.rows
-	return func(w walk, from, to int) (hit, bool) {
+	return func(w walk, from, to int) *hit {
 		details := load.DetailsOf(s.Path, s.Conversation)
 		defer details.Close()
 		for step := from; step < to; step++ {
@@ -39,11 +39,11 @@ func (p *transcriptPane) search(test eventTest) rowSearch {
 			}
 			for call, e := range order {
 				if words, passed := test(e, details); passed {
-					return hit{index, call, words}, true
+					return &hit{index, call, words}
 				}
 			}
 		}
-		return hit{}, false
+		return nil
 	}
 }
 
@@ -90,8 +90,8 @@ func (t *reviewTab) goToError(direction int) {
 	})
 	start := p.list.Cursor
 	w := walk{start: start, count: p.list.Count, direction: direction, skipsStart: true}
-	m.find.run(w, search, func(found hit, ok bool) {
-		if !ok {
+	m.find.run(w, search, func(found *hit) {
+		if found == nil {
 			m.flash.say("No tool call failed in this session.")
 			return
 		}

@@ -29,11 +29,12 @@ var carriedBars = []string{"▃", "▅", "▇"}
 // A sessionMap is one row that stands for the whole session. Every message gets the same share of its width.
 type sessionMap []mapCell
 
-// A mapCell counts the messages in one column. In a short session, several columns show the same message.
+// A mapCell is one column. In a short session, several columns show the same message.
 type mapCell struct {
-	line                               int // the column's first line
-	compaction                         int // the line of a compaction in the column, or 0
-	messages, carried, pinned, dropped int
+	line       int // the column's first line
+	compaction int // the line of a compaction in the column, or 0
+	mark       string
+	style      *lipgloss.Style
 }
 
 func mapLegend(theme *widget.Theme, width int) string {
@@ -55,10 +56,10 @@ func (t *reviewTab) refreshMap() {
 	if m.data.ranking {
 		return
 	}
-	events, snap := m.data.session.Conversation.Everything, m.data.snapshot
+	theme, events, snap := m.theme, m.data.session.Conversation.Everything, m.data.snapshot
 	width := max(1, m.width-2-ansi.StringWidth(mapLegend(m.theme, m.width)))
 	m.jobs.start(mapJob, func() result {
-		cells := countCells(events, snap, width)
+		cells := newMap(theme, events, snap, width)
 		return func() {
 			if m.data.snapshot == snap {
 				t.sessionMap = cells
@@ -67,7 +68,7 @@ func (t *reviewTab) refreshMap() {
 	})
 }
 
-func countCells(events conversation.Events, snap *snapshot.Snapshot, width int) sessionMap {
+func newMap(theme *widget.Theme, events conversation.Events, snap *snapshot.Snapshot, width int) sessionMap {
 	var points conversation.Events
 	for _, e := range events {
 		if e.IsMessage() && e.IsLive() || e.Kind == transcript.Compaction && !e.InSubagent {
@@ -86,49 +87,41 @@ func countCells(events conversation.Events, snap *snapshot.Snapshot, width int) 
 			first++
 			end++
 		}
-		cell := &cells[column]
-		if first == len(points) {
-			cell.line = cells[column-1].line
-			continue
-		}
-		cell.line = points[first].Line
-		for _, e := range points[first:end] {
-			cell.add(e, snap)
+		if first < len(points) {
+			cells[column] = newCell(theme, snap, points[first:end])
+		} else {
+			cells[column] = mapCell{line: cells[column-1].line, mark: " ", style: &theme.Plain}
 		}
 	}
 	return cells
 }
 
-func (c *mapCell) add(e *conversation.Event, snap *snapshot.Snapshot) {
-	if e.Kind == transcript.Compaction {
-		c.compaction = e.Line
-		return
+func newCell(theme *widget.Theme, snap *snapshot.Snapshot, points conversation.Events) mapCell {
+	cell := mapCell{line: points[0].Line, mark: leftOutBar, style: &theme.Muted}
+	var carried, pinned, dropped int
+	for _, e := range points {
+		switch {
+		case e.Kind == transcript.Compaction:
+			cell.compaction = e.Line
+		case snap.Pinned[e.Line]:
+			pinned++
+		case snap.Reasons[e.Line] != "":
+			carried++
+		case snap.Dropped[e.Line]:
+			dropped++
+		}
 	}
-	c.messages++
 	switch {
-	case snap.Pinned[e.Line]:
-		c.pinned++
-	case snap.Reasons[e.Line] != "":
-		c.carried++
-	case snap.Dropped[e.Line]:
-		c.dropped++
+	case cell.compaction > 0:
+		cell.mark, cell.style = compactionMark, &theme.Warn
+	case pinned > 0:
+		cell.mark, cell.style = pinnedMark, &theme.Accent
+	case carried > 0:
+		cell.mark, cell.style = carriedBars[(carried*len(carriedBars)-1)/len(points)], &theme.Good
+	case dropped > 0:
+		cell.mark, cell.style = droppedMark, &theme.Bad
 	}
-}
-
-func (c mapCell) look(theme *widget.Theme) (string, *lipgloss.Style) {
-	switch {
-	case c.compaction > 0:
-		return compactionMark, &theme.Warn
-	case c.messages == 0:
-		return " ", &theme.Plain
-	case c.pinned > 0:
-		return pinnedMark, &theme.Accent
-	case c.carried > 0:
-		return carriedBars[(c.carried*len(carriedBars)-1)/c.messages], &theme.Good
-	case c.dropped > 0:
-		return droppedMark, &theme.Bad
-	}
-	return leftOutBar, &theme.Muted
+	return cell
 }
 
 // columnOf returns the last column that starts at or before a line.
@@ -148,7 +141,7 @@ func (t *reviewTab) drawMap() string {
 	// Neighbours with the same style are styled together, which saves a fifth of a frame.
 	runStyle := &theme.Plain
 	for column, cell := range t.sessionMap {
-		mark, style := cell.look(theme)
+		mark, style := cell.mark, cell.style
 		if column == cursorColumn {
 			mark, style = mapCursorMark, &theme.Title
 		} else if cell.line >= first && cell.line <= last {

@@ -93,9 +93,9 @@ func (t *reviewTab) togglePinOf(first, last int) {
 	switch {
 	case first == 0:
 	case allMarked(s, first, last, s.Marks.Pinned):
-		t.saveMarks("Unpinned", first, last, s.Marker().Reset)
+		t.saveMarks("Unpinned", first, last, s.Marker().Reset, nil)
 	default:
-		t.savePin("Pinned", first, last, s.Marker().Pin)
+		t.saveMarks("Pinned", first, last, s.Marker().Pin, t.afterPinning(first, last))
 	}
 }
 
@@ -108,9 +108,9 @@ func (t *reviewTab) toggleDrop() {
 	switch {
 	case first == 0:
 	case allMarked(s, first, last, s.Marks.Dropped):
-		t.saveMarks("Restored", first, last, s.Marker().Reset)
+		t.saveMarks("Restored", first, last, s.Marker().Reset, nil)
 	default:
-		t.saveMarks("Dropped", first, last, s.Marker().Drop)
+		t.saveMarks("Dropped", first, last, s.Marker().Drop, nil)
 	}
 }
 
@@ -130,20 +130,20 @@ func (t *reviewTab) pinSentence() {
 
 // pinPart pins one sentence of a message, or all of it if the sentence is empty.
 func (t *reviewTab) pinPart(e *conversation.Event, sentence string) {
-	s := t.m.data.session
-	if sentence == "" {
-		t.savePin("Pinned", e.Line, e.Line, s.Marker().Pin)
-		return
+	marker := t.m.data.session.Marker()
+	verb, pin := "Pinned", marker.Pin
+	if sentence != "" {
+		verb = "Pinned a sentence of"
+		pin = func(int, int) (session.Receipt, error) { return marker.PinSentence(e, sentence) }
 	}
-	pin := func(int, int) (session.Receipt, error) { return s.Marker().PinSentence(e, sentence) }
-	t.savePin("Pinned a sentence of", e.Line, e.Line, pin)
+	t.saveMarks(verb, e.Line, e.Line, pin, t.afterPinning(e.Line, e.Line))
 }
 
 // A markEdit pins, drops or resets some lines.
 type markEdit func(first, last int) (session.Receipt, error)
 
 // saveMarks makes an edit, and tells the user what else it did beside what they asked for.
-func (t *reviewTab) saveMarks(verb string, first, last int, edit markEdit, onShown ...func()) {
+func (t *reviewTab) saveMarks(verb string, first, last int, edit markEdit, onShown func()) {
 	var receipt session.Receipt
 	m := t.m
 	message := verb + " " + session.Receipt{First: first, Last: last}.Lines()
@@ -162,37 +162,35 @@ func (t *reviewTab) saveMarks(verb string, first, last int, edit markEdit, onSho
 	})
 }
 
-func (t *reviewTab) savePin(verb string, first, last int, edit markEdit) {
-	before := t.m.data.snapshot
-	t.saveMarks(verb, first, last, edit, t.snapshot.showPins, func() { t.reportPushedOut(before, first, last) })
-}
-
-// reportPushedOut adds to the status message what a snapshot carried before the lines from first to last were
-// pinned, and no longer does.
-func (t *reviewTab) reportPushedOut(before *snapshot.Snapshot, first, last int) {
-	m := t.m
-	lost := slices.DeleteFunc(before.Beyond(*m.data.snapshot), func(item snapshot.Item) bool {
-		return item.Line >= first && item.Line <= last
-	})
-	t.snapshot.pushedOut = map[int]bool{}
-	for _, item := range lost {
-		t.snapshot.pushedOut[item.Line] = true
-	}
-	t.snapshot.showLeftOut(m)
-	done := strings.TrimSuffix(m.flash.message, " "+undoHint)
-	if warnings := m.data.snapshot.Warnings; len(warnings) > 0 { // Not even the pins fit.
-		m.flash.warn(strings.TrimSpace(done + " " + warnings[0]))
-	} else if len(lost) > 0 {
-		m.flash.warn(strings.TrimSpace(done + " " + describePushedOut(lost, m.width-len(done)-4)))
+// afterPinning returns what to do once a pin on some lines is on the screen: scroll to it, and add to the status
+// message what the snapshot no longer carries.
+func (t *reviewTab) afterPinning(first, last int) func() {
+	m, before := t.m, t.m.data.snapshot
+	return func() {
+		t.snapshot.showPins()
+		lost := slices.DeleteFunc(before.Beyond(*m.data.snapshot), func(item snapshot.Item) bool {
+			return item.Line >= first && item.Line <= last
+		})
+		t.snapshot.pushedOut = map[int]bool{}
+		for _, item := range lost {
+			t.snapshot.pushedOut[item.Line] = true
+		}
+		t.snapshot.showLeftOut(m)
+		done := strings.TrimSuffix(m.flash.message, " "+undoHint)
+		if warnings := m.data.snapshot.Warnings; len(warnings) > 0 { // Not even the pins fit.
+			m.flash.warn(strings.TrimSpace(done + " " + warnings[0]))
+		} else if len(lost) > 0 {
+			m.flash.warn(strings.TrimSpace(done + " " + describePushedOut(lost, m.width-len(done)-4)))
+		}
 	}
 }
 
 func (t *reviewTab) addNote() {
 	m := t.m
 	m.dialog.askText("A note to carry", "", func(note string) {
-		s, before := m.data.session, m.data.snapshot
+		s, onShown := m.data.session, t.afterPinning(0, 0)
 		m.edits.save("Added the note", func() ([]safefile.Change, error) { return s.Marker().Note(note) }, func() {
-			m.edits.onShown = []func(){t.snapshot.showPins, func() { t.reportPushedOut(before, 0, 0) }}
+			m.edits.onShown = onShown
 		})
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/width"
 
+	"holdfast/core/conversation"
 	"holdfast/tui/widget"
 )
 
@@ -85,10 +86,16 @@ func (t *reviewTab) askLine() {
 	m.dialog.ask(prompt{title: fmt.Sprintf("Go to a line, from 1 to %d", last), verb: "go", onConfirm: goTo}, "")
 }
 
+// jumpToPrompt selects the user's next (1) or previous (-1) prompt.
 func (t *reviewTab) jumpToPrompt(direction int) {
 	t.focus = 0
 	t.m.layout()
-	if !t.transcript.jumpToPrompt(direction) {
-		t.m.flash.warn("There is no further prompt in that direction.")
+	p := &t.transcript
+	for index := p.list.Cursor + direction; index >= 0 && index < len(p.rows); index += direction {
+		if p.rows[index].event().Speaker == conversation.User {
+			p.list.Jump(index)
+			return
+		}
 	}
+	t.m.flash.warn("There is no further prompt in that direction.")
 }

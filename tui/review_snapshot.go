@@ -106,7 +106,11 @@ func (p *snapshotPane) show(m *Model) {
 	if m.data.ranking {
 		p.carried.list.Empty = "Working out what would be carried…"
 	}
-	p.carried.set(snap.Items, itemRows(m.theme, fromSnapshotItems(snap.Items)))
+	var items []listItem
+	for _, item := range snap.Items {
+		items = append(items, fromSnapshot(item))
+	}
+	p.carried.set(snap.Items, itemRows(m.theme, items))
 	p.raw.NoCursor = true
 	p.rawLines = strings.Split(snap.Text, "\n")
 	p.raw.Set(widget.Paragraphs(p.rawLines))
@@ -117,7 +121,17 @@ func (p *snapshotPane) show(m *Model) {
 func (p *snapshotPane) showLeftOut(m *Model) {
 	snap, items, theme, pushedOut := m.data.snapshot, m.data.leftOut, m.theme, p.pushedOut
 	itemAt := func(row int) listItem {
-		shown := leftOutItem(theme, snap, items[row])
+		item := items[row]
+		shown := fromSnapshot(item).under("")
+		shown.maxLines = 2
+		switch {
+		case snap.Dropped[item.Line]:
+			shown.mark = theme.Bad.Render(droppedMark) + " "
+		case item.ByUser():
+			shown.mark = theme.User.Render(ownWordsMark) + " "
+		default:
+			shown.mark = "  "
+		}
 		if pushedOut[shown.line] {
 			shown.label = widget.Dotted("pushed out", shown.label)
 		}
@@ -125,20 +139,6 @@ func (p *snapshotPane) showLeftOut(m *Model) {
 	}
 	p.leftOut.list.Empty = "Nothing is left out."
 	p.leftOut.set(items, lazyItemRows(theme, len(items), m.data.session.Conversation.Lines, itemAt))
-}
-
-func leftOutItem(theme *widget.Theme, snap *snapshot.Snapshot, item snapshot.Item) listItem {
-	shown := fromSnapshot(item).under("")
-	shown.maxLines = 2
-	switch {
-	case snap.Dropped[item.Line]:
-		shown.mark = theme.Bad.Render(droppedMark) + " "
-	case item.ByUser():
-		shown.mark = theme.User.Render(ownWordsMark) + " "
-	default:
-		shown.mark = "  "
-	}
-	return shown
 }
 
 // selected returns the item under the cursor, if this pane has the focus.

@@ -46,14 +46,6 @@ func (r row) lastEvent() *conversation.Event { return r.events[len(r.events)-1] 
 
 func (r row) isGroup() bool { return len(r.events) > 1 }
 
-// lastLineOf returns the line on which an event ends: for a tool call, that of its result.
-func lastLineOf(e *conversation.Event) int {
-	if e.Result != nil {
-		return max(e.Line, e.Result.Line)
-	}
-	return e.Line
-}
-
 func (p *transcriptPane) selected() (row, bool) {
 	if p.list.Count == 0 {
 		return row{}, false
@@ -191,17 +183,6 @@ func (p *transcriptPane) jumpToLine(line int) {
 		p.setUnfolded(index, true)
 	}
 	p.list.Jump(p.indexOf(rowID{line: line}))
-}
-
-// jumpToPrompt selects the user's next (1) or previous (-1) prompt, and reports whether there is one.
-func (p *transcriptPane) jumpToPrompt(direction int) bool {
-	for index := p.list.Cursor + direction; index >= 0 && index < len(p.rows); index += direction {
-		if p.rows[index].event().Speaker == conversation.User {
-			p.list.Jump(index)
-			return true
-		}
-	}
-	return false
 }
 
 // selectedLines returns the first and the last line of the range, or 0, 0 if none is selected.

@@ -91,16 +91,6 @@ func whereItStopped(s *session.Session, stopped session.Stop, height int) []list
 	return append(items, rest...)
 }
 
-// lastMessage returns the last thing that a speaker said, or nil.
-func lastMessage(events conversation.Events, speaker conversation.Speaker) *conversation.Event {
-	for _, e := range slices.Backward(events) {
-		if e.IsMessage() && e.Speaker == speaker {
-			return e
-		}
-	}
-	return nil
-}
-
 // aroundMatch returns the matching message with its words marked, between the messages before and after it.
 func aroundMatch(theme *widget.Theme, s *session.Session, match search.Hit, query string) (items []listItem) {
 	const leadBytes, neighbourLines = 160, 2
@@ -115,8 +105,11 @@ func aroundMatch(theme *widget.Theme, s *session.Session, match search.Hit, quer
 			break
 		}
 	}
-	if request := lastMessage(s.Conversation.Events.Range(0, match.Line-1), conversation.User); request != nil {
-		items = append(items, fromEvent(request, "", neighbourLines))
+	for _, e := range slices.Backward(s.Conversation.Events.Range(0, match.Line-1)) {
+		if e.IsMessage() && e.Speaker == conversation.User {
+			items = append(items, fromEvent(e, "", neighbourLines))
+			break
+		}
 	}
 	items = append(items, found)
 	later := s.Conversation.Events.Range(match.Line+1, s.Conversation.Lines)

@@ -73,8 +73,6 @@ func (b *baseTab) cancel()        {}
 func (b *baseTab) forgetSession() {}
 func (b *baseTab) base() *baseTab { return b }
 
-func (b *baseTab) toggleZoom() { b.zoomed = !b.zoomed }
-
 // rangeKey is the key that selects several rows of the first pane.
 func (b *baseTab) rangeKey(hint string, list *widget.List) binding {
 	return binding{"V", hint, "start selecting a range, or stop", func() {

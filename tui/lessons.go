@@ -192,7 +192,7 @@ func readLessons(p *project.Project) loadedLessons {
 	read.Lessons, read.problem = p.ReadLessons()
 	read.hasOwn = proposals.HasOwnLessons(read.Sources)
 	_, read.redChars = read.Sources.RedCost()
-	read.given = read.Given(claude.Parts, claude.Cap)
+	read.given = brief.Layout{Parts: claude.Parts, Size: claude.Cap}.Pack(read.Lessons).Given
 	var red, others []lessonRow
 	for _, source := range read.Sources {
 		file := source.File

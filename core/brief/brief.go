@@ -43,12 +43,14 @@ type Brief struct {
 	Parts    []string
 	Warnings []string
 	Snapshot snapshot.Snapshot // the one that the parts hold
+	Given    Given             // set only by Pack
 }
 
 // SnapshotSizes is the room that a brief with these lessons has for a snapshot: one size for each part.
-func (l Layout) SnapshotSizes(lessons Lessons) []int { return l.snapshotSizes(l.pack(lessons)) }
+func (l Layout) SnapshotSizes(lessons Lessons) []int { return l.snapshotSizes(l.Pack(lessons)) }
 
-func (l Layout) pack(lessons Lessons) Brief { return lessons.Pack(max(1, l.Parts-1), l.Size) }
+// Pack packs the lessons alone, into the parts that a brief leaves for them.
+func (l Layout) Pack(lessons Lessons) Brief { return lessons.Pack(max(1, l.Parts-1), l.Size) }
 
 func (l Layout) snapshotSizes(lessons Brief) []int {
 	const paragraphBreak = 2
@@ -61,7 +63,7 @@ func (l Layout) snapshotSizes(lessons Brief) []int {
 }
 
 // SnapshotParts numbers the parts of a brief with these lessons that can hold some of the snapshot. The first is 1.
-func (l Layout) SnapshotParts(lessons Lessons) []int { return l.snapshotParts(l.pack(lessons)) }
+func (l Layout) SnapshotParts(lessons Lessons) []int { return l.snapshotParts(l.Pack(lessons)) }
 
 func (l Layout) snapshotParts(lessons Brief) []int {
 	parts := []int{1}
@@ -75,7 +77,7 @@ func (l Layout) snapshotParts(lessons Brief) []int {
 
 // Build packs the brief.
 func Build(in Input) Brief {
-	lessons := in.Layout.pack(in.Lessons)
+	lessons := in.Layout.Pack(in.Lessons)
 	var carried snapshot.Snapshot
 	if in.Snapshot != nil {
 		carried = in.Snapshot(in.Layout.snapshotSizes(lessons))

@@ -28,15 +28,12 @@ type Given map[string][]lessons.Range
 func (l Lessons) Pack(count, size int) Brief {
 	plan := l.placeReds(count, size)
 	plan.addContents()
-	packed := Brief{Parts: make([]string, count), Warnings: l.warnings(plan.missed)}
+	packed := Brief{Parts: make([]string, count), Warnings: l.warnings(plan.missed), Given: plan.given}
 	for i := range packed.Parts {
 		packed.Parts[i] = plan.render(i)
 	}
 	return packed
 }
-
-// Given returns what Pack gives in full, for the same count and size.
-func (l Lessons) Given(count, size int) Given { return l.placeReds(count, size).given }
 
 func (l Lessons) warnings(missed int) []string {
 	var warnings, unread []string

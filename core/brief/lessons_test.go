@@ -23,8 +23,8 @@ func TestASmallFileIsGivenWhole(t *testing.T) {
 		for _, saved := range []string{src, "\uFEFF" + strings.ReplaceAll(src, "\n", "\r\n")} {
 			l := parsed(saved)
 			isWhole := strings.Contains(l.Pack(3, testCap).Parts[0], "first")
-			if isWhole != (extra == 0) || isWhole != (len(l.Given(3, testCap)[testPath]) > 0) {
-				t.Errorf("%d over the limit: whole is %v, and given is %v", extra, isWhole, l.Given(3, testCap)[testPath])
+			if isWhole != (extra == 0) || isWhole != (len(l.Pack(3, testCap).Given[testPath]) > 0) {
+				t.Errorf("%d over the limit: whole is %v, and given is %v", extra, isWhole, l.Pack(3, testCap).Given[testPath])
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func TestGivenIsWhatThePartsHold(t *testing.T) {
 	}
 	l := parsed(src + "- plain\n")
 	all := strings.Join(l.Pack(3, testCap).Parts, "")
-	given := l.Given(3, testCap)[testPath]
+	given := l.Pack(3, testCap).Given[testPath]
 	for n := range 201 {
 		isGiven := slices.ContainsFunc(given, func(r lessons.Range) bool { return r.Holds(n + 2) })
 		if isGiven != strings.Contains(all, fmt.Sprintf("rule %d;", n)) {

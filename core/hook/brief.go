@@ -46,7 +46,7 @@ type briefRequest struct {
 
 func (r briefRequest) build(ctx context.Context) brief.Brief {
 	p := r.project
-	in := brief.Input{Layout: brief.Layout{Parts: r.parts, Size: claude.Cap}, Snapshot: r.snapshot, Now: time.Now()}
+	in := brief.Input{Layout: layoutOf(r.parts), Snapshot: r.snapshot, Now: time.Now()}
 	waitForGit := parallel.Start(ctx, func() (git.Status, error) { return git.Ask(ctx, p.Worktree) })
 	var lessonsErr, handoffErr error
 	in.Lessons, lessonsErr = p.Lessons()
@@ -64,6 +64,8 @@ func (r briefRequest) build(ctx context.Context) brief.Brief {
 	in.Warnings = append(messages(errors.Join(r.err, lessonsErr, handoffErr, gitErr)), p.Config.Warnings...)
 	return brief.Build(in)
 }
+
+func layoutOf(parts int) brief.Layout { return brief.Layout{Parts: parts, Size: claude.Cap} }
 
 func messages(err error) []string {
 	if err == nil {

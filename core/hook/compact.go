@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"holdfast/core/brief"
 	"holdfast/core/claude"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project/state"
@@ -37,7 +36,7 @@ func (h *Hook) preCompact(ctx context.Context) string {
 		return ""
 	}
 	lessons, _ := h.project.Lessons() // SessionStart reports an error.
-	partSizes := brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(lessons)
+	partSizes := layoutOf(claude.Parts).SnapshotSizes(lessons)
 	stamp := h.stamp(partSizes)
 	s, readErr := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
 	instruction := s.Conversation.Secrets.Mask(strings.TrimSpace(h.payload.Instructions))

@@ -40,7 +40,7 @@ func (h *Hook) recordBrief() error {
 // briefFingerprints stands for the lessons in a brief of so many parts.
 func briefFingerprints(all brief.Lessons, parts int) []uint64 {
 	var hashes []uint64
-	for _, part := range all.Pack(max(1, parts-1), claude.Cap).Parts {
+	for _, part := range layoutOf(parts).Pack(all).Parts {
 		hashes = append(hashes, remind.Fingerprints(part)...)
 	}
 	return hashes

@@ -43,7 +43,7 @@ func (h *Hook) sessionStart(gitCtx, readCtx context.Context) string {
 // partWithoutStatus is any part of a subagent's brief, or one after the first of a session's. It needs no git.
 // The first part reports whatever goes wrong.
 func (h *Hook) partWithoutStatus(waitCtx, readCtx context.Context) string {
-	in := brief.Input{Layout: brief.Layout{Parts: h.Parts, Size: claude.Cap}, Subagent: true}
+	in := brief.Input{Layout: layoutOf(h.Parts), Subagent: true}
 	in.Lessons, _ = h.project.Lessons()
 	if h.payload.AgentID != "" && h.Part == 1 {
 		in.Snapshot = h.subagentMarks(readCtx)

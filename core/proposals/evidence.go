@@ -26,8 +26,8 @@ func History(p *project.Project, since time.Time) (evidence.Report, error) {
 		details := load.DetailsOf(entry.Path, c)
 		defer details.Close()
 		return evidence.Of(c, marks, func(call *conversation.Event) string {
-			detail, _ := details.Of(call) // A transcript that has changed meanwhile is read again next time.
-			return detail.Output.String()
+			printed, _ := details.Printed(call) // A transcript that has changed meanwhile is read again next time.
+			return printed.String()
 		}), nil
 	})
 	ids := make([]string, len(entries))

@@ -138,29 +138,26 @@ func (r Report) Print(settled []string) string {
 		})...)
 	}
 	room := Limit - headings - text.Cost(lines...)
-	var allSaid text.Budget
-	for _, row := range r.said {
-		allSaid += text.Cost(row.text)
-	}
-	forErrors := max(errorsRoom, room-allSaid)
+	forErrors := max(errorsRoom, room-costOf(r.said))
 	errorRows := best(shortened(r.errors, forErrors), forErrors)
-	for _, row := range errorRows {
-		room -= text.Cost(row.text)
-	}
-	saidRows := best(r.said, room)
+	saidRows := best(r.said, room-costOf(errorRows))
 	slices.SortStableFunc(saidRows, func(a, b row) int { return cmp.Compare(a.time, b.time) })
 	lines = append(lines, section("What the user typed, oldest first", saidRows, said)...)
 	lines = append(lines, section("Errors in two or more sessions", errorRows, errors)...)
 	return strings.Join(lines, "\n")
 }
 
+func costOf(rows []row) (cost text.Budget) {
+	for _, row := range rows {
+		cost += text.Cost(row.text)
+	}
+	return cost
+}
+
 // shortened makes the last rows short until all fit, but leaves a third of the room to whole rows.
 func shortened(rows []row, room text.Budget) []row {
 	rows = slices.Clone(rows)
-	var whole, short text.Budget
-	for _, row := range rows {
-		whole += text.Cost(row.text)
-	}
+	whole, short := costOf(rows), text.Budget(0)
 	for i := len(rows) - 1; i >= 0 && whole+short > room && whole > room/3; i-- {
 		whole -= text.Cost(rows[i].text)
 		short += text.Cost(rows[i].short)

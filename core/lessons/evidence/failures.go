@@ -56,7 +56,7 @@ func failuresOf(events conversation.Events, output func(*conversation.Event) str
 			continue
 		}
 		f := c.failure(i)
-		kind := kindOf(strings.Join(slices.Concat(f.Errors, f.Others), " "))
+		kind := kindOf(strings.Join(f.lines(), " "))
 		if at, known := byKind[kind]; !known && kind != "" {
 			byKind[kind] = len(found)
 			found = append(found, f)
@@ -82,14 +82,7 @@ func (c *calls) errorLines(e *conversation.Event) []string {
 	return quoteLines(lines[:min(len(lines), most)])
 }
 
-// printed is a call's output without the line on which Claude Code gives the exit code.
-func (c *calls) printed(e *conversation.Event) string {
-	output := c.output(e)
-	if strings.HasPrefix(output, "Exit code ") {
-		_, output, _ = strings.Cut(output, "\n")
-	}
-	return relative(e, strings.TrimPrefix(strings.TrimSuffix(output, "</tool_use_error>"), "<tool_use_error>"))
-}
+func (c *calls) printed(e *conversation.Event) string { return relative(e, c.output(e)) }
 
 // quoteLines quotes the lines that say something. It never returns nil.
 func quoteLines(lines []string) []string {

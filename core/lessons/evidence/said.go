@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"holdfast/core/text"
 	"holdfast/core/text/terms"
@@ -72,7 +71,7 @@ func addRecurrence(sayings []*saying) {
 	var tokenizer terms.Tokenizer
 	holders := map[terms.Term][]int{}
 	for i, s := range sayings {
-		s.terms = tokenizer.Set(withoutLinks(s.Text))
+		s.terms = tokenizer.Set(link().ReplaceAllString(s.Text, ""))
 		for _, term := range s.terms {
 			holders[term] = append(holders[term], i)
 		}
@@ -154,15 +153,8 @@ func spread(bestFirst []*saying) {
 	}
 }
 
+// link is left out, so that two links to the same site do not make their messages alike.
 var link = text.Pattern(`https?://\S+`)
-
-// withoutLinks keeps two links to the same site from making their messages alike.
-func withoutLinks(s string) string {
-	if !strings.Contains(s, "://") {
-		return s
-	}
-	return link().ReplaceAllString(s, "")
-}
 
 // recurrenceWeight counts the first other session most.
 // An errand such as "commit and push" recurs too, but has few terms.

@@ -18,7 +18,7 @@ const (
 
 // A layout spreads the chapters over the parts.
 type layout struct {
-	chapters []placedChapter
+	chapters []*placedChapter
 	room     []text.Budget // by part
 	numbered bool          // each lesson opens with its line number
 	given    Given
@@ -67,7 +67,7 @@ func newLayout(chapters []chapter, count, size, wholeUpTo int) *layout {
 		plan.room = append(plan.room, text.Budget(size)-text.Cost(title(part)))
 	}
 	for i, c := range chapters {
-		placed := placedChapter{chapter: c, blocks: make([]block, count), isWhole: i < wholeUpTo && c.isSmall()}
+		placed := &placedChapter{chapter: c, blocks: make([]block, count), isWhole: i < wholeUpTo && c.isSmall()}
 		plan.chapters = append(plan.chapters, placed)
 	}
 	return plan
@@ -77,19 +77,18 @@ func newLayout(chapters []chapter, count, size, wholeUpTo int) *layout {
 func (plan *layout) fill(numbered bool, allowedMisses int) bool {
 	plan.numbered = numbered
 	// The first part says of every chapter how to read it, and what was left out.
-	for i := range plan.chapters {
-		if c := &plan.chapters[i]; !c.isWhole {
+	for _, c := range plan.chapters {
+		if !c.isWhole {
 			plan.room[0] -= c.costToOpen(0) + text.Cost(c.longestNotices(allowedMisses > 0)...)
 			c.blocks[0].opening = c.opening(0)
 		}
 	}
-	for i := range plan.chapters {
-		if c := &plan.chapters[i]; c.isWhole && !plan.placeWhole(c) {
+	for _, c := range plan.chapters {
+		if c.isWhole && !plan.placeWhole(c) {
 			return false
 		}
 	}
-	for i := range plan.chapters {
-		c := &plan.chapters[i]
+	for _, c := range plan.chapters {
 		if c.isWhole {
 			continue
 		}
@@ -194,8 +193,7 @@ func (plan *layout) split(c *placedChapter, red lessons.Quote, item string) bool
 
 // addContents lists the sections and files in order, in the room that the 🔴 lessons left.
 func (plan *layout) addContents() {
-	for i := range plan.chapters {
-		c := &plan.chapters[i]
+	for _, c := range plan.chapters {
 		if c.isWhole {
 			continue
 		}

@@ -81,13 +81,13 @@ func TestALastSessionWithoutASummaryIsNamed(t *testing.T) {
 	for ended, want := range map[time.Time]bool{
 		at(1, 23, 0): false, at(2, 11, 0): false, at(2, 12, 5): false, at(2, 15, 0): true, at(3, 1, 0): true,
 	} {
-		h.LastSession = LastSession{ID: "ab12", Ended: ended.UTC()}
+		h.LastSession, h.LastEnded = "ab12", ended.UTC()
 		got := strings.Join(h.lines(at(4, 9, 0)), "\n")
 		if strings.Contains(got, "`holdfast recall --session ab12`") != want {
 			t.Errorf("ended %v: %q", ended, got)
 		}
 	}
-	if got := (Handoff{LastSession: h.LastSession}).lines(at(4, 9, 0)); got != nil {
+	if got := (Handoff{LastSession: h.LastSession, LastEnded: h.LastEnded}).lines(at(4, 9, 0)); got != nil {
 		t.Errorf("a project without handoff files gets %q", got)
 	}
 }

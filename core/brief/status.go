@@ -23,13 +23,9 @@ type Handoff struct {
 	Newest                     time.Time // the newest summary's day, at midnight UTC
 	Modified                   time.Time // when the file was last written
 	StaleDays                  int
-	LastSession                LastSession // may be empty
-}
-
-// LastSession is the latest session in this worktree, other than the one that gets the brief.
-type LastSession struct {
-	ID    string
-	Ended time.Time
+	// LastSession is the id of the latest other session in this worktree, or "". It ended at LastEnded.
+	LastSession string
+	LastEnded   time.Time
 }
 
 // status lists the warnings, the handoff files and git, most important first. Git alone is not worth a brief, so it is
@@ -66,7 +62,7 @@ func (h Handoff) lines(now time.Time) []string {
 		}
 		lines = append(lines, fmt.Sprintf(
 			"- The last session ended on %s, %s. `holdfast recall --session %s` outlines it.",
-			h.LastSession.Ended.In(now.Location()).Format(time.DateOnly), when, shownName(h.LastSession.ID, 100)))
+			h.LastEnded.In(now.Location()).Format(time.DateOnly), when, shownName(h.LastSession, 100)))
 	}
 	if h.Environment != "" {
 		lines = append(lines, "- Search "+shownName(h.Environment, 600)+" when you need a fact about the setup.")
@@ -81,13 +77,13 @@ func (h Handoff) lines(now time.Time) []string {
 func (h Handoff) missesLastSession(zone *time.Location) bool {
 	// A session usually ends a few messages after it writes its summary.
 	const windDown = 10 * time.Minute
-	if !h.InUse || h.LastSession.ID == "" {
+	if !h.InUse || h.LastSession == "" {
 		return false
 	}
-	day := handoff.Day(h.LastSession.Ended.In(zone))
+	day := handoff.Day(h.LastEnded.In(zone))
 	if day.Equal(h.Newest) {
 		// A summary has only a date, so the file's time decides within that day.
-		return h.LastSession.Ended.After(h.Modified.Add(windDown))
+		return h.LastEnded.After(h.Modified.Add(windDown))
 	}
 	return day.After(h.Newest)
 }

@@ -25,9 +25,7 @@ func (l Lessons) onlyReds(size int) string {
 		heading = "# 🔴 lessons (holdfast)\nThey hold for your task too."
 		notice  = "No room for %s. Read the lines marked 🔴 in %s now."
 	)
-	sources := slices.DeleteFunc(slices.Clone(l.Sources), func(source lessons.Source) bool {
-		return source.File == nil || source.Origin == lessons.Memory || len(source.File.Reds()) == 0
-	})
+	sources := slices.DeleteFunc(l.Sources.ForBrief(), func(s lessons.Source) bool { return len(s.File.Reds()) == 0 })
 	if len(sources) == 0 {
 		return ""
 	}

@@ -56,7 +56,7 @@ func (r briefRequest) build(ctx context.Context) brief.Brief {
 	}
 	if in.Handoff.InUse && r.source == claude.Startup {
 		if last, found := session.LastOther(p, r.sessionID); found {
-			in.Handoff.LastSession = brief.LastSession{ID: session.ShortID(last.ID), Ended: last.LastMessage}
+			in.Handoff.LastSession, in.Handoff.LastEnded = session.ShortID(last.ID), last.LastMessage
 		}
 	}
 	status, gitErr := waitForGit()

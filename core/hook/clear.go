@@ -8,7 +8,6 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/conversation"
 	"holdfast/core/project/state"
 	"holdfast/core/session"
 )
@@ -20,12 +19,7 @@ func (h *Hook) afterClear(ctx context.Context) (brief.SnapshotFunc, error) {
 	if h.Env.PID == "" || !found {
 		return nil, h.configErr
 	}
-	var marks conversation.Marks
-	var err error
-	if store.MarkedSessions() != nil { // Only the transcript tells what it inherits, and which of its words are secret.
-		s, _ := h.load(ctx, cleared.Session, cleared.Transcript)
-		marks, err = s.Marks, s.LoadErr
-	}
+	marks, err := h.marksOf(ctx, cleared.Session, cleared.Transcript)
 	if kept := session.AcrossClear(cleared.Session, marks); len(kept.Pins)+len(kept.Notes) > 0 {
 		err = errors.Join(err, store.AdoptMarks(h.payload.SessionID, kept))
 	}

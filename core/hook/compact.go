@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"holdfast/core/claude"
+	"holdfast/core/conversation"
 	"holdfast/core/conversation/redact"
 	"holdfast/core/project/state"
 	"holdfast/core/session"
@@ -29,6 +30,15 @@ func (h *Hook) load(ctx context.Context, id, path string) (*session.Session, err
 		s = session.Unwritten(h.Env, id)
 	}
 	return s, err
+}
+
+// marksOf loads a session if any has marks. Only its transcript tells which it inherits, and which words are secret.
+func (h *Hook) marksOf(ctx context.Context, id, path string) (conversation.Marks, error) {
+	if h.project.Store().MarkedSessions() == nil {
+		return conversation.Marks{}, nil
+	}
+	s, _ := h.load(ctx, id, path)
+	return s.Marks, s.LoadErr
 }
 
 func (h *Hook) preCompact(ctx context.Context) string {

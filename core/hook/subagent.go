@@ -6,7 +6,6 @@ import (
 
 	"holdfast/core/brief"
 	"holdfast/core/claude"
-	"holdfast/core/conversation"
 	"holdfast/core/lessons/remind"
 	"holdfast/core/project/state"
 	"holdfast/core/snapshot"
@@ -41,12 +40,7 @@ func (h *Hook) subagentStart(ctx context.Context) string {
 
 // subagentMarks carries the pins and notes of the subagent's session, and nothing else that was said there.
 func (h *Hook) subagentMarks(ctx context.Context) brief.SnapshotFunc {
-	var marks conversation.Marks
-	// Only the transcript tells which marks a session inherits, and which of their words are secret.
-	if h.project.Store().MarkedSessions() != nil {
-		s, _ := h.load(ctx, h.payload.SessionID, h.payload.Transcript)
-		marks = s.Marks
-	}
+	marks, _ := h.marksOf(ctx, h.payload.SessionID, h.payload.Transcript)
 	header := snapshot.Header{
 		Title: snapshot.SubagentTitle,
 		Note: "The user pinned or noted this, unless a line says that Claude did. " +

@@ -27,7 +27,6 @@ func (l Lesson) Body() string {
 		body = body[len(headingMark().FindString(body)):]
 	case Item:
 		body = fromItem(body)
-	case Paragraph, Row:
 	}
 	return strings.TrimPrefix(body, RedMark+" ")
 }

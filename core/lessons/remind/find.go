@@ -38,9 +38,7 @@ func Find(sources []lessons.Source, trigger string, brief Context) []Match {
 	ix := newIndex(masked(sources), terms.Focused(shorten(trigger)), brief)
 	var matches []Match
 	for _, hit := range ix.search(trigger) {
-		match := hit.match()
-		match.Matched = hit.matched()
-		matches = append(matches, match)
+		matches = append(matches, hit.match())
 	}
 	return matches
 }

@@ -70,16 +70,16 @@ func Build(matches []Match, past Context) Reminder {
 		}
 	}
 
-	out, lastPath := "", ""
+	lastPath := ""
 	limit := min(MaxUnits, MaxContextUnits-past.Units)
 	for i, match := range fresh {
 		opening := ""
-		if out == "" {
+		if reminder.Text == "" {
 			opening = Title + match.source() + ". They were found by matching words, so ignore one that does not apply."
 		} else if match.Path != lastPath {
 			opening = "\n\n" + match.source() + ":"
 		}
-		room := limit - text.Units(out+opening)
+		room := limit - text.Units(reminder.Text+opening)
 		printed := match.whole()
 		if text.Units(printed) > room {
 			// A lesson that must be cut anyway leaves room for the start of the next.
@@ -91,11 +91,10 @@ func Build(matches []Match, past Context) Reminder {
 			}
 			printed = match.excerpt(room)
 		}
-		out += opening + printed
+		reminder.Text += opening + printed
 		lastPath = match.Path
 		reminder.Lessons = append(reminder.Lessons, match)
 	}
-	reminder.Text = out
 	return reminder
 }
 
@@ -125,7 +124,6 @@ func (m Match) source() string {
 		whose = "the user's own lessons, for all projects,"
 	case lessons.Memory:
 		whose = "Claude's own notes (auto memory, which the user may not have checked)"
-	case lessons.ProjectFile, lessons.Folder:
 	}
 	return "From " + whose + " in " + brief.ShownPath(m.Path)
 }

@@ -99,22 +99,22 @@ func (c *comparison) isFollowed() bool {
 }
 
 // match quotes what the entry teaches.
-func (d *document) match() Match {
-	file := d.source.File
-	m := Match{Path: d.source.Path, Origin: d.source.Origin}
-	if d.source.Dir != "" {
+func (c *comparison) match() Match {
+	file := c.source.File
+	m := Match{Path: c.source.Path, Origin: c.source.Origin, Matched: c.matched()}
+	if c.source.Dir != "" {
 		m.topic = m.Path
 	}
-	taught := d.answer()
-	quote := file.Quote(taught, d.omitted...)
-	m.Range, m.text, m.gist = taught.Range, file.Wording(taught, d.omitted...).Text, quote.Text
+	taught := c.answer()
+	quote := file.Quote(taught, c.omitted...)
+	m.Range, m.text, m.gist = taught.Range, file.Wording(taught, c.omitted...).Text, quote.Text
 	// Many files put a horizontal rule at the end of a lesson.
 	m.quote = strings.TrimSuffix(quote.String(), "\n\n"+lessons.QuoteIndent+"---")
 	switch {
 	case m.topic != "" && file.FitsIn(smallTopicUnits):
 		m.Range, m.quote = lessons.Range{Start: 1, End: file.Lines}, file.QuoteWhole()
 	case m.topic != "" && taught.Kind != lessons.Row:
-		m.quote += d.ruleAfter(taught)
+		m.quote += c.ruleAfter(taught)
 	case taught.Kind == lessons.Row: // Its quote opens with the table's header.
 		m.gist = quote.Text[strings.LastIndexByte(quote.Text, '\n')+1:]
 	}

@@ -94,12 +94,20 @@ func (e *Event) Commits() bool {
 	return e.Did(transcript.Shell) && strings.Contains(e.Call.Target.masked, "git commit")
 }
 
-// Failure is the line that says most about why a call failed. It is empty for any other event.
-func (e *Event) Failure() Text {
+// ErrorOutput is the two ends of what a failed call printed. It is empty for any other event.
+func (e *Event) ErrorOutput() Text {
 	if e.Result == nil || e.Result.errorText == nil {
 		return Text{}
 	}
-	output := e.Result.errorText().masked
+	return e.Result.errorText()
+}
+
+// Failure is the line that says most about why a call failed. It is empty for any other event.
+func (e *Event) Failure() Text {
+	output := e.ErrorOutput().masked
+	if output == "" {
+		return Text{}
+	}
 	line := text.FirstFailure(output)
 	if line == "" && e.Result.ExitCode == 0 { // a tool's own message
 		line, _, _ = strings.Cut(output, "\n")

@@ -18,7 +18,7 @@ const maxValues = 500_000
 func (d *decoder) line(line []byte) (whole bool) {
 	before := len(d.out.entries)
 	d.callsOnLine = 0
-	if d.progress(line) || d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
+	if d.withoutBulk(line) || d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
 		return true
 	}
 	// The line is damaged, so start again and look for the records in it.
@@ -35,25 +35,6 @@ func (d *decoder) line(line []byte) (whole bool) {
 		}
 	}
 	return whole
-}
-
-// progress decodes a progress record without its data, and reports whether the line is one. Such data is a third of
-// some transcripts and says nothing, but the next record may name this one as its parent.
-func (d *decoder) progress(line []byte) bool {
-	const dataKey = `"type":"progress","data":`
-	start := bytes.IndexByte(line[min(1, len(line)):], '{') + 1
-	if !bytes.HasSuffix(line[:start], []byte(dataKey)) || nextRecord(line) < len(line) {
-		return false
-	}
-	inner := bytes.TrimSuffix(bytes.TrimSpace(line), []byte("}"))
-	d.shortened = append(d.shortened[:0], line[:start+1]...)
-	d.shortened = append(d.shortened, line[max(start, bytes.LastIndexByte(inner, '}')):]...)
-	record, err := d.parser.ParseBytes(d.shortened)
-	if err != nil || !record.Exists("uuid") {
-		return false
-	}
-	d.decode(record)
-	return true
 }
 
 // records decodes the records in data up to the first error, and reports whether there was none.

@@ -37,6 +37,7 @@ var hostLines = text.Pattern(`^(Exit code \d+$|Shell cwd was reset to |\(Bash co
 // OwnOutput returns an output without the lines that Claude Code added.
 func OwnOutput(output string) string {
 	var own strings.Builder
+	own.Grow(len(output))
 	for line := range strings.Lines(output) {
 		if !strings.ContainsAny(line[:1], "ES(<OP") || !hostLines().MatchString(strings.TrimSpace(line)) {
 			own.WriteString(line)

@@ -369,6 +369,6 @@ func (m *Message) isRepeatedByNext() bool {
 		}
 	}
 	isNew := func(w *word) bool { return !repeated[w] }
-	saysMore := func(c *Candidate) bool { return c.words == nil || slices.ContainsFunc(c.words, isNew) }
+	saysMore := func(c *Candidate) bool { return len(c.words) == 0 || slices.ContainsFunc(c.words, isNew) }
 	return !slices.ContainsFunc(m.Candidates, saysMore)
 }

@@ -1,6 +1,10 @@
 package rank
 
-import "holdfast/core/text/terms"
+import (
+	"slices"
+
+	"holdfast/core/text/terms"
+)
 
 // This file indexes the words of a session, and measures where else the words of a candidate are used.
 
@@ -29,9 +33,11 @@ type overlap struct {
 
 // indexWords gives each candidate its distinct words, and each word its weight.
 func indexWords(messages []*Message) {
-	vocabulary := map[terms.Term]*word{}
+	const wordsPerMessage = 16
+	vocabulary := make(map[terms.Term]*word, wordsPerMessage*len(messages))
 	for _, m := range messages {
 		for _, c := range m.Candidates {
+			c.words = slices.Grow(c.words, len(c.tokens))
 			for _, token := range c.tokens {
 				if token.Kind == terms.Character {
 					continue

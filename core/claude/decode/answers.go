@@ -87,11 +87,14 @@ func describeOptions(outcome *value, question, chosen string) string {
 	var descriptions []string
 	for _, asked := range outcome.GetArray("questions") {
 		for _, option := range asked.GetArray("options") {
-			description := str(option, "description")
-			isChosen := is(asked, "question", question) && strings.Contains(labels, ", "+str(option, "label")+", ")
-			if isChosen && description != "" {
-				descriptions = append(descriptions, description)
+			label, description := str(option, "label"), str(option, "description")
+			if !is(asked, "question", question) || !strings.Contains(labels, ", "+label+", ") || description == "" {
+				continue
 			}
+			if label != chosen { // Without its label, it would read as that of the last option.
+				description = label + ": " + description
+			}
+			descriptions = append(descriptions, description)
 		}
 	}
 	return strings.Join(descriptions, "; ")

@@ -138,7 +138,7 @@ func TestSpeakers(t *testing.T) {
 			`{"answers":{"Where?":"Disk, S3"},"questions":[{"question":"Where?","options":[`+
 				`{"label":"Disk","description":"fast"},{"label":"S","description":"no"},{"label":"S3",`+
 				`"description":"safe"}]}]}`)},
-			"L1 answer [Where?] Disk, S3 = fast; safe"},
+			"L1 answer [Where?] Disk, S3 = Disk: fast; S3: safe"},
 	})
 }
 

@@ -29,7 +29,7 @@ const (
 	qualifier   = `(?: ` + preposition + `(?: +\S*[^\s,.;])*?)`
 	filler      = `(?:now|still|just|currently|actually|simply|has|been|will|should|this|here|value|by)`
 	fillers     = `(?: ` + filler + `)*`
-	copula      = `(?:is|was|are|were|be|é|es|ist|est|(?:set|changed|reset|updated) to)`
+	copula      = `(?:is|was|are|were|be|é|es|ist|lautet|est|(?:set|changed|reset|updated) to)`
 	valueKey    = `[ \t"]*(?:value|default|ParameterValue)"? *[:=] *`
 )
 

@@ -115,6 +115,11 @@ func TestCommits(t *testing.T) {
 			s.run("git commit -m d 2>&1 | tail -1", "mypy.....Passed")
 			s.fail("git commit -qm c", "")
 		}, nil},
+		{"more commits than are listed", func(s *session) {
+			for _, n := range []string{"1", "2", "3", "4", "5", "6"} {
+				s.run("git commit -qm Step"+n, "")
+			}
+		}, []string{"Committed: Step3 (and 2 earlier)", "Committed: Step4", "Committed: Step5", "Committed: Step6"}},
 		{"a quiet amend changes the hash", func(s *session) {
 			first(s)
 			s.run("git commit -q --amend --no-edit", "")

@@ -53,6 +53,11 @@ func TestARangeOfProposalsIsOneEdit(t *testing.T) {
 	u.press("g", "V", "G", "x").sees("Dismissed 3 proposals", "no lessons file")
 }
 
+func TestARangeOfProposalsIsCopiedWhole(t *testing.T) {
+	u := withRules(t).isProposed("First rule.", "Second rule.", "Third rule.").open(80, 24).press("4Vjy")
+	u.expect(u.clipboard == "First rule.\nSecond rule.", "copied %q", u.clipboard).cannotSee("rows selected")
+}
+
 func TestARangeOfLessonsTakesNothingOutsideIt(t *testing.T) {
 	const before = "# Lessons\n\n## Git\n\n- one\n- two\n  - nested\n\n## Tests\n\n- three\n- four\n"
 	u := withRules(t).write(firstLessons, before).open(80, 24).press("4")

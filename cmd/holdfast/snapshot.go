@@ -33,8 +33,7 @@ func (a app) snapshot() *cobra.Command {
 			} else if budget < config.MinBudget {
 				return fmt.Errorf("--budget is %d, and must be at least %d", budget, config.MinBudget)
 			} else if budget > config.MaxBudget {
-				warn(cmd, fmt.Sprintf("--budget %d counts as %d, the most that a hook can carry", budget, config.MaxBudget))
-				budget = config.MaxBudget
+				warn(cmd, fmt.Sprintf("--budget is %d, but a hook can carry at most %d", budget, config.MaxBudget))
 			}
 			snap := s.SnapshotWith(s.Project.Config.Keywords, budget)
 			warn(cmd, append(snap.Warnings, s.Project.Config.Warnings...)...)

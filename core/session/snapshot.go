@@ -19,8 +19,11 @@ func (s *Session) SnapshotWith(keywords []config.Keyword, budget int) snapshot.S
 	in := s.input()
 	in.Keywords, in.UserKeywords = config.InForce(keywords)
 	in.Budget = budget
-	lessons, _ := s.Project.Lessons()
-	in.PartSizes = brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(lessons)
+	// A larger budget can come only from the command line, where no hook limits the output.
+	if budget <= config.MaxBudget {
+		lessons, _ := s.Project.Lessons()
+		in.PartSizes = brief.Layout{Parts: claude.Parts, Size: claude.Cap}.SnapshotSizes(lessons)
+	}
 	return snapshot.Build(in)
 }
 

@@ -28,9 +28,9 @@ func (a app) audit() *cobra.Command {
 	var withSummaries bool
 	cmd := withJSON(&cobra.Command{
 		Use:   "audit [SESSION]",
-		Short: "Show what past compactions lost, and what the snapshot rescued",
-		Long: "Show what past compactions lost, and what the snapshot rescued. The newest compaction comes first.\n\n" +
-			"Without SESSION, it takes this project's latest session that was compacted.",
+		Short: "Compare past compactions' summaries with their snapshots",
+		Long: "Compare past compactions' summaries with their snapshots, and list what a summary seems to lack.\n\n" +
+			"The newest compaction comes first. Without SESSION, it takes this project's latest session that was compacted.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.read(cmd, first(args))

@@ -44,6 +44,7 @@ type Item struct {
 	Sentence string             `json:"-"` // For a part of a message that is left out, this is what to pin.
 	Mark     *conversation.Mark `json:"-"` // the pin or note behind the item
 	Fact     work.Kind          `json:"-"` // set in the section Work
+	Notice   bool               `json:"-"` // It is holdfast's remark on the snapshot, and tells nothing of the session.
 	Rank     int                `json:"-"` // An item with a higher number is left out sooner.
 }
 

@@ -140,6 +140,7 @@ func pinsCut(shortened, missing int) Item {
 		Label:   "No room",
 		Text:    fmt.Sprintf("%d shortened, %d left out", shortened, missing),
 		Reason:  "the pins do not all fit",
+		Notice:  true,
 	}
 }
 

@@ -84,19 +84,19 @@ func (b *builder) addPrep() {
 	}
 	whole := fmt.Sprintf("`holdfast prep --session %s --show` prints it.", b.Session)
 	if b.compactedSince(line) {
-		b.addWithin(b.share(prepShare), []Item{prepItem("Outdated", "written before an earlier compaction; "+whole)})
+		b.addWithin(b.share(prepShare), []Item{prepNotice("Outdated", "written before an earlier compaction; "+whole)})
 		return
 	}
 	var items []Item
 	if !SaysNothing(bodies[0]) {
-		items = append(items, prepItem("First", "re-read the plan named below before you go on."))
+		items = append(items, prepNotice("First", "re-read the plan named below before you go on."))
 	}
 	for i, body := range bodies {
 		if body != "" {
 			items = append(items, prepItem(PrepHeadings[i], b.Conversation.Secrets.Mask(body).Excerpt(b.Input.Budget)))
 		}
 	}
-	notice := prepItem("Shortened", whole)
+	notice := prepNotice("Shortened", whole)
 	complete, added := b.addWithin(b.share(prepShare)-text.Cost(notice.String()), items)
 	if complete < len(items) && added > 0 {
 		b.addWithin(b.room, []Item{notice})
@@ -105,6 +105,12 @@ func (b *builder) addPrep() {
 
 func prepItem(label, body string) Item {
 	return Item{Section: Prep, Label: label, Text: body, Reason: "what Claude wrote down for /compact-prep"}
+}
+
+func prepNotice(label, body string) Item {
+	item := prepItem(label, body)
+	item.Notice = true
+	return item
 }
 
 // PrepText is the latest prep in full, or "".

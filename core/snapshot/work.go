@@ -27,6 +27,7 @@ func (b *builder) addWork(state work.State) {
 			Reason:  fact.Reason,
 			Quotes:  fact.Quotes,
 			Fact:    fact.Kind,
+			Notice:  fact.Kind == work.Note,
 		})
 	}
 	b.addWithin(room, items)

@@ -104,6 +104,9 @@ func Of(t *conversation.Conversation, compaction *conversation.Event, before sna
 	summary := newDocument(redact.Defang(r.Summary))
 	delivered := newDocument(injected.String())
 	for _, item := range before.Items {
+		if item.Notice {
+			continue // No summary could have kept it.
+		}
 		found := summary.compare(item)
 		// A very short quotation proves nothing by itself, but the item's whole line does.
 		found.Delivered = delivered.quotes(item) || strings.Contains(injected.String(), item.String()+"\n")

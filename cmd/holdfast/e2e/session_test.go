@@ -191,6 +191,24 @@ func (r *rig) lineOf(phrase string) string {
 	return regexp.MustCompile(`L\d+`).FindString(r.run("holdfast", "search", phrase))
 }
 
+func TestASubagentStartsWithTheRedLessonsAndTheNotes(t *testing.T) {
+	const note = "The staging replica lags by an hour."
+	r := installed(t)
+	r.say(rule)
+	r.awaitTranscript()
+	r.run("holdfast", "note", note)
+	task := reply{tool: "Agent", input: toolInput{
+		Description: "Survey", Prompt: subagentTask + " survey the code.",
+		SubagentType: "Explore", Background: new(false),
+	}}
+	if r.isOld() {
+		task.tool, task.input.Background = "Task", nil
+	}
+	r.say("Delegate the survey.", task)
+	r.expect("in the subagent", r.api.last(subagent), 1, redLesson, note)
+	r.expect("in the subagent", r.api.last(subagent), 0, rule)
+}
+
 func TestASubagentsCompactionLeavesTheParentAlone(t *testing.T) {
 	r := installed(t)
 	r.say(rule)

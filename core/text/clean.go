@@ -1,8 +1,6 @@
 package text
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"regexp"
 	"strings"
 	"sync"
@@ -34,22 +32,11 @@ func Clean(s string) string {
 
 // isClean spares nearly every text the slow path. All that a session says passes through it.
 func isClean(s string) bool {
-	const ones = 0x0101010101010101
-	for len(s) > 0 {
-		if len(s) >= 8 {
-			// A byte's top bit ends up set unless it is printable ASCII.
-			word := binary.LittleEndian.Uint64([]byte(s[:8]))
-			unusual := (word | (word + ones) | (word - ' '*ones)) & (0x80 * ones)
-			s = s[bits.TrailingZeros64(unusual)/8:]
-			if unusual == 0 {
-				continue
-			}
-		}
-		r, size := utf8.DecodeRuneInString(s)
-		if r == utf8.RuneError || visible(r) != r {
+	for _, r := range s {
+		isPlain := r >= ' ' && r <= '~'
+		if !isPlain && (r == utf8.RuneError || visible(r) != r) {
 			return false
 		}
-		s = s[size:]
 	}
 	return true
 }

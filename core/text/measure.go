@@ -3,7 +3,6 @@
 package text
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,12 +17,7 @@ const Ellipsis = "…"
 
 // Units is the length of s as Claude Code counts it: in UTF-16 code units.
 func Units(s string) int {
-	// Every message of a session is measured, and most text is ASCII, which is counted eight bytes at a time.
-	const highBits = 0x8080808080808080
 	n := 0
-	for len(s) >= 8 && binary.LittleEndian.Uint64([]byte(s[:8]))&highBits == 0 {
-		n, s = n+8, s[8:]
-	}
 	for _, r := range s {
 		n += utf16.RuneLen(r)
 	}

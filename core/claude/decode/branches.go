@@ -11,8 +11,6 @@ type tree struct {
 	transcript.Tree
 	facts     []nodeFacts // one for each record
 	byID      map[key]node
-	lastID    key // the record that was inserted last, and so nearly always the next parent
-	lastNode  node
 	pastStart bool // the first prompt can no longer be rewound: a compaction hides it, or the links are broken
 }
 
@@ -39,7 +37,7 @@ func (t *tree) add(record *entry) (at node, isCopy bool) {
 			t.facts[known].missing = false
 			return known, false
 		}
-		t.byID[record.id], t.lastID = t.Tip, 0
+		t.byID[record.id] = t.Tip
 		return t.Tip, true
 	}
 	if record.role == unchainedRecord {
@@ -50,10 +48,7 @@ func (t *tree) add(record *entry) (at node, isCopy bool) {
 }
 
 func (t *tree) parentOf(record *entry) node {
-	parent, found := t.lastNode, true
-	if record.parent != t.lastID || t.lastID == 0 {
-		parent, found = t.byID[record.parent]
-	}
+	parent, found := t.byID[record.parent]
 	crossed := t.facts[t.Tip].compactions - t.facts[parent].compactions
 	if record.role == boundaryRecord {
 		t.pastStart = true
@@ -79,7 +74,6 @@ func (t *tree) insert(id key, parent node) node {
 	t.Records = append(t.Records, transcript.Record{Parent: parent})
 	t.facts = append(t.facts, nodeFacts{compactions: t.facts[parent].compactions})
 	t.byID[id] = at
-	t.lastID, t.lastNode = id, at
 	return at
 }
 

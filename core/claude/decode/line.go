@@ -18,7 +18,7 @@ const maxValues = 500_000
 func (d *decoder) line(line []byte) (whole bool) {
 	before := len(d.out.entries)
 	d.callsOnLine = 0
-	if d.withoutBulk(line) || d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
+	if d.records(bytes.TrimPrefix(line, []byte(text.BOM))) {
 		return true
 	}
 	// The line is damaged, so start again and look for the records in it.

@@ -127,8 +127,7 @@ func (d *decoder) result(block, record *value) {
 	if d.toolText {
 		result.Stored = storedName(joinText(block.Get("content")))
 	}
-	switch {
-	case block.GetBool("is_error"):
+	if block.GetBool("is_error") {
 		output := joinText(block.Get("content"))
 		refused := func(start string) bool { return bytes.HasPrefix(output, []byte(start)) }
 		if record.Exists("toolDenialKind") || slices.ContainsFunc(notRunStarts, refused) {
@@ -136,10 +135,6 @@ func (d *decoder) result(block, record *value) {
 		} else {
 			readError(result, output)
 		}
-	case d.actions[keyOf(block.GetStringBytes("tool_use_id"))] == transcript.EditFile:
-		// The outcome of an edit is large, and says nothing more.
-		d.emitResult(block, result)
-		return
 	}
 	readOutcome(result, outcome)
 	d.emitResult(block, result)

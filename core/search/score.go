@@ -7,13 +7,15 @@ import (
 	"holdfast/core/text/terms"
 )
 
-// A message's score is a weighted sum of these signals. The first six are shares of the query's whole weight.
+// A message's score is a weighted sum of these signals. The first seven are shares of the query's whole weight.
 // The weights were fitted to model-written queries.
 const (
 	// The message has the words, often and for its length.
 	bm25Weight = 6.4
 	// The words stand within togetherTokens of each other.
 	togetherWeight = 5.3
+	// Two words follow each other as they do in the query, with at most one token between them.
+	pairWeight = 2.0
 	// The message and the two beside it have the words, as a question and its answer do.
 	exchangeWeight = 5.6
 	// The messages within topicReach, or the session's title, have the words.
@@ -26,6 +28,7 @@ const (
 	userBonus    = 2.7
 	closingBonus = 2.1
 
+	pairTokens     = 2
 	togetherTokens = 40
 	echoReach      = 3
 	topicReach     = 8
@@ -215,6 +218,7 @@ func (s *scorer) scoreInContext(candidates []candidate, i int) float64 {
 	}
 	score := bm25Weight*c.bm25 +
 		togetherWeight*together +
+		pairWeight*s.inPairs(c.matches) +
 		exchangeWeight*s.coverage(around(candidates, i, 1)) +
 		topicWeight*s.coverage(around(candidates, i, topicReach), titleOf(candidates)) +
 		echoWeight*echo/(2*echoReach)
@@ -308,6 +312,19 @@ func (s *scorer) coverage(groups ...[]candidate) float64 {
 			for _, m := range candidates[i].matches {
 				sum += s.gain(m)
 			}
+		}
+	}
+	return sum
+}
+
+// inPairs is the share of the query that a message has in pairs of words, in the query's order.
+func (s *scorer) inPairs(matches []match) float64 {
+	clear(s.scratch)
+	sum := 0.0
+	for i, second := range matches[1:] {
+		first := matches[i]
+		if second.word == first.word+1 && second.position-first.position <= pairTokens {
+			sum += s.gain(first) + s.gain(second)
 		}
 	}
 	return sum

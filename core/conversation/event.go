@@ -163,7 +163,7 @@ func (e *Event) fill(raw *transcript.Event, mask func(string) Text) {
 	}
 }
 
-// set reuses the memory of an earlier fill, which keeps a 400 MB session about 3 MiB smaller.
+// set reuses the memory of an earlier fill, which lowers the peak memory on a huge session.
 func set[T any](field **T, value T) {
 	if *field == nil {
 		*field = new(T)

@@ -7,14 +7,14 @@ import (
 	"holdfast/core/text/terms"
 )
 
-// A message's score is a weighted sum of these signals. The first seven are shares of the query's whole weight.
+// A message's score is a weighted sum of these signals. All but the bonuses are shares of the query's whole weight.
 // The weights were fitted to model-written queries.
 const (
 	// The message has the words, often and for its length.
 	bm25Weight = 6.4
 	// The words stand within togetherTokens of each other.
 	togetherWeight = 5.3
-	// Two words follow each other as they do in the query, with at most one token between them.
+	// Two neighbouring words of the query come in the same order, within pairTokens of each other.
 	pairWeight = 2.0
 	// The message and the two beside it have the words, as a question and its answer do.
 	exchangeWeight = 5.6
@@ -218,7 +218,7 @@ func (s *scorer) scoreInContext(candidates []candidate, i int) float64 {
 	}
 	score := bm25Weight*c.bm25 +
 		togetherWeight*together +
-		pairWeight*s.inPairs(c.matches) +
+		pairWeight*s.pairCoverage(c.matches) +
 		exchangeWeight*s.coverage(around(candidates, i, 1)) +
 		topicWeight*s.coverage(around(candidates, i, topicReach), titleOf(candidates)) +
 		echoWeight*echo/(2*echoReach)
@@ -317,8 +317,8 @@ func (s *scorer) coverage(groups ...[]candidate) float64 {
 	return sum
 }
 
-// inPairs is the share of the query that a message has in pairs of words, in the query's order.
-func (s *scorer) inPairs(matches []match) float64 {
+// pairCoverage is like coverage, but counts only neighbouring words of the query that match close together, in order.
+func (s *scorer) pairCoverage(matches []match) float64 {
 	clear(s.scratch)
 	sum := 0.0
 	for i, second := range matches[1:] {
